@@ -1,0 +1,23 @@
+// `npm run bench [-- NAME...]`: runs tests/bench/NAME.bench.js, or all of them, each in a process
+// of its own. Options such as --tensorflow are passed on.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { installChromium } from "./chromium.js";
+import { prepare } from "./prepare.js";
+import { fail, root, run } from "./run.js";
+
+const SUFFIX = ".bench.js";
+const IN_BROWSER = ["chromium", "inspector"];
+
+const all = readdirSync(join(root, "tests/bench"))
+  .filter((file) => file.endsWith(SUFFIX))
+  .map((file) => file.slice(0, -SUFFIX.length));
+const options = process.argv.slice(2).filter((arg) => arg.startsWith("--"));
+const asked = process.argv.slice(2).filter((arg) => !options.includes(arg));
+if (asked.some((name) => !all.includes(name))) fail(`The benchmarks are: ${all.join(", ")}.`);
+
+prepare();
+for (const name of asked.length > 0 ? asked : new Set(["codec", ...all])) {
+  if (IN_BROWSER.includes(name)) installChromium();
+  run(process.execPath, ["--expose-gc", `tests/bench/${name}${SUFFIX}`, ...options]);
+}

@@ -1,0 +1,14 @@
+// Makes dist/ from the TypeScript and the committed modules. It needs only Node.
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { runInstalled } from "./dependencies.js";
+import { root } from "./run.js";
+
+runInstalled("typescript/bin/tsc", ["-p", "js"]);
+cpSync(join(root, "js/generated"), join(root, "dist/generated"), {
+  recursive: true,
+  filter: (path) => !path.endsWith(".ts"),
+});
+
+mkdirSync(join(root, "build"), { recursive: true });
+writeFileSync(join(root, "build/dist.stamp"), "");

@@ -1,0 +1,25 @@
+// `npm run lint`: formatters, linters and the type checker. `npm run format` rewrites the layout.
+// With file arguments, clang-tidy looks only at those.
+import { join } from "node:path";
+import { clangTidy } from "./clang-tidy.js";
+import { installDependencies, runInstalled } from "./dependencies.js";
+import { projectFiles, run } from "./run.js";
+import { pinnedToolchain } from "./toolchain.js";
+
+const args = process.argv.slice(2);
+const fix = args.includes("--fix");
+
+installDependencies();
+runInstalled("prettier/bin/prettier.cjs", [fix ? "--write" : "--check", "--log-level=warn", "."]);
+run(join(pinnedToolchain(), "bin/clang-format"), [
+  ...(fix ? ["-i"] : ["--dry-run", "--Werror"]),
+  ...projectFiles("*.cc", "*.h", "*.proto"),
+]);
+if (!fix) {
+  await import("./build.js");
+  for (const project of projectFiles("*/tsconfig.json")) {
+    runInstalled("typescript/bin/tsc", ["-p", project, "--noEmit"]);
+  }
+  runInstalled("eslint/bin/eslint.js", ["--max-warnings=0", "."]);
+  await clangTidy(args.length > 0 ? args : projectFiles("*.cc"));
+}
