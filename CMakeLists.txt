@@ -1,0 +1,46 @@
+# Under emcmake this builds the WebAssembly modules; natively, the fuzzers. The scripts in tools/
+# run it with the pinned compilers.
+cmake_minimum_required(VERSION 3.22)
+project(tensorproto C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(PROTOBUF_SOURCE_DIR "$ENV{PROTOBUF_SOURCE_DIR}" CACHE PATH "The source of protobuf 3.21.12")
+
+# protobuf's checks embed their file's path, which would make the modules differ between machines.
+add_compile_options(
+  -fno-exceptions -DNDEBUG
+  "-ffile-prefix-map=${PROTOBUF_SOURCE_DIR}=protobuf"
+  "-ffile-prefix-map=${CMAKE_SOURCE_DIR}=."
+  "-ffile-prefix-map=${CMAKE_BINARY_DIR}=build")
+if(EMSCRIPTEN)
+  add_compile_options(-Oz -flto -msimd128 -DGOOGLE_PROTOBUF_NO_RTTI)
+else()
+  add_compile_options(-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+endif()
+
+include(cmake/protobuf.cmake)
+include(cmake/targets.cmake)
+
+add_proto_library(tensor_protos
+  resource_handle struct tensor tensor_info tensor_shape tensor_slice types)
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+  src/base/*.cc src/wire/*.cc src/kernels/*.cc src/tensor/*.cc src/slice/*.cc src/values/*.cc
+  src/info/*.cc)
+add_project_library(core ${core_sources})
+target_link_libraries(core PUBLIC tensor_protos)
+
+if(EMSCRIPTEN)
+  file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
+  optimize_for_speed(${kernels})
+
+  # The main entry point has three modules, so that a bundler can drop those that a page never calls.
+  add_wasm_module(codec src/bindings/codec.cc)
+  add_wasm_module(analysis src/bindings/inspect.cc src/bindings/slices.cc src/bindings/values.cc)
+  add_wasm_module(info src/bindings/tensor_info.cc)
+else()
+  add_subdirectory(tests/fuzz)
+endif()

@@ -1,0 +1,35 @@
+# The kinds of target that the project's own code makes.
+function(use_project_settings target)
+  target_include_directories(${target} PUBLIC "${CMAKE_SOURCE_DIR}/src")
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Werror -Wno-missing-designated-field-initializers -Wno-missing-field-initializers)
+endfunction()
+
+function(add_project_library target)
+  add_library(${target} STATIC ${ARGN})
+  use_project_settings(${target})
+endfunction()
+
+# Everything is compiled for size but the files named here.
+function(optimize_for_speed)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
+endfunction()
+
+# add_wasm_module(NAME SOURCE...) makes the target NAME_module, whose output modules/NAME.js is an
+# ES module with the WebAssembly inside it and a synchronous factory.
+function(add_wasm_module name)
+  add_executable(${name}_module ${ARGN} src/bindings/convert.cc src/bindings/host.cc)
+  use_project_settings(${name}_module)
+  target_link_libraries(${name}_module PRIVATE core embind)
+  set_target_properties(${name}_module PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")
+  target_link_options(${name}_module PRIVATE
+    -Oz -flto -msimd128 -fno-exceptions --no-entry
+    -sMODULARIZE -sEXPORT_ES6 -sSINGLE_FILE -sWASM_ASYNC_COMPILATION=0
+    # No Node imports for a bundler to trip on. The same glue runs in Node all the same.
+    -sENVIRONMENT=web,worker -sFILESYSTEM=0
+    # No eval, for strict content security policies.
+    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+    -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=4MB -sMALLOC=emmalloc
+    -sEXPORTED_RUNTIME_METHODS=wasmMemory -sINCOMING_MODULE_JS_API=print,printErr)
+endfunction()

@@ -1,0 +1,64 @@
+// Bulk data belongs to the host and never lies whole in this heap. The core reaches it through
+// these functions, which bindings/host.cc implements over JavaScript's typed arrays and the
+// fuzzers over vectors. Offsets and sizes are in bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace tensorproto {
+
+struct Range {
+  uint64_t offset = 0;
+  uint64_t size = 0;
+
+  uint64_t end() const { return offset + size; }
+};
+
+// In the order of ARRAY_TYPES in js/runtime/arrays.ts.
+enum class ArrayType : uint8_t {
+  kUint8,
+  kInt8,
+  kUint16,
+  kInt16,
+  kUint32,
+  kInt32,
+  kUint64,
+  kInt64,
+  kFloat32,
+  kFloat64,
+};
+
+// Names an array or a list of strings until the call into the core returns.
+using Handle = int32_t;
+inline constexpr Handle kNoHandle = -1;
+
+namespace host {
+
+void Read(Handle from, Range range, uint8_t* to);
+void Write(const uint8_t* from, Handle to, Range range);
+void Copy(Handle from, Range range, Handle to, uint64_t offset);
+
+// These make an array, or return kNoHandle if there is no memory for it.
+Handle Allocate(ArrayType type, uint64_t size, bool zeroed);
+Handle Adopt(ArrayType type, const uint8_t* from, size_t size);
+Handle Clone(ArrayType type, Handle from, Range range);
+
+// An array that shares memory with `from`, or kNoHandle if `range` is not aligned for `type`.
+Handle View(ArrayType type, Handle from, Range range);
+
+// A list of `count` strings. `spans` has a uint32 offset and size into `bytes` for each, and its
+// last pair stands for all that follow.
+Handle MakeStrings(Handle bytes, Handle spans, uint64_t count);
+void StringSizes(Handle strings, uint64_t first, size_t count, uint32_t* to);
+// The first `size` bytes of one string.
+void ReadString(Handle strings, uint64_t index, size_t size, uint8_t* to);
+Handle StringAt(Handle strings, uint64_t index);
+
+// The shortest text of `value` after rounding it to `digits` significant digits, and in `rounded`
+// the number that this text stands for. Asking the host saves 20 kB of tables.
+std::string PrintNumber(double value, int digits, double* rounded);
+
+}  // namespace host
+}  // namespace tensorproto

@@ -1,0 +1,93 @@
+#include "base/text.h"
+
+#include <google/protobuf/stubs/common.h>
+
+#include <array>
+#include <bit>
+
+namespace tensorproto {
+namespace {
+
+// The length of the printable character that `bytes` starts with, or 0.
+size_t PrintableLength(std::string_view bytes) {
+  const auto lead = static_cast<uint8_t>(bytes[0]);
+  if (lead < 0x80) return lead >= ' ' && lead != 0x7f ? 1 : 0;
+  const auto length = static_cast<size_t>(std::countl_one(lead));
+  if (length > bytes.size() || !IsUtf8(bytes.substr(0, length))) return 0;
+  uint32_t code = lead & (0x7fU >> length);
+  for (size_t i = 1; i < length; ++i) code = code << 6 | (bytes[i] & 0x3f);
+  const bool control = code < 0xa0;
+  const bool reorders_text =
+      (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  return control || reorders_text ? 0 : length;
+}
+
+}  // namespace
+
+void Arg::AppendTo(std::string& out) const {
+  if (text_.data() != nullptr) {
+    out += text_;
+    return;
+  }
+  if (number_ < 0) out += '-';
+  auto rest = static_cast<uint64_t>(number_);
+  if (number_ < 0) rest = 0 - rest;
+  std::array<char, 20> digits;
+  size_t first = digits.size();
+  do {
+    digits[--first] = static_cast<char>('0' + rest % 10);
+    rest /= 10;
+  } while (rest != 0);
+  out.append(&digits[first], digits.size() - first);
+}
+
+std::string Format(const char* pattern, Args args) {
+  std::string out;
+  const Arg* next = args.begin();
+  for (const char* at = pattern; *at != '\0'; ++at) {
+    if (at[0] == '{' && at[1] == '}' && next != args.end()) {
+      (next++)->AppendTo(out);
+      ++at;
+    } else {
+      out += *at;
+    }
+  }
+  return out;
+}
+
+std::string Plural(uint64_t count, const char* noun) {
+  return Format(count == 1 ? "{} {}" : "{} {}s", {count, noun});
+}
+
+std::string Quote(std::string_view bytes, size_t limit) {
+  constexpr std::string_view kEscaped = "\"\\\n\r\t";
+  constexpr std::string_view kEscapes = "\"\\nrt";
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string out = "\"";
+  size_t at = 0;
+  while (at < bytes.size() && at < limit) {
+    size_t length = 1;
+    if (const size_t escape = kEscaped.find(bytes[at]); escape != std::string_view::npos) {
+      out += '\\';
+      out += kEscapes[escape];
+    } else if (const size_t printable = PrintableLength(bytes.substr(at)); printable != 0) {
+      length = printable;
+      out += bytes.substr(at, length);
+    } else {
+      const auto byte = static_cast<uint8_t>(bytes[at]);
+      out += "\\x";
+      out += kHex[byte >> 4];
+      out += kHex[byte & 15];
+    }
+    at += length;
+  }
+  out += at < bytes.size() ? "\"..." : "\"";
+  return out;
+}
+
+bool IsUtf8(std::string_view bytes) {
+  return google::protobuf::internal::IsStructurallyValidUTF8(bytes.data(),
+                                                             static_cast<int>(bytes.size()));
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,42 @@
+// Builds messages without iostreams or printf, both of which would swell the modules.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace tensorproto {
+
+// One argument of Format. It borrows its text, so it must not outlive the call.
+class Arg {
+ public:
+  template <std::integral T>
+  Arg(T number) : number_(static_cast<int64_t>(number)) {}
+  Arg(const char* text) : text_(text) {}
+  Arg(std::string_view text) : text_(text.empty() ? "" : text) {}
+  Arg(const std::string& text) : text_(text) {}
+
+  void AppendTo(std::string& out) const;
+
+ private:
+  std::string_view text_;
+  int64_t number_ = 0;
+};
+
+using Args = std::initializer_list<Arg>;
+
+// Replaces each "{}" in `pattern` with the next argument.
+std::string Format(const char* pattern, Args args);
+
+// "1 value", "2 values".
+std::string Plural(uint64_t count, const char* noun);
+
+// Puts untrusted bytes in double quotes, with everything but printable UTF-8 escaped, so that they
+// stay text in a terminal. Bytes past `limit` become "...".
+std::string Quote(std::string_view bytes, size_t limit = 64);
+
+bool IsUtf8(std::string_view bytes);
+
+}  // namespace tensorproto

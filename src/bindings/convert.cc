@@ -1,0 +1,214 @@
+#include "bindings/convert.h"
+
+#include <array>
+
+#include "bindings/host.h"
+
+namespace tensorproto {
+namespace {
+
+constexpr std::array kCodeNames = {
+#define TP_ERROR_CODE(constant, name) name,
+#include "base/error_codes.def"
+#undef TP_ERROR_CODE
+};
+
+val Host() { return val::module_property("host"); }
+
+val Offset(uint64_t offset) { return offset == kNoOffset ? val::undefined() : Number(offset); }
+
+val HandleToJs(const tensorflow::ResourceHandleProto& handle) {
+  const val entries = val::array();
+  for (const auto& entry : handle.dtypes_and_shapes()) {
+    PartialShape shape;
+    (void)ReadPartialShape(entry.shape(), &shape);  // The decoder has checked it.
+    Push(entries,
+         Object({{"dtype", DTypeToJs(entry.dtype())}, {"shape", PartialShapeToJs(shape)}}));
+  }
+  return Object({{"device", Text(handle.device())},
+                 {"container", Text(handle.container())},
+                 {"name", Text(handle.name())},
+                 {"hashCode", val(handle.hash_code())},
+                 {"maybeTypeName", Text(handle.maybe_type_name())},
+                 {"dtypesAndShapes", entries}});
+}
+
+void HandleFromJs(const val& value, tensorflow::ResourceHandleProto* handle) {
+  handle->set_device(TextOf(Get(value, "device")));
+  handle->set_container(TextOf(Get(value, "container")));
+  handle->set_name(TextOf(Get(value, "name")));
+  handle->set_hash_code(Get(value, "hashCode").as<uint64_t>());
+  handle->set_maybe_type_name(TextOf(Get(value, "maybeTypeName")));
+  const val entries = Get(value, "dtypesAndShapes");
+  for (size_t i = 0; i < LengthOf(entries); ++i) {
+    auto* entry = handle->add_dtypes_and_shapes();
+    entry->set_dtype(static_cast<tensorflow::DataType>(IntegerOf(Get(At(entries, i), "dtype"))));
+    WritePartialShape(PartialShapeFromJs(Get(At(entries, i), "shape")), entry->mutable_shape());
+  }
+}
+
+Handle MakeTensor(const Tensor& tensor);
+
+[[gnu::noinline]] Handle ObjectsToJs(const Tensor& tensor) {
+  const val objects = val::array();
+  for (const auto& handle : tensor.resources) Push(objects, HandleToJs(handle));
+  for (const Variant& variant : tensor.variants) {
+    const val tensors = val::array();
+    for (const Tensor& nested : variant.tensors) Push(tensors, ValueOf(MakeTensor(nested)));
+    Push(objects, Object({{"typeName", Text(variant.type_name)},
+                          {"metadata", ValueOf(variant.metadata)},
+                          {"tensors", tensors}}));
+  }
+  return HandleOf(objects);
+}
+
+Handle MakeTensor(const Tensor& tensor) {
+  const Handle data = tensor.dtype->kind >= Kind::kResource ? ObjectsToJs(tensor) : tensor.data;
+  std::array<double, kMaxRank> shape;
+  for (size_t axis = 0; axis < tensor.shape.size(); ++axis)
+    shape[axis] = static_cast<double>(tensor.shape[axis]);
+  return host::MakeTensor(tensor.dtype->number, shape.data(), tensor.shape.size(), data,
+                          tensor.count);
+}
+
+[[gnu::noinline]] Status ObjectsFromJs(Tensor* tensor) {
+  const val objects = ValueOf(tensor->data);
+  for (size_t i = 0; i < tensor->count; ++i) {
+    const val object = At(objects, i);
+    if (tensor->dtype->kind == Kind::kResource) {
+      HandleFromJs(object, &tensor->resources.emplace_back());
+      continue;
+    }
+    Variant& variant = tensor->variants.emplace_back();
+    variant.type_name = TextOf(Get(object, "typeName"));
+    variant.metadata = HandleOf(Get(object, "metadata"));
+    variant.metadata_size = IntegerOf(Get(Get(object, "metadata"), "length"));
+    const val tensors = Get(object, "tensors");
+    for (size_t j = 0; j < LengthOf(tensors); ++j) {
+      TP_TRY(TensorFromJs(HandleOf(At(tensors, j)), &variant.tensors.emplace_back()));
+    }
+  }
+  return {};
+}
+
+[[gnu::noinline]] void Report(const Error& error) {
+  Set(Host(), "failure",
+      Object({{"code", Text(kCodeNames[static_cast<size_t>(error.code)])},
+              {"message", Text(error.message)},
+              {"offset", Offset(error.offset)}}));
+}
+
+}  // namespace
+
+bool Succeeded(const Status& status) {
+  if (!status.ok()) Report(status.error());
+  return status.ok();
+}
+
+val ValueOf(Handle handle) { return Host().call<val>("value", Number(handle)); }
+Handle HandleOf(const val& value) {
+  return static_cast<Handle>(IntegerOf(Host().call<val>("hold", value)));
+}
+
+// Text crosses as bytes: embind's own decoder would drop a leading byte order mark.
+[[gnu::noinline]] val Text(std::string_view text) { return Host().call<val>("text", Bytes(text)); }
+[[gnu::noinline]] val Number(double number) { return val(number); }
+[[gnu::noinline]] val Bytes(std::string_view bytes) {
+  const val view(
+      emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data())));
+  return view.call<val>("slice", Number(0));
+}
+[[gnu::noinline]] val Get(const val& object, const char* key) { return object[val(key)]; }
+[[gnu::noinline]] void Set(const val& object, const char* key, const val& value) {
+  val(object).set(val(key), value);
+}
+[[gnu::noinline]] void Push(const val& array, const val& value) { array.call<val>("push", value); }
+[[gnu::noinline]] val At(const val& array, size_t index) { return array[Number(index)]; }
+[[gnu::noinline]] size_t LengthOf(const val& array) { return IntegerOf(Get(array, "length")); }
+[[gnu::noinline]] std::string TextOf(const val& value) { return value.as<std::string>(); }
+[[gnu::noinline]] double NumberOf(const val& value) { return value.as<double>(); }
+int64_t IntegerOf(const val& value) { return static_cast<int64_t>(NumberOf(value)); }
+
+[[gnu::noinline]] val Object(std::initializer_list<Property> properties) {
+  val object = val::object();
+  for (const auto& [key, value] : properties) {
+    if (!value.isUndefined()) Set(object, key, value);
+  }
+  return object;
+}
+
+val NumbersToJs(std::span<const double> numbers) {
+  val array = val::array();
+  for (const double number : numbers) Push(array, Number(number));
+  return array;
+}
+
+val ShapeToJs(const Shape& shape) {
+  val array = val::array();
+  for (const int64_t size : shape) Push(array, size == kUnknownSize ? val::null() : Number(size));
+  return array;
+}
+
+Shape ShapeFromJs(const val& shape) {
+  Shape sizes;
+  for (size_t axis = 0; axis < LengthOf(shape); ++axis) sizes.push_back(IntegerOf(At(shape, axis)));
+  return sizes;
+}
+
+val PartialShapeToJs(const PartialShape& shape) { return shape ? ShapeToJs(*shape) : val::null(); }
+
+PartialShape PartialShapeFromJs(const val& shape) {
+  return shape.isNull() ? PartialShape() : ShapeFromJs(shape);
+}
+
+val DTypeToJs(int32_t number) {
+  if (number == 0) return val::null();
+  const std::string name = DTypeName(number);
+  return name.empty() ? Number(number) : Text(name);
+}
+
+val SliceToJs(const Slice& slice) {
+  val array = val::array();
+  for (const Extent& extent : slice) {
+    Push(array, Object({{"start", Number(extent.start)},
+                        {"length", extent.is_whole() ? val::null() : Number(extent.length)}}));
+  }
+  return array;
+}
+
+Status SliceFromJs(const val& value, Slice* slice) {
+  if (value.isString()) return ParseSlice(TextOf(value), slice);
+  const Shape numbers = ShapeFromJs(value);
+  for (size_t i = 0; i + 1 < numbers.size(); i += 2) slice->push_back({numbers[i], numbers[i + 1]});
+  return CheckSlice(*slice);
+}
+
+[[gnu::noinline]] val WarningsToJs(const Warnings& warnings) {
+  val array = val::array();
+  for (const Warning& warning : warnings.list()) {
+    Push(array, Object({{"code", Text(warning.code)},
+                        {"message", Text(warning.message)},
+                        {"offset", Offset(warning.offset)}}));
+  }
+  return array;
+}
+
+Handle TensorToJs(const Status& status, const Tensor& tensor, const Warnings& warnings) {
+  if (!Succeeded(status)) return kNoHandle;
+  const Handle handle = MakeTensor(tensor);
+  if (!warnings.list().empty()) Set(ValueOf(handle), "warnings", WarningsToJs(warnings));
+  return handle;
+}
+
+Status TensorFromJs(Handle handle, Tensor* tensor) {
+  host::Description description;
+  host::Describe(handle, &description);
+  tensor->dtype = FindDType(static_cast<int32_t>(description.dtype));
+  tensor->data = static_cast<Handle>(description.data);
+  tensor->shape.assign(description.shape.begin(),
+                       description.shape.begin() + static_cast<int>(description.rank));
+  TP_TRY(CheckLength(*tensor, static_cast<int64_t>(description.length)));
+  return tensor->dtype->kind >= Kind::kResource ? ObjectsFromJs(tensor) : Status();
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,91 @@
+// base/host.h over JavaScript. Each import forwards to js/runtime/host.ts. Offsets cross as
+// doubles, which reach past 4 GiB without a BigInt.
+#include "base/host.h"
+
+#include <emscripten/em_js.h>
+
+#include <array>
+
+#include "bindings/host.h"
+
+// clang-format off
+// NOLINTBEGIN
+EM_JS(void, js_read, (int from, double offset, double size, void* to), { Module["host"].read(from, offset, size, to); })
+EM_JS(void, js_write, (const void* from, int to, double offset, double size), { Module["host"].write(from, to, offset, size); })
+EM_JS(void, js_copy, (int from, double offset, double size, int to, double at), { Module["host"].copy(from, offset, size, to, at); })
+EM_JS(int, js_allocate, (int type, double size, int zeroed), { return Module["host"].allocate(type, size, zeroed); })
+EM_JS(int, js_adopt, (int type, const void* from, int size), { return Module["host"].adopt(type, from, size); })
+EM_JS(int, js_clone, (int type, int from, double offset, double size), { return Module["host"].clone(type, from, offset, size); })
+EM_JS(int, js_view, (int type, int from, double offset, double size), { return Module["host"].view(type, from, offset, size); })
+EM_JS(int, js_make_strings, (int bytes, int spans, double count), { return Module["host"].makeStrings(bytes, spans, count); })
+EM_JS(void, js_string_sizes, (int strings, double first, int count, void* to), { Module["host"].stringSizes(strings, first, count, to); })
+EM_JS(void, js_read_string, (int strings, int index, int size, void* to), { Module["host"].readString(strings, index, size, to); })
+EM_JS(int, js_string_at, (int strings, double index), { return Module["host"].stringAt(strings, index); })
+EM_JS(double, js_print_number, (double value, int digits, void* text), { return Module["host"].printNumber(value, digits, text); })
+EM_JS(int, js_make_tensor, (int dtype, const double* shape, int rank, int data, double count), { return Module["host"].makeTensor(dtype, shape, rank, data, count); })
+EM_JS(void, js_describe, (int tensor, double* to), { Module["host"].describe(tensor, to); })
+// NOLINTEND
+// clang-format on
+
+namespace tensorproto::host {
+namespace {
+
+double Number(uint64_t value) { return static_cast<double>(static_cast<int64_t>(value)); }
+
+}  // namespace
+
+void Read(Handle from, Range range, uint8_t* to) {
+  js_read(from, Number(range.offset), Number(range.size), to);
+}
+
+void Write(const uint8_t* from, Handle to, Range range) {
+  js_write(from, to, Number(range.offset), Number(range.size));
+}
+
+void Copy(Handle from, Range range, Handle to, uint64_t offset) {
+  js_copy(from, Number(range.offset), Number(range.size), to, Number(offset));
+}
+
+Handle Allocate(ArrayType type, uint64_t size, bool zeroed) {
+  return js_allocate(static_cast<int>(type), Number(size), zeroed ? 1 : 0);
+}
+
+Handle Adopt(ArrayType type, const uint8_t* from, size_t size) {
+  return js_adopt(static_cast<int>(type), from, static_cast<int>(size));
+}
+
+Handle Clone(ArrayType type, Handle from, Range range) {
+  return js_clone(static_cast<int>(type), from, Number(range.offset), Number(range.size));
+}
+
+Handle View(ArrayType type, Handle from, Range range) {
+  return js_view(static_cast<int>(type), from, Number(range.offset), Number(range.size));
+}
+
+Handle MakeStrings(Handle bytes, Handle spans, uint64_t count) {
+  return js_make_strings(bytes, spans, Number(count));
+}
+
+void StringSizes(Handle strings, uint64_t first, size_t count, uint32_t* to) {
+  js_string_sizes(strings, Number(first), static_cast<int>(count), to);
+}
+
+void ReadString(Handle strings, uint64_t index, size_t size, uint8_t* to) {
+  js_read_string(strings, static_cast<int>(index), static_cast<int>(size), to);
+}
+
+Handle StringAt(Handle strings, uint64_t index) { return js_string_at(strings, Number(index)); }
+
+std::string PrintNumber(double value, int digits, double* rounded) {
+  std::array<char, 32> text{};
+  *rounded = js_print_number(value, digits, text.data());
+  return text.data();
+}
+
+Handle MakeTensor(int dtype, const double* shape, size_t rank, Handle data, uint64_t count) {
+  return js_make_tensor(dtype, shape, static_cast<int>(rank), data, Number(count));
+}
+
+void Describe(Handle tensor, Description* description) { js_describe(tensor, &description->dtype); }
+
+}  // namespace tensorproto::host

@@ -1,0 +1,26 @@
+// Two more imports, with which a plain tensor crosses without emscripten::val. One val costs more
+// than decoding a small tensor.
+#pragma once
+
+#include <array>
+
+#include "base/host.h"
+#include "base/limits.h"
+
+namespace tensorproto::host {
+
+// Makes the JavaScript tensor. Variants and resources are padded with empty ones up to `count`.
+Handle MakeTensor(int dtype, const double* shape, size_t rank, Handle data, uint64_t count);
+
+struct Description {
+  double dtype;
+  double data;
+  double length;
+  double rank;  // At most one past the limit.
+  std::array<double, kMaxRank + 1> shape;
+};
+
+// `tensor` names a checked tensor; see js/runtime/check.ts.
+void Describe(Handle tensor, Description* description);
+
+}  // namespace tensorproto::host

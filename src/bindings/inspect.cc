@@ -1,0 +1,73 @@
+// What js/inspect.ts and js/variants.ts call.
+#include <emscripten/bind.h>
+
+#include "bindings/convert.h"
+#include "tensor/decode.h"
+#include "tensor/outline.h"
+#include "tensor/tensor_list.h"
+
+namespace tensorproto {
+namespace {
+
+val FieldsOf(Handle bytes, double size) {
+  Reader reader(bytes, Size(size));
+  val fields = val::array();
+  for (const FieldSpan& field : ListFields(reader, {0, reader.size()})) {
+    Push(fields, Object({{"number", Number(field.number)},
+                         {"name", field.name == nullptr ? val::null() : Text(field.name)},
+                         {"wireType", Number(static_cast<int>(field.type))},
+                         {"start", Number(field.bytes.offset)},
+                         {"valueStart", Number(field.payload_offset)},
+                         {"end", Number(field.bytes.end())},
+                         {"occurrences", Number(field.occurrences)}}));
+  }
+  return fields;
+}
+
+val Inspect(Handle bytes, double size) {
+  Reader reader(bytes, Size(size));
+  Header header;
+  uint64_t stored = 0;
+  Warnings warnings;
+  if (!Succeeded(AuditTensor(reader, {0, reader.size()}, &header, &stored, warnings))) return {};
+  const char* storage = header.source == 0 ? "none" : header.is_content() ? "content" : "fields";
+  return Object({{"dtype", Text(header.type->name)},
+                 {"shape", ShapeToJs(header.shape)},
+                 {"storage", Text(storage)},
+                 {"field", header.source == 0 ? val::null() : Text(InfoOf(header.source).name)},
+                 {"storedValues", Number(stored)},
+                 {"warnings", WarningsToJs(warnings)},
+                 {"fields", FieldsOf(bytes, size)}});
+}
+
+val LocateElement(Handle bytes, double size, double index, double offset) {
+  Reader reader(bytes, Size(size));
+  Header header;
+  Warnings warnings;
+  if (!Succeeded(ReadHeader(reader, {{0, reader.size()}}, &header, warnings))) return {};
+  const auto found = Locate(reader, header, Size(index), Size(offset));
+  if (!found) return val::null();
+  return Object({{"index", Number(found->index)},
+                 {"start", Number(found->bytes.offset)},
+                 {"end", Number(found->bytes.end())}});
+}
+
+val ListMetadata(Handle bytes, double size, double tensors) {
+  Reader reader(bytes, Size(size));
+  TensorList list;
+  if (!Succeeded(ReadTensorList(reader, Size(tensors), &list))) return {};
+  return Object({{"elementDtype", DTypeToJs(list.element_dtype)},
+                 {"elementShape", PartialShapeToJs(list.element_shape)},
+                 {"maxLength", list.max_length < 0 ? val::null() : Number(list.max_length)},
+                 {"unset", ShapeToJs(list.unset)}});
+}
+
+EMSCRIPTEN_BINDINGS(inspect) {
+  emscripten::function("listFields", &FieldsOf);
+  emscripten::function("inspect", &Inspect);
+  emscripten::function("locate", &LocateElement);
+  emscripten::function("listMetadata", &ListMetadata);
+}
+
+}  // namespace
+}  // namespace tensorproto

@@ -1,0 +1,125 @@
+// What js/values.ts and js/interop/ call.
+#include <emscripten/bind.h>
+
+#include "bindings/convert.h"
+#include "values/cast.h"
+#include "values/compare.h"
+#include "values/gather.h"
+#include "values/image.h"
+#include "values/print.h"
+#include "values/stats.h"
+
+namespace tensorproto {
+namespace {
+
+bool Load(Handle value, Tensor* tensor) { return Succeeded(TensorFromJs(value, tensor)); }
+
+void Validate(Handle value) {
+  Tensor tensor;
+  if (Load(value, &tensor) && tensor.dtype->has_spare_bits()) Succeeded(CheckSpareBits(tensor));
+}
+
+Handle CastTo(Handle value, int dtype, bool exact) {
+  Tensor tensor;
+  Tensor result;
+  if (!Load(value, &tensor)) return kNoHandle;
+  return TensorToJs(
+      Cast(tensor, *FindDType(dtype), exact ? Overflow::kRefuse : Overflow::kAllow, &result),
+      result);
+}
+
+val StatsOf(Handle value, int bins) {
+  Tensor tensor;
+  Stats stats;
+  if (!Load(value, &tensor) || !Succeeded(ComputeStats(tensor, bins, &stats))) return {};
+  return Object({{"count", Number(tensor.count)},
+                 {"min", Number(stats.min)},
+                 {"max", Number(stats.max)},
+                 {"mean", Number(stats.mean)},
+                 {"std", Number(stats.deviation)},
+                 {"zeros", Number(stats.zeros)},
+                 {"nans", Number(stats.nans)},
+                 {"infinities", Number(stats.infinities)},
+                 {"histogram", Object({{"edges", NumbersToJs(stats.edges)},
+                                       {"counts", NumbersToJs(stats.counts)}})}});
+}
+
+bool AreEqual(Handle first, Handle second, double rtol, double atol) {
+  Tensor a;
+  Tensor b;
+  return Load(first, &a) && Load(second, &b) && Equals(a, b, {rtol, atol});
+}
+
+val ComparisonOf(Handle first, Handle second, double rtol, double atol) {
+  Tensor a;
+  Tensor b;
+  Comparison result;
+  if (!Load(first, &a) || !Load(second, &b) || !Succeeded(Compare(a, b, {rtol, atol}, &result)))
+    return {};
+  const auto index = [&](int64_t position) {
+    return position == Comparison::kNowhere ? val::null() : ShapeToJs(Unravel(position, a.shape));
+  };
+  return Object({{"count", Number(a.count)},
+                 {"mismatches", Number(result.mismatches)},
+                 {"firstMismatch", index(result.first_mismatch)},
+                 {"maxError", Number(result.max_error)},
+                 {"maxErrorAt", index(result.max_error_at)},
+                 {"maxRelativeError", Number(result.max_relative_error)}});
+}
+
+Handle DifferenceOf(Handle first, Handle second) {
+  Tensor a;
+  Tensor b;
+  Tensor result;
+  if (!Load(first, &a) || !Load(second, &b)) return kNoHandle;
+  return TensorToJs(Difference(a, b, &result), result);
+}
+
+val Print(Handle value, double threshold, int edge_items, int line_width) {
+  Tensor tensor;
+  if (!Load(value, &tensor)) return {};
+  return Text(
+      PrintTensor(tensor, {static_cast<uint64_t>(threshold), static_cast<uint64_t>(edge_items),
+                           static_cast<size_t>(line_width)}));
+}
+
+// One element a line: none contains a line feed.
+val PrintElements(Handle value) {
+  Tensor tensor;
+  if (!Load(value, &tensor)) return {};
+  std::string lines;
+  for (uint64_t i = 0; i < tensor.count; ++i) lines += PrintElement(tensor, i) + '\n';
+  return Text(lines);
+}
+
+Handle GatherView(Handle value, val shape, val strides, double offset) {
+  Tensor flat;
+  Tensor result;
+  if (!Load(value, &flat)) return kNoHandle;
+  const Strided view{ShapeFromJs(shape), ShapeFromJs(strides), static_cast<int64_t>(offset)};
+  return TensorToJs(Gather(flat, view, &result), result);
+}
+
+Handle ImageOf(Handle value, int channels, int dtype, double black, double white) {
+  Tensor image;
+  Tensor result;
+  if (!Load(value, &image)) return kNoHandle;
+  const auto levels = black == white ? std::nullopt : std::optional(Levels{black, white});
+  return TensorToJs(ConvertImage(image, levels, channels, *FindDType(dtype), &result), result);
+}
+
+EMSCRIPTEN_BINDINGS(values) {
+  emscripten::function("validate", &Validate);
+  emscripten::function("cast", &CastTo);
+  emscripten::function("stats", &StatsOf);
+  emscripten::function("equals", &AreEqual);
+  emscripten::function("compare", &ComparisonOf);
+  emscripten::function("difference", &DifferenceOf);
+  emscripten::function("format", &Print);
+  emscripten::function("formatElements", &PrintElements);
+  emscripten::function("gather", &GatherView);
+  emscripten::function("convertImage", &ImageOf);
+}
+
+}  // namespace
+}  // namespace tensorproto

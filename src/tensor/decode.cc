@@ -1,0 +1,215 @@
+#include "tensor/decode.h"
+
+#include <algorithm>
+
+#include "slice/runs.h"
+#include "tensor/decode_numbers.h"
+#include "tensor/decode_strings.h"
+#include "wire/message.h"
+#include "wire/output.h"
+
+namespace tensorproto {
+namespace {
+
+// What a JavaScript engine spends on an element besides its bytes, rounded up.
+constexpr uint64_t kStringOverhead = 128;
+constexpr uint64_t kObjectOverhead = 512;
+// A parsed handle can take this many times its encoded size.
+constexpr uint64_t kHandleGrowth = 64;
+
+// A message is gone through in one of three ways.
+enum class Pass : uint8_t {
+  kMeasure,  // Only spend the budget.
+  kAudit,    // Only look for faults and warnings.
+  kBuild,
+};
+
+class Decoder {
+ public:
+  Decoder(Reader& reader, const DecodeOptions& options, Pass pass, Budget& budget,
+          Warnings& warnings)
+      : reader_(reader), options_(options), pass_(pass), budget_(budget), warnings_(warnings) {}
+
+  // Sets the tensor's count and data, and `stored` if auditing.
+  Status Elements(const Header& header, const Runs& runs, Tensor* tensor, uint64_t* stored) {
+    if (!header.type->is_numeric()) return Objects(header, runs, tensor, stored);
+    if (pass_ == Pass::kAudit) return AuditNumbers(reader_, header, stored, warnings_);
+    TP_TRY(budget_.Spend(tensor->count, header.type->width()));
+    if (pass_ == Pass::kMeasure) return {};
+    return DecodeNumbers(reader_, header, runs, options_.copy, tensor, warnings_);
+  }
+
+ private:
+  Status Spend(uint64_t count, uint64_t bytes_each) {
+    return pass_ == Pass::kAudit ? Status() : budget_.Spend(count, bytes_each);
+  }
+
+  Status Objects(const Header& header, const Runs& runs, Tensor* tensor, uint64_t* stored);
+  Status Strings(const Header& header, const Runs& runs, Tensor* tensor);
+  Status ReadHandle(const Place& place, Tensor* tensor);
+  Status ReadVariant(const Place& place, Tensor* tensor);
+  Status ReadNested(const Place& place, Variant* variant);
+
+  Reader& reader_;
+  const DecodeOptions& options_;
+  Pass pass_;
+  Budget& budget_;
+  Warnings& warnings_;
+};
+
+[[gnu::noinline]] Status Decoder::Objects(const Header& header, const Runs& runs, Tensor* tensor,
+                                          uint64_t* stored) {
+  Payloads payloads(reader_, header);
+  *stored = payloads.stored();
+  WarnOfExtraValues(header, *stored, warnings_);
+  if (header.type->kind == Kind::kString) return Strings(header, runs, tensor);
+
+  TP_TRY(Spend(tensor->count, kObjectOverhead));
+  // In tensor_content an element is just bytes, which nothing has parsed yet.
+  Place element{{}, header.depth + 1, !header.is_content()};
+  uint64_t index = 0;
+  Runs rest = runs;
+  for (Range run; index < *stored && rest.Next(&run);) {
+    for (; index < run.end() && payloads.Next(&element.message); ++index) {
+      if (index < run.offset) continue;
+      TP_TRY(header.type->kind == Kind::kVariant ? ReadVariant(element, tensor)
+                                                 : ReadHandle(element, tensor));
+    }
+  }
+  return {};
+}
+
+Status Decoder::Strings(const Header& header, const Runs& runs, Tensor* tensor) {
+  if (pass_ == Pass::kAudit) return {};
+  TP_TRY(budget_.Spend(tensor->count, kStringOverhead));
+  const StringSizes sizes = MeasureStrings(reader_, header, runs, tensor->count);
+  TP_TRY(budget_.Spend(1, sizes.bytes));
+  TP_TRY(budget_.Spend(tensor->count - sizes.distinct, sizes.last));
+  if (pass_ == Pass::kMeasure) return {};
+  return DecodeStrings(reader_, header, runs, sizes, options_.copy, tensor);
+}
+
+Status Decoder::ReadHandle(const Place& place, Tensor* tensor) {
+  TP_TRY(Spend(place.message.size, kHandleGrowth));
+  if (pass_ == Pass::kMeasure) return {};
+  tensorflow::ResourceHandleProto handle;
+  TP_TRY(ParseMessage(reader_, place.message, "ResourceHandleProto", &handle, place.depth));
+  for (const auto& entry : handle.dtypes_and_shapes()) {
+    PartialShape shape;
+    TP_TRY(ReadPartialShape(entry.shape(), &shape));
+  }
+  if (pass_ == Pass::kBuild) tensor->resources.push_back(std::move(handle));
+  return {};
+}
+
+Status Decoder::ReadVariant(const Place& place, Tensor* tensor) {
+  if (!place.checked) TP_TRY(CheckVariant(reader_, place.message, place.depth));
+  Variant variant;
+  Range type_name;
+  Range metadata;
+  Fields field(reader_, place.message, place.depth);
+  while (field.Next()) {
+    if (field.Is(1)) type_name = field.payload();
+    if (field.Is(2)) metadata = field.payload();
+    if (field.Is(3)) TP_TRY(ReadNested({field.payload(), place.depth + 1, true}, &variant));
+  }
+  TP_TRY(field.Finish());
+  TP_TRY(Spend(1, type_name.size + metadata.size));
+  if (pass_ != Pass::kBuild) return {};
+  variant.type_name = reader_.ReadString(type_name);
+  variant.metadata_size = metadata.size;
+  variant.metadata = host::Clone(ArrayType::kUint8, reader_.array(), metadata);
+  if (variant.metadata == kNoHandle) return OutOfMemory(metadata.size);
+  tensor->variants.push_back(std::move(variant));
+  return {};
+}
+
+Status Decoder::ReadNested(const Place& place, Variant* variant) {
+  Header header;
+  Tensor tensor;
+  Status status = ReadHeader(reader_, place, &header, warnings_);
+  if (status.ok()) status = Spend(1, kObjectOverhead + header.shape.size() * sizeof(int64_t));
+  if (status.ok()) {
+    tensor.dtype = header.type;
+    tensor.count = header.count;
+    uint64_t stored = 0;
+    status = Elements(header, Runs(header.count), &tensor, &stored);
+  }
+  if (status.ok()) {
+    tensor.shape = std::move(header.shape);
+    if (pass_ == Pass::kBuild) variant->tensors.push_back(std::move(tensor));
+    return {};
+  }
+  const Code code = status.error().code;
+  if (code == Code::kLimitExceeded || code == Code::kOutOfMemory) return status;
+  warnings_.Add("DROPPED_TENSOR", place.message.offset, "a tensor is left out of its variant: {}",
+                {status.error().message});
+  return {};
+}
+
+// Tensors inside variants add up, so they are all measured before the first is allocated.
+[[gnu::noinline]] Status MeasureNested(Reader& reader, const Header& header, const Runs& runs,
+                                       Budget budget, Tensor* tensor) {
+  Warnings repeated_later;
+  uint64_t stored = 0;
+  return Decoder(reader, {}, Pass::kMeasure, budget, repeated_later)
+      .Elements(header, runs, tensor, &stored);
+}
+
+}  // namespace
+
+Status Budget::Spend(uint64_t count, uint64_t bytes_each) {
+  const uint64_t bytes = SaturatingProduct(count, bytes_each);
+  if (bytes <= left_) {
+    left_ -= bytes;
+    return {};
+  }
+  const uint64_t needed = std::min<uint64_t>(bytes, INT64_MAX / 2) + (max_bytes_ - left_);
+  return Fail(Code::kLimitExceeded,
+              "expected a decoded size of at most {} bytes (maxBytes), found at least {}",
+              {max_bytes_, needed});
+}
+
+Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options, Tensor* tensor,
+                    Warnings& warnings) {
+  Budget budget(options.max_bytes);
+  return DecodeTensor(reader, message, options, budget, tensor, warnings);
+}
+
+Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options, Budget& budget,
+                    Tensor* tensor, Warnings& warnings) {
+  Header header;
+  TP_TRY(ReadHeader(reader, {message}, &header, warnings));
+  if (options.dtype != nullptr && options.dtype != header.type) {
+    return FailAt(Code::kDTypeMismatch, header.dtype_offset, "expected dtype {}, found {}",
+                  {options.dtype->name, header.type->name});
+  }
+  tensor->dtype = header.type;
+  tensor->count = header.count;
+  Runs runs(header.count);
+  if (options.slice != nullptr) {
+    TP_TRY(SliceShape(*options.slice, header.shape, &tensor->shape));
+    TP_TRY(CountElements(tensor->shape, &tensor->count));
+    runs = Runs(header.shape, *options.slice);
+  }
+  if (header.type->kind >= Kind::kResource)
+    TP_TRY(MeasureNested(reader, header, runs, budget, tensor));
+  uint64_t stored = 0;
+  TP_TRY(Decoder(reader, options, Pass::kBuild, budget, warnings)
+             .Elements(header, runs, tensor, &stored));
+  if (options.slice == nullptr) tensor->shape = std::move(header.shape);
+  if (!options.strict || warnings.list().empty()) return {};
+  const Warning& first = warnings.list().front();
+  return FailAt(Code::kDataLoss, first.offset, "{}", {first.message});
+}
+
+Status AuditTensor(Reader& reader, Range message, Header* header, uint64_t* stored,
+                   Warnings& warnings) {
+  TP_TRY(ReadHeader(reader, {message}, header, warnings));
+  Budget unused(0);
+  Tensor tensor;
+  return Decoder(reader, {}, Pass::kAudit, unused, warnings)
+      .Elements(*header, Runs(header->count), &tensor, stored);
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,46 @@
+// Decodes a TensorProto to what TensorFlow's Tensor::FromProto gives.
+#pragma once
+
+#include <cstdint>
+
+#include "base/limits.h"
+#include "slice/slice.h"
+#include "tensor/header.h"
+#include "tensor/tensor.h"
+
+namespace tensorproto {
+
+struct DecodeOptions {
+  const DType* dtype = nullptr;  // Refuse any other.
+  const Slice* slice = nullptr;
+  bool copy = true;
+  bool strict = false;
+  uint64_t max_bytes = kDefaultMaxBytes;
+};
+
+// What one message may still decode to.
+class Budget {
+ public:
+  explicit Budget(uint64_t max_bytes) : max_bytes_(max_bytes), left_(max_bytes) {}
+
+  Status Spend(uint64_t count, uint64_t bytes_each);
+
+ private:
+  uint64_t max_bytes_;
+  uint64_t left_;
+};
+
+// Nothing is allocated until the whole message is known to fit `max_bytes`.
+Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options, Tensor* tensor,
+                    Warnings& warnings);
+
+// The same, drawing on a budget that several tensors of one message share.
+Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options, Budget& budget,
+                    Tensor* tensor, Warnings& warnings);
+
+// Finds the faults and warnings that decoding would, and the number of elements that are stored,
+// extra ones included. It expands nothing.
+Status AuditTensor(Reader& reader, Range message, Header* header, uint64_t* stored,
+                   Warnings& warnings);
+
+}  // namespace tensorproto

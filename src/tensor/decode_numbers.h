@@ -1,0 +1,17 @@
+// The elements of numeric and bool tensors.
+#pragma once
+
+#include "slice/runs.h"
+#include "tensor/header.h"
+#include "tensor/tensor.h"
+
+namespace tensorproto {
+
+// Sets `tensor->data` to the `tensor->count` elements that `runs` selects.
+Status DecodeNumbers(Reader& reader, const Header& header, const Runs& runs, bool copy,
+                     Tensor* tensor, Warnings& warnings);
+
+// Checks and counts the stored elements.
+Status AuditNumbers(Reader& reader, const Header& header, uint64_t* stored, Warnings& warnings);
+
+}  // namespace tensorproto

@@ -1,0 +1,74 @@
+#include "tensor/decode_strings.h"
+
+#include <array>
+#include <cstring>
+
+#include "wire/output.h"
+
+namespace tensorproto {
+namespace {
+
+// The selected strings, ending with the last stored one if the selection reaches or passes it.
+class Selected {
+ public:
+  Selected(Reader& reader, const Header& header, Runs runs)
+      : payloads_(reader, header), runs_(std::move(runs)) {}
+
+  bool Next(Range* string) {
+    if (passed_ >= payloads_.stored() || (run_.size == 0 && !runs_.Next(&run_))) return false;
+    for (; passed_ <= run_.offset && passed_ < payloads_.stored(); ++passed_) {
+      if (!payloads_.Next(string)) return false;
+    }
+    run_ = {run_.offset + 1, run_.size - 1};
+    return true;
+  }
+
+ private:
+  Payloads payloads_;
+  Runs runs_;
+  Range run_;
+  uint64_t passed_ = 0;
+};
+
+}  // namespace
+
+StringSizes MeasureStrings(Reader& reader, const Header& header, const Runs& runs, uint64_t count) {
+  const Stored& typed = header.stored[kStringVal];
+  if (header.source == kStringVal && count == header.count && count == typed.pieces) {
+    return {count, typed.bytes, 0};
+  }
+  StringSizes sizes;
+  Selected selected(reader, header, runs);
+  for (Range string; selected.Next(&string);) {
+    sizes = {sizes.distinct + 1, sizes.bytes + string.size, string.size};
+  }
+  return sizes;
+}
+
+[[gnu::noinline]] Status DecodeStrings(Reader& reader, const Header& header, const Runs& runs,
+                                       const StringSizes& sizes, bool copy, Tensor* tensor) {
+  using Span = std::array<uint32_t, 2>;
+  Output spans(ArrayType::kUint32, sizes.distinct * sizeof(Span));
+  Output bytes(ArrayType::kUint8, sizes.bytes);
+  Selected selected(reader, header, runs);
+  uint64_t copied = 0;
+  for (Range string; selected.Next(&string); copied += string.size) {
+    const uint64_t offset = copy ? copied : string.offset - header.message.offset;
+    const Span span = {static_cast<uint32_t>(offset), static_cast<uint32_t>(string.size)};
+    std::memcpy(spans.Reserve(sizeof span), span.data(), sizeof span);
+    spans.Commit(sizeof span);
+    if (copy) bytes.Append(reader, string);
+  }
+  Handle span_array = kNoHandle;
+  Handle byte_array = kNoHandle;
+  TP_TRY(spans.Finish(&span_array));
+  if (copy) {
+    TP_TRY(bytes.Finish(&byte_array));
+  } else {
+    byte_array = host::View(ArrayType::kUint8, reader.array(), header.message);
+  }
+  tensor->data = host::MakeStrings(byte_array, span_array, tensor->count);
+  return tensor->data == kNoHandle ? OutOfMemory(tensor->count * sizeof(Span)) : Status();
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,23 @@
+// The elements of string tensors. They become views of one array.
+#pragma once
+
+#include "slice/runs.h"
+#include "tensor/header.h"
+#include "tensor/tensor.h"
+
+namespace tensorproto {
+
+// Of the strings that a selection takes. Elements past the `distinct` ones repeat the last.
+struct StringSizes {
+  uint64_t distinct = 0;
+  uint64_t bytes = 0;
+  uint64_t last = 0;
+};
+
+StringSizes MeasureStrings(Reader& reader, const Header& header, const Runs& runs, uint64_t count);
+
+// Sets `tensor->data` to the `tensor->count` elements that `runs` selects.
+Status DecodeStrings(Reader& reader, const Header& header, const Runs& runs,
+                     const StringSizes& sizes, bool copy, Tensor* tensor);
+
+}  // namespace tensorproto

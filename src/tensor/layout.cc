@@ -1,0 +1,150 @@
+#include "tensor/layout.h"
+
+#include "base/limits.h"
+#include "tensor/varint_stream.h"
+#include "tensorflow/resource_handle.pb.h"
+#include "wire/message.h"
+
+namespace tensorproto {
+namespace {
+
+// Shapes are walked by hand: the generated class would allocate for every axis, which doubles the
+// time that a small tensor takes.
+Status ScanDim(Reader& reader, Fields field, Layout* layout) {
+  TP_TRY(CheckNesting(field.depth(), layout->shape_offset));
+  int64_t size = 0;
+  while (field.Next()) {
+    if (field.Is(1, WireType::kVarint)) {
+      size = static_cast<int64_t>(field.value());
+    } else if (field.Is(2)) {
+      TP_TRY(CheckUtf8(reader, field.payload(), "a dimension's name"));
+    } else {
+      layout->has_unknown_fields = true;
+    }
+  }
+  if (layout->shape.empty()) layout->shape.reserve(4);
+  if (layout->shape.size() <= kMaxRank) layout->shape.push_back(size);
+  return field.Finish();
+}
+
+Status ScanShape(Reader& reader, Fields field, Layout* layout) {
+  TP_TRY(CheckNesting(field.depth(), layout->shape_offset));
+  while (field.Next()) {
+    if (field.Is(2)) {
+      TP_TRY(ScanDim(reader, field.Nested(), layout));
+    } else if (!field.Is(3, WireType::kVarint)) {  // TensorFlow ignores unknown_rank in a tensor.
+      layout->has_unknown_fields = true;
+    }
+  }
+  return field.Finish();
+}
+
+Status CheckPackedRun(Reader& reader, const Fields& field, const FieldInfo& info) {
+  const Range run = field.payload();
+  const bool whole = info.width != 0 ? (run.size & (info.width - 1)) == 0
+                                     : run.size == 0 || *reader.Peek(run.end() - 1, 1) < 0x80;
+  if (whole) return {};
+  return FailAt(Code::kMalformed, field.start(),
+                "expected whole values in {}, found {} that end inside one",
+                {info.name, Plural(run.size, "byte")});
+}
+
+Status ScanDataField(Reader& reader, const Fields& field, Layout* layout) {
+  const uint32_t number = field.number();
+  const FieldInfo& info = InfoOf(number);
+  if (field.type() != info.type) {
+    if (field.type() != WireType::kDelimited) {
+      layout->mistyped = number;
+      layout->mistyped_offset = field.start();
+      layout->has_unknown_fields = true;
+      return {};
+    }
+    TP_TRY(CheckPackedRun(reader, field, info));
+  }
+  Stored& stored = layout->stored[number];
+  const bool last_one_wins = info.width == 1;
+  if (last_one_wins || stored.pieces == 0) {
+    stored = {static_cast<uint32_t>(field.start() - layout->message.offset), 0, 0};
+  }
+  stored.pieces += 1;
+  stored.bytes += field.payload().size;
+  const bool is_element = info.type == WireType::kDelimited && !last_one_wins;
+  layout->present &= ~(1U << number);
+  if (is_element || stored.bytes != 0) layout->present |= 1U << number;
+  return {};
+}
+
+Status CheckField(Reader& reader, const Layout& layout, uint32_t field) {
+  if (InfoOf(field).type == WireType::kVarint) {
+    return VarintStream(reader, layout, field, {64, false}).Finish();
+  }
+  if (field != kResourceHandleVal && field != kVariantVal) return {};
+  Pieces pieces(reader, layout, field);
+  for (Range element; pieces.Next(&element);) {
+    if (field == kVariantVal) {
+      TP_TRY(CheckVariant(reader, element, layout.depth + 1));
+    } else {
+      tensorflow::ResourceHandleProto handle;
+      TP_TRY(ParseMessage(reader, element, "ResourceHandleProto", &handle, layout.depth + 1));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Status ScanTensor(Reader& reader, Range message, int depth, Layout* layout) {
+  if (message.size > kMaxEncodedBytes) {
+    return FailAt(Code::kLimitExceeded, message.offset,
+                  "expected a message below 2 GiB, found {} bytes", {message.size});
+  }
+  TP_TRY(CheckNesting(depth, message.offset));
+  layout->message = message;
+  layout->depth = depth;
+  Fields field(reader, message, depth);
+  while (field.Next()) {
+    if (field.number() >= kTensorContent && field.number() < kFieldCount) {
+      TP_TRY(ScanDataField(reader, field, layout));
+    } else if (field.Is(kDTypeField, WireType::kVarint)) {
+      layout->dtype = static_cast<int32_t>(field.value());
+      layout->dtype_offset = field.start();
+    } else if (field.Is(kTensorShape)) {
+      layout->shape_offset = field.start();
+      TP_TRY(ScanShape(reader, field.Nested(), layout));
+    } else if (!field.Is(kVersionNumber, WireType::kVarint)) {
+      layout->has_unknown_fields = true;
+    }
+  }
+  return field.Finish();
+}
+
+Status CheckPayloads(Reader& reader, const Layout& layout, uint32_t fields) {
+  for (fields &= layout.present; fields != 0; fields &= fields - 1) {
+    TP_TRY(CheckField(reader, layout, std::countr_zero(fields)));
+  }
+  return {};
+}
+
+Status CheckVariant(Reader& reader, Range message, int depth) {
+  TP_TRY(CheckNesting(depth, message.offset));
+  Fields field(reader, message, depth);
+  while (field.Next()) {
+    if (field.Is(1)) {
+      TP_TRY(CheckUtf8(reader, field.payload(), "a variant's type name"));
+    } else if (field.Is(3)) {
+      Layout layout;
+      TP_TRY(ScanTensor(reader, field.payload(), depth + 1, &layout));
+      TP_TRY(CheckPayloads(reader, layout, layout.present));
+    }
+  }
+  return field.Finish();
+}
+
+Pieces::Pieces(Reader& reader, const Layout& layout, uint32_t field)
+    : fields_(reader, {layout.OffsetOf(field), layout.message.size - layout.stored[field].first},
+              layout.depth),
+      field_(field),
+      unpacked_(InfoOf(field).type),
+      left_(layout.stored[field].pieces) {}
+
+}  // namespace tensorproto

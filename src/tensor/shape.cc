@@ -1,0 +1,71 @@
+#include "tensor/shape.h"
+
+#include "base/limits.h"
+#include "tensorflow/tensor_shape.pb.h"
+
+namespace tensorproto {
+namespace {
+
+Status CheckSizes(const Shape& shape, int64_t smallest, uint64_t offset) {
+  if (shape.size() > kMaxRank) {
+    return FailAt(Code::kInvalidShape, offset, "expected a rank of at most {}, found a higher one",
+                  {kMaxRank});
+  }
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const int64_t size = shape[axis];
+    if (size < smallest || size > kMaxSafeInteger) {
+      return FailAt(size < 0 ? Code::kInvalidShape : Code::kLimitExceeded, offset,
+                    "expected a size from {} to 2^53 - 1 for axis {}, found {}",
+                    {smallest, axis, size});
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Status CountElements(const Shape& shape, uint64_t* count, uint64_t offset) {
+  TP_TRY(CheckSizes(shape, 0, offset));
+  uint64_t product = 1;
+  for (const int64_t size : shape) {
+    // Every partial product must fit, even if a later size is 0.
+    product = SaturatingProduct(product, size);
+    if (product > INT64_MAX) {
+      return FailAt(Code::kInvalidShape, offset,
+                    "expected fewer than 2^63 elements, found shape {}", {ShapeText(shape)});
+    }
+  }
+  *count = product;
+  return {};
+}
+
+Status ReadPartialShape(const tensorflow::TensorShapeProto& proto, PartialShape* shape) {
+  shape->reset();
+  if (proto.unknown_rank()) return {};
+  Shape& sizes = shape->emplace();
+  for (const auto& dim : proto.dim()) sizes.push_back(dim.size());
+  return CheckSizes(sizes, kUnknownSize, kNoOffset);
+}
+
+void WritePartialShape(const PartialShape& shape, tensorflow::TensorShapeProto* proto) {
+  proto->set_unknown_rank(!shape);
+  if (!shape) return;
+  for (const int64_t size : *shape) proto->add_dim()->set_size(size);
+}
+
+std::string ShapeText(const Shape& shape) {
+  std::string text;
+  for (const int64_t size : shape) text += Format(text.empty() ? "{}" : ", {}", {size});
+  return Format("[{}]", {text});
+}
+
+Shape Unravel(uint64_t position, const Shape& shape) {
+  Shape index = shape;
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    index[axis] = static_cast<int64_t>(position % shape[axis]);
+    position /= shape[axis];
+  }
+  return index;
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,145 @@
+#include "tensor/sniff.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <string_view>
+
+#include "wire/fields.h"
+
+namespace tensorproto {
+namespace {
+
+using namespace std::string_view_literals;
+
+// A record starts with its length and that length's masked CRC32C. Eight bytes need no table.
+bool StartsRecord(std::string_view head) {
+  if (head.size() < 12) return false;
+  uint32_t crc = UINT32_MAX;
+  for (const char byte : head.substr(0, 8)) {
+    crc ^= static_cast<uint8_t>(byte);
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ ((crc & 1) != 0 ? 0x82f63b78 : 0);
+  }
+  const uint32_t masked = std::rotr(~crc, 15) + 0xa282ead8;
+  return std::memcmp(&head[8], &masked, sizeof masked) == 0;
+}
+
+Foreign SniffText(std::string_view head) {
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return Foreign::kText;
+  if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
+  constexpr std::string_view kSpace = " \t\r\n";
+  const bool printable = std::ranges::all_of(head, [kSpace](char byte) {
+    return static_cast<uint8_t>(byte) >= ' ' || kSpace.find(byte) != std::string_view::npos;
+  });
+  const size_t first = head.find_first_not_of(kSpace);
+  if (!printable || first == std::string_view::npos || static_cast<uint8_t>(head[first]) >= 0x7f) {
+    return Foreign::kNone;
+  }
+  return head[first] == '{' ? Foreign::kJson : Foreign::kText;
+}
+
+// A bit for each field number below 32, by wire type.
+struct Outline {
+  uint32_t varints = 0;
+  uint32_t delimited = 0;
+  uint64_t second_value = 0;
+  Range second_payload;
+  bool parses = false;
+
+  Outline(Reader& reader, Range message) {
+    Fields field(reader, message);
+    while (field.Next()) {
+      const uint32_t bit = field.number() < 32 ? 1U << field.number() : 1;
+      (field.type() == WireType::kDelimited ? delimited : varints) |= bit;
+      if (field.Is(2, WireType::kVarint)) second_value = field.value();
+      if (field.Is(2)) second_payload = field.payload();
+    }
+    parses = field.Finish().ok();
+  }
+};
+
+const char* Advice(Foreign format) {
+  switch (format) {
+    case Foreign::kOnnxTensor:
+      return "an ONNX TensorProto, which is a different message: read it with an ONNX library";
+    case Foreign::kOnnxModel:
+      return "an ONNX model: read it with an ONNX library";
+    case Foreign::kSavedModel:
+      return "a SavedModel: use open() from tensorproto/files";
+    case Foreign::kTfRecord:
+      return "a TFRecord file: use open() from tensorproto/files";
+    case Foreign::kGzip:
+      return "gzip data: use open() from tensorproto/files, or decompress it first";
+    case Foreign::kZlib:
+      return "zlib data: use open() from tensorproto/files, or decompress it first";
+    case Foreign::kNpy:
+      return "a NumPy .npy file: use open() from tensorproto/files";
+    case Foreign::kCheckpoint:
+      return "a checkpoint: use open() from tensorproto/files";
+    case Foreign::kZip:
+      return "a ZIP archive, such as .npz: unpack it and use open() from tensorproto/files";
+    case Foreign::kHdf5:
+      return "an HDF5 file: read it with an HDF5 library";
+    case Foreign::kLfsPointer:
+      return "a Git LFS pointer: run `git lfs pull` to get the real file";
+    case Foreign::kJson:
+      return "JSON text: use fromJson() from tensorproto/messages";
+    default:
+      return "text: use fromText() from tensorproto/messages, or decode base64 or hex first";
+  }
+}
+
+}  // namespace
+
+Foreign SniffMagic(Reader& reader, Range bytes) {
+  const std::string first = reader.ReadString({bytes.offset, std::min<uint64_t>(bytes.size, 128)});
+  const std::string_view head = first;
+  if (head.starts_with("\x93NUMPY")) return Foreign::kNpy;
+  if (bytes.size >= 48 &&
+      reader.ReadString({bytes.end() - 8, 8}) == "\x57\xfb\x80\x8b\x24\x75\x47\xdb"sv) {
+    return Foreign::kCheckpoint;
+  }
+  if (StartsRecord(head)) return Foreign::kTfRecord;
+  if (head.starts_with("\x1f\x8b")) return Foreign::kGzip;
+  if (head.starts_with("PK\x03\x04")) return Foreign::kZip;
+  if (head.starts_with("\x89HDF")) return Foreign::kHdf5;
+  if (head.starts_with("version https://git-lfs")) return Foreign::kLfsPointer;
+  if (const Foreign text = SniffText(head); text != Foreign::kNone) return text;
+  if (head.size() > 2 && head[0] == 0x78 && (0x7800 + static_cast<uint8_t>(head[1])) % 31 == 0) {
+    return Foreign::kZlib;
+  }
+  return Foreign::kNone;
+}
+
+Foreign SniffMessage(Reader& reader, Range bytes) {
+  const Outline top(reader, bytes);
+  if (!top.parses) return Foreign::kNone;
+  const auto has = [](uint32_t fields, uint32_t wanted) { return (fields & wanted) == wanted; };
+  // Field 2 is TensorFlow's shape, ONNX's data type, an ONNX model's producer, or a meta graph.
+  const bool has_message = has(top.delimited, 1 << 2);
+  constexpr uint64_t kLastOnnxType = 32;
+  if (!has_message && top.second_value >= 1 && top.second_value <= kLastOnnxType) {
+    return Foreign::kOnnxTensor;
+  }
+  if (!has(top.varints, 1 << 1)) return Foreign::kNone;
+  const Outline second(reader, top.second_payload);
+  const bool is_shape = has_message && second.parses && (second.delimited & ~(1U << 2)) == 0;
+  // A graph and its operator sets, where a tensor would have both int_val and string_val.
+  if (!is_shape && has(top.delimited, 1 << 7 | 1 << 8)) return Foreign::kOnnxModel;
+  // A meta graph's graph, beside its info or its signatures.
+  if (top.varints == 1 << 1 && top.delimited == 1 << 2 && second.parses &&
+      has(second.delimited, 1 << 2) && (second.delimited & (1 << 1 | 1 << 5)) != 0) {
+    return Foreign::kSavedModel;
+  }
+  return Foreign::kNone;
+}
+
+Status RefuseOtherFormats(Reader& reader, Range bytes, bool is_broken) {
+  Foreign format = is_broken ? SniffMagic(reader, bytes) : Foreign::kNone;
+  if (format == Foreign::kNone) format = SniffMessage(reader, bytes);
+  if (format == Foreign::kNone) return {};
+  return FailAt(Code::kWrongFormat, bytes.offset,
+                "expected a TensorFlow TensorProto, found what looks like {}", {Advice(format)});
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,37 @@
+#include "tensor/strings.h"
+
+#include <cstring>
+
+#include "wire/reader.h"
+
+namespace tensorproto {
+
+uint32_t StringSize(Handle strings, uint64_t index) {
+  uint32_t size = 0;
+  host::StringSizes(strings, index, 1, &size);
+  return size;
+}
+
+bool SameString(Handle a, uint64_t a_index, Handle b, uint64_t b_index) {
+  const uint32_t size = StringSize(a, a_index);
+  if (size != StringSize(b, b_index)) return false;
+  constexpr size_t kShort = 1024;
+  if (size > kShort) return SameBytes(host::StringAt(a, a_index), host::StringAt(b, b_index), size);
+  std::array<uint8_t, kShort> left;
+  std::array<uint8_t, kShort> right;
+  host::ReadString(a, a_index, size, left.data());
+  host::ReadString(b, b_index, size, right.data());
+  return std::memcmp(left.data(), right.data(), size) == 0;
+}
+
+[[gnu::noinline]] bool SameBytes(Handle a, Handle b, uint64_t size) {
+  Reader left(a, size);
+  Reader right(b, size);
+  for (uint64_t at = 0; at < size; at += Reader::kWindow) {
+    const auto step = static_cast<size_t>(std::min<uint64_t>(Reader::kWindow, size - at));
+    if (std::memcmp(left.Peek(at, step), right.Peek(at, step), step) != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/host.h"
+#include "base/status.h"
+#include "tensor/dtype.h"
+#include "tensor/shape.h"
+#include "tensorflow/resource_handle.pb.h"
+
+namespace tensorproto {
+
+struct Variant;
+
+struct Tensor {
+  const DType* dtype = nullptr;
+  Shape shape;
+  uint64_t count = 0;
+  // The host's array of numbers or list of strings.
+  Handle data = kNoHandle;
+  // After decoding, these hold only the stored elements; the rest, up to `count`, are empty.
+  std::vector<Variant> variants;
+  std::vector<tensorflow::ResourceHandleProto> resources;
+
+  // Of a numeric tensor.
+  uint64_t byte_size() const { return SaturatingProduct(count, dtype->width()); }
+};
+
+struct Variant {
+  std::string type_name;
+  Handle metadata = kNoHandle;
+  uint64_t metadata_size = 0;
+  std::vector<Tensor> tensors;
+};
+
+// Sets `count` for a tensor that came from outside, whose data has `length` entries.
+Status CheckLength(Tensor& tensor, uint64_t length);
+
+// Checks that every byte of a bool, int4 or uint4 tensor is a value of its dtype.
+Status CheckSpareBits(const Tensor& tensor);
+
+// Refuses strings, variants and resources. `operation` is for the message.
+Status RequireNumeric(const Tensor& tensor, const char* operation);
+
+}  // namespace tensorproto

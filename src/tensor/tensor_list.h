@@ -1,0 +1,23 @@
+// The metadata of a "tensorflow::TensorList" variant.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/status.h"
+#include "tensor/shape.h"
+#include "wire/reader.h"
+
+namespace tensorproto {
+
+struct TensorList {
+  std::vector<int64_t> unset;  // Slots that hold no tensor, in ascending order.
+  int32_t element_dtype = 0;
+  int64_t max_length = 0;  // Negative for no limit.
+  PartialShape element_shape;
+};
+
+// `tensors` is the number of tensors in the variant.
+Status ReadTensorList(Reader& metadata, uint64_t tensors, TensorList* list);
+
+}  // namespace tensorproto

@@ -1,0 +1,122 @@
+#include "values/cast.h"
+
+#include <cmath>
+
+#include "base/limits.h"
+#include "kernels/integers.h"
+#include "values/numbers.h"
+#include "wire/output.h"
+
+namespace tensorproto {
+namespace {
+
+// Each of the functions below converts one block and returns the index of the first value that the
+// target cannot hold, or `count`.
+
+size_t CastIntegers(const DType& from, const DType& to, const uint8_t* in, size_t count,
+                    uint8_t* out) {
+  Integers values;
+  LoadIntegers(from.array, in, count, values.data());
+  const int spare = 64 - to.bits;
+  const bool signs_differ = (from.kind == Kind::kSigned) != (to.kind == Kind::kSigned);
+  size_t first_bad = count;
+  for (size_t i = count; i-- > 0;) {
+    const int64_t value = values[i];
+    const uint64_t high = static_cast<uint64_t>(value) << spare;
+    if (to.kind == Kind::kBool) {
+      values[i] = value != 0 ? 1 : 0;
+    } else {
+      values[i] = to.kind == Kind::kSigned ? static_cast<int64_t>(high) >> spare
+                                           : static_cast<int64_t>(high >> spare);
+    }
+    first_bad = values[i] != value || (signs_differ && value < 0) ? i : first_bad;
+  }
+  StoreIntegers(values.data(), count, to.width(), out);
+  return first_bad;
+}
+
+// Rounding a 64-bit integer to a double and then to a shorter float can round twice. Keeping a
+// trace of the dropped bits in the last kept one avoids that.
+void LoadRoundedToOdd(const DType& from, const uint8_t* in, size_t count, double* out) {
+  Integers values;
+  LoadIntegers(from.array, in, count, values.data());
+  for (size_t i = 0; i < count; ++i) {
+    const bool negative = from.kind == Kind::kSigned && values[i] < 0;
+    auto size = static_cast<uint64_t>(values[i]);
+    if (negative) size = 0 - size;
+    if (size > kMaxSafeInteger && (size & 0x7ff) != 0) size = (size & ~uint64_t{0x7ff}) | 0x800;
+    out[i] = negative ? -static_cast<double>(size) : static_cast<double>(size);
+  }
+}
+
+bool Holds(const DType& from, const DType& to, double before, double after) {
+  if (!to.is_integer())
+    return std::isfinite(before) ? std::isfinite(after) : std::isnan(before) || after == before;
+  // A JavaScript number this large has probably lost its last digits already.
+  const bool is_unsafe = from.array == ArrayType::kFloat64 && std::fabs(before) > kMaxSafeInteger;
+  return after == before && before < LimitOf(to) && !is_unsafe;
+}
+
+size_t CastThroughDoubles(const DType& from, const DType& to, Overflow overflow, const uint8_t* in,
+                          size_t count, uint8_t* out) {
+  Doubles values;
+  if (from.is_integer() && from.bits == 64 && to.array != ArrayType::kFloat64) {
+    LoadRoundedToOdd(from, in, count, values.data());
+  } else {
+    LoadDoubles(from, in, count, values.data());
+  }
+  size_t first_bad = count;
+  if (from.parts() < to.parts()) {
+    for (size_t i = count; i-- > 0;) {
+      values[2 * i] = values[i];
+      values[2 * i + 1] = 0;
+    }
+  } else if (from.parts() > to.parts()) {
+    for (size_t i = 0; i < count; ++i) {
+      const bool has_imaginary = values[2 * i + 1] != 0;
+      if (has_imaginary) first_bad = std::min(first_bad, i);
+      values[i] = has_imaginary && to.kind == Kind::kBool ? 1 : values[2 * i];
+    }
+  }
+  StoreDoubles(to, values.data(), count, out);
+  if (overflow == Overflow::kAllow) return count;
+  Doubles stored;
+  LoadDoubles(to, out, count, stored.data());
+  for (size_t i = 0; i < first_bad * to.parts(); ++i) {
+    if (!Holds(from, to, values[i], stored[i])) return i / to.parts();
+  }
+  return first_bad;
+}
+
+}  // namespace
+
+Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* result) {
+  result->dtype = &dtype;
+  result->shape = from.shape;
+  result->count = from.count;
+  TP_TRY(RequireNumeric(from, "cast"));
+  TP_TRY(RequireNumeric(*result, "cast"));
+  Output out(dtype.array, result->byte_size());
+  if (from.dtype == &dtype) {
+    out.AppendArray(from.data, from.byte_size());
+    return out.Finish(&result->data);
+  }
+  for (Windows in(from, from.count, kNumberBlock); !out.failed() && in.Next();) {
+    uint8_t* to = out.Reserve(in.count() * dtype.width());
+    const size_t bad =
+        from.dtype->is_integer() && dtype.is_integer()
+            ? CastIntegers(*from.dtype, dtype, in.bytes(), in.count(), to)
+            : CastThroughDoubles(*from.dtype, dtype, overflow, in.bytes(), in.count(), to);
+    if (overflow == Overflow::kRefuse && bad < in.count()) {
+      const bool wants_bigint = dtype.is_integer() && dtype.bits == 64 && !from.dtype->is_integer();
+      return Fail(
+          Code::kInvalidValue, "expected a value that {} can hold{}, found {} at index {}",
+          {dtype.name, wants_bigint ? " (a bigint, beyond 2^53 - 1)" : "",
+           ElementText(*from.dtype, in.bytes() + bad * from.dtype->width()), in.first() + bad});
+    }
+    out.Commit(in.count() * dtype.width());
+  }
+  return out.Finish(&result->data);
+}
+
+}  // namespace tensorproto

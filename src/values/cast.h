@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tensor/tensor.h"
+
+namespace tensorproto {
+
+enum class Overflow : uint8_t {
+  // As tf.cast: integers wrap, fractions and imaginary parts are dropped. Where that is undefined,
+  // from floats to integers, values saturate and NaN becomes 0.
+  kAllow,
+  // Any change but the rounding of a float is an error.
+  kRefuse,
+};
+
+Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* result);
+
+}  // namespace tensorproto

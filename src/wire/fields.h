@@ -1,0 +1,102 @@
+// Walks a message without copying its payloads. It accepts exactly what protobuf's generated
+// parser accepts, which the coded stream does not, and says where and why it stops.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "base/status.h"
+#include "wire/reader.h"
+
+namespace tensorproto {
+
+enum class WireType : uint8_t {
+  kVarint = 0,
+  kFixed64 = 1,
+  kDelimited = 2,
+  kGroup = 3,
+  kGroupEnd = 4,
+  kFixed32 = 5,
+};
+
+//   Fields field(reader, message);
+//   while (field.Next()) { if (field.Is(1, WireType::kVarint)) Use(field.value()); }
+//   TP_TRY(field.Finish());
+class Fields {
+ public:
+  // `depth` is the number of messages around this one.
+  Fields(Reader& reader, Range message, int depth = 0)
+      : reader_(reader), next_(message.offset), end_(message.end()), depth_(depth) {}
+
+  // Moves to the next field. Returns false at the end, or at a fault that Finish then reports.
+  bool Next() {
+    if (next_ >= end_) return false;
+    start_ = next_;
+    return NextShort() || NextAny();
+  }
+
+  Status Finish() { return std::move(status_); }
+
+  uint32_t number() const { return tag_ >> 3; }
+  WireType type() const { return static_cast<WireType>(tag_ & 7); }
+  bool Is(uint32_t number, WireType type = WireType::kDelimited) const {
+    return tag_ == (number << 3 | static_cast<uint32_t>(type));
+  }
+  // Where the tag is.
+  uint64_t start() const { return start_; }
+  // The bytes after the tag and any length.
+  Range payload() const { return {payload_, next_ - payload_}; }
+  // The value of a varint field, or the bits of a fixed one.
+  uint64_t value() const { return value_; }
+
+  int depth() const { return depth_; }
+
+  // Walks the payload as a message. Callers that recurse must call CheckNesting.
+  Fields Nested() const { return {reader_, payload(), depth_ + 1}; }
+
+ private:
+  // The usual field: a one-byte tag, then a one-byte value or length.
+  bool NextShort() {
+    if (end_ - next_ < 2) return false;
+    const uint8_t* bytes = reader_.Peek(next_, 2);
+    const uint32_t tag = bytes[0];
+    const uint32_t second = bytes[1];
+    if (((tag & 0x85) | (second & 0x80)) != 0 || tag < 8) return false;
+    const bool delimited = (tag & 2) != 0;
+    const uint64_t next = next_ + 2 + (delimited ? second : 0);
+    if (next > end_) return false;
+    tag_ = tag;
+    value_ = second;
+    payload_ = next_ + (delimited ? 2 : 1);
+    next_ = next;
+    return true;
+  }
+
+  bool NextAny();
+  bool ReadField();
+  bool ReadNumber(size_t max_bytes, const char* what, uint64_t* value);
+  bool Skip(uint64_t size);
+  bool SkipGroup();
+  bool Stop(Status status);
+
+  Reader& reader_;
+  uint64_t next_;
+  uint64_t end_;
+  int depth_;
+  uint32_t tag_ = 0;
+  uint64_t start_ = 0;
+  uint64_t payload_ = 0;
+  uint64_t value_ = 0;
+  Status status_;
+};
+
+// Refuses a message that lies inside more than kMaxNesting others.
+Status CheckNesting(int depth, uint64_t offset = kNoOffset);
+
+// Refuses what protobuf refuses in a `string` field.
+Status CheckUtf8(Reader& reader, Range range, const char* what);
+
+// Finds the first message in `rest` of a length-delimited stream. It reads only the length.
+Status ReadDelimited(Reader& reader, Range rest, Range* message);
+
+}  // namespace tensorproto

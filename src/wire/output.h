@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "base/host.h"
+#include "base/status.h"
+#include "wire/fields.h"
+#include "wire/reader.h"
+#include "wire/varint.h"
+
+namespace tensorproto {
+
+// Fills a new host array of a known size from front to back. Small pieces gather in a window and
+// large ones go from array to array. A failure shows only in Finish.
+class Output {
+ public:
+  static constexpr size_t kWindow = 32768;
+
+  Output(ArrayType type, uint64_t size) : type_(type), size_(size) {}
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+
+  // Room for `size` bytes, at most kWindow, and for 32 more that may be scribbled on.
+  uint8_t* Reserve(size_t size) {
+    if (used_ + size > kWindow) [[unlikely]]
+      Flush();
+    return window_.data() + used_;
+  }
+  void Commit(size_t size) { used_ += size; }
+
+  void Append(const uint8_t* bytes, size_t size);
+  void Append(std::string_view bytes);
+  void Append(Reader& reader, Range range);
+  // The first `size` bytes of a host array.
+  void AppendArray(Handle array, uint64_t size);
+  // `width` must be a power of two, at most 16.
+  void Repeat(const uint8_t* element, size_t width, uint64_t count);
+
+  void Varint(uint64_t value) { Commit(WriteVarint(value, Reserve(kMaxVarintBytes))); }
+  void VarintField(uint32_t number, uint64_t value);
+  // The tag and length of a field whose payload follows.
+  void BeginField(uint32_t number, uint64_t size);
+
+  // Once true, nothing more is kept, so long loops can stop.
+  bool failed() const { return failed_; }
+
+  Status Finish(Handle* array);
+
+ private:
+  // Makes sure that the array exists and has room for `size` more bytes.
+  bool Prepare(uint64_t size);
+  void Flush();
+
+  ArrayType type_;
+  uint64_t size_;
+  Handle array_ = kNoHandle;
+  uint64_t flushed_ = 0;
+  size_t used_ = 0;
+  bool zeroed_ = false;
+  bool failed_ = false;
+  alignas(16) std::array<uint8_t, kWindow + 32> window_;
+};
+
+Status OutOfMemory(uint64_t size);
+
+}  // namespace tensorproto
