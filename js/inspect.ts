@@ -1,0 +1,66 @@
+import { checkBytes, checkInteger, checkObject } from "./runtime/check.js";
+import { analysis } from "./runtime/analysis-module.js";
+import type { Bytes, DType, Warning } from "./types.js";
+
+/** A top-level field, or several occurrences of it in a row. Offsets are in bytes. */
+export interface FieldSpan {
+  number: number;
+  /** `null` for a field that TensorFlow skips as unknown. */
+  name: string | null;
+  wireType: number;
+  start: number;
+  /** Where the first occurrence's tag and length end. */
+  valueStart: number;
+  end: number;
+  occurrences: number;
+}
+
+export interface Inspection {
+  dtype: DType;
+  shape: number[];
+  /** Where the elements come from. With `none` they are all zero or empty. */
+  storage: "content" | "fields" | "none";
+  /** The name of that field. */
+  field: string | null;
+  /** How many elements it holds, which may be fewer or more than the shape has. */
+  storedValues: number;
+  warnings: Warning[];
+  /** The first 10,000. */
+  fields: FieldSpan[];
+}
+
+export interface StoredElement {
+  /** Its row-major position. */
+  index: number;
+  start: number;
+  end: number;
+}
+
+/** Describes a serialized TensorProto without expanding it. It throws what `decode` would. */
+export function inspect(bytes: Bytes): Inspection {
+  const input = checkBytes(bytes);
+  return analysis.call((wasm, host) => wasm.inspect(host.hold(input), input.length));
+}
+
+/** The `fields` of `inspect`. On broken input it gives those before the fault. */
+export function listFields(bytes: Bytes): FieldSpan[] {
+  const input = checkBytes(bytes);
+  return analysis.call((wasm, host) => wasm.listFields(host.hold(input), input.length));
+}
+
+/**
+ * Finds the stored element that supplies a row-major `index`, or that holds the byte at `offset`.
+ * For an index past the stored values, that is the last one, which is repeated.
+ */
+export function locate(
+  bytes: Bytes,
+  target: { index: number } | { offset: number },
+): StoredElement | null {
+  const { index, offset } = checkObject(target, "{ index } or { offset }");
+  const byIndex = offset === undefined ? checkInteger(index, "index", 0) : -1;
+  const byOffset = offset === undefined ? -1 : checkInteger(offset, "offset", 0);
+  const input = checkBytes(bytes);
+  return analysis.call((wasm, host) =>
+    wasm.locate(host.hold(input), input.length, byIndex, byOffset),
+  );
+}

@@ -1,0 +1,196 @@
+// Checks the JavaScript types of arguments and copies their structure, so that no getter or proxy
+// runs during a call into a module. The rules about tensors themselves are in the C++.
+import { tagOf, TensorProtoError, unexpected } from "../errors.js";
+import type { NumericArray } from "../types.js";
+import { DTYPE_LIST, type DTypeInfo, typedArrayName } from "./arrays.js";
+
+export interface Checked {
+  dtype: DTypeInfo;
+  shape: number[];
+  data: NumericArray | unknown[];
+}
+
+/** A spec string, or the start and length of each axis in turn. */
+export type CheckedSlice = string | number[];
+
+/** Stops a cycle. The C++ applies the exact limit. */
+export const MAX_DEPTH = 100;
+const REF_OFFSET = 100;
+
+const DTYPES_BY_NAME = /* @__PURE__ */ new Map<unknown, DTypeInfo>(
+  /* @__PURE__ */ DTYPE_LIST.map((dtype) => [dtype.name, dtype]),
+);
+const utf8 = /* @__PURE__ */ new TextEncoder();
+
+export function checkBytes(value: unknown, what = "bytes"): Uint8Array {
+  if (typedArrayName(value) === "Uint8Array" && (value as Uint8Array).length > 0)
+    return value as Uint8Array;
+  const isView = ArrayBuffer.isView(value);
+  if (!isView && !tagOf(value).endsWith("ArrayBuffer"))
+    unexpected(`${what} as an ArrayBuffer or a view of one`, value);
+  try {
+    return isView
+      ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+      : new Uint8Array(value as ArrayBuffer);
+  } catch (cause) {
+    throw new TensorProtoError("INVALID_ARGUMENT", `expected ${what}, found a detached buffer`, {
+      cause,
+    });
+  }
+}
+
+export function checkObject(value: unknown, what: string): Record<string, unknown> {
+  if (typeof value !== "object" || value === null) unexpected(what, value);
+  return value as Record<string, unknown>;
+}
+
+/** Maps a plain array, holes included, to a new one. */
+export function checkList<Item>(
+  value: unknown,
+  what: string,
+  check: (item: unknown) => Item,
+): Item[] {
+  if (!Array.isArray(value)) unexpected(`${what} as an array`, value);
+  const items = new Array<Item>(value.length);
+  for (let i = 0; i < items.length; i++) items[i] = check(value[i]);
+  return items;
+}
+
+export function checkText(value: unknown, what: string): string {
+  if (typeof value !== "string") unexpected(`${what} as a string`, value);
+  if (!value.isWellFormed()) unexpected(`${what} without a lone surrogate`, value, "INVALID_VALUE");
+  return value;
+}
+
+export function checkInteger(
+  value: unknown,
+  what: string,
+  min: number,
+  max = Number.MAX_SAFE_INTEGER,
+): number {
+  if (!Number.isInteger(value) || (value as number) < min || (value as number) > max) {
+    unexpected(`${what} as an integer from ${min} to ${max}`, value);
+  }
+  return value as number;
+}
+
+export function checkDepth(depth: number): void {
+  if (depth <= MAX_DEPTH) return;
+  throw new TensorProtoError(
+    "LIMIT_EXCEEDED",
+    `nesting is deeper than the limit of ${MAX_DEPTH} messages`,
+  );
+}
+
+export function checkDType(name: unknown): DTypeInfo {
+  return DTYPES_BY_NAME.get(name) ?? unexpected('a dtype such as "float32"', name, "INVALID_DTYPE");
+}
+
+/** Gives the DataType number. */
+export function checkStatedDType(value: unknown): number {
+  if (value === null || value === undefined) return 0;
+  if (typeof value === "number")
+    return checkInteger(value, "a dtype's number", -(2 ** 31), 2 ** 31 - 1);
+  const isRef = typeof value === "string" && value.endsWith("_ref");
+  return isRef ? checkDType(value.slice(0, -4)).number + REF_OFFSET : checkDType(value).number;
+}
+
+function checkSize(size: unknown): number {
+  if (!Number.isSafeInteger(size) || (size as number) < 0) {
+    unexpected("a size as an integer from 0 to 2^53 - 1", size, "INVALID_SHAPE");
+  }
+  return size as number;
+}
+
+export function checkShape(shape: unknown): number[] {
+  return checkList(shape, "a shape", checkSize);
+}
+
+/** Gives -1 for an unknown size. */
+export function checkPartialShape(shape: unknown): number[] | null {
+  if (shape === null) return null;
+  return checkList(shape, "a shape", (size) =>
+    size === null || size === -1 ? -1 : checkSize(size),
+  );
+}
+
+export function checkSlice(slice: unknown): CheckedSlice {
+  if (typeof slice === "string") return slice;
+  const number = (value: unknown): number =>
+    Number.isSafeInteger(value)
+      ? (value as number)
+      : unexpected("an integer in a slice", value, "INVALID_SLICE");
+  return checkList(slice, "a slice as a spec string or", (item) => {
+    const { start = 0, length } = checkObject(item, "an extent as { start, length }");
+    return [number(start), number(length ?? -1)];
+  }).flat();
+}
+
+export function checkString(value: unknown): Uint8Array {
+  return typeof value === "string"
+    ? utf8.encode(checkText(value, "text"))
+    : checkBytes(value, "a string element");
+}
+
+function checkHandle(value: unknown): object {
+  const handle = checkObject(value, "a resource handle");
+  const {
+    device = "",
+    container = "",
+    name = "",
+    hashCode = 0n,
+    maybeTypeName = "",
+    dtypesAndShapes = [],
+  } = handle;
+  if (typeof hashCode !== "bigint" || BigInt.asUintN(64, hashCode) !== hashCode) {
+    unexpected("hashCode as a bigint from 0 to 2^64 - 1", hashCode, "INVALID_VALUE");
+  }
+  return {
+    device: checkText(device, "device"),
+    container: checkText(container, "container"),
+    name: checkText(name, "name"),
+    hashCode,
+    maybeTypeName: checkText(maybeTypeName, "maybeTypeName"),
+    dtypesAndShapes: checkList(dtypesAndShapes, "dtypesAndShapes", (item) => {
+      const { dtype, shape } = checkObject(item, "{ dtype, shape }");
+      return { dtype: checkStatedDType(dtype), shape: checkPartialShape(shape) };
+    }),
+  };
+}
+
+function checkVariant(value: unknown, depth: number): object {
+  checkDepth(depth);
+  const { typeName, metadata, tensors } = checkObject(
+    value,
+    "a variant as { typeName, metadata, tensors }",
+  );
+  return {
+    typeName: checkText(typeName, "typeName"),
+    metadata: checkBytes(metadata, "metadata"),
+    tensors: checkList(tensors, "tensors", (tensor) => checkTensorTypes(tensor, depth + 1)),
+  };
+}
+
+function checkData(dtype: DTypeInfo, data: unknown, depth: number): Checked["data"] {
+  if (dtype.array !== null) {
+    if (typedArrayName(data) === dtype.array) return data as NumericArray;
+    unexpected(
+      `${dtype.name} data as ${dtype.array} (tensor() converts other values)`,
+      data,
+      "DTYPE_MISMATCH",
+    );
+  }
+  if (!Array.isArray(data)) unexpected(`${dtype.name} data as an array`, data, "DTYPE_MISMATCH");
+  if (dtype.kind === "string") return checkList(data, "data", checkString);
+  return checkList(
+    data,
+    "data",
+    dtype.kind === "resource" ? checkHandle : (item) => checkVariant(item, depth + 1),
+  );
+}
+
+export function checkTensorTypes(value: unknown, depth = 0): Checked {
+  const { dtype: name, shape, data } = checkObject(value, "a tensor as { dtype, shape, data }");
+  const dtype = checkDType(name);
+  return { dtype, shape: checkShape(shape), data: checkData(dtype, data, depth) };
+}

@@ -1,0 +1,231 @@
+// The JavaScript half of src/base/host.h: it holds the arrays of one call and copies bytes between
+// them and the module's memory. It decides nothing.
+import type { ErrorCode } from "../generated/tables.js";
+import type { NumericArray, ResourceHandle, Variant } from "../types.js";
+import { ARRAY_TYPES, type ArrayType, DTYPE_LIST, type DTypeInfo } from "./arrays.js";
+import type { Checked } from "./check.js";
+
+/** Names a value until the call returns. */
+export type Handle = number;
+export const NO_HANDLE = -1;
+
+const MAX_RANK = 254;
+const UINT8 = 0;
+const FLOAT64 = 9;
+/** Below this, zeroing an array costs less than Node's way around it. */
+const WORTH_NOT_ZEROING = 1 << 16;
+
+const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+
+function emptyVariant(metadata: Uint8Array): Variant {
+  return { typeName: "", metadata, tensors: [] };
+}
+
+function emptyHandle(): ResourceHandle {
+  return {
+    device: "",
+    container: "",
+    name: "",
+    hashCode: 0n,
+    maybeTypeName: "",
+    dtypesAndShapes: [],
+  };
+}
+
+export class Host {
+  /** Set by a call that fails. */
+  failure: { code: ErrorCode; message: string; offset?: number } | undefined;
+  memory!: WebAssembly.Memory;
+
+  #values: unknown[] = [];
+  #types: number[] = [];
+  #count = 0;
+  #heapBytes: Uint8Array = new Uint8Array(0);
+  #heaps: NumericArray[] = [];
+
+  /** `type` is the index in ARRAY_TYPES, if the value is a typed array. */
+  hold(value: unknown, type = UINT8): Handle {
+    this.#values[this.#count] = value;
+    this.#types[this.#count] = type;
+    return this.#count++;
+  }
+
+  value(handle: Handle): unknown {
+    return this.#values[handle];
+  }
+
+  /** Ends a call. */
+  release(): void {
+    if (this.#count > 64) {
+      this.#values = [];
+      this.#types = [];
+    } else {
+      for (let i = 0; i < this.#count; i++) this.#values[i] = undefined;
+    }
+    this.#count = 0;
+    this.failure = undefined;
+  }
+
+  get heapSize(): number {
+    return this.#heap().length;
+  }
+
+  /** Growing the memory detaches its views, which leaves them empty. */
+  #heap(): Uint8Array {
+    if (this.#heapBytes.length === 0) {
+      const { buffer } = this.memory;
+      this.#heapBytes = new Uint8Array(buffer);
+      this.#heaps = ARRAY_TYPES.map((Type) => new Type(buffer));
+    }
+    return this.#heapBytes;
+  }
+
+  #heapOf(type: number): Float64Array {
+    this.#heap();
+    return this.#heaps[type] as Float64Array;
+  }
+
+  #bytes(handle: Handle, offset: number, size: number): Uint8Array {
+    const array = this.#values[handle] as NumericArray;
+    return new Uint8Array(array.buffer, array.byteOffset + offset, size);
+  }
+
+  #tryHold(type: number, make: (Type: ArrayType) => unknown): Handle {
+    try {
+      return this.hold(make(ARRAY_TYPES[type] as ArrayType), type);
+    } catch {
+      return NO_HANDLE;
+    }
+  }
+
+  read(from: Handle, offset: number, size: number, to: number): void {
+    const array = this.#values[from] as Float64Array;
+    // Copying a whole array needs no view of it, which for a small one is most of the cost.
+    if (size === array.byteLength && (to & 7) === 0) {
+      const heap = this.#heapOf(this.#types[from] as number);
+      heap.set(array, to / heap.BYTES_PER_ELEMENT);
+    } else {
+      this.#heap().set(this.#bytes(from, offset, size), to);
+    }
+  }
+
+  write(from: number, to: Handle, offset: number, size: number): void {
+    this.#bytes(to, offset, size).set(this.#heap().subarray(from, from + size));
+  }
+
+  copy(from: Handle, offset: number, size: number, to: Handle, at: number): void {
+    this.#bytes(to, at, size).set(this.#bytes(from, offset, size));
+  }
+
+  allocate(type: number, size: number, zeroed: number): Handle {
+    const node = (globalThis as Partial<typeof globalThis>).Buffer;
+    return this.#tryHold(type, (Type) =>
+      zeroed || size < WORTH_NOT_ZEROING || !node
+        ? new Type(size / Type.BYTES_PER_ELEMENT)
+        : new Type(node.allocUnsafeSlow(size).buffer),
+    );
+  }
+
+  adopt(type: number, from: number, size: number): Handle {
+    const heap = this.#heapOf(type);
+    const width = heap.BYTES_PER_ELEMENT;
+    return this.hold(heap.slice(from / width, (from + size) / width), type);
+  }
+
+  clone(type: number, from: Handle, offset: number, size: number): Handle {
+    // This constructor, unlike the others, does not zero the memory first.
+    return this.#tryHold(
+      type,
+      (Type) => new Type(new Uint8Array(this.#bytes(from, offset, size)).buffer),
+    );
+  }
+
+  view(type: number, from: Handle, offset: number, size: number): Handle {
+    const { buffer, byteOffset } = this.#values[from] as NumericArray;
+    const Type = ARRAY_TYPES[type] as ArrayType;
+    const start = byteOffset + offset;
+    if (start % Type.BYTES_PER_ELEMENT !== 0) return NO_HANDLE;
+    return this.hold(new Type(buffer, start, size / Type.BYTES_PER_ELEMENT), type);
+  }
+
+  makeStrings(bytes: Handle, spanArray: Handle, count: number): Handle {
+    const { buffer, byteOffset } = this.#values[bytes] as Uint8Array;
+    const spans = this.#values[spanArray] as Uint32Array;
+    return this.#tryHold(UINT8, () => {
+      const strings = new Array<Uint8Array>(count);
+      const distinct = spans.length / 2;
+      for (let i = 0; i < distinct; i++) {
+        strings[i] = new Uint8Array(
+          buffer,
+          byteOffset + (spans[2 * i] as number),
+          spans[2 * i + 1],
+        );
+      }
+      return strings.fill(strings[distinct - 1] ?? new Uint8Array(0), distinct);
+    });
+  }
+
+  stringSizes(list: Handle, first: number, count: number, to: number): void {
+    const strings = this.#values[list] as Uint8Array[];
+    const sizes = new Uint32Array(this.#heap().buffer, to, count);
+    for (let i = 0; i < count; i++)
+      sizes[i] = Math.min((strings[first + i] as Uint8Array).length, 2 ** 32 - 1);
+  }
+
+  readString(list: Handle, index: number, size: number, to: number): void {
+    const string = (this.#values[list] as Uint8Array[])[index] as Uint8Array;
+    const heap = this.#heap();
+    if (size > 12 && size === string.length) heap.set(string, to);
+    else for (let i = 0; i < size; i++) heap[to + i] = string[i] as number;
+  }
+
+  stringAt(list: Handle, index: number): Handle {
+    return this.hold((this.#values[list] as Uint8Array[])[index]);
+  }
+
+  printNumber(value: number, digits: number, to: number): number {
+    const rounded = digits === 17 ? value : Number(value.toPrecision(digits));
+    const size = Math.abs(rounded);
+    const text = size < 1e-4 || size >= 1e16 ? rounded.toExponential() : String(rounded);
+    const heap = this.#heap();
+    for (let i = 0; i < text.length; i++) heap[to + i] = text.charCodeAt(i);
+    return rounded;
+  }
+
+  text(bytes: Uint8Array): string {
+    return utf8.decode(bytes);
+  }
+
+  makeTensor(
+    number: number,
+    shapeAt: number,
+    rank: number,
+    dataHandle: Handle,
+    count: number,
+  ): Handle {
+    const heap = this.#heapOf(FLOAT64);
+    const shape = new Array<number>(rank);
+    for (let axis = 0; axis < rank; axis++) shape[axis] = heap[(shapeAt >> 3) + axis] as number;
+    const dtype = (DTYPE_LIST[number - 1] as DTypeInfo).name;
+    const data = this.#values[dataHandle];
+    if (dtype === "variant" || dtype === "resource") {
+      const objects = data as unknown[];
+      const none = new Uint8Array(0);
+      while (objects.length < count)
+        objects.push(dtype === "variant" ? emptyVariant(none) : emptyHandle());
+    }
+    return this.hold({ dtype, shape, data });
+  }
+
+  describe(handle: Handle, to: number): void {
+    const { dtype, shape, data } = this.#values[handle] as Checked;
+    const heap = this.#heapOf(FLOAT64);
+    const rank = Math.min(shape.length, MAX_RANK + 1);
+    let at = to >> 3;
+    heap[at++] = dtype.number;
+    heap[at++] = this.hold(data, dtype.type);
+    heap[at++] = data.length;
+    heap[at++] = rank;
+    for (let axis = 0; axis < rank; axis++) heap[at++] = shape[axis] as number;
+  }
+}

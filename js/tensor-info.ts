@@ -1,0 +1,158 @@
+import { quote, unexpected } from "./errors.js";
+import {
+  checkBytes,
+  checkDepth,
+  checkDType,
+  checkInteger,
+  checkList,
+  checkObject,
+  checkPartialShape,
+  checkShape,
+  checkStatedDType,
+  checkText,
+} from "./runtime/check.js";
+import { infoModule } from "./runtime/info-module.js";
+import type { Bytes, PartialShape, StatedDType, Tensor } from "./types.js";
+
+/** The static type of a composite tensor. */
+export interface TypeSpec {
+  /** A TypeSpecClass, such as `"RAGGED_TENSOR_SPEC"`; a number if it is unknown. */
+  class: string | number;
+  className: string;
+  numFlatComponents: number;
+  /** A serialized StructuredValue, which `tensorproto/messages` can read. */
+  state: Uint8Array | null;
+}
+
+export type TensorEncoding =
+  | { kind: "dense"; name: string }
+  | { kind: "sparse"; valuesName: string; indicesName: string; denseShapeName: string }
+  | { kind: "composite"; typeSpec: TypeSpec | null; components: TensorInfo[] };
+
+/** One input or output of a signature. A composite one has no dtype or shape of its own. */
+export interface TensorInfo {
+  dtype: StatedDType;
+  shape: PartialShape;
+  encoding: TensorEncoding;
+  /** One for each axis; present if any axis has a name. */
+  dimNames?: string[];
+  /** The message has no shape at all. TensorFlow reads that as `[]`; `checkTensor` allows any. */
+  shapeOmitted?: true;
+}
+
+/** One way in which a tensor does not fit a TensorInfo. */
+export interface Problem {
+  /** The input's name. */
+  name: string;
+  kind: "encoding" | "dtype" | "rank" | "size";
+  /** For a wrong size. */
+  axis?: number;
+  expected: string;
+  found: string;
+  message: string;
+}
+
+const INT32 = [-(2 ** 31), 2 ** 31 - 1] as const;
+
+function checkTypeSpec(value: unknown): object {
+  const {
+    class: kind = 0,
+    className = "",
+    numFlatComponents = 0,
+    state = null,
+  } = checkObject(value, "a type spec");
+  return {
+    class: typeof kind === "string" ? kind : checkInteger(kind, "class", ...INT32),
+    className: checkText(className, "className"),
+    numFlatComponents: checkInteger(numFlatComponents, "numFlatComponents", ...INT32),
+    state: state === null ? null : checkBytes(state, "state"),
+  };
+}
+
+function checkEncoding(
+  value: unknown,
+  depth: number,
+): { kind: string; name?: string; valuesName?: string } {
+  const encoding = checkObject(value, "an encoding");
+  const { kind, typeSpec = null } = encoding;
+  const names = (...keys: string[]): object =>
+    Object.fromEntries(keys.map((key) => [key, checkText(encoding[key] ?? "", key)]));
+  if (kind === "dense") return { kind, ...names("name") };
+  if (kind === "sparse") return { kind, ...names("valuesName", "indicesName", "denseShapeName") };
+  if (kind !== "composite") unexpected("an encoding of kind dense, sparse or composite", kind);
+  const parts = {
+    typeSpec: typeSpec === null ? null : checkTypeSpec(typeSpec),
+    components: checkList(encoding.components, "components", (component) =>
+      checkInfo(component, depth + 2),
+    ),
+  };
+  return { kind, ...parts };
+}
+
+function checkInfo(
+  value: unknown,
+  depth = 0,
+): {
+  dtype: number;
+  shape?: number[] | null;
+  dimNames: string[];
+  encoding: ReturnType<typeof checkEncoding>;
+} {
+  checkDepth(depth + 2);
+  const info = checkObject(value, "a TensorInfo as { dtype, shape, encoding }");
+  const encoding = checkEncoding(info.encoding, depth);
+  const shape = checkPartialShape(info.shape ?? null);
+  const isOmitted =
+    shape === null
+      ? encoding.kind === "composite"
+      : info.shapeOmitted === true && shape.length === 0;
+  return {
+    dtype: checkStatedDType(info.dtype),
+    shape: isOmitted ? undefined : shape,
+    dimNames: checkList(info.dimNames ?? [], "dimNames", (name) =>
+      checkText(name, "a dimension's name"),
+    ),
+    encoding,
+  };
+}
+
+/** Decodes a serialized TensorInfo. */
+export function decodeTensorInfo(bytes: Bytes): TensorInfo {
+  const input = checkBytes(bytes);
+  return infoModule.call((wasm, host) => wasm.decodeTensorInfo(host.hold(input), input.length));
+}
+
+/** Encodes a TensorInfo, in protobuf's deterministic order. */
+export function encodeTensorInfo(info: TensorInfo): Uint8Array<ArrayBuffer> {
+  const checked = checkInfo(info);
+  return infoModule.call((wasm) => wasm.encodeTensorInfo(checked));
+}
+
+/** Every way in which a tensor does not fit. `name` is by default the one in the graph. */
+export function checkTensor(
+  tensor: Pick<Tensor, "dtype" | "shape">,
+  info: TensorInfo,
+  name?: string,
+): Problem[] {
+  const given = checkObject(tensor, "a tensor");
+  const [{ number }, shape, checked] = [
+    checkDType(given.dtype),
+    checkShape(given.shape),
+    checkInfo(info),
+  ];
+  const input = checkText(
+    name ?? checked.encoding.name ?? checked.encoding.valuesName ?? "",
+    "name",
+  );
+  return infoModule
+    .call((wasm) => wasm.checkTensor(number, shape, checked))
+    .map((problem) => {
+      const { kind, axis, expected, found } = problem;
+      const where = axis === undefined ? "" : ` on axis ${axis}`;
+      return {
+        name: input,
+        ...problem,
+        message: `${quote(input)}: expected ${kind} ${expected}${where}, found ${found}`,
+      };
+    });
+}

@@ -1,0 +1,114 @@
+import { unexpected } from "./errors.js";
+import { checkDType, checkInteger, checkObject, checkTensorTypes } from "./runtime/check.js";
+import { callForTensor, analysis } from "./runtime/analysis-module.js";
+import type { NumericDType, Tensor } from "./types.js";
+
+/** As in NumPy: `a` matches `b` if `|a - b| <= atol + rtol * |b|`. Both are 0 by default. */
+export interface Tolerance {
+  rtol?: number;
+  atol?: number;
+}
+
+export interface Comparison {
+  count: number;
+  mismatches: number;
+  /** An index, with one number for each axis. */
+  firstMismatch: number[] | null;
+  /** The largest `|a - b|`; infinite where only one side is NaN or infinite. */
+  maxError: number;
+  maxErrorAt: number[] | null;
+  /** The largest `|a - b| / |b|`. */
+  maxRelativeError: number;
+}
+
+/** `min`, `max`, `mean`, `std` and the histogram are of the finite values: NaN or empty if none. */
+export interface Stats {
+  count: number;
+  min: number;
+  max: number;
+  mean: number;
+  /** The population's standard deviation. */
+  std: number;
+  zeros: number;
+  nans: number;
+  infinities: number;
+  /** Equal bins from `min` to `max`. Each holds its left edge, and the last both. */
+  histogram: { edges: number[]; counts: number[] };
+}
+
+export interface FormatOptions {
+  /** With more elements than this, only the edges are shown. 1000 by default. */
+  threshold?: number;
+  /** Items shown at each end of an axis. 3 by default. */
+  edgeItems?: number;
+  /** 80 by default. */
+  lineWidth?: number;
+}
+
+function checkTolerance(tolerance: Tolerance): [rtol: number, atol: number] {
+  const { rtol = 0, atol = 0 } = checkObject(tolerance, "{ rtol, atol }");
+  const check = (value: unknown): number =>
+    typeof value === "number" && value >= 0
+      ? value
+      : unexpected("a tolerance of at least 0", value);
+  return [check(rtol), check(atol)];
+}
+
+/**
+ * Converts between numeric dtypes as `tf.cast` does: floats round to nearest even, integers wrap,
+ * and fractions and imaginary parts are dropped. A float outside an integer's range saturates.
+ */
+export function cast<D extends NumericDType>(tensor: Tensor, dtype: D): Tensor<D> {
+  const checked = checkTensorTypes(tensor);
+  const { number } = checkDType(dtype);
+  return callForTensor((wasm, host) => wasm.cast(host.hold(checked), number, false)) as Tensor<D>;
+}
+
+/** Summarises a numeric tensor. Complex elements count by their magnitude. */
+export function stats(tensor: Tensor, options: { bins?: number } = {}): Stats {
+  const bins = checkInteger(checkObject(options, "options").bins ?? 32, "bins", 1, 65536);
+  const checked = checkTensorTypes(tensor);
+  return analysis.call((wasm, host) => wasm.stats(host.hold(checked), bins));
+}
+
+/** Whether dtype, shape and elements agree. NaN equals NaN, and 0 equals -0. */
+export function equals(a: Tensor, b: Tensor, tolerance: Tolerance = {}): boolean {
+  const limits = checkTolerance(tolerance);
+  const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
+  return analysis.call((wasm, host) => wasm.equals(host.hold(first), host.hold(second), ...limits));
+}
+
+/** Counts and places the differences between tensors of one shape. Numeric dtypes may differ. */
+export function compare(a: Tensor, b: Tensor, tolerance: Tolerance = {}): Comparison {
+  const limits = checkTolerance(tolerance);
+  const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
+  return analysis.call((wasm, host) =>
+    wasm.compare(host.hold(first), host.hold(second), ...limits),
+  );
+}
+
+/** `a - b`, or its magnitude if either is complex. It is 0 wherever `equals` sees no difference. */
+export function difference(a: Tensor, b: Tensor): Tensor<"float64"> {
+  const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
+  return callForTensor((wasm, host) =>
+    wasm.difference(host.hold(first), host.hold(second)),
+  ) as Tensor<"float64">;
+}
+
+/** The dtype and shape, then the values as NumPy would lay them out. Safe to print in a terminal. */
+export function format(tensor: Tensor, options: FormatOptions = {}): string {
+  const { threshold = 1000, edgeItems = 3, lineWidth = 80 } = checkObject(options, "options");
+  const most =
+    threshold === Infinity ? Number.MAX_SAFE_INTEGER : checkInteger(threshold, "threshold", 0);
+  const edges = checkInteger(edgeItems, "edgeItems", 1, 2 ** 30);
+  const width = checkInteger(lineWidth, "lineWidth", 1, 2 ** 30);
+  const checked = checkTensorTypes(tensor);
+  return analysis.call((wasm, host) => wasm.format(host.hold(checked), most, edges, width));
+}
+
+/** Each element as `format` prints it, in row-major order. Numbers are exact in their dtype. */
+export function formatElements(tensor: Tensor): string[] {
+  const checked = checkTensorTypes(tensor);
+  const lines = analysis.call((wasm, host) => wasm.formatElements(host.hold(checked)));
+  return lines.split("\n").slice(0, -1);
+}
