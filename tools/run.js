@@ -51,9 +51,10 @@ export function output(command, args) {
 /**
  * The full path of a program on PATH.
  * @param {string} name
+ * @param {string} [searchPath]
  */
-export function which(name) {
-  const folders = (process.env.PATH ?? "").split(delimiter);
+export function which(name, searchPath = process.env.PATH ?? "") {
+  const folders = searchPath.split(delimiter);
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
