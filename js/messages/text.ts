@@ -1,6 +1,7 @@
 // Protobuf's text format, as people paste it.
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { fromText, type TextReadOptions } from "@bufbuild/protobuf/txtpb";
+import { fromText, type TextReadOptions, toText } from "@bufbuild/protobuf/txtpb";
+import { TensorProtoError } from "../errors.js";
 import { MAX_DEPTH } from "../runtime/check.js";
 import type { Bytes } from "../types.js";
 import { invalid } from "./errors.js";
@@ -15,6 +16,8 @@ const WRAPPERS: Record<string, string[] | undefined> = {
 };
 
 const OPENING = /^\s*(?:key\s*:\s*(?:"[^"\n]*"|'[^'\n]*')[\s,;]*)?(\w+)\s*(?::\s*)?([{<])/;
+/** Protobuf-ES gathers a string's bytes in an array, and a longer one would end the process. */
+const MAX_LENGTH = 100 << 20;
 /** Finding a fault's line takes several more parses. */
 const MAX_LOCATED_LENGTH = 1 << 20;
 
@@ -76,7 +79,14 @@ export function parseText<Schema extends DescMessage>(
   input: string | Bytes,
   options?: Pick<TextReadOptions, "registry">,
 ): MessageShape<Schema> {
-  const text = unwrap(normalise(readPasted(input)), WRAPPERS[schema.typeName]);
+  const pasted = readPasted(input);
+  if (pasted.length > MAX_LENGTH) {
+    throw new TensorProtoError(
+      "LIMIT_EXCEEDED",
+      `the text has ${pasted.length} characters; the limit is ${MAX_LENGTH}. Use the binary form`,
+    );
+  }
+  const text = unwrap(normalise(pasted), WRAPPERS[schema.typeName]);
   // Protobuf-ES counts the outermost message too.
   const parse = (part: string): MessageShape<Schema> =>
     fromText(schema, part, { ...options, recursionLimit: MAX_DEPTH + 1 });
@@ -86,5 +96,17 @@ export function parseText<Schema extends DescMessage>(
     const where =
       text.length > MAX_LOCATED_LENGTH ? "" : `, line ${faultyLine(text, cause as Error, parse)}`;
     throw invalid(`invalid ${schema.name} text${where}`, cause);
+  }
+}
+
+/** Writes text format, one field on each line. */
+export function printText<Schema extends DescMessage>(
+  schema: Schema,
+  message: MessageShape<Schema>,
+): string {
+  try {
+    return toText(schema, message);
+  } catch (cause) {
+    throw invalid(`cannot write ${schema.name} as text`, cause);
   }
 }
