@@ -18,7 +18,7 @@ add_compile_options(
 if(EMSCRIPTEN)
   add_compile_options(-Oz -flto -msimd128 -DGOOGLE_PROTOBUF_NO_RTTI)
 else()
-  add_compile_options(-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
 endif()
 
 include(cmake/protobuf.cmake)

@@ -23,4 +23,8 @@ function(add_proto_library target)
   add_library(${target} STATIC ${sources})
   target_include_directories(${target} SYSTEM PUBLIC "${out}" "${PROTOBUF_SOURCE_DIR}/src")
   target_link_libraries(${target} PUBLIC libprotobuf-lite)
+  if(NOT EMSCRIPTEN)
+    # protobuf copies an empty packed field with memcpy(nullptr, from, 0).
+    target_compile_options(${target} PRIVATE -fno-sanitize=nonnull-attribute)
+  endif()
 endfunction()

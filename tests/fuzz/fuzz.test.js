@@ -1,0 +1,39 @@
+// Each fuzzer replays its seeds and the inputs that once broke it, then mutates them: a fixed number
+// of times from a fixed seed or, with FUZZ_SECONDS, for that long.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+
+const { FUZZ_BUILD, FUZZ_SECONDS, FUZZ_TARGETS } = process.env;
+const here = import.meta.dirname;
+const all = readdirSync(here).flatMap((file) => file.match(/^(.+)_fuzzer\.cc$/)?.[1] ?? []);
+
+for (const name of FUZZ_TARGETS ? FUZZ_TARGETS.split(" ") : all) {
+  test(`fuzz ${name}`, async (t) => {
+    const seeds = mkdtempSync(join(tmpdir(), "seeds-"));
+    t.after(() => rmSync(seeds, { recursive: true }));
+    const { default: inputs } = await import(`./seeds/${name}.js`);
+    inputs.forEach((bytes, i) => writeFileSync(join(seeds, String(i)), bytes));
+    // The first folder collects new inputs. A long run keeps them for the next one.
+    const found = FUZZ_SECONDS ? [join(FUZZ_BUILD, "corpus", name)] : [];
+    for (const folder of found) mkdirSync(folder, { recursive: true });
+    const regressions = [join(here, "regressions", name)].filter(existsSync);
+    const { status, stderr } = spawnSync(
+      join(FUZZ_BUILD, "fuzzers", name),
+      [
+        ...(FUZZ_SECONDS ? [`-max_total_time=${FUZZ_SECONDS}`] : ["-seed=1", "-runs=10000"]),
+        ...["-max_len=65536", "-timeout=60", "-verbosity=0", "-print_final_stats=1"],
+        `-artifact_prefix=${join(FUZZ_BUILD, `${name}-`)}`,
+        ...[...found, seeds, ...regressions],
+      ],
+      { encoding: "utf8", maxBuffer: 1 << 28 },
+    );
+    assert.equal(status, 0, stderr?.slice(-6000));
+    const runs = Number(stderr.match(/number_of_executed_units: (\d+)/)[1]);
+    assert.ok(runs > inputs.length);
+    t.diagnostic(`${name}: ${runs} inputs`);
+  });
+}

@@ -1,0 +1,51 @@
+// Reads the input as a TensorSliceProto and as a spec string.
+#include <algorithm>
+
+#include "native_host.h"
+#include "slice/cut.h"
+#include "slice/runs.h"
+
+namespace tensorproto::fuzz {
+namespace {
+
+bool Decode(std::string_view bytes, Slice* slice) {
+  Reader reader(Hold(bytes), bytes.size());
+  return DecodeSlice(reader, {0, bytes.size()}, slice).ok();
+}
+
+void Check(const Slice& slice) {
+  const std::string spec = FormatSlice(slice);
+  Slice again;
+  FUZZ_CHECK(ParseSlice(spec, &again).ok() && FormatSlice(again) == spec);
+  FUZZ_CHECK(Decode(EncodeSlice(slice), &again) && FormatSlice(again) == spec);
+  FUZZ_CHECK(FormatSlice(Intersect(slice, Slice(slice.size())).value_or(Slice())) == spec);
+
+  Shape shape;
+  for (const Extent& extent : slice) shape.push_back(extent.is_whole() ? 2 : extent.end());
+  Shape part;
+  uint64_t whole = 0;
+  uint64_t count = 0;
+  if (!CountElements(shape, &whole).ok()) return;
+  FUZZ_CHECK(SliceShape(slice, shape, &part).ok() && CountElements(part, &count).ok());
+  FUZZ_CHECK(CheckCover(shape, {slice}).ok() == (count == whole));
+  FUZZ_CHECK(!CheckCover(shape, {slice, slice}).ok());
+  if (count > 4096) return;
+  Range run;
+  uint64_t passed = 0;
+  for (Runs runs(shape, slice); runs.Next(&run); passed = run.end(), count -= run.size) {
+    FUZZ_CHECK(run.offset >= passed && run.end() <= whole);
+  }
+  FUZZ_CHECK(count == 0);
+}
+
+}  // namespace
+}  // namespace tensorproto::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  namespace fuzz = tensorproto::fuzz;
+  fuzz::Reset();
+  tensorproto::Slice slice;
+  if (fuzz::Decode(fuzz::View(data, size), &slice)) fuzz::Check(slice);
+  if (tensorproto::ParseSlice(fuzz::View(data, size), &slice).ok()) fuzz::Check(slice);
+  return 0;
+}

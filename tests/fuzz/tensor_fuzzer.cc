@@ -1,0 +1,154 @@
+// The decoder and encoder against the generated parser and serializer, and every operation on
+// whatever they accept.
+#include <google/protobuf/stubs/logging.h>
+
+#include "native_host.h"
+#include "reference.h"
+#include "slice/cut.h"
+#include "tensor/decode.h"
+#include "tensor/encode.h"
+#include "tensor/outline.h"
+#include "tensor/tensor_list.h"
+#include "values/cast.h"
+#include "values/compare.h"
+#include "values/print.h"
+#include "values/stats.h"
+
+namespace tensorproto::fuzz {
+namespace {
+
+constexpr uint64_t kMaxBytes = 1 << 18;
+
+// What the bindings do to a decoded tensor.
+void Pad(Tensor& tensor) {
+  if (tensor.dtype->kind == Kind::kResource) tensor.resources.resize(tensor.count);
+  if (tensor.dtype->kind == Kind::kVariant) tensor.variants.resize(tensor.count);
+  for (Variant& variant : tensor.variants) {
+    for (Tensor& nested : variant.tensors) Pad(nested);
+  }
+}
+
+Status Decode(std::string_view bytes, const DecodeOptions& options, Tensor* tensor) {
+  Reader reader(Hold(bytes), bytes.size());
+  Warnings warnings;
+  TP_TRY(DecodeTensor(reader, {0, bytes.size()}, options, tensor, warnings));
+  Pad(*tensor);
+  return {};
+}
+
+// Nothing if the tensor is nested too deeply to write with every shape spelled out.
+std::optional<std::string> Encode(const Tensor& tensor, Storage storage) {
+  TensorWriter writer;
+  if (const Status planned = writer.Plan(tensor, storage); !planned.ok()) {
+    FUZZ_CHECK(planned.error().code == Code::kLimitExceeded);
+    return std::nullopt;
+  }
+  Output out(ArrayType::kUint8, writer.size());
+  writer.Write(out);
+  Handle bytes = kNoHandle;
+  FUZZ_CHECK(out.Finish(&bytes).ok());
+  return BytesOf(bytes);
+}
+
+void CheckRoundTrips(const Tensor& tensor, const std::string& canonical) {
+  for (const Storage storage : {Storage::kContent, Storage::kCompact}) {
+    Tensor again;
+    const std::string encoded = Encode(tensor, storage).value_or("");
+    FUZZ_CHECK(Decode(encoded, {.copy = false, .strict = true}, &again).ok());
+    FUZZ_CHECK(Encode(again, Storage::kFields) == canonical);
+    FUZZ_CHECK(Equals(tensor, again, {}));
+  }
+}
+
+void CheckSlicing(std::string_view input, const Tensor& tensor) {
+  Slice slice(tensor.shape.size());
+  size_t seed = std::hash<std::string_view>()(input);
+  for (size_t axis = 0; axis < slice.size() && tensor.count != 0; ++axis, seed /= 5) {
+    const auto start = static_cast<int64_t>(seed % tensor.shape[axis]);
+    if (seed % 3 != 0)
+      slice[axis] = {start, 1 + static_cast<int64_t>(seed / 7 % (tensor.shape[axis] - start))};
+  }
+  Tensor part;
+  FUZZ_CHECK(Decode(input, {.slice = &slice, .copy = input.size() % 2 == 0}, &part).ok());
+  if (!tensor.dtype->is_numeric()) return;
+  Tensor expected;
+  FUZZ_CHECK(Cut(tensor, slice, &expected).ok());
+  FUZZ_CHECK(part.shape == expected.shape && BytesOf(part.data) == BytesOf(expected.data));
+}
+
+void CheckOperations(const Tensor& tensor, size_t seed) {
+  FUZZ_CHECK(IsUtf8(PrintTensor(tensor, {.threshold = 8, .edge_items = 1})));
+  for (const Variant& variant : tensor.variants) {
+    Reader metadata(variant.metadata, variant.metadata_size);
+    TensorList list;
+    if (ReadTensorList(metadata, variant.tensors.size(), &list).ok())
+      FUZZ_CHECK(list.unset.size() < metadata.size());
+  }
+  if (!tensor.dtype->is_numeric()) return;
+  Stats stats;
+  FUZZ_CHECK(ComputeStats(tensor, 7, &stats).ok());
+  double binned = 0;
+  for (const double count : stats.counts) binned += count;
+  FUZZ_CHECK(binned == static_cast<double>(tensor.count - stats.nans - stats.infinities));
+  FUZZ_CHECK(binned == 0 || (std::isfinite(stats.mean) && std::isfinite(stats.deviation)));
+  const DType& target = *FindDType(static_cast<int32_t>(seed % 30 + 1));
+  Tensor converted;
+  FUZZ_CHECK(Cast(tensor, target, Overflow::kAllow, &converted).ok() == target.is_numeric());
+  if (target.is_integer() && Cast(tensor, target, Overflow::kRefuse, &converted).ok()) {
+    Comparison comparison;
+    FUZZ_CHECK(Compare(tensor, converted, {}, &comparison).ok() && comparison.mismatches == 0);
+  }
+}
+
+void CheckInspection(std::string_view input, bool decodes) {
+  Reader reader(Hold(input), input.size());
+  Header header;
+  uint64_t stored = 0;
+  Warnings warnings;
+  FUZZ_CHECK(AuditTensor(reader, {0, input.size()}, &header, &stored, warnings).ok() == decodes);
+  const auto fields = ListFields(reader, {0, input.size()});
+  if (!decodes) return;
+  FUZZ_CHECK(fields.size() == kMaxFieldSpans || fields.back().bytes.end() == input.size());
+  if (stored == 0 || header.count == 0) return;
+  const uint64_t index = input.size() % std::min(stored, header.count);
+  const Location found = Locate(reader, header, index, UINT64_MAX).value_or(Location{UINT64_MAX});
+  FUZZ_CHECK(found.index == index);
+  if (found.bytes.size != 0)
+    FUZZ_CHECK(Locate(reader, header, UINT64_MAX, found.bytes.end() - 1)
+                   .value_or(Location{UINT64_MAX})
+                   .index == index);
+}
+
+void Run(std::string_view input) {
+  Tensor tensor;
+  const Status status = Decode(input, {.max_bytes = kMaxBytes}, &tensor);
+  if (!status.ok()) {
+    FUZZ_CHECK(IsUtf8(status.error().message));
+    // The two deliberate differences from TensorFlow.
+    if (status.error().code == Code::kLimitExceeded || status.error().code == Code::kWrongFormat)
+      return;
+  }
+  CheckInspection(input, status.ok());
+  tensorflow::TensorProto proto;
+  const bool parses = proto.ParseFromArray(input.data(), static_cast<int>(input.size()));
+  // A refused variant may hide a huge fill behind its fault, which the reference would expand.
+  if (parses && !status.ok() && proto.dtype() == tensorflow::DT_VARIANT) return;
+  const auto expected = parses ? Expand(proto) : std::nullopt;
+  FUZZ_CHECK(expected.has_value() == status.ok());
+  const auto canonical = expected ? Encode(tensor, Storage::kFields) : std::nullopt;
+  if (!expected || !canonical) return;
+  FUZZ_CHECK(*canonical == expected->SerializeAsString());
+  CheckRoundTrips(tensor, *canonical);
+  CheckSlicing(input, tensor);
+  CheckOperations(tensor, input.size());
+}
+
+}  // namespace
+}  // namespace tensorproto::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  google::protobuf::SetLogHandler(nullptr);
+  tensorproto::fuzz::Reset();
+  tensorproto::fuzz::Run(tensorproto::fuzz::View(data, size));
+  return 0;
+}

@@ -1,0 +1,45 @@
+// `npm run fuzz [-- TARGET... --seconds N]`: builds the C++ natively with AddressSanitizer and
+// UBSan, and runs the libFuzzer targets: briefly, as CI does, or each for N seconds.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { parseArgs } from "node:util";
+import { prepare } from "./prepare.js";
+import { protobufSource } from "./protobuf-source.js";
+import { root, setUp } from "./run.js";
+import { runSuites } from "./suites.js";
+import { pinnedToolchain } from "./toolchain.js";
+
+const { values, positionals } = parseArgs({
+  options: { seconds: { type: "string" } },
+  allowPositionals: true,
+});
+const build = join(root, "build/fuzz");
+const toolchain = pinnedToolchain();
+const PATH = join(toolchain, "bin") + delimiter + process.env.PATH;
+const env = {
+  ...process.env,
+  PATH,
+  CC: "clang",
+  CXX: "clang++",
+  PROTOBUF_SOURCE_DIR: protobufSource(),
+};
+
+prepare();
+if (!existsSync(join(build, "build.ninja"))) {
+  const settings = [
+    `-DCMAKE_BUILD_RPATH=${toolchain}/lib`,
+    `-DCMAKE_CXX_FLAGS=-idirafter ${toolchain}/include`,
+  ];
+  setUp("cmake", ["-G", "Ninja", "-Wno-deprecated", "-B", build, ...settings], { env });
+}
+setUp(
+  "cmake",
+  ["--build", build, "--", "--quiet", ...positionals.map((name) => `${name}_fuzzer`)],
+  { env },
+);
+runSuites(["tests/fuzz"], {
+  FUZZ_BUILD: build,
+  FUZZ_SECONDS: values.seconds,
+  FUZZ_TARGETS: positionals.join(" "),
+  ASAN_SYMBOLIZER_PATH: join(toolchain, "bin/llvm-symbolizer"),
+});
