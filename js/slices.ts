@@ -1,16 +1,14 @@
 import { TensorProtoError } from "./errors.js";
 import {
   checkBytes,
-  type Checked,
-  checkDType,
   checkList,
   checkObject,
   checkShape,
   checkSlice,
-  checkTensorTypes,
   checkText,
 } from "./runtime/check.js";
 import { callForTensor, analysis } from "./runtime/analysis-module.js";
+import { rearrange } from "./rearrange.js";
 import { exactly } from "./tensor.js";
 import type { Bytes, DType, Slice, SliceLike, Tensor } from "./types.js";
 
@@ -54,29 +52,6 @@ export function sliceShape(slice: SliceLike, shape: readonly number[]): number[]
 export function intersectSlices(a: SliceLike, b: SliceLike): Slice | null {
   const [first, second] = [checkSlice(a), checkSlice(b)];
   return analysis.call((wasm) => wasm.intersectSlices(first, second));
-}
-
-/**
- * Moves the elements of tensors by `move`, which takes only numeric ones. Strings, variants and
- * resources go through it as their positions, and are then looked up.
- */
-function rearrange(tensors: Tensor[], move: (numeric: Checked[]) => Tensor): Tensor {
-  const [first] = tensors;
-  if (first === undefined || !Array.isArray(first.data))
-    return move(tensors.map((tensor) => checkTensorTypes(tensor)));
-  let next = 0;
-  const positions = tensors.map(({ shape, data }) => ({
-    dtype: checkDType("uint32"),
-    shape,
-    data: new Uint32Array(data.length).map(() => next++),
-  }));
-  const elements = tensors.flatMap(({ data }) => data as unknown[]);
-  const { shape, data } = move(positions);
-  return {
-    dtype: first.dtype,
-    shape,
-    data: Array.from(data as Uint32Array, (i) => elements[i]),
-  } as Tensor;
 }
 
 /** Copies a part out of a tensor. */

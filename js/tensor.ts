@@ -89,7 +89,10 @@ function widen(leaves: unknown[], target: DTypeInfo): { dtype: DType; data: Nume
     throw new TensorProtoError("INVALID_VALUE", message);
   };
   const toNumber = (leaf: unknown, index: number): number =>
-    ["number", "boolean", "bigint"].includes(typeof leaf) ? Number(leaf) : refuse(leaf, index);
+    typeof leaf === "number" ||
+    (["boolean", "bigint"].includes(typeof leaf) && Number.isFinite(Number(leaf)))
+      ? Number(leaf)
+      : refuse(leaf, index);
   if (target.array?.startsWith("Big") && leaves.some((leaf) => typeof leaf === "bigint")) {
     const data =
       target.kind === "signed"
@@ -111,7 +114,7 @@ function widen(leaves: unknown[], target: DTypeInfo): { dtype: DType; data: Nume
     typeof leaf === "object" && leaf !== null && "re" in leaf;
   if (!leaves.some(isComplex)) {
     const data = new Float64Array(leaves.length);
-    leaves.forEach((leaf, i) => (data[i] = typeof leaf === "number" ? leaf : toNumber(leaf, i)));
+    leaves.forEach((leaf, i) => (data[i] = toNumber(leaf, i)));
     return { dtype: "float64", data };
   }
   const parts = leaves.flatMap((leaf, i) =>

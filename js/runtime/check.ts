@@ -173,7 +173,11 @@ function checkVariant(value: unknown, depth: number): object {
 
 function checkData(dtype: DTypeInfo, data: unknown, depth: number): Checked["data"] {
   if (dtype.array !== null) {
-    if (typedArrayName(data) === dtype.array) return data as NumericArray;
+    if (typedArrayName(data) === dtype.array) {
+      // An array whose buffer is detached looks empty.
+      if ((data as NumericArray).length === 0) checkBytes(data, "data");
+      return data as NumericArray;
+    }
     unexpected(
       `${dtype.name} data as ${dtype.array} (tensor() converts other values)`,
       data,

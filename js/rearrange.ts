@@ -1,0 +1,25 @@
+import { type Checked, checkDType, checkTensorTypes } from "./runtime/check.js";
+import type { Tensor } from "./types.js";
+
+/**
+ * Moves the elements of tensors by `move`, which takes only numeric ones. Strings, variants and
+ * resources go through it as their positions, and are then looked up.
+ */
+export function rearrange(tensors: Tensor[], move: (numeric: Checked[]) => Tensor): Tensor {
+  const [first] = tensors;
+  if (first === undefined || !Array.isArray(first.data))
+    return move(tensors.map((tensor) => checkTensorTypes(tensor)));
+  let next = 0;
+  const positions = tensors.map(({ shape, data }) => ({
+    dtype: checkDType("uint32"),
+    shape,
+    data: new Uint32Array(data.length).map(() => next++),
+  }));
+  const elements = tensors.flatMap(({ data }) => data as unknown[]);
+  const { shape, data } = move(positions);
+  return {
+    dtype: first.dtype,
+    shape,
+    data: Array.from(data as Uint32Array, (i) => elements[i]),
+  } as Tensor;
+}
