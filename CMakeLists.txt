@@ -33,6 +33,10 @@ file(GLOB core_sources CONFIGURE_DEPENDS
 add_project_library(core ${core_sources})
 target_link_libraries(core PUBLIC tensor_protos)
 
+add_proto_library(serving_protos serving/model)
+add_project_library(serving src/serving/entries.cc src/serving/metadata.cc src/serving/predict.cc)
+target_link_libraries(serving PUBLIC core serving_protos)
+
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
   optimize_for_speed(${kernels})
@@ -41,6 +45,9 @@ if(EMSCRIPTEN)
   add_wasm_module(codec src/bindings/codec.cc)
   add_wasm_module(analysis src/bindings/inspect.cc src/bindings/slices.cc src/bindings/values.cc)
   add_wasm_module(info src/bindings/tensor_info.cc)
+
+  add_wasm_module(serving src/bindings/serving.cc)
+  target_link_libraries(serving_module PRIVATE serving)
 else()
   add_subdirectory(tests/fuzz)
 endif()

@@ -1,0 +1,100 @@
+#include "serving/predict.h"
+
+#include "wire/message.h"
+
+namespace tensorproto {
+namespace {
+
+constexpr uint32_t kOutputFilter = 3;
+// A tensor lies in a map entry, which lies in the message.
+constexpr int kTensorDepth = 2;
+
+struct FieldNumbers {
+  const char* name;
+  uint32_t spec;
+  uint32_t tensors;
+  uint32_t last;
+};
+
+FieldNumbers NumbersOf(Direction direction) {
+  return direction == Direction::kRequest ? FieldNumbers{"PredictRequest", 1, 2, kOutputFilter}
+                                          : FieldNumbers{"PredictResponse", 2, 1, 2};
+}
+
+uint64_t EntrySize(const std::string& name, const TensorWriter& writer) {
+  return DelimitedSize(1, name.size()) + DelimitedSize(2, writer.size());
+}
+
+}  // namespace
+
+const char* TensorNoun(Direction direction) {
+  return direction == Direction::kRequest ? "input" : "output";
+}
+
+Status OutlinePredict(Reader& reader, Range message, Direction direction, PredictOutline* outline) {
+  const FieldNumbers numbers = NumbersOf(direction);
+  TP_TRY(CheckNotFramed(reader, message, numbers.name));
+  Fields field(reader, message);
+  while (field.Next()) {
+    TP_TRY(CheckDelimited(field, numbers.last, numbers.name));
+    if (field.Is(numbers.spec)) {
+      TP_TRY(ReadModelSpec(reader, field, numbers.name, &outline->spec));
+    } else if (field.Is(numbers.tensors)) {
+      TP_TRY(outline->tensors.Add(reader, field.Nested()));
+    } else if (field.Is(kOutputFilter) && direction == Direction::kRequest) {
+      TP_TRY(CheckUtf8(reader, field.payload(), "an output's name"));
+      outline->output_filter.push_back(reader.ReadString(field.payload()));
+      TP_TRY(CheckNameCount(outline->output_filter.size(), field.start()));
+    }
+  }
+  return field.Finish();
+}
+
+Status DecodeTensors(Reader& reader, const NamedRanges& ranges, const char* noun,
+                     const DecodeOptions& options, Budget& budget,
+                     std::vector<NamedTensor>* tensors) {
+  for (const auto& [name, range] : ranges.list()) {
+    NamedTensor& named = tensors->emplace_back();
+    named.name = name;
+    TP_TRY(InEntry(noun, name,
+                   DecodeTensor(reader, range, options, budget, &named.tensor, named.warnings)));
+  }
+  return {};
+}
+
+Status EncodePredict(const PredictMessage& message, Direction direction, Storage storage,
+                     Handle* bytes) {
+  const FieldNumbers numbers = NumbersOf(direction);
+  const std::string spec = SerializeMessage(message.spec);
+  // Fields go in the order of their numbers.
+  std::string before;
+  std::string after;
+  if (!spec.empty())
+    (numbers.spec < numbers.tensors ? before : after) = DelimitedField(numbers.spec, spec);
+  for (const std::string& name : message.output_filter)
+    after += DelimitedField(kOutputFilter, name);
+
+  std::vector<TensorWriter> writers(message.tensors.size());
+  uint64_t size = before.size() + after.size();
+  for (size_t i = 0; i < writers.size(); ++i) {
+    const NamedTensor& named = message.tensors[i];
+    TP_TRY(InEntry(TensorNoun(direction), named.name,
+                   writers[i].Plan(named.tensor, storage, kTensorDepth)));
+    size += DelimitedSize(numbers.tensors, EntrySize(named.name, writers[i]));
+  }
+  TP_TRY(CheckEncodedSize(size));
+
+  Output out(ArrayType::kUint8, size);
+  out.Append(before);
+  for (size_t i = 0; i < writers.size(); ++i) {
+    const std::string& name = message.tensors[i].name;
+    out.BeginField(numbers.tensors, EntrySize(name, writers[i]));
+    out.Append(DelimitedField(1, name));
+    out.BeginField(2, writers[i].size());
+    writers[i].Write(out);
+  }
+  out.Append(after);
+  return out.Finish(bytes);
+}
+
+}  // namespace tensorproto
