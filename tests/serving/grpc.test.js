@@ -63,10 +63,10 @@ test("our client, with a proto-loader server", async (context) => {
   });
 
   const features = tensor(
-    new Float32Array(2 << 20).map((_, i) => i),
-    { shape: [1 << 19, 4] },
+    new Float32Array(5 << 18).map((_, i) => i),
+    { shape: [1 << 18, 5] },
   );
-  const inputs = { features, temperature: tensor(0.5, { dtype: "float32" }) };
+  const inputs = { features, anything: tensor("a"), scale: tensor(0.5, { dtype: "float32" }) };
   const request = { model: "sample", version: 724, signature: signatures.serving_default, inputs };
   assert.deepEqual(await call("Predict", request), {
     model: "sample",
