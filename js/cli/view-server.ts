@@ -1,0 +1,125 @@
+// Serves the built page and a fixed list of files. No request is ever turned into a path.
+import { open, readdir, readFile, stat } from "node:fs/promises";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { extname, join, sep } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { fileURLToPath } from "node:url";
+import type { ServedFile } from "./view-files.js";
+
+const PAGE_FOLDER = fileURLToPath(new URL("../web/", import.meta.url));
+
+const TYPES: Record<string, string | undefined> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+/** Any other name means that a foreign site has pointed its own at this machine. */
+const OWN_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
+const CHUNK_BYTES = 1 << 20;
+
+interface Route {
+  path: string;
+  type?: string;
+}
+
+async function pageRoutes(): Promise<Map<string, Route>> {
+  const routes = new Map<string, Route>();
+  for (const name of ["index.html", ...(await readdir(PAGE_FOLDER, { recursive: true }))]) {
+    const path = join(PAGE_FOLDER, name);
+    if (!(await stat(path)).isFile()) continue;
+    routes.set(`/${name.replaceAll(sep, "/")}`, { path, type: TYPES[extname(name)] });
+  }
+  return routes.set("/", routes.get("/index.html")!);
+}
+
+/** The page states its own policy. As a header it binds the worker too. */
+async function pagePolicy(): Promise<string> {
+  const page = await readFile(join(PAGE_FOLDER, "index.html"), "utf8");
+  return `${/content="(default-src[^"]*)"/.exec(page)![1]}; frame-ancestors 'none'`;
+}
+
+/** One range, with its last byte. A header of any other form is ignored, as HTTP allows. */
+function parseRange(
+  header: string | undefined,
+  size: number,
+): { start: number; end: number } | null {
+  const [, first, last] = /^bytes=(\d*)-(\d*)$/i.exec(header ?? "") ?? [];
+  if (!first) return last ? { start: Math.max(0, size - Number(last)), end: size - 1 } : null;
+  if (last && Number(last) < Number(first)) return null;
+  return { start: Number(first), end: Math.min(last ? Number(last) : Infinity, size - 1) };
+}
+
+function refuse(response: ServerResponse, status: number, message: string): void {
+  response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${message}\n`);
+}
+
+async function sendFile(
+  request: IncomingMessage,
+  response: ServerResponse,
+  route: Route,
+): Promise<void> {
+  const file = await open(route.path);
+  try {
+    const { size } = await file.stat();
+    const range = parseRange(request.headers.range, size);
+    const { start, end } = range ?? { start: 0, end: size - 1 };
+    if (range && start >= size) {
+      response.setHeader("content-range", `bytes */${size}`);
+      return refuse(response, 416, "The range lies outside the file.");
+    }
+    response.writeHead(range ? 206 : 200, {
+      "accept-ranges": "bytes",
+      "content-type": route.type ?? "application/octet-stream",
+      "content-length": end + 1 - start,
+      ...(range && { "content-range": `bytes ${start}-${end}/${size}` }),
+    });
+    if (request.method === "HEAD" || size === 0) response.end();
+    else
+      await pipeline(file.createReadStream({ start, end, highWaterMark: CHUNK_BYTES }), response);
+  } finally {
+    await file.close();
+  }
+}
+
+export async function createInspectorServer(files: ServedFile[]): Promise<Server> {
+  const routes = await pageRoutes();
+  files.forEach(({ path }, i) => routes.set(`/files/${i}`, { path }));
+  const headers = new Map([
+    ["content-security-policy", await pagePolicy()],
+    ["cross-origin-resource-policy", "same-origin"],
+    ["x-content-type-options", "nosniff"],
+    ["cache-control", "no-store"],
+  ]);
+
+  // Sizes are taken anew, so that reloading the page follows a file that is still being written.
+  const list = async ({ name, path }: ServedFile, i: number): Promise<object> => ({
+    name,
+    size: (await stat(path)).size,
+    url: `files/${i}`,
+  });
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    response.setHeaders(headers);
+    if (!OWN_HOST.test(request.headers.host ?? "")) {
+      return refuse(response, 403, "This server answers only to localhost.");
+    }
+    if (request.method !== "GET" && request.method !== "HEAD") {
+      return refuse(response.setHeader("allow", "GET, HEAD"), 405, "This server only reads.");
+    }
+    const [address = ""] = request.url!.split("?");
+    const route = routes.get(address);
+    if (route) return sendFile(request, response, route);
+    if (address !== "/files.json") return refuse(response, 404, "Not found.");
+    const listing = JSON.stringify(await Promise.all(files.map(list)));
+    response.writeHead(200, { "content-type": "application/json" }).end(listing);
+  }
+
+  return createServer((request, response) => {
+    answer(request, response).catch(() => {
+      if (response.headersSent) response.destroy();
+      else refuse(response, 404, "The file can no longer be read.");
+    });
+  });
+}
