@@ -3,7 +3,7 @@ import { fail, setUp, which } from "./run.js";
 
 export function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  return process.env.CHROMIUM_PATH ?? names.map(which).find(Boolean);
+  return process.env.CHROMIUM_PATH ?? names.map((name) => which(name)).find(Boolean);
 }
 
 export function installChromium() {
