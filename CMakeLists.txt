@@ -40,6 +40,10 @@ target_link_libraries(serving PUBLIC core serving_protos)
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
   optimize_for_speed(${kernels})
+  # These run once for each string or small tensor, so their shortest calls are worth inlining.
+  set_source_files_properties(src/wire/fields.cc src/wire/output.cc src/tensor/layout.cc
+    src/tensor/decode_strings.cc src/tensor/plain.cc
+    PROPERTIES COMPILE_OPTIONS -Os)
 
   # The main entry point has three modules, so that a bundler can drop those that a page never calls.
   add_wasm_module(codec src/bindings/codec.cc)

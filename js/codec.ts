@@ -3,6 +3,7 @@ import { checkBytes, checkTensorTypes } from "./runtime/check.js";
 import { codec } from "./runtime/codec-module.js";
 import { NO_HANDLE } from "./runtime/host.js";
 import { type CheckedDecodeOptions, checkDecodeOptions, checkStorage } from "./runtime/options.js";
+import { decodePlain, encodePlain, MAX_PLAIN_BYTES } from "./runtime/plain.js";
 import type { Bytes, DType, SliceLike, Tensor } from "./types.js";
 
 export interface DecodeOptions<D extends DType = DType> {
@@ -50,15 +51,23 @@ export function decode<D extends DType = DType>(
 ): Tensor<D> {
   const checked = checkDecodeOptions(options);
   const input = checkBytes(bytes);
-  return decodeRange(input, 0, input.length, checked) as Tensor<D>;
+  const { dtype, slice, copy, maxBytes } = checked;
+  const mayBePlain =
+    input.length <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined;
+  const plain = mayBePlain ? decodePlain(input, dtype) : undefined;
+  return (plain ?? decodeRange(input, 0, input.length, checked)) as Tensor<D>;
 }
 
 /** Encodes a tensor as a TensorProto. */
 export function encode(tensor: Tensor, options?: EncodeOptions): Uint8Array<ArrayBuffer> {
   const storage = checkStorage(options);
   const checked = checkTensorTypes(tensor);
-  return codec.call(
-    (wasm, host) => host.value(wasm.encode(host.hold(checked), storage)) as Uint8Array<ArrayBuffer>,
+  return (
+    encodePlain(checked, storage) ??
+    codec.call(
+      (wasm, host) =>
+        host.value(wasm.encode(host.hold(checked), storage)) as Uint8Array<ArrayBuffer>,
+    )
   );
 }
 

@@ -1,6 +1,6 @@
 // Builds tensors from ordinary JavaScript values.
 import { describe, TensorProtoError, unexpected } from "./errors.js";
-import { DTYPE_LIST, type DTypeInfo, typedArrayName } from "./runtime/arrays.js";
+import { DTYPE_LIST, type DTypeInfo, MAX_RANK, typedArrayName } from "./runtime/arrays.js";
 import { checkDType, checkObject, checkShape, checkTensorTypes } from "./runtime/check.js";
 import { callForTensor, analysis } from "./runtime/analysis-module.js";
 import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./types.js";
@@ -27,8 +27,6 @@ export interface TensorOptions<D extends DType = DType> {
   /** By default that of the nesting. Any shape with as many elements will do. */
   shape?: readonly number[];
 }
-
-const MAX_RANK = 254;
 
 /** The plain dtype whose data is this kind of typed array. */
 function dtypeOfArray(name: string): DType {

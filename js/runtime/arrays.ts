@@ -22,6 +22,11 @@ export const ARRAY_TYPES = [
   Float64Array,
 ] as readonly ArrayType[];
 
+export const MAX_RANK = 254;
+export const UINT8 = 0;
+export const UINT32 = 4;
+export const FLOAT64 = 9;
+
 export interface DTypeInfo {
   name: DType;
   number: number;

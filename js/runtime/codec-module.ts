@@ -5,6 +5,9 @@ import type { Handle } from "./host.js";
 import { Module } from "./module.js";
 
 interface Codec {
+  tray(): number;
+  decodePlain(size: number): boolean;
+  encodePlain(storage: number): number;
   decode(
     bytes: Handle,
     offset: number,

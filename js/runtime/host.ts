@@ -2,16 +2,22 @@
 // them and the module's memory. It decides nothing.
 import type { ErrorCode } from "../generated/tables.js";
 import type { NumericArray, ResourceHandle, Variant } from "../types.js";
-import { ARRAY_TYPES, type ArrayType, DTYPE_LIST, type DTypeInfo } from "./arrays.js";
+import {
+  ARRAY_TYPES,
+  type ArrayType,
+  DTYPE_LIST,
+  type DTypeInfo,
+  FLOAT64,
+  MAX_RANK,
+  UINT32,
+  UINT8,
+} from "./arrays.js";
 import type { Checked } from "./check.js";
 
 /** Names a value until the call returns. */
 export type Handle = number;
 export const NO_HANDLE = -1;
 
-const MAX_RANK = 254;
-const UINT8 = 0;
-const FLOAT64 = 9;
 /** Below this, zeroing an array costs less than Node's way around it. */
 const WORTH_NOT_ZEROING = 1 << 16;
 
@@ -80,7 +86,8 @@ export class Host {
     return this.#heapBytes;
   }
 
-  #heapOf(type: number): Float64Array {
+  /** The memory as one of ARRAY_TYPES, which all have the methods of this one. */
+  heapOf(type: number): Float64Array {
     this.#heap();
     return this.#heaps[type] as Float64Array;
   }
@@ -102,7 +109,7 @@ export class Host {
     const array = this.#values[from] as Float64Array;
     // Copying a whole array needs no view of it, which for a small one is most of the cost.
     if (size === array.byteLength && (to & 7) === 0) {
-      const heap = this.#heapOf(this.#types[from] as number);
+      const heap = this.heapOf(this.#types[from] as number);
       heap.set(array, to / heap.BYTES_PER_ELEMENT);
     } else {
       this.#heap().set(this.#bytes(from, offset, size), to);
@@ -127,7 +134,7 @@ export class Host {
   }
 
   adopt(type: number, from: number, size: number): Handle {
-    const heap = this.#heapOf(type);
+    const heap = this.heapOf(type);
     const width = heap.BYTES_PER_ELEMENT;
     return this.hold(heap.slice(from / width, (from + size) / width), type);
   }
@@ -167,16 +174,22 @@ export class Host {
 
   stringSizes(list: Handle, first: number, count: number, to: number): void {
     const strings = this.#values[list] as Uint8Array[];
-    const sizes = new Uint32Array(this.#heap().buffer, to, count);
-    for (let i = 0; i < count; i++)
-      sizes[i] = Math.min((strings[first + i] as Uint8Array).length, 2 ** 32 - 1);
+    const heap = this.heapOf(UINT32);
+    for (let i = 0; i < count; i++) {
+      const { length } = strings[first + i] as Uint8Array;
+      heap[(to >> 2) + i] = length < 2 ** 32 ? length : -1;
+    }
   }
 
-  readString(list: Handle, index: number, size: number, to: number): void {
-    const string = (this.#values[list] as Uint8Array[])[index] as Uint8Array;
+  readStrings(list: Handle, first: number, count: number, offsetsAt: number, to: number): void {
+    const strings = this.#values[list] as Uint8Array[];
     const heap = this.#heap();
-    if (size > 12 && size === string.length) heap.set(string, to);
-    else for (let i = 0; i < size; i++) heap[to + i] = string[i] as number;
+    const offsets = this.heapOf(UINT32);
+    for (let i = 0; i < count; i++) {
+      const string = strings[first + i] as Uint8Array;
+      const at = to + (offsets[(offsetsAt >> 2) + i] as number);
+      heap.set(string, at);
+    }
   }
 
   stringAt(list: Handle, index: number): Handle {
@@ -203,7 +216,7 @@ export class Host {
     dataHandle: Handle,
     count: number,
   ): Handle {
-    const heap = this.#heapOf(FLOAT64);
+    const heap = this.heapOf(FLOAT64);
     const shape = new Array<number>(rank);
     for (let axis = 0; axis < rank; axis++) shape[axis] = heap[(shapeAt >> 3) + axis] as number;
     const dtype = (DTYPE_LIST[number - 1] as DTypeInfo).name;
@@ -219,7 +232,7 @@ export class Host {
 
   describe(handle: Handle, to: number): void {
     const { dtype, shape, data } = this.#values[handle] as Checked;
-    const heap = this.#heapOf(FLOAT64);
+    const heap = this.heapOf(FLOAT64);
     const rank = Math.min(shape.length, MAX_RANK + 1);
     let at = to >> 3;
     heap[at++] = dtype.number;

@@ -52,8 +52,9 @@ Handle View(ArrayType type, Handle from, Range range);
 // last pair stands for all that follow.
 Handle MakeStrings(Handle bytes, Handle spans, uint64_t count);
 void StringSizes(Handle strings, uint64_t first, size_t count, uint32_t* to);
-// The first `size` bytes of one string.
-void ReadString(Handle strings, uint64_t index, size_t size, uint8_t* to);
+// Copies each of `count` strings to its own offset from `to`.
+void ReadStrings(Handle strings, uint64_t first, size_t count, const uint32_t* offsets,
+                 uint8_t* to);
 Handle StringAt(Handle strings, uint64_t index);
 
 // The shortest text of `value` after rounding it to `digits` significant digits, and in `rounded`

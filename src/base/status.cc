@@ -6,7 +6,7 @@ namespace tensorproto {
 
 Status::Status(Error error) : error_(new Error(std::move(error))) {}
 
-[[gnu::noinline]] void Status::Delete::operator()(Error* error) const { delete error; }
+[[gnu::noinline]] void Status::Delete(Error* error) { delete error; }
 
 Status FailAt(Code code, uint64_t offset, const char* pattern, Args args) {
   return Status({code, offset, Format(pattern, args)});

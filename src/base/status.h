@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
+#include <utility>
 
 #include "base/text.h"
 
@@ -23,21 +23,29 @@ struct Error {
   std::string message;
 };
 
-// Success, which costs nothing, or an Error.
-class [[nodiscard]] Status {
+// Success or an Error. It is a bare pointer, passed in a register, so that success costs nothing.
+class [[nodiscard, clang::trivial_abi]] Status {
  public:
   Status() = default;
   explicit Status(Error error);
+  [[gnu::always_inline]] Status(Status&& other) noexcept : error_(other.error_) {
+    other.error_ = nullptr;
+  }
+  Status& operator=(Status&& other) noexcept {
+    std::swap(error_, other.error_);
+    return *this;
+  }
+  [[gnu::always_inline]] ~Status() {
+    if (error_ != nullptr) Delete(error_);
+  }
 
   bool ok() const { return error_ == nullptr; }
   Error& error() const { return *error_; }
 
  private:
-  // Out of line, so that each of the many places that drop a Status stays small.
-  struct Delete {
-    void operator()(Error* error) const;
-  };
-  std::unique_ptr<Error, Delete> error_;
+  static void Delete(Error* error);
+
+  Error* error_ = nullptr;
 };
 
 [[gnu::cold]] Status FailAt(Code code, uint64_t offset, const char* pattern, Args args = {});

@@ -7,9 +7,21 @@
 #include "bindings/convert.h"
 #include "tensor/decode.h"
 #include "tensor/encode.h"
+#include "tensor/plain.h"
 
 namespace tensorproto {
 namespace {
+
+// js/runtime/plain.ts relies on this layout.
+static_assert(offsetof(Tray, shape) == 12 && offsetof(Tray, data) == 64 &&
+              offsetof(Tray, message) == 1152);
+Tray tray;
+
+int TrayAddress() { return static_cast<int>(reinterpret_cast<uintptr_t>(&tray)); }
+bool DecodeTray(int size) { return DecodePlain(tray, size); }
+int EncodeTray(int storage) {
+  return static_cast<int>(EncodePlain(tray, static_cast<Storage>(storage)));
+}
 
 Handle Decode(Handle bytes, double offset, double size, int dtype, Handle slice_value, bool copy,
               bool strict, double max_bytes) {
@@ -78,6 +90,9 @@ val NextDelimited(Handle bytes, double size, double offset) {
 }
 
 EMSCRIPTEN_BINDINGS(codec) {
+  emscripten::function("tray", &TrayAddress);
+  emscripten::function("decodePlain", &DecodeTray);
+  emscripten::function("encodePlain", &EncodeTray);
   emscripten::function("decode", &Decode);
   emscripten::function("encode", &Encode);
   emscripten::function("encodedLength", &EncodedLength);

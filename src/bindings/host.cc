@@ -19,7 +19,7 @@ EM_JS(int, js_clone, (int type, int from, double offset, double size), { return 
 EM_JS(int, js_view, (int type, int from, double offset, double size), { return Module["host"].view(type, from, offset, size); })
 EM_JS(int, js_make_strings, (int bytes, int spans, double count), { return Module["host"].makeStrings(bytes, spans, count); })
 EM_JS(void, js_string_sizes, (int strings, double first, int count, void* to), { Module["host"].stringSizes(strings, first, count, to); })
-EM_JS(void, js_read_string, (int strings, int index, int size, void* to), { Module["host"].readString(strings, index, size, to); })
+EM_JS(void, js_read_strings, (int strings, double first, int count, const void* offsets, void* to), { Module["host"].readStrings(strings, first, count, offsets, to); })
 EM_JS(int, js_string_at, (int strings, double index), { return Module["host"].stringAt(strings, index); })
 EM_JS(double, js_print_number, (double value, int digits, void* text), { return Module["host"].printNumber(value, digits, text); })
 EM_JS(int, js_make_tensor, (int dtype, const double* shape, int rank, int data, double count), { return Module["host"].makeTensor(dtype, shape, rank, data, count); })
@@ -70,8 +70,9 @@ void StringSizes(Handle strings, uint64_t first, size_t count, uint32_t* to) {
   js_string_sizes(strings, Number(first), static_cast<int>(count), to);
 }
 
-void ReadString(Handle strings, uint64_t index, size_t size, uint8_t* to) {
-  js_read_string(strings, static_cast<int>(index), static_cast<int>(size), to);
+void ReadStrings(Handle strings, uint64_t first, size_t count, const uint32_t* offsets,
+                 uint8_t* to) {
+  js_read_strings(strings, Number(first), static_cast<int>(count), offsets, to);
 }
 
 Handle StringAt(Handle strings, uint64_t index) { return js_string_at(strings, Number(index)); }

@@ -1,7 +1,6 @@
 // Moves integers of any width to and from 64 bits, so that the code above is written once.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 

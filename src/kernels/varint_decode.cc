@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstring>
 
+#include "kernels/bit_places.h"
 #include "kernels/simd.h"
 #include "wire/varint.h"
 
@@ -17,18 +18,6 @@ namespace {
 
 // Small enough for a block and its scratch arrays to stay in the first-level cache.
 constexpr size_t kBlock = 1024;
-
-// For each byte, the places that follow its set bits.
-constexpr auto kPlacesAfterBits = [] {
-  std::array<std::array<uint8_t, 8>, 256> table{};
-  for (size_t mask = 0; mask < table.size(); ++mask) {
-    size_t found = 0;
-    for (uint8_t bit = 0; bit < 8; ++bit) {
-      if ((mask >> bit & 1) != 0) table[mask][found++] = bit + 1;
-    }
-  }
-  return table;
-}();
 
 struct Block {
   const uint8_t* bytes;
@@ -41,9 +30,9 @@ size_t Index(Block& block, size_t size) {
   uint16_t* next = &block.starts[1];
   const uint8_t* bytes = block.bytes;
   const v128_t step = wasm_i16x8_splat(8);
-  v128_t base = wasm_i16x8_splat(0);
+  v128_t base = wasm_i16x8_splat(1);  // A value starts just after the one before ends.
   const auto append = [&](uint32_t ends) {
-    wasm_v128_store(next, wasm_i16x8_add(wasm_u16x8_load8x8(kPlacesAfterBits[ends].data()), base));
+    wasm_v128_store(next, wasm_i16x8_add(wasm_u16x8_load8x8(kBitPlaces[ends].data()), base));
     next += std::popcount(ends);
     base = wasm_i16x8_add(base, step);
   };

@@ -1,5 +1,7 @@
 #include "tensor/encode_strings.h"
 
+#include <array>
+
 #include "tensor/strings.h"
 
 namespace tensorproto {
@@ -7,6 +9,8 @@ namespace {
 
 // Longer strings go from array to array.
 constexpr uint32_t kShortString = 2048;
+constexpr size_t kBatch = 512;
+constexpr size_t kBatchBytes = 8192;
 
 // How many leading elements a reader needs in order to fill in the rest.
 uint64_t CountSignificant(const Tensor& tensor) {
@@ -51,15 +55,28 @@ DataPlan PlanTyped(const Tensor& tensor, uint64_t count) {
     for (uint64_t i = 0; i < plan.count; ++i) out.Varint(sizes.Next());
   }
   StringSizeStream sizes(tensor.data, plan.count);
-  for (uint64_t i = 0; i < plan.count; ++i) {
-    const uint32_t size = sizes.Next();
-    if (!in_content) out.BeginField(kStringVal, size);
-    if (size < kShortString) {
-      host::ReadString(tensor.data, i, size, out.Reserve(size));
-      out.Commit(size);
-    } else {
-      out.AppendArray(host::StringAt(tensor.data, i), size);
+  // The tags and lengths of a batch of short strings are laid out first; the host then fills the
+  // gaps.
+  std::array<uint32_t, kBatch> gaps;
+  for (uint64_t first = 0; first < plan.count;) {
+    uint8_t* window = out.Reserve(kBatchBytes + kShortString + kMaxVarintBytes);
+    size_t used = 0;
+    size_t count = 0;
+    uint32_t size = 0;
+    while (count < kBatch && used < kBatchBytes && first + count < plan.count) {
+      size = sizes.Next();
+      if (!in_content) {
+        window[used] = kStringVal << 3 | static_cast<int>(WireType::kDelimited);
+        used += 1 + WriteVarint(size, &window[used + 1]);
+      }
+      if (size >= kShortString) break;
+      gaps[count++] = used;
+      used += size;
     }
+    host::ReadStrings(tensor.data, first, count, gaps.data(), window);
+    out.Commit(used);
+    first += count;
+    if (size >= kShortString) out.AppendArray(host::StringAt(tensor.data, first++), size);
   }
 }
 

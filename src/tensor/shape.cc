@@ -24,6 +24,13 @@ Status CheckSizes(const Shape& shape, int64_t smallest, uint64_t offset) {
 
 }  // namespace
 
+uint64_t SaturatingProduct(uint64_t a, uint64_t b) {
+  // In halves, since a test for overflow would call a 128-bit multiplication.
+  const uint64_t high = (a >> 32) * (b & UINT32_MAX) + (b >> 32) * (a & UINT32_MAX) +
+                        ((a & UINT32_MAX) * (b & UINT32_MAX) >> 32);
+  return ((a >> 32) != 0 && (b >> 32) != 0) || (high >> 32) != 0 ? UINT64_MAX : a * b;
+}
+
 Status CountElements(const Shape& shape, uint64_t* count, uint64_t offset) {
   TP_TRY(CheckSizes(shape, 0, offset));
   uint64_t product = 1;

@@ -35,9 +35,6 @@ std::string ShapeText(const Shape& shape);
 Shape Unravel(uint64_t position, const Shape& shape);
 
 // Stops at UINT64_MAX, so that a size computed from hostile numbers still fails its limit.
-inline uint64_t SaturatingProduct(uint64_t a, uint64_t b) {
-  if (((a | b) >> 32) == 0 || a == 0) return a * b;
-  return b > UINT64_MAX / a ? UINT64_MAX : a * b;
-}
+uint64_t SaturatingProduct(uint64_t a, uint64_t b);
 
 }  // namespace tensorproto

@@ -19,8 +19,9 @@ bool SameString(Handle a, uint64_t a_index, Handle b, uint64_t b_index) {
   if (size > kShort) return SameBytes(host::StringAt(a, a_index), host::StringAt(b, b_index), size);
   std::array<uint8_t, kShort> left;
   std::array<uint8_t, kShort> right;
-  host::ReadString(a, a_index, size, left.data());
-  host::ReadString(b, b_index, size, right.data());
+  const uint32_t offset = 0;
+  host::ReadStrings(a, a_index, 1, &offset, left.data());
+  host::ReadStrings(b, b_index, 1, &offset, right.data());
   return std::memcmp(left.data(), right.data(), size) == 0;
 }
 

@@ -14,7 +14,7 @@ class StringSizeStream {
  public:
   StringSizeStream(Handle strings, uint64_t count) : strings_(strings), count_(count) {}
 
-  uint32_t Next() {
+  [[gnu::always_inline]] uint32_t Next() {
     const size_t slot = next_ % kBatch;
     if (slot == 0) {
       host::StringSizes(strings_, next_, std::min<uint64_t>(kBatch, count_ - next_), batch_.data());

@@ -100,7 +100,7 @@ std::string PrintElement(const Tensor& tensor, uint64_t position) {
   switch (tensor.dtype->kind) {
     case Kind::kString: {
       const size_t size = std::min<size_t>(StringSize(tensor.data, position), bytes.size());
-      host::ReadString(tensor.data, position, size, bytes.data());
+      if (size != 0) host::Read(host::StringAt(tensor.data, position), {0, size}, bytes.data());
       return Quote({reinterpret_cast<const char*>(bytes.data()), size}, kStringBytes);
     }
     case Kind::kVariant:

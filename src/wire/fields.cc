@@ -100,6 +100,24 @@ bool Fields::ReadField() {
                      "expected a field, found the end of group {}, which never began", {number()}));
 }
 
+bool Fields::Next() {
+  if (next_ >= end_) return false;
+  start_ = next_;
+  // The usual field has a one-byte tag, then a one-byte value or length.
+  if (end_ - next_ < 2) return NextAny();
+  const uint8_t* bytes = reader_.Peek(next_, 2);
+  const uint32_t tag = bytes[0];
+  const uint32_t second = bytes[1];
+  const bool delimited = (tag & 2) != 0;
+  const uint64_t next = next_ + 2 + (delimited ? second : 0);
+  if (((tag & 0x85) | (second & 0x80)) != 0 || tag < 8 || next > end_) return NextAny();
+  tag_ = tag;
+  value_ = second;
+  payload_ = next_ + (delimited ? 2 : 1);
+  next_ = next;
+  return true;
+}
+
 Status CheckNesting(int depth, uint64_t offset) {
   if (depth <= kMaxNesting) return {};
   return FailAt(Code::kLimitExceeded, offset, "nesting is deeper than the limit of {} messages",

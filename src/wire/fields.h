@@ -29,11 +29,7 @@ class Fields {
       : reader_(reader), next_(message.offset), end_(message.end()), depth_(depth) {}
 
   // Moves to the next field. Returns false at the end, or at a fault that Finish then reports.
-  bool Next() {
-    if (next_ >= end_) return false;
-    start_ = next_;
-    return NextShort() || NextAny();
-  }
+  bool Next();
 
   Status Finish() { return std::move(status_); }
 
@@ -55,23 +51,6 @@ class Fields {
   Fields Nested() const { return {reader_, payload(), depth_ + 1}; }
 
  private:
-  // The usual field: a one-byte tag, then a one-byte value or length.
-  bool NextShort() {
-    if (end_ - next_ < 2) return false;
-    const uint8_t* bytes = reader_.Peek(next_, 2);
-    const uint32_t tag = bytes[0];
-    const uint32_t second = bytes[1];
-    if (((tag & 0x85) | (second & 0x80)) != 0 || tag < 8) return false;
-    const bool delimited = (tag & 2) != 0;
-    const uint64_t next = next_ + 2 + (delimited ? second : 0);
-    if (next > end_) return false;
-    tag_ = tag;
-    value_ = second;
-    payload_ = next_ + (delimited ? 2 : 1);
-    next_ = next;
-    return true;
-  }
-
   bool NextAny();
   bool ReadField();
   bool ReadNumber(size_t max_bytes, const char* what, uint64_t* value);

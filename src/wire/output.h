@@ -23,7 +23,7 @@ class Output {
   Output& operator=(const Output&) = delete;
 
   // Room for `size` bytes, at most kWindow, and for 32 more that may be scribbled on.
-  uint8_t* Reserve(size_t size) {
+  [[gnu::always_inline]] uint8_t* Reserve(size_t size) {
     if (used_ + size > kWindow) [[unlikely]]
       Flush();
     return window_.data() + used_;

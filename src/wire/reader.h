@@ -22,7 +22,7 @@ class Reader {
 
   // The `size` bytes at `offset`, valid until the next call. They must lie within the array and fit
   // the window. Up to 32 more bytes may be read, and hold anything.
-  const uint8_t* Peek(uint64_t offset, size_t size) {
+  [[gnu::always_inline]] const uint8_t* Peek(uint64_t offset, size_t size) {
     if (offset < loaded_.offset || offset + size > loaded_.end()) [[unlikely]]
       Load(offset);
     return window_.data() + (offset - loaded_.offset);

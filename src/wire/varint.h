@@ -23,14 +23,14 @@ inline size_t ReadVarint(const uint8_t* bytes, size_t limit, uint64_t* value) {
   return 0;
 }
 
-inline size_t WriteVarint(uint64_t value, uint8_t* to) {
+[[gnu::always_inline]] inline size_t WriteVarint(uint64_t value, uint8_t* to) {
   size_t size = 0;
   for (; value >= 0x80; value >>= 7) to[size++] = static_cast<uint8_t>(value | 0x80);
   to[size++] = static_cast<uint8_t>(value);
   return size;
 }
 
-inline size_t VarintSize(uint64_t value) {
+[[gnu::always_inline]] inline size_t VarintSize(uint64_t value) {
   // The bit count divided by 7 and rounded up, without a division.
   return (static_cast<size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
 }

@@ -105,9 +105,10 @@ void StringSizes(Handle strings, uint64_t first, size_t count, uint32_t* to) {
   for (size_t i = 0; i < count; ++i) to[i] = StringOf(strings, first + i).size();
 }
 
-void ReadString(Handle strings, uint64_t index, size_t size, uint8_t* to) {
-  FUZZ_CHECK(size <= StringOf(strings, index).size());
-  std::copy_n(StringOf(strings, index).data(), size, to);
+void ReadStrings(Handle strings, uint64_t first, size_t count, const uint32_t* offsets,
+                 uint8_t* to) {
+  for (size_t i = 0; i < count; ++i)
+    std::ranges::copy(StringOf(strings, first + i), to + offsets[i]);
 }
 
 Handle StringAt(Handle strings, uint64_t index) { return fuzz::Hold(StringOf(strings, index)); }

@@ -8,6 +8,7 @@
 #include "tensor/decode.h"
 #include "tensor/encode.h"
 #include "tensor/outline.h"
+#include "tensor/plain.h"
 #include "tensor/tensor_list.h"
 #include "values/cast.h"
 #include "values/compare.h"
@@ -119,7 +120,24 @@ void CheckInspection(std::string_view input, bool decodes) {
                    .index == index);
 }
 
+// The short cut may decline, but whatever it gives must be what the general path gives.
+void CheckPlain(std::string_view input) {
+  Tray tray{};
+  std::copy_n(input.data(), std::min(input.size(), Tray::kMaxBytes), tray.message.begin());
+  if (!DecodePlain(tray, input.size())) return;
+  Tensor tensor;
+  FUZZ_CHECK(Decode(input, {.strict = true}, &tensor).ok() && tensor.dtype->number == tray.dtype);
+  FUZZ_CHECK(tensor.shape == Shape(tray.shape.begin(), tray.shape.begin() + tray.rank));
+  FUZZ_CHECK(BytesOf(tensor.data) == View(tray.data.data(), tensor.byte_size()));
+  for (const Storage storage : {Storage::kAuto, Storage::kFields}) {
+    const size_t size = EncodePlain(tray, storage);
+    FUZZ_CHECK(size == 0 ? storage == Storage::kFields
+                         : Encode(tensor, storage) == View(tray.message.data(), size));
+  }
+}
+
 void Run(std::string_view input) {
+  CheckPlain(input);
   Tensor tensor;
   const Status status = Decode(input, {.max_bytes = kMaxBytes}, &tensor);
   if (!status.ok()) {

@@ -1,0 +1,91 @@
+#include "tensor/plain.h"
+
+#include <cstring>
+
+namespace tensorproto {
+namespace {
+
+constexpr uint8_t kVarintTag = 1 << 3;       // Of the dtype, and of a dim's size.
+constexpr uint8_t kMessageTag = 2 << 3 | 2;  // Of the shape, and of a dim.
+
+uint32_t TagOf(uint32_t field) { return field << 3 | static_cast<uint32_t>(WireType::kDelimited); }
+
+// The bytes in the tray's tensor; 0 if it is empty or too large, or its values need checking.
+size_t DataSize(const Tray& tray, const DType* dtype) {
+  if (dtype == nullptr || !dtype->is_numeric() || dtype->has_spare_bits()) return 0;
+  uint64_t size = dtype->width();
+  for (size_t axis = 0; axis < tray.rank && size <= Tray::kMaxBytes; ++axis)
+    size *= tray.shape[axis];
+  return size <= Tray::kMaxBytes ? size : 0;
+}
+
+bool HasFixedField(const DType& dtype) {
+  return dtype.kind == Kind::kFloat || dtype.kind == Kind::kComplex;
+}
+
+// A varint of one or two bytes; any longer one reads as too large.
+uint32_t TakeShort(const uint8_t*& at) {
+  const uint32_t first = *at++;
+  return first < 0x80 ? first : (first & 0x7f) | *at++ << 7;
+}
+
+void Copy(const uint8_t* from, size_t size, uint8_t* to) {
+  for (size_t at = 0; at < size; at += 32) std::memcpy(to + at, from + at, 32);
+}
+
+}  // namespace
+
+bool DecodePlain(Tray& tray, size_t size) {
+  // The header is shorter than the tray, so only its end need be compared with `size`.
+  const uint8_t* at = tray.message.data();
+  if (size > Tray::kMaxBytes || at[0] != kVarintTag || at[2] != kMessageTag || at[3] >= 0x80)
+    return false;
+  tray.dtype = at[1];
+  const uint8_t* shape_end = at + 4 + at[3];
+  at += 4;
+  for (tray.rank = 0; at < shape_end; ++tray.rank) {
+    if (tray.rank == Tray::kMaxRank || at[0] != kMessageTag || at[2] != kVarintTag) return false;
+    const uint8_t* dim_end = at + 2 + at[1];
+    at += 3;
+    tray.shape[tray.rank] = TakeShort(at);
+    if (at != dim_end) return false;
+  }
+  const DType* dtype = FindDType(static_cast<int32_t>(tray.dtype));
+  const size_t bytes = DataSize(tray, dtype);
+  if (at != shape_end || bytes == 0) return false;
+  const uint32_t tag = *at++;
+  if (tag != TagOf(kTensorContent) && !(HasFixedField(*dtype) && tag == TagOf(dtype->field)))
+    return false;
+  if (TakeShort(at) != bytes || static_cast<size_t>(at - tray.message.data()) + bytes != size)
+    return false;
+  tray.length = bytes / dtype->width() * dtype->parts();
+  Copy(at, bytes, tray.data.data());
+  return true;
+}
+
+size_t EncodePlain(Tray& tray, Storage storage) {
+  const DType* dtype = FindDType(static_cast<int32_t>(tray.dtype));
+  const size_t bytes = tray.rank <= Tray::kMaxRank ? DataSize(tray, dtype) : 0;
+  if (bytes == 0 || tray.length != bytes / dtype->width() * dtype->parts()) return 0;
+  if (storage == Storage::kCompact || (storage == Storage::kFields && !HasFixedField(*dtype)))
+    return 0;
+  uint8_t* const message = tray.message.data();
+  uint8_t* at = message + 4;
+  for (size_t axis = 0; axis < tray.rank; ++axis) {
+    const size_t size = WriteVarint(tray.shape[axis], at + 3);
+    at[0] = kMessageTag;
+    at[1] = 1 + size;
+    at[2] = kVarintTag;
+    at += 3 + size;
+  }
+  message[0] = kVarintTag;
+  message[1] = dtype->number;
+  message[2] = kMessageTag;
+  message[3] = at - message - 4;
+  *at++ = TagOf(storage == Storage::kFields ? dtype->field : kTensorContent);
+  at += WriteVarint(bytes, at);
+  Copy(tray.data.data(), bytes, at);
+  return static_cast<size_t>(at - message) + bytes;
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,34 @@
+// A short cut for small tensors in the one layout that writers use: dtype, shape, then all the
+// elements at their fixed width. For these the general path's set-up costs more than the work.
+// Anything else, every fault included, is left to the general path.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "tensor/encode.h"
+
+namespace tensorproto {
+
+// Both sides of the conversion, in memory that the host reads and writes directly.
+struct Tray {
+  static constexpr size_t kMaxRank = 8;
+  static constexpr size_t kMaxBytes = 1024;
+  static constexpr size_t kSpare = 64;
+
+  uint32_t dtype;
+  uint32_t length;  // Entries in the array that `data` is.
+  uint32_t rank;
+  std::array<uint32_t, kMaxRank> shape;
+  alignas(64) std::array<uint8_t, kMaxBytes + kSpare> data;
+  std::array<uint8_t, kMaxBytes + 2 * kSpare> message;
+};
+
+// Fills in the rest of the tray from the first `size` bytes of its message, if those are plain.
+bool DecodePlain(Tray& tray, size_t size);
+
+// Writes the tray's message and returns its size, or 0 if the tensor would not be written plainly.
+size_t EncodePlain(Tray& tray, Storage storage);
+
+}  // namespace tensorproto
