@@ -1,10 +1,11 @@
 // `npm run bench [-- NAME...]`: runs tests/bench/NAME.bench.js, or all of them, each in a process
-// of its own. Options such as --tensorflow are passed on.
+// of its own. --newest-node runs them on conda-forge's latest Node; other options are passed on.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { installChromium } from "./chromium.js";
 import { prepare } from "./prepare.js";
 import { fail, root, run } from "./run.js";
+import { RUNTIMES } from "./runtimes.js";
 
 const SUFFIX = ".bench.js";
 const IN_BROWSER = ["chromium", "inspector"];
@@ -17,7 +18,8 @@ const asked = process.argv.slice(2).filter((arg) => !options.includes(arg));
 if (asked.some((name) => !all.includes(name))) fail(`The benchmarks are: ${all.join(", ")}.`);
 
 prepare();
+const node = options.includes("--newest-node") ? RUNTIMES.newestNode() : process.execPath;
 for (const name of asked.length > 0 ? asked : new Set(["codec", ...all])) {
   if (IN_BROWSER.includes(name)) installChromium();
-  run(process.execPath, ["--expose-gc", `tests/bench/${name}${SUFFIX}`, ...options]);
+  run(node, ["--expose-gc", `tests/bench/${name}${SUFFIX}`, ...options]);
 }

@@ -1,0 +1,16 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { encode } from "tensorproto";
+import { tensorflowPython } from "../../../tools/tensorflow.js";
+import { optionsOf, tensorOf } from "./workloads.js";
+
+/** Milliseconds that native TensorFlow takes to parse each workload. */
+export function timeTensorFlow(workloads) {
+  const cases = workloads.map((workload) => ({
+    dtype: workload.dtype,
+    proto: Buffer.from(encode(tensorOf(workload), optionsOf(workload))).toString("base64"),
+  }));
+  const script = fileURLToPath(new URL("time_parse_tensor.py", import.meta.url));
+  const input = JSON.stringify(cases);
+  return JSON.parse(execFileSync(tensorflowPython(), [script], { input, stdio: "pipe" }));
+}

@@ -1,0 +1,59 @@
+// Timing and tables. It runs in Node and in a browser.
+
+const ROUNDS = 7;
+const SAMPLE_MS = 60;
+
+/** Holds the last result, so that no engine can skip the work. */
+export let sink;
+
+function sample(task, calls) {
+  const start = performance.now();
+  for (let i = 0; i < calls; i++) sink = task();
+  return (performance.now() - start) / calls;
+}
+
+/** Warms a task up, and finds how many calls fill a sample. */
+function calibrate(task) {
+  for (let calls = 1; ; calls *= 4) {
+    const each = sample(task, calls);
+    if (each * calls >= SAMPLE_MS / 2) return Math.ceil(SAMPLE_MS / each);
+  }
+}
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** Milliseconds a call for each task: the median of rounds in which all take turns. */
+export function race(tasks, rounds = ROUNDS) {
+  const runners = Object.entries(tasks).map(([name, task]) => ({
+    name,
+    task,
+    calls: calibrate(task),
+    times: [],
+  }));
+  for (let round = 0; round < rounds; round++) {
+    for (const { task, calls, times } of runners) {
+      // The untimed calls pay for the garbage and the freed pages that the task before left behind.
+      if (calls > 1) sample(task, calls);
+      times.push(sample(task, calls));
+    }
+  }
+  return Object.fromEntries(runners.map(({ name, times }) => [name, median(times)]));
+}
+
+const digits = (number) => String(Number(number.toPrecision(number < 10 ? 2 : 3)));
+
+export function duration(ms) {
+  if (ms === undefined) return "";
+  if (ms < 1e-3) return `${digits(ms * 1e6)} ns`;
+  return ms < 0.1 ? `${digits(ms * 1e3)} µs` : `${digits(ms)} ms`;
+}
+
+/** How many times faster `ours` is than `theirs`. */
+export const speedup = (theirs, ours) => (theirs === undefined ? "" : `${digits(theirs / ours)}×`);
+
+export function table(title, header, rows) {
+  const lines = [header, header.map(() => "---"), ...rows].map(
+    (cells) => `| ${cells.join(" | ")} |`,
+  );
+  return `### ${title}\n\n${lines.join("\n")}\n`;
+}
