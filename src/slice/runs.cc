@@ -22,6 +22,15 @@ Runs::Runs(const Shape& shape, const Slice& slice) : next_{0, 1} {
   }
 }
 
+void Runs::Skip(uint64_t count) {
+  for (Axis& axis : outer_) {
+    axis.position = count % axis.length;
+    next_.offset += axis.position * axis.stride;
+    count /= axis.length;
+  }
+  if (count != 0) next_.size = 0;
+}
+
 bool Runs::Next(Range* run) {
   if (next_.size == 0) return false;
   *run = next_;

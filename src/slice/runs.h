@@ -18,6 +18,8 @@ class Runs {
   Runs(const Shape& shape, const Slice& slice);
 
   bool Next(Range* run);
+  // Passes over the first `count` runs at once. Call it before Next.
+  void Skip(uint64_t count);
 
  private:
   struct Axis {

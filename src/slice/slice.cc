@@ -58,14 +58,18 @@ Status CheckSlice(const Slice& slice) {
   return {};
 }
 
-Status DecodeSlice(Reader& reader, Range message, Slice* slice) {
-  tensorflow::TensorSliceProto proto;
-  TP_TRY(ParseMessage(reader, message, "TensorSliceProto", &proto));
+Status SliceFromProto(const tensorflow::TensorSliceProto& proto, Slice* slice) {
   slice->clear();
   for (const auto& extent : proto.extent()) {
     slice->push_back({extent.start(), extent.has_length() ? extent.length() : Extent::kWholeAxis});
   }
   return CheckSlice(*slice);
+}
+
+Status DecodeSlice(Reader& reader, Range message, Slice* slice) {
+  tensorflow::TensorSliceProto proto;
+  TP_TRY(ParseMessage(reader, message, "TensorSliceProto", &proto));
+  return SliceFromProto(proto, slice);
 }
 
 std::string EncodeSlice(const Slice& slice) {

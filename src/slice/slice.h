@@ -11,6 +11,10 @@
 #include "tensor/shape.h"
 #include "wire/reader.h"
 
+namespace tensorflow {
+class TensorSliceProto;
+}
+
 namespace tensorproto {
 
 struct Extent {
@@ -25,9 +29,10 @@ struct Extent {
 
 using Slice = std::vector<Extent>;
 
-// The other functions take only slices that have passed this; the two readers call it.
+// The other functions take only slices that have passed this; the readers call it.
 Status CheckSlice(const Slice& slice);
 
+Status SliceFromProto(const tensorflow::TensorSliceProto& proto, Slice* slice);
 Status DecodeSlice(Reader& reader, Range message, Slice* slice);
 std::string EncodeSlice(const Slice& slice);
 
