@@ -91,14 +91,15 @@ Handle MakeTensor(const Tensor& tensor) {
   return {};
 }
 
-[[gnu::noinline]] void Report(const Error& error) {
-  Set(Host(), "failure",
-      Object({{"code", Text(kCodeNames[static_cast<size_t>(error.code)])},
-              {"message", Text(error.message)},
-              {"offset", Offset(error.offset)}}));
-}
+[[gnu::noinline]] void Report(const Error& error) { Set(Host(), "failure", ErrorToJs(error)); }
 
 }  // namespace
+
+val ErrorToJs(const Error& error) {
+  return Object({{"code", Text(kCodeNames[static_cast<size_t>(error.code)])},
+                 {"message", Text(error.message)},
+                 {"offset", Offset(error.offset)}});
+}
 
 bool Succeeded(const Status& status) {
   if (!status.ok()) Report(status.error());

@@ -18,6 +18,8 @@ namespace tensorproto {
 
 using emscripten::val;
 
+val ErrorToJs(const Error& error);
+
 // Gives a failure to JavaScript, which throws it once the call has returned.
 bool Succeeded(const Status& status);
 
