@@ -37,6 +37,12 @@ add_proto_library(serving_protos serving/model)
 add_project_library(serving src/serving/entries.cc src/serving/metadata.cc src/serving/predict.cc)
 target_link_libraries(serving PUBLIC core serving_protos)
 
+add_proto_library(file_protos checkpoint histogram)
+target_link_libraries(file_protos PUBLIC tensor_protos)
+file(GLOB file_sources CONFIGURE_DEPENDS src/files/*.cc)
+add_project_library(files ${file_sources})
+target_link_libraries(files PUBLIC core serving file_protos)
+
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
   optimize_for_speed(${kernels})
@@ -52,6 +58,11 @@ if(EMSCRIPTEN)
 
   add_wasm_module(serving src/bindings/serving.cc)
   target_link_libraries(serving_module PRIVATE serving)
+
+  optimize_for_speed(src/files/crc32c.cc)
+  add_wasm_module(files
+    src/bindings/listing.cc src/bindings/files.cc src/bindings/checkpoints.cc src/bindings/arrays.cc)
+  target_link_libraries(files_module PRIVATE files)
 else()
   add_subdirectory(tests/fuzz)
 endif()

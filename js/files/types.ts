@@ -14,6 +14,8 @@ export const FORMATS = [
   "tfrecord-sequence-example",
   "tfrecord-prediction-log",
   "events",
+  "example",
+  "sequence-example",
   "graph",
   "meta-graph",
   "saved-model",
@@ -90,7 +92,7 @@ export interface Entry {
   readonly step?: number;
   /** An event's time, in seconds since 1970. */
   readonly wallTime?: number;
-  /** The position of an embedded tensor in its bytes list. */
+  /** The position of an embedded tensor in its bytes list, or of a message in a streamed call. */
   readonly index?: number;
   /** The library function that holds a constant. */
   readonly function?: string;

@@ -1,0 +1,2 @@
+// @generated from src/ by `npm run build`. Do not edit.
+export default function instantiate(settings: object): unknown;

@@ -1,0 +1,68 @@
+#include "bindings/listing.h"
+
+namespace tensorproto {
+namespace {
+
+// Doubles, or structs of them, cross in one copy.
+template <typename Item>
+val Doubles(const std::vector<Item>& items) {
+  return ValueOf(host::Adopt(ArrayType::kFloat64, reinterpret_cast<const uint8_t*>(items.data()),
+                             items.size() * sizeof(Item)));
+}
+
+val InfosToJs(const NamedRanges& infos) {
+  val list = val::array();
+  for (const auto& [name, range] : infos.list()) {
+    const val info = RangeToJs(range);
+    Set(info, "name", Text(name));
+    Push(list, info);
+  }
+  return list;
+}
+
+val MetaGraphToJs(const MetaGraph& meta_graph) {
+  const val tags = val::array();
+  for (const std::string& tag : meta_graph.tags) Push(tags, Text(tag));
+  const val signatures = val::array();
+  for (const SignatureOutline& signature : meta_graph.signatures) {
+    Push(signatures, Object({{"name", Text(signature.name)},
+                             {"methodName", Text(signature.method_name)},
+                             {"inputs", InfosToJs(signature.inputs)},
+                             {"outputs", InfosToJs(signature.outputs)}}));
+  }
+  return Object(
+      {{"tags", tags}, {"tensorflowVersion", Text(meta_graph.version)}, {"signatures", signatures}});
+}
+
+val ModelSpecToJs(const ModelSpec& spec) {
+  return Object(
+      {{"name", Text(spec.name())},
+       {"version", spec.has_version() ? Number(spec.version().value()) : val()},
+       {"versionLabel", spec.has_version_label() ? Text(spec.version_label()) : val()},
+       {"signature", spec.signature_name().empty() ? val() : Text(spec.signature_name())}});
+}
+
+}  // namespace
+
+val RangeToJs(Range range) {
+  return Object({{"offset", Number(range.offset)}, {"size", Number(range.size)}});
+}
+
+val ListingToJs(const Status& status, const Listing& listing) {
+  if (!Succeeded(status)) return {};
+  const val errors = val::array();
+  for (const Error& error : listing.errors()) Push(errors, ErrorToJs(error));
+  const val meta_graphs = val::array();
+  for (const MetaGraph& meta_graph : listing.meta_graphs) {
+    Push(meta_graphs, MetaGraphToJs(meta_graph));
+  }
+  return Object({{"rows", Doubles(listing.rows())},
+                 {"shapes", Doubles(listing.shapes())},
+                 {"texts", Bytes(listing.texts())},
+                 {"textEnds", Doubles(listing.text_ends())},
+                 {"errors", errors},
+                 {"metaGraphs", meta_graphs},
+                 {"modelSpec", listing.model_spec ? ModelSpecToJs(*listing.model_spec) : val()}});
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "bindings/convert.h"
+#include "files/listing.h"
+
+namespace tensorproto {
+
+// The RawListing of js/files/rows.ts, or undefined after giving the failure to JavaScript.
+val ListingToJs(const Status& status, const Listing& listing);
+
+val RangeToJs(Range range);
+
+// The array that `make` puts in the handle it is given, or kNoHandle after a failure.
+template <typename Make>
+Handle ArrayFrom(const Make& make) {
+  Handle array = kNoHandle;
+  return Succeeded(make(&array)) ? array : kNoHandle;
+}
+
+}  // namespace tensorproto
