@@ -1,0 +1,22 @@
+// Numbers and shapes as people read them.
+import type { PartialShape } from "../index.js";
+
+const UNITS = ["B", "kB", "MB", "GB", "TB", "PB"];
+
+export function byteSize(bytes: number): string {
+  let unit = 0;
+  while (bytes >= 999.95 * 1000 ** unit && unit < UNITS.length - 1) unit++;
+  return `${(bytes / 1000 ** unit).toFixed(unit === 0 ? 0 : 1)} ${UNITS[unit]}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function rounded(value: number): string {
+  return String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(6)));
+}
+
+export function shapeText(shape: PartialShape): string {
+  return shape ? `[${shape.map((size) => size ?? "?").join(", ")}]` : "unknown rank";
+}
