@@ -1,3 +1,4 @@
+export { toCsv } from "./csv.js";
 export { open } from "./open.js";
 export { FORMATS } from "./types.js";
 export type {
