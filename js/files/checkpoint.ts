@@ -33,7 +33,9 @@ export function withVariables(model: Contents, tree: Tree, path: string): Conten
   const [folder] = split(path);
   // Files that were picked one by one have lost their folder.
   const home = [`${folder}variables/`, folder].find((place) =>
-    tree.list(place).some((name) => /^variables(\.index|\.data-\d+-of-\d+|-\d+-of-\d+)$/.test(name)),
+    tree
+      .list(place)
+      .some((name) => /^variables(\.index|\.data-\d+-of-\d+|-\d+-of-\d+)$/.test(name)),
   );
   if (home === undefined) return model;
   return {

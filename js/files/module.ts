@@ -74,9 +74,11 @@ interface Files {
   rowToProto(...args: [...Input, source: number]): Handle;
   readFrame(...args: [...Input, offset: number]): Frame;
 
-  measureBatch(
-    ...args: [...Input, isStream: boolean]
-  ): { size: number; count: number; nextSize: number };
+  measureBatch(...args: [...Input, isStream: boolean]): {
+    size: number;
+    count: number;
+    nextSize: number;
+  };
   guessRecords(...args: Input): number;
   listRecords(
     ...args: [...Input, isStream: boolean, kind: number, mayDiffer: boolean, firstRecord: number]

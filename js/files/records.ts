@@ -102,7 +102,11 @@ function rememberPlugin(plugins: Map<string, string>, row: Row): void {
   else plugins.set(row.name, row.plugin);
 }
 
-async function* list(file: RecordFile, kind: MessageKind, mayDiffer: boolean): AsyncGenerator<Entry[]> {
+async function* list(
+  file: RecordFile,
+  kind: MessageKind,
+  mayDiffer: boolean,
+): AsyncGenerator<Entry[]> {
   const { data, isStream } = file;
   const feed = new Feed(file);
   const rereader = new Rereader(file);

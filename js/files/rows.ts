@@ -66,7 +66,9 @@ export interface RawListing {
 }
 
 /** What an entry says of its tensor. */
-export type Description = { -readonly [Key in keyof Entry as Exclude<Key, "read" | "bytes">]: Entry[Key] };
+export type Description = {
+  -readonly [Key in keyof Entry as Exclude<Key, "read" | "bytes">]: Entry[Key];
+};
 
 export interface Row extends Description, Range {
   shard?: number;

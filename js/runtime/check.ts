@@ -109,9 +109,12 @@ export function checkShape(shape: unknown): number[] {
 /** Gives -1 for an unknown size. */
 export function checkPartialShape(shape: unknown): number[] | null {
   if (shape === null) return null;
-  return checkList(shape, "a shape", (size) =>
+  const sizes = checkList(shape, "a shape", (size) =>
     size === null || size === -1 ? -1 : checkSize(size),
   );
+  return sizes.length <= MAX_RANK
+    ? sizes
+    : unexpected(`a rank of at most ${MAX_RANK}`, sizes.length, "INVALID_SHAPE");
 }
 
 export function checkSlice(slice: unknown): CheckedSlice {

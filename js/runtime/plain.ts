@@ -5,7 +5,7 @@ import { DTYPE_LIST, type DTypeInfo, UINT32, UINT8 } from "./arrays.js";
 import type { Checked } from "./check.js";
 import { codec } from "./codec-module.js";
 
-const MAX_RANK = 8;
+const MAX_PLAIN_RANK = 8;
 export const MAX_PLAIN_BYTES = 1024;
 
 // Where the tray's members are: the first four in words, the last two in bytes.
@@ -41,7 +41,7 @@ export function encodePlain(
   { dtype, shape, data }: Checked,
   storage: number,
 ): Uint8Array<ArrayBuffer> | undefined {
-  if (Array.isArray(data) || data.byteLength > MAX_PLAIN_BYTES || shape.length > MAX_RANK)
+  if (Array.isArray(data) || data.byteLength > MAX_PLAIN_BYTES || shape.length > MAX_PLAIN_RANK)
     return undefined;
   return codec.call((wasm, host) => {
     tray ||= wasm.tray();

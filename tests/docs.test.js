@@ -1,0 +1,50 @@
+// Runs every js block of the manual in a copy of the sample files. A comment "// => text" after a
+// statement is a line that the block must print.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { after, test } from "node:test";
+import { projectFiles, root } from "../tools/run.js";
+import { fixture } from "./support/corpus.js";
+
+// Inside the project, so that the examples can import it and its development dependencies by name.
+mkdirSync(join(root, "build"), { recursive: true });
+const scratch = mkdtempSync(join(root, "build/docs-"));
+cpSync(fixture("files"), scratch, { recursive: true });
+after(() => rmSync(scratch, { recursive: true }));
+
+for (const page of projectFiles("README.md", "docs/*.md")) {
+  const text = readFileSync(join(root, page), "utf8");
+
+  for (const { 1: code, index } of text.matchAll(/^```js\n(.*?)^```/gms)) {
+    test(`${page}, line ${text.slice(0, index).split("\n").length}`, () => {
+      writeFileSync(join(scratch, "example.js"), code);
+      const printed = execFileSync(process.execPath, ["example.js"], {
+        cwd: scratch,
+        encoding: "utf8",
+        stdio: "pipe",
+      });
+      const expected = [...code.matchAll(/\/\/ => (.*)/g)].map(([, line]) => line);
+      const lines = printed.split("\n");
+      const found = expected.filter((line) => lines.splice(0, lines.indexOf(line) + 1).length > 0);
+      assert.deepEqual(found, expected, `It printed:\n${printed}`);
+    });
+  }
+
+  test(`${page} links to files that exist`, () => {
+    const targets = [...text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) => path);
+    assert.deepEqual(
+      targets.filter((path) => !existsSync(join(root, dirname(page), path))),
+      [],
+    );
+  });
+}
