@@ -1,10 +1,9 @@
 import { encode } from "../codec.js";
 import { unexpected } from "../errors.js";
+import { FLOAT64 } from "../runtime/arrays.js";
 import { checkBytes, checkString, checkTensorTypes } from "../runtime/check.js";
 import type { Bytes, Tensor } from "../types.js";
 import { files } from "./module.js";
-
-const FLOAT64 = 9;
 
 /** The bytes of an `.npy` file, as `numpy.save` writes them. */
 export function toNpy(tensor: Tensor): Uint8Array<ArrayBuffer> {

@@ -30,8 +30,9 @@ val MetaGraphToJs(const MetaGraph& meta_graph) {
                              {"inputs", InfosToJs(signature.inputs)},
                              {"outputs", InfosToJs(signature.outputs)}}));
   }
-  return Object(
-      {{"tags", tags}, {"tensorflowVersion", Text(meta_graph.version)}, {"signatures", signatures}});
+  return Object({{"tags", tags},
+                 {"tensorflowVersion", Text(meta_graph.version)},
+                 {"signatures", signatures}});
 }
 
 val ModelSpecToJs(const ModelSpec& spec) {

@@ -50,7 +50,8 @@ Status WriteStrings(Reader& stored, uint64_t count, Crc32c& crc, ProtoBuilder& o
   Range rest{0, stored.size()};
   uint64_t total = 0;
   for (uint64_t i = 0, length = 0; i < count; ++i, total += length) {
-    if (!TakeVarint(stored, rest, &length) || length > kMaxEncodedBytes) return Misfit(count, stored);
+    if (!TakeVarint(stored, rest, &length) || length > kMaxEncodedBytes)
+      return Misfit(count, stored);
     crc.Add(&length, sizeof(uint32_t));
   }
   if (rest.size != kCrcBytes + total) return Misfit(count, stored);

@@ -103,7 +103,8 @@ Status ListEvent(MessageView event, Row place, Listing& listing) {
     }
   }
   TP_TRY(field.Finish());
-  TP_TRY(event.Each(kGraphDef, [&](MessageView graph) { return ListGraph(graph, place, listing); }));
+  TP_TRY(
+      event.Each(kGraphDef, [&](MessageView graph) { return ListGraph(graph, place, listing); }));
   TP_TRY(event.Each(kMetaGraphDef, [&](MessageView meta_graph) {
     return ListConstantsOfMetaGraph(meta_graph, place, listing);
   }));

@@ -96,7 +96,8 @@ struct Score {
     if (status.ok()) return true;
     // A file's one large field, cut short, can still show what it was.
     const char cut = letter_of(field.number());
-    const bool in_payload = status.error().offset == field.start() && field.Is(field.number());
+    const bool in_payload = status.error().offset == field.start() && field.Is(field.number()) &&
+                            field.payload().offset > field.start();
     if (status.error().code == Code::kTruncated && in_payload && !FieldsOf(cut).empty()) {
       const int before = good;
       AddMessage(cut, message.At(field.payload()));

@@ -37,7 +37,8 @@ class Literal {
   bool TakeNumber(int64_t* number) {
     SkipSpace();
     const size_t before = rest_.size();
-    for (*number = 0; !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9'; rest_.remove_prefix(1)) {
+    for (*number = 0; !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
+         rest_.remove_prefix(1)) {
       *number = std::min(*number * 10 + (rest_[0] - '0'), kMaxSafeInteger + 1);
     }
     return rest_.size() != before;
@@ -60,7 +61,9 @@ class Literal {
   }
 
  private:
-  void SkipSpace() { rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size())); }
+  void SkipSpace() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+  }
 
   std::string_view rest_;
 };
@@ -95,9 +98,10 @@ Status ReadDescr(std::string_view descr, NpyHeader* header) {
         kind == 'S' || kind == 'U' ? FindDType(tensorflow::DT_STRING) : FindNumeric(kind, size);
   }
   if (header->dtype != nullptr) return {};
-  return Fail(Code::kUnsupported,
-              "expected a NumPy dtype that TensorFlow has, found {}: convert the array with astype()",
-              {Quote(descr)});
+  return Fail(
+      Code::kUnsupported,
+      "expected a NumPy dtype that TensorFlow has, found {}: convert the array with astype()",
+      {Quote(descr)});
 }
 
 Status ReadDictionary(std::string_view text, NpyHeader* header) {

@@ -49,7 +49,8 @@ Status ToUtf8(Reader& reader, Range item, std::string* text) {
   for (uint64_t at = item.offset; at < item.end(); at += kCodePointBytes) {
     const auto point = ReadFixed<uint32_t>(reader, at);
     if (point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff)) {
-      return Fail(Code::kInvalidValue, "expected a Unicode character, found the number {}", {point});
+      return Fail(Code::kInvalidValue, "expected a Unicode character, found the number {}",
+                  {point});
     }
     const int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
     *text += static_cast<char>((more == 0 ? 0 : 0xff80 >> more) | point >> (6 * more));

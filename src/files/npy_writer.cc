@@ -45,7 +45,8 @@ Status WriteStrings(const Tensor& tensor, Handle* file) {
   for (uint64_t i = 0; i < tensor.count && !out.failed(); ++i) {
     const uint32_t size = sizes.Next();
     item.assign(width, '\0');
-    host::ReadString(tensor.data, i, size, reinterpret_cast<uint8_t*>(item.data()));
+    const uint32_t start = 0;
+    host::ReadStrings(tensor.data, i, 1, &start, reinterpret_cast<uint8_t*>(item.data()));
     if (size != 0 && item[size - 1] == '\0') {
       return Fail(Code::kDataLoss,
                   "string {} ends with a zero byte, which .npy cannot tell from padding: write a "
@@ -68,8 +69,9 @@ Status WriteNpy(const Tensor& tensor, Handle* file) {
   if (dtype.kind == Kind::kString) return WriteStrings(tensor, file);
   const char kind = NpyKind(dtype);
   if (kind == '\0') {
-    return Fail(Code::kUnsupported, "expected a dtype that .npy has, found {}{}",
-                {dtype.name, dtype.is_numeric() ? ": cast it to float32, which loses nothing" : ""});
+    return Fail(
+        Code::kUnsupported, "expected a dtype that .npy has, found {}{}",
+        {dtype.name, dtype.is_numeric() ? ": cast it to float32, which loses nothing" : ""});
   }
   if (dtype.has_spare_bits()) TP_TRY(CheckSpareBits(tensor));
   const std::string descr =

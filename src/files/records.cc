@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-
 #include <utility>
 
 #include "base/limits.h"
 #include "files/crc32c.h"
-#include "files/numbers.h"
 #include "files/guess.h"
 #include "files/messages.h"
+#include "files/numbers.h"
 #include "tensor/encode.h"
 #include "wire/output.h"
 
@@ -59,6 +58,16 @@ bool HasSoundPayload(Reader& reader, Range payload) {
   return Crc32c().Add(reader, payload).masked() == ReadFixed<uint32_t>(reader, payload.end());
 }
 
+// Almost any field number is one of a tensor's, so a few raw bytes can pass for one without a
+// dtype.
+MessageKind VoteOf(MessageView record) {
+  const Guess guess = GuessRecord(record);
+  if (guess.kind != MessageKind::kTensor) return guess.kind;
+  uint64_t dtype = 0;
+  const bool has_dtype = record.Varint(kDTypeField, &dtype).ok() && dtype != 0;
+  return guess.is_clean && has_dtype ? guess.kind : MessageKind::kUnknown;
+}
+
 Status ListRecord(MessageKind kind, bool may_differ, MessageView record, Row place,
                   Listing& listing) {
   const size_t before = listing.rows().size();
@@ -103,12 +112,7 @@ MessageKind GuessRecords(Reader& reader) {
     if (!ReadRecordHeader(reader, Framing::kTfRecord, record.end, &record).ok()) break;
     if (record.end == 0 || record.end > reader.size()) break;
     if (record.payload.size == 0 || !HasSoundPayload(reader, record.payload)) continue;
-    const MessageView message(reader, record.payload);
-    const Guess guess = GuessRecord(message);
-    // Raw bytes look a little like a tensor more easily than like the others.
-    const bool is_doubtful =
-        guess.kind == kTensor && !guess.is_clean && !IsPlainlyTensor(message);
-    ++votes_for(is_doubtful ? kUnknown : guess.kind);
+    ++votes_for(VoteOf({reader, record.payload}));
     ++sampled;
   }
   // A SequenceExample without feature lists is an Example.

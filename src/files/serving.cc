@@ -1,7 +1,7 @@
 #include "files/serving.h"
 
-#include "files/numbers.h"
 #include "files/graph.h"
+#include "files/numbers.h"
 #include "serving/predict.h"
 
 namespace tensorproto {

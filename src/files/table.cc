@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "files/crc32c.h"
-#include "files/numbers.h"
 #include "files/limits.h"
+#include "files/numbers.h"
 #include "tensor/sniff.h"
 
 namespace tensorproto {
