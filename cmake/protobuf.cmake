@@ -5,6 +5,11 @@ set(protobuf_INSTALL OFF CACHE BOOL "")
 set(protobuf_WITH_ZLIB OFF CACHE BOOL "")
 add_subdirectory("${PROTOBUF_SOURCE_DIR}" protobuf EXCLUDE_FROM_ALL)
 target_compile_options(libprotobuf-lite PRIVATE -w)
+if(NOT EMSCRIPTEN)
+  # This file copies an empty packed field with memcpy(nullptr, from, 0).
+  set_source_files_properties("${PROTOBUF_SOURCE_DIR}/src/google/protobuf/parse_context.cc"
+    TARGET_DIRECTORY libprotobuf-lite PROPERTIES COMPILE_OPTIONS -fno-sanitize=nonnull-attribute)
+endif()
 
 find_program(PROTOC protoc REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
@@ -23,8 +28,4 @@ function(add_proto_library target)
   add_library(${target} STATIC ${sources})
   target_include_directories(${target} SYSTEM PUBLIC "${out}" "${PROTOBUF_SOURCE_DIR}/src")
   target_link_libraries(${target} PUBLIC libprotobuf-lite)
-  if(NOT EMSCRIPTEN)
-    # protobuf copies an empty packed field with memcpy(nullptr, from, 0).
-    target_compile_options(${target} PRIVATE -fno-sanitize=nonnull-attribute)
-  endif()
 endfunction()

@@ -2,6 +2,7 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInstalled } from "./dependencies.js";
+import { writeRequireEntries } from "./require-entries.js";
 import { root } from "./run.js";
 
 runInstalled("typescript/bin/tsc", ["-p", "js"]);
@@ -9,6 +10,7 @@ cpSync(join(root, "js/generated"), join(root, "dist/generated"), {
   recursive: true,
   filter: (path) => !path.endsWith(".ts"),
 });
+writeRequireEntries();
 
 mkdirSync(join(root, "build"), { recursive: true });
 writeFileSync(join(root, "build/dist.stamp"), "");

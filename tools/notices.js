@@ -1,0 +1,29 @@
+// Gathers the licences of what is compiled into the modules, from the sources that were compiled.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeGenerated } from "./generate.js";
+import { protobufSource } from "./protobuf-source.js";
+
+/** @param {NodeJS.ProcessEnv} env From compilerEnvironment. */
+export function generateNotices(env) {
+  const emscripten = execFileSync("em-config", ["EMSCRIPTEN_ROOT"], {
+    env,
+    encoding: "utf8",
+  }).trim();
+  const licences = {
+    "Protocol Buffers": join(protobufSource(), "LICENSE"),
+    Emscripten: join(emscripten, "LICENSE"),
+    musl: join(emscripten, "system/lib/libc/musl/COPYRIGHT"),
+    "LLVM's libc++": join(emscripten, "system/lib/libcxx/LICENSE.TXT"),
+    "LLVM's libc++abi": join(emscripten, "system/lib/libcxxabi/LICENSE.TXT"),
+    "LLVM's compiler-rt": join(emscripten, "system/lib/compiler-rt/LICENSE.TXT"),
+  };
+  const sections = Object.entries(licences).map(
+    ([name, path]) => `\n\n######## ${name}\n\n${readFileSync(path, "utf8").trim()}\n`,
+  );
+  const heading =
+    "\nThe WebAssembly modules contain parts of the projects below. The licences of what the inspector\n" +
+    "bundles are in dist/web/licenses.md.\n";
+  writeGenerated("THIRD_PARTY_NOTICES.txt", "the toolchain", heading + sections.join(""));
+}
