@@ -2,7 +2,7 @@
 // runs during a call into a module. The rules about tensors themselves are in the C++.
 import { tagOf, TensorProtoError, unexpected } from "../errors.js";
 import type { NumericArray } from "../types.js";
-import { DTYPE_LIST, type DTypeInfo, typedArrayName } from "./arrays.js";
+import { DTYPE_LIST, type DTypeInfo, MAX_RANK, typedArrayName } from "./arrays.js";
 
 export interface Checked {
   dtype: DTypeInfo;
