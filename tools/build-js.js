@@ -12,5 +12,8 @@ cpSync(join(root, "js/generated"), join(root, "dist/generated"), {
 });
 writeRequireEntries();
 
+// The inspector imports the package by its name, so it comes last.
+runInstalled("vite/bin/vite.js", ["build", "web"]);
+
 mkdirSync(join(root, "build"), { recursive: true });
 writeFileSync(join(root, "build/dist.stamp"), "");

@@ -1,7 +1,11 @@
-// Works out which files a path stands for.
-import { readdir, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+// Works out which files a path stands for, by the rules that `open` follows.
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
 import { quote, TensorProtoError } from "../errors.js";
+import { Session } from "../files/data.js";
+import { identify } from "../files/identify.js";
+import { DATA_SHARD, locate, SHARD, split } from "../files/locate.js";
+import { openTree, type Tree } from "../files/tree.js";
 
 export interface ServedFile {
   /** What the page calls it. */
@@ -9,31 +13,42 @@ export interface ServedFile {
   path: string;
 }
 
-const CHECKPOINT_PART = /^(.*?)(?:\.index|(?:\.data)?-\d+-of-\d+)$/;
+/** The names in a folder that make up the V2 checkpoint of a prefix. */
+const checkpointParts = (tree: Tree, folder: string, prefix: string): string[] =>
+  tree
+    .list(folder)
+    .filter((name) => name === `${prefix}.index` || DATA_SHARD.exec(name)?.[1] === prefix);
 
-const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+/** The files that are read with the first, by their paths from its folder. */
+async function partsOf(tree: Tree, folder: string, first: string): Promise<string[]> {
+  if (first.endsWith(".index")) return checkpointParts(tree, folder, first.replace(/\.index$/, ""));
+  if (/^saved_model\.pb(txt)?$/.test(first)) {
+    const variables = checkpointParts(tree, `${folder}variables/`, "variables");
+    return [first, ...variables.map((name) => `variables/${name}`)];
+  }
+  // The shards of a V1 checkpoint belong together; those of a data set do not.
+  const [, prefix, , count] = SHARD.exec(first) ?? [];
+  if (prefix === undefined || (await identify(await tree.open(folder + first))) !== "table") {
+    return [first];
+  }
+  return tree.list(folder).filter((name) => {
+    const shard = SHARD.exec(name);
+    return shard?.[1] === prefix && shard[3] === count;
+  });
+}
 
+/** It does not open them, as the page explains a broken file better than a message can. */
 export async function filesToServe(given: string): Promise<ServedFile[]> {
-  const path = resolve(given);
-  const found = await stat(path).catch(() => null);
-  let names: string[];
-  let folder = dirname(path);
-  if (found?.isDirectory()) {
-    folder = path;
-    const variables = (await namesIn(join(path, "variables"))).map((name) => `variables/${name}`);
-    names = [...(await namesIn(path)), ...variables].filter(
-      (name) => /^saved_model\.pb(txt)?$/.test(name) || CHECKPOINT_PART.test(name),
-    );
-  } else {
-    const own = basename(path);
-    const prefix = CHECKPOINT_PART.exec(own)?.[1] ?? (found ? null : own);
-    names = (await namesIn(folder)).filter(
-      (name) => name === own || CHECKPOINT_PART.exec(name)?.[1] === prefix,
+  const { tree, path } = openTree(new Session({}), given);
+  const [folder, first] = split(await locate(tree, path));
+  if (!(await stat(folder + first)).isFile()) {
+    throw new TensorProtoError(
+      "UNSUPPORTED",
+      `expected a file that can be read by ranges, found the pipe or device ${quote(given)}: save it first`,
     );
   }
-  if (names.length === 0) {
-    const message = `expected a file, a SavedModel or a checkpoint at ${quote(given)}, found none`;
-    throw new TensorProtoError("NOT_FOUND", message);
-  }
-  return names.map((name) => ({ name, path: join(folder, name) }));
+  const parts = await partsOf(tree, folder, first);
+  // A SavedModel goes by its folder's name.
+  const parent = first.startsWith("saved_model.") ? `${basename(folder)}/` : "";
+  return parts.map((part) => ({ name: parent + part, path: folder + part }));
 }

@@ -1,0 +1,115 @@
+// Chooses the part of a tensor that a view shows.
+import { useEffect, useState } from "preact/hooks";
+import { clamp, sequence, sliceText } from "../shared/geometry.js";
+import { faultOf } from "../shared/words.js";
+import { engine } from "../state/engine.js";
+import { applySlice, goTo, selection, setAxis } from "../state/selection.js";
+import { Alert } from "./small.js";
+
+interface SelectProps {
+  label: string;
+  shape: number[];
+  axis: number | null;
+  onChoose: (axis: number) => void;
+}
+
+export function AxisSelect({ label, shape, axis, onChoose }: SelectProps) {
+  return (
+    <label>
+      {label}
+      <select value={axis ?? ""} onChange={(event) => onChoose(Number(event.currentTarget.value))}>
+        {axis === null && <option value="">none</option>}
+        {shape.map((size, option) => (
+          <option value={option}>
+            axis {option} ({size})
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** A slider for each axis that is not shown and has somewhere to go. */
+export function Sliders({ shape, shown }: { shape: number[]; shown: (number | null)[] }) {
+  const { cursor, ranges } = selection.value;
+  return sequence(0, shape.length).map((axis) => {
+    const { start, end } = ranges[axis] ?? { start: 0, end: shape[axis]! };
+    if (shown.includes(axis) || end - start < 2) return null;
+    const bounds = { min: start, max: end - 1, value: cursor[axis] };
+    const onInput = ({ target }: Event): void => {
+      const at = (target as HTMLInputElement).valueAsNumber;
+      if (Number.isInteger(at)) goTo(selection.peek().cursor.with(axis, clamp(at, start, end - 1)));
+    };
+    return (
+      <span key={axis} class="slider">
+        <label>
+          Axis {axis}
+          <input type="range" {...bounds} onInput={onInput} />
+        </label>
+        <input type="number" aria-label={`Index on axis ${axis}`} {...bounds} onInput={onInput} />
+      </span>
+    );
+  });
+}
+
+export function SliceField({ shape }: { shape: number[] }) {
+  const text = sliceText(selection.value, shape);
+  const [draft, setDraft] = useState<string | null>(null);
+  const [error, setError] = useState<string | null>(null);
+  const settle = (): void => {
+    setDraft(null);
+    setError(null);
+  };
+  useEffect(settle, [text]);
+  const onKeyDown = ({ key }: KeyboardEvent): void => {
+    if (key === "Escape") settle();
+    if (key !== "Enter") return;
+    engine
+      .readSlice(draft ?? text)
+      .then(applySlice)
+      .then(settle, (error: unknown) => setError(faultOf(error).message));
+  };
+  return (
+    <>
+      <label title="As in NumPy (0, :, 2:10) or TensorFlow (0,1:-:2,8). Enter applies it.">
+        Slice
+        <input
+          class="slice-text"
+          value={draft ?? text}
+          spellcheck={false}
+          enterkeyhint="go"
+          aria-invalid={error !== null}
+          onInput={(event) => setDraft(event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+      </label>
+      <Alert>{error}</Alert>
+    </>
+  );
+}
+
+export function PlaneControls({ shape }: { shape: number[] }) {
+  const { rowAxis, columnAxis } = selection.value;
+  return (
+    <>
+      {shape.length > 1 && (
+        <>
+          <AxisSelect
+            label="Rows"
+            shape={shape}
+            axis={rowAxis}
+            onChoose={(axis) => setAxis("rowAxis", axis)}
+          />
+          <AxisSelect
+            label="Columns"
+            shape={shape}
+            axis={columnAxis}
+            onChoose={(axis) => setAxis("columnAxis", axis)}
+          />
+        </>
+      )}
+      {shape.length > 0 && <SliceField shape={shape} />}
+      <Sliders shape={shape} shown={[rowAxis, columnAxis]} />
+    </>
+  );
+}

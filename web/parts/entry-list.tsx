@@ -1,0 +1,105 @@
+// The searchable list of tensors.
+import { useEffect, useState } from "preact/hooks";
+import { byteSize, plural, whole } from "../shared/words.js";
+import { engine } from "../state/engine.js";
+import { useAnswer } from "../state/hooks.js";
+import { chosen, listing, show, showNothing } from "../state/session.js";
+import { moveByKey } from "./keys.js";
+import { type Box, itemsIn, px, Scroller } from "./scroller.js";
+
+const ROW_HEIGHT = 46;
+const MARGIN_ROWS = 10;
+
+function Rows({ port, query, total }: { port: Box; query: string; total: number }) {
+  const page = itemsIn(port.top, port.height, ROW_HEIGHT, total, MARGIN_ROWS);
+  const { value } = useAnswer(() => engine.search(query, page), [query, page]);
+  return value?.rows.map(({ id, title, place, type }, i) => (
+    <div
+      key={id}
+      id={`entry-${id}`}
+      class="entry"
+      role="option"
+      aria-selected={id === chosen.value}
+      aria-posinset={value.start + i + 1}
+      aria-setsize={total}
+      title={`${title}\n${place}`}
+      style={{ top: px((value.start + i) * ROW_HEIGHT - port.top), height: px(ROW_HEIGHT) }}
+      onClick={() => void show({ id })}
+    >
+      <div class="entry-name">{title}</div>
+      <div class="entry-detail">
+        {type === null ? <span class="bad">unreadable</span> : <code>{type}</code>} {place}
+      </div>
+    </div>
+  ));
+}
+
+export function EntryList({ hasSignatures }: { hasSignatures: boolean }) {
+  const { files, count, state } = listing.value!;
+  const [query, setQuery] = useState("");
+  const { value: found } = useAnswer(
+    () => engine.rank(query, chosen.value),
+    [query, count, chosen.value],
+  );
+  const total = found?.total ?? 0;
+  // The row that keys move from. It runs ahead of the worker while a key repeats.
+  const [active, setActive] = useState(-1);
+  useEffect(() => setActive(found?.rank ?? -1), [found?.rank, found?.query]);
+
+  const showRow = async (start: number): Promise<void> => {
+    setActive(start);
+    const [row] = (await engine.search(query, { start, end: start + 1 })).rows;
+    if (row) await show({ id: row.id });
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const to = moveByKey(event, { row: active, column: 0 }, { rows: total, columns: 1 });
+    if (to && to.row !== active) void showRow(to.row);
+  };
+  const size = byteSize(files.reduce((sum, file) => sum + file.size, 0));
+  const only = files.length === 1 ? files[0] : undefined;
+  return (
+    <nav class="entries" aria-label="Tensors in the file">
+      <div class="entries-head">
+        <h2 title={only?.name}>{only?.name ?? plural(files.length, "file")}</h2>
+        <p class="muted">{only ? `${only.format}, ${size}` : size}</p>
+        {hasSignatures && (
+          <button aria-pressed={chosen.value === null} onClick={showNothing}>
+            Signatures
+          </button>
+        )}
+        <input
+          type="search"
+          aria-label="Search tensors"
+          placeholder="Search name, dtype or shape"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && void showRow(0)}
+        />
+        <p class="muted entry-count">
+          {found?.query && `${whole(total)} of `}
+          {plural(count, "tensor")}
+          {
+            { listing: " so far", stopped: " before the listing was cancelled", complete: "" }[
+              state
+            ]
+          }
+        </p>
+      </div>
+      {total > 0 && (
+        <Scroller
+          key={found?.query}
+          role="listbox"
+          aria-label="Tensors"
+          aria-activedescendant={active < 0 ? undefined : `entry-${chosen.value}`}
+          extent={{ width: 1, height: total * ROW_HEIGHT }}
+          reveal={
+            active < 0 ? null : { left: 0, top: active * ROW_HEIGHT, width: 1, height: ROW_HEIGHT }
+          }
+          onKeyDown={onKeyDown}
+        >
+          {(port) => <Rows port={port} query={found!.query} total={total} />}
+        </Scroller>
+      )}
+    </nav>
+  );
+}

@@ -1,0 +1,60 @@
+// What the empty page offers. The files are test fixtures, copied in by the build.
+import type { Input } from "../shared/types.js";
+
+const FOLDER = "../../tests/fixtures/files/";
+
+const URLS = import.meta.glob<string>(
+  [
+    "../../tests/fixtures/files/tensor/*",
+    "../../tests/fixtures/files/saved_model/tf2/**",
+    "../../tests/fixtures/files/checkpoint_v2/grid/*",
+    "../../tests/fixtures/files/events/tf2/*",
+    "../../tests/fixtures/files/tfrecord/examples.tfrecord",
+    "../../tests/fixtures/files/tfrecord/tensors.tfrecord",
+  ],
+  { query: "?url", import: "default", eager: true },
+);
+
+/** Names keep their last folder only if `path` is that folder. */
+function files(path: string): Input {
+  const parent = (FOLDER + path).replace(/[^/]*$/, "");
+  return {
+    kind: "sample",
+    files: Object.entries(URLS)
+      .filter(([file]) => file.startsWith(FOLDER + path))
+      .map(([file, url]) => ({ name: file.slice(parent.length), url })),
+  };
+}
+
+const text = (text: string): Input => ({ kind: "text", text });
+
+export const SAMPLES: [title: string, remark: string, input: Input][] = [
+  ["Matrix", "with NaN and infinities to find", files("tensor/matrix_nan_inf.pb")],
+  ["Image", "height, width and RGB", files("tensor/rgb_image.pb")],
+  ["Batch of digits", "as a contact sheet", files("tensor/grey_batch.pb")],
+  ["Convolution filters", "5 × 5 × 3 × 16 weights", files("tensor/conv_weights.pb")],
+  ["SavedModel", "signatures and variables", files("saved_model/tf2")],
+  ["Checkpoint", "variables stored in slices", files("checkpoint_v2/grid")],
+  ["Event log", "a loss curve, images and text", files("events/tf2/events")],
+  ["Examples", "a TFRecord of features", files("tfrecord/examples.tfrecord")],
+  ["Many dtypes", "from bool to complex128", files("tfrecord/tensors.tfrecord")],
+  [
+    "TensorList",
+    "a variant, as a tree",
+    text(
+      "CBUSACJragoWdGVuc29yZmxvdzo6VGVuc29yTGlzdBIYAAH///////////8BEgIIARICCAISAggBGhoIARIMEgIIARICCAISAggBKgjWr09AHryswRoaCAESDBICCAESAggCEgIIASoIbfK5QUX4msE=",
+    ),
+  ],
+  [
+    "Repeated value",
+    "and a field that is ignored",
+    text(
+      "dtype: DT_FLOAT tensor_shape { dim { size: 2 } dim { size: 3 } } float_val: 1.5 int_val: [7, 8]",
+    ),
+  ],
+  [
+    "Broken bytes",
+    "and where they go wrong",
+    text("08 01 12 04 12 02 08 03 22 0c 00 00 80 3f 00 00"),
+  ],
+];

@@ -1,0 +1,50 @@
+// Numbers and names as the page writes them.
+import type { PartialShape } from "tensorproto";
+import type { Fault } from "./types.js";
+
+const grouping = new Intl.NumberFormat("en");
+
+export const whole = (count: number): string => grouping.format(count);
+
+export const plural = (count: number, one: string, many = `${one}s`): string =>
+  `${whole(count)} ${count === 1 ? one : many}`;
+
+/** For statistics and axes. Elements are never rounded. */
+export function rounded(value: number, digits = 5): string {
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
+  if (Number.isInteger(value) && Math.abs(value) < 1e10) return String(value);
+  const size = Math.abs(value);
+  if (size >= 1e-3 && size < 1e7) {
+    return String(size < 10 ** digits ? Number(value.toPrecision(digits)) : Math.round(value));
+  }
+  return value.toExponential(digits - 1).replace(/\.?0*e/, "e");
+}
+
+export function byteSize(bytes: number): string {
+  if (bytes < 1000) return plural(bytes, "byte");
+  const power = Math.min(4, Math.floor(Math.log10(bytes) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${"kMGT"[power - 1]}B`;
+}
+
+export const shapeText = (shape: PartialShape): string =>
+  shape === null ? "unknown rank" : `[${shape.map((size) => size ?? "?").join(", ")}]`;
+
+export const typeText = ({ dtype, shape }: { dtype: unknown; shape: PartialShape }): string =>
+  `${String(dtype)} ${shapeText(shape)}`;
+
+export const hex = (value: number, digits = 2): string => value.toString(16).padStart(digits, "0");
+
+export const hexBytes = (bytes: Uint8Array, separator = " "): string =>
+  Array.from(bytes, (byte) => hex(byte)).join(separator);
+
+/** Spells out the characters that would hide or reorder the text around them. */
+export const visible = (text: string): string =>
+  text.replace(
+    /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu,
+    (control) => `\\u${hex(control.charCodeAt(0), 4)}`,
+  );
+
+export function faultOf(error: unknown): Fault {
+  const { message = String(error), code, offset } = Object(error) as Partial<Fault>;
+  return { message, code, offset };
+}

@@ -1,0 +1,59 @@
+// How entries are named and described.
+import { formatSlice } from "tensorproto";
+import type { Entry, TensorFile } from "tensorproto/files";
+import type { Fact } from "../shared/types.js";
+import { visible } from "../shared/words.js";
+
+const present = (facts: [string, string | number | null | undefined][]): Fact[] =>
+  facts.flatMap(([label, value]) =>
+    value === undefined || value === null || value === "" ? [] : [[label, visible(String(value))]],
+  );
+
+export function titleOf({ name, record }: Entry, fileName: string): string {
+  return visible(name || (record === undefined ? fileName : `record ${record}`));
+}
+
+/** What tells an entry from others of its name. */
+export function placeOf(entry: Entry): string {
+  const { name, record, step, index, signature, metaGraph, source } = entry;
+  const parts = [];
+  if (record !== undefined && name !== "" && entry.wallTime === undefined) {
+    parts.push(`record ${record}`);
+  }
+  if (step !== undefined) parts.push(`step ${step}`);
+  if (index !== undefined) parts.push(`item ${index}`);
+  if (metaGraph) parts.push(`meta graph ${metaGraph}`);
+  const owner = entry.function ?? signature;
+  if (owner !== undefined) parts.push(`in ${visible(owner)}`);
+  if (["const", "input", "output"].includes(source)) parts.unshift(source);
+  return parts.join(", ");
+}
+
+export function entryFacts(entry: Entry): Fact[] {
+  return present([
+    ["Kind", entry.source],
+    ["Record", entry.record],
+    ["Step", entry.step],
+    ["Time", entry.wallTime ? new Date(entry.wallTime * 1000).toJSON() : null],
+    ["Item", entry.index],
+    ["Function", entry.function],
+    ["Meta graph", entry.metaGraph],
+    ["Signature", entry.signature],
+    ["Plugin", entry.plugin],
+  ]);
+}
+
+export function fileFacts({ compression, modelSpec, tensorSlice }: TensorFile): Fact[] {
+  return present([
+    ["Compression", compression],
+    ["Model", modelSpec?.name],
+    ["Version", modelSpec?.version ?? modelSpec?.versionLabel],
+    ["Model signature", modelSpec?.signature],
+    ["Slice", tensorSlice && formatSlice(tensorSlice)],
+  ]);
+}
+
+export const isLoggedScalar = ({ step, shape, dtype }: Entry): boolean =>
+  step !== undefined &&
+  shape.every((size) => size === 1) &&
+  ![null, "string", "variant", "resource"].includes(dtype);

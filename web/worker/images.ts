@@ -1,0 +1,70 @@
+// Tiles of a contact sheet, and strings that hold encoded images.
+import { tensor, toImage } from "tensorproto";
+import { SPECIAL_COLOURS, specialName } from "../shared/colours.js";
+import { positionOf, type Range, sequence, stridesOf } from "../shared/geometry.js";
+import { type ImageLayout, tileOrigin } from "../shared/layouts.js";
+import { hexBytes } from "../shared/words.js";
+import type { Numbers } from "./elements.js";
+
+export interface Picture {
+  position: number;
+  blob: Blob;
+}
+
+/** A larger image is thinned to every nth pixel. */
+const MAX_SIDE = 1536;
+
+/** Raster formats only: an SVG could carry more than a picture. */
+const SIGNATURES = {
+  "89504e470d0a1a0a": "image/png",
+  ffd8ff: "image/jpeg",
+  "47494638": "image/gif",
+};
+
+export function drawTiles(
+  numbers: Numbers,
+  shape: number[],
+  layout: ImageLayout,
+  tiles: Range,
+  range: [black: number, white: number],
+): ImageData[] {
+  const strides = stridesOf(shape);
+  const step = Math.ceil(Math.max(shape[layout.height]!, shape[layout.width]!) / MAX_SIDE);
+  const height = Math.ceil(shape[layout.height]! / step);
+  const width = Math.ceil(shape[layout.width]! / step);
+  const [down, across] = [step * strides[layout.height]!, step * strides[layout.width]!];
+  const [depth, inward] =
+    layout.channels === null ? [1, 0] : [shape[layout.channels]!, strides[layout.channels]!];
+  const values = new Float64Array(height * width * depth);
+  return sequence(tiles.start, tiles.end).map((tile) => {
+    const origin = positionOf(tileOrigin(shape, layout, tile), shape);
+    for (let y = 0, at = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) {
+        for (let z = 0; z < depth; z++)
+          values[at++] = numbers[origin + y * down + x * across + z * inward]!;
+      }
+    }
+    const image = toImage(tensor(values, { shape: [height, width, depth] }), { range });
+    values.forEach((value, at) => {
+      if (Number.isFinite(value)) return;
+      image.data.set([...SPECIAL_COLOURS[specialName(value)], 255], 4 * Math.floor(at / depth));
+    });
+    return image as ImageData;
+  });
+}
+
+export function pictureType(bytes: Uint8Array): string | undefined {
+  const head = hexBytes(bytes.subarray(0, 8), "");
+  return Object.entries(SIGNATURES).find(([signature]) => head.startsWith(signature))?.[1];
+}
+
+export function picturesOf(strings: Uint8Array[], page: Range): { total: number; page: Picture[] } {
+  const positions = sequence(0, strings.length).filter((at) => pictureType(strings[at]!));
+  return {
+    total: positions.length,
+    page: positions.slice(page.start, page.end).map((position) => {
+      const bytes = strings[position]!;
+      return { position, blob: new Blob([bytes.slice()], { type: pictureType(bytes) }) };
+    }),
+  };
+}

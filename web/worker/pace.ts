@@ -1,0 +1,15 @@
+const TURN_MS = 30;
+
+/** Lets a long loop make way for the page's requests, and for a cancel. */
+export class Pace {
+  #turnEnds = performance.now() + TURN_MS;
+
+  get isDue(): boolean {
+    return performance.now() > this.#turnEnds;
+  }
+
+  async pause(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.#turnEnds = performance.now() + TURN_MS;
+  }
+}
