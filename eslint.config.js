@@ -15,4 +15,5 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
+  { files: ["tests/**/*.ts"], extends: [typescript.configs.disableTypeChecked] },
 );

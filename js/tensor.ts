@@ -1,7 +1,7 @@
 // Builds tensors from ordinary JavaScript values.
 import { describe, TensorProtoError, unexpected } from "./errors.js";
 import { DTYPE_LIST, type DTypeInfo, MAX_RANK, typedArrayName } from "./runtime/arrays.js";
-import { checkDType, checkObject, checkShape, checkTensorTypes } from "./runtime/check.js";
+import { checkDType, checkOptions, checkShape, checkTensorTypes } from "./runtime/check.js";
 import { callForTensor, analysis } from "./runtime/analysis-module.js";
 import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./types.js";
 
@@ -162,7 +162,7 @@ export function tensor<D extends DType = DType>(
   values: TensorValues,
   options: TensorOptions<D> = {},
 ): Tensor<D> {
-  const given = checkObject(options, "options");
+  const given = checkOptions(options);
   let dtype = given.dtype === undefined ? undefined : checkDType(given.dtype);
   const shape = given.shape === undefined ? undefined : checkShape(given.shape);
   const arrayName = typedArrayName(values);

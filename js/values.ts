@@ -1,5 +1,11 @@
 import { unexpected } from "./errors.js";
-import { checkDType, checkInteger, checkObject, checkTensorTypes } from "./runtime/check.js";
+import {
+  checkDType,
+  checkInteger,
+  checkObject,
+  checkOptions,
+  checkTensorTypes,
+} from "./runtime/check.js";
 import { callForTensor, analysis } from "./runtime/analysis-module.js";
 import type { NumericDType, Tensor } from "./types.js";
 
@@ -66,7 +72,7 @@ export function cast<D extends NumericDType>(tensor: Tensor, dtype: D): Tensor<D
 
 /** Summarises a numeric tensor. Complex elements count by their magnitude. */
 export function stats(tensor: Tensor, options: { bins?: number } = {}): Stats {
-  const bins = checkInteger(checkObject(options, "options").bins ?? 32, "bins", 1, 65536);
+  const bins = checkInteger(checkOptions(options).bins ?? 32, "bins", 1, 65536);
   const checked = checkTensorTypes(tensor);
   return analysis.call((wasm, host) => wasm.stats(host.hold(checked), bins));
 }
@@ -97,7 +103,7 @@ export function difference(a: Tensor, b: Tensor): Tensor<"float64"> {
 
 /** The dtype and shape, then the values as NumPy would lay them out. Safe to print in a terminal. */
 export function format(tensor: Tensor, options: FormatOptions = {}): string {
-  const { threshold = 1000, edgeItems = 3, lineWidth = 80 } = checkObject(options, "options");
+  const { threshold = 1000, edgeItems = 3, lineWidth = 80 } = checkOptions(options);
   const most =
     threshold === Infinity ? Number.MAX_SAFE_INTEGER : checkInteger(threshold, "threshold", 0);
   const edges = checkInteger(edgeItems, "edgeItems", 1, 2 ** 30);

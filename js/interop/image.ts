@@ -5,6 +5,7 @@ import {
   checkInteger,
   checkList,
   checkObject,
+  checkOptions,
   checkTensorTypes,
 } from "../runtime/check.js";
 import { callForTensor } from "../runtime/analysis-module.js";
@@ -74,12 +75,7 @@ export function fromImage(image: Pixels, options: { channels?: number } = {}): T
     strides,
     stride < 0 ? -stride * (height - 1) : 0,
   );
-  const channels = checkInteger(
-    checkObject(options, "options").channels ?? depth,
-    "channels",
-    1,
-    4,
-  );
+  const channels = checkInteger(checkOptions(options).channels ?? depth, "channels", 1, 4);
   return channels === depth ? pixels : convert(pixels, channels, pixels.dtype);
 }
 
@@ -92,7 +88,7 @@ export function toImage(
   image: Tensor,
   options: { range?: readonly [number, number] } = {},
 ): RgbaImage {
-  const { range } = checkObject(options, "options");
+  const { range } = checkOptions(options);
   const levels = range === undefined ? undefined : checkList(range, "range", Number);
   if (
     levels &&

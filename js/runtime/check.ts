@@ -44,6 +44,11 @@ export function checkObject(value: unknown, what: string): Record<string, unknow
   return value as Record<string, unknown>;
 }
 
+/** A number counts as no options, since that is what `list.map(decode)` passes. */
+export function checkOptions(value: unknown): Record<string, unknown> {
+  return value === undefined || typeof value === "number" ? {} : checkObject(value, "options");
+}
+
 /** Maps a plain array, holes included, to a new one. */
 export function checkList<Item>(
   value: unknown,

@@ -1,7 +1,7 @@
 // Checks the options that every function that decodes or encodes tensors takes.
 import type { DecodeOptions, EncodeOptions } from "../codec.js";
 import { unexpected } from "../errors.js";
-import { checkDType, type CheckedSlice, checkObject, checkSlice } from "./check.js";
+import { checkDType, type CheckedSlice, checkOptions, checkSlice } from "./check.js";
 
 /** In the order of Storage in src/tensor/encode.h. */
 const STORAGES: readonly unknown[] = ["auto", "content", "fields", "compact"];
@@ -31,7 +31,7 @@ export function checkDecodeOptions(options: DecodeOptions | undefined): CheckedD
     copy = true,
     strict = false,
     maxBytes = DEFAULTS.maxBytes,
-  } = checkObject(options, "options");
+  } = checkOptions(options);
   if (typeof copy !== "boolean") unexpected("copy as a boolean", copy);
   if (typeof strict !== "boolean") unexpected("strict as a boolean", strict);
   if (typeof maxBytes !== "number" || !(maxBytes >= 0))
@@ -47,7 +47,7 @@ export function checkDecodeOptions(options: DecodeOptions | undefined): CheckedD
 
 export function checkStorage(options: EncodeOptions | undefined): number {
   if (options === undefined) return 0;
-  const { storage = "auto" } = checkObject(options, "options");
+  const { storage = "auto" } = checkOptions(options);
   const index = STORAGES.indexOf(storage);
   return index >= 0 ? index : unexpected(`storage as one of ${STORAGES.join(", ")}`, storage);
 }

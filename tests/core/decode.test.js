@@ -47,6 +47,10 @@ test("takes any buffer or view, at any offset", () => {
   }
 });
 
+test("works as the callback of map", () => {
+  assert.deepEqual([PAIR, PAIR].map(decode).map(encode), [PAIR, PAIR]);
+});
+
 test("the result owns exactly its memory", () => {
   for (const count of [2, 600, 100_000]) {
     const bytes = Buffer.from(encode(tensor(new Float32Array(count).fill(3))));

@@ -29,25 +29,23 @@ test("every dtype round-trips bit for bit in every storage", () => {
   }
 });
 
+function errorOf(action) {
+  try {
+    action();
+  } catch (error) {
+    return error;
+  }
+}
+
 test("a cut message fails cleanly, unless it was cut between fields", () => {
-  for (const { name, proto } of readCorpus("tensors").filter(({ expect }) => expect?.data !== "")) {
+  for (const { name, proto } of readCorpus("tensors").filter(({ expect }) => expect)) {
     const bytes = fromBase64(proto);
-    let parses = true;
-    for (let length = 0; length < bytes.length && !name.startsWith("invalid/"); length++) {
+    for (let length = 0; length < bytes.length; length++) {
       const cut = bytes.subarray(0, length);
-      try {
-        fromBinary(TensorProtoSchema, cut);
-        parses = true;
-      } catch {
-        parses = false;
-      }
-      try {
-        decode(cut, { maxBytes: 1 << 20 });
-        assert.ok(parses, `${name} cut at ${length}`);
-      } catch (error) {
-        assert.ok(error instanceof TensorProtoError, error);
-        if (error.code === "TRUNCATED") assert.ok(error.offset <= length);
-      }
+      const error = errorOf(() => decode(cut, { maxBytes: 1 << 20 }));
+      const parses = !errorOf(() => fromBinary(TensorProtoSchema, cut));
+      assert.ok(error ? error instanceof TensorProtoError : parses, `${name} cut at ${length}`);
+      if (error?.code === "TRUNCATED") assert.ok(error.offset <= length);
     }
   }
 });
