@@ -37,16 +37,17 @@ async function partsOf(tree: Tree, folder: string, first: string): Promise<strin
   });
 }
 
+function refuseStream(found: string): never {
+  const message = `expected a file that can be read by ranges, found ${found}: save it first`;
+  throw new TensorProtoError("UNSUPPORTED", message);
+}
+
 /** It does not open them, as the page explains a broken file better than a message can. */
 export async function filesToServe(given: string): Promise<ServedFile[]> {
+  if (given === "-") refuseStream("standard input");
   const { tree, path } = openTree(new Session({}), given);
   const [folder, first] = split(await locate(tree, path));
-  if (!(await stat(folder + first)).isFile()) {
-    throw new TensorProtoError(
-      "UNSUPPORTED",
-      `expected a file that can be read by ranges, found the pipe or device ${quote(given)}: save it first`,
-    );
-  }
+  if (!(await stat(folder + first)).isFile()) refuseStream(`the pipe or device ${quote(given)}`);
   const parts = await partsOf(tree, folder, first);
   // A SavedModel goes by its folder's name.
   const parent = first.startsWith("saved_model.") ? `${basename(folder)}/` : "";

@@ -21,7 +21,7 @@ function TaskBar() {
 }
 
 function Workspace() {
-  const { files, count, state } = listing.value!;
+  const { files, count, first, state } = listing.value!;
   const hasSignatures = files.some(({ metaGraphs }) => metaGraphs.length > 0);
   return (
     <div class="workspace">
@@ -30,7 +30,7 @@ function Workspace() {
       )}
       {subject.value ? (
         <TensorPage key={subject.value.key} subject={subject.value} />
-      ) : chosen.value === null && (count > 0 || state !== "listing") ? (
+      ) : chosen.value === null && (first !== null || state !== "listing") ? (
         <Overview listing={listing.value!} />
       ) : (
         <main />

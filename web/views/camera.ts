@@ -19,7 +19,7 @@ export const WHOLE: Camera = { zoom: 1, row: 0, column: 0 };
 
 const MAX_CELL = 72;
 /** A thin plane is stretched until it is this thick, in pixels. */
-const MIN_THICKNESS = 160;
+const MIN_THICKNESS = 240;
 
 export function frameOf(
   camera: Camera,

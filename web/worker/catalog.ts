@@ -33,6 +33,19 @@ function appeal({ entry }: Item): number {
   return entry.dtype === "string" || count > FIRST_MAX_ELEMENTS ? 0 : count;
 }
 
+/** A SavedModel's weights matter more than the constants of its saving code. */
+async function* variablesFirst(file: TensorFile): AsyncGenerator<Entry> {
+  const others = [];
+  try {
+    for await (const entry of file) {
+      if (entry.source === "variable") yield entry;
+      else others.push(entry);
+    }
+  } finally {
+    yield* others;
+  }
+}
+
 export class Catalog {
   readonly items: Item[] = [];
   readonly #origins: Origin[] = [];
@@ -56,7 +69,7 @@ export class Catalog {
         const file = (origin.file = await open(group.sources, { signal: close, onProgress }));
         const { format, metaGraphs, tensorInfo } = file;
         Object.assign(origin.summary, { format, metaGraphs, tensorInfo, facts: fileFacts(file) });
-        for await (const entry of file) {
+        for await (const entry of format === "saved-model" ? variablesFirst(file) : file) {
           this.items.push({ origin, entry });
           if (!pace.isDue) continue;
           if (performance.now() - reported > REPORT_MS) {
@@ -85,10 +98,11 @@ export class Catalog {
 
   #listing(state: Listing["state"], progress: number): Listing {
     const appeals = this.items.slice(0, FIRST_CANDIDATES).map(appeal);
+    const isSettled = appeals.length >= (state === "listing" ? FIRST_CANDIDATES : 1);
     return {
       files: this.#origins.map(({ summary }) => summary),
       count: this.items.length,
-      first: appeals.length > 0 ? appeals.indexOf(Math.max(...appeals)) : null,
+      first: isSettled ? appeals.indexOf(Math.max(...appeals)) : null,
       progress,
       state,
     };
@@ -132,6 +146,13 @@ export class Catalog {
       if (entry.shape.every((size, axis) => size === shape[axis])) rows.push(this.row(other));
     }
     return rows;
+  }
+
+  /** More steps of a log may be on their way. */
+  hasSteps(id: number): boolean {
+    const { origin, entry } = this.items[id]!;
+    if (!entry || !isLoggedScalar(entry)) return false;
+    return origin.file?.format === "events" || this.series(id).length > 1;
   }
 
   /** The entries that log the same scalar as this one, by step. */

@@ -29,12 +29,16 @@ export function placeOf(entry: Entry): string {
   return parts.join(", ");
 }
 
+/** `toJSON` gives `null` for a time that no calendar has. */
+const timeText = (seconds: number): string | undefined =>
+  (new Date(seconds * 1000).toJSON() as string | null)?.replace(/T(.*)\..*/, " $1");
+
 export function entryFacts(entry: Entry): Fact[] {
   return present([
     ["Kind", entry.source],
     ["Record", entry.record],
     ["Step", entry.step],
-    ["Time", entry.wallTime ? new Date(entry.wallTime * 1000).toJSON() : null],
+    ["UTC", entry.wallTime ? timeText(entry.wallTime) : null],
     ["Item", entry.index],
     ["Function", entry.function],
     ["Meta graph", entry.metaGraph],

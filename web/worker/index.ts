@@ -123,7 +123,7 @@ async function load(target: Target, progress: Progress): Promise<Subject | null>
         warnings,
         cellWidth: cellWidthOf(tensor, stats),
         hasPictures: tensor.dtype === "string" && tensor.data.some(pictureType),
-        hasSteps: catalog.series(target.id).length > 1,
+        hasSteps: catalog.hasSteps(target.id),
       };
     }
   } catch (error) {

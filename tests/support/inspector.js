@@ -1,0 +1,144 @@
+// Starts `tensorproto view` and drives its page.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { encode } from "tensorproto";
+import { launchChromium } from "./browser.js";
+
+const PATIENCE_MS = 30_000;
+
+const COMMAND = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+
+/** Runs the command until `stop` is called, and gives the address that it prints. */
+export async function startView(args = [], options = {}) {
+  const child = spawn(process.execPath, [COMMAND, "view", ...args], options);
+  let errors = "";
+  child.stderr.on("data", (text) => (errors += text));
+  const [url] = await Promise.race([
+    once(createInterface(child.stdout), "line"),
+    once(child, "close").then(() => Promise.reject(new Error(`view ended: ${errors}`))),
+  ]);
+  const stop = async () => void (child.kill() && (await once(child, "exit")));
+  return { url, stop };
+}
+
+let scratch;
+
+/** The browser reads a file from disk far faster than it takes one over its debugging protocol. */
+function toDisk({ name, bytes }) {
+  if (!scratch) {
+    scratch = mkdtempSync(join(tmpdir(), "tensorproto-web-"));
+    process.on("exit", () => rmSync(scratch, { recursive: true }));
+  }
+  const path = join(mkdtempSync(join(scratch, "file-")), name);
+  writeFileSync(path, bytes);
+  return path;
+}
+
+/** Opens files, given as paths or as `{ name, bytes }`, with the page's file picker. */
+export function pick(page, ...files) {
+  const paths = files.map((file) => (typeof file === "string" ? file : toDisk(file)));
+  return page.locator("input[type=file]").first().setInputFiles(paths);
+}
+
+export const pickFolder = (page, path) => page.locator("[webkitdirectory]").setInputFiles(path);
+
+export async function paste(page, text) {
+  if (!(await page.getByRole("dialog").isVisible())) {
+    await page.getByRole("button", { name: "Paste", exact: true }).click();
+  }
+  await page.getByRole("textbox", { name: /Hex, base64/ }).fill(text);
+  await page.getByRole("button", { name: "Inspect", exact: true }).click();
+}
+
+export const openTab = (page, name) => page.getByRole("tab", { name, exact: true }).click();
+
+export async function enter(page, label, text) {
+  const field = page.getByRole("textbox", { name: label });
+  await field.fill(text);
+  await field.press("Enter");
+}
+
+/** Searches the list and opens the first match. */
+export async function chooseEntry(page, query) {
+  await page.getByRole("searchbox").fill(query);
+  await page.getByRole("searchbox").press("Enter");
+}
+
+/** Asserts that what `read` gives becomes `expected`, or comes to match it. */
+export async function eventually(read, expected) {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await setTimeout(20)) {
+    try {
+      const actual = await (typeof read === "function" ? read() : textsOf(read, expected));
+      return expected instanceof RegExp
+        ? assert.match(actual, expected)
+        : assert.deepEqual(actual, expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+async function textsOf(locator, expected) {
+  const texts = await locator.allTextContents();
+  return Array.isArray(expected) ? texts : texts.join("\n");
+}
+
+/** The size and RGBA bytes of a canvas. */
+export const pixelsOf = (canvas) =>
+  canvas.evaluate((element) => {
+    const { width, height, data } = element
+      .getContext("2d")
+      .getImageData(0, 0, element.width, element.height);
+    return { width, height, data: [...data] };
+  });
+
+export const colourAt = ({ width, data }, row, column) =>
+  data.slice(4 * (row * width + column), 4 * (row * width + column) + 3);
+
+export const showTensor = (page, tensor, name = "tensor.pb") =>
+  pick(page, { name, bytes: encode(tensor) });
+
+/** Waits for the selected element to be this one. */
+export async function assertSelected(page, index, text) {
+  await eventually(page.locator(".selected h2 code"), index);
+  if (text !== undefined) await eventually(page.locator(".selected output"), text);
+}
+
+/**
+ * Starts a browser and a server for a test file, and gives a `test` whose body gets the page, newly
+ * loaded. It also fails on an uncaught error, a breach of the policy or a request to another origin.
+ */
+export function pageTests() {
+  let browser, server, page, faults;
+  before(async () => {
+    [browser, server] = await Promise.all([launchChromium(), startView(["--no-open"])]);
+    page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => {
+      const isOwn =
+        request.isNavigationRequest() ||
+        new URL(request.url()).origin === new URL(page.url()).origin;
+      if (!isOwn || request.method() !== "GET") faults.push(`${request.method()} ${request.url()}`);
+    });
+  });
+  after(() => Promise.all([browser.close(), server.stop()]));
+  return (name, body, { viewport = { width: 1280, height: 800 }, colorScheme = "light" } = {}) =>
+    test(name, async (t) => {
+      faults = [];
+      await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme });
+      await page.goto(server.url);
+      await body(page, t);
+      assert.deepEqual(faults, []);
+    });
+}
