@@ -43,14 +43,19 @@ const typeByExtension = (path: string): OutputType | undefined =>
   EXTENSIONS[extname(path).toLowerCase()];
 
 /** Tells NAME from OUT in what follows FILE. */
-function nameAndOutput(rest: string[], { output, to }: Options): [string | undefined, string] {
-  const [first, second] = rest;
-  if (second !== undefined && output !== undefined)
+async function nameAndOutput(
+  input: Input,
+  [first, second]: string[],
+  { output, to }: Options,
+): Promise<[string | undefined, string]> {
+  if (second !== undefined && output !== undefined) {
     throw new UsageError("expected OUT or --output, found both");
+  }
   const given = second ?? output;
-  if (given !== undefined) return [first, given];
-  const isOutput =
-    first !== undefined && (to === undefined || first === "-" || typeByExtension(first));
+  if (given !== undefined || first === undefined) return [first, given ?? "-"];
+  // With --to there need be no OUT, so a lone word is a NAME if it can be one.
+  const looksLikeOutput = to === undefined || first === "-" || typeByExtension(first);
+  const isOutput = looksLikeOutput || (await input.loneEntry())?.name === "";
   return isOutput ? [undefined, first] : [first, "-"];
 }
 
@@ -81,9 +86,7 @@ async function onlyEntry(input: Input, name: string | undefined): Promise<Entry>
   );
 }
 
-/** Gives the exit status. */
-export async function convert([path = "", ...rest]: string[], options: Options): Promise<number> {
-  const [name, output] = nameAndOutput(rest, options);
+function writerFor(output: string, options: Options): (tensor: Tensor) => string | Uint8Array {
   const type =
     choiceOption(options, "to", Object.keys(WRITERS) as OutputType[]) ?? typeByExtension(output);
   const storage = choiceOption(options, "storage", ["auto", "content", "fields", "compact"]);
@@ -98,21 +101,26 @@ export async function convert([path = "", ...rest]: string[], options: Options):
   if (isTerminal && (type === "pb" || type === "npy")) {
     throw new UsageError(`${type} is binary; give an output file, or redirect standard output`);
   }
-  await refuseOverwritingInput(path, output);
-
   const dtype = options.dtype as NumericDType | undefined;
-  const write = (tensor: Tensor): string | Uint8Array =>
-    WRITERS[type](dtype === undefined ? tensor : cast(tensor, dtype), { storage });
-  const data = await Input.use(path, options, async (input) =>
-    input.read(await onlyEntry(input, name), write),
-  );
-  if (data instanceof TensorProtoError) return 1;
+  return (tensor) => {
+    const data = WRITERS[type](dtype === undefined ? tensor : cast(tensor, dtype), { storage });
+    return isTerminal ? escapeControls(data as string) : data;
+  };
+}
 
-  try {
-    if (output !== "-") await writeWhole(output, data);
-    else await writeRaw(isTerminal ? escapeControls(data as string) : data);
-  } catch (error) {
-    throw about(`cannot write ${output}`, error);
-  }
-  return 0;
+/** Gives the exit status. */
+export async function convert([path = "", ...rest]: string[], options: Options): Promise<number> {
+  return Input.use(path, options, async (input) => {
+    const [name, output] = await nameAndOutput(input, rest, options);
+    const writer = writerFor(output, options);
+    await refuseOverwritingInput(path, output);
+    const data = await input.read(await onlyEntry(input, name), writer);
+    if (data instanceof TensorProtoError) return 1;
+    try {
+      await (output === "-" ? writeRaw(data) : writeWhole(output, data));
+    } catch (error) {
+      throw about(`cannot write ${output}`, error);
+    }
+    return 0;
+  });
 }

@@ -20,13 +20,13 @@ Options:
   --format FORMAT    read FILE as this, whatever it looks like
   --slice SPEC       only this part (show, convert, diff): start,length or - for
                      each axis, joined by colons. 0,10:- is the first ten rows
-  --full             print every value, however many (show)
+  --full             print every value, not only the edges (show)
   -h, --help         print this help
   -v, --version      print the version
 
 Choosing among tensors that share a name, as ls prints them:
   --source KIND  --record N  --step N  --index N
-  --function NAME  --meta-graph N  --signature NAME
+  --meta-graph N  --signature NAME  --function NAME ("" for the main graph)
 
 convert:
   --to TYPE          pb (TensorProto), npy, json, text or csv. By default OUT's

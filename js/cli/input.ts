@@ -69,7 +69,8 @@ export class Input {
       for await (const entry of this.file) {
         // The records after the chosen one may be many.
         if ((entry.record ?? 0) > (this.filter.record ?? Infinity)) break;
-        if (wanted.some(([key, value]) => entry[key as keyof EntryFilter] !== value)) continue;
+        if (wanted.some(([key, value]) => (entry[key as keyof EntryFilter] ?? "") !== value))
+          continue;
         isFound = true;
         yield entry;
       }

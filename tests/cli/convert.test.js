@@ -35,6 +35,17 @@ test("a named tensor to a file", () => {
   assert.match(read("classes.CSV", "utf8"), /^(\d\n){3}$/);
 });
 
+test("with --to, a word after a nameless tensor is the output", () => {
+  succeed("convert", small, "out.bin", "--to", "csv");
+  assert.equal(read("out.bin", "utf8"), "1,-2\n3,4\n");
+});
+
+test("a constant of the main graph is told from its namesakes in functions", () => {
+  const args = [sample("saved_model/tf2"), "Const", "--to", "json"];
+  assertFails(["convert", ...args], 1, /--function/);
+  assert.equal(JSON.parse(succeed("convert", ...args, "--function", "")).dtype, "DT_STRING");
+});
+
 test("replacing a file keeps its mode and its links", posix, () => {
   chmodSync(join(scratch, save("private.csv", "old")), 0o600);
   symlinkSync("private.csv", join(scratch, "link.csv"));
