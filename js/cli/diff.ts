@@ -62,8 +62,9 @@ function otherDifferences(a: TensorFile, b: TensorFile): string[] {
 /** A file's only tensor is compared whatever its name, so that an export can be checked. */
 async function* matched(a: Input, b: Input, name: string | undefined): AsyncGenerator<Pair> {
   const [loneA, loneB] = [await a.loneEntry(), await b.loneEntry()];
-  if (loneA && loneB && name === undefined) return yield [loneA, loneB];
-  if (loneA?.name === "" && name !== undefined) {
+  if (loneA && loneB && name === undefined) {
+    yield [loneA, loneB];
+  } else if (loneA?.name === "" && name !== undefined) {
     for await (const entry of b.entriesToRead(name)) yield [loneA, entry];
   } else if (loneB?.name === "" && name !== undefined) {
     for await (const entry of a.entriesToRead(name)) yield [entry, loneB];
@@ -110,7 +111,7 @@ async function diffInputs(
       differing++;
       // A closed pipe ends the command with this status.
       process.exitCode = exitStatus();
-      yield [(pair[0] ?? pair[1]) as Entry, verdict];
+      yield [pair[0] ?? pair[1], verdict];
     }
   }
   async function* jsonItems(): AsyncGenerator<object> {

@@ -88,7 +88,8 @@ export class Input {
   /** The same, for reading each. A checkpoint's listing is instant, so progress follows the values. */
   async *entriesToRead(name?: string): AsyncGenerator<Entry> {
     if (this.file.format !== "checkpoint-v2" && this.file.format !== "saved-model") {
-      return yield* this.entries(name);
+      yield* this.entries(name);
+      return;
     }
     let [done, total] = [0, 0];
     if (process.stderr.isTTY) {

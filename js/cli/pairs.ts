@@ -52,7 +52,7 @@ export async function* pairs(
       if (next.done) continue;
       const [entry, key] = [next.value, keyOf(next.value)];
       const partner = other.waiting.take(key);
-      if (partner || other.isDone) yield (side === a ? [entry, partner] : [partner, entry]) as Pair;
+      if (partner || other.isDone) yield side === a ? [entry, partner] : [partner, entry];
       else side.waiting.add(key, entry);
     }
   }
