@@ -11,6 +11,17 @@ export const SAMPLES = fileURLToPath(new URL("../fixtures/files/", import.meta.u
 export const sample = (path) => join(SAMPLES, path);
 export const readSample = (path) => new Uint8Array(readFileSync(sample(path)));
 
+export const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 9\n`;
+
+/** The bytes of the files under a folder of the samples whose names match. */
+export function samplesIn(folder, pattern = /./) {
+  return readdirSync(sample(folder), { recursive: true, withFileTypes: true })
+    .filter((item) => item.isFile() && pattern.test(item.name))
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .sort()
+    .map((path) => new Uint8Array(readFileSync(path)));
+}
+
 /** A folder that is deleted after the file's tests. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));

@@ -20,3 +20,11 @@ add_fuzzer(tensor reference)
 add_fuzzer(slice)
 add_fuzzer(tensor_info)
 add_fuzzer(serving serving)
+
+add_project_library(listed listed.cc)
+target_link_libraries(listed PUBLIC files)
+
+add_fuzzer(checkpoint listed)
+add_fuzzer(messages listed)
+add_fuzzer(npy listed)
+add_fuzzer(records listed)

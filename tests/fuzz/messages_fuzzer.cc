@@ -1,0 +1,30 @@
+// Identifies the input, and reads it as gRPC frames and as every kind of message.
+#include "files/guess.h"
+#include "files/identify.h"
+#include "files/messages.h"
+#include "files/serving.h"
+#include "listed.h"
+#include "native_host.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace tensorproto;
+  fuzz::Reset();
+  const std::string_view bytes = fuzz::View(data, size);
+  Reader reader = fuzz::ReaderOf(bytes);
+  Container container{};
+  MessageKind guessed{};
+  (void)IdentifyContainer(reader, reader, &container);
+  (void)IdentifyMessage(reader, &guessed);
+  (void)GuessRecord(MessageView(reader));
+
+  for (Frame frame; ReadFrame(reader, frame.message.end(), &frame).ok();) {
+    FUZZ_CHECK(frame.message.end() <= size);
+  }
+  for (int kind = 0; kind <= static_cast<int>(MessageKind::kModelMetadata); ++kind) {
+    Listing listing;
+    if (ListMessage(static_cast<MessageKind>(kind), MessageView(reader), {}, listing).ok()) {
+      fuzz::ReadRows(bytes, listing);
+    }
+  }
+  return 0;
+}

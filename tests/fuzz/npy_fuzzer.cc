@@ -1,0 +1,68 @@
+// Reads the input as an .npy file: all of it, and by spans the second half of each axis.
+#include <string>
+
+#include "files/npy.h"
+#include "files/spans.h"
+#include "listed.h"
+#include "native_host.h"
+#include "slice/runs.h"
+
+namespace tensorproto::fuzz {
+namespace {
+
+void CheckSpans(const NpyHeader& header, std::string_view items) {
+  Selection selection{header.shape, {}, header.item_size};
+  for (const int64_t size : header.shape) selection.slice.push_back({size / 2, size - size / 2});
+  std::string expected;
+  Runs runs(selection.shape, selection.slice);
+  for (Range run; runs.Next(&run);) {
+    expected += items.substr(run.offset * selection.width, run.size * selection.width);
+  }
+  std::string picked;
+  uint64_t next_run = 0;
+  for (auto spans = PlanSpans(selection, 0); !spans.empty();
+       spans = PlanSpans(selection, next_run)) {
+    for (const Span& span : spans) {
+      Reader fetched = ReaderOf(items.substr(span.bytes.offset, span.bytes.size));
+      Handle bytes = kNoHandle;
+      FUZZ_CHECK(span.target == picked.size() && PickRuns(selection, span, fetched, &bytes).ok());
+      picked += BytesOf(bytes);
+      next_run = span.first_run + span.runs;
+    }
+  }
+  FUZZ_CHECK(picked == expected);
+}
+
+void Check(std::string_view bytes) {
+  Reader reader = ReaderOf(bytes);
+  NpyHeader header;
+  if (!ReadNpyHeader(reader, bytes.size(), &header).ok()) return;
+  FUZZ_CHECK(header.data_offset + header.data_size <= bytes.size());
+  const std::string_view items = bytes.substr(header.data_offset, header.data_size);
+  if (!items.empty()) CheckSpans(header, items);
+  Handle result = kNoHandle;
+  const bool converted = ConvertNpyItems(header, Hold(items), &result).ok();
+  FUZZ_CHECK(converted || header.is_unicode);
+  if (!header.dtype->is_numeric()) {
+    if (converted) CheckProto(result, header.dtype->number, header.shape);
+    return;
+  }
+  Tensor tensor{.dtype = header.dtype, .shape = header.shape, .data = result};
+  FUZZ_CHECK(CountElements(tensor.shape, &tensor.count).ok());
+  Handle file = kNoHandle;
+  if (!WriteNpy(tensor, &file).ok()) return;
+  Reader written(file, BytesOf(file).size());
+  NpyHeader again;
+  FUZZ_CHECK(ReadNpyHeader(written, written.size(), &again).ok());
+  FUZZ_CHECK(again.dtype == header.dtype && again.shape == header.shape);
+  FUZZ_CHECK(BytesOf(file).substr(again.data_offset) == BytesOf(result));
+}
+
+}  // namespace
+}  // namespace tensorproto::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  tensorproto::fuzz::Reset();
+  tensorproto::fuzz::Check(tensorproto::fuzz::View(data, size));
+  return 0;
+}

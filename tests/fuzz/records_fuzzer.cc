@@ -1,0 +1,61 @@
+// Reads the input as a TFRecord file and as a length-delimited stream. As few inputs get past the
+// checksums, the stream's messages are also written as records and read back.
+#include <vector>
+
+#include "files/crc32c.h"
+#include "files/records.h"
+#include "listed.h"
+#include "native_host.h"
+
+namespace tensorproto::fuzz {
+namespace {
+
+// Returns the number of records in the first batch.
+uint64_t Read(std::string_view bytes, Framing framing) {
+  Reader whole = ReaderOf(bytes);
+  (void)StartsWithSoundPayload(whole);
+  Batch batch;
+  if (!MeasureBatch(whole, framing, &batch).ok()) return 0;
+  FUZZ_CHECK(batch.size <= bytes.size());
+  Reader reader = ReaderOf(bytes.substr(0, batch.size));
+  const bool is_stream = framing == Framing::kDelimited;
+  const MessageKind kind = is_stream ? MessageKind::kTensor : GuessRecords(reader);
+  Listing listing;
+  FUZZ_CHECK(ListRecords(reader, framing, kind, !is_stream, 0, listing).ok());
+  ReadRows(bytes, listing);
+  return batch.count;
+}
+
+// The vector kernel against the tables alone.
+void CheckCrc(std::string_view bytes) {
+  Reader reader = ReaderOf(bytes);
+  FUZZ_CHECK(Crc32c().Add(reader, {0, bytes.size()}).masked() ==
+             Crc32c().Add(bytes.data(), bytes.size()).masked());
+}
+
+void WriteAndRead(std::string_view bytes) {
+  constexpr size_t kMaxRecords = 256;
+  Reader reader = ReaderOf(bytes);
+  std::vector<Payload> payloads;
+  for (Range last; last.end() < bytes.size() && payloads.size() < kMaxRecords;) {
+    if (!ReadDelimited(reader, {last.end(), bytes.size() - last.end()}, &last).ok()) break;
+    payloads.push_back({Hold(bytes.substr(last.offset, last.size)), last.size});
+  }
+  Handle file = kNoHandle;
+  FUZZ_CHECK(WriteRecords(payloads, &file).ok());
+  FUZZ_CHECK(Read(BytesOf(file), Framing::kTfRecord) == payloads.size());
+}
+
+}  // namespace
+}  // namespace tensorproto::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  namespace fuzz = tensorproto::fuzz;
+  fuzz::Reset();
+  const std::string_view bytes = fuzz::View(data, size);
+  fuzz::Read(bytes, tensorproto::Framing::kTfRecord);
+  fuzz::Read(bytes, tensorproto::Framing::kDelimited);
+  fuzz::WriteAndRead(bytes);
+  fuzz::CheckCrc(bytes);
+  return 0;
+}

@@ -1,0 +1,3 @@
+import { samplesIn } from "../../files/support.js";
+
+export default samplesIn("npy");
