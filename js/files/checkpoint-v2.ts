@@ -20,10 +20,14 @@ const MAX_POINTER_BYTES = 1024;
 const POINTER_START = "version https://git-lfs";
 
 /** A shard's bytes can be anything, so only a Git LFS pointer is told from them. */
-async function refusePointer(shard: Data): Promise<void> {
+async function refusePointer(shard: Data, name: string): Promise<void> {
   if (shard.size > MAX_POINTER_BYTES) return;
   const head = await readHead(shard);
-  if (new TextDecoder().decode(head).startsWith(POINTER_START)) identifyEnds(head);
+  try {
+    if (new TextDecoder().decode(head).startsWith(POINTER_START)) identifyEnds(head);
+  } catch (error) {
+    throw within(name, error);
+  }
 }
 
 class Bundle {
@@ -58,7 +62,7 @@ class Bundle {
     if (!this.#shards.has(shard)) this.#shards.set(shard, this.tree.open(path));
     const data = await (this.#shards.get(shard) as Promise<Data>);
     const name = quote(split(path)[1]);
-    await refusePointer(data).catch((error: unknown) => Promise.reject(within(name, error)));
+    await refusePointer(data, name);
     if (offset + size <= data.size) return data;
     throw new TensorProtoError(
       "TRUNCATED",

@@ -5,7 +5,7 @@ import { type Container, CONTAINERS, parse } from "./module.js";
 /** Enough to tell every container by. */
 export const HEAD_BYTES = 1 << 16;
 /** A table's footer. */
-export const TAIL_BYTES = 48;
+const TAIL_BYTES = 48;
 
 export const readHead = (data: Data): Promise<Uint8Array> =>
   data.read(0, Math.min(data.size, HEAD_BYTES));

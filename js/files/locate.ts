@@ -46,7 +46,7 @@ async function latestPrefix(tree: Tree, path: string): Promise<string | undefine
   return /^model_checkpoint_path: *"(?:[^"\n]*(?:\/|\\\\))?([^"/\n]*)"/m.exec(text)?.[1];
 }
 
-export function loneShard(name: string): TensorProtoError {
+function loneShard(name: string): TensorProtoError {
   const index = `${DATA_SHARD.exec(name)?.[1]}.index`;
   return new TensorProtoError(
     "NOT_FOUND",
@@ -75,10 +75,8 @@ async function locateInFolder(tree: Tree, folder: string, depth: number): Promis
   const indexes = names.filter((name) => INDEX.test(name));
   const shard = names.find((name) => DATA_SHARD.test(name));
   if (indexes.length === 0 && shard !== undefined) throw loneShard(shard);
-  // Only a checkpoint's shards are parts of one whole; those of a data set are separate files.
-  const [first] = prefixes.values();
-  const isOneCheckpoint =
-    prefixes.size === 1 && first !== undefined && (await endsAsTable(tree, folder + first));
+  const [first = ""] = prefixes.values();
+  const isOneCheckpoint = prefixes.size === 1 && (await opensCheckpoint(tree, folder + first));
   const others = latest === undefined ? names : names.filter((name) => name !== STATE);
   const choices = indexes.length > 0 ? indexes : isOneCheckpoint ? [first] : others;
   const [only] = choices;
@@ -93,8 +91,25 @@ async function locateInFolder(tree: Tree, folder: string, depth: number): Promis
   );
 }
 
-async function endsAsTable(tree: Tree, path: string): Promise<boolean> {
-  return tree.kindOf(path) === "file" && (await identify(await tree.open(path))) === "table";
+/** Only a checkpoint's shards are parts of one whole; those of a data set are separate files. */
+async function opensCheckpoint(tree: Tree, path: string): Promise<boolean> {
+  if (tree.kindOf(path) !== "file") return false;
+  return INDEX.test(path) || (await identify(await tree.open(path))) === "table";
+}
+
+/** A path that names no file. */
+async function locatePrefix(tree: Tree, path: string): Promise<string> {
+  const [folder, name] = split(path);
+  const names = tree.list(folder);
+  const found = findPrefix(names, name);
+  if (found !== undefined && (await opensCheckpoint(tree, folder + found))) return folder + found;
+  const shard = names.find((other) => DATA_SHARD.exec(other)?.[1] === name);
+  if (shard !== undefined) throw loneShard(shard);
+  const hint = found === undefined ? "" : `; open ${quote(found)} and the like one by one`;
+  throw new TensorProtoError(
+    "NOT_FOUND",
+    `there is no file, folder or checkpoint prefix ${quote(path)}${hint}`,
+  );
 }
 
 /** The path of the file to read first: a checkpoint's index, a SavedModel's graph, or itself. */
@@ -102,21 +117,14 @@ export async function locate(tree: Tree, path: string): Promise<string> {
   const [folder, name] = split(path);
   const kind = tree.kindOf(path);
   if (kind === "folder") return locateInFolder(tree, path.replace(/[^/]$/, "$&/"), 0);
-  if (kind === undefined) {
-    const names = tree.list(folder);
-    const found = findPrefix(names, name);
-    if (found !== undefined) return folder + found;
-    const shard = names.find((other) => DATA_SHARD.exec(other)?.[1] === name);
-    if (shard !== undefined) throw loneShard(shard);
-    throw new TensorProtoError(
-      "NOT_FOUND",
-      `there is no file, folder or checkpoint prefix ${quote(path)}`,
-    );
-  }
+  if (kind === undefined) return locatePrefix(tree, path);
   const prefix = DATA_SHARD.exec(path)?.[1];
   if (prefix !== undefined) {
-    if (tree.kindOf(`${prefix}.index`) !== "file") throw loneShard(name);
-    return `${prefix}.index`;
+    if (tree.kindOf(`${prefix}.index`) === "file") return `${prefix}.index`;
+    // A data set's shard may have such a name too.
+    const data = await tree.open(path);
+    if (data.size > 0 && ["tfrecord", "gzip"].includes(await identify(data))) return path;
+    throw loneShard(name);
   }
   const latest = name === STATE ? await latestPrefix(tree, path) : undefined;
   if (latest === undefined) return path;

@@ -38,7 +38,7 @@ const SCHEMAS = new Map<MessageFormat, DescMessage>([
 ]);
 
 /** After any comments and a Markdown fence: a JSON object's first key, or a field's name. */
-const FIRST_FIELD = /^(?:\s|#.*(?!.)|```[\w-]*)*(?:\{\s*"(\w+)"|(\w+)\s*[:{<[])/;
+const FIRST_FIELD = /^(?:\s|#.*(?!.)|```[\w-]*(?![\w-]))*(?:\{\s*"(\w+)"|(\w+)\s*[:{<[])/;
 
 function candidatesFor(field: string): MessageFormat[] {
   const owners = [...SCHEMAS]

@@ -19,7 +19,6 @@ const isBytes = (value: unknown): boolean =>
 function dataOf(session: Session, source: unknown): Data | undefined {
   if (isBytes(source)) return Data.ofBytes(session, "", checkBytes(source));
   const given = Object(source) as Partial<File & ByteSource>;
-  // eslint-disable-next-line @typescript-eslint/prefer-nullish-coalescing -- It is "" if unset.
   const name = String(given.webkitRelativePath || (given.name ?? ""));
   let read: ByteSource["read"];
   if (typeof given.arrayBuffer === "function" && typeof given.slice === "function") {

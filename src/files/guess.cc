@@ -19,12 +19,14 @@ struct Outline {
   std::string_view fields;
 };
 
-constexpr std::array<Outline, 34> kOutlines = {{
+constexpr auto kOutlines = std::to_array<Outline>({
     {'T', "vHvbnnnbnnnnnbbnnb"},  // TensorProto
     {'H', ".Dv"},                 // TensorShapeProto
     {'D', "vt"},                  // Dim
     {'K', "tT"},                  // map<TensorProto>
-    {'I', "tvHOb"},               // TensorInfo
+    {'I', "tvHOC"},               // TensorInfo
+    {'C', "sb"},                  // CompositeTensor
+    {'s', "vbtv"},                // TypeSpecProto
     {'O', "ttt"},                 // CooSparse
     {'S', "X"},                   // TensorSliceProto
     {'X', "vv"},                  // Extent
@@ -43,18 +45,22 @@ constexpr std::array<Outline, 34> kOutlines = {{
     {'w', "Pbtbbbbb"},            // LogMetadata
     {'c', "qb"},                  // Any one call's log
     {'q', "Pbbbbbb"},             // Any request
-    {'G', "Nbvbb"},               // GraphDef
-    {'N', "ttttbbb"},             // NodeDef
-    {'M', "mGbbbbb"},             // MetaGraphDef
+    {'G', "NBvjb"},               // GraphDef
+    {'B', "ibb"},                 // FunctionDefLibrary
+    {'i', "b.Nkkkbb"},            // FunctionDef
+    {'j', "vvn"},                 // VersionDef
+    {'k', "tb"},                  // Any map with text keys, and google.protobuf.Any
+    {'N', "ttttkbb"},             // NodeDef
+    {'M', "mGekkbb"},             // MetaGraphDef
+    {'e', "tttvv4v"},             // SaverDef
     {'m', "tbbtttvb"},            // MetaInfoDef
     {'Z', "vM"},                  // SavedModel
     {'P', "tXtt"},                // ModelSpec
     {'R', "PKt.bbb"},             // PredictRequest
     {'r', "KP"},                  // PredictResponse
     {'A', "Pa"},                  // GetModelMetadataResponse
-    {'a', "tz"},                  // map<Any>
-    {'z', "tb"},                  // Any
-}};
+    {'a', "tk"},                  // map<Any>
+});
 
 // Enough to tell by, in each message.
 constexpr int kFieldsSampled = 32;
@@ -89,9 +95,13 @@ struct Score {
       return number - 1 < outline.size() ? outline[number - 1] : '.';
     };
     Fields field = message.fields();
+    // Almost any field fits a tensor, but none is one without a dtype.
+    bool lacks_dtype = letter == 'T';
     for (int seen = 0; seen < kFieldsSampled && field.Next(); ++seen) {
+      if (field.Is(kDTypeField, WireType::kVarint)) lacks_dtype = false;
       ++(Fits(letter_of(field.number()), field.type(), message.At(field.payload())) ? good : bad);
     }
+    if (lacks_dtype) ++bad;
     const Status status = field.Finish();
     if (status.ok()) return true;
     // A file's one large field, cut short, can still show what it was.
@@ -131,7 +141,9 @@ Guess Choose(MessageView message, std::initializer_list<Candidate> candidates, b
     Score score;
     const bool whole = score.AddMessage(letter, message);
     if (!whole && (!allow_broken || score.good < kFieldsToTrust)) continue;
-    if (score.good <= score.bad || score.total() <= best) continue;
+    // The decoder has the last word on a tensor. Anything else would just seem to hold none.
+    const bool fits = kind == MessageKind::kTensor ? score.good > score.bad : score.total() > 0;
+    if (!fits || score.total() <= best) continue;
     best = score.total();
     guess = {kind, whole && score.bad == 0};
   }

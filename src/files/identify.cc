@@ -35,7 +35,10 @@ bool StartsStream(Reader& head) {
   const bool whole = ReadDelimited(head, {0, head.size()}, &first).ok();
   if (first.offset == 0) return false;
   const MessageView message = Clipped(head, first);
-  if (message.range().size == 0 || *head.Peek(first.offset, 1) != kDTypeField << 3) return false;
+  if (whole && IsPlainlyTensor(message)) return true;
+  if (message.range().size < 3) return false;
+  const uint8_t* start = head.Peek(first.offset, 3);
+  if (start[0] != kDTypeField << 3 || start[2] != (kTensorShape << 3 | 2)) return false;
   const Guess guess = GuessFile(message);
   return guess.kind == MessageKind::kTensor && (guess.is_clean || !whole);
 }
@@ -52,9 +55,9 @@ bool MayBeOnnx(Reader& head) {
 Container IdentifyWithoutMagic(Reader& head) {
   if (head.size() == 0 || StartsWithSoundPayload(head)) return Container::kTfRecord;
   if (StartsFrame(head)) return Container::kGrpc;
-  const Guess guess = GuessFile(MessageView(head));
-  if (!guess.is_clean && StartsStream(head)) return Container::kStream;
-  const bool is_message = guess.kind != MessageKind::kUnknown || MayBeOnnx(head);
+  if (StartsStream(head) && !IsPlainlyTensor(MessageView(head))) return Container::kStream;
+  const bool is_message =
+      GuessFile(MessageView(head)).kind != MessageKind::kUnknown || MayBeOnnx(head);
   return is_message ? Container::kMessage : Container::kUnknown;
 }
 

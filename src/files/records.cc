@@ -18,8 +18,8 @@ namespace {
 constexpr uint64_t kLengthBytes = 8;
 constexpr uint64_t kCrcBytes = 4;
 constexpr uint64_t kHeaderBytes = kLengthBytes + kCrcBytes;
-// Keeps a batch's rows few, however small its records are.
-constexpr uint64_t kMaxBatchRecords = 8192;
+// Few enough that the host can drop their entries before its collector has to move them.
+constexpr uint64_t kMaxBatchRecords = 512;
 constexpr int kRecordsSampled = 16;
 
 struct Record {
@@ -58,14 +58,10 @@ bool HasSoundPayload(Reader& reader, Range payload) {
   return Crc32c().Add(reader, payload).masked() == ReadFixed<uint32_t>(reader, payload.end());
 }
 
-// Almost any field number is one of a tensor's, so a few raw bytes can pass for one without a
-// dtype.
+// A few raw bytes pass for a tensor more easily than for the others.
 MessageKind VoteOf(MessageView record) {
   const Guess guess = GuessRecord(record);
-  if (guess.kind != MessageKind::kTensor) return guess.kind;
-  uint64_t dtype = 0;
-  const bool has_dtype = record.Varint(kDTypeField, &dtype).ok() && dtype != 0;
-  return guess.is_clean && has_dtype ? guess.kind : MessageKind::kUnknown;
+  return guess.is_clean || guess.kind != MessageKind::kTensor ? guess.kind : MessageKind::kUnknown;
 }
 
 Status ListRecord(MessageKind kind, bool may_differ, MessageView record, Row place,

@@ -65,7 +65,9 @@ function benchRecords() {
     ["100-byte Examples", small, [FULL / 500, FULL / 50]],
     ["4 MiB tensors, gzip", gzipSync(writeRecords([noise])), [FULL / 500, FULL / 50]],
   ];
-  const rows = kinds.flatMap(([label, piece, sizes]) => sizes.map((s) => recordRow(label, piece, s)));
+  const rows = kinds.flatMap(([label, piece, sizes]) =>
+    sizes.map((s) => recordRow(label, piece, s)),
+  );
   const header = ["Records", "File", "Entries", "Listing", "Rate", "Speed of just reading"];
   const title = "TFRecord, with every checksum checked";
   return table(title, [...header, "Peak memory", "Listing and reading all"], rows);
@@ -88,7 +90,12 @@ function checkpointRow(target) {
     const { shards, wanted } = run("readSlice", home, variables.at(-1).name, slice);
     return `${bytes(shards)} for ${bytes(wanted)}`;
   });
-  const cells = [duration(listed.ms), bytes(listed.index), bytes(listed.shards), bytes(listed.peak)];
+  const cells = [
+    duration(listed.ms),
+    bytes(listed.index),
+    bytes(listed.shards),
+    bytes(listed.peak),
+  ];
   return [bytes(variables.length * size), listed.entries, ...cells, ...slices];
 }
 

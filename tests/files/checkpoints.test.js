@@ -39,7 +39,9 @@ function flip(path, at) {
 /** The code that each entry fails with, or "ok". */
 async function outcomes(entries) {
   const results = await Promise.allSettled(entries.map((entry) => entry.read()));
-  return Object.fromEntries(results.map(({ reason }, i) => [entries[i].name, reason?.code ?? "ok"]));
+  return Object.fromEntries(
+    results.map(({ reason }, i) => [entries[i].name, reason?.code ?? "ok"]),
+  );
 }
 
 describe("any part opens the whole", () => {
@@ -85,7 +87,10 @@ describe("a folder of several checkpoints", () => {
     const outside = sample("checkpoint_v2/partitioned/model.ckpt").replaceAll("\\", "/");
     writeFileSync(state, `model_checkpoint_path: "${outside}"\n`);
     await assert.rejects(open(state), failsWith("NOT_FOUND", /not beside it/));
-    await assert.rejects(open(folder), failsWith("INVALID_ARGUMENT", /"ckpt-1.index", "ckpt.index"/));
+    await assert.rejects(
+      open(folder),
+      failsWith("INVALID_ARGUMENT", /"ckpt-1.index", "ckpt.index"/),
+    );
   });
 });
 
@@ -140,13 +145,25 @@ describe("a V2 checkpoint", () => {
     const at = plain.indexOf(utf8(name)[0]) + 1;
     const literal = (bytes) => concat(Uint8Array.of(60 << 2, bytes.length - 1), bytes);
     const repeat = Uint8Array.of((31 << 2) | 2, 1, 0);
-    const elements = concat(literal(plain.subarray(0, at)), repeat, literal(plain.subarray(at + 32)));
+    const elements = concat(
+      literal(plain.subarray(0, at)),
+      repeat,
+      literal(plain.subarray(at + 32)),
+    );
     const files = (length, rest = elements) => [
       new File([table(concat(varint(length), rest), 1)], "c.index"),
       new File([ones], "c.data-00000-of-00001"),
     ];
-    assert.deepEqual(await (await (await open(files(plain.length))).get(name)).read(), tensor(ones));
-    const bad = [files(2 ** 31), files(plain.length + 1), files(plain.length - 1), files(32, repeat)];
+    assert.deepEqual(
+      await (await (await open(files(plain.length))).get(name)).read(),
+      tensor(ones),
+    );
+    const bad = [
+      files(2 ** 31),
+      files(plain.length + 1),
+      files(plain.length - 1),
+      files(32, repeat),
+    ];
     for (const source of bad) await assert.rejects(open(source), failsWith("MALFORMED", /Snappy/));
   });
 
@@ -188,7 +205,11 @@ describe("a damaged checkpoint", () => {
     for (let at = 0; at < length; at += 41) {
       flip(path, at);
       const codes = Object.values(await outcomes(await list(folder)));
-      assert.deepEqual(codes.filter((code) => code !== "ok"), ["CHECKSUM_MISMATCH"], `at ${at}`);
+      assert.deepEqual(
+        codes.filter((code) => code !== "ok"),
+        ["CHECKSUM_MISMATCH"],
+        `at ${at}`,
+      );
       flip(path, at);
     }
   });
@@ -205,7 +226,10 @@ describe("a damaged checkpoint", () => {
     const folder = copyOf("checkpoint_v2/sharded");
     rmSync(join(folder, "ckpt.data-00001-of-00003"));
     const big = await (await open(folder)).get("big/.ATTRIBUTES/VARIABLE_VALUE");
-    await assert.rejects(big.read(), failsWith("NOT_FOUND", /"ckpt.data-00001-of-00003" is missing/));
+    await assert.rejects(
+      big.read(),
+      failsWith("NOT_FOUND", /"ckpt.data-00001-of-00003" is missing/),
+    );
     const results = await Promise.allSettled(big.slices.map((part) => big.read({ slice: part })));
     assert.ok(results.some(({ status }) => status === "fulfilled"));
   });

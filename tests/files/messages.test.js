@@ -13,7 +13,17 @@ import {
 } from "tensorproto";
 import { open } from "tensorproto/files";
 import { toJson, toText } from "tensorproto/messages";
-import { concat, field, fromHex, packed, tag, tensorProto, utf8, varint, varintField } from "../support/bytes.js";
+import {
+  concat,
+  field,
+  fromHex,
+  packed,
+  tag,
+  tensorProto,
+  utf8,
+  varint,
+  varintField,
+} from "../support/bytes.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES, Random } from "../support/random.js";
 import { constNode, grpcFrame, mapEntry } from "./formats.js";
@@ -55,7 +65,14 @@ describe("a bare message is told by its content", () => {
   });
 
   test("every TensorInfo of the samples, and one that is only a name", async () => {
-    const infos = [{ dtype: null, shape: [], shapeOmitted: true, encoding: { kind: "dense", name: "n".repeat(40) } }];
+    const infos = [
+      {
+        dtype: null,
+        shape: [],
+        shapeOmitted: true,
+        encoding: { kind: "dense", name: "n".repeat(40) },
+      },
+    ];
     for (const model of ["tf1", "tf2"]) {
       const { metaGraphs } = await open(readSample(`saved_model/${model}/saved_model.pb`));
       for (const { inputs, outputs } of metaGraphs.flatMap((m) => Object.values(m.signatures))) {

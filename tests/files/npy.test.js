@@ -11,7 +11,14 @@ import { list, readAll, readSample, watched } from "./support.js";
 const header = (descr, shape) => `{'descr': ${descr}, 'fortran_order': False, 'shape': ${shape}}`;
 
 test("toNpy writes the bytes that NumPy wrote", async () => {
-  for (const name of ["float32", "float16", "bool", "uint8_image", "int64_scalar", "float32_empty"]) {
+  for (const name of [
+    "float32",
+    "float16",
+    "bool",
+    "uint8_image",
+    "int64_scalar",
+    "float32_empty",
+  ]) {
     const bytes = readSample(`npy/${name}.npy`);
     assert.deepEqual(toNpy((await readAll(bytes))[0]), bytes);
   }
@@ -28,7 +35,10 @@ test("toNpy keeps every value, or refuses", async () => {
       assert.deepEqual(await readAll(toNpy(one)), [plain === dtype ? one : cast(one, plain)]);
     }
   }
-  const strings = tensor([["", "a\0b"], ["é", "x".repeat(9000)]]);
+  const strings = tensor([
+    ["", "a\0b"],
+    ["é", "x".repeat(9000)],
+  ]);
   assert.deepEqual(await readAll(toNpy(strings)), [strings]);
   assert.throws(() => toNpy(tensor(["a", "b\0"])), failsWith("DATA_LOSS", /string 1/));
   assert.throws(() => toNpy({ ...tensor([1]), shape: [2] }), failsWith("SIZE_MISMATCH"));
@@ -50,7 +60,12 @@ test("headers of other writers, and big-endian text in Fortran order", async () 
     header("'>U1'", "(2, 2)").replace("False", "True"),
     fromHex("00000061 000020ac 0001f600 00000000"),
   );
-  assert.deepEqual(await readAll(text), [tensor([["a", "😀"], ["€", ""]])]);
+  assert.deepEqual(await readAll(text), [
+    tensor([
+      ["a", "😀"],
+      ["€", ""],
+    ]),
+  ]);
 });
 
 test("what is no tensor is refused, with the cause", async () => {

@@ -53,6 +53,17 @@ describe("a source", () => {
     await assert.rejects(open(sample("npy")), failsWith("INVALID_ARGUMENT", /"bool.npy".* 7 more/));
   });
 
+  test("that is one shard of a data set is opened alone, whatever its name", async () => {
+    const home = join(folder, "set");
+    mkdirSync(home);
+    const names = ["a-00000-of-00002", "a-00001-of-00002"];
+    for (const name of names) writeFileSync(join(home, name), writeRecords([name]));
+    await assert.rejects(open(home), failsWith("INVALID_ARGUMENT", /open one of them/));
+    await assert.rejects(open(join(home, "a")), failsWith("NOT_FOUND", /one by one/));
+    const named = new File([writeRecords(["x"])], "train.data-00000-of-00009");
+    for (const shard of [join(home, names[1]), named]) assert.equal((await list(shard)).length, 1);
+  });
+
   test("that fails, or changes, gives IO_ERROR", async () => {
     const failing = { name: "f", size: 9, read: () => Promise.reject(new Error("offline")) };
     await assert.rejects(open(failing), failsWith("IO_ERROR", /"f": offline/));
@@ -84,7 +95,10 @@ describe("an open file", () => {
 
   test("has entries with only the properties that apply", async () => {
     const [entry] = await list(constNode("__proto__", encode(tensor([1]))));
-    assert.deepEqual({ ...entry }, { name: "__proto__", source: "const", dtype: "float32", shape: [1] });
+    assert.deepEqual(
+      { ...entry },
+      { name: "__proto__", source: "const", dtype: "float32", shape: [1] },
+    );
   });
 
   test("gets the first entry of a name that fits the filter, or names the nearest", async () => {
@@ -114,7 +128,10 @@ describe("an open file", () => {
     const calls = [];
     await list(bytes, { onProgress: (done, total) => calls.push(done / total) });
     assert.ok(calls.length > 3 && calls.at(-1) === 1);
-    assert.deepEqual(calls, calls.toSorted((a, b) => a - b));
+    assert.deepEqual(
+      calls,
+      calls.toSorted((a, b) => a - b),
+    );
 
     const stop = new AbortController();
     const reason = new Error("enough");

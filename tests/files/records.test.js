@@ -51,7 +51,10 @@ describe("a TFRecord file", () => {
     const texts = ["hi", "", "hello", "(0"];
     const file = await open(writeRecords(texts));
     assert.equal(file.format, "tfrecord");
-    assert.deepEqual((await readAll(writeRecords(texts))).map(({ data }) => data[0]), texts.map(utf8));
+    assert.deepEqual(
+      (await readAll(writeRecords(texts))).map(({ data }) => data[0]),
+      texts.map(utf8),
+    );
   });
 
   test("is not taken for zlib or gzip when its first length looks like their magic", async () => {
@@ -67,7 +70,10 @@ describe("a TFRecord file", () => {
     const sources = async (options) => (await list(bytes, options)).map(({ source }) => source);
     assert.deepEqual(await sources(), ["feature", "tensor", "feature"]);
     const [, stated] = await list(bytes, { format: "tfrecord-example" });
-    await assert.rejects(stated.read(), failsWith("WRONG_FORMAT", /^record 1: expected an Example/));
+    await assert.rejects(
+      stated.read(),
+      failsWith("WRONG_FORMAT", /^record 1: expected an Example/),
+    );
   });
 
   test("is read only as far as it is listed", async () => {
@@ -77,7 +83,9 @@ describe("a TFRecord file", () => {
   });
 
   const random = new Random(2);
-  const sizes = Array.from({ length: 20_000 }, (_, i) => (i % 5000 === 77 ? 4e5 : random.below(60)));
+  const sizes = Array.from({ length: 20_000 }, (_, i) =>
+    i % 5000 === 77 ? 4e5 : random.below(60),
+  );
   const tensors = sizes.map((size, i) => tensor(new Int32Array(size).fill(i)));
   const forms = {
     plain: writeRecords,
@@ -110,7 +118,10 @@ describe("a TFRecord file", () => {
   test("may be several gzip members, cut anywhere and padded", async () => {
     const bytes = writeRecords(numbered(5));
     const members = [bytes.subarray(0, 50), new Uint8Array(0), bytes.subarray(50)];
-    const joined = concat(members.map((member) => gzipSync(member)), new Uint8Array(9));
+    const joined = concat(
+      members.map((member) => gzipSync(member)),
+      new Uint8Array(9),
+    );
     assert.deepEqual(await readAll(joined), numbered(5));
   });
 });
@@ -152,7 +163,10 @@ describe("a damaged TFRecord file", () => {
   });
 
   test("stops at a length that fails its checksum", async () => {
-    for (const [at, whole] of [[2 * each + 1, 2], [9, 0]]) {
+    for (const [at, whole] of [
+      [2 * each + 1, 2],
+      [9, 0],
+    ]) {
       const { entries, fault } = await listUntilFault(flipped(at));
       assert.equal(entries.length, whole);
       failsWith("CHECKSUM_MISMATCH", /length fails its checksum/, whole * each)(fault);
@@ -168,7 +182,7 @@ describe("a damaged TFRecord file", () => {
   });
 
   test("has a size claim refused before anything is read for it", async () => {
-    const claim = (size) => concat(good, recordHeader(size), new Uint8Array(100));
+    const claim = (size) => concat(good, recordHeader(size), new Uint8Array(2 << 20));
     for (const size of [2n ** 31n, 2n ** 64n - 1n]) {
       const { entries, fault } = await listUntilFault(claim(size));
       assert.equal(entries.length, 4);
@@ -206,12 +220,20 @@ describe("an Example", () => {
   test("has only plain tensors found in its bytes", async () => {
     const [one] = numbered(1);
     const values = [fromHex("08011200"), encode(one), concat(encode(one), utf8("\n")), utf8("x")];
-    const bytes = example({ a: field(1, values.map((value) => field(1, value))) });
+    const bytes = example({
+      a: field(
+        1,
+        values.map((value) => field(1, value)),
+      ),
+    });
     const entries = await list(bytes);
-    assert.deepEqual(entries.map(({ source, index }) => [source, index]), [
-      ["feature", undefined],
-      ["embedded", 1],
-    ]);
+    assert.deepEqual(
+      entries.map(({ source, index }) => [source, index]),
+      [
+        ["feature", undefined],
+        ["embedded", 1],
+      ],
+    );
     assert.deepEqual(await entries[1].read(), one);
   });
 
@@ -226,14 +248,20 @@ describe("an Example", () => {
     const feature = field(3, packed(1, [1]));
     const late = field(2, mapEntry(1, "steps", field(1, feature), field(1, feature)));
     const entries = await list(writeRecords([...Array(50).fill(example({ feature })), late]));
-    assert.deepEqual(entries.slice(50).map(({ step }) => step), [0, 1]);
+    assert.deepEqual(
+      entries.slice(50).map(({ step }) => step),
+      [0, 1],
+    );
   });
 });
 
 test("an event's value has its time, and the plugin of an earlier value of its tag", async () => {
   const entries = await list(sample("events/tf1/events.out.tfevents.0.sample"));
   const notes = entries.filter(({ name }) => name === "notes");
-  assert.deepEqual(notes.map(({ plugin }) => plugin), ["text", "text", "text"]);
+  assert.deepEqual(
+    notes.map(({ plugin }) => plugin),
+    ["text", "text", "text"],
+  );
   assert.ok(notes.every(({ wallTime }) => wallTime > 1e9));
 });
 
@@ -244,11 +272,14 @@ test("a streamed or session call in a PredictionLog has its tensors listed", asy
   const response = field(2, mapEntry(1, "y", stored));
   const logs = [field(7, request, request, response), field(5, request, response)];
   const entries = await list(writeRecords(logs));
-  assert.deepEqual(entries.map((e) => [e.record, e.source, e.name, e.index]), [
-    [0, "input", "x", 0],
-    [0, "input", "x", 1],
-    [0, "output", "y", 0],
-    [1, "input", "x", undefined],
-    [1, "output", "y", undefined],
-  ]);
+  assert.deepEqual(
+    entries.map((e) => [e.record, e.source, e.name, e.index]),
+    [
+      [0, "input", "x", 0],
+      [0, "input", "x", 1],
+      [0, "output", "y", 0],
+      [1, "input", "x", undefined],
+      [1, "output", "y", undefined],
+    ],
+  );
 });

@@ -41,7 +41,7 @@ def write_arrays():
     arrays = {
         "fortran": np.asfortranarray(numbers.astype(">f2")),
         "complex": np.asfortranarray((numbers + 1j).astype(">c16")),
-        "text": np.asfortranarray(np.array([["é", "", "😀 x"], ["a", "b", "c"]], dtype=">U4")),
+        "unicode": np.asfortranarray(np.array([["é", "", "😀 x"], ["a", "b", "c"]], dtype=">U4")),
     }
     for name, array in arrays.items():
         with open(os.path.join(THEIRS, name), "wb") as file:

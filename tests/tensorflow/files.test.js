@@ -19,8 +19,13 @@ const summary = (one) => [one.dtype, one.shape, hashOf(one)];
 const random = new Random(9);
 const dtypes = NUMERIC_DTYPES.filter((dtype) => !/^(q|bfloat|float8)|int4/.test(dtype));
 const arrays = [
-  ...dtypes.flatMap((dtype) => [[], [5], random.shape(), [12345, 2]].map((s) => random.tensor(dtype, s))),
-  tensor([["", "a\0b"], ["é", "longer"]]),
+  ...dtypes.flatMap((dtype) =>
+    [[], [5], random.shape(), [12345, 2]].map((s) => random.tensor(dtype, s)),
+  ),
+  tensor([
+    ["", "a\0b"],
+    ["é", "longer"],
+  ]),
 ];
 const records = [new Uint8Array(0), random.bytes(3_000_001), ...arrays.map((one) => encode(one))];
 
@@ -63,7 +68,10 @@ test("a pickle is refused", async () => {
 
 test("a model in text format gives what the binary one gives", async () => {
   const contents = async (name) => {
-    const reads = (await list(theirs(name))).map(async (entry) => [{ ...entry }, await entry.read()]);
+    const reads = (await list(theirs(name))).map(async (entry) => [
+      { ...entry },
+      await entry.read(),
+    ]);
     return [(await open(theirs(name))).metaGraphs, new Set(await Promise.all(reads))];
   };
   assert.deepEqual(await contents("text"), await contents("binary"));
@@ -75,6 +83,9 @@ test("every field of TensorFlow's graph messages is declared or skipped", () => 
     const { fields, proto } = registry.getMessage(typeName);
     for (const { name, number } of fields) assert.equal(numbers[name], number);
     const known = [...fields.map(({ name }) => name), ...proto.reservedName];
-    assert.deepEqual(Object.keys(numbers).filter((name) => !known.includes(name)), []);
+    assert.deepEqual(
+      Object.keys(numbers).filter((name) => !known.includes(name)),
+      [],
+    );
   }
 });
