@@ -32,7 +32,7 @@ export async function startView(args = [], options = {}) {
 let scratch;
 
 /** The browser reads a file from disk far faster than it takes one over its debugging protocol. */
-function toDisk({ name, bytes }) {
+export function toDisk({ name, bytes }) {
   if (!scratch) {
     scratch = mkdtempSync(join(tmpdir(), "tensorproto-web-"));
     process.on("exit", () => rmSync(scratch, { recursive: true }));

@@ -91,6 +91,10 @@ test("highlights the failing byte beside the cause", async (page) => {
   await eventually(page.locator(".byte.failing"), ["22"]);
   await eventually(bytesOf(page, "dtype"), ["08", "01"]);
 
+  await paste(page, "08 01 12 08");
+  await eventually(page.getByRole("alert"), /cut short: expected 8 bytes, found 0 \(at byte 2\)/);
+  await eventually(page.locator(".byte.failing"), ["12"]);
+
   const long = tensorProto(INT32, [5000], field(4, new Uint8Array(20_000)));
   await pick(page, { name: "far.pb", bytes: concat(long, Uint8Array.of(0x0f)) });
   await eventually(

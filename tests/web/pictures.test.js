@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { decode, tensor } from "tensorproto";
-import { open } from "tensorproto/files";
+import { open, writeRecords } from "tensorproto/files";
+import { concat, field, tag, utf8, varintField } from "../support/bytes.js";
 import { fixture } from "../support/corpus.js";
 import {
   assertSelected,
@@ -14,6 +15,8 @@ import {
   pick,
   pixelsOf,
   showTensor,
+  startView,
+  toDisk,
 } from "../support/inspector.js";
 
 const test = pageTests();
@@ -251,4 +254,34 @@ test("a logged scalar is plotted over its steps", async (page) => {
   await eventually(readout, losses.at(-1));
   await chooseEntry(page, "inputs");
   await eventually(() => page.locator(".preview img").count(), 2);
+});
+
+test("a long log is plotted without a request for each step", async (page, t) => {
+  const simpleValue = (value) => concat(tag(2, 5), new Uint8Array(Float32Array.of(value).buffer));
+  const time = concat(tag(1, 1), new Uint8Array(Float64Array.of(1e9).buffer));
+  const event = (step) =>
+    concat(
+      time,
+      varintField(2, step),
+      field(5, field(1, field(1, utf8("loss")), simpleValue(step / 2))),
+    );
+  // The large last record pushes the others out of what the reader still holds.
+  const last = concat(time, field(4, field(99, new Uint8Array(1 << 23))));
+  const bytes = writeRecords([
+    concat(time, field(3, utf8("brain.Event:2"))),
+    ...Array.from({ length: 5000 }, (_, step) => event(step)),
+    last,
+  ]);
+  const { url, stop } = await startView([
+    toDisk({ name: "events.out.tfevents.1", bytes }),
+    "--no-open",
+  ]);
+  t.after(stop);
+  let requests = 0;
+  page.on("request", () => requests++);
+  await page.goto(url);
+  await page.getByRole("img", { name: "5,000 points" }).waitFor();
+  await page.getByRole("application").press("End");
+  await eventually(page.locator(".readout"), "Step 4999: 2499.5");
+  assert.ok(requests < 100, `${requests} requests`);
 });

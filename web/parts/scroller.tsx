@@ -76,8 +76,8 @@ export function Scroller({ extent, reveal, children, ...attributes }: Props) {
     bars.current = { left: element.scrollLeft, top: element.scrollTop };
     setPosition(next);
   };
-  const onScroll = (): void => {
-    const [{ scrollLeft, scrollTop }, before] = [ref.current!, bars.current];
+  const onScroll = ({ currentTarget }: Event): void => {
+    const [{ scrollLeft, scrollTop }, before] = [currentTarget as Element, bars.current];
     bars.current = { left: scrollLeft, top: scrollTop };
     setPosition((known) => ({
       left: scrollLeft === before.left ? known.left : scrollLeft * gears.left,

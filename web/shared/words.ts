@@ -37,12 +37,17 @@ export const hex = (value: number, digits = 2): string => value.toString(16).pad
 export const hexBytes = (bytes: Uint8Array, separator = " "): string =>
   Array.from(bytes, (byte) => hex(byte)).join(separator);
 
-/** Spells out the characters that would hide or reorder the text around them. */
-export const visible = (text: string): string =>
-  text.replace(
+/**
+ * Spells out the characters that would hide or reorder the text around them, and cuts text that
+ * would take the page long to lay out.
+ */
+export function visible(text: string, most = 2000): string {
+  const shown = text.length > most ? `${text.slice(0, most)} …` : text;
+  return shown.replace(
     /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu,
     (control) => `\\u${hex(control.charCodeAt(0), 4)}`,
   );
+}
 
 export function faultOf(error: unknown): Fault {
   const { message = String(error), code, offset } = Object(error) as Partial<Fault>;

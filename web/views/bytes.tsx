@@ -92,7 +92,7 @@ function Rows({ port, size, perRow, spans, element, caret, failing, onPick }: Ro
   });
 }
 
-export function BytesView({ subject: { contents, fault } }: Pick<ViewProps, "subject">) {
+export function BytesView({ subject: { contents } }: Pick<ViewProps, "subject">) {
   const { value: about, error } = useAnswer(
     () => runTask("Reading bytes", () => engine.explain()),
     [],
@@ -138,9 +138,7 @@ export function BytesView({ subject: { contents, fault } }: Pick<ViewProps, "sub
             {about.notes.map((note) => (
               <p>{note}</p>
             ))}
-            {about.fault && !fault?.message.endsWith(about.fault.message) && (
-              <p>As a TensorProto on its own: {about.fault.message}</p>
-            )}
+
             {failing !== undefined && (
               <p>
                 Reading stops at{" "}

@@ -91,7 +91,7 @@ function textOf(bytes: Uint8Array): string | null {
   try {
     const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
     const text = decoder.decode(bytes.subarray(0, DETAIL_TEXT_BYTES), { stream: isCut });
-    return visible(text) + (isCut ? " …" : "");
+    return visible(text, Infinity) + (isCut ? " …" : "");
   } catch {
     return null;
   }

@@ -87,7 +87,8 @@ async function open(input: Input, report: (listing: Listing) => void): Promise<v
 async function load(target: Target, progress: Progress): Promise<Subject | null> {
   const [turn, { signal }, from] = [++loads, cancelling, catalog];
   const isStale = (): boolean => turn !== loads || signal.aborted || from !== catalog;
-  const { origin, entry, fault } = present(catalog.items[target.id]);
+  const item = present(catalog.items[target.id]);
+  const { origin, entry, fault } = item;
   const subject: Subject = {
     target,
     title: catalog.row(target.id).title,
@@ -129,8 +130,14 @@ async function load(target: Target, progress: Progress): Promise<Subject | null>
   } catch (error) {
     subject.fault = faultOf(error);
   }
+  const next: Shown = { target, loaded };
+  if (subject.fault) {
+    // The message's offset must be one of the bytes that are shown with it.
+    next.stored = storedBytes(item, null, false).catch(() => null);
+    subject.fault = (await next.stored)?.fault ?? subject.fault;
+  }
   if (isStale()) return null;
-  [shown, differences] = [{ target, loaded }, null];
+  [shown, differences] = [next, null];
   return subject;
 }
 

@@ -1,14 +1,16 @@
 // Turns what the user gave into files that can be read by ranges.
-import type { ByteSource } from "tensorproto/files";
+import { type ByteSource, open } from "tensorproto/files";
 import {
   messageFromJson,
   messageFromText,
   TensorProtoSchema,
   toBinary,
 } from "tensorproto/messages";
-import { open } from "tensorproto/files";
 import type { Input } from "../shared/types.js";
 import { pastedBytes } from "./paste.js";
+
+const TINY_READ_BYTES = 1 << 10;
+const AHEAD_BYTES = 1 << 18;
 
 const blobSource = (name: string, blob: Blob): ByteSource => ({
   name,
@@ -16,6 +18,22 @@ const blobSource = (name: string, blob: Blob): ByteSource => ({
   read: async (offset, length) =>
     new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
 });
+
+/** A plot over steps reads many tiny records in a row, which would each be a request. */
+function readingAhead(source: ByteSource): ByteSource {
+  let block: { start: number; bytes: Uint8Array } = { start: 0, bytes: new Uint8Array(0) };
+  return {
+    ...source,
+    async read(offset, length) {
+      if (length > TINY_READ_BYTES) return source.read(offset, length);
+      if (offset < block.start || offset + length > block.start + block.bytes.length) {
+        const bytes = await source.read(offset, Math.min(AHEAD_BYTES, source.size - offset));
+        block = { start: offset, bytes };
+      }
+      return block.bytes.slice(offset - block.start, offset - block.start + length);
+    },
+  };
+}
 
 async function get(url: string | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch((cause: unknown) => {
@@ -60,7 +78,7 @@ async function readPasted(text: string): Promise<Blob> {
 export async function sourcesOf(input: Input, signal: AbortSignal): Promise<ByteSource[]> {
   switch (input.kind) {
     case "files":
-      return input.files.map(({ name, blob }) => blobSource(name, blob));
+      return input.files.map(({ name, blob }) => readingAhead(blobSource(name, blob)));
     case "text":
       return [blobSource("Pasted text", await readPasted(input.text))];
     case "sample":
@@ -74,7 +92,7 @@ export async function sourcesOf(input: Input, signal: AbortSignal): Promise<Byte
         url: string;
       }[];
       return files.map(({ name, size, url }) =>
-        rangeSource(name, size, new URL(url, input.url), signal),
+        readingAhead(rangeSource(name, size, new URL(url, input.url), signal)),
       );
     }
   }

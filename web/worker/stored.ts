@@ -13,6 +13,9 @@ export interface Stored extends Explanation {
 }
 
 const MAX_BROKEN_BYTES = 1 << 29;
+/** Unknown bytes as few as this were probably meant as a tensor, however they begin. */
+const MAX_PASTED_BYTES = 4096;
+const DTYPE_TAG = 0x08;
 
 function fromProto(proto: Uint8Array, ...notes: string[]): Stored {
   const explanation = explain(proto);
@@ -31,8 +34,8 @@ async function asBrokenProto(source: ByteSource, fault: Fault): Promise<Stored |
   const stored = fromProto(await source.read(0, source.size));
   if (stored.fault === null || stored.fault.code === "WRONG_FORMAT") return null;
   const isSameFault = fault.message.endsWith(stored.fault.message);
-  const isUnrecognised = fault.code === "WRONG_FORMAT" && stored.spans[0]?.role === "dtype";
-  return isSameFault || isUnrecognised ? stored : null;
+  const mayBeTensor = stored.proto![0] === DTYPE_TAG || source.size <= MAX_PASTED_BYTES;
+  return isSameFault || (fault.code === "WRONG_FORMAT" && mayBeTensor) ? stored : null;
 }
 
 /** `null` if a fault lies in bytes that cannot be shown, such as those inside a compressed file. */
