@@ -13,6 +13,9 @@ import { Table } from "./table.js";
 import type { Tree } from "./tree.js";
 import { joined, type StoredSlice, VariableEntry } from "./variable.js";
 
+/** As kMaxSlices in src/files/limits.h, which sees one shard at a time. */
+const MAX_SLICES = 16_384;
+
 /** The paths of the shards that are there, and the error for the first one that is not. */
 function findShards(tree: Tree, path: string): { paths: string[]; missing?: TensorProtoError } {
   const [folder, name] = split(path);
@@ -62,7 +65,12 @@ export async function openSavedSlices(first: Table, tree: Tree, path: string): P
       const message = `${quote(row.name)}: the shards disagree about its dtype or shape; they belong to different checkpoints`;
       variable.row.error ??= new TensorProtoError("SIZE_MISMATCH", message);
     }
-    variable.stored.push(...slicesOf(table, row));
+    if (variable.stored.length + (row.parts?.length ?? 0) <= MAX_SLICES) {
+      variable.stored.push(...slicesOf(table, row));
+    } else {
+      const message = `${quote(row.name)}: its shards hold more than the limit of ${MAX_SLICES} slices`;
+      variable.row.error ??= new TensorProtoError("LIMIT_EXCEEDED", message);
+    }
   };
   for (const shardPath of shards.paths) {
     try {

@@ -1,5 +1,5 @@
 // Chooses the reader for a file.
-import { TensorProtoError, unexpected } from "../errors.js";
+import { quote, TensorProtoError, unexpected } from "../errors.js";
 import { checkObject } from "../runtime/check.js";
 import { openCheckpoint, withVariables } from "./checkpoint.js";
 import { allocate, Data, Session } from "./data.js";
@@ -19,6 +19,9 @@ import {
   type OpenOptions,
   type TensorFile,
 } from "./types.js";
+
+/** No bytes at all are a TFRecord file of no records, unless the name says otherwise. */
+const NEVER_EMPTY = /\.(pb|pbtxt|txtpb|textproto|json|npy|index|meta|ckpt|grpc)$/i;
 
 interface Target {
   tree: Tree;
@@ -106,6 +109,10 @@ export async function open(source: FileSource, options: OpenOptions = {}): Promi
   const path = await locate(tree, given);
   const target = { tree, path, format: session.options.format };
   const data = await tree.open(path);
+  if (data.size === 0 && target.format === undefined && NEVER_EMPTY.test(path)) {
+    const message = `${quote(path)} is empty: copy or export it again`;
+    throw new TensorProtoError("TRUNCATED", message);
+  }
   const container = choose(await identify(data), target);
   const contents =
     container === "gzip" || container === "zlib"

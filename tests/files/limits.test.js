@@ -55,4 +55,9 @@ test("a variable of very many slices is refused", async () => {
   const header = [new Uint8Array(0), varintField(1, 1)];
   const [{ error }] = await list(table(block([header, [utf8("v"), entry]])));
   failsWith("LIMIT_EXCEEDED", /16385 slices/)(error);
+
+  const half = field(1, field(1, utf8("v")), varintField(3, 1), repeated(field(4), 8193));
+  const shard = table(block([[new Uint8Array(0), field(1, half)]]));
+  const [joined] = await list([0, 1].map((i) => new File([shard], `c-0000${i}-of-00002`)));
+  failsWith("LIMIT_EXCEEDED", /16384 slices/)(joined.error);
 });

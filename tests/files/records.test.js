@@ -45,6 +45,10 @@ describe("a TFRecord file", () => {
   test("may be empty", async () => {
     assert.deepEqual(await list(new Uint8Array(0)), []);
     assert.deepEqual(await list(gzipSync("")), []);
+    assert.deepEqual(await list(new File([], "eval.tfrecord")), []);
+    for (const name of ["saved_model.pb", "graph.pbtxt", "c.index"]) {
+      await assert.rejects(open(new File([], name)), failsWith("TRUNCATED", /is empty/));
+    }
   });
 
   test("lists records of no known kind as strings", async () => {

@@ -1,27 +1,27 @@
 // `node tasks.js TASK PATH` does one thing and prints what it cost. A process of its own makes the
 // peak memory mean something.
-import { open as openHandle, readdir, stat } from "node:fs/promises";
+import { openSync, readdirSync, readSync, statSync } from "node:fs";
+import { open as openHandle } from "node:fs/promises";
 import { join } from "node:path";
 import { open } from "tensorproto/files";
 
 /** A file on disk as a ByteSource that counts what is read. */
-async function counted(path, name, counts) {
-  const handle = await openHandle(path);
-  const key = name.endsWith(".index") ? "index" : "shards";
+function counted(path, name, counts) {
+  const descriptor = openSync(path);
   return {
     name,
-    size: (await stat(path)).size,
+    size: statSync(path).size,
     async read(offset, length) {
-      counts[key] += length;
-      return (await handle.read(new Uint8Array(length), 0, length, offset)).buffer;
+      counts[name.endsWith(".index") ? "index" : "shards"] += length;
+      const bytes = new Uint8Array(length);
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
     },
   };
 }
 
 async function openCounted(folder) {
   const counts = { index: 0, shards: 0 };
-  const names = await readdir(folder);
-  const sources = await Promise.all(names.map((name) => counted(join(folder, name), name, counts)));
+  const sources = readdirSync(folder).map((name) => counted(join(folder, name), name, counts));
   return { file: await open(sources), counts };
 }
 
@@ -54,7 +54,11 @@ const TASKS = {
 
 const [task, ...args] = process.argv.slice(2);
 await open(new Uint8Array(0)); // Starts the module.
+// Sampled, because the kernel's own peak starts at that of the parent process.
+let peak = 0;
+const sample = () => (peak = Math.max(peak, process.memoryUsage.rss()));
+setInterval(sample, 5).unref();
 const start = performance.now();
 const result = await TASKS[task](...args);
 const ms = performance.now() - start;
-console.log(JSON.stringify({ ...result, ms, peak: process.resourceUsage().maxRSS * 1024 }));
+console.log(JSON.stringify({ ...result, ms, peak: sample() }));
