@@ -30,6 +30,16 @@ bool StartsFrame(Reader& head) {
   return packing == Foreign::kGzip || packing == Foreign::kZlib;
 }
 
+// The start of a file can be too little to guess by, and ONNX is told only by all its bytes.
+bool MayStartMessage(MessageView start) {
+  Fields field = start.fields();
+  int seen = 0;
+  while (field.Next()) ++seen;
+  const Status status = field.Finish();
+  if (!status.ok() && status.error().code != Code::kTruncated) return false;
+  return seen >= 2 || field.Is(1) || field.Is(2);
+}
+
 bool StartsStream(Reader& head) {
   Range first;
   const bool whole = ReadDelimited(head, {0, head.size()}, &first).ok();
@@ -39,25 +49,17 @@ bool StartsStream(Reader& head) {
   if (message.range().size < 3) return false;
   const uint8_t* start = head.Peek(first.offset, 3);
   if (start[0] != kDTypeField << 3 || start[2] != (kTensorShape << 3 | 2)) return false;
+  if (!whole) return MayStartMessage(message);
   const Guess guess = GuessFile(message);
-  return guess.kind == MessageKind::kTensor && (guess.is_clean || !whole);
-}
-
-// An ONNX file, which fits no candidate, starts as a tensor does and is told only by all its bytes.
-bool MayBeOnnx(Reader& head) {
-  Fields field = MessageView(head).fields();
-  int seen = 0;
-  while (field.Next()) ++seen;
-  const Status status = field.Finish();
-  return seen >= 2 && (status.ok() || status.error().code == Code::kTruncated);
+  return guess.kind == MessageKind::kTensor && guess.is_clean;
 }
 
 Container IdentifyWithoutMagic(Reader& head) {
   if (head.size() == 0 || StartsWithSoundPayload(head)) return Container::kTfRecord;
   if (StartsFrame(head)) return Container::kGrpc;
   if (StartsStream(head) && !IsPlainlyTensor(MessageView(head))) return Container::kStream;
-  const bool is_message =
-      GuessFile(MessageView(head)).kind != MessageKind::kUnknown || MayBeOnnx(head);
+  const bool is_message = GuessFile(MessageView(head)).kind != MessageKind::kUnknown ||
+                          MayStartMessage(MessageView(head));
   return is_message ? Container::kMessage : Container::kUnknown;
 }
 

@@ -104,6 +104,24 @@ describe("a bare message is told by its content", () => {
     for (const [format, bytes] of cases) assert.equal((await open(bytes)).format, format);
   });
 
+  test("one whose first field is larger than the bytes that are sniffed", async () => {
+    const info = field(1, field(2, new Uint8Array(100_000)), field(4, utf8("serve")));
+    const metaGraph = concat(info, field(2, constNode("c", encode(matrix))));
+    const long = tensor("x".repeat(100_000));
+    const cases = [
+      ["meta-graph", metaGraph, [matrix]],
+      ["saved-model", concat(varintField(1, 1), field(2, metaGraph)), [matrix]],
+      ["graph", constNode("c", encode(long)), [long]],
+      ["tensor", encode(long), [long]],
+      ["tensor-stream", encodeDelimited([long, long]), [long, long]],
+      ["predict-response", grpcFrame(0, mapEntry(1, "y", encode(long))), [long]],
+    ];
+    for (const [format, bytes, tensors] of cases) {
+      assert.equal((await open(bytes)).format, format);
+      assert.deepEqual(await readAll(bytes), tensors);
+    }
+  });
+
   test("unless the format is stated", async () => {
     const bytes = concat(varintField(2, 1), field(3));
     assert.equal((await open(bytes, { format: "tensor-info" })).tensorInfo.dtype, "float32");
