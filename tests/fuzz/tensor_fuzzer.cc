@@ -123,7 +123,7 @@ void CheckInspection(std::string_view input, bool decodes) {
 // The short cut may decline, but whatever it gives must be what the general path gives.
 void CheckPlain(std::string_view input) {
   Tray tray{};
-  std::copy_n(input.data(), std::min(input.size(), Tray::kMaxBytes), tray.message.begin());
+  std::ranges::copy(input.substr(0, Tray::kMaxBytes), tray.message.begin());
   if (!DecodePlain(tray, input.size())) return;
   Tensor tensor;
   FUZZ_CHECK(Decode(input, {.strict = true}, &tensor).ok() && tensor.dtype->number == tray.dtype);

@@ -1,0 +1,3 @@
+import { decode, encode } from "tensorproto";
+
+globalThis.recode = (bytes) => encode(decode(bytes));

@@ -1,0 +1,15 @@
+// Compiles only if the types narrow on dtype and refuse what they should.
+import { cast, decode, type Tensor, tensor, toArray } from "tensorproto";
+
+declare const bytes: Uint8Array;
+
+const any: Tensor = decode(bytes);
+export const narrowed: BigInt64Array | undefined = any.dtype === "int64" ? any.data : undefined;
+export const asked: Uint8Array[] = decode(bytes, { dtype: "string" }).data;
+export const bits: Uint16Array = cast(any, "float16").data;
+export const made: Int8Array = tensor([1], { dtype: "int4" }).data;
+export const values: unknown = toArray(any);
+// @ts-expect-error The dtype is not known yet.
+export const unchecked: Float32Array = any.data;
+// @ts-expect-error The array does not fit the dtype.
+export const mismatched: Tensor = { dtype: "int32", shape: [], data: new Float32Array(1) };
