@@ -21,7 +21,8 @@ export const NO_HANDLE = -1;
 /** Below this, zeroing an array costs less than Node's way around it. */
 const WORTH_NOT_ZEROING = 1 << 16;
 
-const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+const utf8Encoder = /* @__PURE__ */ new TextEncoder();
+const utf8Decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
 function emptyVariant(metadata: Uint8Array): Variant {
   return { typeName: "", metadata, tensors: [] };
@@ -92,7 +93,7 @@ export class Host {
     return this.#heaps[type] as Float64Array;
   }
 
-  #bytes(handle: Handle, offset: number, size: number): Uint8Array {
+  #range(handle: Handle, offset: number, size: number): Uint8Array {
     const array = this.#values[handle] as NumericArray;
     return new Uint8Array(array.buffer, array.byteOffset + offset, size);
   }
@@ -112,16 +113,16 @@ export class Host {
       const heap = this.heapOf(this.#types[from] as number);
       heap.set(array, to / heap.BYTES_PER_ELEMENT);
     } else {
-      this.#heap().set(this.#bytes(from, offset, size), to);
+      this.#heap().set(this.#range(from, offset, size), to);
     }
   }
 
   write(from: number, to: Handle, offset: number, size: number): void {
-    this.#bytes(to, offset, size).set(this.#heap().subarray(from, from + size));
+    this.#range(to, offset, size).set(this.#heap().subarray(from, from + size));
   }
 
   copy(from: Handle, offset: number, size: number, to: Handle, at: number): void {
-    this.#bytes(to, at, size).set(this.#bytes(from, offset, size));
+    this.#range(to, at, size).set(this.#range(from, offset, size));
   }
 
   allocate(type: number, size: number, zeroed: number): Handle {
@@ -143,7 +144,7 @@ export class Host {
     // This constructor, unlike the others, does not zero the memory first.
     return this.#tryHold(
       type,
-      (Type) => new Type(new Uint8Array(this.#bytes(from, offset, size)).buffer),
+      (Type) => new Type(new Uint8Array(this.#range(from, offset, size)).buffer),
     );
   }
 
@@ -205,8 +206,12 @@ export class Host {
     return rounded;
   }
 
+  bytes(text: string): Uint8Array {
+    return utf8Encoder.encode(text);
+  }
+
   text(bytes: Uint8Array): string {
-    return utf8.decode(bytes);
+    return utf8Decoder.decode(bytes);
   }
 
   makeTensor(

@@ -126,7 +126,14 @@ Handle HandleOf(const val& value) {
 [[gnu::noinline]] void Push(const val& array, const val& value) { array.call<val>("push", value); }
 [[gnu::noinline]] val At(const val& array, size_t index) { return array[Number(index)]; }
 [[gnu::noinline]] size_t LengthOf(const val& array) { return IntegerOf(Get(array, "length")); }
-[[gnu::noinline]] std::string TextOf(const val& value) { return value.as<std::string>(); }
+// Not as<std::string>(): webpack's minifier breaks the embind code that frees its temporary.
+[[gnu::noinline]] std::string TextOf(const val& value) {
+  const val bytes = Host().call<val>("bytes", value);
+  std::string text(LengthOf(bytes), '\0');
+  val(emscripten::typed_memory_view(text.size(), reinterpret_cast<uint8_t*>(text.data())))
+      .call<val>("set", bytes);
+  return text;
+}
 [[gnu::noinline]] double NumberOf(const val& value) { return value.as<double>(); }
 int64_t IntegerOf(const val& value) { return static_cast<int64_t>(NumberOf(value)); }
 

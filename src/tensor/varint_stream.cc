@@ -9,6 +9,8 @@ namespace tensorproto {
 namespace {
 
 constexpr size_t kWindow = 16384;
+// An unpacked value is copied with some of what follows it, as a fixed size needs no call.
+constexpr size_t kShortPiece = 16;
 
 }  // namespace
 
@@ -28,7 +30,11 @@ bool VarintStream::Next() {
   size_t size = pending_;
   while (!overlong_ && size < capacity_ && (piece_.size != 0 || pieces_.Next(&piece_))) {
     const uint64_t taken = std::min<uint64_t>(piece_.size, capacity_ - size);
-    reader_.Read({piece_.offset, taken}, bytes_ + size);
+    if (taken <= kShortPiece) {
+      std::memcpy(bytes_ + size, reader_.Peek(piece_.offset, taken), kShortPiece);
+    } else {
+      reader_.Read({piece_.offset, taken}, bytes_ + size);
+    }
     piece_ = {piece_.offset + taken, piece_.size - taken};
     size += taken;
   }

@@ -36,7 +36,12 @@ async function assertReports(path) {
 /** Each is told only its entry file and where to write main.js and any chunks. */
 const BUNDLERS = {
   esbuild: (entry, folder) =>
-    esbuild.build({ entryPoints: [entry], outfile: join(folder, "main.js"), bundle: true, minify: true }),
+    esbuild.build({
+      entryPoints: [entry],
+      outfile: join(folder, "main.js"),
+      bundle: true,
+      minify: true,
+    }),
   vite: (input, outDir) =>
     vite.build({
       root: app,
@@ -45,7 +50,13 @@ const BUNDLERS = {
       base: "./",
     }),
   async webpack(entry, path) {
-    const settings = { mode: "production", context: app, entry, output: { path }, performance: false };
+    const settings = {
+      mode: "production",
+      context: app,
+      entry,
+      output: { path },
+      performance: false,
+    };
     const { errors, warnings } = (await promisify(webpack)(settings)).compilation;
     assert.deepEqual([...errors, ...warnings], []);
   },
