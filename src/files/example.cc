@@ -29,6 +29,7 @@ class FeatureList {
       lists_ = {field.start(), feature_.range().end() - field.start()};
     }
     TP_TRY(field.Finish());
+    if (dtype_ == nullptr) return {};
     return EachPiece([this](Range piece) { return Count(piece); });
   }
 
