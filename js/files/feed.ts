@@ -8,6 +8,7 @@ import { checkInflatedSize, openStream, type Stream } from "./stream.js";
 const CHUNK_BYTES = 1 << 20;
 /** A larger record is not read while the one before it is still in use. */
 const MAX_READ_AHEAD = 17 << 20;
+const LARGE = 2;
 /** Of a record, at most. */
 const HEADER_BYTES = 12;
 
@@ -16,6 +17,8 @@ export interface RecordFile {
   isCompressed: boolean;
   /** Length-delimited messages, not a TFRecord. */
   isStream: boolean;
+  /** The large buffer of the last pass, so that two are never in memory. */
+  spare?: WeakRef<Uint8Array>;
 }
 
 /** Its offset is in the inflated file. */
@@ -32,7 +35,7 @@ interface Chunk {
 export class Feed {
   readonly #file: RecordFile;
   /** Two that take turns, and one for large records. */
-  readonly #buffers: Uint8Array[] = [];
+  readonly #buffers: (Uint8Array | undefined)[] = [];
   #turn = 0;
   /** The part of the file that is in memory now. */
   #loaded: { offset: number; bytes: Uint8Array } | undefined;
@@ -40,6 +43,8 @@ export class Feed {
 
   constructor(file: RecordFile) {
     this.#file = file;
+    this.#buffers[LARGE] = file.spare?.deref();
+    file.spare = undefined;
   }
 
   /** The stored bytes that have been read. */
@@ -64,8 +69,8 @@ export class Feed {
     // A record that cannot be whole is not worth reading.
     if (needed > left) return { bytes: rest, isLast: true };
     const size = Math.min(Math.max(CHUNK_BYTES, needed + HEADER_BYTES), left + 1);
-    const slot = needed > MAX_READ_AHEAD ? 2 : (this.#turn ^= 1);
-    if (slot === 2) this.#loaded = undefined;
+    const slot = needed > MAX_READ_AHEAD ? LARGE : (this.#turn ^= 1);
+    if (slot === LARGE) this.#loaded = undefined;
     let buffer = this.#buffers[slot];
     if (!buffer || buffer.length < size) {
       // With room to spare, since records of nearly one size are common.
@@ -109,7 +114,8 @@ export class Feed {
       throw within(`record ${record}`, error, offset);
     } finally {
       // Entries keep the feed alive, and should keep little else.
-      this.#buffers.length = 0;
+      const large = this.#buffers.splice(0)[LARGE];
+      if (large) this.#file.spare = new WeakRef(large);
       if ((this.#loaded?.bytes.buffer.byteLength ?? 0) > 2 * CHUNK_BYTES) this.#loaded = undefined;
     }
     if (stream.fault) throw stream.fault;
