@@ -38,7 +38,8 @@ function signatureOf(bytes: Uint8Array, raw: RawSignature): Signature {
         }
       }),
     );
-  return { inputs: infos(raw.inputs), outputs: infos(raw.outputs), methodName: raw.methodName };
+  const { name, methodName } = raw;
+  return { name, methodName, inputs: infos(raw.inputs), outputs: infos(raw.outputs) };
 }
 
 function metaGraphsOf(bytes: Uint8Array, listing: RawListing): MetaGraph[] {

@@ -118,6 +118,7 @@ export type EntryFilter = Partial<
 >;
 
 export interface Signature {
+  name: string;
   inputs: Record<string, TensorInfo>;
   outputs: Record<string, TensorInfo>;
   methodName: string;

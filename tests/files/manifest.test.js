@@ -30,10 +30,11 @@ const keyOf = (row) =>
 
 function signaturesOf(json = {}) {
   const mapValues = (object = {}, change) =>
-    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
   const infoOf = (info) =>
     decodeTensorInfo(toBinary(TensorInfoSchema, messageFromJson(TensorInfoSchema, info)));
-  return mapValues(json, ({ inputs, outputs, methodName = "" }) => ({
+  return mapValues(json, ({ inputs, outputs, methodName = "" }, name) => ({
+    name,
     inputs: mapValues(inputs, infoOf),
     outputs: mapValues(outputs, infoOf),
     methodName,

@@ -55,8 +55,9 @@ test("firefox", { timeout: 120_000 }, async (t) => {
   const firefox = spawn(
     programs.firefox,
     ["--headless", "--profile", profile, `${url}/bundle.html`],
-    { stdio: "ignore", env: { ...process.env, HOME: app } },
+    { stdio: "ignore", detached: true, env: { ...process.env, HOME: app } },
   );
-  t.after(() => firefox.kill() && once(firefox, "exit"));
+  // The program may be a launcher, so its whole process group is ended.
+  t.after(() => process.kill(-firefox.pid, "SIGKILL") && once(firefox, "exit"));
   assert.deepEqual(await once(server, "report"), [EXPECTED]);
 });
