@@ -46,6 +46,9 @@ target_link_libraries(files PUBLIC core serving file_protos)
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
   optimize_for_speed(${kernels})
+  # The codec, which has a size budget, uses none of these.
+  set_source_files_properties(src/kernels/moments.cc src/kernels/small_float.cc src/values/cast.cc
+    src/values/numbers.cc PROPERTIES COMPILE_OPTIONS -O3)
   # These run once for each string or small tensor, so their shortest calls are worth inlining.
   set_source_files_properties(src/wire/fields.cc src/wire/output.cc src/tensor/layout.cc
     src/tensor/decode_strings.cc src/tensor/plain.cc

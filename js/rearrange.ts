@@ -14,6 +14,7 @@ export function rearrange(tensors: Tensor[], move: (numeric: Checked[]) => Tenso
     dtype: checkDType("uint32"),
     shape,
     data: new Uint32Array(data.length).map(() => next++),
+    sizes: undefined,
   }));
   const elements = tensors.flatMap(({ data }) => data as unknown[]);
   const { shape, data } = move(positions);

@@ -8,6 +8,8 @@ export interface Checked {
   dtype: DTypeInfo;
   shape: number[];
   data: NumericArray | unknown[];
+  /** The length of each string, taken while it is in the cache. */
+  sizes: Uint32Array | undefined;
 }
 
 /** A spec string, or the start and length of each axis in turn. */
@@ -135,9 +137,21 @@ export function checkSlice(slice: unknown): CheckedSlice {
 }
 
 export function checkString(value: unknown): Uint8Array {
+  if (ArrayBuffer.isView(value) && value instanceof Uint8Array && value.length > 0) return value;
   return typeof value === "string"
     ? utf8.encode(checkText(value, "text"))
     : checkBytes(value, "a string element");
+}
+
+function checkStrings(given: unknown[]): { data: Uint8Array[]; sizes: Uint32Array } {
+  const data = new Array<Uint8Array>(given.length);
+  const sizes = new Uint32Array(data.length);
+  for (let i = 0; i < data.length; i++) {
+    const bytes = checkString(given[i]);
+    data[i] = bytes;
+    sizes[i] = bytes.length < 2 ** 32 ? bytes.length : -1;
+  }
+  return { data, sizes };
 }
 
 function checkHandle(value: unknown): object {
@@ -193,7 +207,6 @@ function checkData(dtype: DTypeInfo, data: unknown, depth: number): Checked["dat
     );
   }
   if (!Array.isArray(data)) unexpected(`${dtype.name} data as an array`, data, "DTYPE_MISMATCH");
-  if (dtype.kind === "string") return checkList(data, "data", checkString);
   return checkList(
     data,
     "data",
@@ -204,5 +217,7 @@ function checkData(dtype: DTypeInfo, data: unknown, depth: number): Checked["dat
 export function checkTensorTypes(value: unknown, depth = 0): Checked {
   const { dtype: name, shape, data } = checkObject(value, "a tensor as { dtype, shape, data }");
   const dtype = checkDType(name);
-  return { dtype, shape: checkShape(shape), data: checkData(dtype, data, depth) };
+  if (dtype.kind === "string" && Array.isArray(data))
+    return { dtype, shape: checkShape(shape), ...checkStrings(data) };
+  return { dtype, shape: checkShape(shape), data: checkData(dtype, data, depth), sizes: undefined };
 }

@@ -174,22 +174,19 @@ export class Host {
   }
 
   stringSizes(list: Handle, first: number, count: number, to: number): void {
-    const strings = this.#values[list] as Uint8Array[];
-    const heap = this.heapOf(UINT32);
-    for (let i = 0; i < count; i++) {
-      const { length } = strings[first + i] as Uint8Array;
-      heap[(to >> 2) + i] = length < 2 ** 32 ? length : -1;
-    }
+    const sizes = this.#values[list + 1] as Uint32Array;
+    this.heapOf(UINT32).set(sizes.subarray(first, first + count), to >> 2);
   }
 
   readStrings(list: Handle, first: number, count: number, offsetsAt: number, to: number): void {
     const strings = this.#values[list] as Uint8Array[];
+    const sizes = this.#values[list + 1] as Uint32Array;
     const heap = this.#heap();
-    const offsets = this.heapOf(UINT32);
+    const offsets = new Int32Array(heap.buffer, offsetsAt, count);
     for (let i = 0; i < count; i++) {
       const string = strings[first + i] as Uint8Array;
-      const at = to + (offsets[(offsetsAt >> 2) + i] as number);
-      heap.set(string, at);
+      if (string.length !== sizes[first + i]) throw new TypeError("a string was resized");
+      heap.set(string, to + (offsets[i] as number));
     }
   }
 
@@ -236,12 +233,13 @@ export class Host {
   }
 
   describe(handle: Handle, to: number): void {
-    const { dtype, shape, data } = this.#values[handle] as Checked;
+    const { dtype, shape, data, sizes } = this.#values[handle] as Checked;
     const heap = this.heapOf(FLOAT64);
     const rank = Math.min(shape.length, MAX_RANK + 1);
     let at = to >> 3;
     heap[at++] = dtype.number;
     heap[at++] = this.hold(data, dtype.type);
+    if (sizes) this.hold(sizes); // The handle after a list of strings.
     heap[at++] = data.length;
     heap[at++] = rank;
     for (let axis = 0; axis < rank; axis++) heap[at++] = shape[axis] as number;

@@ -1,6 +1,7 @@
 #include "kernels/moments.h"
 
 #include <algorithm>
+#include <array>
 
 #include "kernels/simd.h"
 
@@ -47,15 +48,22 @@ bool AddExtremes(const double* values, size_t count, Extremes* total) {
 }
 
 void AddSpread(const double* values, size_t count, Spread* total) {
-  double sum = 0;
-  double squares = 0;
-  for (size_t i = 0; i < count; ++i) {
-    const double distance = values[i] * total->scale - total->centre;
-    sum += distance;
-    squares += distance * distance;
+  // Sums side by side do not wait for one another.
+  constexpr size_t kLanes = 8;
+  std::array<double, kLanes> sums{};
+  std::array<double, kLanes> squares{};
+  const auto add = [&, scale = total->scale, centre = total->centre](size_t lane, double value) {
+    const double distance = value * scale - centre;
+    sums[lane] += distance;
+    squares[lane] += distance * distance;
+  };
+  size_t at = 0;
+  for (; at + kLanes <= count; at += kLanes) {
+    for (size_t lane = 0; lane < kLanes; ++lane) add(lane, values[at + lane]);
   }
-  total->sum += sum;
-  total->squares += squares;
+  for (; at < count; ++at) add(0, values[at]);
+  for (const double sum : sums) total->sum += sum;
+  for (const double sum : squares) total->squares += sum;
 }
 
 void AddToBins(const double* values, size_t count, std::span<const double> edges, double scale,

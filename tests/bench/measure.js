@@ -1,7 +1,7 @@
 // Timing and tables. It runs in Node and in a browser.
 
-const ROUNDS = 7;
-const SAMPLE_MS = 60;
+const ROUNDS = 13;
+const SAMPLE_MS = 40;
 
 /** Holds the last result, so that no engine can skip the work. */
 export let sink;
@@ -22,7 +22,10 @@ function calibrate(task) {
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-/** Milliseconds a call for each task: the median of rounds in which all take turns. */
+/**
+ * Milliseconds a call for each task: its best of several rounds in which all take turns. Noise only
+ * adds time, and page faults alone can triple that of a copy from one round to the next.
+ */
 export function race(tasks, rounds = ROUNDS) {
   const runners = Object.entries(tasks).map(([name, task]) => ({
     name,
@@ -37,7 +40,7 @@ export function race(tasks, rounds = ROUNDS) {
       times.push(sample(task, calls));
     }
   }
-  return Object.fromEntries(runners.map(({ name, times }) => [name, median(times)]));
+  return Object.fromEntries(runners.map(({ name, times }) => [name, Math.min(...times)]));
 }
 
 const digits = (number) => String(Number(number.toPrecision(number < 10 ? 2 : 3)));
