@@ -5,7 +5,9 @@ import { root, setUp } from "./run.js";
 
 /** @param {string[]} args */
 export function npm(args) {
-  setUp("npm", [...args, "--no-audit", "--no-fund"], { shell: process.platform === "win32" });
+  setUp("npm", [...args, "--no-audit", "--no-fund", "--loglevel=error"], {
+    shell: process.platform === "win32",
+  });
 }
 
 /**

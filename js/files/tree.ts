@@ -1,6 +1,6 @@
 // The files that a source gives access to: the disk, or those that the user has handed over.
-import { quote, TensorProtoError, tagOf, unexpected } from "../errors.js";
-import { checkBytes, checkInteger } from "../runtime/check.js";
+import { quote, TensorProtoError, unexpected } from "../errors.js";
+import { checkBytes, checkInteger, isBytes } from "../runtime/check.js";
 import { Data, type Session } from "./data.js";
 import { openDisk } from "./disk.js";
 import type { ByteSource } from "./types.js";
@@ -12,9 +12,6 @@ export interface Tree {
   list(folder: string): string[];
   open(path: string): Promise<Data>;
 }
-
-const isBytes = (value: unknown): boolean =>
-  ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer");
 
 function dataOf(session: Session, source: unknown): Data | undefined {
   if (isBytes(source)) return Data.ofBytes(session, "", checkBytes(source));

@@ -7,8 +7,7 @@ import {
   type MessageShape,
   toJson,
 } from "@bufbuild/protobuf";
-import { tagOf } from "../errors.js";
-import { MAX_DEPTH } from "../runtime/check.js";
+import { isBytes, MAX_DEPTH } from "../runtime/check.js";
 import type { Bytes } from "../types.js";
 import { invalid } from "./errors.js";
 import { readPasted } from "./pasted.js";
@@ -31,9 +30,6 @@ function quoteLongIntegers(text: string): string {
     return isInString || mark === '"' ? mark : `"${mark}"`;
   });
 }
-
-export const isBytes = (value: unknown): value is Bytes =>
-  ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer");
 
 /** Reads parsed JSON, or an object of another protobuf library. */
 export function parseObject<Schema extends DescMessage>(

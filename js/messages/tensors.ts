@@ -4,12 +4,12 @@ import { fromBinary, isMessage, type JsonObject, toBinary } from "@bufbuild/prot
 import { decode, type DecodeOptions, encode, type EncodeOptions } from "../codec.js";
 import { TensorProtoError, unexpected } from "../errors.js";
 import { listFields } from "../inspect.js";
-import { checkObject, MAX_DEPTH } from "../runtime/check.js";
+import { checkObject, isBytes, MAX_DEPTH } from "../runtime/check.js";
 import type { Bytes, DType, Tensor } from "../types.js";
 import { toBase64, toEscaped } from "./content.js";
 import { invalid } from "./errors.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
-import { isBytes, parseJson, parseObject, printJson } from "./json.js";
+import { parseJson, parseObject, printJson } from "./json.js";
 import { parseText, printText } from "./text.js";
 
 /** Four characters for each of these still fit in a string. */

@@ -1,7 +1,7 @@
 // Checks the JavaScript types of arguments and copies their structure, so that no getter or proxy
 // runs during a call into a module. The rules about tensors themselves are in the C++.
 import { tagOf, TensorProtoError, unexpected } from "../errors.js";
-import type { NumericArray } from "../types.js";
+import type { Bytes, NumericArray } from "../types.js";
 import { DTYPE_LIST, type DTypeInfo, MAX_RANK, typedArrayName } from "./arrays.js";
 
 export interface Checked {
@@ -24,16 +24,18 @@ const DTYPES_BY_NAME = /* @__PURE__ */ new Map<unknown, DTypeInfo>(
 );
 const utf8 = /* @__PURE__ */ new TextEncoder();
 
+export function isBytes(value: unknown): value is Bytes {
+  return ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer");
+}
+
 export function checkBytes(value: unknown, what = "bytes"): Uint8Array {
   if (typedArrayName(value) === "Uint8Array" && (value as Uint8Array).length > 0)
     return value as Uint8Array;
-  const isView = ArrayBuffer.isView(value);
-  if (!isView && !tagOf(value).endsWith("ArrayBuffer"))
-    unexpected(`${what} as an ArrayBuffer or a view of one`, value);
+  if (!isBytes(value)) unexpected(`${what} as an ArrayBuffer or a view of one`, value);
   try {
-    return isView
+    return ArrayBuffer.isView(value)
       ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
-      : new Uint8Array(value as ArrayBuffer);
+      : new Uint8Array(value);
   } catch (cause) {
     throw new TensorProtoError("INVALID_ARGUMENT", `expected ${what}, found a detached buffer`, {
       cause,
