@@ -16,6 +16,17 @@ import {
 
 const test = pageTests();
 
+test("the list names the chosen row only while that is drawn", async (page) => {
+  await pick(page, { name: "many", bytes: writeRecords(Array(500).fill(tensor(1))) });
+  const list = page.getByRole("listbox");
+  const active = () => list.getAttribute("aria-activedescendant");
+  const second = list.getByRole("option").nth(1);
+  await second.click();
+  await eventually(active, await second.getAttribute("id"));
+  await list.evaluate((element) => element.scrollTo(0, 10_000));
+  await eventually(active, null);
+});
+
 async function openSample(page, name) {
   await page.getByRole("button", { name: /back to the start/ }).click();
   await page.locator(".samples").getByText(name, { exact: true }).click();

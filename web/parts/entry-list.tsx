@@ -9,6 +9,16 @@ import { type Box, itemsIn, px, Scroller } from "./scroller.js";
 
 const ROW_HEIGHT = 46;
 const MARGIN_ROWS = 10;
+const ACTIVE = "aria-activedescendant";
+
+/** Rows arrive late and scroll out of existence, so the chosen one names itself to the list. */
+function announceWhileDrawn(row: HTMLElement | null): () => void {
+  const list = row?.closest("[role=listbox]");
+  list?.setAttribute(ACTIVE, row!.id);
+  return () => {
+    if (list?.getAttribute(ACTIVE) === row?.id) list?.removeAttribute(ACTIVE);
+  };
+}
 
 function Rows({ port, query, total }: { port: Box; query: string; total: number }) {
   const page = itemsIn(port.top, port.height, ROW_HEIGHT, total, MARGIN_ROWS);
@@ -17,6 +27,7 @@ function Rows({ port, query, total }: { port: Box; query: string; total: number 
     <div
       key={id}
       id={`entry-${id}`}
+      ref={id === chosen.value ? announceWhileDrawn : undefined}
       class="entry"
       role="option"
       aria-selected={id === chosen.value}
@@ -90,7 +101,6 @@ export function EntryList({ hasSignatures }: { hasSignatures: boolean }) {
           key={found?.query}
           role="listbox"
           aria-label="Tensors"
-          aria-activedescendant={active < 0 ? undefined : `entry-${chosen.value}`}
           extent={{ width: 1, height: total * ROW_HEIGHT }}
           reveal={
             active < 0 ? null : { left: 0, top: active * ROW_HEIGHT, width: 1, height: ROW_HEIGHT }
