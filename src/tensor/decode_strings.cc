@@ -30,13 +30,16 @@ class Selected {
   uint64_t passed_ = 0;
 };
 
+// Whether `count` selected strings are just those in string_val, with no slice, fill or extra.
+bool IsWholeField(const Header& header, uint64_t count) {
+  return header.source == kStringVal && count == header.count &&
+         count == header.stored[kStringVal].pieces;
+}
+
 }  // namespace
 
 StringSizes MeasureStrings(Reader& reader, const Header& header, const Runs& runs, uint64_t count) {
-  const Stored& typed = header.stored[kStringVal];
-  if (header.source == kStringVal && count == header.count && count == typed.pieces) {
-    return {count, typed.bytes, 0};
-  }
+  if (IsWholeField(header, count)) return {count, header.stored[kStringVal].bytes, 0};
   StringSizes sizes;
   Selected selected(reader, header, runs);
   for (Range string; selected.Next(&string);) {
@@ -50,14 +53,30 @@ StringSizes MeasureStrings(Reader& reader, const Header& header, const Runs& run
   using Span = std::array<uint32_t, 2>;
   Output spans(ArrayType::kUint32, sizes.distinct * sizeof(Span));
   Output bytes(ArrayType::kUint8, sizes.bytes);
-  Selected selected(reader, header, runs);
   uint64_t copied = 0;
-  for (Range string; selected.Next(&string); copied += string.size) {
+  const auto add_span = [&](Range string) __attribute__((always_inline)) {
     const uint64_t offset = copy ? copied : string.offset - header.message.offset;
     const Span span = {static_cast<uint32_t>(offset), static_cast<uint32_t>(string.size)};
     std::memcpy(spans.Reserve(sizeof span), span.data(), sizeof span);
     spans.Commit(sizeof span);
+    copied += string.size;
+  };
+  const auto add = [&](Range string) {
+    add_span(string);
     if (copy) bytes.Append(reader, string);
+  };
+  if (IsWholeField(header, tensor->count)) {
+    for (Fields field(reader, header.message, header.depth); field.Next();) {
+      if (!field.Is(kStringVal)) continue;
+      add(field.payload());
+      field.PassShort(kStringVal, [&](Range string, const uint8_t* from) {
+        add_span(string);
+        if (copy) bytes.AppendPeeked(from, string.size);
+      });
+    }
+  } else {
+    Selected selected(reader, header, runs);
+    for (Range string; selected.Next(&string);) add(string);
   }
   Handle span_array = kNoHandle;
   Handle byte_array = kNoHandle;

@@ -74,6 +74,15 @@ Status ScanDataField(Reader& reader, const Fields& field, Layout* layout) {
   return {};
 }
 
+void CountShortStrings(Fields& field, Stored& stored) {
+  Stored counted = stored;
+  field.PassShort(kStringVal, [&counted](Range string, const uint8_t* /*bytes*/) {
+    counted.pieces += 1;
+    counted.bytes += string.size;
+  });
+  stored = counted;
+}
+
 Status CheckField(Reader& reader, const Layout& layout, uint32_t field) {
   if (InfoOf(field).type == WireType::kVarint) {
     return VarintStream(reader, layout, field, {64, false}).Finish();
@@ -105,6 +114,7 @@ Status ScanTensor(Reader& reader, Range message, int depth, Layout* layout) {
   while (field.Next()) {
     if (field.number() >= kTensorContent && field.number() < kFieldCount) {
       TP_TRY(ScanDataField(reader, field, layout));
+      if (field.Is(kStringVal)) CountShortStrings(field, layout->stored[kStringVal]);
     } else if (field.Is(kDTypeField, WireType::kVarint)) {
       layout->dtype = static_cast<int32_t>(field.value());
       layout->dtype_offset = field.start();

@@ -2,6 +2,7 @@
 // parser accepts, which the coded stream does not, and says where and why it stops.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
@@ -30,6 +31,27 @@ class Fields {
 
   // Moves to the next field. Returns false at the end, or at a fault that Finish then reports.
   bool Next();
+
+  // Passes the short delimited fields numbered `number` (below 16) that come next, as a list of
+  // strings has them, several times faster than Next. It stops at the end of the reader's window.
+  // `visit(payload, bytes)` must not use the reader, and no field is current afterwards.
+  template <typename Visit>
+  [[gnu::always_inline]] void PassShort(uint32_t number, Visit visit) {
+    const auto size =
+        static_cast<size_t>(std::min<uint64_t>(reader_.LoadedFrom(next_), end_ - next_));
+    if (size == 0) return;
+    const uint64_t offset = next_;
+    const uint8_t* bytes = reader_.Peek(offset, size);
+    const uint32_t tag = number << 3 | static_cast<uint32_t>(WireType::kDelimited);
+    size_t at = 0;
+    while (bytes[at] == tag) {
+      const size_t length = bytes[at + 1];
+      if (length >= 0x80 || at + 2 + length > size) break;
+      visit(Range{offset + at + 2, length}, &bytes[at + 2]);
+      at += 2 + length;
+    }
+    next_ += at;
+  }
 
   Status Finish() { return std::move(status_); }
 

@@ -43,11 +43,7 @@ void Output::Append(std::string_view bytes) {
 
 void Output::Append(Reader& reader, Range range) {
   if (range.size < kDirectBytes) {
-    const uint8_t* from = reader.Peek(range.offset, range.size);
-    uint8_t* to = Reserve(range.size);
-    // Fixed-size steps stay inline; a memcpy of unknown size leaves WebAssembly.
-    for (size_t at = 0; at < range.size; at += 32) std::memcpy(to + at, from + at, 32);
-    Commit(range.size);
+    AppendPeeked(reader.Peek(range.offset, range.size), range.size);
     return;
   }
   if (range.size == size_ && array_ == kNoHandle && used_ == 0) {

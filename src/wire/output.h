@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "base/host.h"
@@ -33,6 +34,13 @@ class Output {
   void Append(const uint8_t* bytes, size_t size);
   void Append(std::string_view bytes);
   void Append(Reader& reader, Range range);
+  // For bytes from Reader::Peek, which may be read past their end.
+  [[gnu::always_inline]] void AppendPeeked(const uint8_t* bytes, size_t size) {
+    uint8_t* to = Reserve(size);
+    // Fixed-size steps stay inline; a memcpy of unknown size leaves WebAssembly.
+    for (size_t at = 0; at < size; at += 32) std::memcpy(to + at, bytes + at, 32);
+    Commit(size);
+  }
   // The first `size` bytes of a host array.
   void AppendArray(Handle array, uint64_t size);
   // `width` must be a power of two, at most 16.

@@ -28,6 +28,11 @@ class Reader {
     return window_.data() + (offset - loaded_.offset);
   }
 
+  // How many bytes from `offset` on Peek can give without asking the host.
+  size_t LoadedFrom(uint64_t offset) const {
+    return offset - loaded_.offset < loaded_.size ? loaded_.end() - offset : 0;
+  }
+
   // For ranges of any size.
   void Read(Range range, uint8_t* to);
   std::string ReadString(Range range);

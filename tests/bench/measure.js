@@ -13,10 +13,10 @@ function sample(task, calls) {
 }
 
 /** Warms a task up, and finds how many calls fill a sample. */
-function calibrate(task) {
+function calibrate(task, sampleMs) {
   for (let calls = 1; ; calls *= 4) {
     const each = sample(task, calls);
-    if (each * calls >= SAMPLE_MS / 2) return Math.ceil(SAMPLE_MS / each);
+    if (each * calls >= sampleMs / 2) return Math.ceil(sampleMs / each);
   }
 }
 
@@ -26,11 +26,11 @@ export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.len
  * Milliseconds a call for each task: its best of several rounds in which all take turns. Noise only
  * adds time, and page faults alone can triple that of a copy from one round to the next.
  */
-export function race(tasks, rounds = ROUNDS) {
+export function race(tasks, { rounds = ROUNDS, sampleMs = SAMPLE_MS } = {}) {
   const runners = Object.entries(tasks).map(([name, task]) => ({
     name,
     task,
-    calls: calibrate(task),
+    calls: calibrate(task, sampleMs),
     times: [],
   }));
   for (let round = 0; round < rounds; round++) {

@@ -49,7 +49,7 @@ function scaling() {
           encode: () => encode(source, optionsOf(workload)),
           copy: () => data.slice(),
         },
-        3,
+        { rounds: 3 },
       );
       return [
         workload.name,

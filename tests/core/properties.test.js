@@ -3,7 +3,16 @@ import { test } from "node:test";
 import { fromBinary } from "@bufbuild/protobuf";
 import { decode, encode, encodedLength, inspect, TensorProtoError } from "tensorproto";
 import { TensorProtoSchema } from "tensorproto/messages";
-import { bytesOf, concat, field, fromBase64, tag, tensorProto, varint } from "../support/bytes.js";
+import {
+  bytesOf,
+  concat,
+  field,
+  fromBase64,
+  tag,
+  tensorProto,
+  varint,
+  varintField,
+} from "../support/bytes.js";
 import { readCorpus } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES, Random } from "../support/random.js";
@@ -137,6 +146,24 @@ test("a 10-byte negative, a value out of range or an 11-byte varint counts at ev
       );
       assert.throws(() => decode(around(3, varint(1, 11))), failsWith("MALFORMED"));
     }
+  }
+});
+
+test("runs of short strings are read whole, whatever interrupts them", () => {
+  const random = new Random(3);
+  const others = [field(100, field(8)), varintField(8, 0x42), varintField(3, 0)];
+  for (let round = 0; round < 12; round++) {
+    const longest = random.pick([0, 3, 40, 130]);
+    const strings = Array.from({ length: 3000 }, () => random.bytes(random.below(longest + 1)));
+    const pieces = strings.map((string) =>
+      random.below(100) === 0
+        ? concat(random.pick(others), tag(8, 2), varint(string.length, 2), string)
+        : field(8, string),
+    );
+    const bytes = tensorProto(7, [strings.length], pieces);
+    for (const copy of [true, false]) assert.deepEqual(decode(bytes, { copy }).data, strings);
+    assert.equal(inspect(bytes).storedValues, strings.length);
+    assert.throws(() => decode(bytes.subarray(0, -1)), failsWith("TRUNCATED"));
   }
 });
 

@@ -29,8 +29,8 @@ export function runWorkload(index, schemas) {
   const copy = () => new Uint8Array(bytes);
   return {
     name: workload.name,
-    decode: race({ ...decoders, copy }),
-    encode: race({ ...encoders, copy }),
+    decode: race({ ...decoders, copy }, workload.timing),
+    encode: race({ ...encoders, copy }, workload.timing),
   };
 }
 

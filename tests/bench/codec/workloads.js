@@ -38,6 +38,8 @@ export const WORKLOADS = [
     dtype: "string",
     field: "stringVal",
     count: 100_000,
+    // Most of the time goes to collecting the views, so a sample must span several collections.
+    timing: { rounds: 7, sampleMs: 400 },
     make: (count) => Array.from({ length: count }, () => random.bytes(1 + random.below(16))),
   },
   {
