@@ -5,10 +5,19 @@ const logUniform = (bits) => Math.floor(2 ** (random.float() * bits));
 const numbers = (Type, next) => (count) => new Type(count).map(next);
 const floats = numbers(Float32Array, () => random.float() * 2 - 1);
 
+/** Page faults swamp a single copy, and only many short samples find a stretch without them. */
+const ONE_COPY = { rounds: 80, sampleMs: 10 };
+
 /** `field` is the one that holds the data, as protobufjs and Protobuf-ES spell it. */
 export const WORKLOADS = [
-  { name: "`tensor_content`", dtype: "float32", field: "tensorContent", make: floats },
-  { name: "`float_val`", dtype: "float32", field: "floatVal", make: floats },
+  {
+    name: "`tensor_content`",
+    dtype: "float32",
+    field: "tensorContent",
+    make: floats,
+    timing: ONE_COPY,
+  },
+  { name: "`float_val`", dtype: "float32", field: "floatVal", make: floats, timing: ONE_COPY },
   {
     name: "`int_val`, int32",
     dtype: "int32",
