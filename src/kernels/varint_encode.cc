@@ -1,5 +1,5 @@
 // Each value is spread into 7-bit groups and stored whole; the output then advances by its true
-// length, so that no branch depends on it. Values of up to 32 bits go four at a time.
+// length, so that no branch depends on it. Values of up to 32 bits go four to a vector.
 #include "kernels/varint_encode.h"
 
 #include <algorithm>
@@ -39,7 +39,7 @@ uint8_t* EncodeOne(uint64_t value, uint8_t* to) {
 }
 
 // Four values below 2^28.
-uint8_t* EncodeFour(v128_t values, uint8_t* to) {
+[[gnu::always_inline]] inline uint8_t* EncodeFour(v128_t values, uint8_t* to) {
   v128_t groups = wasm_v128_bitselect(values, wasm_i32x4_shl(values, 2), wasm_i32x4_splat(0xffff));
   groups = wasm_v128_and(groups, wasm_i16x8_splat(0x3fff));
   groups = wasm_i16x8_add(groups, wasm_v128_and(groups, wasm_i16x8_splat(0x3f80)));
@@ -61,20 +61,50 @@ uint8_t* EncodeFour(v128_t values, uint8_t* to) {
   return to;
 }
 
-// Four values of any type of up to 32 bits.
-v128_t LoadFour(ArrayType type, const uint8_t* values, size_t i) {
-  if (type >= ArrayType::kUint32) return wasm_v128_load(values + 4 * i);
-  if (type == ArrayType::kUint16) return wasm_u32x4_load16x4(values + 2 * i);
-  if (type == ArrayType::kInt16) return wasm_i32x4_load16x4(values + 2 * i);
-  const v128_t bytes = wasm_v128_load32_zero(values + i);
-  return type == ArrayType::kUint8
-             ? wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(bytes))
-             : wasm_i32x4_extend_low_i16x8(wasm_i16x8_extend_low_i8x16(bytes));
+// Sixteen values of any type of up to 32 bits, widened to 32.
+struct Sixteen {
+  v128_t a, b, c, d;
+
+  bool FitIn(uint32_t bits) const {
+    const v128_t all = wasm_v128_or(wasm_v128_or(a, b), wasm_v128_or(c, d));
+    return !wasm_v128_any_true(wasm_u32x4_shr(all, bits));
+  }
+};
+
+[[gnu::always_inline]] inline Sixteen LoadSixteen(ArrayType type, const uint8_t* values, size_t i) {
+  if (type >= ArrayType::kUint32) {
+    const uint8_t* at = values + 4 * i;
+    return {wasm_v128_load(at), wasm_v128_load(at + 16), wasm_v128_load(at + 32),
+            wasm_v128_load(at + 48)};
+  }
+  const auto eight = [=](size_t first) {
+    if (type == ArrayType::kUint8) return wasm_u16x8_load8x8(values + first);
+    if (type == ArrayType::kInt8) return wasm_i16x8_load8x8(values + first);
+    return wasm_v128_load(values + 2 * first);
+  };
+  const v128_t low = eight(i);
+  const v128_t high = eight(i + 8);
+  const v128_t mask = wasm_i32x4_splat(type == ArrayType::kUint16 ? 0xffff : -1);
+  return {wasm_v128_and(wasm_i32x4_extend_low_i16x8(low), mask),
+          wasm_v128_and(wasm_i32x4_extend_high_i16x8(low), mask),
+          wasm_v128_and(wasm_i32x4_extend_low_i16x8(high), mask),
+          wasm_v128_and(wasm_i32x4_extend_high_i16x8(high), mask)};
 }
 
-// How many of the values go four at a time.
-size_t InFours(ArrayType type, size_t count) {
-  return type >= ArrayType::kUint64 ? 0 : count / 4 * 4;
+// How many of the values go through vectors.
+size_t InVectors(ArrayType type, size_t count) {
+  return type >= ArrayType::kUint64 ? 0 : count / 16 * 16;
+}
+
+// For each value, the bytes that it takes after its first. A set top bit adds `sign_extension`.
+[[gnu::always_inline]] inline v128_t ExtraBytes(v128_t four, v128_t sign_extension) {
+  const v128_t halved = wasm_u32x4_shr(four, 1);  // Comparisons are signed.
+  const auto needs_more_than = [halved](int bytes) {
+    return wasm_i32x4_gt(halved, wasm_i32x4_splat((1 << (7 * bytes - 1)) - 1));
+  };
+  return wasm_i32x4_sub(wasm_v128_and(wasm_i32x4_shr(four, 31), sign_extension),
+                        wasm_i32x4_add(wasm_i32x4_add(needs_more_than(1), needs_more_than(2)),
+                                       wasm_i32x4_add(needs_more_than(3), needs_more_than(4))));
 }
 
 constexpr size_t kBlock = 256;
@@ -82,24 +112,21 @@ constexpr size_t kBlock = 256;
 }  // namespace
 
 size_t VarintsSize(ArrayType type, const uint8_t* values, size_t count) {
-  const size_t fours = InFours(type, count);
+  const size_t vectored = InVectors(type, count);
   const v128_t sign_extension = wasm_i32x4_splat(type == ArrayType::kUint32 ? 0 : 5);
   v128_t extra = wasm_i32x4_splat(0);
-  for (size_t i = 0; i < fours; i += 4) {
-    const v128_t four = LoadFour(type, values, i);
-    const v128_t halved = wasm_u32x4_shr(four, 1);  // Comparisons are signed.
-    const auto needs_more_than = [halved](int bytes) {
-      return wasm_i32x4_gt(halved, wasm_i32x4_splat((1 << (7 * bytes - 1)) - 1));
-    };
-    extra = wasm_i32x4_sub(extra,
-                           wasm_i32x4_add(wasm_i32x4_add(needs_more_than(1), needs_more_than(2)),
-                                          wasm_i32x4_add(needs_more_than(3), needs_more_than(4))));
-    extra = wasm_i32x4_add(extra, wasm_v128_and(wasm_i32x4_shr(four, 31), sign_extension));
+  for (size_t i = 0; i < vectored; i += 16) {
+    const Sixteen next = LoadSixteen(type, values, i);
+    if (next.FitIn(7)) continue;
+    extra = wasm_i32x4_add(extra, ExtraBytes(next.a, sign_extension));
+    extra = wasm_i32x4_add(extra, ExtraBytes(next.b, sign_extension));
+    extra = wasm_i32x4_add(extra, ExtraBytes(next.c, sign_extension));
+    extra = wasm_i32x4_add(extra, ExtraBytes(next.d, sign_extension));
   }
-  size_t size = fours + wasm_i32x4_extract_lane(extra, 0) + wasm_i32x4_extract_lane(extra, 1) +
+  size_t size = vectored + wasm_i32x4_extract_lane(extra, 0) + wasm_i32x4_extract_lane(extra, 1) +
                 wasm_i32x4_extract_lane(extra, 2) + wasm_i32x4_extract_lane(extra, 3);
   std::array<int64_t, kBlock> block;
-  for (size_t at = fours; at < count; at += kBlock) {
+  for (size_t at = vectored; at < count; at += kBlock) {
     const size_t n = std::min(kBlock, count - at);
     LoadIntegers(type, values + at * ArrayWidth(type), n, block.data());
     for (size_t i = 0; i < n; ++i) size += VarintSize(block[i]);
@@ -111,10 +138,17 @@ size_t EncodeVarints(ArrayType type, const uint8_t* values, size_t count, uint8_
   std::array<int64_t, kBlock> block;
   uint8_t* to = out;
   for (size_t at = 0; at < count;) {
-    for (const size_t fours = InFours(type, count); at < fours; at += 4) {
-      const v128_t four = LoadFour(type, values, at);
-      if (wasm_v128_any_true(wasm_u32x4_shr(four, 28))) break;
-      to = EncodeFour(four, to);
+    for (const size_t vectored = InVectors(type, count); at < vectored; at += 16) {
+      const Sixteen next = LoadSixteen(type, values, at);
+      if (next.FitIn(7)) {
+        wasm_v128_store(to, wasm_u8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(next.a, next.b),
+                                                    wasm_i16x8_narrow_i32x4(next.c, next.d)));
+        to += 16;
+      } else if (next.FitIn(28)) {
+        to = EncodeFour(next.d, EncodeFour(next.c, EncodeFour(next.b, EncodeFour(next.a, to))));
+      } else {
+        break;
+      }
     }
     // Where there is one long value there are usually more, so a whole block goes one at a time.
     const size_t n = std::min(kBlock, count - at);

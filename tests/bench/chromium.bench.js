@@ -12,6 +12,8 @@ const { outputFiles } = await build({
   bundle: true,
   globalName: "contest",
   write: false,
+  // The modules name import.meta but never need it, as their WebAssembly is inside them.
+  logOverride: { "empty-import-meta": "silent" },
 });
 const browser = await launchChromium();
 const results = [];

@@ -2,7 +2,7 @@
 import { decode, encode, equals } from "tensorproto";
 import { duration, race, speedup, table } from "../measure.js";
 import { decodeByHand, PEERS } from "./peers.js";
-import { optionsOf, tensorOf, WORKLOADS } from "./workloads.js";
+import { ONE_COPY, optionsOf, tensorOf, WORKLOADS } from "./workloads.js";
 
 export function runWorkload(index, schemas) {
   const workload = WORKLOADS[index];
@@ -26,12 +26,12 @@ export function runWorkload(index, schemas) {
     if (!equals(decode(task()), tensor))
       throw new Error(`${name} encodes ${workload.name} wrongly`);
   }
-  const copy = () => new Uint8Array(bytes);
-  return {
-    name: workload.name,
-    decode: race({ ...decoders, copy }, workload.timing),
-    encode: race({ ...encoders, copy }, workload.timing),
-  };
+  const timesOf = (tasks) => ({
+    ...race(tasks, workload.timing),
+    // These two race alone, as a peer's garbage costs whatever runs next page faults.
+    duel: race({ ours: tasks.ours, copy: () => new Uint8Array(bytes) }, ONE_COPY),
+  });
+  return { name: workload.name, decode: timesOf(decoders), encode: timesOf(encoders) };
 }
 
 export const fastestPeer = (times) => Math.min(...Object.keys(PEERS).map((name) => times[name]));
@@ -55,9 +55,9 @@ export function report(engine, results) {
       const rows = results.map(({ name, [direction]: times }) => [
         name,
         ...["ours", ...peers].map((who) => duration(times[who])),
-        ...[fastestPeer(times), times.copy, ...others.map((who) => times[who])].map((time) =>
-          speedup(time, times.ours),
-        ),
+        speedup(fastestPeer(times), times.ours),
+        speedup(times.duel.copy, times.duel.ours),
+        ...others.map((who) => speedup(times[who], times.ours)),
       ]);
       return table(`${direction === "decode" ? "Decode" : "Encode"}, ${engine}`, header, rows);
     })
