@@ -30,6 +30,9 @@ function(add_wasm_module name)
     -sENVIRONMENT=web,worker -sFILESYSTEM=0
     # No eval, for strict content security policies.
     -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+    # An engine optimises a function only for its next call. Were a kernel merged into the loop that
+    # calls it, the first large tensor would run unoptimised from start to end.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60
     -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=4MB -sMALLOC=emmalloc
     -sEXPORTED_RUNTIME_METHODS=wasmMemory -sINCOMING_MODULE_JS_API=print,printErr)
 endfunction()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "kernels/simd.h"
 
@@ -13,7 +14,7 @@ double Back(v128_t pair) { return wasm_f64x2_extract_lane(pair, 1); }
 
 }  // namespace
 
-bool AddExtremes(const double* values, size_t count, Extremes* total) {
+[[gnu::noinline]] bool AddExtremes(const double* values, size_t count, Extremes* total) {
   const v128_t zero = wasm_f64x2_splat(0);
   const v128_t shrink = wasm_f64x2_splat(Extremes::kShrink);
   v128_t min = wasm_f64x2_splat(total->min);
@@ -47,7 +48,7 @@ bool AddExtremes(const double* values, size_t count, Extremes* total) {
   return true;
 }
 
-void AddSpread(const double* values, size_t count, Spread* total) {
+[[gnu::noinline]] void AddSpread(const double* values, size_t count, Spread* total) {
   // Sums side by side do not wait for one another.
   constexpr size_t kLanes = 8;
   std::array<double, kLanes> sums{};
@@ -66,17 +67,22 @@ void AddSpread(const double* values, size_t count, Spread* total) {
   for (const double sum : squares) total->squares += sum;
 }
 
-void AddToBins(const double* values, size_t count, std::span<const double> edges, double scale,
-               double* counts) {
-  const auto last = static_cast<int32_t>(edges.size()) - 2;
+[[gnu::noinline]] void AddToBins(const double* values, size_t count, std::span<const double> edges,
+                                 double scale, double* counts) {
+  const auto last = static_cast<uint32_t>(edges.size()) - 2;
   const double low = edges.front() * scale;
   const double per_unit = last == 0 ? 0 : (last + 1) / (edges.back() * scale - low);
+  const double* edge = edges.data();
   for (size_t i = 0; i < count; ++i) {
     const double value = values[i];
-    int32_t bin = std::clamp(static_cast<int32_t>((value * scale - low) * per_unit), 0, last);
+    // Adding 1.5 * 2^52 leaves the nearest integer in the low bits, faster than a conversion does.
+    const double place = (value * scale - low) * per_unit - 0.5 + 0x1.8p52;
+    auto bin = std::min(static_cast<uint32_t>(std::bit_cast<uint64_t>(place)), last);
     // Rounding can put the guess on the wrong side of an edge.
-    while (value < edges[bin] && bin > 0) --bin;
-    while (value >= edges[bin + 1] && bin < last) ++bin;
+    if (value < edge[bin] || value >= edge[bin + 1]) [[unlikely]] {
+      while (bin > 0 && value < edge[bin]) --bin;
+      while (bin < last && value >= edge[bin + 1]) ++bin;
+    }
     counts[bin] += 1;
   }
 }

@@ -111,7 +111,7 @@ constexpr size_t kBlock = 256;
 
 }  // namespace
 
-size_t VarintsSize(ArrayType type, const uint8_t* values, size_t count) {
+[[gnu::noinline]] size_t VarintsSize(ArrayType type, const uint8_t* values, size_t count) {
   const size_t vectored = InVectors(type, count);
   const v128_t sign_extension = wasm_i32x4_splat(type == ArrayType::kUint32 ? 0 : 5);
   v128_t extra = wasm_i32x4_splat(0);
@@ -134,7 +134,8 @@ size_t VarintsSize(ArrayType type, const uint8_t* values, size_t count) {
   return size;
 }
 
-size_t EncodeVarints(ArrayType type, const uint8_t* values, size_t count, uint8_t* out) {
+[[gnu::noinline]] size_t EncodeVarints(ArrayType type, const uint8_t* values, size_t count,
+                                       uint8_t* out) {
   std::array<int64_t, kBlock> block;
   uint8_t* to = out;
   for (size_t at = 0; at < count;) {

@@ -86,7 +86,8 @@ double Magnitude(double real, double imaginary) {
   return std::sqrt(real * real + imaginary * imaginary) / scale;
 }
 
-void LoadDoubles(const DType& dtype, const uint8_t* from, size_t count, double* to) {
+[[gnu::noinline]] void LoadDoubles(const DType& dtype, const uint8_t* from, size_t count,
+                                   double* to) {
   count *= dtype.parts();
   if (dtype.array == ArrayType::kFloat64) {
     std::memcpy(to, from, count * sizeof(double));
@@ -110,7 +111,8 @@ void LoadDoubles(const DType& dtype, const uint8_t* from, size_t count, double* 
   }
 }
 
-void StoreDoubles(const DType& dtype, const double* from, size_t count, uint8_t* to) {
+[[gnu::noinline]] void StoreDoubles(const DType& dtype, const double* from, size_t count,
+                                    uint8_t* to) {
   count *= dtype.parts();
   if (dtype.array == ArrayType::kFloat64) {
     std::memcpy(to, from, count * sizeof(double));
