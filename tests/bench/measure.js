@@ -1,7 +1,12 @@
 // Timing and tables. It runs in Node and in a browser.
+import { Random } from "../support/random.js";
 
 const ROUNDS = 13;
 const SAMPLE_MS = 40;
+const DUEL_MS = 1000;
+
+// A fixed order falls into step with the collector, so that one task always pays for it.
+const random = new Random(1);
 
 /** Holds the last result, so that no engine can skip the work. */
 export let sink;
@@ -20,7 +25,9 @@ function calibrate(task, sampleMs) {
   }
 }
 
-export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+const quantile = (numbers, share) =>
+  numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length * share)];
+export const median = (numbers) => quantile(numbers, 0.5);
 
 /**
  * Milliseconds a call for each task: its best of several rounds in which all take turns. Noise only
@@ -34,13 +41,28 @@ export function race(tasks, { rounds = ROUNDS, sampleMs = SAMPLE_MS } = {}) {
     times: [],
   }));
   for (let round = 0; round < rounds; round++) {
-    for (const { task, calls, times } of runners) {
+    for (const waiting = [...runners]; waiting.length > 0;) {
+      const [{ task, calls, times }] = waiting.splice(random.below(waiting.length), 1);
       // The untimed calls pay for the garbage and the freed pages that the task before left behind.
       if (calls > 1) sample(task, calls);
       times.push(sample(task, calls));
     }
   }
   return Object.fromEntries(runners.map(({ name, times }) => [name, Math.min(...times)]));
+}
+
+/**
+ * How many times faster `ours` is than `other`, in very short turns. Page faults would swamp a
+ * comparison of two copies, and can hit most turns, so it compares the first deciles.
+ */
+export function duel(ours, other) {
+  const runners = [ours, other].map((task) => ({ task, calls: calibrate(task, 0.1), times: [] }));
+  for (const end = performance.now() + DUEL_MS; performance.now() < end;) {
+    const { task, calls, times } = random.pick(runners);
+    times.push(sample(task, calls));
+  }
+  const [ourTime, otherTime] = runners.map(({ times }) => quantile(times, 0.1));
+  return otherTime / ourTime;
 }
 
 const digits = (number) => String(Number(number.toPrecision(number < 10 ? 2 : 3)));

@@ -1,8 +1,8 @@
 // One workload against the peers. It runs in Node and in a browser.
 import { decode, encode, equals } from "tensorproto";
-import { duration, race, speedup, table } from "../measure.js";
+import { duel, duration, race, speedup, table } from "../measure.js";
 import { decodeByHand, PEERS } from "./peers.js";
-import { ONE_COPY, optionsOf, tensorOf, WORKLOADS } from "./workloads.js";
+import { optionsOf, tensorOf, WORKLOADS } from "./workloads.js";
 
 export function runWorkload(index, schemas) {
   const workload = WORKLOADS[index];
@@ -28,8 +28,7 @@ export function runWorkload(index, schemas) {
   }
   const timesOf = (tasks) => ({
     ...race(tasks, workload.timing),
-    // These two race alone, as a peer's garbage costs whatever runs next page faults.
-    duel: race({ ours: tasks.ours, copy: () => new Uint8Array(bytes) }, ONE_COPY),
+    againstCopy: duel(tasks.ours, () => new Uint8Array(bytes)),
   });
   return { name: workload.name, decode: timesOf(decoders), encode: timesOf(encoders) };
 }
@@ -56,7 +55,7 @@ export function report(engine, results) {
         name,
         ...["ours", ...peers].map((who) => duration(times[who])),
         speedup(fastestPeer(times), times.ours),
-        speedup(times.duel.copy, times.duel.ours),
+        speedup(times.againstCopy, 1),
         ...others.map((who) => speedup(times[who], times.ours)),
       ]);
       return table(`${direction === "decode" ? "Decode" : "Encode"}, ${engine}`, header, rows);

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import statistics
 import sys
 import timeit
 
@@ -13,7 +12,7 @@ def time_parse(case: dict[str, str]) -> float:
     proto = tf.constant(base64.b64decode(case["proto"]))
     dtype = tf.as_dtype(case["dtype"])
     times = timeit.repeat(lambda: tf.io.parse_tensor(proto, dtype), number=10, repeat=7)
-    return statistics.median(times) * 100
+    return min(times) * 100
 
 
 print(json.dumps([time_parse(case) for case in json.load(sys.stdin)]))

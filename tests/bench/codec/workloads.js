@@ -6,7 +6,7 @@ const numbers = (Type, next) => (count) => new Type(count).map(next);
 const floats = numbers(Float32Array, () => random.float() * 2 - 1);
 
 /** Page faults swamp a single copy, and only many short samples find a stretch without them. */
-export const ONE_COPY = { rounds: 80, sampleMs: 10 };
+const ONE_COPY = { rounds: 80, sampleMs: 10 };
 
 /** `field` is the one that holds the data, as protobufjs and Protobuf-ES spell it. */
 export const WORKLOADS = [
