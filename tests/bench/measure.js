@@ -4,6 +4,8 @@ import { Random } from "../support/random.js";
 const ROUNDS = 13;
 const SAMPLE_MS = 40;
 const DUEL_MS = 1000;
+/** A browser's clock ticks only every 0.1 ms. */
+const TURN_MS = globalThis.document ? 2 : 0.1;
 
 // A fixed order falls into step with the collector, so that one task always pays for it.
 const random = new Random(1);
@@ -56,7 +58,11 @@ export function race(tasks, { rounds = ROUNDS, sampleMs = SAMPLE_MS } = {}) {
  * comparison of two copies, and can hit most turns, so it compares the first deciles.
  */
 export function duel(ours, other) {
-  const runners = [ours, other].map((task) => ({ task, calls: calibrate(task, 0.1), times: [] }));
+  const runners = [ours, other].map((task) => ({
+    task,
+    calls: calibrate(task, TURN_MS),
+    times: [],
+  }));
   for (const end = performance.now() + DUEL_MS; performance.now() < end;) {
     const { task, calls, times } = random.pick(runners);
     times.push(sample(task, calls));
