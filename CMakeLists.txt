@@ -51,7 +51,7 @@ if(EMSCRIPTEN)
     src/values/numbers.cc PROPERTIES COMPILE_OPTIONS -O3)
   # These run once for each string or small tensor, so their shortest calls are worth inlining.
   set_source_files_properties(src/wire/fields.cc src/wire/output.cc src/tensor/layout.cc
-    src/tensor/decode_strings.cc src/tensor/plain.cc
+    src/tensor/decode_strings.cc src/tensor/encode_strings.cc src/tensor/plain.cc
     PROPERTIES COMPILE_OPTIONS -Os)
 
   # The main entry point has three modules, so that a bundler can drop those that a page never calls.

@@ -146,11 +146,12 @@ export function checkString(value: unknown): Uint8Array {
 }
 
 function checkStrings(given: unknown[]): { data: Uint8Array[]; sizes: Uint32Array } {
-  const data = new Array<Uint8Array>(given.length);
+  // One copy of the whole list is cheaper than a store for each element.
+  const data = ([] as Uint8Array[]).concat(given as Uint8Array[]);
   const sizes = new Uint32Array(data.length);
   for (let i = 0; i < data.length; i++) {
-    const bytes = checkString(given[i]);
-    data[i] = bytes;
+    const bytes = checkString(data[i]);
+    if (bytes !== data[i]) data[i] = bytes;
     sizes[i] = bytes.length < 2 ** 32 ? bytes.length : -1;
   }
   return { data, sizes };

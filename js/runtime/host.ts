@@ -13,6 +13,7 @@ import {
   UINT8,
 } from "./arrays.js";
 import type { Checked } from "./check.js";
+import { copyShort, MAX_SHORT_COPY } from "./short-copy.js";
 
 /** Names a value until the call returns. */
 export type Handle = number;
@@ -183,10 +184,14 @@ export class Host {
     const sizes = this.#values[list + 1] as Uint32Array;
     const heap = this.#heap();
     const offsets = new Int32Array(heap.buffer, offsetsAt, count);
+    const view = new DataView(heap.buffer);
     for (let i = 0; i < count; i++) {
       const string = strings[first + i] as Uint8Array;
-      if (string.length !== sizes[first + i]) throw new TypeError("a string was resized");
-      heap.set(string, to + (offsets[i] as number));
+      const size = sizes[first + i] as number;
+      const start = to + (offsets[i] as number);
+      if (string.length !== size) throw new TypeError("a string was resized");
+      if (size <= MAX_SHORT_COPY) copyShort(string, size, view, start);
+      else heap.set(string, start);
     }
   }
 

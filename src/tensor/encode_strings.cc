@@ -9,8 +9,7 @@ namespace {
 
 // Longer strings go from array to array.
 constexpr uint32_t kShortString = 2048;
-constexpr size_t kBatch = 512;
-constexpr size_t kBatchBytes = 8192;
+constexpr size_t kBatchBytes = 12288;
 
 // How many leading elements a reader needs in order to fill in the rest.
 uint64_t CountSignificant(const Tensor& tensor) {
@@ -23,9 +22,10 @@ uint64_t CountSignificant(const Tensor& tensor) {
 uint64_t Measure(const Tensor& tensor, uint64_t count) {
   uint64_t total = 0;
   StringSizeStream sizes(tensor.data, count);
-  for (uint64_t i = 0; i < count; ++i) {
-    const uint32_t size = sizes.Next();
-    total += VarintSize(size) + uint64_t{size};
+  for (auto batch = sizes.Peek(); !batch.empty(); batch = sizes.Peek()) {
+    for (const uint32_t size : batch)
+      total += uint64_t{size} + (size < 0x80 ? 1 : VarintSize(size));
+    sizes.Skip(batch.size());
   }
   return total;
 }
@@ -57,14 +57,14 @@ DataPlan PlanTyped(const Tensor& tensor, uint64_t count) {
   StringSizeStream sizes(tensor.data, plan.count);
   // The tags and lengths of a batch of short strings are laid out first; the host then fills the
   // gaps.
-  std::array<uint32_t, kBatch> gaps;
+  std::array<uint32_t, StringSizeStream::kBatch> gaps;
   for (uint64_t first = 0; first < plan.count;) {
     uint8_t* window = out.Reserve(kBatchBytes + kShortString + kMaxVarintBytes);
     size_t used = 0;
     size_t count = 0;
     uint32_t size = 0;
-    while (count < kBatch && used < kBatchBytes && first + count < plan.count) {
-      size = sizes.Next();
+    for (const auto batch = sizes.Peek(); count < batch.size() && used < kBatchBytes;) {
+      size = batch[count];
       if (!in_content) {
         window[used] = kStringVal << 3 | static_cast<int>(WireType::kDelimited);
         used += 1 + WriteVarint(size, &window[used + 1]);
@@ -75,8 +75,9 @@ DataPlan PlanTyped(const Tensor& tensor, uint64_t count) {
     }
     host::ReadStrings(tensor.data, first, count, gaps.data(), window);
     out.Commit(used);
+    if (size >= kShortString) out.AppendArray(host::StringAt(tensor.data, first + count++), size);
+    sizes.Skip(count);
     first += count;
-    if (size >= kShortString) out.AppendArray(host::StringAt(tensor.data, first++), size);
   }
 }
 

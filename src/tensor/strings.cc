@@ -1,10 +1,20 @@
 #include "tensor/strings.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "wire/reader.h"
 
 namespace tensorproto {
+
+std::span<const uint32_t> StringSizeStream::Peek() {
+  if (ahead_.empty() && fetched_ < count_) {
+    ahead_ = {batch_.data(), static_cast<size_t>(std::min<uint64_t>(kBatch, count_ - fetched_))};
+    host::StringSizes(strings_, fetched_, ahead_.size(), batch_.data());
+    fetched_ += ahead_.size();
+  }
+  return ahead_;
+}
 
 uint32_t StringSize(Handle strings, uint64_t index) {
   uint32_t size = 0;

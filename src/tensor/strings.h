@@ -1,9 +1,9 @@
 // Reads a host's list of strings.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "base/host.h"
 
@@ -12,23 +12,25 @@ namespace tensorproto {
 // The sizes of the first `count` strings, fetched in batches.
 class StringSizeStream {
  public:
+  static constexpr size_t kBatch = 1024;
+
   StringSizeStream(Handle strings, uint64_t count) : strings_(strings), count_(count) {}
 
-  [[gnu::always_inline]] uint32_t Next() {
-    const size_t slot = next_ % kBatch;
-    if (slot == 0) {
-      host::StringSizes(strings_, next_, std::min<uint64_t>(kBatch, count_ - next_), batch_.data());
-    }
-    ++next_;
-    return batch_[slot];
+  // Some of the sizes that come next, and none only at the end.
+  std::span<const uint32_t> Peek();
+  void Skip(size_t count) { ahead_ = ahead_.subspan(count); }
+
+  uint32_t Next() {
+    const uint32_t size = Peek().front();
+    Skip(1);
+    return size;
   }
 
  private:
-  static constexpr size_t kBatch = 1024;
-
   Handle strings_;
   uint64_t count_;
-  uint64_t next_ = 0;
+  uint64_t fetched_ = 0;
+  std::span<const uint32_t> ahead_;
   std::array<uint32_t, kBatch> batch_;
 };
 

@@ -167,6 +167,28 @@ test("runs of short strings are read whole, whatever interrupts them", () => {
   }
 });
 
+test("strings of every size are written whole, across batches", () => {
+  const random = new Random(4);
+  for (const longest of [3, 20, 130, 2100]) {
+    const pool = random.bytes(longest + 100);
+    const data = Array.from({ length: 2500 }, () => {
+      const start = random.below(100);
+      return pool.subarray(start, start + random.below(longest + 1));
+    });
+    const source = { dtype: "string", shape: [data.length], data };
+    const stored = {
+      fields: data.map((string) => field(8, string)),
+      content: field(
+        4,
+        data.map(({ length }) => varint(length)),
+        data,
+      ),
+    };
+    for (const [storage, values] of Object.entries(stored))
+      assert.deepEqual(encode(source, { storage }), tensorProto(7, source.shape, values));
+  }
+});
+
 test("a fill repeats the last value to the end, at any size", () => {
   for (const count of [3, 4095, 4098, 8192, 8195, 100_000]) {
     for (const last of [0, 7]) {
