@@ -51,15 +51,17 @@ size_t Index(Block& block, size_t size) {
 
 // Joins the 7-bit groups of each 32-bit lane into a 28-bit number.
 v128_t JoinGroups(v128_t bytes) {
+  // The average of low + 256 * high and low is low + 128 * high.
+  const v128_t both = wasm_v128_and(bytes, wasm_i16x8_splat(0x7f7f));
   const v128_t low = wasm_v128_and(bytes, wasm_i16x8_splat(0x007f));
-  const v128_t high = wasm_v128_and(wasm_u16x8_shr(bytes, 1), wasm_i16x8_splat(0x3f80));
-  return wasm_i32x4_dot_i16x8(wasm_v128_or(low, high), wasm_i32x4_splat(0x40000001));
+  return wasm_i32x4_dot_i16x8(wasm_u16x8_avgr(both, low), wasm_i32x4_splat(0x40000001));
 }
 
 // The same for each 64-bit lane, into a 56-bit number.
 v128_t JoinGroups64(v128_t bytes) {
+  // The low half moves up to meet the high one, and then both move down.
   const v128_t halves = JoinGroups(bytes);
-  return wasm_v128_bitselect(halves, wasm_u64x2_shr(halves, 4), wasm_i64x2_splat(0x0fffffff));
+  return wasm_u64x2_shr(wasm_i32x4_shuffle(wasm_i64x2_shl(halves, 4), halves, 0, 5, 2, 7), 4);
 }
 
 // These clear the bytes after each lane's first value: adding 1 carries through the continuation
