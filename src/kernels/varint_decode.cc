@@ -17,7 +17,7 @@ namespace tensorproto {
 namespace {
 
 // Small enough for a block and its scratch arrays to stay in the first-level cache.
-constexpr size_t kBlock = 1024;
+constexpr size_t kBlock = 2048;
 
 struct Block {
   const uint8_t* bytes;
@@ -96,16 +96,20 @@ size_t GatherShort(const Block& block, uint8_t* out) {
 size_t GatherMedium(const Block& block, uint8_t* out) {
   const uint8_t* bytes = block.bytes;
   const size_t count = block.count;
-  const auto load = [bytes](const uint16_t* starts) {
-    const v128_t first = wasm_v128_load64_zero(bytes + starts[0]);
-    return FirstValue64(wasm_v128_load64_lane(bytes + starts[1], first, 1));
+  const uint16_t* starts = block.starts.data();
+  const auto load = [&](size_t i) {
+    const v128_t first = wasm_v128_load64_zero(bytes + starts[i]);
+    return FirstValue64(wasm_v128_load64_lane(bytes + starts[i + 1], first, 1));
   };
-  for (size_t i = 0; i < count; i += 4) {
-    const v128_t front = load(&block.starts[i]);
-    const v128_t back = load(&block.starts[i + 2]);
-    if (wasm_i64x2_bitmask(wasm_v128_or(front, back)) != 0) return i;
-    wasm_v128_store(out + 8 * i, JoinGroups64(front));
-    wasm_v128_store(out + 8 * i + 16, JoinGroups64(back));
+  for (size_t i = 0; i < count; i += 8, starts += 8, out += 64) {
+    const std::array lanes{load(0), load(2), load(4), load(6)};
+    const v128_t any =
+        wasm_v128_or(wasm_v128_or(lanes[0], lanes[1]), wasm_v128_or(lanes[2], lanes[3]));
+    if (wasm_i64x2_bitmask(any) != 0) return i;
+    wasm_v128_store(out, JoinGroups64(lanes[0]));
+    wasm_v128_store(out + 16, JoinGroups64(lanes[1]));
+    wasm_v128_store(out + 32, JoinGroups64(lanes[2]));
+    wasm_v128_store(out + 48, JoinGroups64(lanes[3]));
   }
   return count;
 }

@@ -8,7 +8,7 @@
 namespace tensorproto {
 namespace {
 
-constexpr size_t kWindow = 16384;
+constexpr size_t kWindow = 65536;
 // An unpacked value is copied with some of what follows it, as a fixed size needs no call.
 constexpr size_t kShortPiece = 16;
 

@@ -94,7 +94,7 @@ test("the varint kernels agree with a generated parser, wherever pieces and wind
       const maxBits = inRange ? Math.min(Math.log2(max + 1), 64) - (min < 0 ? 1 : 0) : 64;
       const values = mixedValues(
         random,
-        1 + random.below(random.pick([40, 14_000])),
+        1 + random.below(random.pick([40, 50_000])),
         maxBits,
         !inRange || min < 0,
       );
@@ -123,7 +123,7 @@ test("the varint kernels agree with a generated parser, wherever pieces and wind
 });
 
 test("a 10-byte negative, a value out of range or an 11-byte varint counts at every edge", () => {
-  for (const edge of [16, 1024, 16384]) {
+  for (const edge of [16, 2048, 65536]) {
     for (let before = edge - 12; before <= edge + 1; before++) {
       const around = (dtype, bytes) =>
         tensorProto(

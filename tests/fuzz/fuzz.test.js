@@ -25,7 +25,7 @@ for (const name of FUZZ_TARGETS ? FUZZ_TARGETS.split(" ") : all) {
       join(FUZZ_BUILD, "fuzzers", name),
       [
         ...(FUZZ_SECONDS ? [`-max_total_time=${FUZZ_SECONDS}`] : ["-seed=1", "-runs=10000"]),
-        ...["-max_len=65536", "-timeout=60", "-verbosity=0", "-print_final_stats=1"],
+        ...["-max_len=100000", "-timeout=60", "-verbosity=0", "-print_final_stats=1"],
         `-artifact_prefix=${join(FUZZ_BUILD, `${name}-`)}`,
         ...[...found, seeds, ...regressions],
       ],
