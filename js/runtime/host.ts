@@ -49,6 +49,7 @@ export class Host {
   #types: number[] = [];
   #count = 0;
   #heapBytes: Uint8Array = new Uint8Array(0);
+  #heapView!: DataView;
   #heaps: NumericArray[] = [];
 
   /** `type` is the index in ARRAY_TYPES, if the value is a typed array. */
@@ -83,6 +84,7 @@ export class Host {
     if (this.#heapBytes.length === 0) {
       const { buffer } = this.memory;
       this.#heapBytes = new Uint8Array(buffer);
+      this.#heapView = new DataView(buffer);
       this.#heaps = ARRAY_TYPES.map((Type) => new Type(buffer));
     }
     return this.#heapBytes;
@@ -184,7 +186,7 @@ export class Host {
     const sizes = this.#values[list + 1] as Uint32Array;
     const heap = this.#heap();
     const offsets = new Int32Array(heap.buffer, offsetsAt, count);
-    const view = new DataView(heap.buffer);
+    const view = this.#heapView;
     for (let i = 0; i < count; i++) {
       const string = strings[first + i] as Uint8Array;
       const size = sizes[first + i] as number;
