@@ -28,20 +28,22 @@ add_proto_library(tensor_protos
   resource_handle struct tensor tensor_info tensor_shape tensor_slice types)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  src/base/*.cc src/wire/*.cc src/kernels/*.cc src/tensor/*.cc src/slice/*.cc src/values/*.cc
+  src/base/*.cc src/wire/*.cc src/kernels/*.cc src/tensor/*.cc src/values/*.cc
   src/info/*.cc)
 add_project_library(core ${core_sources})
 target_link_libraries(core PUBLIC tensor_protos)
 
 add_proto_library(serving_protos serving/model)
-add_project_library(serving src/serving/entries.cc src/serving/metadata.cc src/serving/predict.cc)
+file(GLOB serving_sources CONFIGURE_DEPENDS src/serving/*.cc)
+add_project_library(serving ${serving_sources})
 target_link_libraries(serving PUBLIC core serving_protos)
 
-add_proto_library(file_protos checkpoint histogram)
-target_link_libraries(file_protos PUBLIC tensor_protos)
-file(GLOB file_sources CONFIGURE_DEPENDS src/files/*.cc)
-add_project_library(files ${file_sources})
-target_link_libraries(files PUBLIC core serving file_protos)
+add_proto_library(format_protos checkpoint histogram)
+target_link_libraries(format_protos PUBLIC tensor_protos)
+file(GLOB format_sources CONFIGURE_DEPENDS src/formats/*/*.cc)
+list(FILTER format_sources EXCLUDE REGEX "bindings\\.cc$")
+add_project_library(formats ${format_sources})
+target_link_libraries(formats PUBLIC core serving format_protos)
 
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
@@ -54,18 +56,13 @@ if(EMSCRIPTEN)
     src/tensor/decode_strings.cc src/tensor/encode_strings.cc src/tensor/plain.cc
     PROPERTIES COMPILE_OPTIONS -Os)
 
-  # The main entry point has three modules, so that a bundler can drop those that a page never calls.
-  add_wasm_module(codec src/bindings/codec.cc)
-  add_wasm_module(analysis src/bindings/inspect.cc src/bindings/slices.cc src/bindings/values.cc)
-  add_wasm_module(info src/bindings/tensor_info.cc)
+  add_project_library(bindings src/bindings/convert.cc src/bindings/host.cc)
+  target_link_libraries(bindings PUBLIC core embind)
 
-  add_wasm_module(serving src/bindings/serving.cc)
-  target_link_libraries(serving_module PRIVATE serving)
-
-  optimize_for_speed(src/files/crc32c.cc)
-  add_wasm_module(files
-    src/bindings/listing.cc src/bindings/files.cc src/bindings/checkpoints.cc src/bindings/arrays.cc)
-  target_link_libraries(files_module PRIVATE files)
+  file(GLOB modules CONFIGURE_DEPENDS cmake/modules/*.cmake)
+  foreach(module IN LISTS modules)
+    include("${module}")
+  endforeach()
 else()
   add_subdirectory(tests/fuzz)
 endif()

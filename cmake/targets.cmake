@@ -18,9 +18,9 @@ endfunction()
 # add_wasm_module(NAME SOURCE...) makes the target NAME_module, whose output modules/NAME.js is an
 # ES module with the WebAssembly inside it and a synchronous factory.
 function(add_wasm_module name)
-  add_executable(${name}_module ${ARGN} src/bindings/convert.cc src/bindings/host.cc)
+  add_executable(${name}_module ${ARGN})
   use_project_settings(${name}_module)
-  target_link_libraries(${name}_module PRIVATE core embind)
+  target_link_libraries(${name}_module PRIVATE bindings)
   set_target_properties(${name}_module PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")
   target_link_options(${name}_module PRIVATE

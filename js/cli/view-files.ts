@@ -2,10 +2,10 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { quote, TensorProtoError } from "../errors.js";
-import { Session } from "../files/data.js";
+import { Session } from "../files/io/data.js";
 import { identify } from "../files/identify.js";
 import { DATA_SHARD, locate, SHARD, split } from "../files/locate.js";
-import { openTree, type Tree } from "../files/tree.js";
+import { openTree, type Tree } from "../files/io/tree.js";
 
 export interface ServedFile {
   /** What the page calls it. */

@@ -5,7 +5,7 @@ import { ARRAY_TYPES, type ArrayType } from "../runtime/arrays.js";
 import { checkDType, checkSlice } from "../runtime/check.js";
 import { sliceShape } from "../slices.js";
 import type { DType, SliceLike, Tensor } from "../types.js";
-import { allocate, type Data } from "./data.js";
+import { allocate, type Data } from "./io/data.js";
 import { convert, files, type Span } from "./module.js";
 
 const READS_AT_ONCE = 8;

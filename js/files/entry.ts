@@ -2,7 +2,7 @@ import { decode } from "../codec.js";
 import type { TensorProtoError } from "../errors.js";
 import { checkDecodeOptions } from "../runtime/options.js";
 import type { DType, Slice, SliceLike, Tensor } from "../types.js";
-import type { Session } from "./data.js";
+import type { Session } from "./io/data.js";
 import { within } from "./faults.js";
 import { convert, type Range } from "./module.js";
 import { type Description, placeOf, type Row, SOURCES } from "./rows.js";

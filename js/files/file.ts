@@ -3,7 +3,7 @@ import { quote, TensorProtoError } from "../errors.js";
 import { checkObject, checkText } from "../runtime/check.js";
 import type { TensorInfo } from "../tensor-info.js";
 import type { Slice } from "../types.js";
-import type { Session } from "./data.js";
+import type { Session } from "./io/data.js";
 import { someOf } from "./faults.js";
 import type { Entry, EntryFilter, FileFormat, MetaGraph, ModelSpec, TensorFile } from "./types.js";
 

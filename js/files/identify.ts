@@ -1,5 +1,5 @@
 import { TensorProtoError } from "../errors.js";
-import type { Data } from "./data.js";
+import type { Data } from "./io/data.js";
 import { type Container, CONTAINERS, parse } from "./module.js";
 
 /** Enough to tell every container by. */

@@ -1,5 +1,6 @@
 export { toCsv } from "./csv.js";
 export { open } from "./open.js";
+export * from "./records/index.js";
 export { FORMATS } from "./types.js";
 export type {
   ByteSource,

@@ -2,7 +2,7 @@
 import { quote, TensorProtoError } from "../errors.js";
 import { someOf } from "./faults.js";
 import { identify } from "./identify.js";
-import type { Tree } from "./tree.js";
+import type { Tree } from "./io/tree.js";
 
 export const DATA_SHARD = /^(.*)\.data-\d{5,}-of-\d{5,}$/s;
 /** Of a V1 checkpoint. */

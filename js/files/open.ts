@@ -1,17 +1,22 @@
 // Chooses the reader for a file.
 import { quote, TensorProtoError, unexpected } from "../errors.js";
 import { checkObject } from "../runtime/check.js";
-import { openCheckpoint, withVariables } from "./checkpoint.js";
-import { allocate, Data, Session } from "./data.js";
+import { openCheckpoint, withVariables } from "./formats/checkpoint/open.js";
+import { allocate, Data, Session } from "./io/data.js";
 import { type Contents, OpenFile } from "./file.js";
 import { HEAD_BYTES, identify, identifyEnds, unknownFormat } from "./identify.js";
 import { locate } from "./locate.js";
-import { type MessageFormat, openFrames, openMessage, readMessage } from "./message.js";
+import {
+  type MessageFormat,
+  openFrames,
+  openMessage,
+  readMessage,
+} from "./formats/protobuf/message.js";
 import type { Container } from "./module.js";
-import { openNpy } from "./npy.js";
-import { openRecords, RECORD_KINDS } from "./records.js";
-import { inflateWhole, openStream } from "./stream.js";
-import { openTree, type Tree } from "./tree.js";
+import { openNpy } from "./formats/npy.js";
+import { openRecords, RECORD_KINDS } from "./formats/tfrecord.js";
+import { inflateWhole, openStream } from "./io/stream.js";
+import { openTree, type Tree } from "./io/tree.js";
 import {
   type FileFormat,
   type FileSource,
@@ -60,7 +65,7 @@ async function openPlain(data: Data, container: Container, target: Target): Prom
       return openFrames(data, messageFormat);
     case "text":
     case "json":
-      return (await import("./text.js")).openText(data, messageFormat);
+      return (await import("./formats/protobuf/text.js")).openText(data, messageFormat);
     case "message":
       return openMessage(data.session, await readMessage(data), messageFormat);
     default:

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "slice/slice.h"
 #include "tensor/header.h"
+#include "tensor/slice.h"
 #include "tensor/tensor.h"
 
 namespace tensorproto {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bindings/convert.h"
-#include "files/listing.h"
+#include "formats/common/listing.h"
 
 namespace tensorproto {
 

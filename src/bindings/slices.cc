@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bindings/convert.h"
-#include "slice/cut.h"
+#include "tensor/cut.h"
 
 namespace tensorproto {
 namespace {

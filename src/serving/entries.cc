@@ -8,36 +8,6 @@
 
 namespace tensorproto {
 
-Status NamedRanges::Add(Reader& reader, Fields entry) {
-  Range key;
-  Range value;
-  while (entry.Next()) {
-    if (entry.Is(1)) {
-      key = entry.payload();
-      TP_TRY(CheckUtf8(reader, key, "a name"));
-    } else if (entry.Is(2)) {
-      // Protobuf merges the two, which no writer relies on.
-      if (value.size != 0) {
-        return FailAt(Code::kUnsupported, entry.start(),
-                      "expected one value in a map entry, found a second");
-      }
-      value = entry.payload();
-    }
-  }
-  TP_TRY(entry.Finish());
-  std::string name = reader.ReadString(key);
-  const auto [position, is_new] = positions_.try_emplace(name, list_.size());
-  if (is_new) list_.push_back({std::move(name), {}});
-  list_[position->second].value = value;
-  return CheckNameCount(list_.size(), key.offset);
-}
-
-Status CheckNameCount(size_t count, uint64_t offset) {
-  if (count <= kMaxServingNames) return {};
-  return FailAt(Code::kLimitExceeded, offset, "the message has more than the limit of {} names",
-                {kMaxServingNames});
-}
-
 Status CheckNotFramed(Reader& reader, Range message, const char* what) {
   constexpr size_t kHeader = 5;
   if (message.size < kHeader) return {};
@@ -79,13 +49,6 @@ std::string DelimitedField(uint32_t number, std::string_view payload) {
   size_t size = WriteVarint(number << 3 | static_cast<uint32_t>(WireType::kDelimited), head.data());
   size += WriteVarint(payload.size(), head.data() + size);
   return std::string(reinterpret_cast<const char*>(head.data()), size).append(payload);
-}
-
-Status InEntry(const char* noun, std::string_view name, Status status) {
-  if (!status.ok()) {
-    status.error().message = Format("{} {}: {}", {noun, Quote(name), status.error().message});
-  }
-  return status;
 }
 
 }  // namespace tensorproto

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "slice/runs.h"
 #include "tensor/decode_numbers.h"
 #include "tensor/decode_strings.h"
+#include "tensor/runs.h"
 #include "wire/message.h"
 #include "wire/output.h"
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "base/limits.h"
-#include "slice/slice.h"
 #include "tensor/header.h"
+#include "tensor/slice.h"
 #include "tensor/tensor.h"
 
 namespace tensorproto {

@@ -1,8 +1,8 @@
 // The elements of string tensors. They become views of one array.
 #pragma once
 
-#include "slice/runs.h"
 #include "tensor/header.h"
+#include "tensor/runs.h"
 #include "tensor/tensor.h"
 
 namespace tensorproto {

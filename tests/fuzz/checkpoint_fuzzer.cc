@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "files/checkpoint.h"
-#include "files/checkpoint_v1.h"
-#include "files/checkpoint_v2.h"
-#include "files/crc32c.h"
-#include "files/table.h"
+#include "formats/checkpoint/checkpoint.h"
+#include "formats/checkpoint/v1.h"
+#include "formats/checkpoint/v2.h"
+#include "formats/common/crc32c.h"
+#include "formats/common/table.h"
 #include "listed.h"
 #include "native_host.h"
 #include "tensorflow/types.pb.h"

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "files/messages.h"
+#include "formats/protobuf/messages.h"
 #include "native_host.h"
 #include "tensor/decode.h"
 

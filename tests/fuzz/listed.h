@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "files/listing.h"
+#include "formats/common/listing.h"
 
 namespace tensorproto::fuzz {
 

@@ -1,8 +1,8 @@
 // Identifies the input, and reads it as gRPC frames and as every kind of message.
-#include "files/guess.h"
-#include "files/identify.h"
-#include "files/messages.h"
-#include "files/serving.h"
+#include "formats/common/scoring.h"
+#include "formats/protobuf/identify.h"
+#include "formats/protobuf/messages.h"
+#include "formats/serving/list.h"
 #include "listed.h"
 #include "native_host.h"
 

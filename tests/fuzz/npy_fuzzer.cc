@@ -1,11 +1,11 @@
 // Reads the input as an .npy file: all of it, and by spans the second half of each axis.
 #include <string>
 
-#include "files/npy.h"
-#include "files/spans.h"
+#include "formats/common/spans.h"
+#include "formats/npy/npy.h"
 #include "listed.h"
 #include "native_host.h"
-#include "slice/runs.h"
+#include "tensor/runs.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -2,8 +2,8 @@
 // checksums, the stream's messages are also written as records and read back.
 #include <vector>
 
-#include "files/crc32c.h"
-#include "files/records.h"
+#include "formats/common/crc32c.h"
+#include "formats/tfrecord/list.h"
 #include "listed.h"
 #include "native_host.h"
 

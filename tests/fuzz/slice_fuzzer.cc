@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "native_host.h"
-#include "slice/cut.h"
-#include "slice/runs.h"
+#include "tensor/cut.h"
+#include "tensor/runs.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "native_host.h"
 #include "reference.h"
-#include "slice/cut.h"
+#include "tensor/cut.h"
 #include "tensor/decode.h"
 #include "tensor/encode.h"
 #include "tensor/outline.h"

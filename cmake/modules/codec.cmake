@@ -1,0 +1,1 @@
+add_wasm_module(codec src/bindings/codec.cc)

@@ -1,0 +1,1 @@
+add_wasm_module(info src/bindings/tensor_info.cc)

@@ -1,0 +1,15 @@
+// TensorBoard's Event.
+#pragma once
+
+#include "formats/common/listing.h"
+
+namespace tensorproto {
+
+Status ListEvent(MessageView event, Row place, Listing& listing);
+
+// These give an old-style summary as the tensor that TensorBoard's plugin for it would hold.
+Status HistogramToProto(MessageView histogram, Handle* proto);
+Status ImageToProto(MessageView image, Handle* proto);
+Status AudioToProto(MessageView audio, Handle* proto);
+
+}  // namespace tensorproto

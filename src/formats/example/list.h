@@ -1,0 +1,13 @@
+// Example and SequenceExample.
+#pragma once
+
+#include "formats/common/listing.h"
+
+namespace tensorproto {
+
+// Lists both kinds: an Example is a SequenceExample without feature lists.
+Status ListExample(MessageView example, Row place, Listing& listing);
+
+Status FeatureToProto(MessageView feature, Handle* proto);
+
+}  // namespace tensorproto

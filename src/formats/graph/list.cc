@@ -1,0 +1,100 @@
+#include "formats/graph/list.h"
+
+namespace tensorproto {
+namespace {
+
+Status ListNode(MessageView node, Row place, Listing& listing) {
+  constexpr uint32_t kName = 1, kOp = 2, kAttr = 5;
+  constexpr uint32_t kTensor = 8, kPlaceholder = 9;
+  std::string op;
+  TP_TRY(node.Text(kOp, &op));
+  if (op != "Const") return {};
+  std::string name;
+  TP_TRY(node.Text(kName, &name));
+  place.name = listing.Intern(name);
+
+  NamedRanges attributes;
+  Range tensor{node.range().offset, 0};
+  Range placeholder;
+  Status status = node.ReadMap(kAttr, &attributes);
+  for (const auto& [key, value] : attributes.list()) {
+    if (key != "value") continue;
+    if (status.ok()) status = node.At(value).Bytes(kTensor, &tensor);
+    if (status.ok()) status = node.At(value).Bytes(kPlaceholder, &placeholder);
+  }
+  const Row row = place.With(Source::kConst, tensor);
+  if (!status.ok()) return listing.AddBroken(row, std::move(status));
+  // A function's caller supplies such a value.
+  if (placeholder.size != 0) return {};
+  return listing.AddProto(node.reader(), row);
+}
+
+Status ListFunction(MessageView function, Row place, Listing& listing) {
+  constexpr uint32_t kSignature = 1, kNodeDef = 3;
+  std::string name;
+  TP_TRY(function.Each(kSignature, [&](MessageView op) { return op.Text(1, &name); }));
+  place.function = listing.Intern(name);
+  return function.Each(kNodeDef, [&](MessageView node) { return ListNode(node, place, listing); });
+}
+
+Status ReadMetaInfo(MessageView info, Listing& listing) {
+  constexpr uint32_t kTags = 4, kTensorFlowVersion = 5;
+  MetaGraph& meta_graph = listing.meta_graphs.back();
+  TP_TRY(info.Each(kTags, [&](MessageView tag) -> Status {
+    TP_TRY(listing.CountSignatureParts(1));
+    return tag.AsText(&meta_graph.tags.emplace_back());
+  }));
+  return info.Text(kTensorFlowVersion, &meta_graph.version);
+}
+
+}  // namespace
+
+Status ListGraph(MessageView graph, Row place, Listing& listing) {
+  constexpr uint32_t kNode = 1, kLibrary = 2;
+  TP_TRY(graph.Each(kNode, [&](MessageView node) { return ListNode(node, place, listing); }));
+  return graph.Each(kLibrary, [&](MessageView library) {
+    return library.Each(
+        1, [&](MessageView function) { return ListFunction(function, place, listing); });
+  });
+}
+
+Status ListConstantsOfMetaGraph(MessageView meta_graph, Row place, Listing& listing) {
+  return meta_graph.Each(2, [&](MessageView graph) { return ListGraph(graph, place, listing); });
+}
+
+Status ListSignatures(Reader& reader, std::vector<SignatureOutline> signatures, Row place,
+                      Listing& listing) {
+  place.meta_graph = listing.meta_graphs.size();
+  for (const SignatureOutline& signature : signatures) {
+    place.signature = listing.Intern(signature.name);
+    TP_TRY(listing.AddProtos(reader, signature.defaults, Source::kDefault, place));
+  }
+  listing.meta_graphs.push_back({.signatures = std::move(signatures)});
+  return listing.CountSignatureParts(1);
+}
+
+Status ListMetaGraph(MessageView meta_graph, Row place, Listing& listing) {
+  constexpr uint32_t kMetaInfo = 1, kSignatureDef = 5;
+  place.meta_graph = listing.meta_graphs.size();
+  TP_TRY(ListConstantsOfMetaGraph(meta_graph, place, listing));
+  NamedRanges definitions;
+  TP_TRY(meta_graph.ReadMap(kSignatureDef, &definitions));
+  std::vector<SignatureOutline> signatures;
+  for (const auto& [name, range] : definitions.list()) {
+    SignatureOutline& signature = signatures.emplace_back();
+    signature.name = name;
+    TP_TRY(InEntry("signature", name, OutlineSignature(meta_graph.reader(), range, &signature)));
+    TP_TRY(listing.CountSignatureParts(1 + signature.inputs.list().size() +
+                                       signature.outputs.list().size() +
+                                       signature.defaults.list().size()));
+  }
+  TP_TRY(ListSignatures(meta_graph.reader(), std::move(signatures), place, listing));
+  return meta_graph.Each(kMetaInfo, [&](MessageView info) { return ReadMetaInfo(info, listing); });
+}
+
+Status ListSavedModel(MessageView model, Row place, Listing& listing) {
+  return model.Each(
+      2, [&](MessageView meta_graph) { return ListMetaGraph(meta_graph, place, listing); });
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,43 @@
+// Files that are one message after another: TFRecord, and length-delimited streams.
+#pragma once
+
+#include <span>
+
+#include "base/status.h"
+#include "wire/reader.h"
+
+namespace tensorproto {
+
+enum class Framing : uint8_t { kTfRecord, kDelimited };
+
+struct Record {
+  Range payload;
+  uint64_t end = 0;  // 0 if the header is not all there.
+};
+
+// Reads the header of the record at `offset`, whose payload may go on past the bytes.
+Status ReadRecordHeader(Reader& reader, Framing framing, uint64_t offset, Record* record);
+
+bool HasSoundPayload(Reader& reader, Range payload);
+
+// The whole records at the start of some bytes.
+struct Batch {
+  uint64_t size = 0;
+  uint64_t count = 0;
+  // The size of the record after them, with its framing; 0 if its header is not all there.
+  uint64_t next_size = 0;
+};
+
+// Fails only if the very first header is bad, so that the records before a fault are not lost.
+Status MeasureBatch(Reader& reader, Framing framing, Batch* batch);
+
+// Whether the bytes start with a record whose payload, at least, has the right checksum.
+bool StartsWithSoundPayload(Reader& reader);
+
+struct Payload {
+  Handle array;
+  uint64_t size;
+};
+Status WriteRecords(std::span<const Payload> payloads, Handle* file);
+
+}  // namespace tensorproto

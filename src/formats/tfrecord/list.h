@@ -1,0 +1,17 @@
+// Lists the tensors in a batch of records.
+#pragma once
+
+#include "formats/common/listing.h"
+#include "formats/common/message_kind.h"
+#include "formats/tfrecord/framing.h"
+
+namespace tensorproto {
+
+// These take bytes that end with a whole record.
+MessageKind GuessRecords(Reader& reader);
+// A record that fails its checksum or does not parse gives one broken row. With `may_differ`, one
+// that is plainly of another kind is listed as that.
+Status ListRecords(Reader& reader, Framing framing, MessageKind kind, bool may_differ,
+                   uint64_t first_record, Listing& listing);
+
+}  // namespace tensorproto
