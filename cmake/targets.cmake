@@ -20,6 +20,9 @@ endfunction()
 function(add_wasm_module name)
   add_executable(${name}_module ${ARGN})
   use_project_settings(${name}_module)
+  # The module's TypeScript declarations are generated from these.
+  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/modules/${name}.sources"
+    CONTENT "$<TARGET_PROPERTY:${name}_module,SOURCES>")
   target_link_libraries(${name}_module PRIVATE bindings)
   set_target_properties(${name}_module PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")

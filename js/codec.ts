@@ -1,10 +1,20 @@
-import { unexpected } from "./errors.js";
-import { checkBytes, checkTensorTypes } from "./runtime/check.js";
+import { MAX_PLAIN_BYTES } from "./generated/tensor/plain.js";
+import { ARRAY_TYPES, countOf, typedArrayName, UINT8 } from "./runtime/arrays.js";
+import { unexpected } from "./runtime/errors.js";
+import { checkBytes, checkDType, checkOptions, checkTensorTypes } from "./runtime/check.js";
 import { codec } from "./runtime/codec-module.js";
 import { NO_HANDLE } from "./runtime/host.js";
 import { type CheckedDecodeOptions, checkDecodeOptions, checkStorage } from "./runtime/options.js";
-import { decodePlain, encodePlain, MAX_PLAIN_BYTES } from "./runtime/plain.js";
-import type { Bytes, DType, SliceLike, Tensor } from "./types.js";
+import { decodePlain, encodePlain } from "./runtime/plain.js";
+import type {
+  Bytes,
+  DataOf,
+  DType,
+  NumericArray,
+  NumericDType,
+  SliceLike,
+  Tensor,
+} from "./runtime/types.js";
 
 export interface DecodeOptions<D extends DType = DType> {
   /** Refuse a tensor of any other dtype. */
@@ -17,6 +27,8 @@ export interface DecodeOptions<D extends DType = DType> {
   strict?: boolean;
   /** The most memory that the result may take. 2 GiB by default. */
   maxBytes?: number;
+  /** An array of the dtype's own kind to fill. If it is longer than needed, `data` is its front. */
+  into?: DataOf<D & NumericDType>;
 }
 
 export interface EncodeOptions {
@@ -27,6 +39,38 @@ export interface EncodeOptions {
    * - `compact`: the shortest of these, leaving off trailing repeats.
    */
   storage?: "auto" | "content" | "fields" | "compact";
+  /** Pad the message by a few bytes, so that `copy: false` can view its numbers. */
+  align?: boolean;
+}
+
+/** A caller's array, and its index in ARRAY_TYPES. */
+interface Target {
+  array: NumericArray;
+  type: number;
+}
+
+function overlap(a: ArrayBufferView, b: ArrayBufferView): boolean {
+  const isApart =
+    a.byteOffset + a.byteLength <= b.byteOffset || b.byteOffset + b.byteLength <= a.byteOffset;
+  return a.buffer === b.buffer && !isApart;
+}
+
+function checkTarget(options: DecodeOptions | undefined, input: Uint8Array): Target | undefined {
+  const array = options?.into;
+  if (array === undefined) return undefined;
+  const name = typedArrayName(array);
+  const type = ARRAY_TYPES.findIndex((Type) => Type.name === name);
+  if (type < 0) unexpected("into as a typed array", array);
+  if (overlap(checkBytes(array, "into"), input)) unexpected("into apart from the input", array);
+  return { array, type };
+}
+
+function checkAlign(options: EncodeOptions | undefined): boolean {
+  if (options === undefined) return false;
+  const { align = false, storage } = checkOptions(options);
+  if (typeof align !== "boolean") unexpected("align as a boolean", align);
+  if (align && storage === "compact") unexpected("a storage that can be aligned", storage);
+  return align;
 }
 
 function decodeRange(
@@ -34,14 +78,33 @@ function decodeRange(
   offset: number,
   size: number,
   options: CheckedDecodeOptions,
+  into: Target | undefined,
 ): Tensor {
   const { dtype, slice, copy, strict, maxBytes } = options;
-  return codec.call((wasm, host) => {
+  const [type, room] = into ? [into.type, into.array.length] : [UINT8, 0];
+  const tensor = codec.callForTensor((wasm, host) => {
     const part = slice === undefined ? NO_HANDLE : host.hold(slice);
-    return host.value(
-      wasm.decode(host.hold(input), offset, size, dtype, part, copy, strict, maxBytes),
-    ) as Tensor;
+    const target = into === undefined ? NO_HANDLE : host.hold(into.array, type);
+    return wasm.decode(
+      host.hold(input),
+      offset,
+      size,
+      dtype,
+      part,
+      copy,
+      strict,
+      maxBytes,
+      target,
+      type,
+      room,
+    );
   });
+  if (into) {
+    const parts = checkDType(tensor.dtype).kind === "complex" ? 2 : 1;
+    const length = countOf(tensor.shape) * parts;
+    if (length < room) tensor.data = into.array.subarray(0, length);
+  }
+  return tensor;
 }
 
 /** Decodes a serialized TensorProto as TensorFlow's C++ reader does. */
@@ -51,22 +114,25 @@ export function decode<D extends DType = DType>(
 ): Tensor<D> {
   const checked = checkDecodeOptions(options);
   const input = checkBytes(bytes);
+  const into = checkTarget(options, input);
   const { dtype, slice, copy, maxBytes } = checked;
   const mayBePlain =
-    input.length <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined;
+    input.length <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined && !into;
   const plain = mayBePlain ? decodePlain(input, dtype) : undefined;
-  return (plain ?? decodeRange(input, 0, input.length, checked)) as Tensor<D>;
+  return (plain ?? decodeRange(input, 0, input.length, checked, into)) as Tensor<D>;
 }
 
 /** Encodes a tensor as a TensorProto. */
 export function encode(tensor: Tensor, options?: EncodeOptions): Uint8Array<ArrayBuffer> {
   const storage = checkStorage(options);
+  const align = checkAlign(options);
   const checked = checkTensorTypes(tensor);
+  const plain = align ? undefined : encodePlain(checked, storage);
   return (
-    encodePlain(checked, storage) ??
+    plain ??
     codec.call(
       (wasm, host) =>
-        host.value(wasm.encode(host.hold(checked), storage)) as Uint8Array<ArrayBuffer>,
+        host.value(wasm.encode(host.hold(checked), storage, align)) as Uint8Array<ArrayBuffer>,
     )
   );
 }
@@ -74,8 +140,9 @@ export function encode(tensor: Tensor, options?: EncodeOptions): Uint8Array<Arra
 /** The length of what `encode` would return, without writing it. */
 export function encodedLength(tensor: Tensor, options?: EncodeOptions): number {
   const storage = checkStorage(options);
+  const align = checkAlign(options);
   const checked = checkTensorTypes(tensor);
-  return codec.call((wasm, host) => wasm.encodedLength(host.hold(checked), storage));
+  return codec.call((wasm, host) => wasm.encodedLength(host.hold(checked), storage, align));
 }
 
 /** Encodes tensors one after another, each after its length as a varint. */
@@ -84,11 +151,13 @@ export function encodeDelimited(
   options?: EncodeOptions,
 ): Uint8Array<ArrayBuffer> {
   const storage = checkStorage(options);
+  const align = checkAlign(options);
   if (!(Symbol.iterator in Object(tensors))) unexpected("an iterable of tensors", tensors);
   // The iterator runs to its end first, as it may call the codec itself.
   const checked = [...tensors].map((tensor) => checkTensorTypes(tensor));
   return codec.call(
-    (wasm, host) => host.value(wasm.encodeDelimited(checked, storage)) as Uint8Array<ArrayBuffer>,
+    (wasm, host) =>
+      host.value(wasm.encodeDelimited(checked, storage, align)) as Uint8Array<ArrayBuffer>,
   );
 }
 
@@ -99,13 +168,14 @@ export function decodeDelimited<D extends DType = DType>(
 ): IterableIterator<Tensor<D>> {
   const checked = checkDecodeOptions(options);
   const input = checkBytes(bytes);
+  const into = checkTarget(options, input);
   const end = input.length;
   return (function* () {
     for (let at = 0; at < end;) {
       const { offset, size } = codec.call((wasm, host) =>
         wasm.nextDelimited(host.hold(input), end, at),
       );
-      yield decodeRange(input, offset, size, checked) as Tensor<D>;
+      yield decodeRange(input, offset, size, checked, into) as Tensor<D>;
       at = offset + size;
     }
   })();

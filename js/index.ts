@@ -1,6 +1,9 @@
+export { cast } from "./cast.js";
 export { decode, decodeDelimited, encode, encodeDelimited, encodedLength } from "./codec.js";
 export type { DecodeOptions, EncodeOptions } from "./codec.js";
-export { TensorProtoError } from "./errors.js";
+export { dtypeInfo } from "./dtype-info.js";
+export type { DTypeInfo, NumericArrayType } from "./dtype-info.js";
+export { escapeControls, TensorProtoError } from "./runtime/errors.js";
 export type { ErrorCode } from "./generated/tables.js";
 export { inspect, listFields, locate } from "./inspect.js";
 export type { FieldSpan, Inspection, StoredElement } from "./inspect.js";
@@ -17,10 +20,12 @@ export {
   formatSlice,
   intersectSlices,
   parseSlice,
+  resolveSlice,
   slice,
   sliceShape,
 } from "./slices.js";
-export type { Part } from "./slices.js";
+export type { Part, ResolvedSlice } from "./slices.js";
+export { decodeStrings, encodeStrings } from "./strings.js";
 export { checkTensor, decodeTensorInfo, encodeTensorInfo } from "./tensor-info.js";
 export type { Problem, TensorEncoding, TensorInfo, TypeSpec } from "./tensor-info.js";
 export { tensor } from "./tensor.js";
@@ -33,6 +38,7 @@ export type {
   DType,
   NumericArray,
   NumericDType,
+  PackedStrings,
   PartialShape,
   ResourceHandle,
   Slice,
@@ -41,8 +47,8 @@ export type {
   Tensor,
   Variant,
   Warning,
-} from "./types.js";
-export { cast, compare, difference, equals, format, formatElements, stats } from "./values.js";
+} from "./runtime/types.js";
+export { compare, difference, equals, format, formatElements, stats } from "./values.js";
 export type { Comparison, FormatOptions, Stats, Tolerance } from "./values.js";
 export { unpackVariant } from "./variants.js";
 export type { UnpackedList, UnpackedRagged, UnpackedVariant } from "./variants.js";

@@ -1,5 +1,17 @@
 import { type Checked, checkDType, checkTensorTypes } from "./runtime/check.js";
-import type { Tensor } from "./types.js";
+import { TensorProtoError } from "./runtime/errors.js";
+import type { Tensor } from "./runtime/types.js";
+
+/** `noun` is what the message calls one of the tensors. */
+export function checkOneDType(tensors: Tensor[], noun: string): void {
+  const expected = tensors[0]?.dtype;
+  const other = tensors.findIndex(({ dtype }) => dtype !== expected);
+  if (other < 0) return;
+  throw new TensorProtoError(
+    "DTYPE_MISMATCH",
+    `${noun} ${other}: expected dtype ${expected}, found ${tensors[other]?.dtype}`,
+  );
+}
 
 /**
  * Moves the elements of tensors by `move`, which takes only numeric ones. Strings, variants and

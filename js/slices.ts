@@ -1,4 +1,5 @@
-import { TensorProtoError } from "./errors.js";
+import { exactly } from "./cast.js";
+import { unexpected } from "./runtime/errors.js";
 import {
   checkBytes,
   checkList,
@@ -7,15 +8,21 @@ import {
   checkSlice,
   checkText,
 } from "./runtime/check.js";
-import { callForTensor, analysis } from "./runtime/analysis-module.js";
-import { rearrange } from "./rearrange.js";
-import { exactly } from "./tensor.js";
-import type { Bytes, DType, Slice, SliceLike, Tensor } from "./types.js";
+import { analysis } from "./runtime/analysis-module.js";
+import { checkOneDType, rearrange } from "./rearrange.js";
+import type { Bytes, DType, Slice, SliceLike, Tensor } from "./runtime/types.js";
 
 /** A piece of a larger tensor, and where it belongs. */
 export interface Part<D extends DType = DType> {
   slice: SliceLike;
   tensor: Tensor<D>;
+}
+
+export interface ResolvedSlice {
+  /** One extent for each axis of the tensor; `null` if a range such as `[2:2]` takes nothing. */
+  slice: Slice | null;
+  /** The result's shape, which lacks each axis that NumPy's notation gives a single index. */
+  shape: number[];
 }
 
 /** Decodes a serialized TensorSliceProto. */
@@ -42,10 +49,15 @@ export function formatSlice(slice: SliceLike): string {
   return analysis.call((wasm) => wasm.formatSlice(checked));
 }
 
+/** What a slice means for a shape. NumPy's notation needs one; the other forms are only checked. */
+export function resolveSlice(slice: SliceLike, shape: readonly number[]): ResolvedSlice {
+  const [checked, sizes] = [checkSlice(slice), checkShape(shape)];
+  return analysis.call((wasm) => wasm.resolveSlice(checked, sizes));
+}
+
 /** The shape of the part that a slice takes from a tensor of `shape`. */
 export function sliceShape(slice: SliceLike, shape: readonly number[]): number[] {
-  const [checked, sizes] = [checkSlice(slice), checkShape(shape)];
-  return analysis.call((wasm) => wasm.sliceShape(checked, sizes));
+  return resolveSlice(slice, shape).shape;
 }
 
 /** What two slices share, or `null` if that is nothing. */
@@ -59,8 +71,19 @@ export function slice<T extends Tensor>(tensor: T, part: SliceLike): Tensor<T["d
   const checked = checkSlice(part);
   const isNumeric = !Array.isArray(checkObject(tensor, "a tensor").data);
   return rearrange([isNumeric ? tensor : exactly(tensor)], ([whole]) =>
-    callForTensor((wasm, host) => wasm.slice(host.hold(whole), checked)),
+    analysis.callForTensor((wasm, host) => wasm.slice(host.hold(whole), checked)),
   ) as Tensor<T["dtype"]>;
+}
+
+/** Resolves a part's slice if it is in brackets, and gives its tensor back the axes that it dropped. */
+function withPlainSlice(part: Part, whole: number[]): Part {
+  const { slice, tensor } = part;
+  if (typeof slice !== "string" || !slice.includes("[")) return part;
+  const resolved = resolveSlice(slice, whole);
+  if (resolved.slice === null) unexpected("a part that is not empty", slice, "INVALID_SLICE");
+  const fits = String(tensor.shape) === String(resolved.shape);
+  const shape = fits ? sliceShape(resolved.slice, whole) : tensor.shape;
+  return { slice: resolved.slice, tensor: { ...tensor, shape } };
 }
 
 /** Joins parts into a tensor of `shape`. They must cover it once: an error names a gap or overlap. */
@@ -69,19 +92,14 @@ export function assemble<D extends DType>(
   parts: readonly Part<D>[],
 ): Tensor<D> {
   const sizes = checkShape(shape);
-  const given = checkList(parts, "parts", (part) =>
-    checkObject(part, "a part as { slice, tensor }"),
-  );
-  const slices = given.map((part) => checkSlice(part.slice));
-  const tensors = given.map((part) => exactly(part.tensor));
-  tensors.forEach(({ dtype }, i) => {
-    if (dtype === tensors[0]?.dtype) return;
-    throw new TensorProtoError(
-      "DTYPE_MISMATCH",
-      `part ${i}: expected dtype ${tensors[0]?.dtype}, found ${dtype}`,
-    );
+  const given = checkList(parts, "parts", (part) => {
+    const { slice, tensor } = checkObject(part, "a part as { slice, tensor }");
+    return withPlainSlice({ slice: slice as SliceLike, tensor: exactly(tensor) }, sizes);
   });
+  const slices = given.map((part) => checkSlice(part.slice));
+  const tensors = given.map((part) => part.tensor);
+  checkOneDType(tensors, "part");
   return rearrange(tensors, (numeric) =>
-    callForTensor((wasm) => wasm.assemble(sizes, slices, numeric)),
+    analysis.callForTensor((wasm) => wasm.assemble(sizes, slices, numeric)),
   ) as Tensor<D>;
 }

@@ -1,4 +1,4 @@
-import { quote, unexpected } from "./errors.js";
+import { quote, unexpected } from "./runtime/errors.js";
 import {
   checkBytes,
   checkDepth,
@@ -11,8 +11,9 @@ import {
   checkStatedDType,
   checkText,
 } from "./runtime/check.js";
+import { basics } from "./runtime/basics-module.js";
 import { infoModule } from "./runtime/info-module.js";
-import type { Bytes, PartialShape, StatedDType, Tensor } from "./types.js";
+import type { Bytes, PartialShape, StatedDType, Tensor } from "./runtime/types.js";
 
 /** The static type of a composite tensor. */
 export interface TypeSpec {
@@ -69,10 +70,7 @@ function checkTypeSpec(value: unknown): object {
   };
 }
 
-function checkEncoding(
-  value: unknown,
-  depth: number,
-): { kind: string; name?: string; valuesName?: string } {
+function checkEncoding(value: unknown, depth: number): CheckedInfo["encoding"] {
   const encoding = checkObject(value, "an encoding");
   const { kind, typeSpec = null } = encoding;
   const names = (...keys: string[]): object =>
@@ -89,15 +87,15 @@ function checkEncoding(
   return { kind, ...parts };
 }
 
-function checkInfo(
-  value: unknown,
-  depth = 0,
-): {
+/** A TensorInfo as the C++ reads it. `shape` is undefined where the message has none. */
+export interface CheckedInfo {
   dtype: number;
   shape?: number[] | null;
   dimNames: string[];
-  encoding: ReturnType<typeof checkEncoding>;
-} {
+  encoding: { kind: string; name?: string; valuesName?: string };
+}
+
+function checkInfo(value: unknown, depth = 0): CheckedInfo {
   checkDepth(depth + 2);
   const info = checkObject(value, "a TensorInfo as { dtype, shape, encoding }");
   const encoding = checkEncoding(info.encoding, depth);
@@ -135,17 +133,17 @@ export function checkTensor(
   name?: string,
 ): Problem[] {
   const given = checkObject(tensor, "a tensor");
-  const [{ number }, shape, checked] = [
-    checkDType(given.dtype),
-    checkShape(given.shape),
-    checkInfo(info),
-  ];
+  const { number } = checkDType(given.dtype);
+  const shape = checkShape(given.shape);
+  const checked = checkInfo(info);
   const input = checkText(
     name ?? checked.encoding.name ?? checked.encoding.valuesName ?? "",
     "name",
   );
-  return infoModule
-    .call((wasm) => wasm.checkTensor(number, shape, checked))
+  return basics
+    .call((wasm) =>
+      wasm.checkTensor(number, shape, checked.encoding.kind, checked.dtype, checked.shape ?? null),
+    )
     .map((problem) => {
       const { kind, axis, expected, found } = problem;
       const where = axis === undefined ? "" : ` on axis ${axis}`;

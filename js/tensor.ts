@@ -1,9 +1,11 @@
 // Builds tensors from ordinary JavaScript values.
-import { describe, TensorProtoError, unexpected } from "./errors.js";
-import { DTYPE_LIST, type DTypeInfo, MAX_RANK, typedArrayName } from "./runtime/arrays.js";
-import { checkDType, checkOptions, checkShape, checkTensorTypes } from "./runtime/check.js";
-import { callForTensor, analysis } from "./runtime/analysis-module.js";
-import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./types.js";
+import { exactly } from "./cast.js";
+import { describe, TensorProtoError, unexpected } from "./runtime/errors.js";
+import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "./runtime/arrays.js";
+import { checkDType, checkOptions, checkShape } from "./runtime/check.js";
+import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./runtime/types.js";
+
+export { exactly };
 
 export interface Complex {
   re: number;
@@ -31,9 +33,9 @@ export interface TensorOptions<D extends DType = DType> {
 /** The plain dtype whose data is this kind of typed array. */
 function dtypeOfArray(name: string): DType {
   if (name === "Float16Array") return "float16";
-  const isPlain = ({ kind }: DTypeInfo): boolean => kind !== "smallFloat" && kind !== "complex";
+  const isPlain = ({ kind }: DTypeRow): boolean => kind !== "smallFloat" && kind !== "complex";
   const matches = DTYPE_LIST.filter((dtype) => dtype.array === name && isPlain(dtype));
-  return (matches.find((dtype) => !dtype.name.startsWith("q")) as DTypeInfo).name;
+  return (matches.find((dtype) => !dtype.isQuantized) as DTypeRow).name;
 }
 
 function dtypeOfLeaf(leaf: unknown): DType {
@@ -81,7 +83,7 @@ function flatten(
 }
 
 /** Holds numeric leaves, unchanged, in the widest dtype of their kind. */
-function widen(leaves: unknown[], target: DTypeInfo): { dtype: DType; data: NumericArray } {
+function widen(leaves: unknown[], target: DTypeRow): { dtype: DType; data: NumericArray } {
   const refuse = (leaf: unknown, index: number): never => {
     const message = `expected a value that ${target.name} can hold, found ${describe(leaf)} at index ${index}`;
     throw new TensorProtoError("INVALID_VALUE", message);
@@ -121,23 +123,10 @@ function widen(leaves: unknown[], target: DTypeInfo): { dtype: DType; data: Nume
   return { dtype: "complex128", data: Float64Array.from(parts) };
 }
 
-/** Checks a tensor and converts it to `dtype`, refusing any change but the rounding of floats. */
-export function exactly(source: unknown, dtype?: DTypeInfo): Tensor {
-  const checked = checkTensorTypes(source);
-  if (dtype && dtype !== checked.dtype) {
-    return callForTensor((wasm, host) => wasm.cast(host.hold(checked), dtype.number, true));
-  }
-  analysis.call((wasm, host) => {
-    wasm.validate(host.hold(checked));
-  });
-  const data = checked.dtype.kind === "string" ? checked.data : (source as Tensor).data;
-  return { dtype: checked.dtype.name, shape: checked.shape, data } as Tensor;
-}
-
 function fromTypedArray(
   array: NumericArray,
   name: string,
-  dtype: DTypeInfo | undefined,
+  dtype: DTypeRow | undefined,
   shape?: number[],
 ): Tensor {
   const { buffer, byteOffset, length } = array;

@@ -1,9 +1,9 @@
 // Turns tensors into ordinary JavaScript values.
-import { TensorProtoError } from "./errors.js";
+import { cast, exactly } from "./cast.js";
+import { TensorProtoError } from "./runtime/errors.js";
 import { checkDType } from "./runtime/check.js";
-import { type Complex, exactly } from "./tensor.js";
-import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./types.js";
-import { cast } from "./values.js";
+import type { Complex } from "./tensor.js";
+import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./runtime/types.js";
 import { unpackVariant } from "./variants.js";
 
 export type Nested<Element> = Element | Nested<Element>[];

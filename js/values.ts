@@ -1,13 +1,9 @@
-import { unexpected } from "./errors.js";
-import {
-  checkDType,
-  checkInteger,
-  checkObject,
-  checkOptions,
-  checkTensorTypes,
-} from "./runtime/check.js";
-import { callForTensor, analysis } from "./runtime/analysis-module.js";
-import type { NumericDType, Tensor } from "./types.js";
+import { unexpected } from "./runtime/errors.js";
+import { checkInteger, checkObject, checkOptions, checkTensorTypes } from "./runtime/check.js";
+import { analysis } from "./runtime/analysis-module.js";
+import type { Tensor } from "./runtime/types.js";
+
+export { cast } from "./cast.js";
 
 /** As in NumPy: `a` matches `b` if `|a - b| <= atol + rtol * |b|`. Both are 0 by default. */
 export interface Tolerance {
@@ -60,16 +56,6 @@ function checkTolerance(tolerance: Tolerance): [rtol: number, atol: number] {
   return [check(rtol), check(atol)];
 }
 
-/**
- * Converts between numeric dtypes as `tf.cast` does: floats round to nearest even, integers wrap,
- * and fractions and imaginary parts are dropped. A float outside an integer's range saturates.
- */
-export function cast<D extends NumericDType>(tensor: Tensor, dtype: D): Tensor<D> {
-  const checked = checkTensorTypes(tensor);
-  const { number } = checkDType(dtype);
-  return callForTensor((wasm, host) => wasm.cast(host.hold(checked), number, false)) as Tensor<D>;
-}
-
 /** Summarises a numeric tensor. Complex elements count by their magnitude. */
 export function stats(tensor: Tensor, options: { bins?: number } = {}): Stats {
   const bins = checkInteger(checkOptions(options).bins ?? 32, "bins", 1, 65536);
@@ -96,7 +82,7 @@ export function compare(a: Tensor, b: Tensor, tolerance: Tolerance = {}): Compar
 /** `a - b`, or its magnitude if either is complex. It is 0 wherever `equals` sees no difference. */
 export function difference(a: Tensor, b: Tensor): Tensor<"float64"> {
   const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
-  return callForTensor((wasm, host) =>
+  return analysis.callForTensor((wasm, host) =>
     wasm.difference(host.hold(first), host.hold(second)),
   ) as Tensor<"float64">;
 }

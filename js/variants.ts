@@ -1,8 +1,8 @@
 // The variant types that TensorFlow itself writes.
-import { TensorProtoError } from "./errors.js";
+import { TensorProtoError } from "./runtime/errors.js";
 import { checkBytes, checkList, checkObject } from "./runtime/check.js";
-import { analysis } from "./runtime/analysis-module.js";
-import type { PartialShape, StatedDType, Tensor, Variant } from "./types.js";
+import { basics } from "./runtime/basics-module.js";
+import type { PartialShape, StatedDType, Tensor, Variant } from "./runtime/types.js";
 
 export interface UnpackedList {
   kind: "list";
@@ -13,6 +13,9 @@ export interface UnpackedList {
   /** `null` in a slot that was never set. */
   items: (Tensor | null)[];
 }
+
+/** What the metadata of a TensorList says. */
+export type ListMetadata = Omit<UnpackedList, "kind" | "items"> & { unset: number[] };
 
 export interface UnpackedRagged {
   kind: "ragged";
@@ -34,7 +37,7 @@ function malformed(expected: string): never {
 }
 
 function unpackList(metadata: Uint8Array, tensors: Tensor[]): UnpackedList {
-  const { unset, ...list } = analysis.call((wasm, host) =>
+  const { unset, ...list } = basics.call((wasm, host) =>
     wasm.listMetadata(host.hold(metadata), metadata.length, tensors.length),
   );
   let skipped = 0;

@@ -2,13 +2,15 @@
 import { buildWasm } from "./build-wasm.js";
 import { installDependencies } from "./dependencies.js";
 import { generateMessages } from "./generate-messages.js";
-import { generateTables } from "./generate.js";
 import { generateNotices } from "./notices.js";
 import { compilerEnvironment } from "./toolchain.js";
+import { generateFromHeaders } from "./typescript/headers.js";
+import { generateTables } from "./typescript/tables.js";
 
 installDependencies();
 const env = compilerEnvironment();
 generateTables();
+generateFromHeaders();
 generateNotices(env);
 generateMessages(env);
 const isRunDirectly = process.argv[1] === import.meta.filename;

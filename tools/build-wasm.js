@@ -1,10 +1,15 @@
 // Compiles the C++ to the modules in js/generated/.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
 import { writeGenerated } from "./generate.js";
-import { root, setUp } from "./run.js";
+import { filesUnder, root, setUp } from "./run.js";
+import { declareModule } from "./typescript/bindings.js";
 
 export const WASM_BUILD = join(root, "build/wasm");
+
+export function moduleNames() {
+  return filesUnder("cmake/modules", ".cmake").map((path) => basename(path, ".cmake"));
+}
 
 /**
  * @param {NodeJS.ProcessEnv} env From compilerEnvironment.
@@ -18,13 +23,13 @@ export function buildWasm(env, only) {
   // A module that is new since the last build is no target until the build files are made again.
   setUp("cmake", ["--build", WASM_BUILD, "--", "--quiet", "build.ninja"], { env });
   setUp("cmake", ["--build", WASM_BUILD, "--", "--quiet", "-k", "0", ...targets], { env });
-  const modules = join(WASM_BUILD, "modules");
-  for (const name of only.length > 0 ? only.map((each) => `${each}.js`) : readdirSync(modules)) {
-    writeGenerated(`js/generated/${name}`, "src/", readFileSync(join(modules, name), "utf8"));
-    writeGenerated(
-      `js/generated/${name.replace(/js$/, "d.ts")}`,
-      "src/",
-      "export default function instantiate(settings: object): unknown;\n",
-    );
+  for (const name of only.length > 0 ? only : moduleNames()) {
+    const built = (/** @type {string} */ extension) =>
+      readFileSync(join(WASM_BUILD, "modules", name + extension), "utf8");
+    const sources = built(".sources")
+      .split(";")
+      .map((path) => relative(root, resolve(root, path)));
+    writeGenerated(`js/generated/${name}.js`, "src/", built(".js"));
+    writeGenerated(`js/generated/${name}.d.ts`, "src/", declareModule(sources));
   }
 }

@@ -1,7 +1,7 @@
 // Process helpers shared by the project's scripts.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { delimiter, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -56,6 +56,19 @@ export function output(command, args) {
 export function which(name, searchPath = process.env.PATH ?? "") {
   const folders = searchPath.split(delimiter);
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
+
+/**
+ * The files at any depth in a folder of the project, as sorted paths from that folder.
+ * @param {string} folder
+ * @param {string} ending
+ */
+export function filesUnder(folder, ending) {
+  const paths = readdirSync(join(root, folder), { recursive: true, encoding: "utf8" });
+  return paths
+    .filter((path) => path.endsWith(ending))
+    .map((path) => path.replaceAll(sep, "/"))
+    .sort();
 }
 
 /**

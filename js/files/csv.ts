@@ -1,6 +1,6 @@
 import { TensorProtoError, unexpected } from "../errors.js";
 import { checkString, checkTensorTypes } from "../runtime/check.js";
-import { analysis } from "../runtime/analysis-module.js";
+import { basics } from "../runtime/basics-module.js";
 import type { NumericArray, Tensor } from "../types.js";
 import { formatElements } from "../values.js";
 
@@ -67,7 +67,7 @@ export function toCsv(tensor: Tensor): string {
     unexpected("numbers or strings for a CSV", dtype.name, "UNSUPPORTED");
   }
   checkLimit(data.length, MAX_CELLS, "cells");
-  analysis.call((wasm, host) => wasm.validate(host.hold(checked)));
+  basics.call((wasm, host) => wasm.validate(host.hold(checked)));
 
   const columns = (shape.length < 2 ? 1 : (shape.at(-1) ?? 1)) * (dtype.kind === "complex" ? 2 : 1);
   let csv = "";

@@ -1,2 +1,9 @@
 // @generated from src/ by `npm run build`. Do not edit.
-export default function instantiate(settings: object): unknown;
+import type { Handle } from "../runtime/host.js";
+
+export interface Bindings {
+  decodeTensorInfo(bytes: Handle, size: number): import("../tensor-info.js").TensorInfo;
+  encodeTensorInfo(value: import("../tensor-info.js").CheckedInfo): Uint8Array<ArrayBuffer>;
+}
+
+export default function instantiate(settings: object): Bindings;

@@ -1,2 +1,7 @@
 // @generated from src/ by `npm run build`. Do not edit.
-export default function instantiate(settings: object): unknown;
+import type { Handle } from "../runtime/host.js";
+
+export interface Bindings {
+}
+
+export default function instantiate(settings: object): Bindings;

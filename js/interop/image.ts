@@ -1,4 +1,4 @@
-import { TensorProtoError, unexpected } from "../errors.js";
+import { TensorProtoError, unexpected } from "../runtime/errors.js";
 import { typedArrayName } from "../runtime/arrays.js";
 import {
   checkDType,
@@ -8,9 +8,9 @@ import {
   checkOptions,
   checkTensorTypes,
 } from "../runtime/check.js";
-import { callForTensor } from "../runtime/analysis-module.js";
+import { analysis } from "../runtime/analysis-module.js";
 import { tensor } from "../tensor.js";
-import type { DType, Tensor } from "../types.js";
+import type { DType, Tensor } from "../runtime/types.js";
 import { gather } from "./strided.js";
 
 /** An `ImageData`, or any buffer of grey, grey and alpha, RGB or RGBA pixels. */
@@ -36,7 +36,7 @@ export interface RgbaImage {
 function convert(image: Tensor, channels: number, dtype: DType, [black, white] = [0, 0]): Tensor {
   const checked = checkTensorTypes(image);
   const { number } = checkDType(dtype);
-  return callForTensor((wasm, host) =>
+  return analysis.callForTensor((wasm, host) =>
     wasm.convertImage(host.hold(checked), channels, number, black, white),
   );
 }

@@ -1,7 +1,7 @@
 import { checkInteger, checkList, checkShape } from "../runtime/check.js";
-import { callForTensor } from "../runtime/analysis-module.js";
+import { analysis } from "../runtime/analysis-module.js";
 import { rearrange } from "../rearrange.js";
-import type { Tensor } from "../types.js";
+import type { Tensor } from "../runtime/types.js";
 
 /** Copies a view of the vector `flat` into row-major order. Strides and offset count elements. */
 export function gather(flat: Tensor, shape: unknown, strides: unknown, offset: unknown): Tensor {
@@ -11,6 +11,6 @@ export function gather(flat: Tensor, shape: unknown, strides: unknown, offset: u
   );
   const start = checkInteger(offset, "offset", Number.MIN_SAFE_INTEGER);
   return rearrange([flat], ([source]) =>
-    callForTensor((wasm, host) => wasm.gather(host.hold(source), sizes, steps, start)),
+    analysis.callForTensor((wasm, host) => wasm.gather(host.hold(source), sizes, steps, start)),
   );
 }

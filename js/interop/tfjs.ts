@@ -1,9 +1,8 @@
 // TensorFlow.js, which is passed in rather than imported.
-import { TensorProtoError, unexpected } from "../errors.js";
+import { cast, exactly } from "../cast.js";
+import { TensorProtoError, unexpected } from "../runtime/errors.js";
 import { checkDType, checkObject } from "../runtime/check.js";
-import { exactly } from "../tensor.js";
-import type { Tensor } from "../types.js";
-import { cast } from "../values.js";
+import type { Tensor } from "../runtime/types.js";
 
 /** The parts of a `tf.Tensor` that are used. */
 export interface TfjsTensor {

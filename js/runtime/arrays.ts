@@ -1,5 +1,6 @@
+import { ARRAY_TYPE_NAMES } from "../generated/base/host.js";
 import { DTYPES } from "../generated/tables.js";
-import type { DType, NumericArray } from "../types.js";
+import type { DType, NumericArray } from "./types.js";
 
 export interface ArrayType {
   readonly name: string;
@@ -8,37 +9,46 @@ export interface ArrayType {
   new (buffer: ArrayBufferLike, byteOffset?: number, length?: number): NumericArray;
 }
 
-/** In the order of ArrayType in src/base/host.h. */
-export const ARRAY_TYPES = [
-  Uint8Array,
-  Int8Array,
-  Uint16Array,
-  Int16Array,
-  Uint32Array,
-  Int32Array,
-  BigUint64Array,
-  BigInt64Array,
-  Float32Array,
-  Float64Array,
-] as readonly ArrayType[];
+const ARRAY_TYPES_BY_NAME = {
+  uint8: Uint8Array,
+  int8: Int8Array,
+  uint16: Uint16Array,
+  int16: Int16Array,
+  uint32: Uint32Array,
+  int32: Int32Array,
+  uint64: BigUint64Array,
+  int64: BigInt64Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
 
-export const MAX_RANK = 254;
-export const UINT8 = 0;
-export const UINT32 = 4;
-export const FLOAT64 = 9;
+/** The class for each number of the C++ ArrayType. */
+export const ARRAY_TYPES: readonly ArrayType[] = ARRAY_TYPE_NAMES.map(
+  (name) => ARRAY_TYPES_BY_NAME[name],
+);
 
-export interface DTypeInfo {
+export { MAX_RANK } from "../generated/base/limits.js";
+export const UINT8 = ARRAY_TYPE_NAMES.indexOf("uint8");
+export const UINT32 = ARRAY_TYPE_NAMES.indexOf("uint32");
+export const INT32 = ARRAY_TYPE_NAMES.indexOf("int32");
+export const FLOAT64 = ARRAY_TYPE_NAMES.indexOf("float64");
+
+/** A row of the dtype table. `dtypeInfo` gives the public form. */
+export interface DTypeRow {
   name: DType;
   number: number;
   kind: (typeof DTYPES)[DType]["kind"];
   /** Null unless the dtype is numeric. */
   array: string | null;
+  bits: number;
+  isQuantized: boolean;
+  numpyKind: string | null;
   /** The index in ARRAY_TYPES, or -1. */
   type: number;
 }
 
 /** In the order of their numbers, which start at 1. */
-export const DTYPE_LIST: readonly DTypeInfo[] = Object.entries(DTYPES).map(([name, row]) => ({
+export const DTYPE_LIST: readonly DTypeRow[] = Object.entries(DTYPES).map(([name, row]) => ({
   name: name as DType,
   ...row,
   type: ARRAY_TYPES.findIndex((type) => type.name === row.array),
@@ -49,4 +59,10 @@ export function typedArrayName(value: unknown): string | undefined {
   if (!ArrayBuffer.isView(value)) return undefined;
   const name = (value as NumericArray)[Symbol.toStringTag] as string;
   return name === "Uint8ClampedArray" ? "Uint8Array" : name === "DataView" ? undefined : name;
+}
+
+/** The number of elements in a shape. */
+export function countOf(shape: readonly number[]): number {
+  // The other sizes of an empty shape may multiply to infinity.
+  return shape.includes(0) ? 0 : shape.reduce((count, size) => count * size, 1);
 }

@@ -1,11 +1,13 @@
 // Checks the JavaScript types of arguments and copies their structure, so that no getter or proxy
 // runs during a call into a module. The rules about tensors themselves are in the C++.
-import { tagOf, TensorProtoError, unexpected } from "../errors.js";
-import type { Bytes, NumericArray } from "../types.js";
-import { DTYPE_LIST, type DTypeInfo, MAX_RANK, typedArrayName } from "./arrays.js";
+import { MAX_NESTING } from "../generated/base/limits.js";
+import { REF_OFFSET } from "../generated/tensor/dtype.js";
+import { tagOf, TensorProtoError, unexpected } from "./errors.js";
+import type { Bytes, NumericArray, ResourceHandle, Variant } from "./types.js";
+import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "./arrays.js";
 
 export interface Checked {
-  dtype: DTypeInfo;
+  dtype: DTypeRow;
   shape: number[];
   data: NumericArray | unknown[];
   /** The length of each string, taken while it is in the cache. */
@@ -16,10 +18,9 @@ export interface Checked {
 export type CheckedSlice = string | number[];
 
 /** Stops a cycle. The C++ applies the exact limit. */
-export const MAX_DEPTH = 100;
-const REF_OFFSET = 100;
+export const MAX_DEPTH = MAX_NESTING;
 
-const DTYPES_BY_NAME = /* @__PURE__ */ new Map<unknown, DTypeInfo>(
+const DTYPES_BY_NAME = /* @__PURE__ */ new Map<unknown, DTypeRow>(
   /* @__PURE__ */ DTYPE_LIST.map((dtype) => [dtype.name, dtype]),
 );
 const utf8 = /* @__PURE__ */ new TextEncoder();
@@ -91,7 +92,7 @@ export function checkDepth(depth: number): void {
   );
 }
 
-export function checkDType(name: unknown): DTypeInfo {
+export function checkDType(name: unknown): DTypeRow {
   return DTYPES_BY_NAME.get(name) ?? unexpected('a dtype such as "float32"', name, "INVALID_DTYPE");
 }
 
@@ -196,7 +197,27 @@ function checkVariant(value: unknown, depth: number): object {
   };
 }
 
-function checkData(dtype: DTypeInfo, data: unknown, depth: number): Checked["data"] {
+const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+
+function isEmptyVariant(value: unknown): boolean {
+  const { typeName, metadata, tensors } = Object(value) as Partial<Variant>;
+  return (
+    typeName === "" &&
+    metadata instanceof Uint8Array &&
+    metadata.length === 0 &&
+    isEmptyList(tensors)
+  );
+}
+
+function isEmptyHandle(value: unknown): boolean {
+  const { device, container, name, hashCode, maybeTypeName, dtypesAndShapes } = Object(
+    value,
+  ) as Partial<ResourceHandle>;
+  const hasNoNames = device === "" && container === "" && name === "" && maybeTypeName === "";
+  return hasNoNames && hashCode === 0n && isEmptyList(dtypesAndShapes);
+}
+
+function checkData(dtype: DTypeRow, data: unknown, depth: number): Checked["data"] {
   if (dtype.array !== null) {
     if (typedArrayName(data) === dtype.array) {
       // An array whose buffer is detached looks empty.
@@ -210,11 +231,18 @@ function checkData(dtype: DTypeInfo, data: unknown, depth: number): Checked["dat
     );
   }
   if (!Array.isArray(data)) unexpected(`${dtype.name} data as an array`, data, "DTYPE_MISMATCH");
-  return checkList(
-    data,
+  const isResource = dtype.kind === "resource";
+  // A few bytes can decode to millions of empty elements. Those at the end are left as holes, which
+  // the C++ does not read.
+  let stored = data.length;
+  while (stored > 0 && (isResource ? isEmptyHandle : isEmptyVariant)(data[stored - 1])) stored--;
+  const checked = checkList(
+    data.slice(0, stored),
     "data",
-    dtype.kind === "resource" ? checkHandle : (item) => checkVariant(item, depth + 1),
+    isResource ? checkHandle : (item) => checkVariant(item, depth + 1),
   );
+  checked.length = data.length;
+  return checked;
 }
 
 export function checkTensorTypes(value: unknown, depth = 0): Checked {

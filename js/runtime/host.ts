@@ -1,12 +1,13 @@
 // The JavaScript half of src/base/host.h: it holds the arrays of one call and copies bytes between
 // them and the module's memory. It decides nothing.
+import { NO_HANDLE } from "../generated/base/host.js";
 import type { ErrorCode } from "../generated/tables.js";
-import type { NumericArray, ResourceHandle, Variant } from "../types.js";
+import type { NumericArray, ResourceHandle, Variant } from "./types.js";
 import {
   ARRAY_TYPES,
   type ArrayType,
   DTYPE_LIST,
-  type DTypeInfo,
+  type DTypeRow,
   FLOAT64,
   MAX_RANK,
   UINT32,
@@ -17,7 +18,7 @@ import { copyShort, MAX_SHORT_COPY } from "./short-copy.js";
 
 /** Names a value until the call returns. */
 export type Handle = number;
-export const NO_HANDLE = -1;
+export { NO_HANDLE };
 
 /** Below this, zeroing an array costs less than Node's way around it. */
 const WORTH_NOT_ZEROING = 1 << 16;
@@ -228,7 +229,7 @@ export class Host {
     const heap = this.heapOf(FLOAT64);
     const shape = new Array<number>(rank);
     for (let axis = 0; axis < rank; axis++) shape[axis] = heap[(shapeAt >> 3) + axis] as number;
-    const dtype = (DTYPE_LIST[number - 1] as DTypeInfo).name;
+    const dtype = (DTYPE_LIST[number - 1] as DTypeRow).name;
     const data = this.#values[dataHandle];
     if (dtype === "variant" || dtype === "resource") {
       const objects = data as unknown[];

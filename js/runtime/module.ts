@@ -1,15 +1,39 @@
-import { TensorProtoError } from "../errors.js";
-import { Host } from "./host.js";
+import { TensorProtoError } from "./errors.js";
+import { type Handle, Host } from "./host.js";
+import type { Tensor } from "./types.js";
 
 /** A heap never shrinks, so an instance that has grown past this is dropped after the call. */
 const MAX_KEPT_HEAP = 32 << 20;
+
+/** What it means when an exception comes out of the C++, which throws none itself. */
+function interruption(cause: unknown): TensorProtoError {
+  if (cause instanceof TensorProtoError) return cause;
+  // The C++ aborts only when it cannot allocate. Errors may come from another realm, as under Jest.
+  const { name, message } = Object(cause) as Partial<Error>;
+  if (name === "RangeError" || message?.startsWith("Aborted")) {
+    return new TensorProtoError("OUT_OF_MEMORY", "there is not enough memory for this input", {
+      cause,
+    });
+  }
+  // The host throws a TypeError on reading an array that is detached or was resized.
+  if (name === "TypeError") {
+    return new TensorProtoError("INVALID_ARGUMENT", `could not read the input: ${message}`, {
+      cause,
+    });
+  }
+  return new TensorProtoError(
+    "INTERNAL",
+    `a bug in tensorproto stopped this call: ${String(cause)}`,
+    { cause },
+  );
+}
 
 /** A WebAssembly module that starts on first use and keeps nothing from one call to the next. */
 export class Module<Exports> {
   readonly #instantiate: (settings: object) => unknown;
   #instance: { wasm: Exports; host: Host } | undefined;
 
-  constructor(instantiate: (settings: object) => unknown) {
+  constructor(instantiate: ((settings: object) => Exports) | ((settings: object) => object)) {
     this.#instantiate = instantiate;
   }
 
@@ -40,19 +64,17 @@ export class Module<Exports> {
     try {
       result = use(wasm, host);
     } catch (cause) {
-      const outOfMemory = cause instanceof RangeError || /abort/i.test(String(cause));
-      throw outOfMemory
-        ? new TensorProtoError("OUT_OF_MEMORY", "there is not enough memory for this input", {
-            cause,
-          })
-        : new TensorProtoError("INVALID_ARGUMENT", `could not read the input: ${String(cause)}`, {
-            cause,
-          });
+      throw interruption(cause);
     }
     const { failure } = host;
     host.release();
     if (host.heapSize <= MAX_KEPT_HEAP) this.#instance = instance;
     if (failure) throw new TensorProtoError(failure.code, failure.message, failure);
     return result;
+  }
+
+  /** Calls a function that returns the handle of a tensor. */
+  callForTensor(use: (wasm: Exports, host: Host) => Handle): Tensor {
+    return this.call((wasm, host) => host.value(use(wasm, host)) as Tensor);
   }
 }

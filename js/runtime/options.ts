@@ -1,10 +1,7 @@
 // Checks the options that every function that decodes or encodes tensors takes.
-import type { DecodeOptions, EncodeOptions } from "../codec.js";
-import { unexpected } from "../errors.js";
+import { STORAGES } from "../generated/tensor/encode.js";
 import { checkDType, type CheckedSlice, checkOptions, checkSlice } from "./check.js";
-
-/** In the order of Storage in src/tensor/encode.h. */
-const STORAGES: readonly unknown[] = ["auto", "content", "fields", "compact"];
+import { unexpected } from "./errors.js";
 
 export interface CheckedDecodeOptions {
   /** 0 for any. */
@@ -23,7 +20,7 @@ const DEFAULTS: CheckedDecodeOptions = {
   maxBytes: 2 ** 31,
 };
 
-export function checkDecodeOptions(options: DecodeOptions | undefined): CheckedDecodeOptions {
+export function checkDecodeOptions(options: object | undefined): CheckedDecodeOptions {
   if (options === undefined) return DEFAULTS;
   const {
     dtype,
@@ -45,9 +42,9 @@ export function checkDecodeOptions(options: DecodeOptions | undefined): CheckedD
   };
 }
 
-export function checkStorage(options: EncodeOptions | undefined): number {
+export function checkStorage(options: object | undefined): number {
   if (options === undefined) return 0;
   const { storage = "auto" } = checkOptions(options);
-  const index = STORAGES.indexOf(storage);
+  const index = STORAGES.findIndex((name) => name === storage);
   return index >= 0 ? index : unexpected(`storage as one of ${STORAGES.join(", ")}`, storage);
 }

@@ -16,7 +16,7 @@ struct Range {
   uint64_t end() const { return offset + size; }
 };
 
-// In the order of ARRAY_TYPES in js/runtime/arrays.ts.
+// @typescript ARRAY_TYPE_NAMES
 enum class ArrayType : uint8_t {
   kUint8,
   kInt8,
@@ -32,6 +32,7 @@ enum class ArrayType : uint8_t {
 
 // Names an array or a list of strings until the call into the core returns.
 using Handle = int32_t;
+// @typescript
 inline constexpr Handle kNoHandle = -1;
 
 namespace host {

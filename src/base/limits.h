@@ -5,8 +5,10 @@
 
 namespace tensorproto {
 
+// @typescript
 inline constexpr size_t kMaxRank = 254;
 // Messages and groups inside one another, counted as protobuf counts them.
+// @typescript
 inline constexpr int kMaxNesting = 100;
 inline constexpr uint64_t kMaxEncodedBytes = (uint64_t{1} << 31) - 1;
 inline constexpr uint64_t kDefaultMaxBytes = uint64_t{1} << 31;

@@ -1,9 +1,10 @@
 #include "base/text.h"
 
-#include <google/protobuf/stubs/common.h>
-
 #include <array>
 #include <bit>
+
+#include "base/limits.h"
+#include "base/protobuf_internals.h"
 
 namespace tensorproto {
 namespace {
@@ -16,9 +17,11 @@ size_t PrintableLength(std::string_view bytes) {
   if (length > bytes.size() || !IsUtf8(bytes.substr(0, length))) return 0;
   uint32_t code = lead & (0x7fU >> length);
   for (size_t i = 1; i < length; ++i) code = code << 6 | (bytes[i] & 0x3f);
+  // These are the characters that escapeControls escapes in JavaScript.
   const bool control = code < 0xa0;
-  const bool reorders_text =
-      (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  const bool reorders_text = code == 0x061c || code == 0x200e || code == 0x200f ||
+                             (code >= 0x2028 && code <= 0x202e) ||
+                             (code >= 0x2066 && code <= 0x2069);
   return control || reorders_text ? 0 : length;
 }
 
@@ -85,9 +88,25 @@ std::string Quote(std::string_view bytes, size_t limit) {
   return out;
 }
 
-bool IsUtf8(std::string_view bytes) {
-  return google::protobuf::internal::IsStructurallyValidUTF8(bytes.data(),
-                                                             static_cast<int>(bytes.size()));
+std::string_view TrimSpace(std::string_view text) {
+  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
+
+bool ParseInteger(std::string_view text, int64_t* number) {
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  *number = 0;
+  for (const char digit : text) {
+    if (digit < '0' || digit > '9' || *number > kMaxSafeInteger) return false;
+    *number = *number * 10 + (digit - '0');
+  }
+  if (negative) *number = -*number;
+  return !text.empty();
+}
+
+bool IsUtf8(std::string_view bytes) { return protobuf_internals::IsUtf8(bytes); }
 
 }  // namespace tensorproto

@@ -37,6 +37,12 @@ std::string Plural(uint64_t count, const char* noun);
 // stay text in a terminal. Bytes past `limit` become "...".
 std::string Quote(std::string_view bytes, size_t limit = 64);
 
+// Without the ASCII white space at either end.
+std::string_view TrimSpace(std::string_view text);
+
+// Reads decimal digits after an optional sign. It refuses numbers far beyond 2^53.
+bool ParseInteger(std::string_view text, int64_t* number);
+
 bool IsUtf8(std::string_view bytes);
 
 }  // namespace tensorproto

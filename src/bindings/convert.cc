@@ -3,6 +3,7 @@
 #include <array>
 
 #include "bindings/host.h"
+#include "tensor/numpy_slice.h"
 
 namespace tensorproto {
 namespace {
@@ -17,33 +18,31 @@ val Host() { return val::module_property("host"); }
 
 val Offset(uint64_t offset) { return offset == kNoOffset ? val::undefined() : Number(offset); }
 
-val HandleToJs(const tensorflow::ResourceHandleProto& handle) {
-  const val entries = val::array();
-  for (const auto& entry : handle.dtypes_and_shapes()) {
-    PartialShape shape;
-    (void)ReadPartialShape(entry.shape(), &shape);  // The decoder has checked it.
-    Push(entries,
-         Object({{"dtype", DTypeToJs(entry.dtype())}, {"shape", PartialShapeToJs(shape)}}));
+val ResourceToJs(const Resource& resource) {
+  const val parts = val::array();
+  for (const Resource::Part& part : resource.parts) {
+    Push(parts,
+         Object({{"dtype", DTypeToJs(part.dtype)}, {"shape", PartialShapeToJs(part.shape)}}));
   }
-  return Object({{"device", Text(handle.device())},
-                 {"container", Text(handle.container())},
-                 {"name", Text(handle.name())},
-                 {"hashCode", val(handle.hash_code())},
-                 {"maybeTypeName", Text(handle.maybe_type_name())},
-                 {"dtypesAndShapes", entries}});
+  return Object({{"device", Text(resource.device)},
+                 {"container", Text(resource.container)},
+                 {"name", Text(resource.name)},
+                 {"hashCode", val(resource.hash_code)},
+                 {"maybeTypeName", Text(resource.maybe_type_name)},
+                 {"dtypesAndShapes", parts}});
 }
 
-void HandleFromJs(const val& value, tensorflow::ResourceHandleProto* handle) {
-  handle->set_device(TextOf(Get(value, "device")));
-  handle->set_container(TextOf(Get(value, "container")));
-  handle->set_name(TextOf(Get(value, "name")));
-  handle->set_hash_code(Get(value, "hashCode").as<uint64_t>());
-  handle->set_maybe_type_name(TextOf(Get(value, "maybeTypeName")));
-  const val entries = Get(value, "dtypesAndShapes");
-  for (size_t i = 0; i < LengthOf(entries); ++i) {
-    auto* entry = handle->add_dtypes_and_shapes();
-    entry->set_dtype(static_cast<tensorflow::DataType>(IntegerOf(Get(At(entries, i), "dtype"))));
-    WritePartialShape(PartialShapeFromJs(Get(At(entries, i), "shape")), entry->mutable_shape());
+void ResourceFromJs(const val& value, Resource* resource) {
+  resource->device = TextOf(Get(value, "device"));
+  resource->container = TextOf(Get(value, "container"));
+  resource->name = TextOf(Get(value, "name"));
+  resource->hash_code = Get(value, "hashCode").as<uint64_t>();
+  resource->maybe_type_name = TextOf(Get(value, "maybeTypeName"));
+  const val parts = Get(value, "dtypesAndShapes");
+  for (size_t i = 0; i < LengthOf(parts); ++i) {
+    Resource::Part& part = resource->parts.emplace_back();
+    part.dtype = static_cast<int32_t>(IntegerOf(Get(At(parts, i), "dtype")));
+    part.shape = PartialShapeFromJs(Get(At(parts, i), "shape"));
   }
 }
 
@@ -51,7 +50,7 @@ Handle MakeTensor(const Tensor& tensor);
 
 [[gnu::noinline]] Handle ObjectsToJs(const Tensor& tensor) {
   const val objects = val::array();
-  for (const auto& handle : tensor.resources) Push(objects, HandleToJs(handle));
+  for (const Resource& resource : tensor.resources) Push(objects, ResourceToJs(resource));
   for (const Variant& variant : tensor.variants) {
     const val tensors = val::array();
     for (const Tensor& nested : variant.tensors) Push(tensors, ValueOf(MakeTensor(nested)));
@@ -75,8 +74,9 @@ Handle MakeTensor(const Tensor& tensor) {
   const val objects = ValueOf(tensor->data);
   for (size_t i = 0; i < tensor->count; ++i) {
     const val object = At(objects, i);
+    if (object.isUndefined()) break;  // The empty elements at the end are left out.
     if (tensor->dtype->kind == Kind::kResource) {
-      HandleFromJs(object, &tensor->resources.emplace_back());
+      ResourceFromJs(object, &tensor->resources.emplace_back());
       continue;
     }
     Variant& variant = tensor->variants.emplace_back();
@@ -185,10 +185,11 @@ val SliceToJs(const Slice& slice) {
 }
 
 Status SliceFromJs(const val& value, Slice* slice) {
-  if (value.isString()) return ParseSlice(TextOf(value), slice);
-  const Shape numbers = ShapeFromJs(value);
-  for (size_t i = 0; i + 1 < numbers.size(); i += 2) slice->push_back({numbers[i], numbers[i + 1]});
-  return CheckSlice(*slice);
+  if (value.isString()) {
+    const std::string text = TextOf(value);
+    return IsNumpySlice(text) ? ParseNumpySlice(text, slice) : ParseSlice(text, slice);
+  }
+  return SliceFromNumbers(ShapeFromJs(value), slice);
 }
 
 [[gnu::noinline]] val WarningsToJs(const Warnings& warnings) {

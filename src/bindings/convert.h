@@ -18,6 +18,14 @@ namespace tensorproto {
 
 using emscripten::val;
 
+struct TypeScriptType {
+  consteval TypeScriptType(const char* /*text*/) {}
+};
+
+// A val, with the type that it has in a module's generated declarations: Js<"number[] | null">.
+template <TypeScriptType>
+using Js = val;
+
 val ErrorToJs(const Error& error);
 
 // Gives a failure to JavaScript, which throws it once the call has returned.
@@ -61,7 +69,8 @@ PartialShape PartialShapeFromJs(const val& shape);
 val DTypeToJs(int32_t number);
 
 val SliceToJs(const Slice& slice);
-// From a spec string, or the start and length of each axis in one flat array.
+// From a spec string, or the start and length of each axis in one flat array. A slice in brackets
+// must be one that needs no shape.
 Status SliceFromJs(const val& value, Slice* slice);
 
 val WarningsToJs(const Warnings& warnings);

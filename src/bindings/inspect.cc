@@ -1,15 +1,15 @@
-// What js/inspect.ts and js/variants.ts call.
+// What js/inspect.ts calls.
+// @import { FieldSpan, Inspection, StoredElement } from "js/inspect.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/convert.h"
 #include "tensor/decode.h"
 #include "tensor/outline.h"
-#include "tensor/tensor_list.h"
 
 namespace tensorproto {
 namespace {
 
-val FieldsOf(Handle bytes, double size) {
+Js<"FieldSpan[]"> FieldsOf(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   val fields = val::array();
   for (const FieldSpan& field : ListFields(reader, {0, reader.size()})) {
@@ -24,7 +24,7 @@ val FieldsOf(Handle bytes, double size) {
   return fields;
 }
 
-val Inspect(Handle bytes, double size) {
+Js<"Inspection"> Inspect(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   Header header;
   uint64_t stored = 0;
@@ -40,7 +40,7 @@ val Inspect(Handle bytes, double size) {
                  {"fields", FieldsOf(bytes, size)}});
 }
 
-val LocateElement(Handle bytes, double size, double index, double offset) {
+Js<"StoredElement | null"> LocateElement(Handle bytes, double size, double index, double offset) {
   Reader reader(bytes, Size(size));
   Header header;
   Warnings warnings;
@@ -52,21 +52,11 @@ val LocateElement(Handle bytes, double size, double index, double offset) {
                  {"end", Number(found->bytes.end())}});
 }
 
-val ListMetadata(Handle bytes, double size, double tensors) {
-  Reader reader(bytes, Size(size));
-  TensorList list;
-  if (!Succeeded(ReadTensorList(reader, Size(tensors), &list))) return {};
-  return Object({{"elementDtype", DTypeToJs(list.element_dtype)},
-                 {"elementShape", PartialShapeToJs(list.element_shape)},
-                 {"maxLength", list.max_length < 0 ? val::null() : Number(list.max_length)},
-                 {"unset", ShapeToJs(list.unset)}});
-}
-
+// @typescript
 EMSCRIPTEN_BINDINGS(inspect) {
   emscripten::function("listFields", &FieldsOf);
   emscripten::function("inspect", &Inspect);
   emscripten::function("locate", &LocateElement);
-  emscripten::function("listMetadata", &ListMetadata);
 }
 
 }  // namespace

@@ -1,48 +1,62 @@
 // What js/slices.ts calls.
+// @import { Checked, CheckedSlice } from "js/runtime/check.ts"
+// @import { Slice } from "js/runtime/types.ts"
+// @import { ResolvedSlice } from "js/slices.ts"
 #include <emscripten/bind.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "bindings/convert.h"
 #include "tensor/cut.h"
+#include "tensor/numpy_slice.h"
 
 namespace tensorproto {
 namespace {
 
 bool Load(const val& value, Slice* slice) { return Succeeded(SliceFromJs(value, slice)); }
 
-val Decode(Handle bytes, double size) {
+Js<"Slice"> Decode(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   Slice slice;
   return Succeeded(DecodeSlice(reader, {0, reader.size()}, &slice)) ? SliceToJs(slice) : val();
 }
 
-val Encode(val value) {
+Js<"Uint8Array<ArrayBuffer>"> Encode(Js<"CheckedSlice"> value) {
   Slice slice;
   return Load(value, &slice) ? Bytes(EncodeSlice(slice)) : val();
 }
 
-val Parse(val value) {
+Js<"Slice"> Parse(Js<"CheckedSlice"> value) {
   Slice slice;
   return Load(value, &slice) ? SliceToJs(slice) : val();
 }
 
-val Print(val value) {
+Js<"string"> Print(Js<"CheckedSlice"> value) {
   Slice slice;
   return Load(value, &slice) ? Text(FormatSlice(slice)) : val();
 }
 
-val ShapeOf(val value, val whole) {
-  Slice slice;
-  const Shape shape = ShapeFromJs(whole);
-  Shape result;
+Status Resolve(const val& value, const Shape& shape, Slice* box, Shape* result) {
   uint64_t count = 0;
-  const bool fits = Load(value, &slice) && Succeeded(CountElements(shape, &count)) &&
-                    Succeeded(SliceShape(slice, shape, &result));
-  return fits ? ShapeToJs(result) : val();
+  TP_TRY(CountElements(shape, &count));
+  if (const std::string text = value.isString() ? TextOf(value) : ""; IsNumpySlice(text)) {
+    return ResolveNumpySlice(text, shape, box, result);
+  }
+  TP_TRY(SliceFromJs(value, box));
+  return SliceShape(*box, shape, result);
 }
 
-val Overlap(val first, val second) {
+Js<"ResolvedSlice"> ResolveForShape(Js<"CheckedSlice"> slice, Js<"number[]"> shape) {
+  Slice box;
+  Shape result;
+  if (!Succeeded(Resolve(slice, ShapeFromJs(shape), &box, &result))) return {};
+  const bool takes_nothing = std::ranges::find(box, 0, &Extent::length) != box.end();
+  return Object(
+      {{"slice", takes_nothing ? val::null() : SliceToJs(box)}, {"shape", ShapeToJs(result)}});
+}
+
+Js<"Slice | null"> Overlap(Js<"CheckedSlice"> first, Js<"CheckedSlice"> second) {
   Slice a;
   Slice b;
   if (!Load(first, &a) || !Load(second, &b)) return {};
@@ -50,16 +64,21 @@ val Overlap(val first, val second) {
   return both ? SliceToJs(*both) : val::null();
 }
 
-Handle CutOut(Handle tensor_value, val slice_value) {
-  Tensor tensor;
-  Slice slice;
-  Tensor result;
-  if (!Succeeded(TensorFromJs(tensor_value, &tensor)) || !Load(slice_value, &slice))
+Handle CutOut(Handle tensor, Js<"CheckedSlice"> slice) {
+  Tensor whole;
+  Slice box;
+  Shape shape;
+  if (!Succeeded(TensorFromJs(tensor, &whole)) ||
+      !Succeeded(Resolve(slice, whole.shape, &box, &shape)))
     return kNoHandle;
-  return TensorToJs(Cut(tensor, slice, &result), result);
+  Tensor result;
+  const Status status = Cut(whole, box, &result);
+  result.shape = shape;
+  return TensorToJs(status, result);
 }
 
-Handle Join(val shape, val slice_values, val tensor_values) {
+Handle Join(Js<"number[]"> shape, Js<"CheckedSlice[]"> slice_values,
+            Js<"Checked[]"> tensor_values) {
   std::vector<Slice> slices(LengthOf(slice_values));
   std::vector<Tensor> parts(slices.size());
   for (size_t i = 0; i < slices.size(); ++i) {
@@ -72,12 +91,13 @@ Handle Join(val shape, val slice_values, val tensor_values) {
   return TensorToJs(Assemble(ShapeFromJs(shape), slices, parts, &result), result);
 }
 
+// @typescript
 EMSCRIPTEN_BINDINGS(slices) {
   emscripten::function("decodeSlice", &Decode);
   emscripten::function("encodeSlice", &Encode);
   emscripten::function("parseSlice", &Parse);
   emscripten::function("formatSlice", &Print);
-  emscripten::function("sliceShape", &ShapeOf);
+  emscripten::function("resolveSlice", &ResolveForShape);
   emscripten::function("intersectSlices", &Overlap);
   emscripten::function("slice", &CutOut);
   emscripten::function("assemble", &Join);

@@ -1,8 +1,8 @@
 // What js/tensor-info.ts calls.
+// @import { CheckedInfo, TensorInfo } from "js/tensor-info.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/convert.h"
-#include "info/check.h"
 #include "tensorflow/tensor_info.pb.h"
 #include "wire/message.h"
 
@@ -122,7 +122,7 @@ Status InfoFromJs(const val& value, TensorInfo* info) {
   return {};
 }
 
-val Decode(Handle bytes, double size) {
+Js<"TensorInfo"> Decode(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   TensorInfo info;
   val result;
@@ -131,31 +131,15 @@ val Decode(Handle bytes, double size) {
   return result;
 }
 
-val Encode(val value) {
+Js<"Uint8Array<ArrayBuffer>"> Encode(Js<"CheckedInfo"> value) {
   TensorInfo info;
   return Succeeded(InfoFromJs(value, &info)) ? Bytes(SerializeMessage(info)) : val();
 }
 
-val Check(int dtype, val shape, val info) {
-  const std::string kind = TextOf(Get(Get(info, "encoding"), "kind"));
-  const val stated = Get(info, "shape");
-  const Expectation expected{kind == "dense" ? nullptr : kind.c_str(),
-                             static_cast<int32_t>(IntegerOf(Get(info, "dtype"))),
-                             stated.isUndefined() ? PartialShape() : PartialShapeFromJs(stated)};
-  val problems = val::array();
-  for (const Problem& problem : CheckTensor(*FindDType(dtype), ShapeFromJs(shape), expected)) {
-    Push(problems, Object({{"kind", Text(problem.kind)},
-                           {"axis", problem.axis < 0 ? val() : Number(problem.axis)},
-                           {"expected", Text(problem.expected)},
-                           {"found", Text(problem.found)}}));
-  }
-  return problems;
-}
-
+// @typescript
 EMSCRIPTEN_BINDINGS(tensor_info) {
   emscripten::function("decodeTensorInfo", &Decode);
   emscripten::function("encodeTensorInfo", &Encode);
-  emscripten::function("checkTensor", &Check);
 }
 
 }  // namespace

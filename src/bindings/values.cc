@@ -1,8 +1,8 @@
 // What js/values.ts and js/interop/ call.
+// @import { Comparison, Stats } from "js/values.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/convert.h"
-#include "values/cast.h"
 #include "values/compare.h"
 #include "values/gather.h"
 #include "values/image.h"
@@ -14,21 +14,7 @@ namespace {
 
 bool Load(Handle value, Tensor* tensor) { return Succeeded(TensorFromJs(value, tensor)); }
 
-void Validate(Handle value) {
-  Tensor tensor;
-  if (Load(value, &tensor) && tensor.dtype->has_spare_bits()) Succeeded(CheckSpareBits(tensor));
-}
-
-Handle CastTo(Handle value, int dtype, bool exact) {
-  Tensor tensor;
-  Tensor result;
-  if (!Load(value, &tensor)) return kNoHandle;
-  return TensorToJs(
-      Cast(tensor, *FindDType(dtype), exact ? Overflow::kRefuse : Overflow::kAllow, &result),
-      result);
-}
-
-val StatsOf(Handle value, int bins) {
+Js<"Stats"> StatsOf(Handle value, int bins) {
   Tensor tensor;
   Stats stats;
   if (!Load(value, &tensor) || !Succeeded(ComputeStats(tensor, bins, &stats))) return {};
@@ -50,7 +36,7 @@ bool AreEqual(Handle first, Handle second, double rtol, double atol) {
   return Load(first, &a) && Load(second, &b) && Equals(a, b, {rtol, atol});
 }
 
-val ComparisonOf(Handle first, Handle second, double rtol, double atol) {
+Js<"Comparison"> ComparisonOf(Handle first, Handle second, double rtol, double atol) {
   Tensor a;
   Tensor b;
   Comparison result;
@@ -75,7 +61,7 @@ Handle DifferenceOf(Handle first, Handle second) {
   return TensorToJs(Difference(a, b, &result), result);
 }
 
-val Print(Handle value, double threshold, int edge_items, int line_width) {
+Js<"string"> Print(Handle value, double threshold, int edge_items, int line_width) {
   Tensor tensor;
   if (!Load(value, &tensor)) return {};
   return Text(
@@ -84,7 +70,7 @@ val Print(Handle value, double threshold, int edge_items, int line_width) {
 }
 
 // One element a line: none contains a line feed.
-val PrintElements(Handle value) {
+Js<"string"> PrintElements(Handle value) {
   Tensor tensor;
   if (!Load(value, &tensor)) return {};
   std::string lines;
@@ -92,7 +78,7 @@ val PrintElements(Handle value) {
   return Text(lines);
 }
 
-Handle GatherView(Handle value, val shape, val strides, double offset) {
+Handle GatherView(Handle value, Js<"number[]"> shape, Js<"number[]"> strides, double offset) {
   Tensor flat;
   Tensor result;
   if (!Load(value, &flat)) return kNoHandle;
@@ -108,9 +94,8 @@ Handle ImageOf(Handle value, int channels, int dtype, double black, double white
   return TensorToJs(ConvertImage(image, levels, channels, *FindDType(dtype), &result), result);
 }
 
+// @typescript
 EMSCRIPTEN_BINDINGS(values) {
-  emscripten::function("validate", &Validate);
-  emscripten::function("cast", &CastTo);
   emscripten::function("stats", &StatsOf);
   emscripten::function("equals", &AreEqual);
   emscripten::function("compare", &ComparisonOf);

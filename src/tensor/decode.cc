@@ -4,8 +4,8 @@
 
 #include "tensor/decode_numbers.h"
 #include "tensor/decode_strings.h"
+#include "tensor/numpy_slice.h"
 #include "tensor/runs.h"
-#include "wire/message.h"
 #include "wire/output.h"
 
 namespace tensorproto {
@@ -36,7 +36,9 @@ class Decoder {
     if (pass_ == Pass::kAudit) return AuditNumbers(reader_, header, stored, warnings_);
     TP_TRY(budget_.Spend(tensor->count, header.type->width()));
     if (pass_ == Pass::kMeasure) return {};
-    return DecodeNumbers(reader_, header, runs, options_.copy, tensor, warnings_);
+    const bool copy = options_.copy || options_.into.array != kNoHandle;
+    tensor->data = options_.into.array;
+    return DecodeNumbers(reader_, header, runs, copy, tensor, warnings_);
   }
 
  private:
@@ -81,24 +83,23 @@ class Decoder {
 
 Status Decoder::Strings(const Header& header, const Runs& runs, Tensor* tensor) {
   if (pass_ == Pass::kAudit) return {};
-  TP_TRY(budget_.Spend(tensor->count, kStringOverhead));
+  TP_TRY(
+      budget_.Spend(tensor->count, options_.packed == nullptr ? kStringOverhead : sizeof(int32_t)));
   const StringSizes sizes = MeasureStrings(reader_, header, runs, tensor->count);
   TP_TRY(budget_.Spend(1, sizes.bytes));
   TP_TRY(budget_.Spend(tensor->count - sizes.distinct, sizes.last));
   if (pass_ == Pass::kMeasure) return {};
+  if (options_.packed != nullptr)
+    return PackStrings(reader_, header, runs, sizes, tensor->count, options_.packed);
   return DecodeStrings(reader_, header, runs, sizes, options_.copy, tensor);
 }
 
 Status Decoder::ReadHandle(const Place& place, Tensor* tensor) {
   TP_TRY(Spend(place.message.size, kHandleGrowth));
   if (pass_ == Pass::kMeasure) return {};
-  tensorflow::ResourceHandleProto handle;
-  TP_TRY(ParseMessage(reader_, place.message, "ResourceHandleProto", &handle, place.depth));
-  for (const auto& entry : handle.dtypes_and_shapes()) {
-    PartialShape shape;
-    TP_TRY(ReadPartialShape(entry.shape(), &shape));
-  }
-  if (pass_ == Pass::kBuild) tensor->resources.push_back(std::move(handle));
+  Resource resource;
+  TP_TRY(DecodeResource(reader_, place.message, place.depth, &resource));
+  if (pass_ == Pass::kBuild) tensor->resources.push_back(std::move(resource));
   return {};
 }
 
@@ -156,6 +157,34 @@ Status Decoder::ReadNested(const Place& place, Variant* variant) {
       .Elements(header, runs, tensor, &stored);
 }
 
+// Sets the tensor's shape and count, and the runs of stored elements that it is made of.
+Status Select(const Header& header, const DecodeOptions& options, Tensor* tensor, Runs* runs) {
+  Slice resolved;
+  const Slice* slice = options.slice;
+  if (slice != nullptr) {
+    TP_TRY(SliceShape(*slice, header.shape, &tensor->shape));
+  } else if (!options.numpy_slice.empty()) {
+    TP_TRY(ResolveNumpySlice(options.numpy_slice, header.shape, &resolved, &tensor->shape));
+    slice = &resolved;
+  } else {
+    tensor->shape = header.shape;
+  }
+  TP_TRY(CountElements(tensor->shape, &tensor->count));
+  *runs = slice == nullptr ? Runs(tensor->count) : Runs(header.shape, *slice);
+  return {};
+}
+
+Status CheckTarget(const Target& into, const Tensor& tensor) {
+  const DType& dtype = *tensor.dtype;
+  if (!dtype.is_numeric() || dtype.array != into.type) {
+    return Fail(Code::kDTypeMismatch, "`into` is not the kind of array that holds {}",
+                {dtype.name});
+  }
+  if (tensor.count <= into.length / dtype.parts()) return {};
+  return Fail(Code::kSizeMismatch, "expected room in `into` for {} {}, found {}",
+              {dtype.name, ShapeText(tensor.shape), Plural(into.length, "value")});
+}
+
 }  // namespace
 
 Status Budget::Spend(uint64_t count, uint64_t bytes_each) {
@@ -185,19 +214,14 @@ Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options,
                   {options.dtype->name, header.type->name});
   }
   tensor->dtype = header.type;
-  tensor->count = header.count;
-  Runs runs(header.count);
-  if (options.slice != nullptr) {
-    TP_TRY(SliceShape(*options.slice, header.shape, &tensor->shape));
-    TP_TRY(CountElements(tensor->shape, &tensor->count));
-    runs = Runs(header.shape, *options.slice);
-  }
+  Runs runs(0);
+  TP_TRY(Select(header, options, tensor, &runs));
+  if (options.into.array != kNoHandle) TP_TRY(CheckTarget(options.into, *tensor));
   if (header.type->kind >= Kind::kResource)
     TP_TRY(MeasureNested(reader, header, runs, budget, tensor));
   uint64_t stored = 0;
   TP_TRY(Decoder(reader, options, Pass::kBuild, budget, warnings)
              .Elements(header, runs, tensor, &stored));
-  if (options.slice == nullptr) tensor->shape = std::move(header.shape);
   if (!options.strict || warnings.list().empty()) return {};
   const Warning& first = warnings.list().front();
   return FailAt(Code::kDataLoss, first.offset, "{}", {first.message});

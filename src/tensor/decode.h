@@ -2,13 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "base/limits.h"
 #include "tensor/header.h"
+#include "tensor/packed_strings.h"
 #include "tensor/slice.h"
 #include "tensor/tensor.h"
 
 namespace tensorproto {
+
+// A caller's array for the elements.
+struct Target {
+  Handle array = kNoHandle;
+  ArrayType type = ArrayType::kUint8;
+  uint64_t length = 0;
+};
 
 struct DecodeOptions {
   const DType* dtype = nullptr;  // Refuse any other.
@@ -16,6 +25,9 @@ struct DecodeOptions {
   bool copy = true;
   bool strict = false;
   uint64_t max_bytes = kDefaultMaxBytes;
+  std::string_view numpy_slice;  // In place of `slice`.
+  Target into;
+  PackedStrings* packed = nullptr;  // Takes the elements of a string tensor, in place of a list.
 };
 
 // What one message may still decode to.

@@ -165,7 +165,7 @@ Status FinishVarints(VarintStream& stream, const Header& header, Warnings& warni
       return {};
     }
   }
-  Output out(header.type->array, tensor->byte_size());
+  Output out(header.type->array, tensor->byte_size(), tensor->data);
   uint64_t copied = 0;
   Element last{};
   if (HoldsVarints(header)) {

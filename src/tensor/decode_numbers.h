@@ -7,7 +7,8 @@
 
 namespace tensorproto {
 
-// Sets `tensor->data` to the `tensor->count` elements that `runs` selects.
+// Sets `tensor->data` to the `tensor->count` elements that `runs` selects. If it names an
+// array already, that one is filled.
 Status DecodeNumbers(Reader& reader, const Header& header, const Runs& runs, bool copy,
                      Tensor* tensor, Warnings& warnings);
 

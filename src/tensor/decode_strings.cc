@@ -36,6 +36,35 @@ bool IsWholeField(const Header& header, uint64_t count) {
          count == header.stored[kStringVal].pieces;
 }
 
+// Copies the short string_val fields at the front of `fields`, and writes where each one ends,
+// counting from `*copied`. Returns the bytes that it passed.
+[[gnu::noinline]] size_t PackShort(std::span<const uint8_t> fields, Output& bytes, Output& offsets,
+                                   uint32_t* copied) {
+  constexpr uint8_t kTag = kStringVal << 3 | static_cast<int>(WireType::kDelimited);
+  static_assert(Reader::kWindow / 2 * sizeof(uint32_t) <= Output::kWindow);
+  uint8_t* const to = bytes.Reserve(fields.size());
+  uint8_t* const ends = offsets.Reserve(fields.size() / 2 * sizeof(uint32_t));
+  const uint8_t* const from = fields.data();
+  const uint32_t base = *copied;
+  size_t at = 0;
+  size_t written = 0;
+  size_t count = 0;
+  while (at + 2 <= fields.size() && from[at] == kTag) {
+    const size_t length = from[at + 1];
+    if (length >= 0x80 || at + 2 + length > fields.size()) break;
+    std::memcpy(to + written, from + at + 2, 32);
+    for (size_t i = 32; i < length; i += 32) std::memcpy(to + written + i, from + at + 2 + i, 32);
+    at += 2 + length;
+    written += length;
+    const uint32_t end = base + written;
+    std::memcpy(ends + count++ * sizeof end, &end, sizeof end);
+  }
+  bytes.Commit(written);
+  offsets.Commit(count * sizeof(uint32_t));
+  *copied += written;
+  return at;
+}
+
 }  // namespace
 
 StringSizes MeasureStrings(Reader& reader, const Header& header, const Runs& runs, uint64_t count) {
@@ -88,6 +117,40 @@ StringSizes MeasureStrings(Reader& reader, const Header& header, const Runs& run
   }
   tensor->data = host::MakeStrings(byte_array, span_array, tensor->count);
   return tensor->data == kNoHandle ? OutOfMemory(tensor->count * sizeof(Span)) : Status();
+}
+
+[[gnu::noinline]] Status PackStrings(Reader& reader, const Header& header, const Runs& runs,
+                                     const StringSizes& sizes, uint64_t count,
+                                     PackedStrings* packed) {
+  packed->count = count;
+  packed->size = sizes.bytes + (count - sizes.distinct) * sizes.last;
+  if (packed->size > INT32_MAX) {
+    return Fail(Code::kLimitExceeded, "expected strings below 2 GiB in all, found {} bytes",
+                {packed->size});
+  }
+  Output bytes(ArrayType::kUint8, packed->size);
+  Output offsets(ArrayType::kInt32, (count + 1) * sizeof(int32_t));
+  uint32_t copied = 0;
+  const auto add = [&](Range string) {
+    if (string.size != 0) bytes.Append(reader, string);
+    copied += string.size;
+    offsets.Append(reinterpret_cast<const uint8_t*>(&copied), sizeof copied);
+  };
+  add({});  // The offsets start with 0.
+  if (IsWholeField(header, count)) {
+    for (Fields field(reader, header.message, header.depth); field.Next();) {
+      if (!field.Is(kStringVal)) continue;
+      add(field.payload());
+      field.Pass(PackShort(field.Ahead(), bytes, offsets, &copied));
+    }
+  } else {
+    Selected selected(reader, header, runs);
+    Range last;
+    for (uint64_t i = 0; i < sizes.distinct && selected.Next(&last); ++i) add(last);
+    for (uint64_t i = sizes.distinct; i < count && !offsets.failed(); ++i) add(last);
+  }
+  TP_TRY(bytes.Finish(&packed->bytes));
+  return offsets.Finish(&packed->offsets);
 }
 
 }  // namespace tensorproto

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tensor/header.h"
+#include "tensor/packed_strings.h"
 #include "tensor/runs.h"
 #include "tensor/tensor.h"
 
@@ -19,5 +20,9 @@ StringSizes MeasureStrings(Reader& reader, const Header& header, const Runs& run
 // Sets `tensor->data` to the `tensor->count` elements that `runs` selects.
 Status DecodeStrings(Reader& reader, const Header& header, const Runs& runs,
                      const StringSizes& sizes, bool copy, Tensor* tensor);
+
+// The same as two arrays, in which a string that a fill repeats is written out each time.
+Status PackStrings(Reader& reader, const Header& header, const Runs& runs, const StringSizes& sizes,
+                   uint64_t count, PackedStrings* packed);
 
 }  // namespace tensorproto

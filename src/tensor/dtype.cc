@@ -1,5 +1,6 @@
 #include "tensor/dtype.h"
 
+#include <algorithm>
 #include <array>
 
 #include "tensorflow/types.pb.h"
@@ -7,19 +8,28 @@
 namespace tensorproto {
 namespace {
 
+using enum SmallFloat::Specials;
+
 constexpr std::array kDTypes = {
-#define TP_DTYPE(number, name, kind, array, field, bits) \
-  DType{name, tensorflow::number, Kind::kind, ArrayType::array, field, bits},
+#define TP_DTYPE(number, name, kind, array, field, bits, is_quantized, numpy_kind, ...) \
+  DType{name, tensorflow::number, Kind::kind, ArrayType::array, field,                  \
+        bits, is_quantized,       numpy_kind, __VA_ARGS__},
 #include "tensor/dtypes.def"
 #undef TP_DTYPE
 };
 
-static_assert([] {
-  for (size_t i = 0; i < kDTypes.size(); ++i) {
-    if (kDTypes[i].number != i + 1) return false;
-  }
-  return true;
-}());
+constexpr bool IsNumberedByPlace(const DType& dtype) {
+  return dtype.number == &dtype - kDTypes.data() + 1;
+}
+
+constexpr bool HasFittingLayout(const DType& dtype) {
+  const int stated = dtype.small_float.exponent_bits + dtype.small_float.mantissa_bits;
+  return stated == (dtype.kind == Kind::kSmallFloat ? dtype.bits - 1 : 0);
+}
+
+static_assert(std::ranges::all_of(kDTypes, IsNumberedByPlace));
+static_assert(std::ranges::all_of(kDTypes, HasFittingLayout),
+              "a small float must state its layout");
 
 constexpr std::array<FieldInfo, kFieldCount - 1> kFields = {{
     {"dtype", WireType::kVarint, 0},

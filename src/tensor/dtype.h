@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/host.h"
+#include "kernels/small_float.h"
 #include "wire/fields.h"
 
 namespace tensorproto {
@@ -59,6 +60,9 @@ struct DType {
   ArrayType array;
   TensorField field;
   uint8_t bits;
+  bool is_quantized;
+  char numpy_kind;         // As in "<f4"; 0 if NumPy has no array for these values.
+  SmallFloat small_float;  // All zero for other kinds.
 
   bool is_numeric() const { return kind < Kind::kString; }
   bool is_integer() const { return kind <= Kind::kUnsigned; }
@@ -74,6 +78,7 @@ struct DType {
 const DType* FindDType(int32_t number);
 
 // A reference dtype is its base dtype plus this.
+// @typescript
 inline constexpr int32_t kRefOffset = 100;
 
 // "float32" or "float32_ref"; empty for 0 and for unknown numbers.

@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "tensor/encode_numbers.h"
 #include "tensor/encode_strings.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 namespace {
@@ -22,11 +21,36 @@ uint64_t OptionalSize(uint32_t number, uint64_t payload) {
 }
 
 // The number of messages inside one another in a handle.
-int NestingOf(const tensorflow::ResourceHandleProto& handle) {
-  return handle.dtypes_and_shapes().empty() ? 1 : 4;
+int NestingOf(const Resource& resource) { return resource.parts.empty() ? 1 : 4; }
+
+// The widest element of any typed array.
+constexpr uint32_t kAlignment = 8;
+
+// Padding is version_number, whose value is 0 in any case, written as often as needed. It takes two
+// bytes, or three with a longer varint.
+void WritePadding(uint32_t size, Output& out) {
+  if (size % 2 != 0) {
+    out.Varint(kVersionNumber << 3);
+    out.Append(std::string_view("\x80\x00", 2));
+    size -= 3;
+  }
+  for (; size > 0; size -= 2) out.VarintField(kVersionNumber, 0);
 }
 
 }  // namespace
+
+uint64_t TensorHeadSize(const Shape& shape) {
+  return 2 + DelimitedSize(kTensorShape, ShapeSize(shape));
+}
+
+void WriteTensorHead(const DType& dtype, const Shape& shape, Output& out) {
+  out.VarintField(kDTypeField, dtype.number);
+  out.BeginField(kTensorShape, ShapeSize(shape));
+  for (const int64_t size : shape) {
+    out.BeginField(2, DimSize(size));
+    if (size != 0) out.VarintField(1, size);
+  }
+}
 
 Status CheckEncodedSize(uint64_t size) {
   if (size <= kMaxEncodedBytes) return {};
@@ -45,14 +69,29 @@ Status TensorWriter::Plan(const Tensor& tensor, Storage storage, int depth) {
   } else {
     TP_TRY(PlanObjects(storage, depth));
   }
-  size_ = 2 + DelimitedSize(kTensorShape, ShapeSize(tensor.shape)) + data_.size;
+  size_ = TensorHeadSize(tensor.shape) + data_.size;
+  return CheckEncodedSize(size_);
+}
+
+Status TensorWriter::Align(uint64_t start, bool is_delimited) {
+  if (data_.field == 0 || !tensor_->dtype->is_numeric()) return {};
+  if (InfoOf(data_.field).type == WireType::kVarint) {
+    return Fail(Code::kInvalidArgument, "{} holds varints, which cannot be aligned",
+                {InfoOf(data_.field).name});
+  }
+  const auto is_aligned = [&] {
+    const uint64_t size = size_ + padding_;
+    return (start + (is_delimited ? VarintSize(size) : 0) + size - data_.payload) % kAlignment == 0;
+  };
+  while (padding_ == 1 || !is_aligned()) ++padding_;  // No field is one byte long.
+  size_ += padding_;
   return CheckEncodedSize(size_);
 }
 
 [[gnu::noinline]] Status TensorWriter::PlanObjects(Storage storage, int depth) {
-  for (const auto& handle : tensor_->resources) {
-    TP_TRY(CheckNesting(depth + NestingOf(handle)));
-    object_sizes_.push_back(handle.ByteSizeLong());
+  for (const Resource& resource : tensor_->resources) {
+    TP_TRY(CheckNesting(depth + NestingOf(resource)));
+    object_sizes_.push_back(EncodeResource(resource).size());
   }
   const Storage inner = storage == Storage::kCompact ? storage : Storage::kFields;
   for (const Variant& variant : tensor_->variants) {
@@ -64,14 +103,16 @@ Status TensorWriter::Plan(const Tensor& tensor, Storage storage, int depth) {
     }
     object_sizes_.push_back(size);
   }
+  while (!object_sizes_.empty() && object_sizes_.back() == 0) object_sizes_.pop_back();
   // A reader pads with empty elements, so the compact form can leave off those at the end.
-  size_t kept = object_sizes_.size();
-  while (storage == Storage::kCompact && kept > 0 && object_sizes_[kept - 1] == 0) --kept;
-  DataPlan typed{kept == 0 ? 0U : tensor_->dtype->field, kept};
-  DataPlan content{kTensorContent, object_sizes_.size()};
-  for (size_t i = 0; i < object_sizes_.size(); ++i) {
-    if (i < kept) typed.size += DelimitedSize(typed.field, object_sizes_[i]);
-    content.payload += VarintSize(object_sizes_[i]) + object_sizes_[i];
+  const uint64_t empties = tensor_->count - object_sizes_.size();
+  const uint64_t typed_empties = storage == Storage::kCompact ? 0 : empties;
+  const uint64_t kept = object_sizes_.size() + typed_empties;
+  DataPlan typed{kept == 0 ? 0U : tensor_->dtype->field, kept, 0, 2 * typed_empties};
+  DataPlan content{kTensorContent, tensor_->count, empties};
+  for (const uint64_t size : object_sizes_) {
+    typed.size += DelimitedSize(typed.field, size);
+    content.payload += VarintSize(size) + size;
   }
   content.size = DelimitedSize(kTensorContent, content.payload);
   const bool is_typed =
@@ -81,12 +122,8 @@ Status TensorWriter::Plan(const Tensor& tensor, Storage storage, int depth) {
 }
 
 void TensorWriter::Write(Output& out) const {
-  out.VarintField(kDTypeField, tensor_->dtype->number);
-  out.BeginField(kTensorShape, ShapeSize(tensor_->shape));
-  for (const int64_t size : tensor_->shape) {
-    out.BeginField(2, DimSize(size));
-    if (size != 0) out.VarintField(1, size);
-  }
+  WriteTensorHead(*tensor_->dtype, tensor_->shape, out);
+  WritePadding(padding_, out);
   if (data_.field == 0) return;
   if (tensor_->dtype->is_numeric()) {
     WriteNumbers(*tensor_, data_, out);
@@ -99,15 +136,17 @@ void TensorWriter::Write(Output& out) const {
 
 [[gnu::noinline]] void TensorWriter::WriteObjects(Output& out) const {
   const bool in_content = data_.field == kTensorContent;
+  const auto size_of = [this](size_t i) { return i < object_sizes_.size() ? object_sizes_[i] : 0; };
   if (in_content) {
     out.BeginField(kTensorContent, data_.payload);
-    for (const uint64_t size : object_sizes_) out.Varint(size);
+    for (size_t i = 0; i < data_.count; ++i) out.Varint(size_of(i));
   }
   auto nested = nested_.begin();
   for (size_t i = 0; i < data_.count; ++i) {
-    if (!in_content) out.BeginField(data_.field, object_sizes_[i]);
+    if (!in_content) out.BeginField(data_.field, size_of(i));
+    if (size_of(i) == 0) continue;
     if (tensor_->dtype->kind == Kind::kResource) {
-      out.Append(SerializeMessage(tensor_->resources[i]));
+      out.Append(EncodeResource(tensor_->resources[i]));
       continue;
     }
     const Variant& variant = tensor_->variants[i];

@@ -9,7 +9,7 @@
 
 namespace tensorproto {
 
-// In the order of STORAGES in js/runtime/options.ts.
+// @typescript STORAGES
 enum class Storage : uint8_t {
   kAuto,     // As tf.io.serialize_tensor.
   kContent,  // As Tensor::AsProtoTensorContent.
@@ -30,6 +30,10 @@ class TensorWriter {
   // Checks the tensor's values and works out its size. It must outlive the writer.
   Status Plan(const Tensor& tensor, Storage storage, int depth = 0);
 
+  // Pads a planned message so that its numbers start at a multiple of 8 bytes, when it is written
+  // at `start`, after its length if it `is_delimited`.
+  Status Align(uint64_t start, bool is_delimited);
+
   uint64_t size() const { return size_; }
 
   void Write(Output& out) const;
@@ -40,10 +44,15 @@ class TensorWriter {
 
   const Tensor* tensor_ = nullptr;
   uint64_t size_ = 0;
+  uint32_t padding_ = 0;
   DataPlan data_;
-  std::vector<uint64_t> object_sizes_;
-  std::vector<TensorWriter> nested_;  // The tensors of all the variants, in order.
+  std::vector<uint64_t> object_sizes_;  // Without the empty elements at the end.
+  std::vector<TensorWriter> nested_;    // The tensors of all the variants, in order.
 };
+
+// The dtype and shape that every TensorProto starts with.
+uint64_t TensorHeadSize(const Shape& shape);
+void WriteTensorHead(const DType& dtype, const Shape& shape, Output& out);
 
 Status CheckEncodedSize(uint64_t size);
 

@@ -1,6 +1,7 @@
 #include "tensor/layout.h"
 
 #include "base/limits.h"
+#include "kernels/varint_unpacked.h"
 #include "tensor/varint_stream.h"
 #include "tensorflow/resource_handle.pb.h"
 #include "wire/message.h"
@@ -32,7 +33,9 @@ Status ScanShape(Reader& reader, Fields field, Layout* layout) {
   while (field.Next()) {
     if (field.Is(2)) {
       TP_TRY(ScanDim(reader, field.Nested(), layout));
-    } else if (!field.Is(3, WireType::kVarint)) {  // TensorFlow ignores unknown_rank in a tensor.
+    } else if (field.Is(3, WireType::kVarint)) {
+      layout->has_unknown_rank = field.value() != 0;
+    } else {
       layout->has_unknown_fields = true;
     }
   }
@@ -83,6 +86,23 @@ void CountShortStrings(Fields& field, Stored& stored) {
   stored = counted;
 }
 
+// The kernel knows only tags of one byte.
+bool IsUnpackedVarint(const Fields& field) {
+  return field.type() == WireType::kVarint && field.number() < 16 &&
+         InfoOf(field.number()).type == WireType::kVarint;
+}
+
+void CountUnpacked(Fields& field, Stored& stored) {
+  const UnpackedRun run = TakeUnpacked(field.Ahead(), field.number() << 3, nullptr);
+  stored.pieces += run.values;
+  stored.bytes += run.size - run.values;
+  field.Pass(run.size);
+}
+
+const char* NameOfField(uint32_t number) {
+  return number < kFieldCount ? InfoOf(number).name : nullptr;
+}
+
 Status CheckField(Reader& reader, const Layout& layout, uint32_t field) {
   if (InfoOf(field).type == WireType::kVarint) {
     return VarintStream(reader, layout, field, {64, false}).Finish();
@@ -111,10 +131,13 @@ Status ScanTensor(Reader& reader, Range message, int depth, Layout* layout) {
   layout->message = message;
   layout->depth = depth;
   Fields field(reader, message, depth);
+  field.UseNames(NameOfField);
   while (field.Next()) {
     if (field.number() >= kTensorContent && field.number() < kFieldCount) {
       TP_TRY(ScanDataField(reader, field, layout));
-      if (field.Is(kStringVal)) CountShortStrings(field, layout->stored[kStringVal]);
+      Stored& stored = layout->stored[field.number()];
+      if (field.Is(kStringVal)) CountShortStrings(field, stored);
+      if (IsUnpackedVarint(field)) CountUnpacked(field, stored);
     } else if (field.Is(kDTypeField, WireType::kVarint)) {
       layout->dtype = static_cast<int32_t>(field.value());
       layout->dtype_offset = field.start();
@@ -126,6 +149,14 @@ Status ScanTensor(Reader& reader, Range message, int depth, Layout* layout) {
     }
   }
   return field.Finish();
+}
+
+Status ScanPartialShape(Reader& reader, Range message, PartialShape* shape) {
+  Layout layout;
+  TP_TRY(ScanShape(reader, Fields(reader, message), &layout));
+  shape->reset();
+  if (layout.has_unknown_rank) return {};
+  return CheckPartialSizes(shape->emplace(std::move(layout.shape)));
 }
 
 Status CheckPayloads(Reader& reader, const Layout& layout, uint32_t fields) {
@@ -156,5 +187,15 @@ Pieces::Pieces(Reader& reader, const Layout& layout, uint32_t field)
       field_(field),
       unpacked_(InfoOf(field).type),
       left_(layout.stored[field].pieces) {}
+
+size_t Pieces::TakeUnpacked(uint8_t* to, size_t room) {
+  if (left_ == 0 || !IsUnpackedVarint(fields_)) return 0;
+  const std::span<const uint8_t> ahead = fields_.Ahead();
+  const UnpackedRun run =
+      tensorproto::TakeUnpacked(ahead.first(std::min(room, ahead.size())), field_ << 3, to);
+  left_ -= std::min<size_t>(left_, run.values);
+  fields_.Pass(run.size);
+  return run.size - run.values;
+}
 
 }  // namespace tensorproto

@@ -31,6 +31,7 @@ struct Layout {
   uint32_t mistyped = 0;
   uint64_t mistyped_offset = kNoOffset;
   bool has_unknown_fields = false;
+  bool has_unknown_rank = false;  // TensorFlow ignores this in a tensor.
   std::array<Stored, kFieldCount> stored;
 
   uint64_t OffsetOf(uint32_t field) const { return message.offset + stored[field].first; }
@@ -38,6 +39,9 @@ struct Layout {
 
 // Checks the wire format of all but packed varints, handles and variants.
 Status ScanTensor(Reader& reader, Range message, int depth, Layout* layout);
+
+// Reads a TensorShapeProto whose rank or sizes may be unknown, without the generated class.
+Status ScanPartialShape(Reader& reader, Range message, PartialShape* shape);
 
 // Checks what ScanTensor leaves, at any depth, in the fields whose bits are set in `fields`.
 Status CheckPayloads(Reader& reader, const Layout& layout, uint32_t fields);
@@ -60,6 +64,10 @@ class Pieces {
     }
     return false;
   }
+
+  // After an unpacked varint, copies some of those that follow it without their tags, and returns
+  // their bytes. `to` needs `room` bytes and 8 spare ones.
+  size_t TakeUnpacked(uint8_t* to, size_t room);
 
  private:
   Fields fields_;

@@ -11,10 +11,21 @@
 
 namespace tensorproto {
 
+// These say where a tray's members are, in bytes, and how much it takes.
+// @typescript
+inline constexpr size_t kTrayDtype = 0;
+inline constexpr size_t kTrayLength = 4;
+inline constexpr size_t kTrayRank = 8;
+inline constexpr size_t kTrayShape = 12;
+inline constexpr size_t kTrayData = 64;
+inline constexpr size_t kTrayMessage = 1152;
+inline constexpr size_t kMaxPlainRank = 8;
+inline constexpr size_t kMaxPlainBytes = 1024;
+
 // Both sides of the conversion, in memory that the host reads and writes directly.
 struct Tray {
-  static constexpr size_t kMaxRank = 8;
-  static constexpr size_t kMaxBytes = 1024;
+  static constexpr size_t kMaxRank = kMaxPlainRank;
+  static constexpr size_t kMaxBytes = kMaxPlainBytes;
   static constexpr size_t kSpare = 64;
 
   uint32_t dtype;
@@ -24,6 +35,10 @@ struct Tray {
   alignas(64) std::array<uint8_t, kMaxBytes + kSpare> data;
   std::array<uint8_t, kMaxBytes + 2 * kSpare> message;
 };
+
+static_assert(offsetof(Tray, dtype) == kTrayDtype && offsetof(Tray, length) == kTrayLength &&
+              offsetof(Tray, rank) == kTrayRank && offsetof(Tray, shape) == kTrayShape &&
+              offsetof(Tray, data) == kTrayData && offsetof(Tray, message) == kTrayMessage);
 
 // Fills in the rest of the tray from the first `size` bytes of its message, if those are plain.
 bool DecodePlain(Tray& tray, size_t size);

@@ -5,7 +5,8 @@
 namespace tensorproto {
 
 Runs::Runs(const Shape& shape, const Slice& slice) : next_{0, 1} {
-  if (std::ranges::find(shape, 0) != shape.end()) {
+  if (std::ranges::find(shape, 0) != shape.end() ||
+      std::ranges::find(slice, 0, &Extent::length) != slice.end()) {
     next_.size = 0;
     return;
   }

@@ -46,12 +46,14 @@ Status CountElements(const Shape& shape, uint64_t* count, uint64_t offset) {
   return {};
 }
 
+Status CheckPartialSizes(const Shape& sizes) { return CheckSizes(sizes, kUnknownSize, kNoOffset); }
+
 Status ReadPartialShape(const tensorflow::TensorShapeProto& proto, PartialShape* shape) {
   shape->reset();
   if (proto.unknown_rank()) return {};
   Shape& sizes = shape->emplace();
   for (const auto& dim : proto.dim()) sizes.push_back(dim.size());
-  return CheckSizes(sizes, kUnknownSize, kNoOffset);
+  return CheckPartialSizes(sizes);
 }
 
 void WritePartialShape(const PartialShape& shape, tensorflow::TensorShapeProto* proto) {

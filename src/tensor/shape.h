@@ -24,7 +24,8 @@ inline constexpr int64_t kUnknownSize = -1;
 // for the error.
 Status CountElements(const Shape& shape, uint64_t* count, uint64_t offset = kNoOffset);
 
-// Checks the rank and sizes, which may be unknown.
+// These check the rank and sizes, which may be unknown.
+Status CheckPartialSizes(const Shape& sizes);
 Status ReadPartialShape(const tensorflow::TensorShapeProto& proto, PartialShape* shape);
 void WritePartialShape(const PartialShape& shape, tensorflow::TensorShapeProto* proto);
 

@@ -17,19 +17,8 @@ std::string_view TakePiece(std::string_view& text, char separator) {
   return piece;
 }
 
-// Digits with an optional plus sign, and spaces around them.
 bool ParseNumber(std::string_view text, int64_t* number) {
-  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  const bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  *number = 0;
-  for (const char digit : text) {
-    if (digit < '0' || digit > '9' || *number > kMaxSafeInteger) return false;
-    *number = *number * 10 + (digit - '0');
-  }
-  return !text.empty() && (!negative || *number == 0);
+  return ParseInteger(TrimSpace(text), number) && *number >= 0;
 }
 
 }  // namespace
@@ -56,6 +45,12 @@ Status CheckSlice(const Slice& slice) {
     }
   }
   return {};
+}
+
+Status SliceFromNumbers(const std::vector<int64_t>& numbers, Slice* slice) {
+  slice->clear();
+  for (size_t i = 0; i + 1 < numbers.size(); i += 2) slice->push_back({numbers[i], numbers[i + 1]});
+  return CheckSlice(*slice);
 }
 
 Status SliceFromProto(const tensorflow::TensorSliceProto& proto, Slice* slice) {

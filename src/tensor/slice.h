@@ -32,6 +32,8 @@ using Slice = std::vector<Extent>;
 // The other functions take only slices that have passed this; the readers call it.
 Status CheckSlice(const Slice& slice);
 
+// From the start and length of each axis in turn.
+Status SliceFromNumbers(const std::vector<int64_t>& numbers, Slice* slice);
 Status SliceFromProto(const tensorflow::TensorSliceProto& proto, Slice* slice);
 Status DecodeSlice(Reader& reader, Range message, Slice* slice);
 std::string EncodeSlice(const Slice& slice);

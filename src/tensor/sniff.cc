@@ -61,9 +61,10 @@ struct Outline {
 const char* Advice(Foreign format) {
   switch (format) {
     case Foreign::kOnnxTensor:
-      return "an ONNX TensorProto, which is a different message: read it with an ONNX library";
+      return "an ONNX TensorProto, which is a different message: use decodeOnnxTensor() from "
+             "tensorproto/onnx";
     case Foreign::kOnnxModel:
-      return "an ONNX model: read it with an ONNX library";
+      return "an ONNX model: use open() from tensorproto/files";
     case Foreign::kSavedModel:
       return "a SavedModel: use open() from tensorproto/files";
     case Foreign::kTfRecord:
@@ -77,9 +78,9 @@ const char* Advice(Foreign format) {
     case Foreign::kCheckpoint:
       return "a checkpoint: use open() from tensorproto/files";
     case Foreign::kZip:
-      return "a ZIP archive, such as .npz: unpack it and use open() from tensorproto/files";
+      return "a ZIP archive, such as .npz or .keras: use open() from tensorproto/files";
     case Foreign::kHdf5:
-      return "an HDF5 file: read it with an HDF5 library";
+      return "an HDF5 file: use open() from tensorproto/files";
     case Foreign::kLfsPointer:
       return "a Git LFS pointer: run `git lfs pull` to get the real file";
     case Foreign::kJson:

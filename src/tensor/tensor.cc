@@ -5,6 +5,16 @@
 
 namespace tensorproto {
 
+const Variant& Tensor::variant(uint64_t index) const {
+  [[clang::no_destroy]] static constinit const Variant empty;
+  return index < variants.size() ? variants[index] : empty;
+}
+
+const Resource& Tensor::resource(uint64_t index) const {
+  [[clang::no_destroy]] static constinit const Resource empty;
+  return index < resources.size() ? resources[index] : empty;
+}
+
 Status CheckLength(Tensor& tensor, uint64_t length) {
   TP_TRY(CountElements(tensor.shape, &tensor.count));
   const uint64_t expected = tensor.count * tensor.dtype->parts();

@@ -7,8 +7,8 @@
 #include "base/host.h"
 #include "base/status.h"
 #include "tensor/dtype.h"
+#include "tensor/resource.h"
 #include "tensor/shape.h"
-#include "tensorflow/resource_handle.pb.h"
 
 namespace tensorproto {
 
@@ -20,9 +20,13 @@ struct Tensor {
   uint64_t count = 0;
   // The host's array of numbers or list of strings.
   Handle data = kNoHandle;
-  // After decoding, these hold only the stored elements; the rest, up to `count`, are empty.
+  // These may hold only the leading elements; the rest, up to `count`, are empty.
   std::vector<Variant> variants;
-  std::vector<tensorflow::ResourceHandleProto> resources;
+  std::vector<Resource> resources;
+
+  // These give any element below `count`.
+  const Variant& variant(uint64_t index) const;
+  const Resource& resource(uint64_t index) const;
 
   // Of a numeric tensor.
   uint64_t byte_size() const { return SaturatingProduct(count, dtype->width()); }

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "tensorflow/tensor_shape.pb.h"
-#include "wire/message.h"
+#include "tensor/layout.h"
 #include "wire/varint.h"
 
 namespace tensorproto {
@@ -32,9 +31,7 @@ Status ReadTensorList(Reader& metadata, uint64_t tensors, TensorList* list) {
   }
   list->element_dtype = static_cast<int32_t>(dtype);
   list->max_length = static_cast<int32_t>(max_length);
-  tensorflow::TensorShapeProto shape;
-  TP_TRY(ParseMessage(metadata, {at, metadata.size() - at}, "TensorShapeProto", &shape));
-  return ReadPartialShape(shape, &list->element_shape);
+  return ScanPartialShape(metadata, {at, metadata.size() - at}, &list->element_shape);
 }
 
 }  // namespace tensorproto

@@ -37,6 +37,7 @@ bool VarintStream::Next() {
     }
     piece_ = {piece_.offset + taken, piece_.size - taken};
     size += taken;
+    if (piece_.size == 0) size += pieces_.TakeUnpacked(bytes_ + size, capacity_ - size);
   }
   if (size == pending_) return false;
   const DecodedVarints decoded = DecodeVarints(bytes_, size, format_, values_);

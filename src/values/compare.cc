@@ -7,7 +7,6 @@
 #include "tensor/strings.h"
 #include "tensorflow/types.pb.h"
 #include "values/numbers.h"
-#include "wire/message.h"
 #include "wire/output.h"
 
 namespace tensorproto {
@@ -104,8 +103,8 @@ bool SameVariant(const Variant& a, const Variant& b, Tolerance tolerance) {
 
 bool SameObject(const Tensor& a, const Tensor& b, size_t i, Tolerance tolerance) {
   if (a.dtype->kind == Kind::kString) return SameString(a.data, i, b.data, i);
-  if (a.dtype->kind == Kind::kVariant) return SameVariant(a.variants[i], b.variants[i], tolerance);
-  return SerializeMessage(a.resources[i]) == SerializeMessage(b.resources[i]);
+  if (a.dtype->kind == Kind::kVariant) return SameVariant(a.variant(i), b.variant(i), tolerance);
+  return a.resource(i) == b.resource(i);
 }
 
 Status CheckComparable(const Tensor& a, const Tensor& b) {

@@ -6,30 +6,9 @@
 
 #include "kernels/integers.h"
 #include "kernels/small_float.h"
-#include "tensorflow/types.pb.h"
 
 namespace tensorproto {
 namespace {
-
-SmallFloat FloatFormatOf(const DType& dtype) {
-  using enum SmallFloat::Specials;
-  switch (dtype.number) {
-    case tensorflow::DT_HALF:
-      return {5, 10, 15, kIeee};
-    case tensorflow::DT_BFLOAT16:
-      return {8, 7, 127, kIeee};
-    case tensorflow::DT_FLOAT8_E5M2:
-      return {5, 2, 15, kIeee};
-    case tensorflow::DT_FLOAT8_E4M3FN:
-      return {4, 3, 7, kFinite};
-    case tensorflow::DT_FLOAT8_E4M3FNUZ:
-      return {4, 3, 8, kOneZero};
-    case tensorflow::DT_FLOAT8_E4M3B11FNUZ:
-      return {4, 3, 11, kOneZero};
-    default:
-      return {5, 2, 16, kOneZero};
-  }
-}
 
 void Saturate(const DType& dtype, const double* from, size_t count, int64_t* to) {
   const double lowest = LowestOf(dtype);
@@ -101,7 +80,7 @@ double Magnitude(double real, double imaginary) {
     Integers integers;
     LoadIntegers(dtype.array, from, count, integers.data());
     if (dtype.kind == Kind::kSmallFloat) {
-      WidenFloats(FloatFormatOf(dtype), integers.data(), count, to);
+      WidenFloats(dtype.small_float, integers.data(), count, to);
     } else if (dtype.array == ArrayType::kUint64) {
       for (size_t i = 0; i < count; ++i)
         to[i] = static_cast<double>(static_cast<uint64_t>(integers[i]));
@@ -126,7 +105,7 @@ double Magnitude(double real, double imaginary) {
   } else {
     Integers integers;
     if (dtype.kind == Kind::kSmallFloat) {
-      NarrowFloats(FloatFormatOf(dtype), from, count, integers.data());
+      NarrowFloats(dtype.small_float, from, count, integers.data());
     } else {
       Saturate(dtype, from, count, integers.data());
     }

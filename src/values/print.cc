@@ -104,9 +104,9 @@ std::string PrintElement(const Tensor& tensor, uint64_t position) {
       return Quote({reinterpret_cast<const char*>(bytes.data()), size}, kStringBytes);
     }
     case Kind::kVariant:
-      return VariantText(tensor.variants[position]);
+      return VariantText(tensor.variant(position));
     case Kind::kResource:
-      return Format("<resource {}>", {Quote(tensor.resources[position].name())});
+      return Format("<resource {}>", {Quote(tensor.resource(position).name)});
     default:
       host::Read(tensor.data, {position * tensor.dtype->width(), tensor.dtype->width()},
                  bytes.data());

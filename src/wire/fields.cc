@@ -29,18 +29,32 @@ bool Fields::Stop(Status status) {
   return false;
 }
 
+std::string Fields::Name() const {
+  const char* name = name_of_ == nullptr ? nullptr : name_of_(number());
+  return name == nullptr ? Format("field {}", {number()}) : name;
+}
+
+std::span<const uint8_t> Fields::Ahead() {
+  const auto size =
+      static_cast<size_t>(std::min<uint64_t>(reader_.LoadedFrom(next_), end_ - next_));
+  return {size == 0 ? nullptr : reader_.Peek(next_, size), size};
+}
+
 bool Fields::ReadNumber(size_t max_bytes, const char* what, uint64_t* value) {
   size_t used = 0;
   Status status = ReadVarintAt(reader_, {next_, end_ - next_}, max_bytes, what, value, &used);
   next_ += used;
-  return status.ok() || Stop(std::move(status));
+  if (status.ok()) return true;
+  const bool is_past_tag = next_ != start_;
+  if (is_past_tag && name_of_ != nullptr) status.error().message.insert(0, Name() + ": ");
+  return Stop(std::move(status));
 }
 
 bool Fields::Skip(uint64_t size) {
   payload_ = next_;
   if (size > end_ - next_) {
-    return Stop(FailAt(Code::kTruncated, start_, "field {} is cut short: expected {}, found {}",
-                       {number(), Plural(size, "byte"), end_ - next_}));
+    return Stop(FailAt(Code::kTruncated, start_, "{} is cut short: expected {}, found {}",
+                       {Name(), Plural(size, "byte"), end_ - next_}));
   }
   next_ += size;
   return true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "base/status.h"
@@ -53,6 +54,15 @@ class Fields {
     next_ += at;
   }
 
+  // The rest of the message as far as it lies in the reader's window, for a kernel that takes many
+  // fields at once. Pass then moves past those that it took, and leaves no field current.
+  std::span<const uint8_t> Ahead();
+  void Pass(size_t size) { next_ += size; }
+
+  // Makes errors name the fields for which `name_of` gives more than null.
+  using NameOf = const char* (*)(uint32_t number);
+  void UseNames(NameOf name_of) { name_of_ = name_of; }
+
   Status Finish() { return std::move(status_); }
 
   uint32_t number() const { return tag_ >> 3; }
@@ -79,6 +89,7 @@ class Fields {
   bool Skip(uint64_t size);
   bool SkipGroup();
   bool Stop(Status status);
+  std::string Name() const;
 
   Reader& reader_;
   uint64_t next_;
@@ -88,6 +99,7 @@ class Fields {
   uint64_t start_ = 0;
   uint64_t payload_ = 0;
   uint64_t value_ = 0;
+  NameOf name_of_ = nullptr;
   Status status_;
 };
 

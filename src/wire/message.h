@@ -1,12 +1,14 @@
 // Small messages go through the classes that protoc generates.
 #pragma once
 
-#include <google/protobuf/message_lite.h>
-
 #include <string>
 
 #include "base/status.h"
 #include "wire/reader.h"
+
+namespace google::protobuf {
+class MessageLite;
+}
 
 namespace tensorproto {
 

@@ -13,13 +13,15 @@
 
 namespace tensorproto {
 
-// Fills a new host array of a known size from front to back. Small pieces gather in a window and
+// Fills a host array of a known size from front to back. Small pieces gather in a window and
 // large ones go from array to array. A failure shows only in Finish.
 class Output {
  public:
   static constexpr size_t kWindow = 32768;
 
-  Output(ArrayType type, uint64_t size) : type_(type), size_(size) {}
+  // The array is a new one, unless `into` names one of that size.
+  Output(ArrayType type, uint64_t size, Handle into = kNoHandle)
+      : type_(type), size_(size), array_(into) {}
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
@@ -63,7 +65,7 @@ class Output {
 
   ArrayType type_;
   uint64_t size_;
-  Handle array_ = kNoHandle;
+  Handle array_;
   uint64_t flushed_ = 0;
   size_t used_ = 0;
   bool zeroed_ = false;

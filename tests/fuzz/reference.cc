@@ -130,15 +130,33 @@ bool SplitContent(const std::string& content, size_t count, Elements* elements) 
   return at == content.size();
 }
 
+// Keeps of a shape in a handle only what a caller is given.
+bool NormalizeShape(tensorflow::TensorShapeProto* shape) {
+  tensorflow::TensorShapeProto kept;
+  kept.set_unknown_rank(shape->unknown_rank());
+  if (!shape->unknown_rank()) {
+    for (const auto& dim : shape->dim()) kept.add_dim()->set_size(dim.size());
+  }
+  *shape = kept;
+  return kept.dim_size() <= 254 &&
+         std::ranges::all_of(kept.dim(), [](const auto& dim) { return dim.size() >= -1; });
+}
+
 bool AddHandle(const std::string& element, TensorProto* out) {
+  tensorflow::ResourceHandleProto stored;
+  if (!stored.ParseFromString(element)) return false;
   auto* handle = out->add_resource_handle_val();
-  return handle->ParseFromString(element) &&
-         std::ranges::all_of(handle->dtypes_and_shapes(), [](const auto& entry) {
-           const auto& dims = entry.shape().dim();
-           return entry.shape().unknown_rank() ||
-                  (dims.size() <= 254 &&
-                   std::ranges::all_of(dims, [](const auto& dim) { return dim.size() >= -1; }));
-         });
+  handle->set_device(stored.device());
+  handle->set_container(stored.container());
+  handle->set_name(stored.name());
+  handle->set_hash_code(stored.hash_code());
+  handle->set_maybe_type_name(stored.maybe_type_name());
+  return std::ranges::all_of(stored.dtypes_and_shapes(), [handle](const auto& entry) {
+    auto* kept = handle->add_dtypes_and_shapes();
+    kept->set_dtype(entry.dtype());
+    *kept->mutable_shape() = entry.shape();
+    return NormalizeShape(kept->mutable_shape());
+  });
 }
 
 bool AddVariant(const std::string& element, TensorProto* out) {

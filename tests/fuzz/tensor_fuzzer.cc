@@ -20,21 +20,10 @@ namespace {
 
 constexpr uint64_t kMaxBytes = 1 << 18;
 
-// What the bindings do to a decoded tensor.
-void Pad(Tensor& tensor) {
-  if (tensor.dtype->kind == Kind::kResource) tensor.resources.resize(tensor.count);
-  if (tensor.dtype->kind == Kind::kVariant) tensor.variants.resize(tensor.count);
-  for (Variant& variant : tensor.variants) {
-    for (Tensor& nested : variant.tensors) Pad(nested);
-  }
-}
-
 Status Decode(std::string_view bytes, const DecodeOptions& options, Tensor* tensor) {
   Reader reader(Hold(bytes), bytes.size());
   Warnings warnings;
-  TP_TRY(DecodeTensor(reader, {0, bytes.size()}, options, tensor, warnings));
-  Pad(*tensor);
-  return {};
+  return DecodeTensor(reader, {0, bytes.size()}, options, tensor, warnings);
 }
 
 // Nothing if the tensor is nested too deeply to write with every shape spelled out.

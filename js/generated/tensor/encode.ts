@@ -1,0 +1,8 @@
+// @generated from src/tensor/encode.h by `npm run build`. Do not edit.
+export const STORAGES = [
+  "auto",
+  "content",
+  "fields",
+  "compact",
+] as const;
+export type Storage = (typeof STORAGES)[number];

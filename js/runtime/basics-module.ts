@@ -1,0 +1,4 @@
+import instantiate from "../generated/basics.js";
+import { Module } from "./module.js";
+
+export const basics = /* @__PURE__ */ new Module(instantiate);

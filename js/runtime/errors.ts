@@ -1,0 +1,77 @@
+import type { ErrorCode } from "../generated/tables.js";
+
+/** Every failure of this package. `code` is stable; the wording of `message` is not. */
+export class TensorProtoError extends Error {
+  override name = "TensorProtoError";
+  readonly code: ErrorCode;
+  /** The offset of the byte at fault, where that is known. */
+  declare readonly offset?: number;
+
+  constructor(
+    code: ErrorCode,
+    message: string,
+    details: { offset?: number; cause?: unknown } = {},
+  ) {
+    const { offset, cause } = details;
+    super(
+      offset === undefined ? message : `${message} (at byte ${offset})`,
+      cause === undefined ? undefined : { cause },
+    );
+    this.code = code;
+    if (offset !== undefined) this.offset = offset;
+  }
+}
+
+/** Says where a failure happened. `base` moves its offset; `null` drops it. */
+export function within(place: string, error: unknown, base: number | null = 0): unknown {
+  if (!(error instanceof TensorProtoError)) return error;
+  const message = error.message.replace(/ \(at byte \d+\)$/, "");
+  const offset = error.offset === undefined || base === null ? undefined : error.offset + base;
+  return new TensorProtoError(error.code, place === "" ? message : `${place}: ${message}`, {
+    offset,
+    cause: error.cause,
+  });
+}
+
+/** A short description of any value, for the "found" half of a message. */
+export function describe(value: unknown): string {
+  if (typeof value === "string") return `the string ${quote(value.slice(0, 40))}`;
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (typeof value === "object" && value !== null) return tagOf(value);
+  return String(value);
+}
+
+/** Control characters, and those that reorder or break a line. */
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+/**
+ * Spells out, as `\uXXXX`, every character that a terminal or a page would act on rather than show.
+ * Those in `keep`, such as `"\n\t"`, stay. The escapes mean the same inside a string of JSON.
+ */
+export function escapeControls(text: string, options: { keep?: string } = {}): string {
+  if (typeof text !== "string") unexpected("text as a string", text);
+  const keep = options?.keep ?? "";
+  return text.replace(UNSAFE, (control) =>
+    keep.includes(control) ? control : `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Text in quotes, with nothing left in it that a terminal would act on. */
+export function quote(text: string): string {
+  return escapeControls(JSON.stringify(text));
+}
+
+/** The name of a built-in class. Unlike `instanceof`, it holds across realms. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+/** Throws "expected ..., found ...". */
+export function unexpected(
+  expected: string,
+  found: unknown,
+  code: ErrorCode = "INVALID_ARGUMENT",
+): never {
+  throw new TensorProtoError(code, `expected ${expected}, found ${describe(found)}`);
+}
