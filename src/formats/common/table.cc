@@ -4,6 +4,7 @@
 #include "formats/common/crc32c.h"
 #include "formats/common/limits.h"
 #include "tensor/sniff.h"
+#include "wire/message_view.h"
 #include "wire/numbers.h"
 
 namespace tensorproto {
