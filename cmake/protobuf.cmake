@@ -5,7 +5,11 @@ set(protobuf_INSTALL OFF CACHE BOOL "")
 set(protobuf_WITH_ZLIB OFF CACHE BOOL "")
 add_subdirectory("${PROTOBUF_SOURCE_DIR}" protobuf EXCLUDE_FROM_ALL)
 target_compile_options(libprotobuf-lite PRIVATE -w)
-if(NOT EMSCRIPTEN)
+if(EMSCRIPTEN)
+  set_source_files_properties("${PROTOBUF_SOURCE_DIR}/src/google/protobuf/stubs/common.cc"
+    TARGET_DIRECTORY libprotobuf-lite
+    PROPERTIES COMPILE_OPTIONS "-include;${CMAKE_CURRENT_LIST_DIR}/protobuf_without_stdio.h")
+else()
   # This file copies an empty packed field with memcpy(nullptr, from, 0).
   set_source_files_properties("${PROTOBUF_SOURCE_DIR}/src/google/protobuf/parse_context.cc"
     TARGET_DIRECTORY libprotobuf-lite PROPERTIES COMPILE_OPTIONS -fno-sanitize=nonnull-attribute)

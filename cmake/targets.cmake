@@ -15,8 +15,8 @@ function(optimize_for_speed)
   set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
 endfunction()
 
-# add_wasm_module(NAME SOURCE...) makes the target NAME_module, whose output modules/NAME.js is an
-# ES module with the WebAssembly inside it and a synchronous factory.
+# add_wasm_module(NAME SOURCE...) makes the target NAME_module, whose outputs are modules/NAME.wasm
+# and modules/NAME.js, an ES module with a synchronous factory. tools/embed.js joins the two.
 function(add_wasm_module name)
   add_executable(${name}_module ${ARGN})
   use_project_settings(${name}_module)
@@ -24,11 +24,16 @@ function(add_wasm_module name)
   file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/modules/${name}.sources"
     CONTENT "$<TARGET_PROPERTY:${name}_module,SOURCES>")
   target_link_libraries(${name}_module PRIVATE bindings)
-  set_target_properties(${name}_module PROPERTIES
+  set(trim_glue "${CMAKE_SOURCE_DIR}/tools/link/trim-glue.js")
+  set(unused_imports "${CMAKE_SOURCE_DIR}/tools/link/unused-imports.js")
+  # As a library it comes after embind's, some of which it replaces.
+  target_link_libraries(${name}_module PRIVATE embind "--js-library=${unused_imports}")
+  set_target_properties(${name}_module PROPERTIES LINK_DEPENDS "${trim_glue};${unused_imports}"
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")
   target_link_options(${name}_module PRIVATE
     -Oz -flto -msimd128 -fno-exceptions --no-entry
-    -sMODULARIZE -sEXPORT_ES6 -sSINGLE_FILE -sWASM_ASYNC_COMPILATION=0
+    -sMODULARIZE -sEXPORT_ES6 -sWASM_ASYNC_COMPILATION=0
+    "--js-transform=node '${trim_glue}'"
     # No Node imports for a bundler to trip on. The same glue runs in Node all the same.
     -sENVIRONMENT=web,worker -sFILESYSTEM=0
     # No eval, for strict content security policies.

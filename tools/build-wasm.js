@@ -1,6 +1,7 @@
 // Compiles the C++ to the modules in js/generated/.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
+import { embed } from "./embed.js";
 import { writeGenerated } from "./generate.js";
 import { filesUnder, root, setUp } from "./run.js";
 import { declareModule } from "./typescript/bindings.js";
@@ -24,12 +25,12 @@ export function buildWasm(env, only) {
   setUp("cmake", ["--build", WASM_BUILD, "--", "--quiet", "build.ninja"], { env });
   setUp("cmake", ["--build", WASM_BUILD, "--", "--quiet", "-k", "0", ...targets], { env });
   for (const name of only.length > 0 ? only : moduleNames()) {
-    const built = (/** @type {string} */ extension) =>
-      readFileSync(join(WASM_BUILD, "modules", name + extension), "utf8");
-    const sources = built(".sources")
+    const built = join(WASM_BUILD, "modules", name);
+    const module = embed(readFileSync(`${built}.js`, "utf8"), readFileSync(`${built}.wasm`));
+    const sources = readFileSync(`${built}.sources`, "utf8")
       .split(";")
       .map((path) => relative(root, resolve(root, path)));
-    writeGenerated(`js/generated/${name}.js`, "src/", built(".js"));
+    writeGenerated(`js/generated/${name}.js`, "src/", module);
     writeGenerated(`js/generated/${name}.d.ts`, "src/", declareModule(sources));
   }
 }

@@ -99,6 +99,9 @@ Status Decoder::ReadHandle(const Place& place, Tensor* tensor) {
   if (pass_ == Pass::kMeasure) return {};
   Resource resource;
   TP_TRY(DecodeResource(reader_, place.message, place.depth, &resource));
+  for (const Resource::Part& part : resource.parts) {
+    if (part.shape) TP_TRY(CheckPartialSizes(*part.shape));
+  }
   if (pass_ == Pass::kBuild) tensor->resources.push_back(std::move(resource));
   return {};
 }

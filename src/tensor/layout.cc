@@ -2,45 +2,12 @@
 
 #include "base/limits.h"
 #include "kernels/varint_unpacked.h"
+#include "tensor/resource.h"
+#include "tensor/scan_shape.h"
 #include "tensor/varint_stream.h"
-#include "tensorflow/resource_handle.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 namespace {
-
-// Shapes are walked by hand: the generated class would allocate for every axis, which doubles the
-// time that a small tensor takes.
-Status ScanDim(Reader& reader, Fields field, Layout* layout) {
-  TP_TRY(CheckNesting(field.depth(), layout->shape_offset));
-  int64_t size = 0;
-  while (field.Next()) {
-    if (field.Is(1, WireType::kVarint)) {
-      size = static_cast<int64_t>(field.value());
-    } else if (field.Is(2)) {
-      TP_TRY(CheckUtf8(reader, field.payload(), "a dimension's name"));
-    } else {
-      layout->has_unknown_fields = true;
-    }
-  }
-  if (layout->shape.empty()) layout->shape.reserve(4);
-  if (layout->shape.size() <= kMaxRank) layout->shape.push_back(size);
-  return field.Finish();
-}
-
-Status ScanShape(Reader& reader, Fields field, Layout* layout) {
-  TP_TRY(CheckNesting(field.depth(), layout->shape_offset));
-  while (field.Next()) {
-    if (field.Is(2)) {
-      TP_TRY(ScanDim(reader, field.Nested(), layout));
-    } else if (field.Is(3, WireType::kVarint)) {
-      layout->has_unknown_rank = field.value() != 0;
-    } else {
-      layout->has_unknown_fields = true;
-    }
-  }
-  return field.Finish();
-}
 
 Status CheckPackedRun(Reader& reader, const Fields& field, const FieldInfo& info) {
   const Range run = field.payload();
@@ -113,8 +80,8 @@ Status CheckField(Reader& reader, const Layout& layout, uint32_t field) {
     if (field == kVariantVal) {
       TP_TRY(CheckVariant(reader, element, layout.depth + 1));
     } else {
-      tensorflow::ResourceHandleProto handle;
-      TP_TRY(ParseMessage(reader, element, "ResourceHandleProto", &handle, layout.depth + 1));
+      Resource unused;
+      TP_TRY(DecodeResource(reader, element, layout.depth + 1, &unused));
     }
   }
   return {};

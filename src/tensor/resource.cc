@@ -1,39 +1,109 @@
+// This is the one message in a tensor that a generated class could parse. Walking it instead keeps
+// protobuf's runtime out of the codec, and the tensor fuzzer holds the two to the same results.
+// Decoding checks only the wire format.
 #include "tensor/resource.h"
 
-#include "tensorflow/resource_handle.pb.h"
-#include "wire/message.h"
+#include <array>
+
+#include "base/limits.h"
+#include "tensor/scan_shape.h"
+#include "wire/varint.h"
 
 namespace tensorproto {
+namespace {
+
+enum HandleField : uint8_t { kDevice = 1, kContainer, kName, kHashCode, kMaybeTypeName, kPart };
+enum PartField : uint8_t { kPartDType = 1, kPartShape };
+enum ShapeField : uint8_t { kDim = 2, kUnknownRank };
+enum DimField : uint8_t { kDimSize = 1 };
+
+Status DecodePart(Reader& reader, Fields field, Resource::Part* part) {
+  TP_TRY(CheckNesting(field.depth()));
+  Layout layout;
+  while (field.Next()) {
+    if (field.Is(kPartDType, WireType::kVarint)) part->dtype = static_cast<int32_t>(field.value());
+    if (field.Is(kPartShape)) TP_TRY(ScanShape(reader, field.Nested(), &layout));
+  }
+  if (!layout.has_unknown_rank) part->shape = std::move(layout.shape);
+  return field.Finish();
+}
+
+std::string* TextOf(const Fields& field, Resource* resource) {
+  if (field.Is(kDevice)) return &resource->device;
+  if (field.Is(kContainer)) return &resource->container;
+  if (field.Is(kName)) return &resource->name;
+  return field.Is(kMaybeTypeName) ? &resource->maybe_type_name : nullptr;
+}
+
+void AppendTagAndVarint(uint32_t number, WireType type, uint64_t value, std::string& out) {
+  std::array<uint8_t, 1 + kMaxVarintBytes> bytes;
+  bytes[0] = number << 3 | static_cast<uint32_t>(type);
+  out.append(reinterpret_cast<const char*>(bytes.data()), 1 + WriteVarint(value, &bytes[1]));
+}
+
+void AppendMessage(uint32_t number, const std::string& message, std::string& out) {
+  AppendTagAndVarint(number, WireType::kDelimited, message.size(), out);
+  out += message;
+}
+
+// These two leave out a default value.
+void AppendNumber(uint32_t number, uint64_t value, std::string& out) {
+  if (value != 0) AppendTagAndVarint(number, WireType::kVarint, value, out);
+}
+
+void AppendText(uint32_t number, const std::string& text, std::string& out) {
+  if (!text.empty()) AppendMessage(number, text, out);
+}
+
+std::string EncodeShape(const PartialShape& shape) {
+  std::string message;
+  if (!shape) {
+    AppendNumber(kUnknownRank, 1, message);
+    return message;
+  }
+  for (const int64_t size : *shape) {
+    std::string dim;
+    AppendNumber(kDimSize, size, dim);
+    AppendMessage(kDim, dim, message);
+  }
+  return message;
+}
+
+}  // namespace
 
 Status DecodeResource(Reader& reader, Range message, int depth, Resource* resource) {
-  tensorflow::ResourceHandleProto handle;
-  TP_TRY(ParseMessage(reader, message, "ResourceHandleProto", &handle, depth));
-  resource->device = handle.device();
-  resource->container = handle.container();
-  resource->name = handle.name();
-  resource->hash_code = handle.hash_code();
-  resource->maybe_type_name = handle.maybe_type_name();
-  for (const auto& entry : handle.dtypes_and_shapes()) {
-    Resource::Part& part = resource->parts.emplace_back();
-    part.dtype = entry.dtype();
-    TP_TRY(ReadPartialShape(entry.shape(), &part.shape));
+  TP_TRY(CheckNesting(depth, message.offset));
+  if (message.size > kMaxSmallMessageBytes) {
+    return FailAt(Code::kLimitExceeded, message.offset, "{} has {} bytes; the limit is {}",
+                  {"the ResourceHandleProto", message.size, kMaxSmallMessageBytes});
   }
-  return {};
+  Fields field(reader, message, depth);
+  while (field.Next()) {
+    if (std::string* text = TextOf(field, resource); text != nullptr) {
+      TP_TRY(CheckUtf8(reader, field.payload(), "a name in a resource handle"));
+      *text = reader.ReadString(field.payload());
+    }
+    if (field.Is(kHashCode, WireType::kVarint)) resource->hash_code = field.value();
+    if (field.Is(kPart))
+      TP_TRY(DecodePart(reader, field.Nested(), &resource->parts.emplace_back()));
+  }
+  return field.Finish();
 }
 
 std::string EncodeResource(const Resource& resource) {
-  tensorflow::ResourceHandleProto handle;
-  handle.set_device(resource.device);
-  handle.set_container(resource.container);
-  handle.set_name(resource.name);
-  handle.set_hash_code(resource.hash_code);
-  handle.set_maybe_type_name(resource.maybe_type_name);
+  std::string message;
+  AppendText(kDevice, resource.device, message);
+  AppendText(kContainer, resource.container, message);
+  AppendText(kName, resource.name, message);
+  AppendNumber(kHashCode, resource.hash_code, message);
+  AppendText(kMaybeTypeName, resource.maybe_type_name, message);
   for (const Resource::Part& part : resource.parts) {
-    auto* entry = handle.add_dtypes_and_shapes();
-    entry->set_dtype(static_cast<tensorflow::DataType>(part.dtype));
-    WritePartialShape(part.shape, entry->mutable_shape());
+    std::string entry;
+    AppendNumber(kPartDType, int64_t{part.dtype}, entry);
+    AppendMessage(kPartShape, EncodeShape(part.shape), entry);
+    AppendMessage(kPart, entry, message);
   }
-  return SerializeMessage(handle);
+  return message;
 }
 
 }  // namespace tensorproto

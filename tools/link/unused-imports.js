@@ -1,0 +1,23 @@
+// An Emscripten library that empties imports which the C and C++ runtimes link but no module needs.
+// @ts-nocheck
+/* global addToLibrary, abort, HEAPU32 */
+
+const ignored = () => {};
+const unreachable = () => abort("");
+
+const imports = {
+  // Text crosses as bytes (see Text and TextOf in src/bindings/convert.h), never as a std::string.
+  _embind_register_std_string: ignored,
+  _embind_register_std_wstring: ignored,
+  // There are no signals, files or environment variables.
+  _setitimer_js: unreachable,
+  proc_exit: unreachable,
+  fd_write: unreachable,
+  fd_seek: unreachable,
+  environ_get: () => 0,
+  environ_sizes_get: (count, size) => (HEAPU32[count >> 2] = HEAPU32[size >> 2] = 0),
+};
+
+for (const [name, body] of Object.entries(imports)) {
+  addToLibrary({ [name]: body, [`${name}__deps`]: [] });
+}
