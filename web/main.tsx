@@ -1,7 +1,7 @@
 import { render } from "preact";
 import "uplot/dist/uPlot.min.css";
-import { App } from "./parts/app.js";
-import { openServed } from "./state/session.js";
+import { App } from "./pages/app.js";
+import { followAddress } from "./state/address.js";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/tensor.css";
@@ -12,5 +12,4 @@ import "./styles/bytes.css";
 import "./styles/narrow.css";
 
 render(<App />, document.body);
-// `tensorproto view FILE` prints an address with this parameter.
-if (new URLSearchParams(location.search).has("file")) void openServed();
+followAddress();

@@ -2,17 +2,18 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { buffer } from "node:stream/consumers";
 import { after, before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { encode } from "tensorproto";
 import { launchChromium } from "./browser.js";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 const COMMAND = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
@@ -106,6 +107,49 @@ export const colourAt = ({ width, data }, row, column) =>
 export const showTensor = (page, tensor, name = "tensor.pb") =>
   pick(page, { name, bytes: encode(tensor) });
 
+export const heading = (page) => page.getByRole("heading", { level: 1 });
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export async function openSample(page, name) {
+  await page.getByRole("button", { name: /back to the start/ }).click();
+  await page.locator(".samples").getByText(name, { exact: true }).click();
+}
+
+/** Clicks a button, and gives the file that the page then saves. */
+export async function saved(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return {
+    name: download.suggestedFilename(),
+    bytes: await buffer(await download.createReadStream()),
+  };
+}
+
+/** A new folder of files, given by their paths in it. */
+export function folderOf(name, files) {
+  const folder = join(dirname(toDisk({ name: "unused", bytes: "" })), name);
+  for (const [path, bytes] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  return folder;
+}
+
+/** Makes reads of large ranges of a file wait until the function that it gives is called. */
+export async function holdLargeReads(page) {
+  const [worker] = page.workers();
+  await worker.evaluate(() => {
+    const { promise, resolve } = Promise.withResolvers();
+    const { arrayBuffer } = Blob.prototype;
+    globalThis.releaseReads = resolve;
+    Blob.prototype.arrayBuffer = async function () {
+      if (this.size > 500_000) await promise;
+      return arrayBuffer.call(this);
+    };
+  });
+  return () => worker.evaluate(() => globalThis.releaseReads());
+}
+
 /** Waits for the selected element to be this one. */
 export async function assertSelected(page, index, text) {
   await eventually(page.locator(".selected h2 code"), index);
@@ -138,7 +182,13 @@ export function pageTests() {
       await page.setViewportSize(viewport);
       await page.emulateMedia({ colorScheme });
       await page.goto(server.url);
-      await body(page, t);
+      try {
+        await body(page, t);
+      } finally {
+        await page.evaluate(() => localStorage.clear());
+        // The page must not outlive a server that the test has started.
+        await page.goto("about:blank");
+      }
       assert.deepEqual(faults, []);
     });
 }

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { buffer } from "node:stream/consumers";
 import { decode, tensor } from "tensorproto";
 import { toCsv, toNpy, writeRecords } from "tensorproto/files";
 import { fromJson, fromText } from "tensorproto/messages";
@@ -14,6 +13,7 @@ import {
   paste,
   pick,
   pixelsOf,
+  saved,
   showTensor,
 } from "../support/inspector.js";
 
@@ -23,11 +23,7 @@ const verdict = (page) => page.locator(".verdict > p");
 async function exported(page, format, part = /whole tensor/) {
   await page.getByRole("button", { name: "Export" }).click();
   await page.getByRole("radio", { name: part }).check();
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: format }).click(),
-  ]);
-  return buffer(await download.createReadStream());
+  return (await saved(page, page.getByRole("button", { name: format }))).bytes;
 }
 
 test("compares with a tensor of another file, within a tolerance", async (page) => {

@@ -7,6 +7,7 @@ import {
   assertSelected,
   chooseEntry,
   eventually,
+  openSample,
   openTab,
   pageTests,
   paste,
@@ -26,11 +27,6 @@ test("the list names the chosen row only while that is drawn", async (page) => {
   await list.evaluate((element) => element.scrollTo(0, 10_000));
   await eventually(active, null);
 });
-
-async function openSample(page, name) {
-  await page.getByRole("button", { name: /back to the start/ }).click();
-  await page.locator(".samples").getByText(name, { exact: true }).click();
-}
 
 /** Each view, and something that is there once it is drawn. */
 const TOUR = [
@@ -178,7 +174,7 @@ test("cancels work that cannot be interrupted, and goes on", async (page) => {
     page.waitForEvent("worker"),
     page.getByRole("button", { name: "Cancel" }).click(),
   ]);
-  await page.getByRole("option", { name: /small/ }).click();
+  await chooseEntry(page, "small");
   await assertSelected(page, "[0]", "4");
   await showTensor(page, tensor([5]));
   await assertSelected(page, "[0]", "5");

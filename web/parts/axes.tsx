@@ -1,6 +1,6 @@
 // Chooses the part of a tensor that a view shows.
 import { useEffect, useState } from "preact/hooks";
-import { clamp, sequence, sliceText } from "../shared/geometry.js";
+import { clamp, type Selection, sequence, sliceText } from "../shared/geometry.js";
 import { faultOf } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { applySlice, goTo, selection, setAxis } from "../state/selection.js";
@@ -52,8 +52,8 @@ export function Sliders({ shape, shown }: { shape: number[]; shown: (number | nu
   });
 }
 
-export function SliceField({ shape }: { shape: number[] }) {
-  const text = sliceText(selection.value, shape);
+export function SliceField({ shape, shown }: { shape: number[]; shown: Selection }) {
+  const text = sliceText(shown, shape);
   const [draft, setDraft] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
   const settle = (): void => {
@@ -65,7 +65,7 @@ export function SliceField({ shape }: { shape: number[] }) {
     if (key === "Escape") settle();
     if (key !== "Enter") return;
     engine
-      .readSlice(draft ?? text)
+      .readSlice(draft ?? text, shape)
       .then(applySlice)
       .then(settle, (error: unknown) => setError(faultOf(error).message));
   };
@@ -79,7 +79,10 @@ export function SliceField({ shape }: { shape: number[] }) {
           spellcheck={false}
           enterkeyhint="go"
           aria-invalid={error !== null}
-          onInput={(event) => setDraft(event.currentTarget.value)}
+          onInput={(event) => {
+            setDraft(event.currentTarget.value);
+            setError(null);
+          }}
           onKeyDown={onKeyDown}
         />
       </label>
@@ -108,7 +111,7 @@ export function PlaneControls({ shape }: { shape: number[] }) {
           />
         </>
       )}
-      {shape.length > 0 && <SliceField shape={shape} />}
+      {shape.length > 0 && <SliceField shape={shape} shown={selection.value} />}
       <Sliders shape={shape} shown={[rowAxis, columnAxis]} />
     </>
   );

@@ -1,9 +1,8 @@
 // Beside every view: the selected element, statistics, and where the tensor comes from.
-import type { Stats } from "tensorproto";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { indexAt, positionOf } from "../shared/geometry.js";
-import type { Contents, Special } from "../shared/types.js";
-import { byteSize, faultOf, plural, rounded, shapeText, whole } from "../shared/words.js";
+import type { Contents, Special, Summary, ViewProps } from "../shared/types.js";
+import { byteSize, faultOf, figure, plural, rounded, shapeText, whole } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { goTo, selection } from "../state/selection.js";
@@ -11,14 +10,13 @@ import { report } from "../state/session.js";
 import { Histogram } from "./histogram.js";
 import { Partition } from "./partition.js";
 import { Alert, Facts, Swatch } from "./small.js";
-import type { ViewProps } from "./tensor-page.js";
 
 /** Each click goes to the next such element. */
-export function SpecialButtons({ contents: { stats, shape } }: { contents: Contents }) {
+export function SpecialButtons({ subject, contents: { stats, shape } }: ViewProps) {
   const [last, setLast] = useState<Special | null>(null);
   const next = async (kind: Special): Promise<void> => {
     const from = kind === last ? positionOf(selection.peek().cursor, shape) : -1;
-    const position = await engine.find(kind, from);
+    const position = await engine.find(subject.target, kind, from);
     setLast(kind);
     if (position !== null) goTo(indexAt(position, shape));
   };
@@ -55,19 +53,20 @@ async function readIndex(text: string, { shape, count }: Contents): Promise<numb
     if (Number(text) < count) return indexAt(Number(text), shape);
     throw new Error(`Expected a position below ${whole(count)}, found ${text.trim()}.`);
   }
-  const parts = await engine.readSlice(text);
+  const parts = await engine.readSlice(text, shape);
   if (parts.every((part) => typeof part === "number")) return parts;
   throw new Error(`Expected one number for each of the ${plural(shape.length, "axis", "axes")}.`);
 }
 
-function Selected({ contents }: { contents: Contents }) {
+function Selected({ subject: { target }, contents }: ViewProps) {
   const { cursor } = selection.value;
   const { shape } = contents;
   const [error, setError] = useState<string | null>(null);
   const { value } = useAnswer(
-    async () => ({ cursor, ...(await engine.element("values", positionOf(cursor, shape))) }),
+    async () => ({ cursor, ...(await engine.element({ target }, positionOf(cursor, shape))) }),
     [cursor],
   );
+  useEffect(() => setError(null), [cursor]);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter") return;
     setError(null);
@@ -92,6 +91,7 @@ function Selected({ contents }: { contents: Contents }) {
           title="One number for each axis, or a row-major position. Enter goes there."
           enterkeyhint="go"
           aria-invalid={error !== null}
+          onInput={() => setError(null)}
           onKeyDown={onKeyDown}
         />
       )}
@@ -100,34 +100,33 @@ function Selected({ contents }: { contents: Contents }) {
   );
 }
 
-function Statistics({ stats, dtype }: { stats: Stats; dtype: string }) {
+function Statistics({ stats, isComplex }: { stats: Summary; isComplex: boolean }) {
   const { count, zeros, nans, infinities } = stats;
   const hasFinite = nans + infinities < count;
   const facts: [string, string][] = [
-    ["Minimum", rounded(stats.min)],
-    ["Maximum", rounded(stats.max)],
-    ["Mean", rounded(stats.mean)],
+    ["Minimum", figure(stats.min, stats)],
+    ["Maximum", figure(stats.max, stats)],
+    ["Mean", figure(stats.mean, stats)],
     ["Std deviation", rounded(stats.std)],
   ].filter(() => hasFinite) as [string, string][];
   facts.push(["Zeros", zeros ? `${whole(zeros)} (${rounded((100 * zeros) / count, 3)}%)` : "0"]);
-  if (/float|complex/.test(dtype))
-    facts.push(["NaN", whole(nans)], ["Infinities", whole(infinities)]);
+  if (!stats.isInteger) facts.push(["NaN", whole(nans)], ["Infinities", whole(infinities)]);
   return (
     <section aria-label="Statistics">
-      <h2>Statistics{dtype.startsWith("complex") && " of the magnitudes"}</h2>
-      {stats.min < stats.max && <Histogram stats={stats} isInteger={/int|bool/.test(dtype)} />}
+      <h2>Statistics{isComplex && " of the magnitudes"}</h2>
+      {stats.min < stats.max && <Histogram stats={stats} />}
       <Facts facts={facts} />
     </section>
   );
 }
 
 export function Details({ subject, contents }: ViewProps) {
-  const { stats, count, dtype, shape } = contents;
+  const { stats, count, shape, isComplex, buckets } = contents;
   return (
     <div class="details" role="region" aria-label="Details" tabIndex={0}>
-      {count > 0 && <Selected contents={contents} />}
+      {count > 0 && <Selected subject={subject} contents={contents} />}
       {subject.slices.length > 0 && <Partition slices={subject.slices} shape={shape} />}
-      {stats && count > 1 && <Statistics stats={stats} dtype={dtype} />}
+      {stats && count > 1 && !buckets && <Statistics stats={stats} isComplex={isComplex} />}
       <section aria-label="Source">
         <h2>Source</h2>
         <Facts facts={subject.facts} />

@@ -3,9 +3,20 @@ import { useEffect, useState } from "preact/hooks";
 import { byteSize, plural, whole } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
-import { chosen, listing, show, showNothing } from "../state/session.js";
+import {
+  chosen,
+  listing,
+  opened,
+  overview,
+  search,
+  show,
+  showOverview,
+  targetOf,
+} from "../state/session.js";
 import { moveByKey } from "./keys.js";
 import { type Box, itemsIn, px, Scroller } from "./scroller.js";
+import { Name } from "./small.js";
+import { listWidth, Splitter } from "./splitter.js";
 
 const ROW_HEIGHT = 46;
 const MARGIN_ROWS = 10;
@@ -22,22 +33,22 @@ function announceWhileDrawn(row: HTMLElement | null): () => void {
 
 function Rows({ port, query, total }: { port: Box; query: string; total: number }) {
   const page = itemsIn(port.top, port.height, ROW_HEIGHT, total, MARGIN_ROWS);
-  const { value } = useAnswer(() => engine.search(query, page), [query, page]);
+  const { value } = useAnswer(() => engine.rows(opened.value, query, page), [query, page]);
   return value?.rows.map(({ id, title, place, type }, i) => (
     <div
       key={id}
       id={`entry-${id}`}
-      ref={id === chosen.value ? announceWhileDrawn : undefined}
+      ref={id === chosen.value?.id ? announceWhileDrawn : undefined}
       class="entry"
       role="option"
-      aria-selected={id === chosen.value}
+      aria-selected={id === chosen.value?.id}
       aria-posinset={value.start + i + 1}
       aria-setsize={total}
       title={`${title}\n${place}`}
       style={{ top: px((value.start + i) * ROW_HEIGHT - port.top), height: px(ROW_HEIGHT) }}
-      onClick={() => void show({ id })}
+      onClick={() => void show(targetOf(id))}
     >
-      <div class="entry-name">{title}</div>
+      <Name class="entry-name" text={title} />
       <div class="entry-detail">
         {type === null ? <span class="bad">unreadable</span> : <code>{type}</code>} {place}
       </div>
@@ -45,46 +56,56 @@ function Rows({ port, query, total }: { port: Box; query: string; total: number 
   ));
 }
 
-export function EntryList({ hasSignatures }: { hasSignatures: boolean }) {
-  const { files, count, state } = listing.value!;
-  const [query, setQuery] = useState("");
+export function EntryList() {
+  const { files, count, overviews, state } = listing.value!;
+  const query = search.value;
+  const id = chosen.value?.id ?? null;
   const { value: found } = useAnswer(
-    () => engine.rank(query, chosen.value),
-    [query, count, chosen.value],
+    () => engine.rank(opened.value, query, id),
+    [query, count, id],
   );
   const total = found?.total ?? 0;
   // The row that keys move from. It runs ahead of the worker while a key repeats.
   const [active, setActive] = useState(-1);
   useEffect(() => setActive(found?.rank ?? -1), [found?.rank, found?.query]);
 
-  const showRow = async (start: number): Promise<void> => {
+  const showRow = async (start: number, isVisit: boolean): Promise<void> => {
     setActive(start);
-    const [row] = (await engine.search(query, { start, end: start + 1 })).rows;
-    if (row) await show({ id: row.id });
+    const [row] = (await engine.rows(opened.value, search.value, { start, end: start + 1 })).rows;
+    if (row) await show(targetOf(row.id), { isVisit });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const to = moveByKey(event, { row: active, column: 0 }, { rows: total, columns: 1 });
-    if (to && to.row !== active) void showRow(to.row);
+    if (to && to.row !== active) void showRow(to.row, false);
   };
   const size = byteSize(files.reduce((sum, file) => sum + file.size, 0));
   const only = files.length === 1 ? files[0] : undefined;
   return (
-    <nav class="entries" aria-label="Tensors in the file">
+    <nav
+      class="entries"
+      aria-label="Tensors in the file"
+      style={{ "--list-width": listWidth.value && px(listWidth.value) }}
+    >
       <div class="entries-head">
         <h2 title={only?.name}>{only?.name ?? plural(files.length, "file")}</h2>
         <p class="muted">{only ? `${only.format}, ${size}` : size}</p>
-        {hasSignatures && (
-          <button aria-pressed={chosen.value === null} onClick={showNothing}>
-            Signatures
-          </button>
-        )}
+        <div class="overview-buttons">
+          {overviews.map((name) => (
+            <button
+              aria-pressed={id === null && overview.value === name}
+              onClick={() => showOverview(name)}
+            >
+              {name}
+            </button>
+          ))}
+        </div>
         <input
           type="search"
           aria-label="Search tensors"
           placeholder="Search name, dtype or shape"
           value={query}
-          onInput={(event) => setQuery(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Enter" && void showRow(0)}
+          onInput={(event) => (search.value = event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && void showRow(0, true)}
         />
         <p class="muted entry-count">
           {found?.query && `${whole(total)} of `}
@@ -110,6 +131,7 @@ export function EntryList({ hasSignatures }: { hasSignatures: boolean }) {
           {(port) => <Rows port={port} query={found!.query} total={total} />}
         </Scroller>
       )}
+      <Splitter />
     </nav>
   );
 }

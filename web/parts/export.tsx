@@ -1,12 +1,13 @@
 import { useState } from "preact/hooks";
-import { sliceText } from "../shared/geometry.js";
-import type { ExportFormat } from "../shared/types.js";
+import { lineOf, sliceText } from "../shared/geometry.js";
+import type { ExportFormat, Subject, ViewProps } from "../shared/types.js";
 import { faultOf, shapeText } from "../shared/words.js";
 import { engine, runTask } from "../state/engine.js";
 import { selection } from "../state/selection.js";
+import { view } from "../state/view.js";
 import { Dialog } from "./dialog.js";
+import { pictureOf, save } from "./save.js";
 import { Alert } from "./small.js";
-import type { ViewProps } from "./tensor-page.js";
 
 const FORMATS: [ExportFormat, string][] = [
   ["pb", "TensorProto"],
@@ -16,36 +17,40 @@ const FORMATS: [ExportFormat, string][] = [
   ["csv", "CSV"],
 ];
 
-/** Long enough for the browser to have started saving. */
-const KEEP_URL_MS = 60_000;
+const stemOf = (name: string): string => name.replace(/\.(pb|npy|json|pbtxt)$/, "");
 
-function save(blob: Blob, name: string): void {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
+/** It tells a tensor from those of the same name in other files, records and steps. */
+function nameOf({ title, file, label: { place } }: Subject): string {
+  if (title === file) return stemOf(title);
+  return [stemOf(file), title, place.replace(file, "")].join(" ");
 }
 
-const fileStem = (title: string): string =>
-  title
-    .replace(/\.(pb|npy|json|pbtxt)$/, "")
-    .replace(/[^\p{L}\p{N}-]+/gu, "_")
-    .slice(0, 100) || "tensor";
-
-export function ExportButton({ subject, contents: { shape, count } }: ViewProps) {
+export function ExportButton({ subject, contents: { shape, count, isSmallFloat } }: ViewProps) {
   const [isOpen, setOpen] = useState(false);
   const [wantsSlice, setWantsSlice] = useState(false);
   const [error, setError] = useState<string | null>(null);
-  const now = selection.value;
+  const now = view.value === "Line" ? lineOf(selection.value) : selection.value;
   const partShape = now.ranges.flatMap((range) => (range ? [range.end - range.start] : []));
   const hasSlice = count > 0 && String(partShape) !== String(shape);
   const isSlice = hasSlice && wantsSlice;
 
-  const write = async (format: ExportFormat): Promise<void> => {
-    setOpen(false);
+  const [hasPicture, setHasPicture] = useState(false);
+  const drawings = () => document.querySelectorAll<HTMLCanvasElement>("[role=tabpanel] canvas");
+
+  const openDialog = (): void => {
     setError(null);
+    setHasPicture(drawings().length > 0);
+    setOpen(true);
+  };
+  const write = async (format: ExportFormat | "png"): Promise<void> => {
+    setOpen(false);
     try {
-      const blob = await runTask("Exporting", () => engine.export(format, isSlice ? now : null));
-      if (blob) save(blob, `${fileStem(subject.title)}${isSlice ? "_slice" : ""}.${format}`);
+      const blob = await runTask("Exporting", () =>
+        format === "png"
+          ? pictureOf([...drawings()])
+          : engine.export(subject.target, format, isSlice ? now : null),
+      );
+      if (blob) save(blob, `${nameOf(subject)}${isSlice ? " slice" : ""}`, format);
     } catch (error) {
       setError(faultOf(error).message);
       setOpen(true);
@@ -53,7 +58,7 @@ export function ExportButton({ subject, contents: { shape, count } }: ViewProps)
   };
   return (
     <>
-      <button class="export" onClick={() => setOpen(true)}>
+      <button class="export" onClick={openDialog}>
         Export
       </button>
       {isOpen && (
@@ -85,7 +90,15 @@ export function ExportButton({ subject, contents: { shape, count } }: ViewProps)
                 {name} <span class="muted">.{format}</span>
               </button>
             ))}
+            {hasPicture && (
+              <button title="What the view shows now" onClick={() => void write("png")}>
+                Picture <span class="muted">.png</span>
+              </button>
+            )}
           </div>
+          {isSmallFloat && (
+            <p class="muted">NumPy lacks this dtype, so it gets float32, which loses nothing.</p>
+          )}
           <Alert>{error}</Alert>
         </Dialog>
       )}

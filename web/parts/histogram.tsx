@@ -1,11 +1,11 @@
 import { useCallback, useState } from "preact/hooks";
-import type { Stats } from "tensorproto";
 import uPlot from "uplot";
-import { plural, rounded } from "../shared/words.js";
-import { type Palette, Plot } from "./plot.js";
+import type { Summary } from "../shared/types.js";
+import { figure, plural } from "../shared/words.js";
+import { type Palette, Plot, type PlotOptions } from "./plot.js";
 
-export function Histogram({ stats, isInteger }: { stats: Stats; isInteger: boolean }) {
-  const { min, max, histogram } = stats;
+export function Histogram({ stats }: { stats: Summary }) {
+  const { min, max, histogram, isInteger } = stats;
   const { counts, edges } = histogram;
   const [bin, setBin] = useState<number | null>(null);
   const build = useCallback(
@@ -13,7 +13,7 @@ export function Histogram({ stats, isInteger }: { stats: Stats; isInteger: boole
       const tallest = Math.max(...counts);
       // A lone outlier would otherwise be too low to see.
       const heights = counts.map((count) => (count === 0 ? null : Math.max(count / tallest, 0.02)));
-      const options: Omit<uPlot.Options, "width" | "height"> = {
+      const options: PlotOptions = {
         padding: [0, 0, 0, 0],
         axes: [{ show: false }, { show: false }],
         scales: { x: { time: false, range: [-0.5, counts.length - 0.5] }, y: { range: [0, 1] } },
@@ -35,18 +35,18 @@ export function Histogram({ stats, isInteger }: { stats: Stats; isInteger: boole
   );
   const binText = (bin: number): string =>
     isInteger && counts.length === max - min + 1
-      ? rounded(min + bin)
-      : `${rounded(edges[bin]!, 3)} to ${rounded(edges[bin + 1]!, 3)}`;
+      ? figure(min + bin, stats)
+      : `${figure(edges[bin]!, stats, 3)} to ${figure(edges[bin + 1]!, stats, 3)}`;
   return (
     <>
       <Plot
         class="histogram"
-        label={`Histogram from ${rounded(min)} to ${rounded(max)}`}
+        label={`Histogram from ${figure(min, stats)} to ${figure(max, stats)}`}
         build={build}
       />
       <p class="histogram-axis muted">
         {bin === null ? (
-          [min, max].map((end) => <span>{rounded(end, 3)}</span>)
+          [min, max].map((end) => <span>{figure(end, stats, 3)}</span>)
         ) : (
           <span>
             {binText(bin)}: {plural(counts[bin]!, "value")}

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { faultOf } from "../shared/words.js";
+import { openFiles } from "../state/address.js";
 import { open, report } from "../state/session.js";
 import { Dialog } from "./dialog.js";
 import { Alert } from "./small.js";
@@ -16,9 +17,9 @@ const MAX_EDITABLE = 200_000;
 
 const named = (file: File): Named => ({ name: file.webkitRelativePath || file.name, blob: file });
 
-function openFiles(files: Named[]): void {
-  open({ kind: "files", files }).catch(report);
-}
+const openNamed = (files: Named[]): void => openFiles({ kind: "files", files });
+
+export const editPaste = (text: string): void => void (pasting.value = { text });
 
 async function walk(entry: FileSystemEntry): Promise<Named[]> {
   if (entry.isFile) {
@@ -57,16 +58,22 @@ async function openTransfer(transfer: DataTransfer): Promise<void> {
       return entry?.isDirectory ? walk(entry) : [named(item.getAsFile()!)];
     });
   const text = transfer.getData("text/plain");
-  if (files.length > 0) openFiles((await Promise.all(files)).flat());
+  if (files.length > 0) openNamed((await Promise.all(files)).flat());
   else if (text) openText(text);
 }
 
-function Picker({ label, folder = false }: { label: string; folder?: boolean }) {
+interface PickerProps {
+  label: string;
+  folder?: boolean;
+  onPick?: (files: Named[]) => void;
+}
+
+export function Picker({ label, folder = false, onPick = openNamed }: PickerProps) {
   const ref = useRef<HTMLInputElement>(null);
   const onChange = (): void => {
     const files = [...ref.current!.files!].map(named);
     ref.current!.value = "";
-    if (files.length > 0) openFiles(files);
+    if (files.length > 0) onPick(files);
   };
   return (
     <>
@@ -88,7 +95,7 @@ export function InputButtons() {
     <div class="input-buttons">
       <Picker label="Open files" />
       <Picker label="Open folder" folder />
-      <button onClick={() => (pasting.value = { text: "" })}>Paste</button>
+      <button onClick={() => editPaste("")}>Paste</button>
     </div>
   );
 }
@@ -108,6 +115,7 @@ function PasteDialog({ text, error }: { text: string; error?: string }) {
         spellcheck={false}
         defaultValue={text}
         placeholder="dtype: DT_FLOAT tensor_shape { dim { size: 6 } } float_val: 1.5"
+        onInput={() => error && editPaste(text)}
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit()}
       />
       <Alert>{error}</Alert>

@@ -14,6 +14,8 @@ interface Props extends Omit<HTMLAttributes<HTMLDivElement>, "children"> {
   extent: Size;
   /** Scrolled into view whenever it changes. */
   reveal?: Box | null;
+  /** A change of this scrolls to `reveal` again. */
+  revealKey?: unknown;
   children: (port: Box) => ComponentChildren;
 }
 
@@ -54,7 +56,7 @@ function revealing(at: number, room: number, start: number, size: number): numbe
   return Math.abs(nearest - at) > 2 * size && size < room ? start - (room - size) / 2 : nearest;
 }
 
-export function Scroller({ extent, reveal, children, ...attributes }: Props) {
+export function Scroller({ extent, reveal, revealKey, children, ...attributes }: Props) {
   const ref = useRef<HTMLDivElement>(null);
   const room = useSize(ref);
   const [position, setPosition] = useState({ left: 0, top: 0 });
@@ -94,7 +96,7 @@ export function Scroller({ extent, reveal, children, ...attributes }: Props) {
       revealing(left, room.width, reveal.left, reveal.width),
       revealing(top, room.height, reveal.top, reveal.height),
     );
-  }, [reveal?.left, reveal?.top, room.width > 0]);
+  }, [reveal?.left, reveal?.top, revealKey, room.width > 0]);
 
   const [width, height] = [extent.width, extent.height].map((size) =>
     px(Math.min(size, MAX_PIXELS)),

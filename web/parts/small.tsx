@@ -13,6 +13,15 @@ export function Alert({ children }: { children: string | null | undefined }) {
   ) : null;
 }
 
+/** Stands in for the result of long work that the user cancelled. */
+export function Cancelled({ work, retry }: { work: string; retry?: () => void }) {
+  return retry ? (
+    <p class="cancelled">
+      {work} was cancelled. <button onClick={retry}>Try again</button>
+    </p>
+  ) : null;
+}
+
 export function Facts({ facts }: { facts: [string, ComponentChildren][] }) {
   return (
     <dl class="facts">
@@ -23,6 +32,23 @@ export function Facts({ facts }: { facts: [string, ComponentChildren][] }) {
         </div>
       ))}
     </dl>
+  );
+}
+
+const MAX_TAIL = 20;
+
+/** A name that loses its middle where there is no room, since paths differ most at their ends. */
+export function Name({ text, class: name = "" }: { text: string; class?: string }) {
+  const tail = Math.max(
+    text.lastIndexOf("/", text.lastIndexOf("/") - 1),
+    text.length - MAX_TAIL,
+    0,
+  );
+  return (
+    <div class={`name ${name}`}>
+      <span>{text.slice(0, tail)}</span>
+      <span>{text.slice(tail)}</span>
+    </div>
   );
 }
 

@@ -25,7 +25,7 @@ export function Tooltip({ at, shape, layer }: { at: Pointed; shape: number[]; la
           ...(await engine.element(layer, positionOf(index, shape))),
         })),
       ),
-    [indexes],
+    [indexes, layer],
   );
   const side = x < innerWidth * 0.6 ? { left: px(x + GAP) } : { right: px(innerWidth - x + GAP) };
   return lines ? (

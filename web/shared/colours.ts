@@ -1,7 +1,7 @@
 // From values to colours.
 import { interpolateRdBu, interpolateViridis } from "d3-scale-chromatic";
-import type { Stats } from "tensorproto";
 import { clamp, sequence } from "./geometry.js";
+import type { Summary } from "./types.js";
 
 export interface Scale {
   diverging: boolean;
@@ -22,7 +22,6 @@ export type SpecialName = keyof typeof SPECIAL_COLOURS;
 
 /** Odd, so that zero has a step of its own. */
 const STEPS = 255;
-const OUTLIER_DEVIATIONS = 3;
 
 /** d3 gives either "#rrggbb" or "rgb(r, g, b)". */
 const parse = (colour: string): Rgb =>
@@ -44,13 +43,11 @@ export const specialName = (value: number): SpecialName =>
   Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
 
 /** Diverges around zero if the values do, or if `centred`. */
-export function scaleOf(stats: Stats, { clip = false, centred = false } = {}): Scale {
-  const { min, max, mean, std } = stats;
-  if (Number.isNaN(min)) return { diverging: centred, low: 0, high: 0 };
-  const reach = clip ? OUTLIER_DEVIATIONS * std : Infinity;
-  const [low, high] = [Math.max(min, mean - reach), Math.min(max, mean + reach)];
+export function scaleOf(stats: Summary, { clip = false, centred = false } = {}): Scale {
+  const [low, high] = clip ? stats.bulk : [stats.min, stats.max];
+  if (Number.isNaN(low)) return { diverging: centred, low: 0, high: 0 };
   const limit = Math.max(-low, high);
-  return centred || (min < 0 && max > 0)
+  return centred || (low < 0 && high > 0)
     ? { diverging: true, low: -limit, high: limit }
     : { diverging: false, low, high };
 }

@@ -117,3 +117,12 @@ export function sliceText(
   });
   return parts.join(", ");
 }
+
+/** What the Line view shows of a selection: its columns, or its rows if there is only one column. */
+export function lineOf(selection: Selection): Selection {
+  const { cursor, ranges, rowAxis, columnAxis } = selection;
+  const { start, end } = rangeOf(selection, columnAxis);
+  const axis = end - start > 1 ? columnAxis : rowAxis;
+  const only = ranges.map((range, other) => (other === axis ? range : null));
+  return { cursor, ranges: only, rowAxis: axis, columnAxis: null };
+}

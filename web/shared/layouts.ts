@@ -12,6 +12,8 @@ export interface ImageLayout {
 }
 
 const MAX_KERNEL = 11;
+/** The filters that cut an image into patches are larger. */
+const MAX_PATCH = 32;
 const MIN_PICTURE = 8;
 
 /** The likeliest come first. */
@@ -27,9 +29,13 @@ export function imageLayouts(shape: readonly number[]): ImageLayout[] {
   if (rank >= 3 && isColour(rank - 1)) {
     add("Height, width, channels", rank - 3, rank - 1, isPicture(rank - 3));
   }
-  if (rank === 4 && Math.max(shape[0]!, shape[1]!) <= MAX_KERNEL) {
-    const likely = Math.min(shape[0]!, shape[1]!) > 1;
-    if (shape[2] === 3) add("Filters in colour", 0, 2, likely);
+  if (rank === 4 && Math.max(shape[0]!, shape[1]!) <= MAX_PATCH) {
+    const [height, width, inputs] = shape as [number, number, number];
+    const isKernel = Math.max(height, width) <= MAX_KERNEL || isColour(2);
+    // A batch of images with channels first begins with two small numbers too, but seldom equal ones.
+    const isBatch = height !== width && isColour(1) && isPicture(2);
+    const likely = Math.min(height, width) > 1 && isKernel && !isBatch;
+    if (inputs === 3) add("Filters in colour", 0, 2, likely);
     add("Filters, one tile per channel", 0, null, likely);
   }
   if (rank >= 3 && isColour(rank - 3)) {

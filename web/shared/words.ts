@@ -1,6 +1,6 @@
 // Numbers and names as the page writes them.
-import type { PartialShape } from "tensorproto";
-import type { Fault } from "./types.js";
+import { escapeControls, type PartialShape } from "tensorproto";
+import type { Fault, Summary } from "./types.js";
 
 const grouping = new Intl.NumberFormat("en");
 
@@ -14,10 +14,22 @@ export function rounded(value: number, digits = 5): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
   if (Number.isInteger(value) && Math.abs(value) < 1e10) return String(value);
   const size = Math.abs(value);
-  if (size >= 1e-3 && size < 1e7) {
+  if (size >= 1e-3 && size < Math.max(1e7, 10 ** digits)) {
     return String(size < 10 ** digits ? Number(value.toPrecision(digits)) : Math.round(value));
   }
   return value.toExponential(digits - 1).replace(/\.?0*e/, "e");
+}
+
+/** A number on the scale of some values, with the digits that it takes to tell them apart. */
+export function figure(
+  value: number,
+  { min, max, base, isInteger }: Pick<Summary, "min" | "max" | "base" | "isInteger">,
+  digits = 5,
+): string {
+  if (base !== 0n) return String(base + BigInt(Math.round(value)));
+  if (isInteger && Number.isSafeInteger(value)) return String(value);
+  const sharedDigits = min < max ? Math.floor(Math.log10(Math.max(-min, max) / (max - min))) : 0;
+  return rounded(value, Math.min(17, digits + Math.max(0, sharedDigits)));
 }
 
 export function byteSize(bytes: number): string {
@@ -43,10 +55,7 @@ export const hexBytes = (bytes: Uint8Array, separator = " "): string =>
  */
 export function visible(text: string, most = 2000): string {
   const shown = text.length > most ? `${text.slice(0, most)} …` : text;
-  return shown.replace(
-    /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu,
-    (control) => `\\u${hex(control.charCodeAt(0), 4)}`,
-  );
+  return escapeControls(shown, { keep: "\n\t" });
 }
 
 export function faultOf(error: unknown): Fault {

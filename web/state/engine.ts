@@ -8,6 +8,8 @@ export interface Task {
   /** From 0 to 1, if it is known. */
   fraction?: number;
   abandon: () => void;
+  /** Asks the worker to end it. */
+  stop: () => Promise<void>;
 }
 
 export type Progress = (label: string, fraction?: number) => void;
@@ -21,15 +23,19 @@ const start = (): Worker =>
 let worker = start();
 export let engine: Remote<Engine> = wrap(worker);
 
+/** Goes up when the worker is replaced. What was asked of the old one is never answered. */
+export const generation = signal(0);
+
 export const tasks = signal<Task[]>([]);
 
 /** Shows progress while `work` runs. It gives `undefined` if the user cancels. */
 export function runTask<T>(
   label: string,
   work: (progress: Progress) => Promise<T>,
+  stop = () => engine.cancel(),
 ): Promise<T | undefined> {
   const { promise: abandoned, resolve } = Promise.withResolvers<undefined>();
-  const task: Task = { label, abandon: () => resolve(undefined) };
+  const task: Task = { label, abandon: () => resolve(undefined), stop };
   tasks.value = [...tasks.peek(), task];
   const progress: Progress = (label, fraction) => {
     Object.assign(task, { label, fraction });
@@ -40,17 +46,22 @@ export function runTask<T>(
   });
 }
 
-/** A call into WebAssembly cannot be interrupted, so a worker that is stuck in one is replaced. */
-export async function cancelTasks(): Promise<"cancelled" | "replaced"> {
-  for (const task of tasks.peek()) task.abandon();
+/**
+ * A call into WebAssembly cannot be interrupted, so a worker that is stuck in one is replaced.
+ * `prepare` then tells the new one what is open, before anything else is asked of it.
+ */
+export async function cancelTask(task: Task, prepare: () => void): Promise<void> {
+  task.abandon();
   const asked = worker;
   const isStuck = await Promise.race([
-    engine.cancel().then(() => false),
+    task.stop().then(() => false),
     new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, true)),
   ]);
-  if (!isStuck || asked !== worker) return "cancelled";
+  if (!isStuck || asked !== worker) return;
   worker.terminate();
-  for (const task of tasks.peek()) task.abandon();
-  engine = wrap((worker = start()));
-  return "replaced";
+  for (const other of tasks.peek()) other.abandon();
+  worker = start();
+  engine = wrap(worker);
+  prepare();
+  generation.value++;
 }

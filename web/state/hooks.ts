@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { faultOf } from "../shared/words.js";
+import { generation, type Progress, runTask } from "./engine.js";
 
 export interface Answer<T> {
   /** The latest answer, which lags while a newer one is on its way. */
@@ -14,10 +15,14 @@ export interface Answer<T> {
  */
 export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[]): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
-  const queue = useRef({ isBusy: false, next: null as typeof ask | null }).current;
+  const queue = useMemo(
+    () => ({ isBusy: false, next: null as typeof ask | null }),
+    [generation.value],
+  );
   const drain = async (): Promise<void> => {
     queue.isBusy = true;
-    for (let question; (question = queue.next);) {
+    while (queue.next) {
+      const question = queue.next;
       queue.next = null;
       try {
         setAnswer({ value: await question() });
@@ -31,8 +36,31 @@ export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[
     queue.next = ask;
     if (!queue.isBusy) void drain();
     return () => void (queue.next = null);
-  }, [JSON.stringify(inputs)]);
+  }, [JSON.stringify(inputs), queue]);
   return answer;
+}
+
+export interface Outcome<T> extends Answer<T> {
+  /** It is there after the user has cancelled, and starts the work again. */
+  retry?: () => void;
+}
+
+/** As `useAnswer`, for long work that shows its progress and stays cancelled until it is retried. */
+export function useTask<T>(
+  label: string,
+  work: (progress: Progress) => Promise<T>,
+  inputs: unknown[],
+): Outcome<T> {
+  const [attempt, setAttempt] = useState(0);
+  const [cancelled, setCancelled] = useState<string | null>(null);
+  const key = JSON.stringify([attempt, inputs]);
+  const answer = useAnswer(async () => {
+    if (cancelled === key) return undefined;
+    const value = await runTask(label, work);
+    if (value === undefined) setCancelled(key);
+    return value;
+  }, [key]);
+  return cancelled === key ? { retry: () => setAttempt(attempt + 1) } : answer;
 }
 
 export interface Size {

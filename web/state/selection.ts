@@ -1,30 +1,49 @@
 // The selected element and the slice on show, which every view shares.
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { clamp, indexOfCell, type Selection, sequence, showAxes } from "../shared/geometry.js";
-import { imageLayouts } from "../shared/layouts.js";
+import { type ImageLayout, imageLayouts } from "../shared/layouts.js";
 import type { Contents } from "../shared/types.js";
 import type { TypedSlice } from "../worker/slice-text.js";
 
 export const selection = signal<Selection>(showAxes([], [], null, null));
 
+/** How the Image view reads the shape. */
+export const imageLayout = signal<ImageLayout | null>(null);
+/** Counts the moves to an element, so that a view brings it into sight even if it is the same. */
+export const reveals = signal(0);
+
 let shape: number[] = [];
 
-/** An image's height and width, or else the last two axes, passing over those of size 1. */
+/** The last two of some axes, passing over those of length 1. */
+function lastLongAxes(axes: number[], lengthOf: (axis: number) => number): number[] {
+  const isLong = (axis: number): number => Number(lengthOf(axis) > 1);
+  return axes
+    .toSorted((a, b) => isLong(a) - isLong(b))
+    .slice(-2)
+    .sort((a, b) => a - b);
+}
+
+/** An image's height and width, or else the last two long axes. */
 function firstAxes(): [number | null, number | null] {
   const [layout] = imageLayouts(shape);
   if (layout?.likely) return [layout.height, layout.width];
-  const isLong = (axis: number): number => Number(shape[axis]! > 1);
-  const [rows = null, columns = null] = sequence(0, shape.length)
-    .sort((a, b) => isLong(a) - isLong(b))
-    .slice(-2)
-    .sort((a, b) => a - b);
+  const [rows = null, columns = null] = lastLongAxes(
+    sequence(0, shape.length),
+    (axis) => shape[axis]!,
+  );
   return [rows, columns];
 }
 
 /** Going from one tensor to another of its shape keeps the place. */
-export function resetSelection(next: Contents, previous: Contents | null): void {
+export function resetSelection(
+  next: Contents,
+  previous: Contents | null,
+  layout: string | null = null,
+): void {
   if (String(next.shape) === String(previous?.shape ?? "none")) return;
   shape = next.shape;
+  const layouts = imageLayouts(shape);
+  imageLayout.value = layouts.find(({ label }) => label === layout) ?? layouts[0] ?? null;
   selection.value = showAxes(
     shape,
     shape.map(() => 0),
@@ -40,7 +59,10 @@ export function goTo(cursor: number[]): void {
       ? { start: 0, end: shape[axis]! }
       : range,
   );
-  selection.value = { ...now, cursor, ranges };
+  batch(() => {
+    selection.value = { ...now, cursor, ranges };
+    reveals.value++;
+  });
 }
 
 export const goToCell = (row: number, column: number): void =>
@@ -63,18 +85,30 @@ export function setAxis(direction: "rowAxis" | "columnAxis", axis: number): void
   }
 }
 
-/** Shows the last two axes that have a range. With none, it is just an index to go to. */
-export function applySlice(typed: TypedSlice): void {
+/**
+ * Shows `axes` if they have ranges, and otherwise the longer axes that do. With no range, it is
+ * just an index to go to.
+ */
+export function applySlice(
+  typed: TypedSlice,
+  near = selection.peek().cursor,
+  axes: number[] = [],
+): void {
   const ranges = typed.map((part) => (typeof part === "number" ? null : part));
-  const now = selection.peek();
   const cursor = typed.map((part, axis) =>
-    typeof part === "number" ? part : clamp(now.cursor[axis]!, part.start, part.end - 1),
+    typeof part === "number" ? part : clamp(near[axis] ?? 0, part.start, part.end - 1),
   );
   const ranged = sequence(0, typed.length).filter((axis) => ranges[axis]);
   if (ranged.length === 0) return goTo(cursor);
-  const keepsAxes = [now.rowAxis, now.columnAxis].every((axis) => axis !== null && ranges[axis]);
-  const [rowAxis = null, columnAxis = null] = keepsAxes
-    ? [now.rowAxis, now.columnAxis]
-    : ranged.slice(-2);
+  const lengthOf = (axis: number): number => {
+    const { start = 0, end = 0 } = ranges[axis] ?? {};
+    return end - start;
+  };
+  const now = selection.peek();
+  const current = [now.rowAxis ?? -1, now.columnAxis ?? -1];
+  let shown = lastLongAxes(ranged, lengthOf);
+  if (current.every((axis) => lengthOf(axis) > 1)) shown = current;
+  if (axes.length > 0 && axes[0] !== axes[1] && axes.every(lengthOf)) shown = axes;
+  const [rowAxis = null, columnAxis = null] = shown;
   selection.value = { cursor, ranges, rowAxis, columnAxis };
 }

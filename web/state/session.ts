@@ -1,94 +1,208 @@
-// What is open, and the actions that change it.
-import { batch, signal } from "@preact/signals";
+// What is open and on show, and the actions that change it.
+import { batch, effect, signal } from "@preact/signals";
 import { proxy } from "comlink";
-import type { Input, Listing, Subject, Target } from "../shared/types.js";
+import type { Input, InputFile, Listing, OverviewName, Subject, Target } from "../shared/types.js";
 import { faultOf } from "../shared/words.js";
-import { cancelTasks, engine, runTask } from "./engine.js";
+import type { Resumption } from "../worker/catalog.js";
+import { cancelTask, engine, runTask, type Task } from "./engine.js";
 import { resetSelection } from "./selection.js";
+import { resetView } from "./view.js";
 
+export const input = signal<Input | null>(null);
 export const listing = signal<Listing | null>(null);
-/** Counts the inputs opened. Components that hold state about one are keyed by it. */
+/** The number of the input that is open. Components that hold state about one are keyed by it. */
 export const opened = signal(0);
-/** The entry that was last asked for, which may still be loading. */
-export const chosen = signal<number | null>(null);
-export const subject = signal<(Subject & { key: number }) | null>(null);
-/** The tensor that others are compared with. It outlives its file. */
-export const reference = signal<{ title: string; type: string; subjectKey?: number } | null>(null);
+/** The tensor that was last asked for, which may still be loading. */
+export const chosen = signal<Target | null>(null);
+export const subject = signal<Subject | null>(null);
+/** The tensor that was on show before this one. */
+export const cameFrom = signal<Target | null>(null);
+/** What is shown while no tensor is. */
+export const overview = signal<OverviewName | null>(null);
+export const search = signal("");
+/** The tensor that others are compared with. It outlives its input. */
+export const reference = signal<{ subject: Subject; input: Input } | null>(null);
+/** The tensor that is being read to become the reference. */
+const candidate = signal<Target | null>(null);
 /** A failure that belongs to no tensor. */
 export const problem = signal<string | null>(null);
+/** Counts the moves that Back undoes. */
+export const visits = signal(0);
 
-let input: Input | null = null;
-/** Each call takes a turn, so that late answers to earlier ones can be told and dropped. */
-let [turns, openTurn, shows] = [0, 0, 0];
+let openings = 0;
 
 export const report = (error: unknown): void => void (problem.value = faultOf(error).message);
 
-export async function show(target: Target): Promise<void> {
-  const key = ++shows;
-  chosen.value = target.id;
-  const loaded = await runTask("Reading", (progress) => engine.load(target, proxy(progress))).catch(
-    report,
+export const targetOf = (id: number): Target => ({ opening: opened.peek(), id });
+
+function retain(): void {
+  const targets = [
+    chosen.value,
+    subject.value?.target,
+    candidate.value,
+    reference.value?.subject.target,
+  ];
+  void engine.retain(
+    opened.value,
+    targets.filter((target) => !!target),
   );
-  if (key !== shows) return;
+}
+effect(retain);
+
+/** It gives `undefined` if the user cancels. */
+function load(target: Target): Promise<Subject | undefined> {
+  // Within a batch, the effect would tell the worker too late.
+  retain();
+  return runTask("Reading", () => engine.load(target));
+}
+
+interface Move {
+  /** Whether Back should return to where it started. */
+  isVisit?: boolean;
+  /** Makes the changes that go with it, in the same drawing of the page. */
+  onArrival?: (subject: Subject) => void;
+}
+
+/** What was on show stays so until the tensor is read, and after that is cancelled. */
+export async function show(
+  wanted: Target,
+  { isVisit = true, onArrival }: Move = {},
+): Promise<void> {
+  // A copy of its own tells this call from a later one for the same tensor.
+  const target = { ...wanted };
+  chosen.value = target;
+  const isLatest = (): boolean => chosen.peek() === target;
+  const loaded = await load(target).catch((error: unknown) => {
+    if (isLatest()) report(error);
+  });
+  if (!isLatest()) return;
+  const previous = subject.peek();
+  if (!loaded) return void (chosen.value = previous?.target ?? null);
   batch(() => {
-    if (loaded?.contents) resetSelection(loaded.contents, subject.peek()?.contents ?? null);
-    subject.value = loaded ? { ...loaded, key } : null;
-    if (!loaded) chosen.value = null;
+    if (loaded.contents) {
+      resetSelection(loaded.contents, previous?.contents ?? null);
+      resetView(loaded.contents, target.opening, reference.peek() !== null);
+    }
+    cameFrom.value = previous?.target ?? null;
+    subject.value = loaded;
+    problem.value = null;
+    if (isVisit) visits.value++;
+    onArrival?.(loaded);
   });
 }
 
-/** Leaves the entries, for the table of signatures. */
-export function showNothing(): void {
-  shows++;
-  batch(() => (subject.value = chosen.value = null));
+export function showOverview(name: OverviewName | null, { isVisit = true } = {}): void {
+  batch(() => {
+    subject.value = chosen.value = problem.value = null;
+    overview.value = name;
+    if (isVisit) visits.value++;
+  });
 }
 
-export function close(): void {
-  openTurn = ++turns;
-  void engine.close();
-  input = null;
-  showNothing();
-  batch(() => (listing.value = problem.value = null));
+/** Resolves to whether it became the reference. */
+export async function keepReference(wanted: Target): Promise<boolean> {
+  const [target, from] = [{ ...wanted }, input.peek()!];
+  candidate.value = target;
+  const loaded = await load(target).catch(() => undefined);
+  if (candidate.peek() !== target) return false;
+  batch(() => {
+    if (loaded?.fault) report(loaded.fault);
+    else if (loaded) reference.value = { subject: loaded, input: from };
+    candidate.value = null;
+  });
+  return !!loaded?.contents;
 }
 
-/** It rejects, and leaves what was open, if the input cannot even be fetched or parsed. */
-export async function open(next: Input, { showFirst = true } = {}): Promise<void> {
-  const turn = ++turns;
-  let wantsFirst = showFirst;
+function replaceInput(next: Input | null, opening: number, isVisit: boolean): void {
+  batch(() => {
+    input.value = next;
+    opened.value = opening;
+    listing.value = candidate.value = null;
+    search.value = "";
+    showOverview(null, { isVisit });
+  });
+}
+
+export const close = ({ isVisit = true } = {}): void => replaceInput(null, ++openings, isVisit);
+
+/** Shows the progress of a listing, and gives `onListing` each report of it. */
+function list(
+  opening: number,
+  source: Input,
+  onListing: (listing: Listing) => void,
+  resumption?: Resumption,
+): Promise<void> {
+  return runTask(
+    "Opening",
+    (progress) => {
+      const update = (latest: Listing): void => {
+        progress("Listing", latest.progress);
+        onListing(latest);
+      };
+      return engine.open(opening, source, proxy(update), resumption);
+    },
+    () => engine.stopListing(opening),
+  );
+}
+
+export function showFirst({ first }: Listing): void {
+  if (typeof first === "number") void show(targetOf(first), { isVisit: false });
+  else showOverview(first, { isVisit: false });
+}
+
+/**
+ * It rejects, and leaves what was open, if the input cannot even be fetched or parsed. `arrive`
+ * chooses what to show, unless the user does so sooner.
+ */
+export async function open(
+  next: Input,
+  { isVisit = true, arrive = showFirst } = {},
+): Promise<void> {
+  const opening = ++openings;
+  let hasArrived = false;
   problem.value = null;
-  await runTask("Opening", (progress) => {
-    const update = (latest: Listing): void => {
-      if (turn < openTurn) return;
-      progress("Listing", latest.progress);
-      batch(() => {
-        if (turn > openTurn) {
-          openTurn = turn;
-          input = next;
-          opened.value++;
-          showNothing();
-        }
-
-        listing.value = latest;
-        if (wantsFirst && latest.first !== null) {
-          wantsFirst = false;
-          void show({ id: latest.first });
-        }
-      });
-    };
-    return engine.open(next, proxy(update)).catch((error: unknown) => {
-      if (turn === turns) throw error;
+  const onListing = (latest: Listing): void => {
+    if (opening < opened.peek()) return;
+    batch(() => {
+      if (opening > opened.peek()) replaceInput(next, opening, isVisit);
+      listing.value = latest;
+      if (hasArrived || (latest.first === null && latest.state === "listing")) return;
+      hasArrived = true;
+      if (!chosen.peek() && !overview.peek()) arrive(latest);
     });
+  };
+  await list(opening, next, onListing).catch((error: unknown) => {
+    if (opening === openings) throw error;
   });
 }
 
-export const openServed = (): Promise<void> =>
-  open({ kind: "served", url: new URL("files.json", location.href).href }).catch(report);
-
-export async function cancel(): Promise<void> {
-  if ((await cancelTasks()) === "cancelled") return;
-  // The new worker knows nothing, so what was listed is listed again.
-  const previous = listing.peek()?.count ? input : null;
-  reference.value = null;
-  close();
-  if (previous) await open(previous, { showFirst: false }).catch(report);
+/** The files of `tensorproto view`, as they are now. */
+export async function servedInput(): Promise<Input> {
+  const response = await fetch("files.json").catch(() => null);
+  if (!response?.ok) throw new Error("The server does not list the files. Has it been stopped?");
+  const files = (await response.json()) as Extract<InputFile, { url: string }>[];
+  return {
+    kind: "served",
+    files: files.map((file) => ({ ...file, url: new URL(file.url, response.url).href })),
+  };
 }
+
+/** Brings a new worker to where the old one was, while the page stays as it is. */
+function resume(): void {
+  const [source, known, opening] = [input.peek(), listing.peek(), opened.peek()];
+  const kept = reference.peek();
+  retain();
+  if (kept && kept.subject.target.opening !== opening) {
+    const { target } = kept.subject;
+    const resumption = { count: target.id + 1, stops: true };
+    list(target.opening, kept.input, () => undefined, resumption).catch(report);
+  }
+  if (!source || !known?.count) return close({ isVisit: false });
+  const onListing = (latest: Listing): void => {
+    if (opening === opened.peek()) listing.value = latest;
+  };
+  const resumption = { count: known.count, stops: known.state === "stopped" };
+  list(opening, source, onListing, resumption).catch(report);
+}
+
+export const cancel = (task: Task): Promise<void> => cancelTask(task, resume);

@@ -2,13 +2,12 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { moveByKey } from "../parts/keys.js";
 import { type Box, itemsIn, px, Scroller } from "../parts/scroller.js";
-import { Alert } from "../parts/small.js";
-import type { ViewProps } from "../parts/tensor-page.js";
+import { Alert, Cancelled } from "../parts/small.js";
 import { clamp, indexAt, positionOf, type Range, sequence } from "../shared/geometry.js";
-
+import type { Target, ViewProps } from "../shared/types.js";
 import { byteSize, hex, plural, shapeText, whole } from "../shared/words.js";
-import { engine, runTask } from "../state/engine.js";
-import { useAnswer, useSize } from "../state/hooks.js";
+import { engine } from "../state/engine.js";
+import { useAnswer, useSize, useTask } from "../state/hooks.js";
 import { goTo, selection } from "../state/selection.js";
 import { report } from "../state/session.js";
 import type { Span } from "../worker/explain.js";
@@ -18,6 +17,7 @@ const ROW_HEIGHT = 24;
 const WIDE = 620;
 
 interface RowsProps {
+  target: Target;
   port: Box;
   size: number;
   perRow: number;
@@ -28,7 +28,7 @@ interface RowsProps {
   onPick: (offset: number) => void;
 }
 
-function Rows({ port, size, perRow, spans, element, caret, failing, onPick }: RowsProps) {
+function Rows({ target, port, size, perRow, spans, element, caret, failing, onPick }: RowsProps) {
   // A fault can lie just past the last byte, where more were expected.
   const slots = Math.max(size, (failing ?? -1) + 1);
   const rows = itemsIn(port.top, port.height, ROW_HEIGHT, Math.ceil(slots / perRow), 4);
@@ -37,7 +37,7 @@ function Rows({ port, size, perRow, spans, element, caret, failing, onPick }: Ro
     end: Math.min(size, rows.end * perRow),
   };
   const { value } = useAnswer(
-    async () => ({ ...range, bytes: await engine.bytes(range) }),
+    async () => ({ ...range, bytes: await engine.bytes(target, range) }),
     [range],
   );
   const near = spans.filter(({ start, end }) => end > range.start && start < range.end);
@@ -92,18 +92,17 @@ function Rows({ port, size, perRow, spans, element, caret, failing, onPick }: Ro
   });
 }
 
-export function BytesView({ subject: { contents } }: Pick<ViewProps, "subject">) {
-  const { value: about, error } = useAnswer(
-    () => runTask("Reading bytes", () => engine.explain()),
-    [],
-  );
+export function BytesView({ subject: { target, contents } }: Pick<ViewProps, "subject">) {
+  const { value: about, error, retry } = useTask("Reading bytes", () => engine.explain(target), []);
   const box = useRef<HTMLDivElement>(null);
   const perRow = useSize(box).width >= WIDE ? 16 : 8;
   const { cursor } = selection.value;
   const index = contents?.count ? positionOf(cursor, contents.shape) : null;
   const { value: element } = useAnswer(
     async () =>
-      about && index !== null ? { wanted: index, at: await engine.locate({ index }) } : undefined,
+      about && index !== null
+        ? { wanted: index, at: await engine.locate(target, { index }) }
+        : undefined,
     [index, !!about],
   );
   const [caret, setCaret] = useState<number | null>(null);
@@ -115,8 +114,9 @@ export function BytesView({ subject: { contents } }: Pick<ViewProps, "subject">)
 
   const pick = (offset: number): void => {
     setCaret(offset);
-    engine.locate({ offset }).then((found) => {
-      if (found && contents) goTo(indexAt(found.index, contents.shape));
+    if (!contents) return;
+    engine.locate(target, { offset }).then((found) => {
+      if (found) goTo(indexAt(found.index, contents.shape));
     }, report);
   };
   const failing = about?.fault?.offset;
@@ -132,6 +132,7 @@ export function BytesView({ subject: { contents } }: Pick<ViewProps, "subject">)
   return (
     <div class="bytes" ref={box}>
       <Alert>{error}</Alert>
+      <Cancelled work="Reading the bytes" retry={retry} />
       {about && (
         <>
           <div class="notes">
@@ -173,7 +174,7 @@ export function BytesView({ subject: { contents } }: Pick<ViewProps, "subject">)
           >
             {(port) => (
               <Rows
-                {...{ port, perRow, caret, failing }}
+                {...{ target, port, perRow, caret, failing }}
                 size={about.size}
                 spans={about.spans}
                 element={located}

@@ -1,15 +1,14 @@
 // The tensor on show against a reference.
 import { signal } from "@preact/signals";
 import { PlaneControls } from "../parts/axes.js";
-import { Alert, Facts } from "../parts/small.js";
-import type { ViewProps } from "../parts/tensor-page.js";
-import { positionOf } from "../shared/geometry.js";
-import type { Contents } from "../shared/types.js";
-import { plural, rounded, shapeText, whole } from "../shared/words.js";
-import { engine, runTask } from "../state/engine.js";
-import { useAnswer } from "../state/hooks.js";
+import { Alert, Cancelled, Facts } from "../parts/small.js";
+import { positionOf, product } from "../shared/geometry.js";
+import { keyOf, type Subject, type Target, type ViewProps } from "../shared/types.js";
+import { plural, rounded, shapeText, typeText, whole } from "../shared/words.js";
+import { engine } from "../state/engine.js";
+import { useAnswer, useTask } from "../state/hooks.js";
 import { goTo, selection } from "../state/selection.js";
-import { reference, report } from "../state/session.js";
+import { keepReference, reference, targetOf } from "../state/session.js";
 import { Heatmap } from "./heatmap.js";
 
 /** As typed. It holds from one tensor to the next. */
@@ -19,25 +18,24 @@ const LABELS = { atol: "Absolute tolerance", rtol: "Relative tolerance" };
 
 const isTolerance = (text: string): boolean => Number(text) >= 0;
 
-function keep(id: number | null, title: string, subjectKey?: number): void {
-  runTask("Reading", () => engine.setReference(id)).then((type) => {
-    if (type) reference.value = { title, type, subjectKey };
-  }, report);
-}
+const nameOf = ({ title, file, label: { place } }: Subject): string => {
+  const where = [place, title === file || place.endsWith(file) ? "" : file].filter(Boolean);
+  return where.length > 0 ? `${title} (${where.join(", ")})` : title;
+};
 
-function Chooser({ subject }: Pick<ViewProps, "subject">) {
-  const { value: peers = [] } = useAnswer(() => engine.peers(), []);
+function Chooser({ subject: { target }, contents }: ViewProps) {
+  const { value: peers = [] } = useAnswer(() => engine.peers(target, contents.shape), []);
+  const choose = async (list: HTMLSelectElement): Promise<void> => {
+    const peer = peers[list.selectedIndex - 1];
+    if (peer && !(await keepReference(targetOf(peer.id)))) list.selectedIndex = 0;
+  };
   const names = peers.map(({ title, place }) => (place ? `${title} (${place})` : title));
   return (
     <div class="chooser">
       {peers.length > 0 && (
         <label>
           Compare with
-          <select
-            onChange={({ currentTarget: { selectedIndex } }) =>
-              selectedIndex > 0 && keep(peers[selectedIndex - 1]!.id, names[selectedIndex - 1]!)
-            }
-          >
+          <select onChange={(event) => void choose(event.currentTarget)}>
             <option>a tensor of the same shape…</option>
             {names.map((name) => (
               <option>{name}</option>
@@ -49,20 +47,26 @@ function Chooser({ subject }: Pick<ViewProps, "subject">) {
         {peers.length > 0 ? "Or keep" : "Keep"} this tensor, then open, drop or paste another to
         compare with it.
       </p>
-      <button class="primary" onClick={() => keep(null, subject.title, subject.key)}>
+      <button class="primary" onClick={() => void keepReference(target)}>
         Keep as reference
       </button>
     </div>
   );
 }
 
-function Pair({ shape }: { shape: number[] }) {
+interface PairProps {
+  target: Target;
+  minus: Target;
+  shape: number[];
+}
+
+function Pair({ target, minus, shape }: PairProps) {
   const { cursor } = selection.value;
   const { value } = useAnswer(async () => {
     const position = positionOf(cursor, shape);
     const [a, b] = await Promise.all([
-      engine.element("values", position),
-      engine.referenceElement(position),
+      engine.element({ target }, position),
+      engine.element({ target: minus }, position),
     ]);
     return { cursor, a: a.text, b: b.text };
   }, [cursor]);
@@ -77,15 +81,23 @@ function Pair({ shape }: { shape: number[] }) {
   );
 }
 
-function Result({ contents: { shape, count } }: { contents: Contents }) {
+function Result({ target, minus, shape }: PairProps) {
   const typed = tolerance.value;
-  const { value: result, error } = useAnswer(() => {
-    const wrong = Object.values(typed).find((text) => !isTolerance(text));
-    if (wrong) throw new Error(`Expected a tolerance such as 0.001 or 1e-6, found "${wrong}".`);
-    return runTask("Comparing", () =>
-      engine.compare({ atol: Number(typed.atol), rtol: Number(typed.rtol) }),
-    );
-  }, [typed]);
+  const count = product(shape);
+  const {
+    value: result,
+    error,
+    retry,
+  } = useTask(
+    "Comparing",
+    async () => {
+      const wrong = Object.values(typed).find((text) => !isTolerance(text));
+      if (wrong) throw new Error(`Expected a tolerance such as 0.001 or 1e-6, found "${wrong}".`);
+      return engine.compare(target, minus, { atol: Number(typed.atol), rtol: Number(typed.rtol) });
+    },
+    [typed],
+  );
+  if (retry) return <Cancelled work="The comparison" retry={retry} />;
   if (!result) return <Alert>{error}</Alert>;
   const { mismatches, firstMismatch, maxError, maxErrorAt, maxRelativeError, stats } = result;
   const link = (index: number[] | null) =>
@@ -117,14 +129,14 @@ function Result({ contents: { shape, count } }: { contents: Contents }) {
         )}
         {firstMismatch && <Facts facts={[["First mismatch", link(firstMismatch)]]} />}
       </div>
-      {count > 0 && <Pair shape={shape} />}
+      {count > 0 && <Pair {...{ target, minus, shape }} />}
       {stats && count > 1 && (
         <>
           <div class="controls">
             <PlaneControls shape={shape} />
             <span class="muted">This tensor minus the reference</span>
           </div>
-          <Heatmap layer="difference" shape={shape} stats={stats} />
+          <Heatmap layer={{ target, minus }} shape={shape} stats={stats} />
         </>
       )}
     </>
@@ -132,20 +144,16 @@ function Result({ contents: { shape, count } }: { contents: Contents }) {
 }
 
 export function CompareView({ subject, contents }: ViewProps) {
-  const kept = reference.value;
-  if (!kept) return <Chooser subject={subject} />;
-  const forget = (): void => {
-    reference.value = null;
-    void engine.dropReference();
-  };
-  const isItself = kept.subjectKey === subject.key;
+  const kept = reference.value?.subject;
+  if (!kept) return <Chooser subject={subject} contents={contents} />;
+  const isItself = keyOf(kept.target) === keyOf(subject.target);
   return (
     <>
       <div class="controls">
         <span class="reference">
-          Reference: <b>{kept.title}</b> <code>{kept.type}</code>
+          Reference: <b>{nameOf(kept)}</b> <code>{typeText(kept.contents!)}</code>
         </span>
-        <button onClick={forget}>Change</button>
+        <button onClick={() => (reference.value = null)}>Change</button>
         {!isItself &&
           contents.stats &&
           (["atol", "rtol"] as const).map((name) => (
@@ -166,7 +174,12 @@ export function CompareView({ subject, contents }: ViewProps) {
       {isItself ? (
         <p>This is the reference. Now choose another tensor, or open, drop or paste one.</p>
       ) : (
-        <Result contents={contents} />
+        <Result
+          key={keyOf(kept.target)}
+          target={subject.target}
+          minus={kept.target}
+          shape={contents.shape}
+        />
       )}
     </>
   );

@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { PlaneControls } from "../parts/axes.js";
 import { moveByKey } from "../parts/keys.js";
 import { type Box, boxStyle, itemsIn, px, Scroller } from "../parts/scroller.js";
-import type { ViewProps } from "../parts/tensor-page.js";
 import { colourOf, css, type Scale, scaleOf } from "../shared/colours.js";
 import { cellOfCursor, crop, type Plane, planeOf, rangeOf, sequence } from "../shared/geometry.js";
+import type { Target, ViewProps } from "../shared/types.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
-import { goToCell, selection } from "../state/selection.js";
+import { goToCell, reveals, selection } from "../state/selection.js";
 
 const ROW_HEIGHT = 26;
 /** At least the width of a character of the grid's font. */
@@ -17,6 +17,7 @@ const PADDING = 20;
 const HEX_CHARACTERS = 48;
 
 interface CellsProps {
+  target: Target;
   port: Box;
   plane: Plane;
   width: number;
@@ -36,7 +37,7 @@ function tint(value: number | undefined, scale: Scale | null): string | undefine
   return css(colourOf(scale.diverging ? Math.sign(value) : -1, SIGNS), 0.3 * strength);
 }
 
-function Cells({ port, plane, width, headerWidth, asHex, scale }: CellsProps) {
+function Cells({ target, port, plane, width, headerWidth, asHex, scale }: CellsProps) {
   const rows = itemsIn(port.top, port.height, ROW_HEIGHT, plane.rows, 4);
   // Half a number would read as another number, so columns scroll whole where there is room.
   const left = 2 * width < port.width ? Math.ceil(port.left / width - 0.01) * width : port.left;
@@ -48,7 +49,7 @@ function Cells({ port, plane, width, headerWidth, asHex, scale }: CellsProps) {
     columns: columns.end - columns.start,
   };
   const { value: cells } = useAnswer(
-    async () => ({ area, ...(await engine.cells(crop(plane, area), asHex)) }),
+    async () => ({ area, ...(await engine.cells(target, crop(plane, area), asHex)) }),
     [plane, area, asHex],
   );
   const now = selection.value;
@@ -107,7 +108,7 @@ function Cells({ port, plane, width, headerWidth, asHex, scale }: CellsProps) {
   );
 }
 
-export function GridView({ contents }: ViewProps) {
+export function GridView({ subject: { target }, contents }: ViewProps) {
   const { dtype, shape, count, stats, cellWidth } = contents;
   const [asHex, setHex] = useState(false);
   if (count === 0) return <p class="muted">This tensor has no elements.</p>;
@@ -155,10 +156,14 @@ export function GridView({ contents }: ViewProps) {
           width: headerWidth + width,
           height: 2 * ROW_HEIGHT,
         }}
+        revealKey={reveals.value}
         onKeyDown={onKeyDown}
       >
         {(port) => (
-          <Cells {...{ port, plane, width, headerWidth, asHex }} scale={stats && scaleOf(stats)} />
+          <Cells
+            {...{ target, port, plane, width, headerWidth, asHex }}
+            scale={stats && scaleOf(stats)}
+          />
         )}
       </Scroller>
     </>

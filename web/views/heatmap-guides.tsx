@@ -1,12 +1,12 @@
 // The legend and the index labels around a heatmap.
 import { useMemo } from "preact/hooks";
-import type { Stats } from "tensorproto";
 import { percent } from "../parts/scroller.js";
 import { Swatch } from "../parts/small.js";
 import { css, rampOf, type Scale } from "../shared/colours.js";
-import { rounded } from "../shared/words.js";
+import type { Summary } from "../shared/types.js";
+import { figure } from "../shared/words.js";
 
-export function Legend({ scale, stats }: { scale: Scale; stats: Stats }) {
+export function Legend({ scale, stats }: { scale: Scale; stats: Summary }) {
   const ramp = useMemo(
     () =>
       rampOf(scale)
@@ -15,14 +15,16 @@ export function Legend({ scale, stats }: { scale: Scale; stats: Stats }) {
     [scale.diverging],
   );
   const { low, high } = scale;
-  const ticks = low === high ? [low] : [low, low / 2 + high / 2, high];
+  const ticks = new Set([low, low / 2 + high / 2, high]);
+  // Whole 64-bit integers leave no room for the middle one.
+  if (stats.base !== 0n && ticks.size === 3) ticks.delete(low / 2 + high / 2);
   return (
     <div class="legend" role="group" aria-label="Legend">
       <div class="ramp">
         <div style={{ background: `linear-gradient(to right, ${ramp})` }} />
         <p>
-          {ticks.map((tick) => (
-            <span>{rounded(tick, 3)}</span>
+          {[...ticks].map((tick) => (
+            <span>{figure(tick, stats, 3)}</span>
           ))}
         </p>
       </div>

@@ -1,10 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Stats } from "tensorproto";
 import { PlaneControls } from "../parts/axes.js";
 import { moveByKey } from "../parts/keys.js";
 import { percent, px } from "../parts/scroller.js";
 import { Alert, Pixels } from "../parts/small.js";
-import type { ViewProps } from "../parts/tensor-page.js";
 import { type Pointed, Tooltip } from "../parts/tooltip.js";
 import { css, scaleOf, SPECIAL_COLOURS } from "../shared/colours.js";
 import {
@@ -16,10 +14,10 @@ import {
   rangeOf,
   type Selection,
 } from "../shared/geometry.js";
-import type { Layer } from "../shared/types.js";
+import type { Layer, Summary, ViewProps } from "../shared/types.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, useSize } from "../state/hooks.js";
-import { goTo, selection } from "../state/selection.js";
+import { goTo, reveals, selection } from "../state/selection.js";
 import { contains, frameOf, WHOLE } from "./camera.js";
 import { Legend, Ticks } from "./heatmap-guides.js";
 
@@ -27,6 +25,8 @@ const ZOOM_STEP = 2;
 const WHEEL_PIXELS_PER_DOUBLING = 300;
 /** A press that moves less than this is a click. */
 const DRAG_PIXELS = 4;
+/** Cells smaller than this get a ring if they are not finite. The ring is about twice as wide. */
+const MARK_PIXELS = 8;
 
 /** A vector lies across the page, where there is more room. */
 const oriented = (now: Selection): Selection =>
@@ -35,7 +35,7 @@ const oriented = (now: Selection): Selection =>
 interface Props {
   layer: Layer;
   shape: number[];
-  stats: Stats;
+  stats: Summary;
 }
 
 export function Heatmap({ layer, shape, stats }: Props) {
@@ -50,7 +50,7 @@ export function Heatmap({ layer, shape, stats }: Props) {
   const drag = useRef<{ x: number; y: number; row: number; column: number; moved: boolean } | null>(
     null,
   );
-  const scale = scaleOf(stats, { clip, centred: layer === "difference" });
+  const scale = scaleOf(stats, { clip, centred: layer.minus !== undefined });
   const frame = frameOf(camera, plane, room);
   const { area } = frame;
 
@@ -58,7 +58,10 @@ export function Heatmap({ layer, shape, stats }: Props) {
     if (room.width === 0 || room.height === 0) return undefined;
     const { width, height } = frame;
     return { frame, ...(await engine.heatmap(layer, crop(plane, area), { width, height }, scale)) };
-  }, [plane, frame, scale]);
+  }, [layer, plane, frame, scale]);
+
+  const isFine = Math.min(frame.width / area.columns, frame.height / area.rows) < MARK_PIXELS;
+  const marks = drawn && isFine ? drawn.marks : [];
 
   useLayoutEffect(() => setCamera(WHOLE), [plane.rows, plane.columns]);
   useLayoutEffect(() => {
@@ -68,7 +71,7 @@ export function Heatmap({ layer, shape, stats }: Props) {
       row: cursor.row - area.rows / 2,
       column: cursor.column - area.columns / 2,
     }));
-  }, [cursor.row, cursor.column]);
+  }, [cursor.row, cursor.column, reveals.value]);
 
   /** Keeps the cell at some fractions of the picture where it is. */
   const zoomBy = (factor: number, across: number, down: number): void => {
@@ -94,6 +97,15 @@ export function Heatmap({ layer, shape, stats }: Props) {
   };
   const indexUnder = (event: MouseEvent): number[] => {
     const [across, down] = fractionsAt(event);
+    const distanceTo = ({ x, y }: { x: number; y: number }): number =>
+      Math.hypot(
+        ((x + 0.5) / drawn!.image.width - across) * frame.width,
+        ((y + 0.5) / drawn!.image.height - down) * frame.height,
+      );
+    const [mark] = marks.toSorted((a, b) => distanceTo(a) - distanceTo(b));
+    if (mark && distanceTo(mark) <= MARK_PIXELS) {
+      return indexOfCell(now, area.row + mark.row, area.column + mark.column);
+    }
     const within = (fraction: number, count: number) =>
       clamp(Math.floor(fraction * count), 0, count - 1);
     return indexOfCell(
@@ -143,7 +155,7 @@ export function Heatmap({ layer, shape, stats }: Props) {
     else if (event.key === "0") setCamera(WHOLE);
   };
 
-  const picture = ({ frame: { area, width, height }, image, marks }: NonNullable<typeof drawn>) => (
+  const picture = ({ frame: { area, width, height }, image }: NonNullable<typeof drawn>) => (
     <div
       class={camera.zoom > 1 ? "heatmap zoomed" : "heatmap"}
       role="application"
@@ -169,17 +181,16 @@ export function Heatmap({ layer, shape, stats }: Props) {
         count={area.columns}
         pixels={width}
       />
-      {Math.min(width / area.columns, height / area.rows) < 8 &&
-        marks.map(({ x, y, name }) => (
-          <span
-            class="mark"
-            style={{
-              left: percent((x + 0.5) / image.width),
-              top: percent((y + 0.5) / image.height),
-              color: css(SPECIAL_COLOURS[name]),
-            }}
-          />
-        ))}
+      {marks.map(({ x, y, name }) => (
+        <span
+          class="mark"
+          style={{
+            left: percent((x + 0.5) / image.width),
+            top: percent((y + 0.5) / image.height),
+            color: css(SPECIAL_COLOURS[name]),
+          }}
+        />
+      ))}
       {contains(area, cursor) && (
         <span
           class="cursor"
@@ -204,7 +215,7 @@ export function Heatmap({ layer, shape, stats }: Props) {
       </div>
       <div class="controls heatmap-foot">
         <Legend scale={scale} stats={stats} />
-        <label title="Ends the colours three standard deviations from the mean">
+        <label title="Leaves the lowest and highest 1% of the values out of the colour scale">
           <input type="checkbox" checked={clip} onChange={() => setClip(!clip)} />
           Clip outliers
         </label>
@@ -236,13 +247,13 @@ export function Heatmap({ layer, shape, stats }: Props) {
   );
 }
 
-export function HeatmapView({ contents: { shape, stats } }: ViewProps) {
+export function HeatmapView({ subject: { target }, contents: { shape, stats } }: ViewProps) {
   return (
     <>
       <div class="controls">
         <PlaneControls shape={shape} />
       </div>
-      <Heatmap layer="values" shape={shape} stats={stats!} />
+      <Heatmap layer={{ target }} shape={shape} stats={stats!} />
     </>
   );
 }

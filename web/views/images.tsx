@@ -2,15 +2,14 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { percent, px } from "../parts/scroller.js";
 import { Alert, pageOf, Pager, Pixels } from "../parts/small.js";
-import type { ViewProps } from "../parts/tensor-page.js";
 import { type Pointed, Tooltip } from "../parts/tooltip.js";
 import { clamp, indexAt, positionOf, sequence } from "../shared/geometry.js";
 import { countTiles, imageLayouts, tileAxes, tileOrigin } from "../shared/layouts.js";
-import type { Contents } from "../shared/types.js";
-import { byteSize, rounded, shapeText } from "../shared/words.js";
+import type { Contents, ViewProps } from "../shared/types.js";
+import { byteSize, figure, shapeText } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { type Size, useAnswer, useSize } from "../state/hooks.js";
-import { goTo, selection } from "../state/selection.js";
+import { goTo, imageLayout, reveals, selection } from "../state/selection.js";
 import type { Picture } from "../worker/images.js";
 
 const MAX_TILES = 128;
@@ -24,8 +23,8 @@ const MAX_PIXEL = 40;
 
 /** The usual range of pixels if the values lie in one, and otherwise their own. */
 function levelsOf({ dtype, stats }: Contents, stretch: boolean): [black: number, white: number] {
-  const { min, max } = stats!;
-  if (!stretch && min >= 0) {
+  const { min, max, base } = stats!;
+  if (!stretch && min >= 0 && base === 0n) {
     if (dtype === "uint8") return [0, 255];
     if (max <= 1) return [0, 1];
     if (max <= 255 && max > 127) return [0, 255];
@@ -48,16 +47,17 @@ function tileSize(count: number, image: Size, room: Size): Size {
   return { width: Math.max(2, image.width * even), height: Math.max(2, image.height * even) };
 }
 
-export function ImagesView({ contents }: ViewProps) {
+export function ImagesView({ subject: { target }, contents }: ViewProps) {
   const { shape } = contents;
   const layouts = imageLayouts(shape);
-  const [choice, setChoice] = useState(0);
   const [stretch, setStretch] = useState(false);
   const [page, setPage] = useState(0);
   const [pointed, setPointed] = useState<Pointed | null>(null);
   const box = useRef<HTMLDivElement>(null);
   const room = useSize(box);
-  const layout = layouts[choice]!;
+  const revealsBefore = useRef(reveals.value).current;
+  const layout = imageLayout.value!;
+  const choice = layouts.findIndex(({ label }) => label === layout.label);
   const total = countTiles(shape, layout);
   const pageSize = clamp(
     Math.floor(MAX_PAGE_PIXELS / (shape[layout.height]! * shape[layout.width]!)),
@@ -71,14 +71,24 @@ export function ImagesView({ contents }: ViewProps) {
     axes.map((axis) => cursor[axis]!),
     axes.map((axis) => shape[axis]!),
   );
-  useLayoutEffect(() => setPage(Math.floor(cursorTile / pageSize)), [cursorTile, choice]);
+  useLayoutEffect(
+    () => setPage(Math.floor(cursorTile / pageSize)),
+    [cursorTile, choice, reveals.value],
+  );
   const tiles = pageOf(Math.min(page, Math.ceil(total / pageSize) - 1), pageSize, total);
   const { value: sheet, error } = useAnswer(
-    async () => ({ choice, first: tiles.start, images: await engine.tiles(layout, tiles, levels) }),
+    async () => ({
+      choice,
+      first: tiles.start,
+      images: await engine.tiles(target, layout, tiles, levels),
+    }),
     [choice, tiles, levels],
   );
+  useLayoutEffect(() => {
+    box.current!.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [sheet, reveals.value]);
 
-  const figure = (image: ImageData, tile: number, size: Size) => {
+  const drawTile = (image: ImageData, tile: number, size: Size) => {
     const origin = tileOrigin(shape, layout, tile);
     const indexesUnder = (event: MouseEvent): number[][] => {
       const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
@@ -108,7 +118,7 @@ export function ImagesView({ contents }: ViewProps) {
           onPointerLeave={() => setPointed(null)}
         >
           <Pixels image={image} />
-          {tile === cursorTile && cursor.some(Boolean) && (
+          {tile === cursorTile && (cursor.some(Boolean) || reveals.value > revealsBefore) && (
             <span
               class="cursor"
               style={{
@@ -134,7 +144,9 @@ export function ImagesView({ contents }: ViewProps) {
             Read as
             <select
               value={choice}
-              onChange={(event) => setChoice(Number(event.currentTarget.value))}
+              onChange={(event) =>
+                (imageLayout.value = layouts[event.currentTarget.selectedIndex]!)
+              }
             >
               {layouts.map(({ label }, i) => (
                 <option value={i}>{label}</option>
@@ -149,15 +161,16 @@ export function ImagesView({ contents }: ViewProps) {
           </label>
         )}
         <span class="muted">
-          Black is {rounded(levels[0], 3)}, white is {rounded(levels[1], 3)}
+          Black is {figure(levels[0], contents.stats!, 3)}, white is{" "}
+          {figure(levels[1], contents.stats!, 3)}
         </span>
         <Pager page={page} size={pageSize} total={total} onTurn={setPage} />
       </div>
       <Alert>{error}</Alert>
       <div ref={box} class="sheet" role="group" aria-label="Images" tabIndex={0}>
-        {images.map((image, i) => figure(image, sheet!.first + i, size!))}
+        {images.map((image, i) => drawTile(image, sheet!.first + i, size!))}
       </div>
-      {pointed && <Tooltip at={pointed} shape={shape} layer="values" />}
+      {pointed && <Tooltip at={pointed} shape={shape} layer={{ target }} />}
     </>
   );
 }
@@ -192,9 +205,12 @@ function Preview({ picture: { blob, position }, shape }: { picture: Picture; sha
   );
 }
 
-export function PicturesView({ contents: { shape } }: ViewProps) {
+export function PicturesView({ subject: { target }, contents: { shape } }: ViewProps) {
   const [page, setPage] = useState(0);
-  const { value } = useAnswer(() => engine.pictures(pageOf(page, PICTURES_PER_PAGE)), [page]);
+  const { value } = useAnswer(
+    () => engine.pictures(target, pageOf(page, PICTURES_PER_PAGE)),
+    [page],
+  );
   return (
     <>
       <Pager page={page} size={PICTURES_PER_PAGE} total={value?.total ?? 0} onTurn={setPage} />

@@ -1,24 +1,33 @@
 // Line plots: along one axis of a tensor, and of a scalar over steps.
 import { proxy } from "comlink";
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
-import uPlot from "uplot";
+import type uPlot from "uplot";
 import { AxisSelect, SliceField, Sliders } from "../parts/axes.js";
 import { moveByKey } from "../parts/keys.js";
-import { type Palette, Plot } from "../parts/plot.js";
-import { Alert } from "../parts/small.js";
-import type { ViewProps } from "../parts/tensor-page.js";
-import { css, fractionOf, SPECIAL_COLOURS } from "../shared/colours.js";
-import { positionOf, type Range, stridesOf } from "../shared/geometry.js";
-import { plural, rounded } from "../shared/words.js";
-import { engine, runTask } from "../state/engine.js";
-import { useAnswer } from "../state/hooks.js";
-import { goTo, selection } from "../state/selection.js";
-import { listing } from "../state/session.js";
+import {
+  drawRule,
+  frameOptions,
+  type Palette,
+  Plot,
+  type PlotOptions,
+  plottable,
+} from "../parts/plot.js";
+import { Alert, Cancelled } from "../parts/small.js";
+import { css, SPECIAL_COLOURS } from "../shared/colours.js";
+import { lineOf, positionOf, type Range, rangeOf, stridesOf } from "../shared/geometry.js";
+import type { ViewProps } from "../shared/types.js";
+import { plural } from "../shared/words.js";
+import { engine } from "../state/engine.js";
+import { useAnswer, useTask } from "../state/hooks.js";
+import { goTo, selection, setAxis } from "../state/selection.js";
+import { chosen, listing, show, targetOf } from "../state/session.js";
 import type { Line } from "../worker/line.js";
 
 interface Props {
   /** What the horizontal axis counts. */
   unit: "Index" | "Step";
+  /** What the traced values lack. */
+  base?: bigint;
   items: Range;
   trace: (items: Range) => Promise<Line>;
   /** An item's exact value. */
@@ -29,36 +38,10 @@ interface Props {
   onSelect: (item: number) => void;
 }
 
-/**
- * uPlot's ticks fail on values that are huge, tiny or nearly equal. Those are plotted as fractions
- * of their range and labelled with what they stand for.
- */
-function verticalScale(values: (number | null)[]) {
-  const finite = values.filter((value) => value !== null);
-  const [low, high] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
-  const size = Math.max(-low, high);
-  const isPlain =
-    size === 0 || (size > 1e-9 && size < 1e12 && (low === high || high - low > size * 1e-4));
-  if (isPlain) return { y: values, label: (tick: number) => rounded(tick, 6) };
-  return {
-    y: values.map((value) => (value === null ? null : fractionOf(value, low, high))),
-    label: (tick: number) =>
-      tick < 0 || tick > 1 ? "" : rounded(low * (1 - tick) + high * tick, 7),
-  };
-}
+/** More marks than this would hide the line, so they are drawn short. */
+const FEW_MARKS = 20;
 
-function drawRule(plot: uPlot, x: number, colour: string): void {
-  const { ctx, bbox } = plot;
-  ctx.fillStyle = colour;
-  ctx.fillRect(
-    plot.valToPos(x, "x", true) - uPlot.pxRatio,
-    bbox.top,
-    2 * uPlot.pxRatio,
-    bbox.height,
-  );
-}
-
-function LinePlot({ unit, items, trace, read, inputs, selected, onSelect }: Props) {
+function LinePlot({ unit, base, items, trace, read, inputs, selected, onSelect }: Props) {
   const [zoomed, setZoomed] = useState<Range | null>(null);
   const [hovered, setHovered] = useState<number | null>(null);
   const shown = zoomed ?? items;
@@ -78,34 +61,24 @@ function LinePlot({ unit, items, trace, read, inputs, selected, onSelect }: Prop
   );
 
   const build = useCallback(
-    ({ accent, muted, line: faint, surface }: Palette) => {
+    (palette: Palette) => {
+      const { accent, muted, surface } = palette;
       const { items, x, marks } = line!;
-      const { y, label } = verticalScale(line!.y);
-      const axis = { stroke: muted, grid: { stroke: faint, width: 1 }, ticks: { show: false } };
-      const wholeSteps = Array.from(
-        { length: 48 },
-        (_, i) => [1, 2, 5][i % 3]! * 10 ** Math.floor(i / 3),
-      );
-      const options: Omit<uPlot.Options, "width" | "height"> = {
-        scales: { x: { time: false } },
-        padding: [12, 24, 0, 0],
+      const { place, label } = plottable(line!.y, base);
+      const y = line!.y.map((value) => (value === null ? null : place(value)));
+      const options: PlotOptions = {
+        ...frameOptions(palette, unit, label),
         cursor: { y: false, drag: { setScale: false, dist: 6 } },
-        axes: [
+        // The marks show where values are missing, and the line goes on past them.
+        series: [
+          {},
           {
-            ...axis,
-            label: unit,
-            labelFont: "12px system-ui",
-            size: 28,
-            space: 90,
-            incrs: wholeSteps,
-          },
-          {
-            ...axis,
-            values: (_, ticks) => ticks.map(label),
-            size: (_, labels) => 16 + 7 * Math.max(3, ...(labels ?? []).map((text) => text.length)),
+            stroke: accent,
+            width: 1.5,
+            spanGaps: true,
+            points: { fill: surface, ...(x.length - marks.length === 1 && { show: true }) },
           },
         ],
-        series: [{}, { stroke: accent, width: 1.5, points: { fill: surface } }],
         hooks: {
           ready: [
             (plot) =>
@@ -121,7 +94,8 @@ function LinePlot({ unit, items, trace, read, inputs, selected, onSelect }: Prop
           ],
           drawAxes: [
             (plot) => {
-              for (const mark of marks) drawRule(plot, mark.x, css(SPECIAL_COLOURS[mark.name]));
+              const share = marks.length > FEW_MARKS ? 0.03 : 1;
+              for (const { x, name } of marks) drawRule(plot, x, css(SPECIAL_COLOURS[name]), share);
               const at = selectedPoint?.x[0] ?? NaN;
               if (at >= x[0]! && at <= x.at(-1)!) drawRule(plot, at, `${muted}66`);
             },
@@ -171,52 +145,65 @@ function LinePlot({ unit, items, trace, read, inputs, selected, onSelect }: Prop
   );
 }
 
-export function LineView({ contents: { shape } }: ViewProps) {
-  const { cursor, ranges, rowAxis, columnAxis } = selection.value;
-  const [chosen, setChosen] = useState<number | null>(null);
-  useLayoutEffect(() => setChosen(null), [rowAxis, columnAxis]);
-  const axis = chosen ?? (columnAxis !== null && shape[columnAxis]! > 1 ? columnAxis : rowAxis!);
-  const offset = positionOf(cursor.with(axis, 0), shape);
+export function LineView({ subject: { target }, contents: { shape, stats } }: ViewProps) {
+  const shown = lineOf(selection.value);
+  const axis = shown.rowAxis!;
+  const offset = positionOf(shown.cursor.with(axis, 0), shape);
   const stride = stridesOf(shape)[axis]!;
   return (
     <>
       <div class="controls">
         {shape.length > 1 && (
-          <AxisSelect label="Along" shape={shape} axis={axis} onChoose={setChosen} />
+          <AxisSelect
+            label="Along"
+            shape={shape}
+            axis={axis}
+            onChoose={(axis) => setAxis("columnAxis", axis)}
+          />
         )}
-        <SliceField shape={shape} />
+        <SliceField shape={shape} shown={shown} />
         <Sliders shape={shape} shown={[axis]} />
       </div>
       <LinePlot
         key={axis}
         unit="Index"
-        items={ranges[axis] ?? { start: 0, end: shape[axis]! }}
-        trace={(items) => engine.line(offset, stride, items)}
-        read={async (item) => (await engine.element("values", offset + item * stride)).text}
+        base={stats!.base}
+        items={rangeOf(shown, axis)}
+        trace={(items) => engine.line(target, offset, stride, items)}
+        read={async (item) => (await engine.element({ target }, offset + item * stride)).text}
         inputs={[offset, stride]}
-        selected={cursor[axis]!}
+        selected={shown.cursor[axis]!}
         onSelect={(item) => goTo(selection.peek().cursor.with(axis, item))}
       />
     </>
   );
 }
 
-export function StepsView() {
-  const [selected, setSelected] = useState<number | null>(null);
-  const { value: steps, error } = useAnswer(
-    () => runTask("Reading steps", (progress) => engine.readSteps(proxy(progress))),
-    [listing.value?.state],
-  );
-  if (!steps) return <Alert>{error}</Alert>;
+/** Selecting a step shows that step's entry, so this view outlives the tensor that it began with. */
+export function StepsView({ subject: { target } }: ViewProps) {
+  const { state, count } = listing.value!;
+  const {
+    value: ids,
+    error,
+    retry,
+  } = useTask("Reading steps", (progress) => engine.readSteps(target, proxy(progress)), [
+    state === "listing" || count,
+  ]);
+  if (retry) return <Cancelled work="Reading the steps" retry={retry} />;
+  if (!ids) return <Alert>{error}</Alert>;
+  // The chosen entry runs ahead of the one on show while a key repeats.
+  const [selected = 0] = [chosen.value?.id ?? -1, target.id]
+    .map((id) => ids.indexOf(id))
+    .filter((item) => item >= 0);
   return (
     <LinePlot
       unit="Step"
-      items={{ start: 0, end: steps.count }}
-      trace={(items) => engine.steps(items)}
-      read={(item) => engine.stepText(item)}
-      inputs={[steps.count]}
-      selected={selected ?? steps.own}
-      onSelect={setSelected}
+      items={{ start: 0, end: ids.length }}
+      trace={(items) => engine.traceSteps(target, items)}
+      read={(item) => engine.stepAt(target, item)}
+      inputs={[ids.length]}
+      selected={selected}
+      onSelect={(item) => void show(targetOf(ids[item]!), { isVisit: false })}
     />
   );
 }

@@ -1,10 +1,10 @@
 // Variants and resource handles.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Alert, pageOf, Pager } from "../parts/small.js";
-import type { ViewProps } from "../parts/tensor-page.js";
+import type { Target, ViewProps } from "../shared/types.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
-import { show } from "../state/session.js";
+import { cameFrom, show } from "../state/session.js";
 import type { TreeItem } from "../worker/tree.js";
 
 const PAGE_ITEMS = 100;
@@ -13,12 +13,25 @@ const FEW_ITEMS = 4;
 const OPEN_DEPTH = 3;
 
 interface Place {
-  id: number;
+  root: Target;
   path: number[];
 }
 
+/** The rest of the way from a place to the tensor that the user has just come back from. */
+function wayBack({ root, path }: Place): number[] | null {
+  const from = cameFrom.peek();
+  if (!from?.path || from.id !== root.id || from.opening !== root.opening) return null;
+  return path.every((position, depth) => from.path![depth] === position)
+    ? from.path.slice(path.length)
+    : null;
+}
+
 function Node({ item, place, startsOpen }: { item: TreeItem; place: Place; startsOpen: boolean }) {
-  const [isOpen, setOpen] = useState(startsOpen);
+  const [isOpen, setOpen] = useState(startsOpen || wayBack(place) !== null);
+  const opener = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (wayBack(place)) opener.current?.focus();
+  }, []);
   const heading = (
     <>
       <b>{item.label}</b> {item.detail}
@@ -37,7 +50,12 @@ function Node({ item, place, startsOpen }: { item: TreeItem; place: Place; start
       {heading}{" "}
       {item.preview !== undefined && (
         <>
-          <button class="chip" aria-label={`Open ${item.label}`} onClick={() => void show(place)}>
+          <button
+            ref={opener}
+            class="chip"
+            aria-label={`Open ${item.label}`}
+            onClick={() => void show({ ...place.root, path: place.path })}
+          >
             Open
           </button>
           <pre>{item.preview}</pre>
@@ -47,11 +65,12 @@ function Node({ item, place, startsOpen }: { item: TreeItem; place: Place; start
   );
 }
 
-function Branches({ place: { id, path }, total }: { place: Place; total: number }) {
-  const [page, setPage] = useState(0);
+function Branches({ place, total }: { place: Place; total: number }) {
+  const { root, path } = place;
+  const [page, setPage] = useState(Math.floor((wayBack(place)?.[0] ?? 0) / PAGE_ITEMS));
   const range = pageOf(page, PAGE_ITEMS);
   const { value, error } = useAnswer(
-    async () => ({ first: range.start, items: await engine.tree(path, range) }),
+    async () => ({ first: range.start, items: await engine.tree(root, path, range) }),
     [page],
   );
   return (
@@ -63,7 +82,7 @@ function Branches({ place: { id, path }, total }: { place: Place; total: number 
           <li key={value.first + i}>
             <Node
               item={item}
-              place={{ id, path: [...path, value.first + i] }}
+              place={{ root, path: [...path, value.first + i] }}
               startsOpen={total <= FEW_ITEMS && path.length < OPEN_DEPTH}
             />
           </li>
@@ -76,7 +95,7 @@ function Branches({ place: { id, path }, total }: { place: Place; total: number 
 export function TreeView({ subject, contents }: ViewProps) {
   return (
     <div class="tree" role="group" aria-label="Tree" tabIndex={0}>
-      <Branches place={{ id: subject.target.id, path: [] }} total={contents.count} />
+      <Branches place={{ root: subject.target, path: [] }} total={contents.count} />
     </div>
   );
 }

@@ -1,31 +1,34 @@
-// Every tensor of the open files. The page asks only for the rows that it shows.
-import { type Entry, open, type TensorFile } from "tensorproto/files";
+// Every tensor of one input. The page asks only for the rows that it shows.
+import type { Entry } from "tensorproto/files";
 import { product } from "../shared/geometry.js";
-import type { Fault, FileSummary, Listing, Row } from "../shared/types.js";
-import { faultOf, typeText, visible } from "../shared/words.js";
-import { fileFacts, isLoggedScalar, placeOf, titleOf } from "./entries.js";
+import type { Fault, Label, Listing, OverviewName, Row } from "../shared/types.js";
+import { faultOf, typeText } from "../shared/words.js";
+import { isLoggedScalar, placeOf, titleOf } from "./entries.js";
 import type { Group } from "./groups.js";
+import { Origin } from "./origin.js";
 import { Pace } from "./pace.js";
-
-export interface Origin extends Group {
-  summary: FileSummary;
-  /** `null` if it could not be opened. */
-  file: TensorFile | null;
-}
+import { matcherOf } from "./search.js";
 
 /** An entry, or the fault that ended its file's listing. */
 export type Item =
   | { origin: Origin; entry: Entry; fault?: undefined }
   | { origin: Origin; entry?: undefined; fault: Fault };
 
+/** How far an earlier worker had listed the same input, and whether it had stopped there. */
+export interface Resumption {
+  count: number;
+  stops: boolean;
+}
+
 const REPORT_MS = 100;
 /** The first entry to show is the best of this many, and no larger than this. */
 const FIRST_CANDIDATES = 200;
 const FIRST_MAX_ELEMENTS = 1 << 22;
+const MAX_PEERS = 200;
+/** Of those that the files have, the first is shown first. */
+const OVERVIEWS: OverviewName[] = [];
 
-const sizeOf = ({ sources }: Group): number => sources.reduce((sum, { size }) => sum + size, 0);
-
-/** In a model the largest weights, in a log a curve, and otherwise whatever comes first. */
+/** In a graph the largest constant, and otherwise whatever comes first. */
 function appeal({ entry }: Item): number {
   if (!entry || entry.error) return -1;
   if (entry.record !== undefined) return Number(isLoggedScalar(entry));
@@ -33,79 +36,121 @@ function appeal({ entry }: Item): number {
   return entry.dtype === "string" || count > FIRST_MAX_ELEMENTS ? 0 : count;
 }
 
-/** A SavedModel's weights matter more than the constants of its saving code. */
-async function* variablesFirst(file: TensorFile): AsyncGenerator<Entry> {
-  const others = [];
-  try {
-    for await (const entry of file) {
-      if (entry.source === "variable") yield entry;
-      else others.push(entry);
-    }
-  } finally {
-    yield* others;
-  }
-}
-
 export class Catalog {
   readonly items: Item[] = [];
-  readonly #origins: Origin[] = [];
+  readonly origins: Origin[] = [];
+  readonly #report: (listing: Listing) => void;
+  readonly #resumption: Resumption;
+  readonly #closing = new AbortController();
+  readonly #catchingUp = Promise.withResolvers<void>();
+  readonly #pace = new Pace();
+  #state: Listing["state"] = "listing";
+  #areAllOpen = false;
+  #reported = 0;
+  #growth = Promise.withResolvers<void>();
   #search = { query: "", searched: 0, ids: [] as number[] };
 
-  /** `stop` ends the listing but leaves its entries readable; `close` ends both. */
-  async list(
-    groups: Group[],
-    { stop, close }: Record<"stop" | "close", AbortSignal>,
-    report: (listing: Listing) => void,
-  ): Promise<void> {
-    const total = groups.reduce((sum, group) => sum + sizeOf(group), 0);
-    const pace = new Pace();
-    let [before, within, reported] = [0, 0, performance.now()];
-    report(this.#listing("listing", 0));
-    for (const group of groups) {
-      const size = sizeOf(group);
-      const origin = this.#addOrigin(group);
-      try {
-        const onProgress = (done: number, all: number): void => void (within = (size * done) / all);
-        const file = (origin.file = await open(group.sources, { signal: close, onProgress }));
-        const { format, metaGraphs, tensorInfo } = file;
-        Object.assign(origin.summary, { format, metaGraphs, tensorInfo, facts: fileFacts(file) });
-        for await (const entry of format === "saved-model" ? variablesFirst(file) : file) {
-          this.items.push({ origin, entry });
-          if (!pace.isDue) continue;
-          if (performance.now() - reported > REPORT_MS) {
-            report(this.#listing("listing", (before + within) / total));
-            reported = performance.now();
-          }
-          await pace.pause();
-          if (stop.aborted) break;
-        }
-      } catch (error) {
-        if (!stop.aborted) this.items.push({ origin, fault: faultOf(error) });
-      }
-      [before, within] = [before + size, 0];
-      if (stop.aborted) break;
+  constructor(report: (listing: Listing) => void, resumption = { count: 0, stops: false }) {
+    this.#report = report;
+    this.#resumption = resumption;
+  }
+
+  /** Resolves once it knows every entry that the page may name. */
+  get caughtUp(): Promise<void> {
+    return this.#catchingUp.promise;
+  }
+
+  get closed(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** Ends the listing, and leaves its entries readable. */
+  stop(): void {
+    if (this.#state === "listing") this.#state = "stopped";
+  }
+
+  close(): void {
+    this.stop();
+    this.#closing.abort();
+    this.#catchingUp.resolve();
+    this.#growth.resolve();
+  }
+
+  async list(groups: Group[]): Promise<void> {
+    if (this.#state === "stopped") return;
+    for (const group of groups) this.origins.push(new Origin(group));
+    this.#announce();
+    // The kinds of all the files decide what is shown first.
+    for (const origin of this.origins) {
+      if (this.#state === "listing") await origin.open(this.closed);
+      if (this.#pace.isDue) await this.#pause();
     }
-    report(this.#listing(stop.aborted ? "stopped" : "complete", 1));
+    this.#areAllOpen = true;
+    for (const origin of this.origins) await this.#listOrigin(origin);
+    if (this.#state === "listing") this.#state = "complete";
+    this.#catchingUp.resolve();
+    this.#announce();
   }
 
-  #addOrigin(group: Group): Origin {
-    const name = visible(group.name);
-    const summary = { name, size: sizeOf(group), format: "unreadable", metaGraphs: [], facts: [] };
-    const origin = { ...group, summary, file: null };
-    this.#origins.push(origin);
-    return origin;
+  async #listOrigin(origin: Origin): Promise<void> {
+    const isStopped = (): boolean => this.#state === "stopped";
+    if (isStopped()) return;
+    try {
+      for await (const entry of origin.newEntries()) {
+        this.#add({ origin, entry });
+        if (this.#pace.isDue) await this.#pause();
+        if (isStopped()) break;
+      }
+    } catch (error) {
+      if (!isStopped()) this.#add({ origin, fault: faultOf(error) });
+    }
   }
 
-  #listing(state: Listing["state"], progress: number): Listing {
-    const appeals = this.items.slice(0, FIRST_CANDIDATES).map(appeal);
-    const isSettled = appeals.length >= (state === "listing" ? FIRST_CANDIDATES : 1);
-    return {
-      files: this.#origins.map(({ summary }) => summary),
+  #add(item: Item): void {
+    item.origin.note(item, this.items.length);
+    this.items.push(item);
+    if (this.items.length === this.#resumption.count && this.#resumption.stops) this.stop();
+  }
+
+  async #pause(): Promise<void> {
+    if (performance.now() - this.#reported > REPORT_MS) this.#announce();
+    await this.#pace.pause();
+  }
+
+  #announce(): void {
+    this.#reported = performance.now();
+    this.#growth.resolve();
+    this.#growth = Promise.withResolvers();
+    if (this.items.length < this.#resumption.count) return;
+    this.#catchingUp.resolve();
+    const files = this.origins.map(({ summary }) => summary);
+    const overviews = OVERVIEWS.filter((name) => files.some(({ overview }) => overview === name));
+    const first = this.#areAllOpen ? (overviews[0] ?? this.#firstEntry()) : null;
+    if (files.some(({ metaGraphs }) => metaGraphs.length > 0)) overviews.push("Signatures");
+    const done = this.origins.reduce((sum, { bytesListed }) => sum + bytesListed, 0);
+    const progress = done / files.reduce((sum, { size }) => sum + size, 0);
+    this.#report({
+      files,
       count: this.items.length,
-      first: isSettled ? appeals.indexOf(Math.max(...appeals)) : null,
+      overviews,
+      first,
       progress,
-      state,
-    };
+      state: this.#state,
+    });
+  }
+
+  #firstEntry(): number | null {
+    const appeals = this.items.slice(0, FIRST_CANDIDATES).map(appeal);
+    const isSettled = appeals.length >= (this.#state === "listing" ? FIRST_CANDIDATES : 1);
+    return isSettled ? appeals.indexOf(Math.max(...appeals)) : null;
+  }
+
+  /** The id of the first item that passes, for which it waits while the listing goes on. */
+  async find(passes: (item: Item, id: number) => boolean): Promise<number | null> {
+    for (let id = 0; ; await this.#growth.promise) {
+      for (; id < this.items.length; id++) if (passes(this.items[id]!, id)) return id;
+      if (this.#state !== "listing") return null;
+    }
   }
 
   row(id: number): Row {
@@ -113,59 +158,82 @@ export class Catalog {
     const { name } = origin.summary;
     if (!entry) return { id, title: name, place: "", type: null };
     const title = titleOf(entry, name);
-    const places = [placeOf(entry), this.#origins.length > 1 && title !== name ? name : ""];
+    const places = [placeOf(entry), this.origins.length > 1 && title !== name ? name : ""];
     const place = places.filter(Boolean).join(", ");
     return { id, title, place, type: entry.error ? null : typeText(entry) };
   }
 
-  /** The ids of the rows that contain every word of the query. */
+  #hasLabel(id: number, { title, place }: Label): boolean {
+    const row = this.row(id);
+    return row.title === title && row.place === place;
+  }
+
+  label(id: number): Label {
+    const { title, place } = this.row(id);
+    const { entry } = this.items[id]!;
+    let twins = 0;
+    for (let earlier = 0; earlier < id; earlier++) {
+      const other = this.items[earlier]!.entry;
+      // Making a row is slow, so the entries themselves rule out nearly all.
+      if (other?.name !== entry?.name || other?.step !== entry?.step) continue;
+      if (entry?.wallTime === undefined && other?.record !== entry?.record) continue;
+      if (this.#hasLabel(earlier, { title, place })) twins++;
+    }
+    return { title, place, twins };
+  }
+
+  findLabel(label: Label): Promise<number | null> {
+    let twins = label.twins ?? 0;
+    return this.find((_, id) => this.#hasLabel(id, label) && twins-- === 0);
+  }
+
+  /** The ids of the rows that a search keeps. */
   matches(query: string): number[] {
     if (query !== this.#search.query) this.#search = { query, searched: 0, ids: [] };
-    const words = query.toLowerCase().match(/\S+/g) ?? [];
-    const search = this.#search;
+    const [search, isMatch] = [this.#search, matcherOf(query)];
+    const row = (): Row => this.row(search.searched);
     for (; search.searched < this.items.length; search.searched++) {
-      if (words.length === 0 || this.#contains(search.searched, words)) {
-        search.ids.push(search.searched);
-      }
+      if (isMatch(this.items[search.searched]!.entry, row)) search.ids.push(search.searched);
     }
     return search.ids;
   }
 
-  #contains(id: number, words: string[]): boolean {
-    const { title, place, type } = this.row(id);
-    const text = `${title} ${place} ${type ?? "unreadable"}`.toLowerCase();
-    return words.every((word) => text.includes(word));
+  /** Other entries of a shape. Those of the same name come first, and first those of other files. */
+  peers(id: number, shape: number[]): Row[] {
+    const own = this.items[id]!;
+    const tiers: number[][] = [[], [], []];
+    this.items.forEach(({ origin, entry }, other) => {
+      if (other === id || !entry || entry.error || entry.shape.length !== shape.length) return;
+      if (entry.shape.some((size, axis) => size !== shape[axis])) return;
+      const isNamesake = entry.name === own.entry?.name;
+      const tier = tiers[isNamesake ? Number(origin === own.origin) : 2]!;
+      if (tier.length < MAX_PEERS) tier.push(other);
+    });
+    return tiers
+      .flat()
+      .slice(0, MAX_PEERS)
+      .map((other) => this.row(other));
   }
 
-  /** The first other entries of the same shape. */
-  peers(id: number, shape: number[], most: number): Row[] {
-    const rows = [];
-    for (let other = 0; other < this.items.length && rows.length < most; other++) {
-      const { entry } = this.items[other]!;
-      if (other === id || !entry || entry.error || entry.shape.length !== shape.length) continue;
-      if (entry.shape.every((size, axis) => size === shape[axis])) rows.push(this.row(other));
-    }
-    return rows;
-  }
-
-  /** More steps of a log may be on their way. */
-  hasSteps(id: number): boolean {
+  /** It is the same for every step of a scalar, and `null` for any other entry. */
+  seriesName(id: number): string | null {
     const { origin, entry } = this.items[id]!;
-    if (!entry || !isLoggedScalar(entry)) return false;
-    return origin.file?.format === "events" || this.series(id).length > 1;
+    if (!entry || !isLoggedScalar(entry)) return null;
+    // More steps of a log may be on their way.
+    if (!origin.isLog && this.series(id).length < 2) return null;
+    return [this.origins.indexOf(origin), origin.isLog || entry.record, entry.name].join();
   }
 
-  /** The entries that log the same scalar as this one, by step. */
-  series(id: number): Entry[] {
+  /** The ids of the entries that log the same scalar as this one, by step. */
+  series(id: number): number[] {
     const { origin, entry } = this.items[id]!;
-    if (!entry || !isLoggedScalar(entry)) return [];
-    // A SequenceExample's steps start again in each record.
-    const isLog = origin.file?.format === "events";
-    const series = [];
-    for (const { origin: from, entry: other } of this.items) {
-      if (from !== origin || other?.name !== entry.name || !isLoggedScalar(other)) continue;
-      if (isLog || other.record === entry.record) series.push(other);
-    }
-    return series.sort((a, b) => a.step! - b.step!);
+    const isMember = (other: number): boolean => {
+      const found = this.items[other]!.entry;
+      if (!found || found.name !== entry?.name || !isLoggedScalar(found)) return false;
+      // A SequenceExample's steps start again in each record.
+      return origin.isLog || found.record === entry.record;
+    };
+    const stepOf = (member: number): number => this.items[member]!.entry!.step!;
+    return origin.ids.filter(isMember).sort((a, b) => stepOf(a) - stepOf(b));
   }
 }

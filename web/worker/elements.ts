@@ -1,8 +1,8 @@
 // Single elements and small groups of them, as numbers and as text.
-import { cast, formatElements } from "tensorproto";
-import type { DType, NumericArray, NumericDType, Stats, Tensor } from "tensorproto";
+import { cast, dtypeInfo, formatElements } from "tensorproto";
+import type { DType, NumericArray, NumericDType, Tensor } from "tensorproto";
 import { type Plane, positionIn, product } from "../shared/geometry.js";
-import type { Special } from "../shared/types.js";
+import type { Special, Summary } from "../shared/types.js";
 import { hexBytes, visible } from "../shared/words.js";
 
 /** One real number for each element. */
@@ -12,7 +12,7 @@ export interface Cells {
   texts: string[];
   /** Of floats narrower than 32 bits. */
   bits: string[] | null;
-  numbers: Numbers | null;
+  numbers: number[] | null;
 }
 
 export interface ElementDetail {
@@ -31,8 +31,13 @@ const DETAIL_HEX_BYTES = 256;
 
 export const isNumeric = (tensor: Tensor): tensor is Tensor<NumericDType> =>
   !Array.isArray(tensor.data);
-const isComplex = (dtype: DType): boolean => dtype.startsWith("complex");
-const isSmallFloat = (dtype: DType): boolean => /float(8|16)/.test(dtype);
+export const isComplex = (dtype: DType): boolean => dtypeInfo(dtype).kind === "complex";
+const isFloat = (dtype: DType): boolean => dtypeInfo(dtype).kind === "float";
+export const isSmallFloat = (dtype: DType): boolean => dtypeInfo(dtype).isSmallFloat;
+
+/** The shortest text that reads back as a small float is too far from its value to pass for it. */
+export const textsOf = (tensor: Tensor, wider: "float32" | "float64" = "float32"): string[] =>
+  formatElements(isSmallFloat(tensor.dtype) ? cast(tensor, wider) : tensor);
 
 /** Complex elements count by their magnitude, as in `stats`. */
 export function numbersOf(tensor: Tensor<NumericDType>): Numbers {
@@ -48,7 +53,7 @@ export function numbersOf(tensor: Tensor<NumericDType>): Numbers {
 }
 
 /** The elements at some row-major positions, as a vector. */
-function pick(tensor: Tensor, positions: number[]): Tensor {
+export function pick(tensor: Tensor, positions: number[]): Tensor {
   const parts = isComplex(tensor.dtype)
     ? positions.flatMap((at) => [2 * at, 2 * at + 1])
     : positions;
@@ -70,18 +75,22 @@ function bitsOf(data: NumericArray): string[] {
 const hexHead = (bytes: Uint8Array, most: number): string =>
   hexBytes(bytes.subarray(0, most)) + (bytes.length > most ? " …" : "");
 
-export function cellsOf(tensor: Tensor, plane: Plane, asHex: boolean): Cells {
+export function cellsOf(
+  loaded: { tensor: Tensor; numbers: Numbers },
+  plane: Plane,
+  asHex: boolean,
+): Cells {
   const positions = Array.from({ length: plane.rows * plane.columns }, (_, i) =>
     positionIn(plane, Math.floor(i / plane.columns), i % plane.columns),
   );
-  const part = pick(tensor, positions);
+  const part = pick(loaded.tensor, positions);
   return {
     texts:
       asHex && part.dtype === "string"
         ? part.data.map((bytes) => hexHead(bytes, CELL_BYTES))
-        : formatElements(part),
+        : textsOf(part),
     bits: isNumeric(part) && isSmallFloat(part.dtype) ? bitsOf(part.data) : null,
-    numbers: isNumeric(part) ? numbersOf(part) : null,
+    numbers: isNumeric(part) ? positions.map((at) => loaded.numbers[at]!) : null,
   };
 }
 
@@ -99,9 +108,9 @@ function textOf(bytes: Uint8Array): string | null {
 
 export function describeElement(tensor: Tensor, position: number): ElementDetail {
   const element = pick(tensor, [position]);
-  const text = formatElements(element)[0]!;
+  const text = textsOf(element, "float64")[0]!;
   if (element.dtype !== "string") {
-    const hasBits = isNumeric(element) && /float|complex/.test(element.dtype);
+    const hasBits = isNumeric(element) && (isFloat(element.dtype) || isComplex(element.dtype));
     return { text, hex: hasBits ? bitsOf(element.data).join(" ") : null, size: null };
   }
   const bytes = element.data[0]!;
@@ -109,20 +118,21 @@ export function describeElement(tensor: Tensor, position: number): ElementDetail
 }
 
 /** The characters that the longest element takes, or in a large tensor could take. */
-export function cellWidthOf(tensor: Tensor, stats: Stats | null): number {
+export function cellWidthOf(tensor: Tensor, stats: Summary | null): number {
   const { dtype, shape } = tensor;
   const count = product(shape);
   const bits = isSmallFloat(dtype) ? " 0x0000".length : 0;
   if (count <= MAX_MEASURED) {
-    const widest = Math.max(0, ...formatElements(tensor).map((text) => text.length));
+    const widest = Math.max(0, ...textsOf(tensor).map((text) => text.length));
     return Math.min(widest, MAX_CELL_WIDTH) + bits;
   }
   if (stats === null) return MAX_CELL_WIDTH;
   if (dtype === "bool") return "false".length;
-  const digits = Math.max(-stats.min, stats.max, 1).toFixed(0).length + 1;
-  if (!/float|complex/.test(dtype)) return digits;
+  const digits =
+    Math.max(-stats.min, stats.max, Math.abs(Number(stats.base)), 1).toFixed(0).length + 1;
+  if (stats.isInteger) return digits;
   // Below 1e16 a float is written with all its whole digits.
-  const longest = /float64|complex128/.test(dtype) ? 24 : isSmallFloat(dtype) ? 11 : 15;
+  const longest = tensor.data instanceof Float64Array ? 24 : 15;
   const part = Math.max(longest, Math.min(digits, 17) + 2);
   return isComplex(dtype) ? 2 * part + 1 : part + bits;
 }

@@ -1,7 +1,7 @@
 // How entries are named and described.
-import { formatSlice } from "tensorproto";
+import { cast, dtypeInfo, formatSlice, type Tensor } from "tensorproto";
 import type { Entry, TensorFile } from "tensorproto/files";
-import type { Fact } from "../shared/types.js";
+import type { Buckets, Fact } from "../shared/types.js";
 import { visible } from "../shared/words.js";
 
 const present = (facts: [string, string | number | null | undefined][]): Fact[] =>
@@ -60,4 +60,15 @@ export function fileFacts({ compression, modelSpec, tensorSlice }: TensorFile): 
 export const isLoggedScalar = ({ step, shape, dtype }: Entry): boolean =>
   step !== undefined &&
   shape.every((size) => size === 1) &&
-  ![null, "string", "variant", "resource"].includes(dtype);
+  dtype !== null &&
+  dtypeInfo(dtype).isNumeric;
+
+export const isLoggedHistogram = ({ source, plugin, shape }: Entry): boolean =>
+  (source === "histo" || plugin === "histograms") && shape.length === 2 && shape[1] === 3;
+
+/** Each row of a logged histogram is a left edge, a right edge and a count. */
+export function bucketsOf(table: Tensor): Buckets {
+  const { data } = cast(table, "float64");
+  const column = (index: number): number[] => [...data.filter((_, at) => at % 3 === index)];
+  return { lefts: column(0), rights: column(1), counts: column(2) };
+}

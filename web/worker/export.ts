@@ -1,8 +1,9 @@
-import { encode, slice, type Tensor } from "tensorproto";
+import { cast, encode, slice, type Tensor } from "tensorproto";
 import { toCsv, toNpy } from "tensorproto/files";
 import { toJson, toText } from "tensorproto/messages";
 import type { Selection } from "../shared/geometry.js";
 import type { ExportFormat } from "../shared/types.js";
+import { isSmallFloat } from "./elements.js";
 
 /** Up to this many elements, JSON and text format list the values where people can read them. */
 const MAX_LISTED = 100_000;
@@ -12,7 +13,7 @@ const storageFor = ({ data }: Tensor) =>
 
 const WRITERS: Record<ExportFormat, (tensor: Tensor) => string | Uint8Array> = {
   pb: encode,
-  npy: toNpy,
+  npy: (tensor) => toNpy(isSmallFloat(tensor.dtype) ? cast(tensor, "float32") : tensor),
   json: (tensor) => `${JSON.stringify(toJson(tensor, storageFor(tensor)), null, 2)}\n`,
   pbtxt: (tensor) => toText(tensor, storageFor(tensor)),
   csv: toCsv,

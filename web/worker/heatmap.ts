@@ -1,12 +1,12 @@
 // Draws a plane of numbers.
 import { colourOf, type Scale, type SpecialName, specialName } from "../shared/colours.js";
-import type { Plane } from "../shared/geometry.js";
+import { type Plane, positionIn, type Range } from "../shared/geometry.js";
 import type { Numbers } from "./elements.js";
 
 export interface Heatmap {
   image: ImageData;
-  /** The first pixels that stand for NaN or an infinity. */
-  marks: { x: number; y: number; name: SpecialName }[];
+  /** The first pixels that stand for NaN or an infinity, and the cell that has it. */
+  marks: { x: number; y: number; row: number; column: number; name: SpecialName }[];
 }
 
 const MAX_MARKS = 100;
@@ -32,6 +32,15 @@ function pool(
   }
 }
 
+function findCell(numbers: Numbers, plane: Plane, value: number, rows: Range, columns: Range) {
+  for (let row = rows.start; row < rows.end; row++) {
+    for (let column = columns.start; column < columns.end; column++) {
+      if (Object.is(numbers[positionIn(plane, row, column)], value)) return { row, column };
+    }
+  }
+  return { row: rows.start, column: columns.start };
+}
+
 /** One pixel for each cell, or for each block of cells if the plane is larger than the room. */
 export function drawHeatmap(
   numbers: Numbers,
@@ -48,6 +57,7 @@ export function drawHeatmap(
   const [values, sizes] = [new Float64Array(width), new Float64Array(width)];
   for (let y = 0, row = 0; y < height; y++) {
     sizes.fill(-1);
+    const firstRow = row;
     for (const end = Math.ceil(((y + 1) * plane.rows) / height); row < end; row++) {
       pool(numbers, plane.offset + row * plane.rowStride, plane.columnStride, ends, values, sizes);
     }
@@ -58,7 +68,14 @@ export function drawHeatmap(
       pixels[at + 1] = colour[1];
       pixels[at + 2] = colour[2];
       if (!Number.isFinite(value) && marks.length < MAX_MARKS) {
-        marks.push({ x, y, name: specialName(value) });
+        const rows = { start: firstRow, end: row };
+        const columns = { start: ends[x - 1] ?? 0, end: ends[x]! };
+        marks.push({
+          x,
+          y,
+          ...findCell(numbers, plane, value, rows, columns),
+          name: specialName(value),
+        });
       }
     }
   }

@@ -13,3 +13,13 @@ export class Pace {
     this.#turnEnds = performance.now() + TURN_MS;
   }
 }
+
+let cancelling = new AbortController();
+
+/** Aborts when the user next cancels a task. */
+export const cancellation = (): AbortSignal => cancelling.signal;
+
+export function cancel(): void {
+  cancelling.abort();
+  cancelling = new AbortController();
+}

@@ -37,7 +37,7 @@ function unescapePython(body: string): string {
 }
 
 /** Adjacent literals are joined, as Python joins them. */
-function fromPython(text: string): Uint8Array<ArrayBuffer> {
+function fromPython(text: string): string {
   let [rest, joined] = [text, ""];
   while (/^[bB]['"]/.test(rest)) {
     let end = 2;
@@ -46,7 +46,7 @@ function fromPython(text: string): Uint8Array<ArrayBuffer> {
     joined += unescapePython(rest.slice(2, end));
     rest = rest.slice(end + 1).trimStart();
   }
-  if (PYTHON_CLOSING.test(rest)) return bytesOf(joined);
+  if (PYTHON_CLOSING.test(rest)) return joined;
   throw new Error(`Expected nothing after the bytes literal, found "${rest.slice(0, 20)}".`);
 }
 
@@ -90,7 +90,11 @@ export function pastedBytes(pasted: string): Uint8Array<ArrayBuffer> | null {
     .replace(/^```[\w-]*\n([^]*)```$/, "$1")
     .trim();
   if (text === "") throw new Error("There is nothing to read: the text is empty.");
-  if (PYTHON_OPENING.test(text)) return fromPython(text.replace(PYTHON_OPENING, ""));
+  if (PYTHON_OPENING.test(text)) {
+    const literal = fromPython(text.replace(PYTHON_OPENING, ""));
+    // Python prints base64 and hex as bytes too. A message itself is never just their digits.
+    return /^[\w+/-][\w+/\n-]*=*\n?$/.test(literal) ? pastedBytes(literal) : bytesOf(literal);
+  }
   if (/^0{7,8}(: | {2})[\da-f]{2}/i.test(text)) return fromDump(text.split("\n"));
 
   const bare = text.replace(/^(["'`])([^]*)\1$|^<Buffer ([^]*)>$/, "$2$3");

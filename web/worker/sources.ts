@@ -6,11 +6,14 @@ import {
   TensorProtoSchema,
   toBinary,
 } from "tensorproto/messages";
-import type { Input } from "../shared/types.js";
+import type { Input, InputFile } from "../shared/types.js";
+import { faultOf, plural } from "../shared/words.js";
 import { pastedBytes } from "./paste.js";
+import { DTYPE_TAG } from "./stored.js";
 
 const TINY_READ_BYTES = 1 << 10;
 const AHEAD_BYTES = 1 << 18;
+const HEAD_BYTES = 256;
 
 const blobSource = (name: string, blob: Blob): ByteSource => ({
   name,
@@ -43,24 +46,48 @@ async function get(url: string | URL, init?: RequestInit): Promise<Response> {
   throw new Error(`The server answered ${response.status} for ${response.url}.`);
 }
 
-const rangeSource = (name: string, size: number, url: URL, signal: AbortSignal): ByteSource => ({
-  name,
-  size,
-  async read(offset, length) {
-    if (length === 0) return new Uint8Array(0);
-    const last = offset + length - 1;
-    const response = await get(url, { headers: { range: `bytes=${offset}-${last}` }, signal });
-    if (response.headers.get("content-range") !== `bytes ${offset}-${last}/${size}`) {
+/** A file that is only appended to, as a log is, stays readable up to the size that it had. */
+function rangeSource(name: string, size: number, url: string, signal: AbortSignal): ByteSource {
+  const fetchRange = async (offset: number, length: number) => {
+    const range = `bytes=${offset}-${offset + length - 1}`;
+    const response = await get(url, { headers: { range }, signal });
+    const total = Number(response.headers.get("content-range")?.split("/")[1]);
+    return { bytes: new Uint8Array(await response.arrayBuffer()), total };
+  };
+  const fetchHead = async () => String((await fetchRange(0, Math.min(size, HEAD_BYTES))).bytes);
+  let head: Promise<string> | undefined;
+  return {
+    name,
+    size,
+    async read(offset, length) {
+      if (length === 0) return new Uint8Array(0);
+      const firstHead = await (head ??= fetchHead());
+      const { bytes, total } = await fetchRange(offset, length);
+      if (total === size || (total > size && firstHead === (await fetchHead()))) return bytes;
       throw new Error(`${name} has changed since it was opened. Reload the page.`);
-    }
-    return new Uint8Array(await response.arrayBuffer());
-  },
-});
+    },
+  };
+}
+
+async function requireReadable(bytes: Uint8Array): Promise<void> {
+  try {
+    await (await open(bytes)).close();
+  } catch (cause) {
+    const reason = faultOf(cause).message;
+    throw new Error(`This spells ${plural(bytes.length, "byte")} that cannot be read: ${reason}`, {
+      cause,
+    });
+  }
+}
 
 /** A TensorProto is serialized field for field, so that its bytes can be explained. */
 async function readPasted(text: string): Promise<Blob> {
   const bytes = pastedBytes(text);
-  if (bytes) return new Blob([bytes]);
+  if (bytes) {
+    // Many a word is valid base64. Bytes that begin as a tensor are shown even if they are broken.
+    if (bytes[0] !== DTYPE_TAG) await requireReadable(bytes);
+    return new Blob([bytes]);
+  }
   try {
     const parse = /^\s*(```\w*\s*)?\{/.test(text) ? messageFromJson : messageFromText;
     return new Blob([toBinary(TensorProtoSchema, parse(TensorProtoSchema, text))]);
@@ -75,25 +102,14 @@ async function readPasted(text: string): Promise<Blob> {
   }
 }
 
+async function sourceOf(file: InputFile, signal: AbortSignal): Promise<ByteSource> {
+  const { name } = file;
+  if ("blob" in file) return readingAhead(blobSource(name, file.blob));
+  if (file.size === undefined) return blobSource(name, await (await get(file.url)).blob());
+  return readingAhead(rangeSource(name, file.size, file.url, signal));
+}
+
 export async function sourcesOf(input: Input, signal: AbortSignal): Promise<ByteSource[]> {
-  switch (input.kind) {
-    case "files":
-      return input.files.map(({ name, blob }) => readingAhead(blobSource(name, blob)));
-    case "text":
-      return [blobSource("Pasted text", await readPasted(input.text))];
-    case "sample":
-      return Promise.all(
-        input.files.map(async ({ name, url }) => blobSource(name, await (await get(url)).blob())),
-      );
-    case "served": {
-      const files = (await (await get(input.url)).json()) as {
-        name: string;
-        size: number;
-        url: string;
-      }[];
-      return files.map(({ name, size, url }) =>
-        readingAhead(rangeSource(name, size, new URL(url, input.url), signal)),
-      );
-    }
-  }
+  if (input.kind === "text") return [blobSource("Pasted text", await readPasted(input.text))];
+  return Promise.all(input.files.map((file) => sourceOf(file, signal)));
 }

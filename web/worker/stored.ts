@@ -15,7 +15,7 @@ export interface Stored extends Explanation {
 const MAX_BROKEN_BYTES = 1 << 29;
 /** Unknown bytes as few as this were probably meant as a tensor, however they begin. */
 const MAX_PASTED_BYTES = 4096;
-const DTYPE_TAG = 0x08;
+export const DTYPE_TAG = 0x08;
 
 function fromProto(proto: Uint8Array, ...notes: string[]): Stored {
   const explanation = explain(proto);
@@ -33,7 +33,7 @@ async function asBrokenProto(source: ByteSource, fault: Fault): Promise<Stored |
   if (source.size === 0 || source.size > MAX_BROKEN_BYTES) return null;
   const stored = fromProto(await source.read(0, source.size));
   if (stored.fault === null || stored.fault.code === "WRONG_FORMAT") return null;
-  const isSameFault = fault.message.endsWith(stored.fault.message);
+  const isSameFault = fault.code === stored.fault.code && fault.offset === stored.fault.offset;
   const mayBeTensor = stored.proto![0] === DTYPE_TAG || source.size <= MAX_PASTED_BYTES;
   return isSameFault || (fault.code === "WRONG_FORMAT" && mayBeTensor) ? stored : null;
 }

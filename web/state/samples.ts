@@ -1,5 +1,5 @@
 // What the empty page offers. The files are test fixtures, copied in by the build.
-import type { Input } from "../shared/types.js";
+import type { Input, InputFile } from "../shared/types.js";
 
 const FOLDER = "../../tests/fixtures/files/";
 
@@ -16,19 +16,14 @@ const URLS = import.meta.glob<string>(
 );
 
 /** Names keep their last folder only if `path` is that folder. */
-function files(path: string): Input {
+function files(path: string): InputFile[] {
   const parent = (FOLDER + path).replace(/[^/]*$/, "");
-  return {
-    kind: "sample",
-    files: Object.entries(URLS)
-      .filter(([file]) => file.startsWith(FOLDER + path))
-      .map(([file, url]) => ({ name: file.slice(parent.length), url })),
-  };
+  return Object.entries(URLS)
+    .filter(([file]) => file.startsWith(FOLDER + path))
+    .map(([file, url]) => ({ name: file.slice(parent.length), url }));
 }
 
-const text = (text: string): Input => ({ kind: "text", text });
-
-export const SAMPLES: [title: string, remark: string, input: Input][] = [
+const CONTENTS: [title: string, remark: string, filesOrText: InputFile[] | string][] = [
   ["Matrix", "with NaN and infinities to find", files("tensor/matrix_nan_inf.pb")],
   ["Image", "height, width and RGB", files("tensor/rgb_image.pb")],
   ["Batch of digits", "as a contact sheet", files("tensor/grey_batch.pb")],
@@ -41,20 +36,20 @@ export const SAMPLES: [title: string, remark: string, input: Input][] = [
   [
     "TensorList",
     "a variant, as a tree",
-    text(
-      "CBUSACJragoWdGVuc29yZmxvdzo6VGVuc29yTGlzdBIYAAH///////////8BEgIIARICCAISAggBGhoIARIMEgIIARICCAISAggBKgjWr09AHryswRoaCAESDBICCAESAggCEgIIASoIbfK5QUX4msE=",
-    ),
+    "CBUSACJragoWdGVuc29yZmxvdzo6VGVuc29yTGlzdBIYAAH///////////8BEgIIARICCAISAggBGhoIARIMEgIIARICCAISAggBKgjWr09AHryswRoaCAESDBICCAESAggCEgIIASoIbfK5QUX4msE=",
   ],
   [
     "Repeated value",
     "and a field that is ignored",
-    text(
-      "dtype: DT_FLOAT tensor_shape { dim { size: 2 } dim { size: 3 } } float_val: 1.5 int_val: [7, 8]",
-    ),
+    "dtype: DT_FLOAT tensor_shape { dim { size: 2 } dim { size: 3 } } float_val: 1.5 int_val: [7, 8]",
   ],
-  [
-    "Broken bytes",
-    "and where they go wrong",
-    text("08 01 12 04 12 02 08 03 22 0c 00 00 80 3f 00 00"),
-  ],
+  ["Broken bytes", "and where they go wrong", "08 01 12 04 12 02 08 03 22 0c 00 00 80 3f 00 00"],
 ];
+
+export const SAMPLES = CONTENTS.map(([title, remark, content]): [string, string, Input] => [
+  title,
+  remark,
+  typeof content === "string"
+    ? { kind: "text", text: content }
+    : { kind: "sample", title, files: content },
+]);

@@ -1,6 +1,8 @@
+import { InputButtons } from "../parts/inputs.js";
+import { visible } from "../shared/words.js";
+import { awaited } from "../state/address.js";
+import { SAMPLES } from "../state/samples.js";
 import { open, report } from "../state/session.js";
-import { InputButtons } from "./inputs.js";
-import { SAMPLES } from "./samples.js";
 
 export function Welcome() {
   return (
@@ -12,6 +14,11 @@ export function Welcome() {
           SavedModel or checkpoint folder. Or paste hex, base64, <code>b'…'</code>, text format or
           JSON.
         </p>
+        {awaited.value && (
+          <p class="warning" role="status">
+            Open <b>{visible(awaited.value)}</b> again to go back to where you were.
+          </p>
+        )}
         <InputButtons />
         <p class="muted">Everything stays in this browser. Nothing is uploaded.</p>
       </section>

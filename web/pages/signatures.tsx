@@ -2,9 +2,10 @@
 import type { TensorInfo } from "tensorproto";
 import type { Signature } from "tensorproto/files";
 import { useState } from "preact/hooks";
-import type { FileSummary, Listing } from "../shared/types.js";
+import { Facts, pageOf, Pager } from "../parts/small.js";
+import type { FileSummary } from "../shared/types.js";
 import { byteSize, shapeText, visible } from "../shared/words.js";
-import { Facts, pageOf, Pager } from "./small.js";
+import { listing } from "../state/session.js";
 
 interface Line {
   side: string;
@@ -106,7 +107,8 @@ function FileOverview({ name, format, size, facts, metaGraphs, tensorInfo }: Fil
   );
 }
 
-export function Overview({ listing: { files, count, state } }: { listing: Listing }) {
+export function SignaturesPage() {
+  const { files, count, state } = listing.value!;
   const described = files.filter(({ metaGraphs }) => metaGraphs.length > 0);
   return (
     <main class="overview">

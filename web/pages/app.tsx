@@ -1,0 +1,93 @@
+import { useEffect } from "preact/hooks";
+import { EntryList } from "../parts/entry-list.js";
+import { InputButtons, InputTargets } from "../parts/inputs.js";
+import { Notices } from "../parts/notices.js";
+import { Alert } from "../parts/small.js";
+import { tasks } from "../state/engine.js";
+import {
+  cancel,
+  chosen,
+  close,
+  listing,
+  opened,
+  overview,
+  problem,
+  subject,
+} from "../state/session.js";
+import { isDark, switchTheme } from "../state/theme.js";
+import { SignaturesPage } from "./signatures.js";
+import { TensorPage } from "./tensor-page.js";
+import { Welcome } from "./welcome.js";
+
+function TaskBar() {
+  const task = tasks.value.at(-1);
+  return task ? (
+    <div class="task" role="status">
+      {task.label}…
+      <progress aria-label={task.label} {...(task.fraction ? { value: task.fraction } : {})} />
+      <button onClick={() => void cancel(task)}>Cancel</button>
+    </div>
+  ) : null;
+}
+
+function Main() {
+  const { first, state } = listing.value!;
+  if (subject.value) return <TensorPage subject={subject.value} />;
+  if (overview.value) return <SignaturesPage />;
+  const isWaiting = chosen.value !== null || (first === null && state === "listing");
+  return isWaiting ? <main /> : <SignaturesPage />;
+}
+
+function Workspace() {
+  const { count, overviews } = listing.value!;
+  const hasList = count > 1 || overviews.length > 0 || (count > 0 && chosen.value === null);
+  return (
+    <>
+      {hasList && <Notices />}
+      <div class="workspace">
+        {hasList && <EntryList />}
+        <Main />
+      </div>
+    </>
+  );
+}
+
+export function App() {
+  const name = listing.value?.files[0]?.name;
+  useEffect(() => {
+    document.title = name ? `${name} – Tensor inspector` : "Tensor inspector";
+  }, [name]);
+  return (
+    <>
+      <header class="bar">
+        <button
+          class="quiet brand"
+          aria-label="Tensor inspector, back to the start"
+          onClick={() => close()}
+        >
+          <img src="./icon.svg" alt="" width={20} height={20} />
+          <span>Tensor inspector</span>
+        </button>
+        {listing.value && <InputButtons />}
+        <button
+          class="quiet theme"
+          aria-label="Dark theme"
+          title="Switch between light and dark"
+          aria-pressed={isDark.value}
+          onClick={switchTheme}
+        />
+      </header>
+      {problem.value && (
+        <div class="problem">
+          <Alert>{problem.value}</Alert>
+          <button class="quiet" aria-label="Dismiss" onClick={() => (problem.value = null)}>
+            ×
+          </button>
+        </div>
+      )}
+      {listing.value ? <Workspace key={opened.value} /> : <Welcome />}
+      <TaskBar />
+      <InputTargets />
+    </>
+  );
+}

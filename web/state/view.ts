@@ -1,0 +1,65 @@
+// Which views a tensor has, and which of them is on show.
+import { signal } from "@preact/signals";
+import { imageLayouts } from "../shared/layouts.js";
+import type { Contents } from "../shared/types.js";
+
+export type ViewName =
+  | "Steps"
+  | "Histogram"
+  | "Image"
+  | "Pictures"
+  | "Tree"
+  | "Heatmap"
+  | "Line"
+  | "Values"
+  | "Bytes"
+  | "Compare";
+
+/** Up to this many elements are best read as numbers. */
+const FEW_ELEMENTS = 32;
+
+export const view = signal<ViewName>("Values");
+
+/** The user's last choice. It holds for tensors that would have opened in the same view. */
+let choice: { view: ViewName; instead: ViewName; opening: number } | null = null;
+
+/** The one that suits the tensor best comes first. */
+export function viewsFor(contents: Contents): ViewName[] {
+  const { dtype, shape, count, stats, warnings, series, buckets, hasPictures, isComplex } =
+    contents;
+  const isDrawable = stats !== null && count > 1;
+  const isMany = isDrawable && count > FEW_ELEMENTS;
+  const isVector = shape.filter((size) => size > 1).length < 2;
+  const isImage = isDrawable && !isVector && !isComplex && !buckets;
+  const isTree = count > 0 && (dtype === "variant" || dtype === "resource");
+  const table: [ViewName, offered: boolean, suits: boolean][] = [
+    ["Steps", series !== null, true],
+    ["Histogram", buckets !== null, true],
+    ["Image", isImage, isMany && imageLayouts(shape)[0]?.likely === true],
+    ["Pictures", hasPictures, true],
+    ["Tree", isTree, true],
+    ["Heatmap", isDrawable && shape.length > 1 && !buckets, isMany && !isVector],
+    ["Line", isDrawable && !buckets, isMany],
+    ["Values", true, warnings.length === 0],
+    ["Bytes", true, true],
+    ["Compare", true, false],
+  ];
+  const [first] = table.find(([, isOffered, suits]) => isOffered && suits)!;
+  const others = table.filter(([name, isOffered]) => isOffered && name !== first);
+  return [first, ...others.map(([name]) => name)];
+}
+
+export function resetView(contents: Contents, opening: number, hasReference: boolean): void {
+  const offered = viewsFor(contents);
+  const goesOnComparing = choice?.view === "Compare" && hasReference;
+  const isAlike = choice?.opening === opening && choice.instead === offered[0];
+  const holds = (goesOnComparing || isAlike) && offered.includes(choice!.view);
+  view.value = holds ? choice!.view : offered[0]!;
+}
+
+/** A name that the tensor has no view of chooses its first. */
+export function chooseView(name: string | null, contents: Contents, opening: number): void {
+  const offered = viewsFor(contents);
+  view.value = offered.find((other) => other === name) ?? offered[0]!;
+  choice = { view: view.peek(), instead: offered[0]!, opening };
+}
