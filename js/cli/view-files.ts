@@ -1,11 +1,8 @@
-// Works out which files a path stands for, by the rules that `open` follows.
+// Works out which files a path stands for.
 import { stat } from "node:fs/promises";
-import { basename } from "node:path";
-import { quote, TensorProtoError } from "../errors.js";
-import { Session } from "../files/io/data.js";
-import { identify } from "../files/identify.js";
-import { DATA_SHARD, locate, SHARD, split } from "../files/locate.js";
-import { openTree, type Tree } from "../files/io/tree.js";
+import { basename, dirname, relative, resolve, sep } from "node:path";
+import { groupFiles } from "../files/index.js";
+import { TensorProtoError } from "../index.js";
 
 export interface ServedFile {
   /** What the page calls it. */
@@ -13,43 +10,34 @@ export interface ServedFile {
   path: string;
 }
 
-/** The names in a folder that make up the V2 checkpoint of a prefix. */
-const checkpointParts = (tree: Tree, folder: string, prefix: string): string[] =>
-  tree
-    .list(folder)
-    .filter((name) => name === `${prefix}.index` || DATA_SHARD.exec(name)?.[1] === prefix);
-
-/** The files that are read with the first, by their paths from its folder. */
-async function partsOf(tree: Tree, folder: string, first: string): Promise<string[]> {
-  if (first.endsWith(".index")) return checkpointParts(tree, folder, first.replace(/\.index$/, ""));
-  if (/^saved_model\.pb(txt)?$/.test(first)) {
-    const variables = checkpointParts(tree, `${folder}variables/`, "variables");
-    return [first, ...variables.map((name) => `variables/${name}`)];
-  }
-  // The shards of a V1 checkpoint belong together; those of a data set do not.
-  const [, prefix, , count] = SHARD.exec(first) ?? [];
-  if (prefix === undefined || (await identify(await tree.open(folder + first))) !== "table") {
-    return [first];
-  }
-  return tree.list(folder).filter((name) => {
-    const shard = SHARD.exec(name);
-    return shard?.[1] === prefix && shard[3] === count;
-  });
-}
-
 function refuseStream(found: string): never {
   const message = `expected a file that can be read by ranges, found ${found}: save it first`;
   throw new TensorProtoError("UNSUPPORTED", message);
 }
 
+/** The deepest folder that holds all the paths. A SavedModel goes by its folder's name. */
+function rootOf(paths: string[]): string {
+  let root = dirname(paths[0] ?? ".");
+  while (paths.some((path) => relative(root, path).startsWith(`..${sep}`))) root = dirname(root);
+  const isModel = paths.some((path) => /^saved_model\.pb(txt)?$/.test(relative(root, path)));
+  return isModel && basename(root) !== "" ? dirname(root) : root;
+}
+
 /** It does not open them, as the page explains a broken file better than a message can. */
 export async function filesToServe(given: string): Promise<ServedFile[]> {
   if (given === "-") refuseStream("standard input");
-  const { tree, path } = openTree(new Session({}), given);
-  const [folder, first] = split(await locate(tree, path));
-  if (!(await stat(folder + first)).isFile()) refuseStream(`the pipe or device ${quote(given)}`);
-  const parts = await partsOf(tree, folder, first);
-  // A SavedModel goes by its folder's name.
-  const parent = first.startsWith("saved_model.") ? `${basename(folder)}/` : "";
-  return parts.map((part) => ({ name: parent + part, path: folder + part }));
+  const groups = await groupFiles(given);
+  const chosen = groups.filter(({ isDefault }) => isDefault);
+  const paths = (chosen.length > 0 ? chosen : groups).flatMap(({ files }) => files.map(String));
+  const [first] = paths;
+  if (first === undefined) {
+    throw new TensorProtoError(
+      "NOT_FOUND",
+      `expected files in ${JSON.stringify(given)}, found none`,
+    );
+  }
+  if (!(await stat(first)).isFile()) refuseStream(`the pipe or device ${JSON.stringify(given)}`);
+  const isFolder = chosen.length === 0 && (await stat(given).catch(() => undefined))?.isDirectory();
+  const root = isFolder ? resolve(given) : rootOf(paths);
+  return paths.map((path) => ({ name: relative(root, path).replaceAll(sep, "/"), path }));
 }

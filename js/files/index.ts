@@ -1,19 +1,30 @@
-export { toCsv } from "./csv.js";
-export { open } from "./open.js";
-export * from "./records/index.js";
-export { FORMATS } from "./types.js";
 export type {
-  ByteSource,
   Entry,
   EntryFilter,
   EntrySource,
-  FileFormat,
-  FileSource,
+  FileFacts,
+  FileSummary,
   MetaGraph,
   ModelSpec,
-  OpenOptions,
   ReadOptions,
   Signature,
-  TensorFile,
-} from "./types.js";
-export { toNpy, writeRecords } from "./write.js";
+  Unlisted,
+} from "./common/types.js";
+export { toCsv } from "./csv.js";
+export { EXPORT_FORMATS, exportTensor } from "./export.js";
+export type { ExportFormat } from "./export.js";
+export { FORMATS } from "./formats/index.js";
+export type { FileFormat } from "./formats/index.js";
+export { toNpy } from "./formats/npy.js";
+export { groupFiles } from "./groups.js";
+export type { FileGroup } from "./groups.js";
+export type { ByteSource } from "./io/data.js";
+export { writeWhole } from "./io/output.js";
+export type { WriteTarget } from "./io/output.js";
+export type { FileSource } from "./io/sources.js";
+export { open } from "./open.js";
+export * from "./records/index.js";
+export type { OpenOptions, TensorFile } from "./types.js";
+export { weightsOf } from "./weights.js";
+export type { Weight } from "./weights.js";
+export { writeRecords } from "./write.js";

@@ -1,17 +1,9 @@
 import { encode } from "../codec.js";
 import { unexpected } from "../errors.js";
 import { FLOAT64 } from "../runtime/arrays.js";
-import { checkBytes, checkString, checkTensorTypes } from "../runtime/check.js";
+import { checkBytes, checkString } from "../runtime/check.js";
 import type { Bytes, Tensor } from "../types.js";
-import { files } from "./module.js";
-
-/** The bytes of an `.npy` file, as `numpy.save` writes them. */
-export function toNpy(tensor: Tensor): Uint8Array<ArrayBuffer> {
-  const checked = checkTensorTypes(tensor);
-  return files.call(
-    (wasm, host) => host.value(wasm.writeNpy(host.hold(checked))) as Uint8Array<ArrayBuffer>,
-  );
-}
+import { files } from "./common/module.js";
 
 /** The bytes of a TFRecord file. A tensor is written as by `encode`, and a string as UTF-8. */
 export function writeRecords(records: Iterable<Bytes | Tensor | string>): Uint8Array<ArrayBuffer> {

@@ -2,6 +2,38 @@
 import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
+  endsTable(bytes: Handle, size: number): boolean;
+  readFooter(bytes: Handle, size: number, fileSize: number): import("../files/common/raw.js").Range;
+  openBlock(bytes: Handle, size: number): { size: number; isSnappy: boolean; plainSize: number };
+  readIndexBlock(bytes: Handle, size: number, fileSize: number): (import("../files/common/raw.js").Range & { lastKey: string })[];
+  listBlockKeys(bytes: Handle, size: number): import("../files/common/raw.js").RawListing;
+  readCheckpointHeader(bytes: Handle, size: number): { version: 1 | 2; shards: number };
+  listSavedSlices(bytes: Handle, size: number): import("../files/common/raw.js").RawListing;
+  savedSliceToProto(bytes: Handle, size: number, dtype: number, shape: number[]): Handle;
+  listBundleBlock(bytes: Handle, size: number, ofSlices: boolean): import("../files/common/raw.js").RawListing;
+  readAliases(bytes: Handle, size: number): { key: string; name: string }[];
+  checkBundleChecksum(bytes: Handle, size: number, checksum: number): void;
+  bundleToProto(bytes: Handle, size: number, dtype: number, shape: number[], checksum: number): Handle;
+  planSpans(value: import("../files/common/raw.js").Selection, firstRun: number, maxGap: number): (import("../files/common/raw.js").Range & { firstRun: number; runs: number; target: number })[];
+  pickRuns(bytes: Handle, size: number, value: import("../files/common/raw.js").Selection, offset: number, firstRun: number, runs: number): Handle;
+  contentToProto(bytes: Handle, size: number, dtype: number, shape: number[]): Handle;
+  readNpyHeader(bytes: Handle, size: number, fileSize: number): import("../files/common/raw.js").Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (import("../files/common/raw.js").Range & { name: string; dtype: import("../runtime/types.js").DType | null; refusal: string; isVoid: boolean; shape: number[] })[] };
+  convertNpyItems(headBytes: Handle, headSize: number, fileSize: number, field: number, items: Handle, shape: number[]): Handle;
+  writeNpy(value: Handle): Handle;
+  startsMessage(bytes: Handle, size: number): boolean;
+  isPlainlyMessage(bytes: Handle, size: number): boolean;
+  startsFrame(bytes: Handle, size: number): boolean;
+  startsTensorStream(bytes: Handle, size: number): boolean;
+  checksum(bytes: Handle, size: number): number;
+  identifyMessage(bytes: Handle, size: number): number;
+  listMessage(bytes: Handle, size: number, kind: number): import("../files/common/raw.js").RawListing;
+  rowToProto(bytes: Handle, size: number, form: number): Handle;
+  readFrame(bytes: Handle, size: number, offset: number): import("../files/common/raw.js").Range & { isCompressed: boolean; isTrailer: boolean };
+  startsRecord(bytes: Handle, size: number): boolean;
+  measureBatch(bytes: Handle, size: number, isStream: boolean): { size: number; count: number; nextSize: number };
+  guessRecords(bytes: Handle, size: number): number;
+  listRecords(bytes: Handle, size: number, isStream: boolean, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
+  writeRecords(firstArray: Handle, sizes: Handle, count: number): Handle;
 }
 
 export default function instantiate(settings: object): Bindings;

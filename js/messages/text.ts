@@ -15,6 +15,10 @@ const WRAPPERS: Record<string, string[] | undefined> = {
   "tensorflow.TensorSliceProto": ["slice", "slices"],
 };
 
+/** Whether a text that starts with this field may be a message that was copied with what is around it. */
+export const isWrapper = (field: string): boolean =>
+  field === "key" || Object.values(WRAPPERS).some((names) => names?.includes(field));
+
 const OPENING = /^\s*(?:key\s*:\s*(?:"[^"\n]*"|'[^'\n]*')[\s,;]*)?(\w+)\s*(?::\s*)?([{<])/;
 /** Protobuf-ES gathers a string's bytes in an array, and a longer one would end the process. */
 const MAX_LENGTH = 100 << 20;

@@ -57,11 +57,18 @@ val ListingToJs(const Status& status, const Listing& listing) {
   for (const MetaGraph& meta_graph : listing.meta_graphs) {
     Push(meta_graphs, MetaGraphToJs(meta_graph));
   }
+  const val unlisted = val::array();
+  for (const auto& [what, count, digest] : listing.unlisted()) {
+    Push(unlisted,
+         Object({{"what", Text(what)}, {"count", Number(count)}, {"digest", Number(digest)}}));
+  }
   return Object({{"rows", Doubles(listing.rows())},
                  {"shapes", Doubles(listing.shapes())},
                  {"texts", Bytes(listing.texts())},
                  {"textEnds", Doubles(listing.text_ends())},
                  {"errors", errors},
+                 {"unlisted", unlisted},
+                 {"hasVariables", val(listing.has_variables)},
                  {"metaGraphs", meta_graphs},
                  {"modelSpec", listing.model_spec ? ModelSpecToJs(*listing.model_spec) : val()}});
 }

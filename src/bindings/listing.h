@@ -5,7 +5,7 @@
 
 namespace tensorproto {
 
-// The RawListing of js/files/rows.ts, or undefined after giving the failure to JavaScript.
+// The RawListing of js/files/common/raw.ts, or undefined after giving the failure to JavaScript.
 val ListingToJs(const Status& status, const Listing& listing);
 
 val RangeToJs(Range range);

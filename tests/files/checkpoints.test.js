@@ -87,10 +87,8 @@ describe("a folder of several checkpoints", () => {
     const outside = sample("checkpoint_v2/partitioned/model.ckpt").replaceAll("\\", "/");
     writeFileSync(state, `model_checkpoint_path: "${outside}"\n`);
     await assert.rejects(open(state), failsWith("NOT_FOUND", /not beside it/));
-    await assert.rejects(
-      open(folder),
-      failsWith("INVALID_ARGUMENT", /"ckpt-1.index", "ckpt.index"/),
-    );
+    const files = new Set((await list(folder)).map(({ file }) => file));
+    assert.deepEqual([...files], ["ckpt-1", "ckpt"]);
   });
 });
 

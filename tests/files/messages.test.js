@@ -228,7 +228,7 @@ describe("a bad file", () => {
       [utf8(LFS_POINTER), /git lfs pull/],
       [fromHex("504b0304 1400"), /ZIP archive/],
       [fromHex("89484446 0d0a1a0a"), /HDF5/],
-      [fromHex("89504e47 0d0a1a0a 0000000d"), /no known format/],
+      [fromHex("89504e47 0d0a1a0a 0000000d"), /a PNG image/],
       [new Uint8Array(5000), /no known format/],
     ];
     for (const [bytes, found] of cases) {

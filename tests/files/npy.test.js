@@ -71,9 +71,7 @@ test("headers of other writers, and big-endian text in Fortran order", async () 
 test("what is no tensor is refused, with the cause", async () => {
   const cases = [
     [header("'|O'", "(1,)"), "UNSUPPORTED", /pickle.*allow_pickle=False/],
-    [header("[('a', '<f4')]", "(1,)"), "UNSUPPORTED", /structured/],
     [header("'<M8[s]'", "(1,)"), "UNSUPPORTED", /"<M8\[s\]"/],
-    [header("'<V2'", "(1,)"), "UNSUPPORTED", /astype/],
     [header("'<f16'", "(1,)"), "UNSUPPORTED", /astype/],
     [header("'<f4'", "(-1,)"), "MALFORMED", /header/],
     ["{'descr': '<f4', 'shape': ()}", "MALFORMED", /fortran_order/],

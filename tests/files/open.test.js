@@ -43,14 +43,21 @@ describe("a source", () => {
 
   test("that is none of these is refused", async () => {
     const twins = [new File([], "a"), new File([], "a")];
-    for (const bad of [undefined, 3, {}, ["a.pb"], "", "https://example.org/a.pb", twins]) {
+    for (const bad of [
+      undefined,
+      3,
+      {},
+      ["a.pb", twins[0]],
+      "",
+      "https://example.org/a.pb",
+      twins,
+    ]) {
       await assert.rejects(open(bad), failsWith("INVALID_ARGUMENT"));
     }
     mkdirSync(join(folder, "empty"));
-    for (const absent of [join(folder, "no/such.pb"), join(folder, "empty"), []]) {
+    for (const absent of [join(folder, "no/such.pb"), join(folder, "empty"), [], ["a.pb"]]) {
       await assert.rejects(open(absent), failsWith("NOT_FOUND"));
     }
-    await assert.rejects(open(sample("npy")), failsWith("INVALID_ARGUMENT", /"bool.npy".* 7 more/));
   });
 
   test("that is one shard of a data set is opened alone, whatever its name", async () => {
@@ -58,8 +65,7 @@ describe("a source", () => {
     mkdirSync(home);
     const names = ["a-00000-of-00002", "a-00001-of-00002"];
     for (const name of names) writeFileSync(join(home, name), writeRecords([name]));
-    await assert.rejects(open(home), failsWith("INVALID_ARGUMENT", /open one of them/));
-    await assert.rejects(open(join(home, "a")), failsWith("NOT_FOUND", /one by one/));
+    await assert.rejects(open(join(home, "a")), failsWith("NOT_FOUND", /give "a-\*"/));
     const named = new File([writeRecords(["x"])], "train.data-00000-of-00009");
     for (const shard of [join(home, names[1]), named]) assert.equal((await list(shard)).length, 1);
   });
@@ -109,7 +115,10 @@ describe("an open file", () => {
     await assert.rejects(events.get("loss", { step: -1 }), failsWith("NOT_FOUND", /"step":-1/));
     await assert.rejects(events.get("los"), failsWith("NOT_FOUND", /nearest: "loss"/));
     const checkpoint = await open(sample("checkpoint_v2/sharded"));
-    await assert.rejects(checkpoint.get("big"), failsWith("NOT_FOUND", /nearest: "big\/.ATTR/));
+    await assert.rejects(
+      checkpoint.get("bi"),
+      failsWith("NOT_FOUND", /nearest: "big", "big\/.ATTR/),
+    );
   });
 
   test("is of no use once it is closed", async () => {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/checkpoint/checkpoint.h"
+#include "formats/checkpoint/names.h"
 #include "formats/checkpoint/v1.h"
 #include "formats/checkpoint/v2.h"
 #include "formats/common/crc32c.h"
@@ -39,7 +40,7 @@ void ReadValues(Reader& block) {
     }
     for (size_t i = 0; i < listing.rows().size() && i < 32; ++i) {
       const Row& row = listing.rows()[i];
-      if (std::isnan(row.shape)) continue;
+      if (std::isnan(row.shape) || static_cast<Source>(row.source) == Source::kSlice) continue;
       const auto dtype = static_cast<int32_t>(row.dtype);
       const Shape shape = ShapeOf(listing, row);
       if (Handle proto; SavedSliceToProto(value, dtype, shape, &proto).ok()) {
@@ -54,13 +55,16 @@ void ReadBlock(std::string_view bytes) {
   std::vector<BlockHandle> handles;
   (void)ReadIndexBlock(block, kFileSize, &handles);
   for (const BlockHandle& handle : handles) FUZZ_CHECK(handle.range.end() <= kFileSize);
-  if (BlockEntries first(block); first.Next()) {
-    bool found = false;
-    Range value;
-    FUZZ_CHECK(FindInBlock(block, HexKey(first.key()), &found, &value).ok() && found);
+  Listing keys;
+  (void)ListBlockKeys(block, keys);
+  for (const Row& row : keys.rows()) FUZZ_CHECK(RangeOf(row).end() <= bytes.size());
+  for (const bool of_slices : {false, true}) {
+    Listing listing;
+    (void)ListBundleBlock(block, of_slices, listing);
   }
-  Listing listing;
-  (void)ListBundleBlock(block, listing);
+  std::vector<Alias> aliases;
+  (void)ReadAliases(MessageView(block), &aliases);
+  for (const auto& [key, name] : aliases) FUZZ_CHECK(!key.empty() && !name.empty());
   ReadValues(block);
 }
 

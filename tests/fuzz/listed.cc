@@ -1,7 +1,5 @@
 #include "listed.h"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "formats/protobuf/messages.h"
@@ -32,21 +30,17 @@ void CheckProto(Handle proto, int32_t dtype, const Shape& shape) {
 }
 
 void ReadRows(std::string_view bytes, const Listing& listing) {
-  using enum Source;
-  constexpr std::array kProtos = {kTensor, kEmbedded, kConst, kDefault, kInput, kOutput};
   for (const Row& row : listing.rows()) {
     const Range range = RangeOf(row);
     FUZZ_CHECK(range.end() <= bytes.size());
     if (!std::isnan(row.error)) continue;
-    const auto source = static_cast<Source>(row.source);
+    const auto form = static_cast<Form>(row.form);
     Reader stored = ReaderOf(bytes.substr(range.offset, range.size));
-    Handle proto = stored.array();
-    if (std::ranges::find(kProtos, source) == kProtos.end()) {
+    Handle proto = kNoHandle;
+    if (!RowToProto(form, stored, &proto).ok()) {
       // Only these are not looked into when they are listed.
-      const bool may_fail = source == kImage || source == kAudio;
-      const bool converted = RowToProto(source, stored, &proto).ok();
-      FUZZ_CHECK(converted || may_fail);
-      if (!converted) continue;
+      FUZZ_CHECK(form >= Form::kImage);
+      continue;
     }
     CheckProto(proto, static_cast<int32_t>(row.dtype), ShapeOf(listing, row));
   }

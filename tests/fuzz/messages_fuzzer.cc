@@ -1,5 +1,4 @@
 // Identifies the input, and reads it as gRPC frames and as every kind of message.
-#include "formats/common/scoring.h"
 #include "formats/protobuf/identify.h"
 #include "formats/protobuf/messages.h"
 #include "formats/serving/list.h"
@@ -11,16 +10,17 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   fuzz::Reset();
   const std::string_view bytes = fuzz::View(data, size);
   Reader reader = fuzz::ReaderOf(bytes);
-  Container container{};
   MessageKind guessed{};
-  (void)IdentifyContainer(reader, reader, &container);
+  (void)StartsMessage(reader);
+  (void)StartsFrame(reader);
+  (void)StartsTensorStream(reader);
   (void)IdentifyMessage(reader, &guessed);
   (void)GuessRecord(MessageView(reader));
 
   for (Frame frame; ReadFrame(reader, frame.message.end(), &frame).ok();) {
     FUZZ_CHECK(frame.message.end() <= size);
   }
-  for (int kind = 0; kind <= static_cast<int>(MessageKind::kModelMetadata); ++kind) {
+  for (size_t kind = 0; kind < kMessageKindCount; ++kind) {
     Listing listing;
     if (ListMessage(static_cast<MessageKind>(kind), MessageView(reader), {}, listing).ok()) {
       fuzz::ReadRows(bytes, listing);

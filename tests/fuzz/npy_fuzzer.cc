@@ -10,6 +10,8 @@
 namespace tensorproto::fuzz {
 namespace {
 
+constexpr uint64_t kMaxGap = 16;
+
 void CheckSpans(const NpyHeader& header, std::string_view items) {
   Selection selection{header.shape, {}, header.item_size};
   for (const int64_t size : header.shape) selection.slice.push_back({size / 2, size - size / 2});
@@ -20,8 +22,8 @@ void CheckSpans(const NpyHeader& header, std::string_view items) {
   }
   std::string picked;
   uint64_t next_run = 0;
-  for (auto spans = PlanSpans(selection, 0); !spans.empty();
-       spans = PlanSpans(selection, next_run)) {
+  for (auto spans = PlanSpans(selection, 0, kMaxGap); !spans.empty();
+       spans = PlanSpans(selection, next_run, kMaxGap)) {
     for (const Span& span : spans) {
       Reader fetched = ReaderOf(items.substr(span.bytes.offset, span.bytes.size));
       Handle bytes = kNoHandle;
@@ -40,21 +42,26 @@ void Check(std::string_view bytes) {
   FUZZ_CHECK(header.data_offset + header.data_size <= bytes.size());
   const std::string_view items = bytes.substr(header.data_offset, header.data_size);
   if (!items.empty()) CheckSpans(header, items);
+  for (const NpyField& each : header.fields) FUZZ_CHECK(each.place.end() <= header.item_size);
+  if (header.fields.size() != 1) return;
+  const NpyField& field = header.fields[0];
+  if (field.dtype == nullptr || field.place.size != header.item_size) return;
   Handle result = kNoHandle;
-  const bool converted = ConvertNpyItems(header, Hold(items), &result).ok();
-  FUZZ_CHECK(converted || header.is_unicode);
-  if (!header.dtype->is_numeric()) {
-    if (converted) CheckProto(result, header.dtype->number, header.shape);
+  const bool converted = ConvertNpyItems(header, field, Hold(items), &result).ok();
+  FUZZ_CHECK(converted || field.is_unicode);
+  header.shape.insert(header.shape.end(), field.shape.begin(), field.shape.end());
+  if (!field.dtype->is_numeric()) {
+    if (converted) CheckProto(result, field.dtype->number, header.shape);
     return;
   }
-  Tensor tensor{.dtype = header.dtype, .shape = header.shape, .data = result};
-  FUZZ_CHECK(CountElements(tensor.shape, &tensor.count).ok());
+  Tensor tensor{.dtype = field.dtype, .shape = header.shape, .data = result};
+  if (!CountElements(tensor.shape, &tensor.count).ok()) return;
   Handle file = kNoHandle;
   if (!WriteNpy(tensor, &file).ok()) return;
   Reader written(file, BytesOf(file).size());
   NpyHeader again;
   FUZZ_CHECK(ReadNpyHeader(written, written.size(), &again).ok());
-  FUZZ_CHECK(again.dtype == header.dtype && again.shape == header.shape);
+  FUZZ_CHECK(again.fields[0].dtype == field.dtype && again.shape == header.shape);
   FUZZ_CHECK(BytesOf(file).substr(again.data_offset) == BytesOf(result));
 }
 

@@ -13,7 +13,7 @@ namespace {
 // Returns the number of records in the first batch.
 uint64_t Read(std::string_view bytes, Framing framing) {
   Reader whole = ReaderOf(bytes);
-  (void)StartsWithSoundPayload(whole);
+  (void)StartsRecord(whole);
   Batch batch;
   if (!MeasureBatch(whole, framing, &batch).ok()) return 0;
   FUZZ_CHECK(batch.size <= bytes.size());

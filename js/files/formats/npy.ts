@@ -1,38 +1,110 @@
+// NumPy's .npy files. A structured array gives an entry for each of its fields.
 import { decode } from "../../codec.js";
-import { parseSlice, sliceShape } from "../../slices.js";
-import type { Tensor } from "../../types.js";
+import { dtypeInfo } from "../../dtype-info.js";
+import type { Bindings } from "../../generated/files.js";
+import { countOf } from "../../runtime/arrays.js";
+import { checkTensorTypes } from "../../runtime/check.js";
+import { TensorProtoError, within } from "../../runtime/errors.js";
+import type { DType, Tensor } from "../../runtime/types.js";
+import { slice as cut } from "../../slices.js";
+import { fetchElements, shapeOfPart, tensorOf } from "../common/elements.js";
+import { type Load, LoadedEntry } from "../common/entry.js";
+import { type Format, SURE } from "../common/format.js";
+import { convert, files, parse } from "../common/module.js";
+import { hasMagic, readHead } from "../common/probe.js";
+import { type Description, placeOf } from "../common/rows.js";
+import type { Entry, ReadOptions } from "../common/types.js";
 import type { Data } from "../io/data.js";
-import { fetchElements, tensorOf } from "../elements.js";
-import { BaseEntry, type Request } from "../entry.js";
-import type { Contents } from "../file.js";
-import { readHead } from "../identify.js";
-import { convert, parse } from "../module.js";
+import type { Session } from "../io/session.js";
 
-export async function openNpy(data: Data): Promise<Contents> {
+type Header = ReturnType<Bindings["readNpyHeader"]>;
+
+/** The bytes of an `.npy` file, as `numpy.save` writes them. */
+export function toNpy(tensor: Tensor): Uint8Array<ArrayBuffer> {
+  const checked = checkTensorTypes(tensor);
+  return files.call(
+    (wasm, host) => host.value(wasm.writeNpy(host.hold(checked))) as Uint8Array<ArrayBuffer>,
+  );
+}
+
+/** Bare bytes, as which NumPy saves bfloat16 and float8. They can be read if the dtype is stated. */
+class VoidEntry extends LoadedEntry {
+  readonly #as: (dtype: DType) => Entry | undefined;
+
+  constructor(session: Session, description: Description, load: Load, width: number) {
+    super(session, description, load);
+    this.#as = (dtype) =>
+      dtypeInfo(dtype).bytesPerElement === width
+        ? new LoadedEntry(session, { ...description, dtype, error: undefined }, load)
+        : undefined;
+  }
+
+  override async read<D extends DType = DType>(options?: ReadOptions<D>): Promise<Tensor<D>> {
+    const stated = options?.dtype && this.#as(options.dtype);
+    return stated ? stated.read(options) : super.read(options);
+  }
+}
+
+function loadOf(data: Data, head: Uint8Array, header: Header, position: number): Load {
+  const field = header.fields[position] as Header["fields"][number];
+  const rank = header.shape.length;
+  // Fortran order is row-major order with the axes reversed.
+  const asStored = <Item>(axes: readonly Item[]): Item[] =>
+    header.isFortran ? axes.toReversed() : [...axes];
+  const isWholeItem = field.size === header.itemSize;
+  // With an item's bytes as one more axis, a field is a slice like any other.
+  const shape = [...asStored(header.shape), header.itemSize];
+  const stored = { data, offset: header.offset, shape, width: 1 };
+  const whole = header.shape.map(() => ({ start: 0, length: null }));
+
+  return async (dtype, _, { slice, maxBytes }) => {
+    const ofItems = slice?.slice(0, rank);
+    const ofBytes = [...asStored(ofItems ?? whole), { start: field.offset, length: field.size }];
+    const items = await fetchElements(
+      stored,
+      !slice && isWholeItem ? undefined : ofBytes,
+      maxBytes,
+    );
+    const itemsShape = shapeOfPart(ofItems, header.shape);
+    const bytes = convert(head, (wasm, input, host) =>
+      wasm.convertNpyItems(...input, data.size, position, host.hold(items), itemsShape),
+    );
+    const tensor =
+      dtype === "string"
+        ? decode(bytes, { maxBytes })
+        : tensorOf(dtype, [...itemsShape, ...field.shape], bytes);
+    return slice && slice.length > rank ? cut(tensor, [...whole, ...slice.slice(rank)]) : tensor;
+  };
+}
+
+/** `name` is the array's, if it has one. A field's own comes after it and a slash. */
+export async function listNpy(data: Data, name = ""): Promise<Entry[]> {
   const head = await readHead(data);
   const header = parse(head, (wasm, input) => wasm.readNpyHeader(...input, data.size));
-  const { dtype, shape, offset, itemSize, isFortran } = header;
-  // Fortran order is row-major order with the axes reversed.
-  const inOrder = <Item>(axes: readonly Item[]): Item[] =>
-    isFortran ? axes.toReversed() : [...axes];
-  const stored = { data, offset, shape: inOrder(shape), width: itemSize };
-
-  class ArrayEntry extends BaseEntry {
-    protected override async load({ slice, maxBytes }: Request): Promise<Tensor> {
-      const wanted = typeof slice === "string" ? parseSlice(slice) : slice;
-      const partShape = wanted ? sliceShape(wanted, shape) : shape;
-      const items = await fetchElements(stored, wanted && inOrder(wanted), maxBytes);
-      const bytes = convert(head, (wasm, input, host) =>
-        wasm.convertNpyItems(...input, data.size, host.hold(items), partShape),
-      );
-      return dtype === "string" ? decode(bytes, { maxBytes }) : tensorOf(dtype, partShape, bytes);
+  return header.fields.map((field, position) => {
+    const description: Description = {
+      name: [name, field.name].filter(Boolean).join("/"),
+      source: "array",
+      dtype: field.dtype,
+      shape: [...header.shape, ...field.shape],
+    };
+    if (field.dtype === null) {
+      const refusal = new TensorProtoError("UNSUPPORTED", field.refusal);
+      description.error = within(placeOf(description), refusal) as TensorProtoError;
     }
-  }
-  const entry = new ArrayEntry(data.session, {
-    name: "",
-    source: "array",
-    dtype,
-    shape: [...shape],
+    const load = loadOf(data, head, header, position);
+    return field.isVoid
+      ? new VoidEntry(data.session, description, load, field.size / countOf(field.shape))
+      : new LoadedEntry(data.session, description, load);
   });
-  return { format: "npy", list: () => [[entry]] };
 }
+
+export const npy: Format<readonly ["npy"]> = {
+  names: ["npy"],
+  sniff: ({ head }) => (hasMagic(head, "\x93NUMPY") ? SURE.byHead : SURE.not),
+  async open(data) {
+    const entries = await listNpy(data);
+    return { format: "npy", list: () => [entries] };
+  },
+  exports: [{ name: "npy", extensions: [".npy"], isText: false, isProto: false, encode: toNpy }],
+};

@@ -1,27 +1,21 @@
 // Byte ranges, whatever they come from.
-import { describe, quote, TensorProtoError } from "../../errors.js";
+import { describe, quote, TensorProtoError } from "../../runtime/errors.js";
 import { checkBytes } from "../../runtime/check.js";
-import type { ByteSource, OpenOptions } from "../types.js";
+import type { Session } from "./session.js";
 
 /** No source is asked for more at once. */
 const MAX_REQUEST = 64 << 20;
+/** A caller's own source may pay by the byte, so little is read that is not wanted. */
+const DEFAULT_MAX_GAP = 1 << 10;
+const BLOB_MAX_GAP = 1 << 16;
 
-/** What all the parts of one open file share. */
-export class Session {
-  isClosed = false;
-
-  constructor(readonly options: OpenOptions) {}
-
-  check(): void {
-    this.options.signal?.throwIfAborted();
-    if (this.isClosed) {
-      throw new TensorProtoError("INVALID_ARGUMENT", "expected an open file, found a closed one");
-    }
-  }
-
-  progress(done: number, total: number): void {
-    this.options.onProgress?.(done, total);
-  }
+/** Anything that can be read by ranges. */
+export interface ByteSource {
+  /** The file's name, or its path within a dropped folder, with `/` between the parts. */
+  readonly name: string;
+  readonly size: number;
+  /** Gives exactly `length` bytes, which must not change afterwards. The range lies in the file. */
+  read(offset: number, length: number): Promise<Uint8Array>;
 }
 
 /** Memory that is about to be overwritten, so need not be zeroed. */
@@ -36,6 +30,17 @@ export function allocate(size: number): Uint8Array {
   }
 }
 
+function bufferOf(blob: Blob): Promise<ArrayBuffer> {
+  if (typeof blob.arrayBuffer === "function") return blob.arrayBuffer();
+  // A Blob of jsdom has no other way to its bytes.
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as ArrayBuffer);
+    reader.onerror = () => reject(reader.error as Error);
+    reader.readAsArrayBuffer(blob);
+  });
+}
+
 /** Fills all of `target` from `offset` on. */
 export type Fill = (target: Uint8Array, offset: number) => Promise<void>;
 
@@ -48,6 +53,8 @@ export class Data {
     readonly name: string,
     readonly size: number,
     content: Uint8Array | Fill,
+    /** Reading through a gap of up to this many bytes costs less than another request. */
+    readonly maxGap = DEFAULT_MAX_GAP,
   ) {
     this.#content = content;
   }
@@ -56,13 +63,26 @@ export class Data {
     return new Data(session, name, bytes.length, bytes);
   }
 
-  static ofSource(session: Session, source: ByteSource): Data {
-    return new Data(session, source.name, source.size, async (target, offset) => {
+  static ofSource(session: Session, source: ByteSource, maxGap?: number): Data {
+    const fill: Fill = async (target, offset) => {
       const found = await source.read(offset, target.length);
       const bytes = checkBytes(found, "what a source reads");
       if (bytes.length !== target.length) throw cutShort(source.name, offset + bytes.length);
       target.set(bytes);
-    });
+    };
+    return new Data(session, source.name, source.size, fill, maxGap);
+  }
+
+  static ofBlob(session: Session, name: string, blob: Blob): Data {
+    const read = async (offset: number, length: number): Promise<Uint8Array> =>
+      new Uint8Array(await bufferOf(blob.slice(offset, offset + length)));
+    return Data.ofSource(session, { name, size: blob.size, read }, BLOB_MAX_GAP);
+  }
+
+  /** A range of this file as a file of its own, such as a member of an archive. */
+  part(name: string, start: number, size: number): Data {
+    const fill: Fill = (target, offset) => this.fill(target, start + offset);
+    return new Data(this.session, name, size, fill, this.maxGap);
   }
 
   /** The result may be the user's own memory: it must be neither changed nor handed out. */
@@ -97,6 +117,16 @@ export class Data {
 }
 
 const nameOf = (name: string): string => (name === "" ? "the source" : quote(name));
+
+export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
+  const whole = allocate(pieces.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const piece of pieces) {
+    whole.set(piece, filled);
+    filled += piece.length;
+  }
+  return whole;
+}
 
 export function cutShort(name: string, end: number): TensorProtoError {
   return new TensorProtoError(

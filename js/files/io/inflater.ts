@@ -10,8 +10,8 @@ import {
   zlibInflateReset,
   ZStream,
 } from "pako";
-import { TensorProtoError } from "../../errors.js";
-import type { Data } from "./data.js";
+import { TensorProtoError } from "../../runtime/errors.js";
+import { allocate } from "./data.js";
 import type { Stream } from "./stream.js";
 
 const INPUT_BYTES = 1 << 18;
@@ -20,13 +20,14 @@ const WINDOW_BITS = 15 + 32;
 
 export class Inflater implements Stream {
   fault: TensorProtoError | undefined;
-  readonly #data: Data;
+  readonly #stored: Stream;
+  readonly #input = allocate(INPUT_BYTES);
   readonly #zlib = new ZStream();
   #fetched = 0;
   #isInMember = true;
 
-  constructor(data: Data) {
-    this.#data = data;
+  constructor(stored: Stream) {
+    this.#stored = stored;
     zlibInflateInit2(this.#zlib, WINDOW_BITS);
   }
 
@@ -48,9 +49,13 @@ export class Inflater implements Stream {
     return zlib.next_out;
   }
 
+  close(): Promise<void> {
+    return this.#stored.close();
+  }
+
   async #fetch(): Promise<void> {
-    const size = Math.min(INPUT_BYTES, this.#data.size - this.#fetched);
-    this.#zlib.input = await this.#data.read(this.#fetched, size);
+    const size = await this.#stored.fill(this.#input);
+    this.#zlib.input = this.#input;
     this.#zlib.next_in = 0;
     this.#zlib.avail_in = size;
     this.#fetched += size;

@@ -1,8 +1,8 @@
-// A file's bytes from front to back, inflated or as they are.
-import { TensorProtoError } from "../../errors.js";
-import { allocate, type Data } from "./data.js";
-
-export type Compression = "gzip" | "zlib";
+// A file's bytes from front to back.
+import { checkBytes } from "../../runtime/check.js";
+import type { TensorProtoError } from "../../runtime/errors.js";
+import { type Data, ioError } from "./data.js";
+import type { Session } from "./session.js";
 
 export interface Stream {
   /** Fills `target`, or at the end or a fault only its start. Gives the number of bytes. */
@@ -11,53 +11,106 @@ export interface Stream {
   readonly position: number;
   /** Why the bytes ended early. */
   readonly fault?: TensorProtoError;
+  /** Lets go of whatever the stream holds. It may be called at any time, and more than once. */
+  close(): Promise<void>;
 }
 
-const MIN_INFLATED_LIMIT = 512 << 20;
-const MAX_INFLATED_LIMIT = 2 ** 31 - 1;
-const TRUSTED_RATIO = 100;
-const PIECE_BYTES = 4 << 20;
+/** A stream of a user's: of the web, of Node, or any other that gives pieces of bytes. */
+export type Chunks = ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 
-export const compressionOf = (bytes: Uint8Array): Compression =>
-  bytes[0] === 0x1f ? "gzip" : "zlib";
+export class DataStream implements Stream {
+  constructor(
+    readonly data: Data,
+    public position = 0,
+  ) {}
 
-/** Refuses a message or record that is too large to inflate out of this file. */
-export function checkInflatedSize(data: Data, size: number): void {
-  const byRatio = Math.max(MIN_INFLATED_LIMIT, data.size * TRUSTED_RATIO);
-  const limit = Math.min(MAX_INFLATED_LIMIT, byRatio);
-  if (size <= limit) return;
-  throw new TensorProtoError(
-    "LIMIT_EXCEEDED",
-    `${data.size} compressed bytes hold a part that inflates past the limit of ${limit} bytes; if you trust the file, decompress it first`,
-  );
+  async fill(target: Uint8Array): Promise<number> {
+    const size = Math.min(target.length, this.data.size - this.position);
+    await this.data.fill(target.subarray(0, size), this.position);
+    this.position += size;
+    return size;
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
 }
 
-export async function openStream(data: Data, isCompressed: boolean): Promise<Stream> {
-  if (isCompressed) return new (await import("./inflater.js")).Inflater(data);
+interface ChunkReader {
+  read(): Promise<{ done?: boolean; value?: unknown }>;
+  cancel(): Promise<unknown>;
+}
+
+/** Safari's web streams cannot be iterated. */
+function readerOf(chunks: Chunks): ChunkReader {
+  if ("getReader" in chunks) return chunks.getReader();
+  const iterator = chunks[Symbol.asyncIterator]();
   return {
-    position: 0,
-    async fill(this: { position: number }, target) {
-      const size = Math.min(target.length, data.size - this.position);
-      await data.fill(target.subarray(0, size), this.position);
-      this.position += size;
-      return size;
+    read: () => iterator.next(),
+    async cancel() {
+      // A Node stream's iterator would wait for the read that is pending.
+      (chunks as { destroy?: () => void }).destroy?.();
+      await iterator.return?.();
     },
   };
 }
 
-export async function inflateWhole(data: Data): Promise<Uint8Array> {
-  const stream = await openStream(data, true);
-  const pieces: Uint8Array[] = [];
-  let total = 0;
-  for (let isFull = true; isFull;) {
-    const piece = allocate(Math.min(PIECE_BYTES, total + 4 * data.size + 1));
-    const size = await stream.fill(piece);
-    checkInflatedSize(data, (total += size));
-    pieces.push(piece.subarray(0, size));
-    isFull = size === piece.length;
+export class ChunkStream implements Stream {
+  position = 0;
+  readonly #session: Session;
+  readonly #name: string;
+  readonly #reader: ChunkReader;
+  #rest: Uint8Array = new Uint8Array(0);
+  #isDone = false;
+  readonly #abort = (): void => void this.close();
+
+  constructor(session: Session, name: string, chunks: Chunks) {
+    this.#session = session;
+    this.#name = name;
+    try {
+      this.#reader = readerOf(chunks);
+    } catch (cause) {
+      throw ioError(name, cause);
+    }
+    // Cancelling is what ends a read that is waiting.
+    session.signal?.addEventListener("abort", this.#abort);
   }
-  if (stream.fault) throw stream.fault;
-  const whole = allocate(total);
-  pieces.reduce((at, piece) => (whole.set(piece, at), at + piece.length), 0);
-  return whole;
+
+  /** The next piece, as it came; undefined at the end. */
+  async next(): Promise<Uint8Array | undefined> {
+    try {
+      this.#session.check();
+      const { done, value } = this.#isDone ? { done: true } : await this.#reader.read();
+      this.#session.check();
+      if (!done) return checkBytes(value, "a stream's chunk");
+    } catch (cause) {
+      await this.close();
+      this.#session.check();
+      throw ioError(this.#name, cause);
+    }
+    await this.close();
+    return undefined;
+  }
+
+  async fill(target: Uint8Array): Promise<number> {
+    let filled = 0;
+    while (filled < target.length) {
+      const chunk = this.#rest.length > 0 ? this.#rest : await this.next();
+      if (!chunk) break;
+      const taken = chunk.subarray(0, target.length - filled);
+      target.set(taken, filled);
+      filled += taken.length;
+      this.#rest = chunk.subarray(taken.length);
+    }
+    this.position += filled;
+    return filled;
+  }
+
+  async close(): Promise<void> {
+    if (this.#isDone) return;
+    this.#isDone = true;
+    this.#session.signal?.removeEventListener("abort", this.#abort);
+    // A stream that has failed fails again here, with nothing new to say.
+    await this.#reader.cancel().catch(() => undefined);
+  }
 }

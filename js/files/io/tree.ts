@@ -1,75 +1,81 @@
-// The files that a source gives access to: the disk, or those that the user has handed over.
-import { quote, TensorProtoError, unexpected } from "../../errors.js";
-import { checkBytes, checkInteger, isBytes } from "../../runtime/check.js";
-import { Data, type Session } from "./data.js";
-import { openDisk } from "./disk.js";
-import type { ByteSource } from "../types.js";
+// Files by their paths, wherever they are: on a disk, on a server, or handed over by the user.
+import type { Data } from "./data.js";
+import type { Stream } from "./stream.js";
+
+/** A pipe is anything that can be read only once, from front to back. */
+export type Kind = "file" | "folder" | "pipe";
 
 /** Paths have `/` between their parts. A folder's is empty or ends with `/`. */
 export interface Tree {
-  kindOf(path: string): "file" | "folder" | undefined;
-  /** The names of the files and folders in a folder; none if there is no such folder. */
+  kindOf(path: string): Promise<Kind | undefined>;
+  /** The names in a folder; none if there is no such folder, or if the tree cannot tell. */
   list(folder: string): string[];
   open(path: string): Promise<Data>;
+  /** The same bytes from front to back, which for a pipe or a server keeps nothing. */
+  stream(path: string): Promise<Stream>;
+  /** The file as a user would give it: a path, a URL, or the very File or ByteSource. */
+  sourceOf(path: string): unknown;
+  /** The same for every way to one folder, where there are links. */
+  identityOf?(folder: string): string;
 }
 
-function dataOf(session: Session, source: unknown): Data | undefined {
-  if (isBytes(source)) return Data.ofBytes(session, "", checkBytes(source));
-  const given = Object(source) as Partial<File & ByteSource>;
-  const name = String(given.webkitRelativePath || (given.name ?? ""));
-  let read: ByteSource["read"];
-  if (typeof given.arrayBuffer === "function" && typeof given.slice === "function") {
-    read = async (offset, length) =>
-      new Uint8Array(await (source as Blob).slice(offset, offset + length).arrayBuffer());
-  } else if (typeof given.read === "function" && "size" in given) {
-    read = (offset, length) => (source as ByteSource).read(offset, length);
-  } else {
-    return undefined;
-  }
-  const size = checkInteger(given.size, "a source's size", 0);
-  return Data.ofSource(session, { name, size, read });
+export function split(path: string): [folder: string, name: string] {
+  const at = path.lastIndexOf("/") + 1;
+  return [path.slice(0, at), path.slice(at)];
 }
 
-function treeOf(files: Data[]): Tree {
-  const byPath = new Map<string, Data>();
-  for (const file of files) {
-    const path = pathOf(file);
-    if (byPath.has(path)) {
-      throw new TensorProtoError(
-        "INVALID_ARGUMENT",
-        `expected files with different names, found two named ${quote(path)}`,
-      );
+export const asFolder = (path: string): string =>
+  path === "" || path.endsWith("/") ? path : `${path}/`;
+
+/**
+ * Where a name that a file states leads from that file's folder, or undefined if it is absolute or
+ * leads outside.
+ */
+export function pathInside(folder: string, name: string): string | undefined {
+  if (/^([/\\]|[a-z][a-z\d+.-]*:[/\\])|\0/i.test(name)) return undefined;
+  const parts: string[] = [];
+  for (const part of name.split(/[/\\]/)) {
+    if (part === "..") {
+      if (parts.pop() === undefined) return undefined;
+    } else if (part !== "" && part !== ".") {
+      parts.push(part);
     }
-    byPath.set(path, file);
   }
-  const list = (folder: string): string[] => {
-    const inside = [...byPath.keys()].filter((path) => path.startsWith(folder));
-    return [...new Set(inside.map((path) => path.slice(folder.length).replace(/\/.*/s, "")))];
-  };
-  return {
-    kindOf: (path) =>
-      byPath.has(path) ? "file" : list(path && `${path}/`).length > 0 ? "folder" : undefined,
-    list,
-    open: (path) => Promise.resolve(byPath.get(path) as Data),
-  };
+  return parts.length === 0 ? undefined : folder + parts.join("/");
 }
 
-const pathOf = ({ name }: Data): string => name.replace(/^(\.?\/)+/, "");
+const DIGITS = /\d+/g;
+const NUMBER_WIDTH = 24;
 
-/** The tree behind a source, and the path in it that the user means. */
-export function openTree(session: Session, source: unknown): { tree: Tree; path: string } {
-  if (typeof source === "string" || source instanceof URL) return openDisk(session, source);
-  const single = dataOf(session, source);
-  if (!single && !(Symbol.iterator in Object(source))) {
-    unexpected("a path, bytes, a Blob, a ByteSource or a list of files", source);
+/** In the order of their characters, but with numbers by value: `run2` comes before `run10`. */
+export function inNaturalOrder(names: readonly string[]): string[] {
+  const keyed = names.map((name) => ({
+    name,
+    key: `${name.replace(DIGITS, (digits) => digits.padStart(NUMBER_WIDTH, "0"))}\0${name}`,
+  }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ name }) => name);
+}
+
+/** What operating systems and editors leave in folders. */
+const CLUTTER = /^(?:\..*|Thumbs\.db|desktop\.ini|__MACOSX)$/s;
+
+export const visibleNames = (tree: Tree, folder: string): string[] =>
+  inNaturalOrder(tree.list(folder).filter((name) => !CLUTTER.test(name)));
+
+/** The paths of the files under a folder, in natural order. No folder is entered twice. */
+export async function walk(
+  tree: Tree,
+  folder: string,
+  entered = new Set<string>(),
+): Promise<string[]> {
+  const identity = tree.identityOf?.(folder) ?? folder;
+  if (entered.has(identity)) return [];
+  entered.add(identity);
+  const found: string[][] = [];
+  for (const name of visibleNames(tree, folder)) {
+    const kind = await tree.kindOf(folder + name);
+    if (kind === "file") found.push([folder + name]);
+    if (kind === "folder") found.push(await walk(tree, `${folder}${name}/`, entered));
   }
-  const files = single
-    ? [single]
-    : Array.from(
-        source as Iterable<unknown>,
-        (item) => dataOf(session, item) ?? unexpected("a File or a ByteSource in the list", item),
-      );
-  const [first] = files;
-  if (!first) throw new TensorProtoError("NOT_FOUND", "expected at least one file, found none");
-  return { tree: treeOf(files), path: files.length === 1 ? pathOf(first) : "" };
+  return found.flat();
 }

@@ -1,9 +1,10 @@
 // Brings in the records of a file, a batch of whole ones at a time, through buffers that it reuses.
-import { TensorProtoError } from "../../errors.js";
+import { TensorProtoError, within } from "../../runtime/errors.js";
+import { parse, part } from "../common/module.js";
+import type { Range } from "../common/raw.js";
+import { checkInflatedSize, openStream } from "../io/compression.js";
 import { allocate, type Data } from "../io/data.js";
-import { within } from "../faults.js";
-import { parse, part, type Range } from "../module.js";
-import { checkInflatedSize, openStream, type Stream } from "../io/stream.js";
+import type { Stream } from "../io/stream.js";
 
 const CHUNK_BYTES = 1 << 20;
 /** A larger record is not read while the one before it is still in use. */
@@ -25,6 +26,7 @@ export interface RecordFile {
 export interface Batch extends Range {
   bytes: Uint8Array;
   firstRecord: number;
+  count: number;
 }
 
 interface Chunk {
@@ -97,7 +99,7 @@ export class Feed {
           if (bytes.length > 0) throw cut(nextSize, this.#bytesAfter(offset, bytes));
           break;
         }
-        const batch = { offset, size, bytes: bytes.subarray(0, size), firstRecord: record };
+        const batch = { offset, size, bytes: bytes.subarray(0, size), firstRecord: record, count };
         const rest = bytes.subarray(size);
         const needsMore = !isLast && (nextSize === 0 || nextSize > rest.length);
         const readAhead =

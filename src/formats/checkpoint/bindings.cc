@@ -5,21 +5,29 @@
 
 #include "bindings/listing.h"
 #include "formats/checkpoint/checkpoint.h"
+#include "formats/checkpoint/names.h"
 #include "formats/checkpoint/v1.h"
 #include "formats/checkpoint/v2.h"
 #include "formats/common/table.h"
 
+// @import { Range, RawListing } from "js/files/common/raw.ts"
+
 namespace tensorproto {
 namespace {
 
-val Footer(Handle bytes, double size, double file_size) {
+bool HasFooter(Handle bytes, double size) {
+  Reader tail(bytes, Size(size));
+  return EndsTable(tail);
+}
+
+Js<"Range"> Footer(Handle bytes, double size, double file_size) {
   Reader footer(bytes, Size(size));
   Range index;
   Succeeded(ReadFooter(footer, Size(file_size), &index));
   return RangeToJs(index);
 }
 
-val Open(Handle bytes, double size) {
+Js<"{ size: number; isSnappy: boolean; plainSize: number }"> Open(Handle bytes, double size) {
   Reader stored(bytes, Size(size));
   StoredBlock block;
   Succeeded(OpenBlock(stored, &block));
@@ -28,7 +36,7 @@ val Open(Handle bytes, double size) {
                  {"plainSize", Number(block.plain_size)}});
 }
 
-val Index(Handle bytes, double size, double file_size) {
+Js<"(Range & { lastKey: string })[]"> Index(Handle bytes, double size, double file_size) {
   Reader block(bytes, Size(size));
   std::vector<BlockHandle> handles;
   if (!Succeeded(ReadIndexBlock(block, Size(file_size), &handles))) return {};
@@ -41,44 +49,46 @@ val Index(Handle bytes, double size, double file_size) {
   return list;
 }
 
-val Find(Handle bytes, double size, val key) {
+Js<"RawListing"> Keys(Handle bytes, double size) {
   Reader block(bytes, Size(size));
-  bool found = false;
-  Range value;
-  Succeeded(FindInBlock(block, TextOf(key), &found, &value));
-  return found ? RangeToJs(value) : val::null();
+  Listing listing;
+  return ListingToJs(ListBlockKeys(block, listing), listing);
 }
 
-val Header(Handle bytes, double size) {
+Js<"{ version: 1 | 2; shards: number }"> Header(Handle bytes, double size) {
   Reader value(bytes, Size(size));
   CheckpointHeader header;
   Succeeded(ReadCheckpointHeader(MessageView(value), &header));
   return Object({{"version", Number(header.version)}, {"shards", Number(header.shards)}});
 }
 
-val ListSlices(Handle bytes, double size) {
+Js<"RawListing"> ListSlices(Handle bytes, double size) {
   Reader header(bytes, Size(size));
   Listing listing;
   return ListingToJs(ListSavedSlices(MessageView(header), {}, listing), listing);
 }
 
-Handle SliceToProto(Handle bytes, double size, int dtype, val shape) {
+Handle SliceToProto(Handle bytes, double size, int dtype, Js<"number[]"> shape) {
   Reader value(bytes, Size(size));
   return ArrayFrom([&](Handle* proto) {
     return SavedSliceToProto(MessageView(value), dtype, ShapeFromJs(shape), proto);
   });
 }
 
-val ListBlock(Handle bytes, double size) {
+Js<"RawListing"> ListBlock(Handle bytes, double size, bool of_slices) {
   Reader block(bytes, Size(size));
   Listing listing;
-  return ListingToJs(ListBundleBlock(block, listing), listing);
+  return ListingToJs(ListBundleBlock(block, of_slices, listing), listing);
 }
 
-val ListEntry(Handle bytes, double size) {
-  Reader value(bytes, Size(size));
-  Listing listing;
-  return ListingToJs(ListBundleEntry("", MessageView(value), listing), listing);
+Js<"{ key: string; name: string }[]"> Aliases(Handle bytes, double size) {
+  Reader graph(bytes, Size(size));
+  std::vector<Alias> aliases;
+  if (!Succeeded(ReadAliases(MessageView(graph), &aliases))) return {};
+  val list = val::array();
+  for (const auto& [key, name] : aliases)
+    Push(list, Object({{"key", Text(key)}, {"name", Text(name)}}));
+  return list;
 }
 
 void CheckChecksum(Handle bytes, double size, double checksum) {
@@ -86,23 +96,26 @@ void CheckChecksum(Handle bytes, double size, double checksum) {
   Succeeded(CheckBundleChecksum(stored, Size(checksum)));
 }
 
-Handle ElementsToProto(Handle bytes, double size, int dtype, val shape, double checksum) {
+Handle ElementsToProto(Handle bytes, double size, int dtype, Js<"number[]"> shape,
+                       double checksum) {
   Reader stored(bytes, Size(size));
   return ArrayFrom([&](Handle* proto) {
     return BundleToProto(stored, *FindDType(dtype), ShapeFromJs(shape), Size(checksum), proto);
   });
 }
 
+// @typescript
 EMSCRIPTEN_BINDINGS(checkpoints) {
+  emscripten::function("endsTable", &HasFooter);
   emscripten::function("readFooter", &Footer);
   emscripten::function("openBlock", &Open);
   emscripten::function("readIndexBlock", &Index);
-  emscripten::function("findInBlock", &Find);
+  emscripten::function("listBlockKeys", &Keys);
   emscripten::function("readCheckpointHeader", &Header);
   emscripten::function("listSavedSlices", &ListSlices);
   emscripten::function("savedSliceToProto", &SliceToProto);
   emscripten::function("listBundleBlock", &ListBlock);
-  emscripten::function("listBundleEntry", &ListEntry);
+  emscripten::function("readAliases", &Aliases);
   emscripten::function("checkBundleChecksum", &CheckChecksum);
   emscripten::function("bundleToProto", &ElementsToProto);
 }

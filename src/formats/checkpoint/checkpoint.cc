@@ -82,12 +82,7 @@ Status ListVariable(const std::string& name, int32_t dtype, const Shape& shape,
     return listing.AddBroken(row, std::move(status));
   }
   TP_TRY(listing.Add(row, dtype, shape));
-  for (const Slice& slice : slices) {
-    Row part = Row().With(Source::kSlice, {});
-    part.name = listing.Intern(HexKey(SliceKey(name, slice)));
-    part.slice = listing.Intern(FormatSlice(slice));
-    TP_TRY(listing.AddBare(part));
-  }
+  for (const Slice& slice : slices) TP_TRY(listing.AddSlice(HexKey(SliceKey(name, slice)), slice));
   return {};
 }
 

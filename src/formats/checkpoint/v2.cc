@@ -98,12 +98,13 @@ Status ListBundleEntry(const std::string& name, MessageView value, Listing& list
   return ListVariable(name, entry.dtype(), shape, entry.slices(), row, listing);
 }
 
-Status ListBundleBlock(Reader& block, Listing& listing) {
+Status ListBundleBlock(Reader& block, bool of_slices, Listing& listing) {
   BlockEntries entries(block);
   while (entries.Next()) {
     // The empty key is the header's, and a slice's starts with a zero.
-    if (entries.key().empty() || entries.key()[0] == '\0') continue;
-    TP_TRY(ListBundleEntry(entries.key(), {block, entries.value()}, listing));
+    const std::string& key = entries.key();
+    if (key.empty() || (key[0] == '\0') != of_slices) continue;
+    TP_TRY(ListBundleEntry(of_slices ? HexKey(key) : key, {block, entries.value()}, listing));
   }
   return entries.Finish();
 }

@@ -7,8 +7,8 @@
 
 namespace tensorproto {
 
-// Lists the variables in one block of the index.
-Status ListBundleBlock(Reader& block, Listing& listing);
+// Lists the variables in one block of the index or, under their keys in hexadecimal, the slices.
+Status ListBundleBlock(Reader& block, bool of_slices, Listing& listing);
 
 // Lists one BundleEntryProto. Its row points into the shard.
 Status ListBundleEntry(const std::string& name, MessageView value, Listing& listing);

@@ -1,13 +1,17 @@
 #include "formats/common/listing.h"
 
+#include <algorithm>
+#include <string_view>
+
 #include "formats/common/limits.h"
 #include "tensor/header.h"
 
 namespace tensorproto {
 
-Row Row::With(Source new_source, Range bytes) const {
+Row Row::With(Source new_source, Range bytes, Form new_form) const {
   Row row = *this;
   row.source = static_cast<double>(new_source);
+  row.form = static_cast<double>(new_form);
   row.offset = static_cast<double>(bytes.offset);
   row.size = static_cast<double>(bytes.size);
   return row;
@@ -47,6 +51,25 @@ Status Listing::Add(Row row, int32_t dtype, const Shape& shape) {
   shapes_.push_back(shape.size());
   for (const int64_t size : shape) shapes_.push_back(static_cast<double>(size));
   return AddBare(row);
+}
+
+Status Listing::AddSlice(const std::string& key, const Slice& slice) {
+  Row row = Row().With(Source::kSlice, {});
+  row.name = Intern(key);
+  row.shape = shapes_.size();
+  shapes_.push_back(2 * slice.size());
+  for (const Extent& extent : slice) {
+    shapes_.push_back(static_cast<double>(extent.start));
+    shapes_.push_back(static_cast<double>(extent.length));
+  }
+  return AddBare(row);
+}
+
+void Listing::AddUnlisted(const char* what, const Crc32c& content) {
+  auto found = std::ranges::find(unlisted_, std::string_view(what), &Unlisted::what);
+  if (found == unlisted_.end()) found = unlisted_.insert(found, {what});
+  ++found->count;
+  found->digest += content.masked();
 }
 
 Status Listing::AddBroken(Row row, Status fault) {

@@ -9,21 +9,23 @@
 #include <string>
 #include <vector>
 
+#include "formats/common/crc32c.h"
 #include "serving/metadata.h"
 #include "tensor/dtype.h"
 #include "tensor/shape.h"
+#include "tensor/slice.h"
 #include "wire/message_view.h"
 
 namespace tensorproto {
 
-// In the order of SOURCES in js/files/rows.ts.
+// @typescript SOURCES
 enum class Source : uint8_t {
   kTensor,
   kRecord,
   kFeature,
   kEmbedded,
   kSimpleValue,
-  kHistogram,
+  kHistogram,  // "histo"
   kImage,
   kAudio,
   kConst,
@@ -32,15 +34,34 @@ enum class Source : uint8_t {
   kInput,
   kOutput,
   kArray,
+  kHparam,
   kSlice,  // Not a tensor, but a part of the variable before it. Its name is its key in the table.
 };
 
-// Only doubles, so that rows cross to JavaScript as one array. In the order of Column in
-// js/files/rows.ts.
+// How the bytes that a row points at hold its tensor.
+// @typescript FORMS
+enum class Form : uint8_t {
+  kProto,
+  kString,
+  kFloat,
+  kDouble,
+  kBool,
+  kFeature,
+  kHistogram,
+  kImage,
+  kAudio,
+  kLabels,
+  kScores,
+  kRegressions,
+};
+
+// Only doubles, so that rows cross to JavaScript as one array.
+// @typescript
 struct Row {
   static constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
 
   double source = 0;
+  double form = 0;
   double dtype = 0;
   double shape = kAbsent;  // Where in the listing's shapes the rank is, followed by the sizes.
   double offset = 0;
@@ -51,7 +72,6 @@ struct Row {
   double function = kAbsent;
   double signature = kAbsent;
   double plugin = kAbsent;
-  double slice = kAbsent;
   // Numbers.
   double record = kAbsent;
   double step = kAbsent;
@@ -61,13 +81,20 @@ struct Row {
   double shard = kAbsent;
   double checksum = kAbsent;
 
-  Row With(Source new_source, Range bytes) const;
+  Row With(Source new_source, Range bytes, Form new_form = Form::kProto) const;
 };
 
 struct MetaGraph {
   std::vector<std::string> tags;
   std::string version;
   std::vector<SignatureOutline> signatures;
+};
+
+// What a message holds besides tensors, so that it can be told of and compared.
+struct Unlisted {
+  const char* what;  // A plural noun.
+  uint32_t count = 0;
+  uint32_t digest = 0;  // The sum of the parts' checksums, so their order does not matter.
 };
 
 class Listing {
@@ -84,6 +111,9 @@ class Listing {
   Status AddProtos(Reader& reader, const NamedRanges& map, Source source, Row place);
   // Adds a row that stands for no tensor.
   Status AddBare(const Row& row);
+  // Adds a part of the variable before it. Its shape has the start and length of each axis.
+  Status AddSlice(const std::string& key, const Slice& slice);
+  void AddUnlisted(const char* what, const Crc32c& content);
 
   // Drops the rows after the first `count`.
   void Truncate(size_t count) { rows_.resize(count); }
@@ -97,14 +127,18 @@ class Listing {
   // All the texts in a row, and where each one ends.
   const std::string& texts() const { return texts_; }
   const std::vector<double>& text_ends() const { return text_ends_; }
+  const std::vector<Unlisted>& unlisted() const { return unlisted_; }
 
   std::vector<MetaGraph> meta_graphs;
   std::optional<ModelSpec> model_spec;
+  // A graph has nodes whose values lie in a checkpoint.
+  bool has_variables = false;
 
  private:
   std::vector<Row> rows_;
   std::vector<double> shapes_;
   std::vector<Error> errors_;
+  std::vector<Unlisted> unlisted_;
   std::string texts_;
   std::vector<double> text_ends_;
   std::map<std::string, double> text_positions_;

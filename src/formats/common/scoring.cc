@@ -1,79 +1,16 @@
 #include "formats/common/scoring.h"
 
 #include <algorithm>
-#include <array>
-#include <initializer_list>
-#include <string_view>
-
-#include "tensor/header.h"
 
 namespace tensorproto {
 namespace {
 
-// An outline of a message has a letter for each field, from field 1 on:
-//   v varint    4, 8 fixed-width    n a number, or a packed run    t text    b any bytes
-//   . no such field    any other letter: the message with that letter below
-// A map's entry is a message of a text and the value.
-struct Outline {
-  char letter;
-  std::string_view fields;
-};
+using outline::Holds;
+using outline::Outline;
 
-constexpr auto kOutlines = std::to_array<Outline>({
-    {'T', "vHvbnnnbnnnnnbbnnb"},  // TensorProto
-    {'H', ".Dv"},                 // TensorShapeProto
-    {'D', "vt"},                  // Dim
-    {'K', "tT"},                  // map<TensorProto>
-    {'I', "tvHOC"},               // TensorInfo
-    {'C', "sb"},                  // CompositeTensor
-    {'s', "vbtv"},                // TypeSpecProto
-    {'O', "ttt"},                 // CooSparse
-    {'S', "X"},                   // TensorSliceProto
-    {'X', "vv"},                  // Extent
-    {'E', "F"},                   // Example
-    {'Q', "FL"},                  // SequenceExample
-    {'F', "f"},                   // Features
-    {'f', "tU"},                  // map<Feature>
-    {'U', "bbb"},                 // Feature
-    {'L', "l"},                   // FeatureLists
-    {'l', "tu"},                  // map<FeatureList>
-    {'u', "U"},                   // FeatureList
-    {'V', "8vtbYbbbbb"},          // Event
-    {'Y', "y"},                   // Summary
-    {'y', "t4bbbbtTb"},           // Summary.Value
-    {'W', "wcccccc"},             // PredictionLog
-    {'w', "Pbtbbbbb"},            // LogMetadata
-    {'c', "qb"},                  // Any one call's log
-    {'q', "Pbbbbbb"},             // Any request
-    {'G', "NBvjb"},               // GraphDef
-    {'B', "ibb"},                 // FunctionDefLibrary
-    {'i', "b.Nkkkbb"},            // FunctionDef
-    {'j', "vvn"},                 // VersionDef
-    {'k', "tb"},                  // Any map with text keys, and google.protobuf.Any
-    {'N', "ttttkbb"},             // NodeDef
-    {'M', "mGekkbb"},             // MetaGraphDef
-    {'e', "tttvv4v"},             // SaverDef
-    {'m', "tbbtttvb"},            // MetaInfoDef
-    {'Z', "vM"},                  // SavedModel
-    {'P', "tXtt"},                // ModelSpec
-    {'R', "PKt.bbb"},             // PredictRequest
-    {'r', "KP"},                  // PredictResponse
-    {'A', "Pa"},                  // GetModelMetadataResponse
-    {'a', "tk"},                  // map<Any>
-});
-
-// Enough to tell by, in each message.
+// This many fields of each message, and bytes of each text, are enough to tell by.
 constexpr int kFieldsSampled = 32;
 constexpr size_t kTextSampled = 256;
-// A broken file must fit in this many fields before its fault is blamed on damage.
-constexpr int kFieldsToTrust = 3;
-
-std::string_view FieldsOf(char letter) {
-  for (const Outline& outline : kOutlines) {
-    if (outline.letter == letter) return outline.fields;
-  }
-  return {};
-}
 
 bool IsText(MessageView bytes) {
   const size_t size = std::min<uint64_t>(kTextSampled, bytes.range().size);
@@ -82,112 +19,101 @@ bool IsText(MessageView bytes) {
   return std::all_of(text, text + size, [](uint8_t byte) { return byte >= ' '; });
 }
 
-struct Score {
-  int good = 0;
-  int bad = 0;
+bool EndsWithOutput(MessageView name) {
+  if (name.range().size < 3) return false;
+  const uint8_t* end = name.reader().Peek(name.range().end() - 2, 2);
+  return end[0] == ':' && end[1] >= '0' && end[1] <= '9';
+}
 
-  int total() const { return good - 2 * bad; }
+const outline::Field* Find(Outline fields, uint32_t number) {
+  const auto found = std::ranges::find(fields, number, &outline::Field::number);
+  return found == fields.end() ? nullptr : &*found;
+}
 
-  // Returns whether the message was whole.
-  bool AddMessage(char letter, MessageView message) {
-    const std::string_view outline = FieldsOf(letter);
-    const auto letter_of = [outline](uint32_t number) {
-      return number - 1 < outline.size() ? outline[number - 1] : '.';
-    };
-    Fields field = message.fields();
-    // Almost any field fits a tensor, but none is one without a dtype.
-    bool lacks_dtype = letter == 'T';
+class Scorer {
+ public:
+  Scorer(Outline fields, MessageView message) : fields_(fields), message_(message) {}
+
+  Score Run() {
+    Fields field = message_.fields();
     for (int seen = 0; seen < kFieldsSampled && field.Next(); ++seen) {
-      if (field.Is(kDTypeField, WireType::kVarint)) lacks_dtype = false;
-      ++(Fits(letter_of(field.number()), field.type(), message.At(field.payload())) ? good : bad);
+      const outline::Field* expected = Find(fields_, field.number());
+      if (expected != nullptr && Fits(*expected, field.type(), message_.At(field.payload()))) {
+        Count(*expected);
+      } else {
+        ++score_.bad;
+      }
     }
-    if (lacks_dtype) ++bad;
     const Status status = field.Finish();
-    if (status.ok()) return true;
-    // A file's one large field, cut short, can still show what it was.
-    const char cut = letter_of(field.number());
-    const bool in_payload = status.error().offset == field.start() && field.Is(field.number()) &&
-                            field.payload().offset > field.start();
-    if (status.error().code == Code::kTruncated && in_payload && !FieldsOf(cut).empty()) {
-      const int before = good;
-      AddMessage(cut, message.At(field.payload()));
-      if (good > before) ++good;
+    score_.is_whole = status.ok();
+    if (!status.ok()) AddCutField(field, status.error());
+    for (const outline::Field& expected : fields_) {
+      if (!expected.is_required || (found_ >> expected.number & 1) != 0) continue;
+      ++score_.bad;
+      score_.evidence = 0;
+    }
+    return score_;
+  }
+
+ private:
+  void Count(const outline::Field& field) {
+    ++score_.good;
+    if (field.is_telling && (found_ >> field.number & 1) == 0) ++score_.evidence;
+    found_ |= uint64_t{1} << field.number;
+  }
+
+  Score AddNested(const outline::Field& field, MessageView payload) {
+    const Score nested = ScoreMessage({field.nested, field.nested_count}, payload);
+    score_.good += nested.good;
+    score_.bad += nested.bad;
+    // However much a part has, it counts once, so that no one field outweighs a missing other.
+    if (nested.evidence > 0 && !field.is_telling) score_.evidence = std::max(score_.evidence, 1);
+    return nested;
+  }
+
+  bool Fits(const outline::Field& field, WireType type, MessageView payload) {
+    const bool is_delimited = type == WireType::kDelimited;
+    switch (field.holds) {
+      case Holds::kVarint:
+        return type == WireType::kVarint;
+      case Holds::kFixed32:
+        return type == WireType::kFixed32;
+      case Holds::kFixed64:
+        return type == WireType::kFixed64;
+      case Holds::kNumbers:
+        return type != WireType::kGroup;
+      case Holds::kText:
+        return is_delimited && IsText(payload);
+      case Holds::kTensorName:
+        if (!is_delimited || !IsText(payload)) return false;
+        score_.evidence += EndsWithOutput(payload) ? 1 : 0;
+        return true;
+      case Holds::kBytes:
+        return is_delimited;
+      case Holds::kMessage:
+        return is_delimited && AddNested(field, payload).is_whole;
     }
     return false;
   }
 
-  bool Fits(char letter, WireType type, MessageView payload) {
-    if (letter == '.' || type == WireType::kGroup) return false;
-    if (letter == 'n') return true;
-    if (letter == 'v') return type == WireType::kVarint;
-    if (letter == '4') return type == WireType::kFixed32;
-    if (letter == '8') return type == WireType::kFixed64;
-    if (type != WireType::kDelimited) return false;
-    if (letter == 'b') return true;
-    return letter == 't' ? IsText(payload) : AddMessage(letter, payload);
+  // A file's one large field, cut short, can still show what it was.
+  void AddCutField(const Fields& field, const Error& error) {
+    const bool is_in_payload = error.offset == field.start() && field.Is(field.number()) &&
+                               field.payload().offset > field.start();
+    const outline::Field* expected = Find(fields_, field.number());
+    if (error.code != Code::kTruncated || !is_in_payload || expected == nullptr) return;
+    if (expected->holds != Holds::kMessage) return;
+    if (AddNested(*expected, message_.At(field.payload())).good > 0) Count(*expected);
   }
-};
 
-struct Candidate {
-  MessageKind kind;
-  char letter;
+  Outline fields_;
+  MessageView message_;
+  Score score_;
+  uint64_t found_ = 0;  // A bit for each field number.
 };
-
-// Of two that fit equally well, the earlier one wins.
-Guess Choose(MessageView message, std::initializer_list<Candidate> candidates, bool allow_broken) {
-  Guess guess;
-  int best = INT32_MIN;
-  for (const auto [kind, letter] : candidates) {
-    Score score;
-    const bool whole = score.AddMessage(letter, message);
-    if (!whole && (!allow_broken || score.good < kFieldsToTrust)) continue;
-    // The decoder has the last word on a tensor. Anything else would just seem to hold none.
-    const bool fits = kind == MessageKind::kTensor ? score.good > score.bad : score.total() > 0;
-    if (!fits || score.total() <= best) continue;
-    best = score.total();
-    guess = {kind, whole && score.bad == 0};
-  }
-  return guess;
-}
 
 }  // namespace
 
-Guess GuessFile(MessageView message) {
-  using enum MessageKind;
-  return Choose(message,
-                {{kTensor, 'T'},
-                 {kTensorSlice, 'S'},
-                 {kTensorInfo, 'I'},
-                 {kGraph, 'G'},
-                 {kPredictRequest, 'R'},
-                 {kPredictResponse, 'r'},
-                 {kModelMetadata, 'A'},
-                 {kExample, 'E'},
-                 {kSequenceExample, 'Q'},
-                 {kMetaGraph, 'M'},
-                 {kSavedModel, 'Z'}},
-                /*allow_broken=*/true);
-}
-
-Guess GuessRecord(MessageView message) {
-  using enum MessageKind;
-  return Choose(message,
-                {{kTensor, 'T'},
-                 {kExample, 'E'},
-                 {kSequenceExample, 'Q'},
-                 {kEvent, 'V'},
-                 {kPredictionLog, 'W'}},
-                /*allow_broken=*/false);
-}
-
-bool IsPlainlyTensor(MessageView message) {
-  const Range range = message.range();
-  if (range.size < 4 || *message.reader().Peek(range.offset, 1) != kDTypeField << 3) return false;
-  Header header;
-  Warnings warnings;
-  return ReadHeader(message.reader(), {range}, &header, warnings).ok() &&
-         !header.has_unknown_fields && warnings.list().empty() &&
-         (header.source != 0 || header.count == 0);
-}
+Score ScoreMessage(Outline fields, MessageView message) { return Scorer(fields, message).Run(); }
 
 }  // namespace tensorproto

@@ -1,24 +1,23 @@
-// Tells protobuf messages apart. Nothing in one names its type, and a successful parse proves
-// little, so each candidate is scored by the fields that fit it and those that do not.
+// Nothing in a protobuf message names its type, and a successful parse proves little. So bytes are
+// scored against an outline, by the fields that fit it and those that do not.
 #pragma once
 
-#include "formats/common/message_kind.h"
+#include "formats/common/outline.h"
 #include "wire/message_view.h"
 
 namespace tensorproto {
 
-struct Guess {
-  MessageKind kind = MessageKind::kUnknown;
-  // No field that was looked at is unknown, mistyped or broken.
-  bool is_clean = false;
+struct Score {
+  int good = 0;
+  int bad = 0;
+  // The telling fields that were found, at any depth, in messages that lack no required field.
+  int evidence = 0;
+  // The outermost message parses to its end, or as far as it was sampled.
+  bool is_whole = true;
+
+  int total() const { return good - 2 * bad; }
 };
 
-// For a whole file, or the start of one.
-Guess GuessFile(MessageView message);
-// For one record.
-Guess GuessRecord(MessageView message);
-
-// Whether the bytes are a whole, sound TensorProto that nothing else would be by chance.
-bool IsPlainlyTensor(MessageView message);
+Score ScoreMessage(outline::Outline fields, MessageView message);
 
 }  // namespace tensorproto

@@ -6,8 +6,6 @@
 namespace tensorproto {
 namespace {
 
-// Reading through a gap of this size costs less than another request.
-constexpr uint64_t kMaxGap = 1024;
 constexpr uint64_t kMaxJoinedBytes = uint64_t{1} << 20;
 constexpr size_t kSpansAtOnce = 1024;
 
@@ -19,7 +17,7 @@ Runs RunsFrom(const Selection& selection, uint64_t first_run) {
 
 }  // namespace
 
-std::vector<Span> PlanSpans(const Selection& selection, uint64_t first_run) {
+std::vector<Span> PlanSpans(const Selection& selection, uint64_t first_run, uint64_t max_gap) {
   std::vector<Span> spans;
   Runs runs = RunsFrom(selection, first_run);
   for (Range run; runs.Next(&run); ++first_run) {
@@ -27,7 +25,7 @@ std::vector<Span> PlanSpans(const Selection& selection, uint64_t first_run) {
     if (!spans.empty()) {
       Span& last = spans.back();
       const uint64_t joined = bytes.end() - last.bytes.offset;
-      if (bytes.offset - last.bytes.end() <= kMaxGap && joined <= kMaxJoinedBytes) {
+      if (bytes.offset - last.bytes.end() <= max_gap && joined <= kMaxJoinedBytes) {
         last.bytes.size = joined;
         ++last.runs;
         continue;

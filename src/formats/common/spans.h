@@ -22,8 +22,9 @@ struct Span {
   uint64_t target = 0;  // Where its first run goes in the result.
 };
 
-// The next few spans, from `first_run` on. None means that there are no more.
-std::vector<Span> PlanSpans(const Selection& selection, uint64_t first_run);
+// The next few spans, from `first_run` on. None means that there are no more. A span reads through
+// gaps of up to `max_gap` bytes.
+std::vector<Span> PlanSpans(const Selection& selection, uint64_t first_run, uint64_t max_gap);
 
 // Copies the runs out of the bytes of a span.
 Status PickRuns(const Selection& selection, const Span& span, Reader& fetched, Handle* picked);

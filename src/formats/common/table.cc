@@ -3,13 +3,14 @@
 #include "base/limits.h"
 #include "formats/common/crc32c.h"
 #include "formats/common/limits.h"
-#include "tensor/sniff.h"
 #include "wire/message_view.h"
 #include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {
 
+constexpr uint64_t kMagic = 0xdb4775248b80fb57;
+constexpr uint64_t kFooterBytes = 48;
 constexpr uint64_t kTrailerBytes = 5;
 constexpr uint64_t kRestartBytes = 4;
 // Snappy's best is a copy of 64 bytes from 3.
@@ -37,9 +38,14 @@ Status TakeHandle(Reader& reader, Range& rest, uint64_t file_size, Range* block)
 
 }  // namespace
 
+bool EndsTable(Reader& tail) {
+  return tail.size() >= kFooterBytes &&
+         ReadFixed<uint64_t>(tail, tail.size() - sizeof kMagic) == kMagic;
+}
+
 Status ReadFooter(Reader& footer, uint64_t file_size, Range* index) {
   Range rest{0, footer.size()};
-  if (SniffMagic(footer, rest) != Foreign::kCheckpoint) {
+  if (!EndsTable(footer)) {
     return Fail(Code::kTruncated,
                 "expected a checkpoint's table to end with its magic number, found other bytes; "
                 "the file is cut short or is something else: copy it again");
@@ -138,15 +144,13 @@ std::string HexKey(std::string_view key) {
   return hex;
 }
 
-Status FindInBlock(Reader& block, std::string_view hex_key, bool* found, Range* value) {
-  const auto digit = [](char hex) { return hex <= '9' ? hex - '0' : hex - 'a' + 10; };
-  std::string key;
-  for (size_t i = 0; i + 1 < hex_key.size(); i += 2) {
-    key += static_cast<char>(digit(hex_key[i]) * 16 + digit(hex_key[i + 1]));
-  }
+Status ListBlockKeys(Reader& block, Listing& listing) {
   BlockEntries entries(block);
-  while (!*found && entries.Next()) *found = entries.key() == key;
-  *value = entries.value();
+  while (entries.Next()) {
+    Row row = Row().With(Source::kRecord, entries.value());
+    row.name = listing.Intern(HexKey(entries.key()));
+    TP_TRY(listing.AddBare(row));
+  }
   return entries.Finish();
 }
 

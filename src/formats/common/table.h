@@ -7,9 +7,12 @@
 #include <vector>
 
 #include "base/status.h"
+#include "formats/common/listing.h"
 #include "wire/reader.h"
 
 namespace tensorproto {
+
+bool EndsTable(Reader& tail);
 
 // `footer` holds the last 48 bytes of the file. Like every block's range here, `index` includes the
 // block's trailer.
@@ -51,7 +54,7 @@ Status ReadIndexBlock(Reader& block, uint64_t file_size, std::vector<BlockHandle
 
 // Keys cross to JavaScript in hexadecimal, which keeps their order.
 std::string HexKey(std::string_view key);
-// Leaves `found` false if the block has no such key.
-Status FindInBlock(Reader& block, std::string_view hex_key, bool* found, Range* value);
+// Adds a row for each value, under its key in hexadecimal.
+Status ListBlockKeys(Reader& block, Listing& listing);
 
 }  // namespace tensorproto

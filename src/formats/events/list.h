@@ -5,6 +5,12 @@
 
 namespace tensorproto {
 
+// Whether this is the event that every writer puts first.
+bool StartsEventFile(MessageView event);
+
+// Finds each google.protobuf.Value in a Summary.Value of the hparams plugin.
+Status ReadHparams(MessageView value, NamedRanges* hparams);
+
 Status ListEvent(MessageView event, Row place, Listing& listing);
 
 // These give an old-style summary as the tensor that TensorBoard's plugin for it would hold.

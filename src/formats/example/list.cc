@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "formats/common/proto_builder.h"
-#include "formats/common/scoring.h"
+#include "formats/tensor/list.h"
 
 namespace tensorproto {
 namespace {
@@ -78,13 +79,23 @@ class FeatureList {
   int64_t count_ = 0;
 };
 
-Status ListFeature(MessageView feature, Row place, Listing& listing) {
-  const Row row = place.With(Source::kFeature, feature.range());
+// It has no tensor to list, but two files may differ in it.
+Status AddEmpty(const std::string& name, const Row& place, Listing& listing) {
+  Crc32c where;
+  for (const double number : {place.record, place.step, place.index})
+    where.Add(&number, sizeof number);
+  listing.AddUnlisted("features without a list", where.Add(name.data(), name.size()));
+  return {};
+}
+
+Status ListFeature(const std::string& name, MessageView feature, Row place, Listing& listing) {
+  const Row row = place.With(Source::kFeature, feature.range(), Form::kFeature);
   FeatureList list(feature);
   if (Status status = list.Read(); !status.ok()) return listing.AddBroken(row, std::move(status));
-  if (list.dtype() == nullptr) return {};
+  if (list.dtype() == nullptr) return AddEmpty(name, place, listing);
   TP_TRY(listing.Add(row, list.dtype()->number, list.shape()));
-  if (list.dtype()->kind != Kind::kString) return {};
+  // In a list of Examples, the index is taken.
+  if (list.dtype()->kind != Kind::kString || !std::isnan(place.index)) return {};
   place.index = -1;
   return list.EachPiece([&](Range value) {
     ++place.index;
@@ -118,17 +129,34 @@ Status ListExample(MessageView example, Row place, Listing& listing) {
 
   for (const auto& [name, feature] : ByName(features)) {
     place.name = listing.Intern(name);
-    TP_TRY(ListFeature(example.At(feature), place, listing));
+    TP_TRY(ListFeature(name, example.At(feature), place, listing));
   }
   for (const auto& [name, steps] : ByName(feature_lists)) {
     place.name = listing.Intern(name);
     place.step = -1;
     TP_TRY(example.At(steps).Each(1, [&](MessageView feature) {
       ++place.step;
-      return ListFeature(feature, place, listing);
+      return ListFeature(name, feature, place, listing);
     }));
+    if (place.step < 0) TP_TRY(AddEmpty(name, place, listing));
   }
   return {};
+}
+
+Status ListExampleList(MessageView list, Row place, Listing& listing) {
+  constexpr uint32_t kExamples = 1, kContext = 2;
+  TP_TRY(list.Each(kContext,
+                   [&](MessageView context) { return ListExample(context, place, listing); }));
+  place.index = -1;
+  return list.Each(kExamples, [&](MessageView example) {
+    ++place.index;
+    const size_t before = listing.rows().size();
+    Status status = ListExample(example, place, listing);
+    if (listing.rows().size() == before) {
+      listing.AddUnlisted("empty examples", Crc32c().Add(&place.record, sizeof place.record));
+    }
+    return status;
+  });
 }
 
 Status FeatureToProto(MessageView feature, Handle* proto) {

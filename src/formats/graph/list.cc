@@ -3,12 +3,51 @@
 namespace tensorproto {
 namespace {
 
+constexpr uint32_t kName = 1, kOp = 2, kInput = 3, kAttr = 5;                 // Of a NodeDef.
+constexpr uint32_t kList = 1, kTensor = 8, kPlaceholder = 9, kFunction = 10;  // Of an AttrValue.
+
+// Whether an attribute is the same each time a model is traced. Hints are not, and the names of
+// functions and resources carry counters.
+bool IsStable(const std::string& key, MessageView value) {
+  constexpr uint32_t kFunctionInList = 9;
+  if (key.starts_with('_') || key.ends_with("_name") || key == "config_proto") return false;
+  Fields field = value.fields();
+  if (!field.Next()) return true;
+  if (!field.Is(kList)) return !field.Is(kFunction);
+  Fields item = field.Nested();
+  return !item.Next() || !item.Is(kFunctionInList);
+}
+
+// A checksum of what the node computes, and from what.
+Status AddOperation(MessageView node, const std::string& op, Listing& listing) {
+  Crc32c content;
+  content.Add(op.c_str(), op.size() + 1);
+  for (const uint32_t number : {kName, kInput}) {
+    TP_TRY(node.Each(number, [&](MessageView text) {
+      content.Add(node.reader(), text.range()).Add("", 1);
+      return Status();
+    }));
+  }
+  // A map's entries come in any order.
+  uint32_t attributes = 0;
+  TP_TRY(node.Each(kAttr, [&](MessageView entry) -> Status {
+    std::string key;
+    Range value;
+    TP_TRY(entry.Text(1, &key));
+    TP_TRY(entry.Bytes(2, &value));
+    if (!IsStable(key, node.At(value))) return {};
+    attributes += Crc32c().Add(key.data(), key.size()).Add(node.reader(), value).masked();
+    return {};
+  }));
+  listing.AddUnlisted("operations", content.Add(&attributes, sizeof attributes));
+  return {};
+}
+
 Status ListNode(MessageView node, Row place, Listing& listing) {
-  constexpr uint32_t kName = 1, kOp = 2, kAttr = 5;
-  constexpr uint32_t kTensor = 8, kPlaceholder = 9;
   std::string op;
   TP_TRY(node.Text(kOp, &op));
-  if (op != "Const") return {};
+  listing.has_variables |= op == "VarHandleOp" || op == "VariableV2" || op == "Variable";
+  if (op != "Const" && op != "HostConst") return AddOperation(node, op, listing);
   std::string name;
   TP_TRY(node.Text(kName, &name));
   place.name = listing.Intern(name);
@@ -93,8 +132,13 @@ Status ListMetaGraph(MessageView meta_graph, Row place, Listing& listing) {
 }
 
 Status ListSavedModel(MessageView model, Row place, Listing& listing) {
-  return model.Each(
-      2, [&](MessageView meta_graph) { return ListMetaGraph(meta_graph, place, listing); });
+  constexpr uint32_t kMetaGraphs = 2;
+  TP_TRY(model.Each(kMetaGraphs, [&](MessageView meta_graph) {
+    return ListMetaGraph(meta_graph, place, listing);
+  }));
+  if (!listing.meta_graphs.empty()) return {};
+  return Fail(Code::kTruncated, "expected a meta graph, found none in its {}",
+              {Plural(model.range().size, "byte")});
 }
 
 }  // namespace tensorproto

@@ -1,54 +1,34 @@
-// What js/files/ calls for arrays of bare elements: those of .npy files and of V2 checkpoints.
+// What js/files/ calls for .npy files.
 #include <emscripten/bind.h>
 
 #include "bindings/listing.h"
-#include "formats/common/proto_builder.h"
-#include "formats/common/spans.h"
 #include "formats/npy/npy.h"
+
+// @import { Range } from "js/files/common/raw.ts"
+// @import { DType } from "js/runtime/types.ts"
 
 namespace tensorproto {
 namespace {
 
-bool Load(const val& value, Selection* selection) {
-  selection->shape = ShapeFromJs(Get(value, "shape"));
-  selection->width = IntegerOf(Get(value, "width"));
-  return Succeeded(SliceFromJs(Get(value, "slice"), &selection->slice));
+val FieldToJs(const NpyField& field) {
+  return Object({{"name", Text(field.name)},
+                 {"dtype", DTypeToJs(field.dtype == nullptr ? 0 : field.dtype->number)},
+                 {"refusal", Text(field.refusal)},
+                 {"isVoid", val(field.is_void)},
+                 {"shape", ShapeToJs(field.shape)},
+                 {"offset", Number(field.place.offset)},
+                 {"size", Number(field.place.size)}});
 }
 
-val Plan(val value, double first_run) {
-  Selection selection;
-  if (!Load(value, &selection)) return {};
-  val list = val::array();
-  for (const Span& span : PlanSpans(selection, Size(first_run))) {
-    const val item = RangeToJs(span.bytes);
-    Set(item, "firstRun", Number(span.first_run));
-    Set(item, "runs", Number(span.runs));
-    Set(item, "target", Number(span.target));
-    Push(list, item);
-  }
-  return list;
-}
-
-Handle Pick(Handle bytes, double size, val value, double offset, double first_run, double runs) {
-  Selection selection;
-  if (!Load(value, &selection)) return kNoHandle;
-  Reader fetched(bytes, Size(size));
-  const Span span{{Size(offset), Size(size)}, Size(first_run), Size(runs)};
-  return ArrayFrom([&](Handle* picked) { return PickRuns(selection, span, fetched, picked); });
-}
-
-Handle ContentToProto(Handle bytes, double size, int dtype, val shape) {
-  Reader content(bytes, Size(size));
-  return ArrayFrom([&](Handle* proto) {
-    return WrapAsProto(content, dtype, ShapeFromJs(shape), kTensorContent, proto);
-  });
-}
-
-val ReadHeader(Handle bytes, double size, double file_size) {
+Js<"Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (Range & "
+   "{ name: string; dtype: DType | null; refusal: string; isVoid: boolean; shape: number[] })[] }">
+ReadHeader(Handle bytes, double size, double file_size) {
   Reader head(bytes, Size(size));
   NpyHeader header;
   if (!Succeeded(ReadNpyHeader(head, Size(file_size), &header))) return {};
-  return Object({{"dtype", DTypeToJs(header.dtype->number)},
+  const val fields = val::array();
+  for (const NpyField& field : header.fields) Push(fields, FieldToJs(field));
+  return Object({{"fields", fields},
                  {"shape", ShapeToJs(header.shape)},
                  {"itemSize", Number(header.item_size)},
                  {"isFortran", val(header.is_fortran)},
@@ -56,14 +36,15 @@ val ReadHeader(Handle bytes, double size, double file_size) {
                  {"size", Number(header.data_size)}});
 }
 
-// `items` is a part of the array, of this shape.
-Handle Convert(Handle head_bytes, double head_size, double file_size, Handle items, val shape) {
+// `items` is one field of a part of the array, and `shape` is that part's.
+Handle Convert(Handle head_bytes, double head_size, double file_size, int field, Handle items,
+               Js<"number[]"> shape) {
   Reader head(head_bytes, Size(head_size));
   return ArrayFrom([&](Handle* result) -> Status {
     NpyHeader header;
     TP_TRY(ReadNpyHeader(head, Size(file_size), &header));
     header.shape = ShapeFromJs(shape);
-    return ConvertNpyItems(header, items, result);
+    return ConvertNpyItems(header, header.fields[field], items, result);
   });
 }
 
@@ -75,10 +56,8 @@ Handle Write(Handle value) {
   });
 }
 
-EMSCRIPTEN_BINDINGS(arrays) {
-  emscripten::function("planSpans", &Plan);
-  emscripten::function("pickRuns", &Pick);
-  emscripten::function("contentToProto", &ContentToProto);
+// @typescript
+EMSCRIPTEN_BINDINGS(npy) {
   emscripten::function("readNpyHeader", &ReadHeader);
   emscripten::function("convertNpyItems", &Convert);
   emscripten::function("writeNpy", &Write);

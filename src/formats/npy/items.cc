@@ -27,16 +27,16 @@ Status SwapBytes(uint64_t size, size_t width, Handle* items) {
 }
 
 // Takes an item as an innermost axis of bytes, which serves for every dtype.
-Status ToRowMajor(const NpyHeader& header, uint64_t size, Handle* items) {
+Status ToRowMajor(const Shape& shape, uint64_t item_size, uint64_t size, Handle* items) {
   Strided view;
-  auto stride = static_cast<int64_t>(header.item_size);
-  for (const int64_t length : header.shape) {
+  auto stride = static_cast<int64_t>(item_size);
+  for (const int64_t length : shape) {
     if (length == 1) continue;
     view.shape.push_back(length);
     view.strides.push_back(stride);
     stride *= length;
   }
-  view.shape.push_back(static_cast<int64_t>(header.item_size));
+  view.shape.push_back(static_cast<int64_t>(item_size));
   view.strides.push_back(1);
   Tensor result;
   TP_TRY(Gather({.dtype = FindDType(tensorflow::DT_UINT8), .count = size, .data = *items}, view,
@@ -59,16 +59,16 @@ Status ToUtf8(Reader& reader, Range item, std::string* text) {
   return {};
 }
 
-Status WriteStrings(const NpyHeader& header, Reader& reader, ProtoBuilder& out) {
-  out.Header(tensorflow::DT_STRING, header.shape);
-  const uint64_t unit = header.is_unicode ? kCodePointBytes : 1;
-  for (uint64_t at = 0; at < reader.size(); at += header.item_size) {
+Status WriteStrings(const NpyField& field, const Shape& shape, Reader& reader, ProtoBuilder& out) {
+  out.Header(tensorflow::DT_STRING, shape);
+  const uint64_t unit = field.is_unicode ? kCodePointBytes : 1;
+  for (uint64_t at = 0; at < reader.size(); at += field.element_size) {
     // Forwards, as the reader's window only looks ahead.
     Range item{at, 0};
-    for (uint64_t i = 0; i < header.item_size; ++i) {
+    for (uint64_t i = 0; i < field.element_size; ++i) {
       if (*reader.Peek(at + i, 1) != 0) item.size = (i / unit + 1) * unit;
     }
-    if (!header.is_unicode) {
+    if (!field.is_unicode) {
       out.Field(kStringVal, item);
       continue;
     }
@@ -81,21 +81,26 @@ Status WriteStrings(const NpyHeader& header, Reader& reader, ProtoBuilder& out) 
 
 }  // namespace
 
-Status ConvertNpyItems(const NpyHeader& header, Handle items, Handle* result) {
+Status ConvertNpyItems(const NpyHeader& header, const NpyField& field, Handle items,
+                       Handle* result) {
   uint64_t count = 0;
   TP_TRY(CountElements(header.shape, &count));
-  const uint64_t size = count * header.item_size;
-  const bool is_string = header.dtype->kind == Kind::kString;
-  const size_t unit = header.is_unicode ? kCodePointBytes
-                      : is_string       ? 1
-                                        : header.dtype->width() / header.dtype->parts();
-  if (size != 0 && header.is_big_endian && unit > 1) TP_TRY(SwapBytes(size, unit, &items));
-  if (size != 0 && header.is_fortran) TP_TRY(ToRowMajor(header, size, &items));
+  const uint64_t size = count * field.place.size;
+  const bool is_string = field.dtype != nullptr && field.dtype->kind == Kind::kString;
+  const bool is_number = field.dtype != nullptr && !is_string;
+  const size_t unit = field.is_unicode ? kCodePointBytes
+                      : is_number      ? field.dtype->width() / field.dtype->parts()
+                                       : 1;
+  if (size != 0 && field.is_big_endian && unit > 1) TP_TRY(SwapBytes(size, unit, &items));
+  if (size != 0 && header.is_fortran)
+    TP_TRY(ToRowMajor(header.shape, field.place.size, size, &items));
   *result = items;
   if (!is_string) return {};
+  Shape shape = header.shape;
+  shape.insert(shape.end(), field.shape.begin(), field.shape.end());
   Reader reader(items, size);
   return BuildProto(
-      reader, [&](ProtoBuilder& out) { return WriteStrings(header, reader, out); }, result);
+      reader, [&](ProtoBuilder& out) { return WriteStrings(field, shape, reader, out); }, result);
 }
 
 }  // namespace tensorproto

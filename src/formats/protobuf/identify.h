@@ -1,31 +1,16 @@
-// Recognises a file by its content.
+// Recognises the files of protobuf messages, which have no magic number.
 #pragma once
 
-#include "formats/common/message_kind.h"
-#include "wire/message_view.h"
+#include "formats/protobuf/messages.h"
 
 namespace tensorproto {
 
-// In the order of CONTAINERS in js/files/module.ts.
-enum class Container : uint8_t {
-  kUnknown,
-  kNpy,
-  kTable,
-  kTfRecord,
-  kGzip,
-  kZlib,
-  kGrpc,
-  kText,
-  kJson,
-  kStream,
-  kMessage,
-};
+// These take the first bytes of a file.
+bool StartsMessage(Reader& head);
+bool StartsFrame(Reader& head);
+bool StartsTensorStream(Reader& head);
 
-// From the first bytes of a file and its last ones, which may be none. Fails for a format that is
-// known and holds no TensorFlow tensors.
-Status IdentifyContainer(Reader& head, Reader& tail, Container* container);
-
-// For all the bytes of a kMessage. Fails for ONNX.
+// For all the bytes of a message. Fails for one that is known, and holds nothing that we read.
 Status IdentifyMessage(Reader& reader, MessageKind* kind);
 
 }  // namespace tensorproto

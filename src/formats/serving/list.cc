@@ -1,6 +1,8 @@
 #include "formats/serving/list.h"
 
+#include "formats/example/list.h"
 #include "formats/graph/list.h"
+#include "formats/serving/results.h"
 #include "serving/predict.h"
 #include "wire/numbers.h"
 
@@ -23,9 +25,78 @@ Status ListTensors(MessageView message, uint32_t number, Source source, Row plac
   return listing.AddProtos(message.reader(), tensors, source, place);
 }
 
+// The fields of PredictionLog.
+enum LogKind : uint8_t {
+  kClassifyLog = 2,
+  kRegressLog,
+  kMultiInferenceLog,
+  kSessionRunLog,
+  kPredictLog,
+  kPredictStreamedLog,
+};
+
+// Every request has what the model is given in this field.
+constexpr uint32_t kGiven = 2;
+
+// Such as the model's name and the outputs that are wanted.
+void AddSettings(MessageView request, uint32_t first_number, Listing& listing) {
+  for (Fields field = request.fields(); field.Next();) {
+    if (field.number() < first_number || field.number() == kGiven) continue;
+    listing.AddUnlisted("request settings", Crc32c().Add(request.reader(), field.payload()));
+  }
+}
+
+Status ListLoggedRequest(uint32_t kind, MessageView request, Row place, Listing& listing) {
+  constexpr uint32_t kExampleList = 1, kExampleListWithContext = 2;
+  AddSettings(request, 1, listing);
+  if (kind >= kSessionRunLog) return ListTensors(request, kGiven, Source::kInput, place, listing);
+  const auto list = [&](MessageView examples) { return ListExampleList(examples, place, listing); };
+  return request.Each(kGiven, [&](MessageView input) -> Status {
+    TP_TRY(input.Each(kExampleList, list));
+    return input.Each(kExampleListWithContext, list);
+  });
+}
+
+Status ListInferenceResult(MessageView result, Row place, Listing& listing) {
+  constexpr uint32_t kModelSpec = 1, kClassification = 2, kRegression = 3, kSignatureName = 3;
+  std::string signature;
+  TP_TRY(result.Each(kModelSpec,
+                     [&](MessageView spec) { return spec.Text(kSignatureName, &signature); }));
+  place.signature = listing.Intern(signature);
+  TP_TRY(result.Each(kClassification, [&](MessageView part) {
+    return ListClassificationResult(part, place, listing);
+  }));
+  return result.Each(kRegression,
+                     [&](MessageView part) { return ListRegressionResult(part, place, listing); });
+}
+
+Status ListLoggedResponse(uint32_t kind, MessageView response, Row place, Listing& listing) {
+  constexpr uint32_t kResult = 1;
+  if (kind >= kSessionRunLog)
+    return ListTensors(response, kResult, Source::kOutput, place, listing);
+  const Lister list = kind == kClassifyLog  ? ListClassificationResult
+                      : kind == kRegressLog ? ListRegressionResult
+                                            : ListInferenceResult;
+  return response.Each(kResult, [&](MessageView result) { return list(result, place, listing); });
+}
+
+Status ListCall(uint32_t kind, MessageView call, Row place, Listing& listing) {
+  constexpr uint32_t kRequest = 1, kResponse = 2;
+  for (const uint32_t side : {kRequest, kResponse}) {
+    const auto list = side == kRequest ? ListLoggedRequest : ListLoggedResponse;
+    int position = 0;
+    TP_TRY(call.Each(side, [&](MessageView message) {
+      if (kind == kPredictStreamedLog) place.index = position++;
+      return list(kind, message, place, listing);
+    }));
+  }
+  return {};
+}
+
 }  // namespace
 
 Status ListPredictRequest(MessageView request, Row place, Listing& listing) {
+  AddSettings(request, kGiven, listing);
   return ListPredict(request, Direction::kRequest, place, listing);
 }
 
@@ -41,7 +112,6 @@ Status ListModelMetadata(MessageView response, Row place, Listing& listing) {
 }
 
 Status ListPredictionLog(MessageView log, Row place, Listing& listing) {
-  constexpr uint32_t kSessionRunLog = 5, kPredictLog = 6, kPredictStreamedLog = 7;
   Fields field = log.fields();
   while (field.Next()) {
     if (field.type() != WireType::kDelimited) {
@@ -49,17 +119,8 @@ Status ListPredictionLog(MessageView log, Row place, Listing& listing) {
                     "expected a PredictionLog, found field {} of another message",
                     {field.number()});
     }
-    if (field.number() < kSessionRunLog || field.number() > kPredictStreamedLog) continue;
-    // Both kinds of request have their tensors in field 2, and both responses in field 1.
-    for (const Source source : {Source::kInput, Source::kOutput}) {
-      const bool is_request = source == Source::kInput;
-      Row row = place;
-      if (field.number() > kPredictLog) row.index = -1;
-      TP_TRY(log.At(field.payload()).Each(is_request ? 1 : 2, [&](MessageView message) {
-        ++row.index;  // An absent one stays so.
-        return ListTensors(message, is_request ? 2 : 1, source, row, listing);
-      }));
-    }
+    if (field.number() < kClassifyLog || field.number() > kPredictStreamedLog) continue;
+    TP_TRY(ListCall(field.number(), log.At(field.payload()), place, listing));
   }
   return field.Finish();
 }

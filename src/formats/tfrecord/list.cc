@@ -4,18 +4,23 @@
 #include <array>
 #include <utility>
 
-#include "formats/common/scoring.h"
-#include "formats/protobuf/messages.h"
+#include "formats/events/list.h"
+#include "formats/tensor/list.h"
 
 namespace tensorproto {
 namespace {
 
 constexpr int kRecordsSampled = 16;
+// An empty Example has this size. It says nothing of the other records.
+constexpr uint64_t kMaxEmptyRecord = 2;
 
-// A few raw bytes pass for a tensor more easily than for the others.
+// A few raw bytes, or a user's own message, pass for a tensor more easily than for the others.
 MessageKind VoteOf(MessageView record) {
   const Guess guess = GuessRecord(record);
-  return guess.is_clean || guess.kind != MessageKind::kTensor ? guess.kind : MessageKind::kUnknown;
+  if (guess.kind != MessageKind::kTensor || IsPlainlyTensor(record)) return guess.kind;
+  uint64_t dtype = 0;
+  const bool has_dtype = record.Varint(kDTypeField, &dtype).ok() && FindDType(dtype) != nullptr;
+  return guess.is_clean && has_dtype ? guess.kind : MessageKind::kUnknown;
 }
 
 Status ListRecord(MessageKind kind, bool may_differ, MessageView record, Row place,
@@ -24,28 +29,42 @@ Status ListRecord(MessageKind kind, bool may_differ, MessageView record, Row pla
   Status status = ListMessage(kind, record, place, listing);
   const bool is_broken_tensor =
       kind == MessageKind::kTensor && status.ok() && listing.rows().back().dtype == 0;
-  if (may_differ && (!status.ok() || is_broken_tensor)) {
+  const bool is_empty = listing.rows().size() == before && record.range().size > kMaxEmptyRecord;
+  if (may_differ && (!status.ok() || is_broken_tensor || is_empty)) {
     if (const Guess other = GuessRecord(record); other.is_clean && other.kind != kind) {
       listing.Truncate(before);
       status = ListMessage(other.kind, record, place, listing);
     }
   }
+  if (status.ok() && is_empty && listing.rows().size() == before && kind != MessageKind::kEvent) {
+    listing.AddUnlisted("records without a tensor", Crc32c().Add(record.reader(), record.range()));
+  }
   if (status.ok()) return {};
   listing.Truncate(before);
-  return listing.AddBroken(place.With(Source::kRecord, record.range()), std::move(status));
+  return listing.AddBroken(place.With(Source::kRecord, record.range(), Form::kString),
+                           std::move(status));
 }
 
 }  // namespace
 
+bool StartsRecord(Reader& head) {
+  Record first;
+  (void)ReadRecordHeader(head, Framing::kTfRecord, 0, &first);  // Reading it reports a fault.
+  return first.end != 0 || StartsWithSoundPayload(head);
+}
+
 MessageKind GuessRecords(Reader& reader) {
   using enum MessageKind;
-  std::array<int, static_cast<size_t>(kModelMetadata) + 1> votes{};
+  std::array<int, kMessageKindCount> votes{};
   const auto votes_for = [&](MessageKind kind) -> int& { return votes[static_cast<size_t>(kind)]; };
   int sampled = 0;
   for (Record record; record.end < reader.size() && sampled < kRecordsSampled;) {
     if (!ReadRecordHeader(reader, Framing::kTfRecord, record.end, &record).ok()) break;
     if (record.end == 0 || record.end > reader.size()) break;
-    if (record.payload.size == 0 || !HasSoundPayload(reader, record.payload)) continue;
+    if (record.payload.size <= kMaxEmptyRecord || !HasSoundPayload(reader, record.payload))
+      continue;
+    // The events after it need not hold anything that tells them.
+    if (StartsEventFile({reader, record.payload})) return kEvent;
     ++votes_for(VoteOf({reader, record.payload}));
     ++sampled;
   }
@@ -73,7 +92,7 @@ Status ListRecords(Reader& reader, Framing framing, MessageKind kind, bool may_d
       continue;
     }
     TP_TRY(listing.AddBroken(
-        place.With(Source::kRecord, record.payload),
+        place.With(Source::kRecord, record.payload, Form::kString),
         FailAt(Code::kChecksumMismatch, start,
                "its data fails its checksum; the file is damaged: copy or write it again")));
   }

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "formats/common/listing.h"
-#include "formats/common/message_kind.h"
+#include "formats/protobuf/messages.h"
 #include "formats/tfrecord/framing.h"
 
 namespace tensorproto {
+
+// Whether the first record's length, or else its payload, has the right checksum.
+bool StartsRecord(Reader& head);
 
 // These take bytes that end with a whole record.
 MessageKind GuessRecords(Reader& reader);

@@ -1,12 +1,22 @@
-// Fetches the blocks of a checkpoint's table that src/files/table.h names.
-import { TensorProtoError } from "../../../errors.js";
+// Fetches the blocks of a checkpoint's table that src/formats/common/table.h names.
+import { TensorProtoError } from "../../../runtime/errors.js";
+import { parse, part } from "../../common/module.js";
+import { readTail } from "../../common/probe.js";
+import type { Range, RawListing } from "../../common/raw.js";
+import { type Row, rowsOf } from "../../common/rows.js";
+import { checkInflatedSize } from "../../io/compression.js";
 import type { Data } from "../../io/data.js";
-import { readTail } from "../../identify.js";
-import { parse, part, type Range } from "../../module.js";
-import { checkInflatedSize } from "../../io/stream.js";
 
-/** A V1 block can hold a whole tensor, and is then not worth keeping. */
-const MAX_KEPT_BLOCK = 4 << 20;
+/** The blocks that were used last are kept up to this size. A V1 block can hold a whole tensor. */
+const MAX_KEPT_BYTES = 16 << 20;
+
+type Block = Range & { lastKey: string };
+
+/** A block's bytes, and its rows by their keys in hexadecimal. */
+interface Listed {
+  bytes: Uint8Array;
+  rows: Map<string, Row>;
+}
 
 async function readBlock(data: Data, { offset, size }: Range): Promise<Uint8Array> {
   const stored = await data.read(offset, size);
@@ -26,12 +36,66 @@ async function readBlock(data: Data, { offset, size }: Range): Promise<Uint8Arra
   }
 }
 
+/** Finds keys in a table, without going through a block for each. */
+export class Finder {
+  readonly #kept = new Map<Block, Promise<Listed>>();
+  #keptBytes = 0;
+
+  constructor(
+    readonly table: Table,
+    readonly list: (block: Uint8Array) => RawListing,
+  ) {}
+
+  /** `key` is in hexadecimal. */
+  async find(key: string): Promise<{ row: Row; bytes: Uint8Array } | undefined> {
+    const block = this.table.blockOf(key);
+    if (!block) return undefined;
+    const { bytes, rows } = await this.#listed(block);
+    const row = rows.get(key);
+    return row && { row, bytes };
+  }
+
+  async #read(block: Block): Promise<Listed> {
+    const bytes = await this.table.read(block);
+    const rows = rowsOf(this.list(bytes), null);
+    return { bytes, rows: new Map(rows.map((row) => [row.name, row])) };
+  }
+
+  #listed(block: Block): Promise<Listed> {
+    const known = this.#kept.get(block);
+    if (known) return known;
+    const listed = this.#read(block);
+    this.#kept.set(block, listed);
+    this.#keptBytes += block.size;
+    // A read that failed may succeed next time.
+    listed.catch(() => this.#drop(block));
+    for (const oldest of this.#kept.keys()) {
+      if (this.#keptBytes <= MAX_KEPT_BYTES) break;
+      this.#drop(oldest);
+    }
+    return listed;
+  }
+
+  #drop(block: Block): void {
+    if (this.#kept.delete(block)) this.#keptBytes -= block.size;
+  }
+}
+
+export function notInTable(what: string): TensorProtoError {
+  return new TensorProtoError(
+    "MALFORMED",
+    `expected ${what} in the checkpoint's table, found none: save the checkpoint again`,
+  );
+}
+
 export class Table {
-  #kept: { block: Range; bytes: Uint8Array } | undefined;
+  readonly #values = new Finder(this, (block) =>
+    parse(block, (wasm, input) => wasm.listBlockKeys(...input)),
+  );
 
   private constructor(
     readonly data: Data,
-    readonly blocks: (Range & { lastKey: string })[],
+    readonly blocks: Block[],
   ) {}
 
   static async open(data: Data): Promise<Table> {
@@ -44,26 +108,31 @@ export class Table {
     return new Table(data, blocks);
   }
 
-  async read(block: Range): Promise<Uint8Array> {
-    if (this.#kept?.block === block) return this.#kept.bytes;
-    const bytes = await readBlock(this.data, block);
-    if (bytes.length <= MAX_KEPT_BLOCK) this.#kept = { block, bytes };
-    return bytes;
+  read(block: Block): Promise<Uint8Array> {
+    return readBlock(this.data, block);
   }
 
-  /** The value of a key, which is in hexadecimal. `what` names it if it is missing. */
-  async get(key: string, what: string): Promise<Uint8Array> {
-    const block = this.blocks.find(({ lastKey }) => lastKey >= key);
-    const bytes = block && (await this.read(block));
-    const value = bytes && parse(bytes, (wasm, input) => wasm.findInBlock(...input, key));
-    if (value) return part(bytes, value);
-    throw new TensorProtoError(
-      "MALFORMED",
-      `expected ${what} in the checkpoint's table, found none: save the checkpoint again`,
-    );
+  /** The one block that could hold a key. */
+  blockOf(key: string): Block | undefined {
+    let low = 0;
+    let high = this.blocks.length;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.blocks[middle] as Block).lastKey < key) low = middle + 1;
+      else high = middle;
+    }
+    return this.blocks[low];
   }
 
-  header(): Promise<Uint8Array> {
-    return this.get("", "a header");
+  /** The value of a key, which is in hexadecimal. */
+  async find(key: string): Promise<Uint8Array | undefined> {
+    const found = await this.#values.find(key);
+    return found && part(found.bytes, found.row);
+  }
+
+  async header(): Promise<Uint8Array> {
+    const header = await this.find("");
+    if (header) return header;
+    throw notInTable("a header");
   }
 }

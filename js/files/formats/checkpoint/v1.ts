@@ -1,45 +1,27 @@
 // Checkpoint V1: each shard lists the slices that it holds.
 import { decode } from "../../../codec.js";
-import { quote, TensorProtoError } from "../../../errors.js";
-import { checkDType } from "../../../runtime/check.js";
-import { parseSlice } from "../../../slices.js";
-import { within } from "../../faults.js";
-import type { Contents } from "../../file.js";
-import { identify } from "../../identify.js";
-import { SHARD, shardSuffix, split } from "../../locate.js";
-import { convert, parse } from "../../module.js";
-import { type Row, rowsOf } from "../../rows.js";
-import { Table } from "./table.js";
-import type { Tree } from "../../io/tree.js";
-import { joined, type StoredSlice, VariableEntry } from "./variable.js";
-
-/** As kMaxSlices in src/files/limits.h, which sees one shard at a time. */
-const MAX_SLICES = 16_384;
-
-/** The paths of the shards that are there, and the error for the first one that is not. */
-function findShards(tree: Tree, path: string): { paths: string[]; missing?: TensorProtoError } {
-  const [folder, name] = split(path);
-  const [, prefix, , count] = SHARD.exec(name) ?? [];
-  if (prefix === undefined) return { paths: [path] };
-  const names = tree.list(folder).filter((other) => {
-    const match = SHARD.exec(other);
-    return match?.[1] === prefix && match[3] === count;
-  });
-  const paths = names.sort().map((other) => folder + other);
-  const nameOf = (shard: number): string => prefix + shardSuffix(shard, Number(count));
-  let shard = 0;
-  while (names[shard] === nameOf(shard)) shard++;
-  if (shard >= Number(count)) return { paths };
-  const message = `the shard ${quote(nameOf(shard))} is missing: put it beside the others, or pass the files together`;
-  return { paths, missing: new TensorProtoError("NOT_FOUND", message) };
-}
+import { dtypeInfo } from "../../../dtype-info.js";
+import { MAX_SLICES } from "../../../generated/formats/common/limits.js";
+import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
+import { formatSlice } from "../../../slices.js";
+import { LoadedEntry } from "../../common/entry.js";
+import type { Contents } from "../../common/format.js";
+import { convert, parse } from "../../common/module.js";
+import { refusePointer } from "../../common/probe.js";
+import { type Row, rowsOf } from "../../common/rows.js";
+import { split, type Tree } from "../../io/tree.js";
+import { joined, type StoredSlice } from "./joined.js";
+import { findShards } from "./paths.js";
+import { notInTable, Table } from "./table.js";
 
 function slicesOf(table: Table, { parts = [] }: Row): StoredSlice[] {
-  return parts.map(({ key, spec }) => ({
-    slice: parseSlice(spec),
+  return parts.map(({ key, slice }) => ({
+    slice,
     async load(dtype, shape, request) {
-      const { number } = checkDType(dtype);
-      const proto = convert(await table.get(key, `the slice "${spec}"`), (wasm, input) =>
+      const value = await table.find(key);
+      if (!value) throw notInTable(`the slice "${formatSlice(slice)}"`);
+      const { number } = dtypeInfo(dtype);
+      const proto = convert(value, (wasm, input) =>
         wasm.savedSliceToProto(...input, number, shape),
       );
       return decode(proto, request);
@@ -47,15 +29,20 @@ function slicesOf(table: Table, { parts = [] }: Row): StoredSlice[] {
   }));
 }
 
-async function openShard(tree: Tree, path: string): Promise<Table> {
+export async function openTable(tree: Tree, path: string): Promise<Table> {
   const data = await tree.open(path);
-  await identify(data); // It names what the file is, if that is no table.
+  await refusePointer(data);
   return Table.open(data);
 }
 
+function missingShard(name: string): TensorProtoError {
+  const message = `the shard ${quote(name)} is missing: put it beside the others, or pass the files together`;
+  return new TensorProtoError("NOT_FOUND", message);
+}
+
 export async function openSavedSlices(first: Table, tree: Tree, path: string): Promise<Contents> {
-  const shards = findShards(tree, path);
-  let fault = shards.missing;
+  const shards = await findShards(tree, path);
+  let fault = shards.missing === undefined ? undefined : missingShard(shards.missing);
   const variables = new Map<string, { row: Row; stored: StoredSlice[] }>();
   const add = (table: Table, row: Row): void => {
     const variable = variables.get(row.name) ?? { row, stored: [] };
@@ -74,7 +61,7 @@ export async function openSavedSlices(first: Table, tree: Tree, path: string): P
   };
   for (const shardPath of shards.paths) {
     try {
-      const table = shardPath === path ? first : await openShard(tree, shardPath);
+      const table = shardPath === path ? first : await openTable(tree, shardPath);
       const listing = parse(await table.header(), (wasm, input) => wasm.listSavedSlices(...input));
       for (const row of rowsOf(listing, null)) add(table, row);
     } catch (error) {
@@ -88,7 +75,7 @@ export async function openSavedSlices(first: Table, tree: Tree, path: string): P
     const slices = stored.map(({ slice }) => slice);
     const isPartitioned = slices.some((slice) => slice.some(({ length }) => length !== null));
     if (isPartitioned) row.slices = structuredClone(slices);
-    return new VariableEntry(first.data.session, row, joined(stored, fault));
+    return new LoadedEntry(first.data.session, row, joined(stored, fault));
   });
   return {
     format: "checkpoint-v1",

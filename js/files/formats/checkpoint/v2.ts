@@ -1,111 +1,129 @@
-// Checkpoint V2: listing reads only the index, and reading only the wanted bytes of the shards.
+// Checkpoint V2: listing reads the index and the object graph, and reading only the wanted bytes.
 import { decode } from "../../../codec.js";
-import { quote, TensorProtoError } from "../../../errors.js";
-import { checkDType } from "../../../runtime/check.js";
-import { parseSlice, sliceShape } from "../../../slices.js";
+import { dtypeInfo } from "../../../dtype-info.js";
+import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
+import type { Slice } from "../../../runtime/types.js";
+import { formatSlice } from "../../../slices.js";
+import { checkSize, fetchElements, shapeOfPart, tensorOf } from "../../common/elements.js";
+import { type Load, LoadedEntry } from "../../common/entry.js";
+import type { Contents } from "../../common/format.js";
+import { convert, parse } from "../../common/module.js";
+import { refusePointer } from "../../common/probe.js";
+import type { RawListing } from "../../common/raw.js";
+import { placeOf, type Row, rowsOf } from "../../common/rows.js";
+import type { Entry } from "../../common/types.js";
 import type { Data } from "../../io/data.js";
-import { checkSize, fetchElements, tensorOf, widthOf } from "../../elements.js";
-import { within } from "../../faults.js";
-import type { Contents } from "../../file.js";
-import { identifyEnds, readHead } from "../../identify.js";
-import { shardSuffix, split } from "../../locate.js";
-import { convert, parse } from "../../module.js";
-import { placeOf, type Row, rowsOf } from "../../rows.js";
-import type { Table } from "./table.js";
-import type { Tree } from "../../io/tree.js";
-import type { Entry } from "../../types.js";
-import { joined, type Load, VariableEntry } from "./variable.js";
+import { split, type Tree } from "../../io/tree.js";
+import { Copies, OBJECT_GRAPH, readAliases } from "./aliases.js";
+import { joined } from "./joined.js";
+import { INDEX, shardSuffix } from "./paths.js";
+import { Finder, notInTable, type Table } from "./table.js";
 
-const MAX_POINTER_BYTES = 1024;
-const POINTER_START = "version https://git-lfs";
+const MAX_OBJECT_GRAPH_BYTES = 256 << 20;
 
-/** A shard's bytes can be anything, so only a Git LFS pointer is told from them. */
-async function refusePointer(shard: Data, name: string): Promise<void> {
-  if (shard.size > MAX_POINTER_BYTES) return;
-  const head = await readHead(shard);
-  try {
-    if (new TextDecoder().decode(head).startsWith(POINTER_START)) identifyEnds(head);
-  } catch (error) {
-    throw within(name, error);
+const listBlock = (block: Uint8Array, ofSlices: boolean): RawListing =>
+  parse(block, (wasm, input) => wasm.listBundleBlock(...input, ofSlices));
+
+const inHex = (ascii: string): string =>
+  Array.from(ascii, (character) => character.charCodeAt(0).toString(16)).join("");
+
+class Shards {
+  readonly #opened = new Map<number, Promise<Data>>();
+
+  constructor(
+    readonly tree: Tree,
+    readonly prefix: string,
+    readonly count: number,
+  ) {}
+
+  #pathOf(shard: number): string {
+    return `${this.prefix}.data${shardSuffix(shard, this.count)}`;
+  }
+
+  #nameOf(shard: number): string {
+    return quote(split(this.#pathOf(shard))[1]);
+  }
+
+  async #open(shard: number): Promise<Data> {
+    const path = this.#pathOf(shard);
+    if ((await this.tree.kindOf(path)) !== "file") {
+      throw new TensorProtoError(
+        "NOT_FOUND",
+        `the data shard ${this.#nameOf(shard)} is missing: put it beside the .index file, or pass the files together`,
+      );
+    }
+    const data = await this.tree.open(path);
+    await refusePointer(data).catch((error: unknown) => {
+      throw within(this.#nameOf(shard), error);
+    });
+    return data;
+  }
+
+  /** All the variables of a missing shard share one error, so that it need be told only once. */
+  async faultOf(row: Row): Promise<TensorProtoError | undefined> {
+    try {
+      await this.holding(row);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof TensorProtoError)) throw error;
+      return error.code === "TRUNCATED" ? (within(placeOf(row), error) as TensorProtoError) : error;
+    }
+  }
+
+  async holding({ shard = 0, offset, size }: Row): Promise<Data> {
+    const opened = this.#opened.get(shard) ?? this.#open(shard);
+    this.#opened.set(shard, opened);
+    const data = await opened;
+    if (offset + size <= data.size) return data;
+    throw new TensorProtoError(
+      "TRUNCATED",
+      `the data shard ${this.#nameOf(shard)} is cut short: expected at least ${offset + size} bytes, found ${data.size}; copy it again`,
+    );
   }
 }
 
 class Bundle {
-  readonly #shards = new Map<number, Promise<Data>>();
-  readonly #isPresent = new Map<number, boolean>();
+  readonly #slices: Finder;
+  #aliases: Promise<Map<string, string[]>> | undefined;
 
   constructor(
     readonly index: Table,
-    readonly shardCount: number,
-    readonly tree: Tree,
-    readonly prefix: string,
-  ) {}
-
-  #pathOf(shard: number): string {
-    return `${this.prefix}.data${shardSuffix(shard, this.shardCount)}`;
-  }
-
-  #findFault(shard: number): TensorProtoError | undefined {
-    const path = this.#pathOf(shard);
-    if (!this.#isPresent.has(shard)) this.#isPresent.set(shard, this.tree.kindOf(path) === "file");
-    if (this.#isPresent.get(shard)) return undefined;
-    return new TensorProtoError(
-      "NOT_FOUND",
-      `the data shard ${quote(split(path)[1])} is missing: put it beside the .index file, or pass the files together`,
-    );
-  }
-
-  async #openShard({ shard = 0, offset, size }: Row): Promise<Data> {
-    const fault = this.#findFault(shard);
-    if (fault) throw fault;
-    const path = this.#pathOf(shard);
-    if (!this.#shards.has(shard)) this.#shards.set(shard, this.tree.open(path));
-    const data = await (this.#shards.get(shard) as Promise<Data>);
-    const name = quote(split(path)[1]);
-    await refusePointer(data, name);
-    if (offset + size <= data.size) return data;
-    throw new TensorProtoError(
-      "TRUNCATED",
-      `the data shard ${name} is cut short: expected at least ${offset + size} bytes, found ${data.size}; copy it again`,
-    );
+    readonly shards: Shards,
+  ) {
+    this.#slices = new Finder(index, (block) => listBlock(block, true));
   }
 
   #loadOf(row: Row): Load {
     const { offset, size, checksum = 0 } = row;
     return async (dtype, shape, request) => {
       const { slice, maxBytes } = request;
-      const data = await this.#openShard(row);
-      const { number, array } = checkDType(dtype);
-      if (array === null) {
-        if (slice === undefined) checkSize(size, maxBytes);
-        checkSize(size, Math.max(maxBytes, 2 ** 31));
+      const data = await this.shards.holding(row);
+      const { number, bytesPerElement: width } = dtypeInfo(dtype);
+      if (width === null) {
+        checkSize(size, slice === undefined ? maxBytes : Math.max(maxBytes, 2 ** 31));
         const proto = convert(await data.read(offset, size), (wasm, input) =>
           wasm.bundleToProto(...input, number, shape, checksum),
         );
         return decode(proto, request);
       }
-      const stored = { data, offset, shape, width: widthOf(dtype) };
-      const bytes = await fetchElements(stored, slice, maxBytes);
+      const bytes = await fetchElements({ data, offset, shape, width }, slice, maxBytes);
       // The checksum is of the whole tensor.
       if (bytes.length === size) {
-        parse(bytes, (wasm, input) => {
-          wasm.checkBundleChecksum(...input, checksum);
-        });
+        parse(bytes, (wasm, input) => wasm.checkBundleChecksum(...input, checksum));
       }
-      return tensorOf(dtype, slice === undefined ? shape : sliceShape(slice, shape), bytes);
+      return tensorOf(dtype, shapeOfPart(slice, shape), bytes);
     };
   }
 
-  #loadOfSlice(key: string, spec: string): Load {
+  #loadOfSlice(key: string, slice: Slice): Load {
     return async (dtype, shape, request) => {
-      const value = await this.index.get(key, `the slice "${spec}"`);
-      const listing = parse(value, (wasm, input) => wasm.listBundleEntry(...input));
-      const row = rowsOf(listing, null)[0] as Row;
+      const { row } = (await this.#slices.find(key)) ?? {};
+      if (!row) throw notInTable(`the slice "${formatSlice(slice)}"`);
       if (row.error) throw row.error;
       if (row.dtype !== dtype || String(row.shape) !== String(shape) || row.parts) {
         throw new TensorProtoError(
           "SIZE_MISMATCH",
-          `expected ${dtype} [${shape.join(", ")}] in the slice "${spec}", found ${row.dtype} [${row.shape.join(", ")}]`,
+          `expected ${dtype} [${shape.join(", ")}] in the slice "${formatSlice(slice)}", found ${row.dtype} [${row.shape.join(", ")}]`,
         );
       }
       return this.#loadOf(row)(dtype, shape, request);
@@ -114,32 +132,51 @@ class Bundle {
 
   #entryOf(row: Row): Entry {
     const { session } = this.index.data;
-    if (!row.parts) {
-      const fault = this.#findFault(row.shard ?? 0);
-      if (fault) row.error ??= within(placeOf(row), fault) as TensorProtoError;
-      return new VariableEntry(session, row, this.#loadOf(row));
-    }
-    const stored = row.parts.map(({ key, spec }) => ({
-      slice: parseSlice(spec),
-      load: this.#loadOfSlice(key, spec),
+    if (!row.parts) return new LoadedEntry(session, row, this.#loadOf(row));
+    const stored = row.parts.map(({ key, slice }) => ({
+      slice,
+      load: this.#loadOfSlice(key, slice),
     }));
-    row.slices = structuredClone(stored.map(({ slice }) => slice));
-    return new VariableEntry(session, row, joined(stored));
+    row.slices = stored.map(({ slice }) => slice.map((extent) => ({ ...extent })));
+    return new LoadedEntry(session, row, joined(stored));
+  }
+
+  async #readAliases(): Promise<Map<string, string[]>> {
+    try {
+      const block = this.index.blockOf(inHex(OBJECT_GRAPH));
+      const rows = block ? rowsOf(listBlock(await this.index.read(block), false), null) : [];
+      const row = rows.find(({ name }) => name === OBJECT_GRAPH);
+      const options = { dtype: "string", maxBytes: MAX_OBJECT_GRAPH_BYTES } as const;
+      const [graph] = row ? (await this.#entryOf(row).read(options)).data : [];
+      if (graph) return readAliases(graph);
+    } catch (error) {
+      // The variables are whole without their names, and the graph's own entry tells of the fault.
+      if (!(error instanceof TensorProtoError) || error.code === "IO_ERROR") throw error;
+    }
+    return new Map();
   }
 
   async *list(): AsyncGenerator<Entry[]> {
     const { data, blocks } = this.index;
+    const aliases = await (this.#aliases ??= this.#readAliases());
+    const copies = new Copies();
     for (const block of blocks) {
-      const bytes = await this.index.read(block);
-      const listing = parse(bytes, (wasm, input) => wasm.listBundleBlock(...input));
+      const entries: Entry[] = [];
+      for (const row of rowsOf(listBlock(await this.index.read(block), false), null)) {
+        if (!row.parts) row.error ??= await this.shards.faultOf(row);
+        row.aliases = aliases.get(row.name)?.slice();
+        const entry = this.#entryOf(row);
+        copies.note(row, entry);
+        entries.push(entry);
+      }
       data.session.progress(block.offset + block.size, data.size);
-      yield rowsOf(listing, null).map((row) => this.#entryOf(row));
+      yield entries;
     }
     data.session.progress(data.size, data.size);
   }
 }
 
 export function openBundle(index: Table, shardCount: number, tree: Tree, path: string): Contents {
-  const bundle = new Bundle(index, shardCount, tree, path.replace(/\.index$/, ""));
+  const bundle = new Bundle(index, new Shards(tree, path.replace(INDEX, "$1"), shardCount));
   return { format: "checkpoint-v2", list: () => bundle.list() };
 }

@@ -1,18 +1,22 @@
 // Files that are one protobuf message, bare or in gRPC frames.
-import { quote, TensorProtoError } from "../../../errors.js";
+import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
+import type { Bindings } from "../../../generated/files.js";
+import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
 import { decodeSlice } from "../../../slices.js";
 import { decodeTensorInfo, type TensorInfo } from "../../../tensor-info.js";
-import { Data, type Session } from "../../io/data.js";
-import { MessageEntry, type Store } from "../../entry.js";
-import { within } from "../../faults.js";
-import type { Contents } from "../../file.js";
-import { unknownFormat } from "../../identify.js";
-import { type Frame, type MessageKind, MESSAGES, parse, part } from "../../module.js";
-import { type RawListing, type RawSignature, rowsOf } from "../../rows.js";
-import { compressionOf, inflateWhole } from "../../io/stream.js";
-import type { Entry, FileFormat, MetaGraph, Signature } from "../../types.js";
+import { MessageEntry, type Store } from "../../common/entry.js";
+import type { Findings } from "../../common/findings.js";
+import type { Contents } from "../../common/format.js";
+import { parse, part } from "../../common/module.js";
+import { unknownFormat } from "../../common/probe.js";
+import type { RawListing, RawSignature } from "../../common/raw.js";
+import { rowsOf } from "../../common/rows.js";
+import type { Entry, MetaGraph, Signature } from "../../common/types.js";
+import { compressionOf, inflateWhole } from "../../io/compression.js";
+import { Data } from "../../io/data.js";
+import type { Session } from "../../io/session.js";
 
-export type MessageFormat = FileFormat & MessageKind;
+type Frame = ReturnType<Bindings["readFrame"]>;
 
 /** protobuf's own limit. */
 const MAX_MESSAGE_BYTES = 2 ** 31 - 1;
@@ -49,13 +53,13 @@ function metaGraphsOf(bytes: Uint8Array, listing: RawListing): MetaGraph[] {
   }));
 }
 
-function guessFormat(bytes: Uint8Array): MessageFormat {
+function guessFormat(bytes: Uint8Array): MessageKind {
   const kind = MESSAGES[parse(bytes, (wasm, input) => wasm.identifyMessage(...input))];
-  if (kind === "unknown") throw unknownFormat();
-  return kind as MessageFormat;
+  if (kind === undefined || kind === "unknown") throw unknownFormat();
+  return kind;
 }
 
-function list(bytes: Uint8Array, format: MessageFormat): RawListing {
+function list(bytes: Uint8Array, format: MessageKind): RawListing {
   try {
     return parse(bytes, (wasm, input) => wasm.listMessage(...input, MESSAGES.indexOf(format)));
   } catch (error) {
@@ -64,9 +68,10 @@ function list(bytes: Uint8Array, format: MessageFormat): RawListing {
   }
 }
 
-interface Message extends Contents {
-  format: MessageFormat;
-  list(): Entry[][];
+export interface Message extends Contents {
+  format: MessageKind;
+  /** Its graph has variables, whose values lie in a checkpoint. */
+  hasVariables: boolean;
 }
 
 /** `record` numbers one of several messages. `base` is null if the user never saw these bytes. */
@@ -84,23 +89,29 @@ export function openMessage(
     session,
     lend: (range, use) => Promise.resolve(use(part(bytes, range))),
   };
-  const entries = rows.map((row) => new MessageEntry(store, Object.assign(row, { record })));
+  const entries: Entry[] = rows.map(
+    (row) => new MessageEntry(store, Object.assign(row, { record })),
+  );
   return {
     format,
     metaGraphs: metaGraphsOf(bytes, listing),
     modelSpec: listing.modelSpec,
     tensorInfo: format === "tensor-info" ? decodeTensorInfo(bytes) : undefined,
     tensorSlice: format === "tensor-slice" ? decodeSlice(bytes) : undefined,
-    list: () => [entries],
+    hasVariables: listing.hasVariables,
+    list(findings: Findings) {
+      findings.addUnlisted(listing.unlisted);
+      return [entries];
+    },
   };
 }
 
 /** The first frame says what the file is. If there are several, each one is a record. */
-export async function openFrames(data: Data, format?: MessageFormat): Promise<Contents> {
+export async function openFrames(data: Data, format?: MessageKind): Promise<Message> {
   const bytes = await readMessage(data);
   const frameAt = (offset: number): Frame =>
     parse(bytes, (wasm, input) => wasm.readFrame(...input, offset));
-  const openFrame = async (frame: Frame, as?: MessageFormat, record?: number): Promise<Message> => {
+  const openFrame = async (frame: Frame, as?: MessageKind, record?: number): Promise<Message> => {
     const stored = part(bytes, frame);
     if (!frame.isCompressed) {
       return openMessage(data.session, stored, as, { record, base: frame.offset });
@@ -117,12 +128,16 @@ export async function openFrames(data: Data, format?: MessageFormat): Promise<Co
     ...first,
     compression: start.isCompressed ? compressionOf(part(bytes, start)) : null,
     isStreamed: !isAlone,
-    async *list() {
-      yield* first.list();
+    async *list(findings) {
+      yield* first.list(findings);
+      if (isAlone) return;
+      findings.addRecords(1);
       for (let at = end, record = 1; at < bytes.length;) {
         const frame = frameAt(at);
         at = frame.offset + frame.size;
-        if (!frame.isTrailer) yield* (await openFrame(frame, first.format, record++)).list();
+        if (frame.isTrailer) continue;
+        yield* (await openFrame(frame, first.format, record++)).list(findings);
+        findings.addRecords(1);
       }
     },
   };

@@ -1,7 +1,11 @@
 // Text format and JSON, which are turned into the binary form and then read like any other file.
 import { type DescMessage, toBinary } from "@bufbuild/protobuf";
-import { TensorProtoError } from "../../../errors.js";
+import type { MessageKind } from "../../../generated/formats/protobuf/messages.js";
 import { invalid } from "../../../messages/errors.js";
+import {
+  ExampleSchema,
+  SequenceExampleSchema,
+} from "../../../messages/generated/tensorflow/example_pb.js";
 import {
   GraphDefSchema,
   MetaGraphDefSchema,
@@ -16,31 +20,46 @@ import { TensorProtoSchema } from "../../../messages/generated/tensorflow/tensor
 import { TensorSliceProtoSchema } from "../../../messages/generated/tensorflow/tensor_slice_pb.js";
 import { parseJson } from "../../../messages/json.js";
 import { readPasted } from "../../../messages/pasted.js";
-import { parseText } from "../../../messages/text.js";
+import { isWrapper, parseText } from "../../../messages/text.js";
+import { quote, TensorProtoError } from "../../../runtime/errors.js";
+import { notOurs, readHead, unknownFormat } from "../../common/probe.js";
 import type { Data } from "../../io/data.js";
-import type { Contents } from "../../file.js";
-import { readHead, unknownFormat } from "../../identify.js";
-import { type MessageFormat, openMessage } from "./message.js";
+import { type Message, openMessage } from "./message.js";
 
 /** The longest string that V8 can make, rounded down. */
 const MAX_TEXT_BYTES = 500 << 20;
 
 /** Of two that could have a field, the earlier one is tried first. */
-const SCHEMAS = new Map<MessageFormat, DescMessage>([
+const SCHEMAS = new Map<MessageKind, DescMessage>([
   ["tensor", TensorProtoSchema],
   ["tensor-info", TensorInfoSchema],
   ["tensor-slice", TensorSliceProtoSchema],
   ["predict-request", PredictRequestSchema],
   ["predict-response", PredictResponseSchema],
+  ["example", ExampleSchema],
+  ["sequence-example", SequenceExampleSchema],
   ["graph", GraphDefSchema],
   ["meta-graph", MetaGraphDefSchema],
   ["saved-model", SavedModelSchema],
 ]);
 
 /** After any comments and a Markdown fence: a JSON object's first key, or a field's name. */
-const FIRST_FIELD = /^(?:\s|#.*(?!.)|```[\w-]*(?![\w-]))*(?:\{\s*"(\w+)"|(\w+)\s*[:{<[])/;
+const FIRST_FIELD = /^(?:\s|#.*(?!.)|```[\w-]*(?![\w-]))*(?:\{\s*"([^"\n]{1,100})"|(\w+)\s*[:{<[])/;
 
-function candidatesFor(field: string): MessageFormat[] {
+const REST_BODY = "a body of TF Serving's REST API, whose arrays state no dtypes";
+
+/** Texts that lie beside models and hold no tensors that we could type, by their first field. */
+const OTHER_TEXTS = new Map([
+  ["item", "an object-detection label map, which holds only names and ids"],
+  ["model", "a pipeline's configuration"],
+  ["model_config_list", "a model server's configuration"],
+  ["model_checkpoint_path", "a note of the latest checkpoint: open its folder"],
+  ["instances", REST_BODY],
+  ["predictions", REST_BODY],
+  ["signature_name", REST_BODY],
+]);
+
+function candidatesFor(field: string): MessageKind[] {
   const owners = [...SCHEMAS]
     .filter(
       ([, { fields, proto }]) =>
@@ -48,11 +67,16 @@ function candidatesFor(field: string): MessageFormat[] {
         proto.reservedName.includes(field),
     )
     .map(([format]) => format);
+  if (owners.length === 0 && !isWrapper(field)) {
+    throw notOurs(
+      OTHER_TEXTS.get(field) ?? `text of some other kind, which starts with ${quote(field)}`,
+    );
+  }
   // A tensor or a TensorInfo is often copied along with the field around it.
   return [...new Set([...owners, "tensor", "tensor-info"] as const)];
 }
 
-function serialize(text: string, format: MessageFormat, isJson: boolean): Uint8Array {
+function serialize(text: string, format: MessageKind, isJson: boolean): Uint8Array {
   const schema = SCHEMAS.get(format);
   if (!schema || (isJson && /graph|model/.test(format))) {
     throw new TensorProtoError(
@@ -68,32 +92,50 @@ function serialize(text: string, format: MessageFormat, isJson: boolean): Uint8A
   }
 }
 
-export async function openText(data: Data, format?: MessageFormat): Promise<Contents> {
+function decodeText(bytes: Uint8Array): string {
+  try {
+    return readPasted(bytes);
+  } catch (error) {
+    if (!(error instanceof TensorProtoError) || error.code !== "WRONG_FORMAT") throw error;
+    // The advice for those who call a parser themselves is of no use to one who opens a file.
+    throw new TensorProtoError(
+      error.code,
+      "expected UTF-8 text, found other bytes; save the file as UTF-8",
+    );
+  }
+}
+
+export async function openText(data: Data, format?: MessageKind): Promise<Message> {
   const head = await readHead(data);
-  const [match, key, name] = FIRST_FIELD.exec(new TextDecoder().decode(head)) ?? [];
+  const start = new TextDecoder().decode(head);
+  const [match, key, name] = FIRST_FIELD.exec(start) ?? [];
   if (match === undefined && format === undefined) {
-    if (head.length === data.size) readPasted(head); // It names a wrong encoding.
+    if (head.length === data.size) decodeText(head); // It names a wrong encoding.
     throw unknownFormat("text that is neither protobuf text format nor a JSON message");
   }
+  const candidates = format ? [format] : candidatesFor(key ?? name ?? "");
+  // REST has these keys too, but arrays under them where a message has tensors.
+  const isRest = /^(in|out)puts$/.test(key ?? "") && !start.includes('"dtype"');
   if (data.size > MAX_TEXT_BYTES) {
     throw new TensorProtoError(
       "LIMIT_EXCEEDED",
       `the text has ${data.size} bytes; the limit is ${MAX_TEXT_BYTES}. Save it in binary form`,
     );
   }
-  const text = readPasted(await data.read(0, data.size));
+  const text = decodeText(await data.read(0, data.size));
   const isJson = text.trimStart().startsWith("{");
-  const faults: unknown[] = [];
-  for (const candidate of format ? [format] : candidatesFor(key ?? name ?? "")) {
+  const faults: TensorProtoError[] = [];
+  for (const candidate of candidates) {
     let bytes: Uint8Array;
     try {
       bytes = serialize(text, candidate, isJson);
     } catch (fault) {
+      if (!(fault instanceof TensorProtoError) || fault.code === "LIMIT_EXCEEDED") throw fault;
       faults.push(fault);
       continue;
     }
     const message = openMessage(data.session, bytes, candidate, { base: null });
     return { ...message, syntax: isJson ? "json" : "text" };
   }
-  throw faults[0];
+  throw isRest && format === undefined ? notOurs(REST_BODY) : (faults[0] as TensorProtoError);
 }

@@ -1,16 +1,26 @@
-import { decode } from "../codec.js";
-import type { TensorProtoError } from "../errors.js";
-import { checkDecodeOptions } from "../runtime/options.js";
-import type { DType, Slice, SliceLike, Tensor } from "../types.js";
-import type { Session } from "./io/data.js";
-import { within } from "./faults.js";
-import { convert, type Range } from "./module.js";
-import { type Description, placeOf, type Row, SOURCES } from "./rows.js";
+import { decode } from "../../codec.js";
+import { dtypeInfo } from "../../dtype-info.js";
+import { FORMS } from "../../generated/formats/common/listing.js";
+import { TensorProtoError, within } from "../../runtime/errors.js";
+import { checkDecodeOptions } from "../../runtime/options.js";
+import type { DType, Slice, Tensor } from "../../runtime/types.js";
+import { resolveSlice } from "../../slices.js";
+import type { Session } from "../io/session.js";
+import { convert } from "./module.js";
+import type { Range } from "./raw.js";
+import { type Description, placeOf, type Row } from "./rows.js";
 import type { Entry, EntrySource, ReadOptions } from "./types.js";
 
 export interface Request {
-  slice: SliceLike | undefined;
+  /** It fits the shape, and has an extent for each axis. */
+  slice: Slice | undefined;
   maxBytes: number;
+  strict: boolean;
+}
+
+function emptyTensor(dtype: DType, shape: number[]): Tensor {
+  const { arrayType } = dtypeInfo(dtype);
+  return { dtype, shape, data: arrayType ? new arrayType(0) : [] } as Tensor;
 }
 
 /** What every format's entries share. */
@@ -19,6 +29,8 @@ export abstract class BaseEntry implements Entry {
   readonly source: EntrySource;
   readonly dtype: DType | null;
   readonly shape: number[];
+  declare readonly aliases?: string[];
+  declare readonly file?: string;
   declare readonly record?: number;
   declare readonly step?: number;
   declare readonly wallTime?: number;
@@ -38,6 +50,7 @@ export abstract class BaseEntry implements Entry {
     this.dtype = from.dtype;
     this.shape = from.shape;
     // One by one, as a loop over the keys would take most of the time of a listing.
+    if (from.aliases !== undefined) this.aliases = from.aliases;
     if (from.record !== undefined) this.record = from.record;
     if (from.step !== undefined) this.step = from.step;
     if (from.wallTime !== undefined) this.wallTime = from.wallTime;
@@ -50,12 +63,24 @@ export abstract class BaseEntry implements Entry {
     if (from.error !== undefined) this.error = from.error;
   }
 
-  async read(options?: ReadOptions): Promise<Tensor> {
-    const { maxBytes } = checkDecodeOptions(options);
+  async read<D extends DType = DType>(options?: ReadOptions<D>): Promise<Tensor<D>> {
+    const { maxBytes, strict } = checkDecodeOptions(options);
     this.#session.check();
     if (this.error) throw this.error;
     try {
-      return await this.load({ slice: options?.slice, maxBytes });
+      const { dtype = this.dtype as DType, slice: asked } = options ?? {};
+      if (dtype !== this.dtype) {
+        throw new TensorProtoError(
+          "DTYPE_MISMATCH",
+          `expected dtype ${dtype}, found ${this.dtype}`,
+        );
+      }
+      if (asked === undefined) {
+        return (await this.load({ slice: undefined, maxBytes, strict })) as Tensor<D>;
+      }
+      const { slice, shape } = resolveSlice(asked, this.shape);
+      if (slice === null) return emptyTensor(dtype, shape) as Tensor<D>;
+      return { ...(await this.load({ slice, maxBytes, strict })), shape } as Tensor<D>;
     } catch (error) {
       // An offset would count from the start of bytes that the caller has not seen.
       throw within(placeOf(this), error, null);
@@ -74,25 +99,46 @@ export abstract class BaseEntry implements Entry {
   }
 }
 
+/** Reads a stored tensor of a known dtype and shape, or a part of it. */
+export type Load = (dtype: DType, shape: number[], request: Request) => Promise<Tensor>;
+
+/** A tensor that is not stored as a TensorProto. */
+export class LoadedEntry extends BaseEntry {
+  readonly #load: Load;
+  readonly #shape: number[];
+
+  constructor(session: Session, description: Description, load: Load) {
+    super(session, description);
+    this.#load = load;
+    this.#shape = [...description.shape];
+  }
+
+  protected override load(request: Request): Promise<Tensor> {
+    return this.#load(this.dtype as DType, this.#shape, request);
+  }
+}
+
 /** The bytes that rows point into. They are valid only while `use` runs. */
 export interface Store {
   readonly session: Session;
   lend<Result>(range: Range, use: (bytes: Uint8Array) => Result): Promise<Result>;
 }
 
-const PROTOS = new Set<EntrySource>(["tensor", "embedded", "const", "default", "input", "output"]);
+const PROTO = /* @__PURE__ */ FORMS.indexOf("proto");
 
 /** A tensor inside a protobuf message. */
 export class MessageEntry extends BaseEntry {
   readonly #store: Store;
   readonly #offset: number;
   readonly #size: number;
+  readonly #form: number;
 
   constructor(store: Store, row: Row) {
     super(store.session, row);
     this.#store = store;
     this.#offset = row.offset;
     this.#size = row.size;
+    this.#form = row.form;
   }
 
   #lend<Result>(use: (bytes: Uint8Array) => Result): Promise<Result> {
@@ -100,20 +146,12 @@ export class MessageEntry extends BaseEntry {
   }
 
   protected override load(request: Request): Promise<Tensor> {
-    const source = SOURCES.indexOf(this.source);
-    return this.#lend((bytes) =>
-      decode(
-        PROTOS.has(this.source)
-          ? bytes
-          : convert(bytes, (wasm, input) => wasm.rowToProto(...input, source)),
-        request,
-      ),
-    );
+    const restate = (bytes: Uint8Array): Uint8Array =>
+      convert(bytes, (wasm, input) => wasm.rowToProto(...input, this.#form));
+    return this.#lend((bytes) => decode(this.#form === PROTO ? bytes : restate(bytes), request));
   }
 
   protected override loadProto(): Promise<Uint8Array | null> {
-    return PROTOS.has(this.source)
-      ? this.#lend((bytes) => new Uint8Array(bytes))
-      : super.loadProto();
+    return this.#form === PROTO ? this.#lend((bytes) => new Uint8Array(bytes)) : super.loadProto();
   }
 }

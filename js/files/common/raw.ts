@@ -1,0 +1,35 @@
+// The shapes in which the C++ of src/formats/ gives and takes things.
+import type { ErrorCode } from "../../generated/tables.js";
+import type { CheckedSlice } from "../../runtime/check.js";
+import type { ModelSpec } from "./types.js";
+
+export interface Range {
+  offset: number;
+  size: number;
+}
+
+/** A slice of an array whose elements have `width` bytes. */
+export interface Selection {
+  shape: number[];
+  slice: CheckedSlice;
+  width: number;
+}
+
+export interface RawSignature {
+  name: string;
+  methodName: string;
+  inputs: (Range & { name: string })[];
+  outputs: (Range & { name: string })[];
+}
+
+export interface RawListing {
+  rows: Float64Array;
+  shapes: Float64Array;
+  texts: Uint8Array;
+  textEnds: Float64Array;
+  errors: { code: ErrorCode; message: string; offset?: number }[];
+  unlisted: { what: string; count: number; digest: number }[];
+  hasVariables: boolean;
+  metaGraphs: { tags: string[]; tensorflowVersion: string; signatures: RawSignature[] }[];
+  modelSpec?: ModelSpec;
+}

@@ -1,0 +1,138 @@
+// What the formats give to users.
+import type { TensorProtoError } from "../../runtime/errors.js";
+import type { DType, Slice, SliceLike, Tensor } from "../../runtime/types.js";
+import type { TensorInfo } from "../../tensor-info.js";
+
+export interface ReadOptions<D extends DType = DType> {
+  /** Refuse a tensor of any other dtype. Bare bytes, which state none, are read as this. */
+  dtype?: D;
+  /** Throw where the result would carry `warnings`. */
+  strict?: boolean;
+  /** Read only this part. Where the format allows, only the ranges that it needs are fetched. */
+  slice?: SliceLike;
+  /** The most memory that the result may take. 2 GiB by default. */
+  maxBytes?: number;
+}
+
+/** Where in its file a tensor comes from. */
+export type EntrySource =
+  | "tensor" // A TensorProto: a whole file, a record or a summary.
+  | "record" // A record of no known kind, as a scalar string.
+  | "feature" // A list in an Example, as a tensor of rank 1.
+  | "embedded" // A serialized tensor inside a bytes feature.
+  | "simple_value"
+  | "histo" // float64 [k, 3]: left edge, right edge, count.
+  | "image" // string [3]: width, height, the encoded image.
+  | "audio" // string [1, 2]: the encoded audio, an empty label.
+  | "const"
+  | "default"
+  | "variable"
+  | "input"
+  | "output"
+  | "array"
+  | "hparam"; // A hyperparameter, as a float64, string or bool scalar.
+
+/** One tensor in a file. It holds no values, and can be read until the file is closed. */
+export interface Entry {
+  /** Empty for a tensor that has none: a bare one, a record, an `.npy` array. */
+  readonly name: string;
+  /** The names that it had in the model, such as `sequential/hidden/kernel`; the best one first. */
+  readonly aliases?: string[];
+  /** In a folder, the path of its file, model or checkpoint. */
+  readonly file?: string;
+  readonly source: EntrySource;
+  /** `null` only if there is an `error`. */
+  readonly dtype: DType | null;
+  /** Empty if an `error` leaves it unknown. */
+  readonly shape: number[];
+  /** The record of a TFRecord file, or the message of a stream, from 0. */
+  readonly record?: number;
+  /** An event's step, or the position in a SequenceExample's feature list. */
+  readonly step?: number;
+  /** An event's time, in seconds since 1970. */
+  readonly wallTime?: number;
+  /** The position of an embedded tensor in its bytes list, an Example in its list, or a streamed message. */
+  readonly index?: number;
+  /** The library function that holds a constant. */
+  readonly function?: string;
+  /** The position in `file.metaGraphs`. */
+  readonly metaGraph?: number;
+  /** The signature that has this default. */
+  readonly signature?: string;
+  /** The TensorBoard plugin, stated with this value or an earlier one of its tag. */
+  readonly plugin?: string;
+  /** The parts that a partitioned variable is stored in. */
+  readonly slices?: Slice[];
+  /** Why this tensor cannot be read. Faults in the values show only when they are read. */
+  readonly error?: TensorProtoError;
+
+  read<D extends DType = DType>(options?: ReadOptions<D>): Promise<Tensor<D>>;
+  /** The TensorProto as it is stored, or `null` if the file keeps this tensor in another form. */
+  bytes(): Promise<Uint8Array | null>;
+}
+
+/** Narrows a name that several entries share. */
+export type EntryFilter = Partial<
+  Pick<
+    Entry,
+    "source" | "record" | "step" | "index" | "function" | "metaGraph" | "signature" | "file"
+  >
+>;
+
+export interface Signature {
+  name: string;
+  inputs: Record<string, TensorInfo>;
+  outputs: Record<string, TensorInfo>;
+  methodName: string;
+}
+
+export interface MetaGraph {
+  tags: string[];
+  /** Empty if it is not stated. */
+  tensorflowVersion: string;
+  /** Their defaults are entries of the file. */
+  signatures: Record<string, Signature>;
+}
+
+/** The model that a serving message names. */
+export interface ModelSpec {
+  name: string;
+  version?: number;
+  versionLabel?: string;
+  signature?: string;
+}
+
+/** Parts of one kind that a file holds, and that are not tensors. */
+export interface Unlisted {
+  /** Such as `operations`, `assets` or `features without a list`. */
+  readonly what: string;
+  readonly count: number;
+  /** A checksum of them all, to compare with another file's within one release. */
+  readonly digest: () => Promise<number>;
+}
+
+/** What is known of a file once all of it has been listed. */
+export interface FileSummary {
+  /** The number of records, if the file has records; in a folder, of all its files. */
+  readonly records?: number;
+  readonly unlisted: Unlisted[];
+  /** The files of a folder that are of no format that we read. */
+  readonly skipped: { file: string; reason: string }[];
+}
+
+/** What is known of a file once it is open. */
+export interface FileFacts {
+  /** How a protobuf message is written. `binary` for every other format. */
+  readonly syntax: "binary" | "text" | "json";
+  readonly compression: "gzip" | "zlib" | null;
+  /** Of a SavedModel or a MetaGraphDef. Model metadata has one, without tags. */
+  readonly metaGraphs: MetaGraph[];
+  /** Of a serving message. */
+  readonly modelSpec?: ModelSpec;
+  /** The content of a `tensor-info` file. */
+  readonly tensorInfo?: TensorInfo;
+  /** The content of a `tensor-slice` file. */
+  readonly tensorSlice?: Slice;
+  /** Why this may not be all that was meant. A folder adds its files' as it lists them. */
+  readonly warnings: string[];
+}

@@ -1,0 +1,33 @@
+// One tensor as the content of a file, in any format that the registry can write it in.
+import type { EncodeOptions } from "../codec.js";
+import { unexpected } from "../runtime/errors.js";
+import type { Tensor } from "../runtime/types.js";
+import { REGISTRY } from "./formats/index.js";
+
+export interface ExportFormat {
+  /** Such as `pb`, `json`, `text`, `npy` or `csv`. */
+  readonly name: string;
+  /** With their dots. The usual one comes first. */
+  readonly extensions: readonly string[];
+  readonly isText: boolean;
+  /** Whether it holds a TensorProto, and so takes `storage`. */
+  readonly isProto: boolean;
+}
+
+const EXPORTS = REGISTRY.flatMap((row) => row.exports ?? []);
+
+/** The formats that hold one tensor. */
+export const EXPORT_FORMATS: readonly ExportFormat[] = EXPORTS.map(
+  ({ name, extensions, isText, isProto }) => ({ name, extensions, isText, isProto }),
+);
+
+/** The content of a file that holds one tensor: a string if the format is text, or else bytes. */
+export async function exportTensor(
+  tensor: Tensor,
+  format: string,
+  options: EncodeOptions = {},
+): Promise<string | Uint8Array> {
+  const found = EXPORTS.find(({ name }) => name === format);
+  if (!found) unexpected(`format as one of ${EXPORTS.map(({ name }) => name).join(", ")}`, format);
+  return found.encode(tensor, options);
+}

@@ -1,0 +1,38 @@
+// The real names of an object-based checkpoint's variables.
+import { parse } from "../../common/module.js";
+import { originals } from "../../common/names.js";
+import type { Row } from "../../common/rows.js";
+import type { Entry } from "../../common/types.js";
+
+export const OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH";
+
+/** A Keras 3 export saves each variable once more under this. */
+const COPIES = "_all_variables/";
+
+/** For each key its names, the best one first. */
+export function readAliases(objectGraph: Uint8Array): Map<string, string[]> {
+  const aliases = new Map<string, string[]>();
+  for (const { key, name } of parse(objectGraph, (wasm, input) => wasm.readAliases(...input))) {
+    const names = aliases.get(key) ?? [];
+    if (!names.includes(name)) aliases.set(key, [...names, name]);
+  }
+  return aliases;
+}
+
+/** Pairs the copies in a Keras 3 export with the variables of the same name and checksum. */
+export class Copies {
+  readonly #waiting = new Map<string, Entry[]>();
+
+  /** The copies come first, as their keys sort so. */
+  note(row: Row, entry: Entry): void {
+    if (!row.aliases || row.parts) return;
+    const identity = JSON.stringify([row.aliases[0], row.dtype, row.shape, row.checksum]);
+    const copies = this.#waiting.get(identity);
+    if (row.name.startsWith(COPIES)) {
+      this.#waiting.set(identity, [...(copies ?? []), entry]);
+      return;
+    }
+    const copy = copies?.shift();
+    if (copy) originals.set(copy, entry);
+  }
+}

@@ -1,0 +1,92 @@
+// Files that are one protobuf message: binary, in gRPC frames, in text format or as JSON.
+import { encode } from "../../../codec.js";
+import type { MessageKind } from "../../../generated/formats/protobuf/messages.js";
+import { escapeControls } from "../../../runtime/errors.js";
+import { type Context, type Format, SURE, type TensorExport } from "../../common/format.js";
+import { parse } from "../../common/module.js";
+import { looksLikeText, type Probe } from "../../common/probe.js";
+import type { Data } from "../../io/data.js";
+import { type Message, openFrames, openMessage, readMessage } from "./message.js";
+import { withVariables } from "./variables.js";
+
+const LINE_FEED = 0x0a;
+
+/** A short message that is mostly a name can look like text, as field 1's tag is a line feed. */
+function isText({ head }: Probe): boolean {
+  if (!looksLikeText(head)) return false;
+  return head[0] !== LINE_FEED || !parse(head, (wasm, input) => wasm.isPlainlyMessage(...input));
+}
+
+const isFramed = ({ head }: Probe): boolean =>
+  parse(head, (wasm, input) => wasm.startsFrame(...input));
+
+function sniff(probe: Probe): number {
+  if (isFramed(probe)) return SURE.probably;
+  const mayBe = isText(probe) || parse(probe.head, (wasm, input) => wasm.startsMessage(...input));
+  return mayBe ? SURE.possibly : SURE.not;
+}
+
+async function openAnyForm(data: Data, { probe, format }: Context): Promise<Message> {
+  const kind = format as MessageKind | undefined;
+  if (isText(probe)) return (await import("./text.js")).openText(data, kind);
+  if (isFramed(probe)) return openFrames(data, kind);
+  return openMessage(data.session, await readMessage(data), kind);
+}
+
+export async function open(data: Data, context: Context): Promise<Message> {
+  const message = await openAnyForm(data, context);
+  const isModel = message.format === "saved-model";
+  return isModel ? withVariables(message, context.tree, context.path) : message;
+}
+
+/** The escapes mean the same inside a string of JSON or of text format. */
+const safeText = (text: string): string => escapeControls(text, { keep: "\n" });
+
+const loadText = () => import("../../../messages/tensors.js");
+
+const EXPORTS: TensorExport[] = [
+  { name: "pb", extensions: [".pb", ".binpb"], isText: false, isProto: true, encode },
+  {
+    name: "json",
+    extensions: [".json"],
+    isText: true,
+    isProto: true,
+    encode: async (...args) => safeText(`${JSON.stringify((await loadText()).toJson(...args))}\n`),
+  },
+  {
+    name: "text",
+    extensions: [".pbtxt", ".txtpb", ".textproto", ".txt"],
+    isText: true,
+    isProto: true,
+    encode: async (...args) => safeText((await loadText()).toText(...args)),
+  },
+];
+
+/** Only all its bytes tell one message from another, so this row sniffs for those below too. */
+export const tensor: Format<readonly ["tensor"]> = {
+  names: ["tensor"],
+  sniff,
+  open,
+  exports: EXPORTS,
+};
+
+export const tensorParts: Format<readonly ["tensor-info", "tensor-slice"]> = {
+  names: ["tensor-info", "tensor-slice"],
+  open,
+};
+
+export const examples: Format<readonly ["example", "sequence-example"]> = {
+  names: ["example", "sequence-example"],
+  open,
+};
+
+export const graphs: Format<readonly ["graph", "meta-graph"]> = {
+  names: ["graph", "meta-graph"],
+  open,
+  // It lies beside a checkpoint, but has tensors of its own.
+  companions: (_, path) => Promise.resolve(path.endsWith(".meta") ? { parts: [] } : undefined),
+};
+
+export const servingMessages: Format<
+  readonly ["predict-request", "predict-response", "model-metadata"]
+> = { names: ["predict-request", "predict-response", "model-metadata"], open };

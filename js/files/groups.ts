@@ -1,0 +1,154 @@
+// Which files make up one model or checkpoint, and which of them a path stands for.
+import { quote, TensorProtoError } from "../runtime/errors.js";
+import type { Companions, Located } from "./common/format.js";
+import { REGISTRY } from "./formats/index.js";
+import type { ByteSource } from "./io/data.js";
+import { Session } from "./io/session.js";
+import { type Place, type Places, resolveSource } from "./io/sources.js";
+import { asFolder, split, type Tree, visibleNames, walk } from "./io/tree.js";
+
+/** This stops a cycle of links. */
+const MAX_DESCENT = 8;
+
+/** Files that are opened as one. `path` is the one that is read first. */
+export interface Group extends Place, Located, Required<Companions> {}
+
+function notThere({ tree, path }: Place): TensorProtoError {
+  const [folder, name] = split(path);
+  const hasShards = tree.list(folder).some((other) => other.startsWith(`${name}-0`));
+  const hint = hasShards ? `; for all the shards of a data set, give ${quote(`${name}-*`)}` : "";
+  return new TensorProtoError(
+    "NOT_FOUND",
+    `there is no file, folder or checkpoint prefix ${quote(path)}${hint}`,
+  );
+}
+
+/** The file to read first, or undefined for a folder that is not one model, checkpoint or file. */
+export async function locate({ tree, path }: Place, depth = 0): Promise<Located | undefined> {
+  for (const row of REGISTRY) {
+    const located = await row.locate?.(tree, path);
+    if (located) return located;
+  }
+  const kind = await tree.kindOf(path);
+  if (kind === undefined) {
+    // A server's own answer says more than that the file is not there.
+    if (tree.sourceOf(path) instanceof URL) await tree.open(path);
+    throw notThere({ tree, path });
+  }
+  if (kind !== "folder") return { path };
+  const [only, another] = visibleNames(tree, asFolder(path));
+  if (only === undefined || another !== undefined || depth >= MAX_DESCENT) return undefined;
+  return locate({ tree, path: asFolder(path) + only }, depth + 1);
+}
+
+async function companionsOf({ tree, path }: Place): Promise<Companions | undefined> {
+  for (const row of REGISTRY) {
+    // A fault in the file shows when it is opened.
+    const found = await row.companions?.(tree, path).catch((error: unknown) => {
+      if (!(error instanceof TensorProtoError)) throw error;
+    });
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Gathers files into groups, in the order of each one's first. A file that comes twice counts once. */
+async function gather(files: (Place & Located)[]): Promise<Group[]> {
+  const keyOf = (tree: Tree, path: string): string => {
+    const source = tree.sourceOf(path);
+    return source instanceof URL ? source.href : path;
+  };
+  const groups = new Map<string, Group>();
+  const parts = new Set<string>();
+  const extras = new Set<string>();
+  const leads = new Set<string>();
+  for (const file of files) {
+    const { tree, path } = file;
+    const key = keyOf(tree, path);
+    if (groups.has(key) || parts.has(key)) continue;
+    const found = await companionsOf(file);
+    groups.set(key, {
+      ...file,
+      name: found?.name ?? path,
+      parts: found?.parts ?? [],
+      extras: found?.extras ?? [],
+    });
+    if (found) leads.add(key);
+    for (const part of found?.parts ?? []) parts.add(keyOf(tree, part));
+    for (const extra of found?.extras ?? []) extras.add(keyOf(tree, extra));
+  }
+  const standsAlone = (key: string): boolean =>
+    !parts.has(key) && (leads.has(key) || !extras.has(key));
+  return [...groups].filter(([key]) => standsAlone(key)).map(([, group]) => group);
+}
+
+/** All that the places hold, folders at any depth. */
+export async function groupsIn(places: Place[]): Promise<Group[]> {
+  const files: (Place & Located)[][] = [];
+  for (const { tree, path } of places) {
+    const inside = (await tree.kindOf(path)) === "folder" ? await walk(tree, asFolder(path)) : [];
+    if (inside.length > 0) {
+      files.push(inside.map((each) => ({ tree, path: each })));
+    } else {
+      const located = await locate({ tree, path });
+      if (located) files.push([{ tree, ...located }]);
+    }
+  }
+  return gather(files.flat());
+}
+
+/** A group's name as seen from the folder that holds all that was given. */
+export function relativeName({ name, path }: Group, { base }: Places): string {
+  if (name.startsWith(base) && name !== base) return name.slice(base.length);
+  // A model that is that folder goes by the folder's own name.
+  return split(name)[1] || split(path)[1];
+}
+
+/** One file, or the files of one model or checkpoint. */
+export interface FileGroup<Item = string | URL> {
+  /** Its path from the folder that was given: a model's folder, a checkpoint's prefix, or the file. */
+  name: string;
+  /** What is read, starting with the file that is read first. `open` takes the list as it is. */
+  files: Item[];
+  /** What else belongs to it, such as a SavedModel's assets. */
+  extras: Item[];
+  /** Whether this is what `open` gives for the same source, as the latest checkpoint of a folder is. */
+  isDefault: boolean;
+}
+
+/** Sorts all the files of a source into what can each be opened. It opens none of them. */
+export function groupFiles<Item extends File | ByteSource>(
+  source: Iterable<Item>,
+): Promise<FileGroup<Item>[]>;
+export function groupFiles(source: string | URL | Iterable<string | URL>): Promise<FileGroup[]>;
+export async function groupFiles(source: unknown): Promise<FileGroup<unknown>[]> {
+  const session = new Session();
+  try {
+    const resolved = await resolveSource(session, source);
+    const groups = await groupsIn(resolved.places);
+    const [only, another] = resolved.places;
+    // If that is a fault, `open` gives nothing, but each group can still be opened.
+    const chosen = only && !another ? await locate(only).catch(() => undefined) : undefined;
+    const described: FileGroup<unknown>[] = [];
+    for (const group of groups) {
+      const { tree, path, parts, extras } = group;
+      described.push({
+        name: relativeName(group, resolved),
+        files: [tree.sourceOf(path), ...(await present(tree, parts))],
+        extras: await present(tree, extras),
+        isDefault: groups.length === 1 || chosen?.path === path,
+      });
+    }
+    return described;
+  } finally {
+    await session.close();
+  }
+}
+
+async function present(tree: Tree, paths: string[]): Promise<unknown[]> {
+  const sources: unknown[] = [];
+  for (const path of paths) {
+    if ((await tree.kindOf(path)) === "file") sources.push(tree.sourceOf(path));
+  }
+  return sources;
+}

@@ -1,0 +1,2 @@
+// @generated from src/formats/common/limits.h by `npm run build`. Do not edit.
+export const MAX_SLICES = 16384;

@@ -1,0 +1,13 @@
+// A TensorProto on its own.
+#pragma once
+
+#include "formats/common/listing.h"
+
+namespace tensorproto {
+
+Status ListTensor(MessageView tensor, Row place, Listing& listing);
+
+// Whether the bytes are a whole, sound TensorProto that nothing else would be by chance.
+bool IsPlainlyTensor(MessageView message);
+
+}  // namespace tensorproto
