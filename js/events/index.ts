@@ -1,1 +1,10 @@
-export {};
+export { followEvents } from "./follow.js";
+export type { EventEntry } from "./follow.js";
+export { readHparams } from "./hparams.js";
+export type { Hparams, RunHparams } from "./hparams.js";
+export type { LogOptions } from "./logs.js";
+export { readScalars } from "./scalars.js";
+export type { ReadScalarsOptions, Series } from "./scalars.js";
+export type { FollowOptions } from "./tail.js";
+export { createSummaryWriter } from "./writer.js";
+export type { SummaryWriter } from "./writer.js";

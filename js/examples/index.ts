@@ -1,1 +1,18 @@
-export {};
+export { decodeExample, decodeSequenceExample } from "./decode.js";
+export { encodeExample, encodeExamples, encodeSequenceExample } from "./encode.js";
+export { inferFeatures } from "./infer.js";
+export type { InferFeaturesOptions } from "./infer.js";
+export { parseExamples, transferables } from "./parse.js";
+export { readExamples } from "./read.js";
+export type { ReadExamplesOptions } from "./read.js";
+export type {
+  Batch,
+  Column,
+  EncodeExampleOptions,
+  Feature,
+  Features,
+  FeatureTensor,
+  FeatureValue,
+  Ragged,
+  SequenceExample,
+} from "./types.js";

@@ -27,4 +27,3 @@ export * from "./records/index.js";
 export type { OpenOptions, TensorFile } from "./types.js";
 export { weightsOf } from "./weights.js";
 export type { Weight } from "./weights.js";
-export { writeRecords } from "./write.js";

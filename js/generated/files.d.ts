@@ -33,7 +33,6 @@ export interface Bindings {
   measureBatch(bytes: Handle, size: number, isStream: boolean): { size: number; count: number; nextSize: number };
   guessRecords(bytes: Handle, size: number): number;
   listRecords(bytes: Handle, size: number, isStream: boolean, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
-  writeRecords(firstArray: Handle, sizes: Handle, count: number): Handle;
 }
 
 export default function instantiate(settings: object): Bindings;

@@ -4,6 +4,7 @@
 
 #include "formats/common/crc32c.h"
 #include "formats/tfrecord/list.h"
+#include "formats/tfrecord/scan.h"
 #include "listed.h"
 #include "native_host.h"
 
@@ -36,14 +37,17 @@ void CheckCrc(std::string_view bytes) {
 void WriteAndRead(std::string_view bytes) {
   constexpr size_t kMaxRecords = 256;
   Reader reader = ReaderOf(bytes);
-  std::vector<Payload> payloads;
-  for (Range last; last.end() < bytes.size() && payloads.size() < kMaxRecords;) {
+  std::vector<uint32_t> sizes;
+  std::string laid_out;
+  for (Range last; last.end() < bytes.size() && sizes.size() < kMaxRecords;) {
     if (!ReadDelimited(reader, {last.end(), bytes.size() - last.end()}, &last).ok()) break;
-    payloads.push_back({Hold(bytes.substr(last.offset, last.size)), last.size});
+    sizes.push_back(last.size);
+    laid_out.append(kRecordHeaderBytes, '\0').append(bytes.substr(last.offset, last.size));
+    laid_out.append(kRecordCrcBytes, '\0');
   }
-  Handle file = kNoHandle;
-  FUZZ_CHECK(WriteRecords(payloads, &file).ok());
-  FUZZ_CHECK(Read(BytesOf(file), Framing::kTfRecord) == payloads.size());
+  const Handle file = Hold(laid_out);
+  SealRecords(file, sizes);
+  FUZZ_CHECK(Read(BytesOf(file), Framing::kTfRecord) == sizes.size());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Files that are compressed as a whole, and the limit on what may be inflated from them.
 import { TensorProtoError } from "../../runtime/errors.js";
 import { allocate, type Data, joinBytes } from "./data.js";
+import { Inflater } from "./inflater.js";
 import { DataStream, type Stream } from "./stream.js";
 
 export type Compression = "gzip" | "zlib";
@@ -34,9 +35,11 @@ export function checkInflatedSize(
   );
 }
 
-export async function openStream(data: Data, isCompressed: boolean): Promise<Stream> {
-  const stored = new DataStream(data);
-  return isCompressed ? new (await import("./inflater.js")).Inflater(stored) : stored;
+export function openStream(data: Data, isCompressed: boolean): Promise<Stream> {
+  const openStored = (): Promise<Stream> => Promise.resolve(new DataStream(data));
+  return isCompressed
+    ? Promise.resolve(new Inflater(new DataStream(data), openStored))
+    : openStored();
 }
 
 export async function inflateWhole(data: Data, floor?: number): Promise<Uint8Array> {

@@ -1,87 +1,130 @@
-// gzip and zlib through pako. DecompressionStream stops after one gzip member, and drops the bytes
-// before a fault.
-import {
-  Z_BUF_ERROR,
-  Z_NO_FLUSH,
-  Z_OK,
-  Z_STREAM_END,
-  zlibInflate,
-  zlibInflateInit2,
-  zlibInflateReset,
-  ZStream,
-} from "pako";
-import { TensorProtoError } from "../../runtime/errors.js";
+// gzip and zlib. The platform inflates several times faster than pako, but drops the bytes before a
+// fault, and may stop after one member. So it goes first, and if it fails or stops early, pako
+// reads the file again and takes over at the same byte.
+import type { TensorProtoError } from "../../runtime/errors.js";
 import { allocate } from "./data.js";
-import type { Stream } from "./stream.js";
+import { findNode } from "./node.js";
+import { Session } from "./session.js";
+import { type Chunks, ChunkStream, type Stream } from "./stream.js";
 
-const INPUT_BYTES = 1 << 18;
-/** The largest window, and either kind of header. */
-const WINDOW_BITS = 15 + 32;
+/** A browser inflates each piece whole, to up to a thousand times its size. */
+const BROWSER_PIECE_BYTES = 1 << 16;
+const NODE_PIECE_BYTES = 1 << 20;
+const MIN_QUICK_BYTES = 1 << 19;
+const SKIP_BYTES = 1 << 20;
+const GZIP_FIRST_BYTE = 0x1f;
+
+interface Platform {
+  output: Chunks;
+  /** After the output has ended: whether the input was all used. */
+  isComplete(): boolean;
+}
+
+async function* piecesOf(stored: Stream, size: number): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  for (let isFull = true; isFull;) {
+    const piece = allocate(size) as Uint8Array<ArrayBuffer>;
+    const filled = await stored.fill(piece);
+    if (filled > 0) yield piece.subarray(0, filled);
+    isFull = filled === size;
+  }
+}
+
+/** Node's zlib runs on another thread. Its DecompressionStream would go back and forth too often. */
+function inNode(node: NodeJS.Process, stored: Stream): Platform {
+  const options = { chunkSize: NODE_PIECE_BYTES, highWaterMark: 2 * NODE_PIECE_BYTES };
+  const engine = node.getBuiltinModule("node:zlib").createUnzip(options);
+  const pieces = piecesOf(stored, NODE_PIECE_BYTES);
+  // A failure also destroys the engine, and so comes out of its output.
+  node.getBuiltinModule("node:stream").pipeline(pieces, engine, () => undefined);
+  return {
+    output: engine,
+    isComplete: () => engine.writableEnded && engine.bytesWritten === stored.position,
+  };
+}
+
+async function inBrowser(stored: Stream): Promise<Platform> {
+  const pieces = piecesOf(stored, BROWSER_PIECE_BYTES);
+  const first = (await pieces.next()).value as Uint8Array<ArrayBuffer>;
+  const input = new ReadableStream<BufferSource>({
+    start: (queue) => queue.enqueue(first),
+    async pull(queue) {
+      const next = await pieces.next();
+      if (next.done) queue.close();
+      else queue.enqueue(next.value);
+    },
+  });
+  const engine = new DecompressionStream(first[0] === GZIP_FIRST_BYTE ? "gzip" : "deflate");
+  // It fails at any bytes after the first member.
+  return { output: input.pipeThrough(engine), isComplete: () => true };
+}
 
 export class Inflater implements Stream {
-  fault: TensorProtoError | undefined;
   readonly #stored: Stream;
-  readonly #input = allocate(INPUT_BYTES);
-  readonly #zlib = new ZStream();
-  #fetched = 0;
-  #isInMember = true;
+  readonly #reopen: (() => Promise<Stream>) | undefined;
+  #quick: { platform: Platform; stream: Stream } | undefined;
+  #exact: Stream | undefined;
+  #inflated = 0;
+  #isTried = false;
+  #isClosed = false;
 
-  constructor(stored: Stream) {
+  /** `reopen` gives the stored bytes again. Without it, pako does all the work. */
+  constructor(stored: Stream, reopen?: () => Promise<Stream>) {
     this.#stored = stored;
-    zlibInflateInit2(this.#zlib, WINDOW_BITS);
+    this.#reopen = reopen;
   }
 
   get position(): number {
-    return this.#fetched - this.#zlib.avail_in;
+    return (this.#exact ?? this.#stored).position;
+  }
+
+  get fault(): TensorProtoError | undefined {
+    return this.#exact?.fault;
   }
 
   async fill(target: Uint8Array): Promise<number> {
-    const zlib = this.#zlib;
-    zlib.output = target as Uint8Array<ArrayBuffer>;
-    zlib.next_out = 0;
-    zlib.avail_out = target.length;
-    while (zlib.avail_out > 0 && !this.fault) {
-      if (zlib.avail_in === 0) await this.#fetch();
-      if (this.#isInMember) this.#inflate();
-      else if (zlib.avail_in === 0) break;
-      else this.#startMember();
+    // The platform reads far ahead, which is a waste for a peek or a small file.
+    const isLong = this.#isTried || target.length >= MIN_QUICK_BYTES;
+    if (this.#reopen && !this.#exact && isLong) {
+      // Whatever went wrong will go wrong again below, where it can be told exactly.
+      const size = await this.#fillQuickly(target).catch(() => undefined);
+      if (size !== undefined) return size;
     }
-    return zlib.next_out;
+    return this.#isClosed ? 0 : (this.#exact ?? (await this.#startExact())).fill(target);
   }
 
-  close(): Promise<void> {
-    return this.#stored.close();
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#stored.close();
+    await this.#quick?.stream.close();
+    await this.#exact?.close();
   }
 
-  async #fetch(): Promise<void> {
-    const size = await this.#stored.fill(this.#input);
-    this.#zlib.input = this.#input;
-    this.#zlib.next_in = 0;
-    this.#zlib.avail_in = size;
-    this.#fetched += size;
+  async #fillQuickly(target: Uint8Array): Promise<number | undefined> {
+    if (!this.#quick) {
+      this.#isTried = true;
+      const node = findNode();
+      const platform = node ? inNode(node, this.#stored) : await inBrowser(this.#stored);
+      this.#quick = { platform, stream: new ChunkStream(new Session(), "", platform.output) };
+    }
+    const size = await this.#quick.stream.fill(target);
+    if (size < target.length && !this.#quick.platform.isComplete()) return undefined;
+    this.#inflated += size;
+    return size;
   }
 
-  /** As gzip does, this passes over the zeros that pad a file to a block size. */
-  #startMember(): void {
-    const zlib = this.#zlib;
-    for (; zlib.avail_in > 0 && zlib.input[zlib.next_in] === 0; zlib.avail_in--) zlib.next_in++;
-    this.#isInMember = zlib.avail_in > 0;
-    if (this.#isInMember) zlibInflateReset(zlib);
-  }
-
-  #inflate(): void {
-    const status = zlibInflate(this.#zlib, Z_NO_FLUSH);
-    if (status === Z_STREAM_END) this.#isInMember = false;
-    if (status === Z_STREAM_END || status === Z_OK) return;
-    const { msg } = this.#zlib;
-    const [code, problem] =
-      status === Z_BUF_ERROR
-        ? (["TRUNCATED", "is cut short"] as const)
-        : /(data|length) check/.test(msg)
-          ? (["CHECKSUM_MISMATCH", "fails its checksum"] as const)
-          : (["MALFORMED", `is damaged (${msg || "it needs a dictionary"})`] as const);
-    this.fault = new TensorProtoError(code, `the compressed data ${problem}: copy the file again`, {
-      offset: this.position,
-    });
+  async #startExact(): Promise<Stream> {
+    const { ExactInflater } = await import("./exact-inflater.js");
+    let stored = this.#stored;
+    if (this.#reopen && this.#isTried) {
+      await Promise.all([stored.close(), this.#quick?.stream.close()]);
+      stored = await this.#reopen();
+    }
+    const exact = (this.#exact = new ExactInflater(stored));
+    if (this.#isClosed) await exact.close();
+    const skipped = allocate(Math.min(SKIP_BYTES, this.#inflated));
+    for (let left = this.#inflated; left > 0 && !this.#isClosed; left -= SKIP_BYTES) {
+      await exact.fill(skipped.subarray(0, left));
+    }
+    return exact;
   }
 }

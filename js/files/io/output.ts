@@ -28,7 +28,7 @@ export interface Sink {
 /** Node writes less than 2 GiB at a time. */
 const MAX_WRITE = 1 << 30;
 
-function writeError(name: string, cause: unknown): TensorProtoError {
+export function writeError(name: string, cause: unknown): TensorProtoError {
   if (cause instanceof TensorProtoError) return cause;
   const { message = String(cause) } = Object(cause) as Partial<Error>;
   // A system's error reads "ENOSPC: no space left on device, write", and may name the draft.

@@ -43,7 +43,35 @@ inline v128_t Carried(const v128_t* at) {
   return wasm_v128_xor(wasm_v128_xor(near, far), *(at - kDistances[4]));
 }
 
+void Cancel(v128_t* first, size_t count) {
+  for (v128_t* at = first; at != first + count; ++at) *at = wasm_v128_xor(*at, Carried(at));
+}
+
+// The last kReach vectors take what the cancelled ones before `end` pass on, but are not cancelled
+// themselves, so they pass nothing on to one another.
+void CarryInto(v128_t* rest, v128_t* end) {
+  std::memset(end, 0, kReach * kVector);
+  for (size_t i = 0; i < kReach; ++i) rest[i] = wasm_v128_xor(rest[i], Carried(end + i));
+}
+
 }  // namespace
+
+bool Crc32c::CancelOut(uint8_t* bytes, size_t size) {
+  static_assert(kMargin >= (kReach + 1) * kVector);
+  Crc32c crc;
+  crc.state_ = 0;
+  if (size < 2 * kReach * kVector) return crc.Add(bytes, size).state_ == 0;
+  // Zeros at either end change nothing.
+  std::memset(bytes - kReach * kVector, 0, kReach * kVector);
+  std::memset(bytes + size, 0, kVector);
+  auto* vectors = reinterpret_cast<v128_t*>(bytes);
+  const size_t count = (size + kVector - 1) / kVector - kReach;
+  Cancel(vectors, count);
+  v128_t rest[kReach];  // NOLINT(*-avoid-c-arrays): keeps the vector attributes.
+  std::memcpy(rest, vectors + count, sizeof rest);
+  CarryInto(rest, vectors + count);
+  return crc.Add(rest, sizeof rest).state_ == 0;
+}
 
 Crc32c& Crc32c::Add(const void* bytes, size_t size) {
   const auto& table = kTables.of;
@@ -77,14 +105,12 @@ void Crc32c::AddLong(Handle array, Range& range) {
     // The state so far counts as part of the first four bytes.
     window[0] = wasm_v128_xor(window[0], wasm_u32x4_make(state_, 0, 0, 0));
     state_ = 0;
-    for (v128_t* at = window; at != window + count; ++at) *at = wasm_v128_xor(*at, Carried(at));
+    Cancel(window, count);
     std::memmove(buffer, buffer + count, kReach * kVector);
   }
-  // The rest are not cancelled, so they pass nothing on to one another.
-  std::memset(window, 0, kReach * kVector);
   v128_t* rest = window + kReach;
   take(rest, kReach);
-  for (size_t i = 0; i < kReach; ++i) rest[i] = wasm_v128_xor(rest[i], Carried(window + i));
+  CarryInto(rest, window);
   Add(rest, kReach * kVector);
 }
 

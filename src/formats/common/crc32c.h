@@ -15,9 +15,19 @@ class Crc32c {
   Crc32c& Add(Reader& reader, Range range);
 
   // As TensorFlow stores it: rotated and offset, so that data may hold checksums of its own.
-  uint32_t masked() const { return std::rotr(~state_, 15) + 0xa282ead8; }
+  uint32_t masked() const { return std::rotr(~state_, 15) + kMaskOffset; }
+
+  // The four bytes that bring the state back to zero after data with this masked checksum.
+  static uint32_t Canceller(uint32_t masked) { return ~std::rotl(masked - kMaskOffset, 15); }
+
+  // Whether some bytes take a state of zero to zero. It overwrites them, and up to kMargin bytes on
+  // either side. They must be aligned to 16.
+  static bool CancelOut(uint8_t* bytes, size_t size);
+  static constexpr size_t kMargin = 4096;
 
  private:
+  static constexpr uint32_t kMaskOffset = 0xa282ead8;
+
   // Takes all the whole vectors off the front of `range`.
   void AddLong(Handle array, Range& range);
 

@@ -4,16 +4,12 @@
 
 #include "base/limits.h"
 #include "formats/common/crc32c.h"
-#include "tensor/encode.h"
+#include "wire/fields.h"
 #include "wire/numbers.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 namespace {
 
-constexpr uint64_t kLengthBytes = 8;
-constexpr uint64_t kCrcBytes = 4;
-constexpr uint64_t kHeaderBytes = kLengthBytes + kCrcBytes;
 // Few enough that the host can drop their entries before its collector has to move them.
 constexpr uint64_t kMaxBatchRecords = 512;
 
@@ -30,16 +26,16 @@ Status ReadRecordHeader(Reader& reader, Framing framing, uint64_t offset, Record
     size = record->payload.size;
     record->end = record->payload.end();
   } else {
-    if (left < kHeaderBytes) return {};
+    if (left < kRecordHeaderBytes) return {};
     size = ReadFixed<uint64_t>(reader, offset);
-    if (Crc32c().Add(&size, kLengthBytes).masked() !=
-        ReadFixed<uint32_t>(reader, offset + kLengthBytes)) {
+    if (Crc32c().Add(&size, kRecordLengthBytes).masked() !=
+        ReadFixed<uint32_t>(reader, offset + kRecordLengthBytes)) {
       return FailAt(Code::kChecksumMismatch, offset,
                     "its length fails its checksum, so no later record can be found; the file is "
                     "damaged: copy or write it again");
     }
-    record->payload = {offset + kHeaderBytes, size};
-    record->end = record->payload.end() + kCrcBytes;
+    record->payload = {offset + kRecordHeaderBytes, size};
+    record->end = record->payload.end() + kRecordCrcBytes;
   }
   if (size <= kMaxEncodedBytes) return {};
   return FailAt(Code::kLimitExceeded, offset,
@@ -48,6 +44,11 @@ Status ReadRecordHeader(Reader& reader, Framing framing, uint64_t offset, Record
 
 bool HasSoundPayload(Reader& reader, Range payload) {
   return Crc32c().Add(reader, payload).masked() == ReadFixed<uint32_t>(reader, payload.end());
+}
+
+Status DamagedPayload(uint64_t offset) {
+  return FailAt(Code::kChecksumMismatch, offset,
+                "its data fails its checksum; the file is damaged: copy or write it again");
 }
 
 Status MeasureBatch(Reader& reader, Framing framing, Batch* batch) {
@@ -67,30 +68,10 @@ Status MeasureBatch(Reader& reader, Framing framing, Batch* batch) {
 }
 
 bool StartsWithSoundPayload(Reader& reader) {
-  if (reader.size() <= kHeaderBytes + kCrcBytes) return false;
+  if (reader.size() <= kRecordHeaderBytes + kRecordCrcBytes) return false;
   const auto size = ReadFixed<uint64_t>(reader, 0);
-  return size <= reader.size() - kHeaderBytes - kCrcBytes &&
-         HasSoundPayload(reader, {kHeaderBytes, size});
-}
-
-Status WriteRecords(std::span<const Payload> payloads, Handle* file) {
-  uint64_t total = 0;
-  for (const Payload& payload : payloads) {
-    TP_TRY(CheckEncodedSize(payload.size));
-    total += kHeaderBytes + payload.size + kCrcBytes;
-  }
-  Output out(ArrayType::kUint8, total);
-  const auto append = [&out](auto number) {
-    out.Append(reinterpret_cast<const uint8_t*>(&number), sizeof number);
-  };
-  for (const auto [array, size] : payloads) {
-    Reader reader(array, size);
-    append(size);
-    append(Crc32c().Add(&size, kLengthBytes).masked());
-    if (size != 0) out.Append(reader, {0, size});
-    append(Crc32c().Add(reader, {0, size}).masked());
-  }
-  return out.Finish(file);
+  return size <= reader.size() - kRecordHeaderBytes - kRecordCrcBytes &&
+         HasSoundPayload(reader, {kRecordHeaderBytes, size});
 }
 
 }  // namespace tensorproto

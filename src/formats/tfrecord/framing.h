@@ -1,14 +1,17 @@
 // Files that are one message after another: TFRecord, and length-delimited streams.
 #pragma once
 
-#include <span>
-
 #include "base/status.h"
 #include "wire/reader.h"
 
 namespace tensorproto {
 
 enum class Framing : uint8_t { kTfRecord, kDelimited };
+
+// A TFRecord is a length, its checksum, a payload and its checksum.
+inline constexpr uint32_t kRecordLengthBytes = 8;
+inline constexpr uint32_t kRecordCrcBytes = 4;
+inline constexpr uint32_t kRecordHeaderBytes = kRecordLengthBytes + kRecordCrcBytes;
 
 struct Record {
   Range payload;
@@ -19,6 +22,8 @@ struct Record {
 Status ReadRecordHeader(Reader& reader, Framing framing, uint64_t offset, Record* record);
 
 bool HasSoundPayload(Reader& reader, Range payload);
+// The failure for a record at `offset` that has none.
+Status DamagedPayload(uint64_t offset);
 
 // The whole records at the start of some bytes.
 struct Batch {
@@ -33,11 +38,5 @@ Status MeasureBatch(Reader& reader, Framing framing, Batch* batch);
 
 // Whether the bytes start with a record whose payload, at least, has the right checksum.
 bool StartsWithSoundPayload(Reader& reader);
-
-struct Payload {
-  Handle array;
-  uint64_t size;
-};
-Status WriteRecords(std::span<const Payload> payloads, Handle* file);
 
 }  // namespace tensorproto

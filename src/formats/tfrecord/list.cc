@@ -91,10 +91,8 @@ Status ListRecords(Reader& reader, Framing framing, MessageKind kind, bool may_d
       TP_TRY(ListRecord(kind, may_differ, {reader, record.payload}, place, listing));
       continue;
     }
-    TP_TRY(listing.AddBroken(
-        place.With(Source::kRecord, record.payload, Form::kString),
-        FailAt(Code::kChecksumMismatch, start,
-               "its data fails its checksum; the file is damaged: copy or write it again")));
+    TP_TRY(listing.AddBroken(place.With(Source::kRecord, record.payload, Form::kString),
+                             DamagedPayload(start)));
   }
   return {};
 }

@@ -1,8 +1,6 @@
 // What js/files/ calls to list records.
 #include <emscripten/bind.h>
 
-#include <vector>
-
 #include "bindings/listing.h"
 #include "formats/tfrecord/list.h"
 
@@ -42,26 +40,12 @@ Js<"RawListing"> ListBatch(Handle bytes, double size, bool is_stream, int kind, 
                      listing);
 }
 
-// The arrays have consecutive handles.
-Handle Write(Handle first_array, Handle sizes, double count) {
-  std::vector<double> lengths(Size(count));
-  if (!lengths.empty()) {
-    host::Read(sizes, {0, lengths.size() * sizeof(double)},
-               reinterpret_cast<uint8_t*>(lengths.data()));
-  }
-  std::vector<Payload> payloads;
-  payloads.reserve(lengths.size());
-  for (const double length : lengths) payloads.push_back({first_array++, Size(length)});
-  return ArrayFrom([&](Handle* file) { return WriteRecords(payloads, file); });
-}
-
 // @typescript
 EMSCRIPTEN_BINDINGS(record_lists) {
   emscripten::function("startsRecord", &IsRecord);
   emscripten::function("measureBatch", &Measure);
   emscripten::function("guessRecords", &FindRecordKind);
   emscripten::function("listRecords", &ListBatch);
-  emscripten::function("writeRecords", &Write);
 }
 
 }  // namespace

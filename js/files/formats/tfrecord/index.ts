@@ -47,7 +47,7 @@ async function guessFormat(file: RecordFile): Promise<RecordFormat> {
 }
 
 /** Older writers state a tag's plugin only with its first value. */
-function rememberPlugin(plugins: Map<string, string>, row: Row): void {
+export function rememberPlugin(plugins: Map<string, string>, row: Row): void {
   if (row.wallTime === undefined || row.source === "hparam") return;
   if (row.plugin === undefined) row.plugin = plugins.get(row.name);
   else plugins.set(row.name, row.plugin);

@@ -1,0 +1,30 @@
+import type { FileSource } from "../files/io/sources.js";
+import { inNaturalOrder } from "../files/io/tree.js";
+import { send } from "../files/records/arguments.js";
+import { callOnRows } from "../files/records/rows.js";
+import { events, type LogOptions, Logs } from "./logs.js";
+
+export type Hparams = Record<string, number | string | boolean>;
+
+export interface RunHparams {
+  run: string;
+  hparams: Hparams;
+}
+
+/** The hyperparameters of each run that has any. As in TensorBoard, a run's first set counts. */
+export async function readHparams(source: FileSource, options?: LogOptions): Promise<RunHparams[]> {
+  const runs = new Map<string, Hparams>();
+  await new Logs(source, options).read((run, rows) => {
+    const found = callOnRows(events, rows, (wasm, host) =>
+      wasm.findHparams(...send(host, [rows.bytes, rows.ranges])),
+    );
+    // Writers put a map's entries in any order.
+    const sorted = found?.sort((a, b) => (a.name < b.name ? -1 : 1));
+    if (sorted) runs.set(run, Object.fromEntries(sorted.map(({ name, value }) => [name, value])));
+    return found !== null;
+  });
+  return inNaturalOrder([...runs.keys()]).map((run) => ({
+    run,
+    hparams: runs.get(run) as Hparams,
+  }));
+}

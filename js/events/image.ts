@@ -1,0 +1,88 @@
+// The PNG files of an image summary.
+import { cast } from "../cast.js";
+import { joinBytes } from "../files/io/data.js";
+import { requireNode } from "../files/io/node.js";
+import { checkBytes, checkTensorTypes, isBytes } from "../runtime/check.js";
+import { TensorProtoError } from "../runtime/errors.js";
+import type { Bytes, Tensor } from "../runtime/types.js";
+
+export interface Images {
+  width: number;
+  height: number;
+  files: Uint8Array[];
+}
+
+const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+/** PNG's colour type for one to four channels. */
+const COLOUR_TYPES = [0, 4, 2, 6];
+const [WIDTH_AT, HEIGHT_AT] = [16, 20];
+
+function bigEndian(number: number): Uint8Array {
+  const bytes = new Uint8Array(4);
+  new DataView(bytes.buffer).setUint32(0, number);
+  return bytes;
+}
+
+function encodePng(
+  pixels: Uint8Array,
+  height: number,
+  width: number,
+  channels: number,
+): Uint8Array {
+  const zlib = requireNode().getBuiltinModule("node:zlib");
+  const chunk = (type: string, ...parts: Uint8Array[]): Uint8Array[] => {
+    const body = joinBytes([new TextEncoder().encode(type), ...parts]);
+    return [bigEndian(body.length - 4), body, bigEndian(zlib.crc32(body))];
+  };
+  // Each row starts with its filter, which is none.
+  const rowBytes = width * channels;
+  const rows = new Uint8Array(height * (1 + rowBytes));
+  for (let y = 0; y < height; y++) {
+    rows.set(pixels.subarray(y * rowBytes, (y + 1) * rowBytes), y * (1 + rowBytes) + 1);
+  }
+  const layout = Uint8Array.of(8, COLOUR_TYPES[channels - 1] as number, 0, 0, 0);
+  return joinBytes([
+    SIGNATURE,
+    ...chunk("IHDR", bigEndian(width), bigEndian(height), layout),
+    ...chunk("IDAT", zlib.deflateSync(rows)),
+    ...chunk("IEND"),
+  ]);
+}
+
+function fromPng(file: Uint8Array): Images {
+  if (file.length < HEIGHT_AT + 4 || SIGNATURE.some((byte, i) => file[i] !== byte)) {
+    throw new TensorProtoError(
+      "WRONG_FORMAT",
+      "expected a PNG file or a tensor, found other bytes",
+    );
+  }
+  const view = new DataView(file.buffer, file.byteOffset);
+  return { width: view.getUint32(WIDTH_AT), height: view.getUint32(HEIGHT_AT), files: [file] };
+}
+
+/** As `tf.summary.image` does, this takes floats from 0 to 1, and clips the rest. */
+function levelsOf(image: Tensor): Uint8Array {
+  const { kind } = checkTensorTypes(image).dtype;
+  if (kind === "signed" || kind === "unsigned") return cast(image, "uint8").data;
+  const { data, shape } = cast(image, "float32");
+  return cast({ dtype: "float32", shape, data: data.map((level) => level * 255.5) }, "uint8").data;
+}
+
+export function imagesOf(image: Bytes | Tensor): Images {
+  if (isBytes(image)) return fromPng(checkBytes(image));
+  const levels = levelsOf(image);
+  const { shape } = image;
+  const full = shape.length === 2 ? [1, ...shape, 1] : shape.length === 3 ? [1, ...shape] : shape;
+  const [count = 0, height = 0, width = 0, channels = 0] = full;
+  if (full.length !== 4 || levels.length === 0 || channels > COLOUR_TYPES.length) {
+    throw new TensorProtoError(
+      "INVALID_SHAPE",
+      `expected an image as [height, width], [height, width, 1 to 4 channels] or a batch of those, found [${shape.join(", ")}]`,
+    );
+  }
+  const size = levels.length / count;
+  const files = Array.from({ length: count }, (_, i) =>
+    encodePng(levels.subarray(i * size, (i + 1) * size), height, width, channels),
+  );
+  return { width, height, files };
+}

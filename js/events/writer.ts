@@ -1,0 +1,220 @@
+// Writes an event file that TensorBoard reads.
+import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
+import { encode } from "../codec.js";
+import { absolutePath, requireNode } from "../files/io/node.js";
+import { writeError } from "../files/io/output.js";
+import { frameRecords } from "../files/records/frame.js";
+import { checkObject, checkText } from "../runtime/check.js";
+import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
+import type { Bytes, Tensor } from "../runtime/types.js";
+import { tensor, type TensorValues } from "../tensor.js";
+import { stats } from "../values.js";
+import type { Hparams } from "./hparams.js";
+import { imagesOf } from "./image.js";
+
+/** Each call writes its event before it returns, so it outlives the process. */
+export interface SummaryWriter {
+  /** The event file. */
+  readonly path: string;
+  /** TensorBoard's scalars are float32. */
+  scalar(tag: string, value: number, step: number | bigint): void;
+  /** Counts the finite values in 30 equal buckets. */
+  histogram(tag: string, values: Tensor | TensorValues, step: number | bigint): void;
+  /** TensorBoard shows it as Markdown. */
+  text(tag: string, text: string, step: number | bigint): void;
+  /**
+   * A PNG file, or a tensor of `[height, width]`, `[height, width, channels]` or a batch of those:
+   * integers from 0 to 255, or floats from 0 to 1.
+   */
+  image(tag: string, image: Bytes | Tensor, step: number | bigint): void;
+  hparams(values: Readonly<Hparams>): void;
+  /** Waits until the events so far are on the disk, where they also outlive a power cut. */
+  flush(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const BUCKETS = 30;
+
+/** Adds fields to a message. */
+type Fields = (message: BinaryWriter) => unknown;
+
+const nested =
+  (number: number, ...parts: Fields[]): Fields =>
+  (message) => {
+    message.tag(number, WireType.LengthDelimited).fork();
+    for (const part of parts) part(message);
+    message.join();
+  };
+const text =
+  (number: number, value: string): Fields =>
+  (message) =>
+    message.tag(number, WireType.LengthDelimited).string(value);
+const double =
+  (number: number, value: number): Fields =>
+  (message) =>
+    message.tag(number, WireType.Bit64).double(value);
+
+const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5 };
+const SUMMARY = { value: 1 };
+const VALUE = { tag: 1, simpleValue: 2, tensor: 8, metadata: 9 };
+const METADATA = { pluginData: 1 };
+const PLUGIN_DATA = { name: 1, content: 2 };
+const HPARAMS_DATA = { sessionStart: 3 };
+const SESSION_START = { hparams: 1, startTime: 5 };
+const MAP_ENTRY = { key: 1, value: 2 };
+const ANY_VALUE = { number: 2, string: 3, bool: 4 };
+
+function forPlugin(plugin: string, value: Tensor, ...content: Fields[]): Fields {
+  const data = [text(PLUGIN_DATA.name, plugin), nested(PLUGIN_DATA.content, ...content)];
+  return (message) => {
+    message.tag(VALUE.tensor, WireType.LengthDelimited).bytes(encode(value));
+    nested(VALUE.metadata, nested(METADATA.pluginData, ...data))(message);
+  };
+}
+
+function hparam([name, value]: [string, unknown]): Fields {
+  let stored: Fields;
+  if (typeof value === "number") stored = double(ANY_VALUE.number, value);
+  else if (typeof value === "string") stored = text(ANY_VALUE.string, checkText(value, "a value"));
+  else if (typeof value === "boolean") {
+    stored = (message) => message.tag(ANY_VALUE.bool, WireType.Varint).bool(value);
+  } else unexpected(`${quote(name)} as a number, a string or a boolean`, value);
+  const key = text(MAP_ENTRY.key, checkText(name, "a name"));
+  return nested(SESSION_START.hparams, key, nested(MAP_ENTRY.value, stored));
+}
+
+/** The left edge, right edge and count of each bucket, as TensorBoard's own writer has them. */
+function bucketsOf(values: Tensor | TensorValues): Tensor {
+  const isTensor = "dtype" in Object(values);
+  const given = isTensor
+    ? (values as Tensor)
+    : tensor(values as TensorValues, { dtype: "float64" });
+  const { min, max, count, nans, infinities, histogram } = stats(given, { bins: BUCKETS });
+  const finite = count - nans - infinities;
+  const { edges, counts } = histogram;
+  const buckets = Array.from({ length: BUCKETS }, (_, i) =>
+    finite === 0
+      ? [0, 0, 0]
+      : min === max
+        ? [min, max, i === BUCKETS - 1 ? finite : 0]
+        : [edges[i], edges[i + 1], counts[i]],
+  );
+  return tensor(buckets as number[][], { dtype: "float64" });
+}
+
+function checkStep(step: unknown): bigint {
+  const isWhole =
+    typeof step === "bigint" ? BigInt.asIntN(64, step) === step : Number.isSafeInteger(step);
+  return isWhole ? BigInt(step as number) : unexpected("a step as an integer", step);
+}
+
+let filesStarted = 0;
+
+class EventFileWriter implements SummaryWriter {
+  readonly path: string;
+  readonly #fs = requireNode().getBuiltinModule("node:fs");
+  readonly #descriptor: number;
+  #size = 0;
+  #synced = Promise.resolve();
+  #closed: Promise<void> | undefined;
+
+  constructor(folder: string | URL) {
+    const node = requireNode();
+    const host = node.getBuiltinModule("node:os").hostname();
+    const { threadId } = node.getBuiltinModule("node:worker_threads");
+    // TensorBoard reads a run's files in the order of their names. The milliseconds keep that right
+    // after a quick restart.
+    const [seconds, milliseconds] = (Date.now() / 1000).toFixed(3).split(".");
+    const writer = [milliseconds, node.pid, threadId, filesStarted++].join(".");
+    const place = absolutePath(folder);
+    this.path = `${place}/events.out.tfevents.${seconds}.${host}.${writer}`;
+    this.#descriptor = this.#guarded(() => {
+      this.#fs.mkdirSync(place, { recursive: true });
+      return this.#fs.openSync(this.path, "wx");
+    });
+    this.#append(text(EVENT.fileVersion, "brain.Event:2"));
+  }
+
+  #guarded<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (cause) {
+      throw writeError(quote(this.path), cause);
+    }
+  }
+
+  #append(...parts: Fields[]): void {
+    if (this.#closed) {
+      throw new TensorProtoError("INVALID_ARGUMENT", "expected an open writer, found a closed one");
+    }
+    const event = new BinaryWriter();
+    for (const part of [double(EVENT.wallTime, Date.now() / 1000), ...parts]) part(event);
+    const record = frameRecords([event.finish()]);
+    this.#guarded(() => {
+      // After a write that failed midway, the next one goes over what it left.
+      for (let at = 0; at < record.length;) {
+        at += this.#fs.writeSync(this.#descriptor, record, at, record.length - at, this.#size + at);
+      }
+    });
+    this.#size += record.length;
+  }
+
+  #summary(tag: string, step: unknown, value: Fields): void {
+    const whole = checkStep(step);
+    this.#append(
+      (event) => event.tag(EVENT.step, WireType.Varint).int64(whole),
+      nested(EVENT.summary, nested(SUMMARY.value, text(VALUE.tag, checkText(tag, "a tag")), value)),
+    );
+  }
+
+  scalar(tag: string, value: number, step: number | bigint): void {
+    if (typeof value !== "number") unexpected("a scalar as a number", value);
+    this.#summary(tag, step, (message) =>
+      message.tag(VALUE.simpleValue, WireType.Bit32).float(Math.fround(value)),
+    );
+  }
+
+  histogram(tag: string, values: Tensor | TensorValues, step: number | bigint): void {
+    this.#summary(tag, step, forPlugin("histograms", bucketsOf(values)));
+  }
+
+  text(tag: string, value: string, step: number | bigint): void {
+    this.#summary(tag, step, forPlugin("text", tensor(checkText(value, "text"))));
+  }
+
+  image(tag: string, image: Bytes | Tensor, step: number | bigint): void {
+    const { width, height, files } = imagesOf(image);
+    const strings = tensor([String(width), String(height), ...files], { dtype: "string" });
+    this.#summary(tag, step, forPlugin("images", strings));
+  }
+
+  hparams(values: Readonly<Hparams>): void {
+    const entries = Object.entries(checkObject(values, "hyperparameters by name")).map(hparam);
+    const time = double(SESSION_START.startTime, Date.now() / 1000);
+    const start = nested(HPARAMS_DATA.sessionStart, ...entries, time);
+    this.#summary("_hparams_/session_start_info", 0, forPlugin("hparams", tensor(0), start));
+  }
+
+  flush(): Promise<void> {
+    const sync = (): Promise<void> =>
+      new Promise((resolve, reject) => {
+        this.#fs.fsync(this.#descriptor, (cause) => {
+          if (cause) reject(writeError(quote(this.path), cause));
+          else resolve();
+        });
+      });
+    return this.#closed ?? (this.#synced = this.#synced.then(sync, sync));
+  }
+
+  close(): Promise<void> {
+    return (this.#closed ??= this.flush().finally(() => {
+      this.#fs.closeSync(this.#descriptor);
+    }));
+  }
+}
+
+/** Starts a new event file in a folder, which is made if need be. It needs a file system. */
+export function createSummaryWriter(folder: string | URL): SummaryWriter {
+  if (typeof folder !== "string" && !(folder instanceof URL)) unexpected("a folder's path", folder);
+  return new EventFileWriter(folder);
+}

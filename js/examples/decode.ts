@@ -1,0 +1,110 @@
+// Decodes one Example or SequenceExample.
+import { checkRecordSize } from "../files/records/frame.js";
+import { LIST_KINDS } from "../generated/formats/example/reader.js";
+import { UINT32 } from "../runtime/arrays.js";
+import { checkBytes } from "../runtime/check.js";
+import type { Host } from "../runtime/host.js";
+import type { Bytes, NumericArray } from "../runtime/types.js";
+import { put } from "./features.js";
+import { examples } from "./module.js";
+import type { FeatureTensor, SequenceExample } from "./types.js";
+import { unpack } from "./values.js";
+
+/** The words of a DecodedFeature, in src/formats/example/decode.h. */
+const [KEY_OFFSET, KEY_SIZE, KIND, DATA, OFFSETS, STEPS, WORDS] = [0, 1, 2, 3, 4, 5, 6];
+const ABSENT = 2 ** 32 - 1;
+const DTYPES_BY_KIND = { none: undefined, bytes: "string", float: "float32", int64: "int64" };
+const DTYPES = /* @__PURE__ */ LIST_KINDS.map((kind) => DTYPES_BY_KIND[kind]);
+
+/** Records repeat their names, and decoding one takes longer than decoding its values. */
+const recentNames = /* @__PURE__ */ new Array<string>(1024).fill("");
+
+function nameAt(input: Uint8Array, offset: number, size: number, host: Host): string {
+  let hash = 0;
+  for (let i = 0; i < size; i++) hash = (Math.imul(hash, 31) + (input[offset + i] as number)) | 0;
+  const slot = hash & (recentNames.length - 1);
+  const recent = recentNames[slot] as string;
+  let isSame = recent.length === size;
+  for (let i = 0; isSame && i < size; i++) isSame = recent.charCodeAt(i) === input[offset + i];
+  if (isSame) return recent;
+  const name = host.text(new Uint8Array(input.subarray(offset, offset + size)));
+  // Only in ASCII is each byte its character.
+  if (name.length === size) recentNames[slot] = name;
+  return name;
+}
+
+function listAt(words: Float64Array, at: number, host: Host): FeatureTensor | null {
+  const dtype = DTYPES[words[at + KIND] as number];
+  if (dtype === undefined) return null;
+  const array = host.value(words[at + DATA] as number) as NumericArray;
+  const offsets = words[at + OFFSETS] as number;
+  const data =
+    dtype !== "string"
+      ? array
+      : offsets === ABSENT
+        ? [array]
+        : unpack(array as Uint8Array, host.value(offsets) as Int32Array);
+  return { dtype, shape: [data.length], data } as FeatureTensor;
+}
+
+/** A record as it is stored, with `null` for a feature that has no list. */
+export interface StoredExample {
+  context: Record<string, FeatureTensor | null>;
+  featureLists: Record<string, (FeatureTensor | null)[]>;
+  hasNull: boolean;
+}
+
+export function decodeStored(bytes: Bytes, isSequence: boolean): StoredExample {
+  const input = checkBytes(bytes);
+  checkRecordSize(input);
+  return examples.call((wasm, host) => {
+    let at = wasm.decode(host.hold(input), input.length, isSequence) >>> 2;
+    const words = host.heapOf(UINT32);
+    const stored: StoredExample = { context: {}, featureLists: {}, hasNull: false };
+    for (; words[at + KIND] !== ABSENT; at += WORDS) {
+      const offset = words[at + KEY_OFFSET] as number;
+      const name = nameAt(input, offset, words[at + KEY_SIZE] as number, host);
+      const stepCount = words[at + STEPS] as number;
+      if (stepCount === ABSENT) {
+        const list = listAt(words, at, host);
+        stored.hasNull ||= list === null;
+        put(stored.context, name, list);
+        continue;
+      }
+      const steps = new Array<FeatureTensor | null>(stepCount);
+      for (let step = 0; step < stepCount; step++) steps[step] = listAt(words, (at += WORDS), host);
+      put(stored.featureLists, name, steps);
+    }
+    return stored;
+  });
+}
+
+/** To TensorFlow, a feature with no list is a missing one. */
+function listsOf({ context, hasNull }: StoredExample): Record<string, FeatureTensor> {
+  const lists = hasNull
+    ? Object.fromEntries(Object.entries(context).filter(([, list]) => list !== null))
+    : context;
+  return lists as Record<string, FeatureTensor>;
+}
+
+/** Decodes a `tf.train.Example`. A feature that has no list, and so no dtype, is left out. */
+export function decodeExample(bytes: Bytes): Record<string, FeatureTensor> {
+  return listsOf(decodeStored(bytes, false));
+}
+
+function emptyList(dtype: FeatureTensor["dtype"]): FeatureTensor {
+  const data = { string: [], float32: new Float32Array(0), int64: new BigInt64Array(0) }[dtype];
+  return { dtype, shape: [0], data } as FeatureTensor;
+}
+
+/** Decodes a `tf.train.SequenceExample`. A step that has no list is an empty one like the others. */
+export function decodeSequenceExample(bytes: Bytes): SequenceExample {
+  const stored = decodeStored(bytes, true);
+  const featureLists: SequenceExample["featureLists"] = {};
+  for (const [name, steps] of Object.entries(stored.featureLists)) {
+    const dtype = steps.find((step) => step !== null)?.dtype ?? "string";
+    const lists = steps.map((step) => step ?? emptyList(dtype));
+    put(featureLists, name, lists);
+  }
+  return { context: listsOf(stored), featureLists };
+}

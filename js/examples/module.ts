@@ -1,0 +1,4 @@
+import instantiate from "../generated/examples.js";
+import { Module } from "../runtime/module.js";
+
+export const examples = /* @__PURE__ */ new Module(instantiate);

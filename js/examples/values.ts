@@ -1,0 +1,210 @@
+// Turns whatever stands for a feature's values into one flat array.
+import { allocate } from "../files/io/data.js";
+import {
+  ARRAY_TYPES,
+  type ArrayType,
+  countOf,
+  DTYPE_LIST,
+  type DTypeRow,
+  typedArrayName,
+} from "../runtime/arrays.js";
+import {
+  checkBytes,
+  checkDepth,
+  checkDType,
+  checkShape,
+  checkString,
+  checkTensorTypes,
+  isBytes,
+} from "../runtime/check.js";
+import { describe, TensorProtoError, unexpected } from "../runtime/errors.js";
+import { copyShort, MAX_SHORT_COPY } from "../runtime/short-copy.js";
+import type { NumericArray } from "../runtime/types.js";
+import { isInteger } from "./features.js";
+
+export interface Flat {
+  dtype: DTypeRow;
+  /** The numbers, or the bytes of all the strings. */
+  data: NumericArray;
+  offsets?: Int32Array;
+  count: number;
+  /** If the value states one. */
+  shape?: number[];
+}
+
+const isText = (dtype: DTypeRow | undefined): boolean => dtype?.kind === "string";
+/** Whether the entries of its array are its values, rather than bits or parts. */
+const isPlain = (dtype: DTypeRow): boolean => isInteger(dtype) || dtype.kind === "float";
+
+/** Joins byte arrays, and says where each starts and the last ends. */
+export function pack(strings: readonly Uint8Array[]): { data: Uint8Array; offsets: Int32Array } {
+  const offsets = new Int32Array(strings.length + 1);
+  let size = 0;
+  for (let i = 0; i < strings.length; i++) {
+    offsets[i + 1] = size += (strings[i] as Uint8Array).length;
+  }
+  if (size >= 2 ** 31) {
+    throw new TensorProtoError(
+      "LIMIT_EXCEEDED",
+      `expected less than 2 GiB at a time, found ${size} bytes`,
+    );
+  }
+  if (strings.length === 1) return { data: strings[0] as Uint8Array, offsets };
+  const data = allocate(size);
+  const view = new DataView(data.buffer);
+  for (let i = 0; i < strings.length; i++) {
+    const string = strings[i] as Uint8Array;
+    if (string.length > MAX_SHORT_COPY) data.set(string, offsets[i]);
+    else copyShort(string, string.length, view, offsets[i] as number);
+  }
+  return { data, offsets };
+}
+
+export function fromStrings(strings: readonly Uint8Array[], shape?: number[]): Flat {
+  return { dtype: checkDType("string"), ...pack(strings), count: strings.length, shape };
+}
+
+/** Refuses any change but the rounding of floats. */
+function fromNumbers(values: ArrayLike<unknown>, dtype: DTypeRow, shape?: number[]): Flat {
+  const parts = dtype.kind === "complex" ? 2 : 1;
+  const data = new (ARRAY_TYPES[dtype.type] as ArrayType)(values.length * parts);
+  const slots = data as Record<number, number | bigint>;
+  const limit = 2 ** (dtype.kind === "signed" ? dtype.bits - 1 : dtype.bits);
+  const isBig = dtype.array?.startsWith("Big");
+  for (let i = 0; i < values.length; i++) {
+    const given = values[i];
+    const value = typeof given === "boolean" ? Number(given) : given;
+    let fits = typeof value === "number" || typeof value === "bigint";
+    if (fits && isBig) {
+      fits = typeof value === "bigint" || Number.isSafeInteger(value);
+      if (fits) fits = (slots[i] = BigInt(value as number)) === slots[i];
+    } else if (fits) {
+      const number = (slots[i * parts] = Number(value));
+      if (dtype.kind === "smallFloat") fits = Object.is(number, 0);
+      else if (isInteger(dtype)) fits = slots[i] === number && number >= -limit && number < limit;
+    }
+    if (fits) continue;
+    const expected =
+      dtype.kind === "smallFloat"
+        ? `a tensor of ${dtype.name}`
+        : `values that ${dtype.name} can hold`;
+    unexpected(expected, given, "INVALID_VALUE");
+  }
+  return { dtype, data, count: values.length, shape };
+}
+
+function convert(flat: Flat, wanted: DTypeRow | undefined): Flat {
+  const { dtype, data, shape } = flat;
+  if (wanted === undefined || wanted === dtype) return flat;
+  if (isPlain(dtype) && !isText(wanted)) return fromNumbers(data, wanted, shape);
+  throw new TensorProtoError("DTYPE_MISMATCH", `expected ${wanted.name}, found ${dtype.name}`);
+}
+
+function checkCount(flat: Flat): Flat {
+  const { shape = [], count } = flat;
+  if (countOf(shape) === count) return flat;
+  throw new TensorProtoError(
+    "SIZE_MISMATCH",
+    `expected ${countOf(shape)} values for shape [${shape.join(", ")}], found ${count}`,
+  );
+}
+
+const lengthOf = (data: NumericArray, { kind }: DTypeRow): number =>
+  kind === "complex" ? data.length / 2 : data.length;
+
+function fromTensor(value: object): Flat {
+  const { dtype, shape, data } = checkTensorTypes(value);
+  if (isText(dtype)) return checkCount(fromStrings(data as Uint8Array[], shape));
+  if (Array.isArray(data)) unexpected("numbers or strings", dtype.name, "DTYPE_MISMATCH");
+  return checkCount({ dtype, data, count: lengthOf(data, dtype), shape });
+}
+
+function fromPacked({ shape, bytes, offsets }: Record<string, unknown>): Flat {
+  if (typedArrayName(offsets) !== "Int32Array") unexpected("offsets as an Int32Array", offsets);
+  return checkCount({
+    dtype: checkDType("string"),
+    data: checkBytes(bytes),
+    offsets: offsets as Int32Array,
+    count: (offsets as Int32Array).length - 1,
+    shape: checkShape(shape),
+  });
+}
+
+function fromTypedArray(data: NumericArray, name: string, wanted: DTypeRow | undefined): Flat {
+  // As in `tensor`, the dtype's own kind of array is its data as it stands.
+  if (wanted?.array === name && wanted.kind !== "bool") {
+    return { dtype: wanted, data, count: lengthOf(data, wanted) };
+  }
+  const dtype = DTYPE_LIST.find(
+    (other) => other.array === name && isPlain(other) && !other.isQuantized,
+  );
+  if (!dtype) unexpected("an array of integers, float32 or float64", data, "DTYPE_MISMATCH");
+  return convert({ dtype, data, count: data.length }, wanted);
+}
+
+/** Whether a value is one string. A Uint8Array is, unless numbers are wanted. */
+function isString(value: unknown, wanted: DTypeRow | undefined): boolean {
+  if (typeof value !== "object") return typeof value === "string";
+  const name = typedArrayName(value);
+  return name === undefined ? isBytes(value) : name === "Uint8Array" && !wanted?.array;
+}
+
+/** Adds the single values in nested arrays to `leaves`. */
+export function addLeaves(
+  value: unknown,
+  wanted: DTypeRow | undefined,
+  leaves: unknown[],
+  depth = 0,
+): void {
+  const isList = Array.isArray(value) || (ArrayBuffer.isView(value) && !isString(value, wanted));
+  if (!isList) {
+    leaves.push(value);
+    return;
+  }
+  checkDepth(depth);
+  for (const item of value as unknown[]) addLeaves(item, wanted, leaves, depth + 1);
+}
+
+export function fromLeaves(leaves: unknown[], wanted: DTypeRow | undefined): Flat {
+  const [first] = leaves;
+  if (wanted ? isText(wanted) : isString(first, wanted))
+    return fromStrings(leaves.map(checkString));
+  if (wanted) return fromNumbers(leaves, wanted);
+  if (typeof first === "bigint" || typeof first === "boolean") {
+    return fromNumbers(leaves, checkDType("int64"));
+  }
+  if (leaves.length > 0 && typeof first !== "number") unexpected("a feature's values", first);
+  throw new TensorProtoError(
+    "INVALID_ARGUMENT",
+    `${leaves.length > 0 ? `the number ${describe(first)}` : "an empty array"} could be int64 or float32: give its dtype in \`features\`, or pass a bigint, a typed array or a tensor`,
+  );
+}
+
+/** Without `wanted`, the value must say what it is. */
+export function flatten(value: unknown, wanted: DTypeRow | undefined): Flat {
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) {
+    const name = typedArrayName(value);
+    if (name !== undefined && !isString(value, wanted)) {
+      return fromTypedArray(value as NumericArray, name, wanted);
+    }
+    if ("dtype" in value) return convert(fromTensor(value), wanted);
+    if ("offsets" in value) return convert(fromPacked(value), wanted);
+  }
+  const leaves: unknown[] = [];
+  addLeaves(value, wanted, leaves);
+  return fromLeaves(leaves, wanted);
+}
+
+export const bytesOf = ({ buffer, byteOffset, byteLength }: NumericArray): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+/** A view of each string. */
+export function unpack(bytes: Uint8Array, offsets: Int32Array | Uint32Array): Uint8Array[] {
+  const { buffer, byteOffset } = bytes;
+  const strings = new Array<Uint8Array>(offsets.length - 1);
+  for (let i = 0; i < strings.length; i++) {
+    const start = offsets[i] as number;
+    strings[i] = new Uint8Array(buffer, byteOffset + start, (offsets[i + 1] as number) - start);
+  }
+  return strings;
+}

@@ -1,0 +1,10 @@
+// @generated from src/ by `npm run build`. Do not edit.
+import type { Handle } from "../runtime/host.js";
+
+export interface Bindings {
+  scanRecords(bytes: Handle, size: number): import("../files/records/module.js").Scan;
+  findHeader(bytes: Handle, size: number): number;
+  sealRecords(file: Handle, sizes: Handle, count: number): void;
+}
+
+export default function instantiate(settings: object): Bindings;

@@ -1,0 +1,59 @@
+// What js/events/ calls.
+#include <emscripten/bind.h>
+
+#include "bindings/arguments.h"
+#include "bindings/convert.h"
+#include "formats/events/series.h"
+
+namespace tensorproto::events {
+namespace {
+
+size_t failed_row = 0;
+
+int FailedRow() { return static_cast<int>(failed_row); }
+
+Js<"{ tags: string[]; isScalar: boolean[]; points: Float64Array }"> Scan(Handle numbers,
+                                                                         int count) {
+  Arguments arguments(numbers, count);
+  const auto [bytes, size] = arguments.NextArray();
+  Scalars scalars;
+  Succeeded(ReadScalars(bytes, size, arguments.NextItems<ShortRange>(), &scalars, &failed_row));
+  const val tags = val::array();
+  const val is_scalar = val::array();
+  for (size_t i = 0; i < scalars.tags.size(); ++i) {
+    Push(tags, Text(scalars.tags[i]));
+    Push(is_scalar, val(static_cast<bool>(scalars.is_scalar[i])));
+  }
+  return Object({{"tags", tags},
+                 {"isScalar", is_scalar},
+                 {"points", ValueOf(AdoptItems(ArrayType::kFloat64, scalars.points))}});
+}
+
+Js<"{ name: string; value: number | string | boolean }[] | null"> Find(Handle numbers, int count) {
+  Arguments arguments(numbers, count);
+  const auto [bytes, size] = arguments.NextArray();
+  bool is_found = false;
+  std::vector<Hparam> hparams;
+  Succeeded(FindHparams(bytes, size, arguments.NextItems<ShortRange>(), &is_found, &hparams,
+                        &failed_row));
+  const val list = val::array();
+  for (const auto& [name, value] : hparams) {
+    const auto* number = std::get_if<double>(&value);
+    const auto* text = std::get_if<std::string>(&value);
+    Push(list, Object({{"name", Text(name)},
+                       {"value", number != nullptr ? Number(*number)
+                                 : text != nullptr ? Text(*text)
+                                                   : val(*std::get_if<bool>(&value))}}));
+  }
+  return is_found ? list : val::null();
+}
+
+// @typescript
+EMSCRIPTEN_BINDINGS(events) {
+  emscripten::function("failedRow", &FailedRow);
+  emscripten::function("readScalars", &Scan);
+  emscripten::function("findHparams", &Find);
+}
+
+}  // namespace
+}  // namespace tensorproto::events

@@ -1,0 +1,40 @@
+// What js/files/records/ calls.
+// @import { Scan } from "js/files/records/module.ts"
+#include <emscripten/bind.h>
+
+#include "bindings/arguments.h"
+#include "bindings/convert.h"
+#include "formats/tfrecord/scan.h"
+
+namespace tensorproto {
+namespace {
+
+// A damaged record is part of the result and no failure, since the caller may go on after it.
+Js<"Scan"> ScanPiece(Handle bytes, double size) {
+  Reader reader(bytes, Size(size));
+  Scan scan;
+  const Status status = ScanRecords(reader, &scan);
+  return Object({{"payloads", ValueOf(AdoptItems(ArrayType::kUint32, scan.payloads))},
+                 {"size", Number(scan.size)},
+                 {"nextSize", Number(scan.next_size)},
+                 {"damage", status.ok() ? val::undefined() : ErrorToJs(status.error())}});
+}
+
+double FindHeader(Handle bytes, double size) {
+  Reader reader(bytes, Size(size));
+  return static_cast<double>(FindRecordHeader(reader));
+}
+
+void Seal(Handle file, Handle sizes, int count) {
+  SealRecords(file, ReadItems<uint32_t>(sizes, count));
+}
+
+// @typescript
+EMSCRIPTEN_BINDINGS(records) {
+  emscripten::function("scanRecords", &ScanPiece);
+  emscripten::function("findHeader", &FindHeader);
+  emscripten::function("sealRecords", &Seal);
+}
+
+}  // namespace
+}  // namespace tensorproto

@@ -1,0 +1,45 @@
+// Takes the scalars and hyperparameters out of a run of Events, and passes over all else.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/status.h"
+#include "formats/common/names.h"
+#include "formats/tfrecord/window.h"
+
+namespace tensorproto::events {
+
+// @typescript
+struct Point {
+  double tag;  // Its number in Scalars.
+  double step;
+  double wall_time;
+  double value;
+};
+
+struct Scalars {
+  Names tags;
+  // For each tag, whether its first value here says that it belongs to the scalars plugin. A run's
+  // first value decides for the tag, as in TensorBoard, so only the host can tell which count.
+  std::vector<bool> is_scalar;
+  std::vector<Point> points;
+};
+
+// `bytes` has `size` of them. After a failure of either function, `row` is the record at fault.
+Status ReadScalars(Handle bytes, uint64_t size, std::span<const ShortRange> records,
+                   Scalars* scalars, size_t* row);
+
+struct Hparam {
+  std::string name;
+  std::variant<double, bool, std::string> value;
+};
+
+// Finds the first start of a session, if there is one, and gives its hyperparameters.
+Status FindHparams(Handle bytes, uint64_t size, std::span<const ShortRange> records, bool* is_found,
+                   std::vector<Hparam>* hparams, size_t* row);
+
+}  // namespace tensorproto::events

@@ -1,0 +1,24 @@
+// Decodes every feature of one Example or SequenceExample.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "formats/example/reader.h"
+
+namespace tensorproto::example {
+
+// The host reads these from the heap, as six 32-bit words each.
+struct DecodedFeature {
+  ShortRange key;
+  int32_t kind = 0;  // A ListKind.
+  Handle data = kNoHandle;
+  Handle offsets = kNoHandle;  // Of the strings in `data`, unless it is just one.
+  // -1, or for the name of a feature list, how many of the features that follow are its steps.
+  int32_t steps = -1;
+};
+
+// Decodes the first of `records`, with repeated keys and all, and refuses any map after `last`.
+Status DecodeFeatures(ExampleReader& records, MapField last, std::vector<DecodedFeature>* features);
+
+}  // namespace tensorproto::example

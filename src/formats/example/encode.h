@@ -1,0 +1,45 @@
+// Writes Examples as protobuf's deterministic serialization does: keys in byte order, numbers
+// packed. Sizes come first, so the result is allocated once.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "tensor/dtype.h"
+
+namespace tensorproto::example {
+
+// Any order is valid. Keeping a stored one lets a record be written again as it was.
+enum class KeyOrder : uint8_t { kSorted, kAsGiven };
+
+// The values of one feature, in one row or many.
+struct Values {
+  std::string name;
+  // An integer type, bool, float32 or string; or null for a feature with no list.
+  const DType* dtype = nullptr;
+  Handle data = kNoHandle;
+  uint64_t data_bytes = 0;
+  // Where in `data` each string starts, and the last ends.
+  std::vector<int32_t> offsets;
+  // The element at which each row starts, and the last ends. Empty if all rows have `stride`.
+  std::vector<int32_t> row_splits;
+  uint64_t stride = 0;
+};
+
+struct Sequence {
+  std::string name;
+  std::vector<Values> steps;  // Of one row each.
+};
+
+// Writes one Example for each row, one after another, and notes where each ends.
+Status EncodeExamples(std::span<const Values> columns, size_t rows, KeyOrder order, Handle* bytes,
+                      std::vector<uint32_t>* ends);
+
+// A map with no entries is left out.
+Status EncodeSequenceExample(std::span<const Values> context, std::span<const Sequence> sequences,
+                             KeyOrder order, Handle* bytes);
+
+}  // namespace tensorproto::example

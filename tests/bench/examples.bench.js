@@ -1,0 +1,118 @@
+// From TFRecord files to batches of columns, beside tf.data, protobufjs and tfrecord-stream.
+import { execFileSync } from "node:child_process";
+import { createReadStream, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+import protobuf from "protobufjs";
+import { encodeExamples } from "tensorproto/examples";
+import { createRecordWriter } from "tensorproto/files";
+import tfrecord from "tfrecord-stream";
+import { installChromium } from "../../tools/chromium.js";
+import { root } from "../../tools/run.js";
+import { tensorflowPython } from "../../tools/tensorflow.js";
+import { launchChromium } from "../support/browser.js";
+import { serveFolder } from "../support/static-server.js";
+import * as contest from "./examples/contest.js";
+import { batchesOf, WORKLOADS } from "./examples/workloads.js";
+import { duration, speedup, table } from "./measure.js";
+
+const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+const schema = protobuf.loadSync(join(root, "proto/tensorflow/example.proto")).toJSON();
+const Example = contest.exampleType(schema);
+const helper = (name) => join(import.meta.dirname, "examples", name);
+
+const cases = [];
+for (const extension of ["", ".gz"]) {
+  for (const [index, workload] of WORKLOADS.entries()) {
+    if (extension && workload.isIncompressible) continue;
+    const path = join(folder, `${index}.tfrecord${extension}`);
+    const writer = createRecordWriter(path);
+    for (const batch of batchesOf(workload)) {
+      for (const record of encodeExamples(batch)) await writer.write(record);
+    }
+    await writer.close();
+    const label = `${workload.records.toLocaleString("en")} of ${workload.name}`;
+    cases.push({ ...workload, index, path, label: extension ? `${label}, gzip` : label });
+  }
+}
+
+async function readWithTfrecordStream(path, features) {
+  const reader = await tfrecord.Reader.createFromStream(createReadStream(path));
+  const gather = contest.gatherer(features);
+  for (let message; (message = await reader.readExample());) gather(message);
+  return gather.count;
+}
+
+async function inNode() {
+  const input = JSON.stringify(cases.map(({ path, features }) => ({ path, features })));
+  const options = { input, stdio: "pipe" };
+  const tfData = JSON.parse(execFileSync(tensorflowPython(), [helper("time_tf_data.py")], options));
+  const rows = [];
+  for (const [i, { label, path, records, features }] of cases.entries()) {
+    const time = (runs, task) => contest.timeReading(records, runs, task);
+    const ours = await time(5, () => contest.readWithUs(path, features));
+    const peers = path.endsWith(".gz")
+      ? [undefined, undefined]
+      : [
+          await time(2, () => contest.readWithProtobufjs(Example, readFileSync(path), features)),
+          await time(1, () => readWithTfrecordStream(path, features)),
+        ];
+    rows.push([label, ...[ours, tfData[i], ...peers].map(duration), speedup(tfData[i], ours)]);
+    globalThis.gc();
+  }
+  const header = ["Records", "readExamples", "tf.data", "protobufjs", "tfrecord-stream"];
+  return table(
+    `From a file to batches, Node ${process.versions.node}`,
+    [...header, "Against tf.data"],
+    rows,
+  );
+}
+
+function codecs() {
+  const rows = WORKLOADS.map((workload) => {
+    const { encode, theirEncode, decode, theirDecode } = contest.raceCodecs(Example, workload);
+    const cells = (ours, theirs) => [duration(ours), duration(theirs), speedup(theirs, ours)];
+    return [workload.name, ...cells(encode, theirEncode), ...cells(decode, theirDecode)];
+  });
+  const header = ["encodeExamples", "decodeExample"].flatMap((name) => [
+    name,
+    "protobufjs",
+    "Against it",
+  ]);
+  return table("A thousand records in memory", ["Records", ...header], rows);
+}
+
+async function inChromium() {
+  installChromium();
+  await build({
+    entryPoints: [helper("contest.js")],
+    bundle: true,
+    globalName: "contest",
+    outfile: join(folder, "contest.js"),
+    // The modules name import.meta but never need it, as their WebAssembly is inside them.
+    logOverride: { "empty-import-meta": "silent" },
+  });
+  writeFileSync(join(folder, "index.html"), '<script src="contest.js"></script>');
+  const { server, url } = await serveFolder(folder);
+  const browser = await launchChromium();
+  const rows = [];
+  for (const { label, path, index } of cases) {
+    const page = await browser.newPage();
+    await page.goto(`${url}/index.html`);
+    const { ours, protobufjs } = await page.evaluate(
+      (args) => globalThis.contest.timeInBrowser(...args),
+      [basename(path), index, schema],
+    );
+    rows.push([label, duration(ours), duration(protobufjs), speedup(protobufjs, ours)]);
+    await page.close();
+  }
+  const title = `From bytes to batches, Chromium ${browser.version()}`;
+  await Promise.all([browser.close(), server.close()]);
+  return table(title, ["Records", "readExamples", "protobufjs", "Against it"], rows);
+}
+
+console.log(await inNode());
+console.log(codecs());
+console.log(await inChromium());
