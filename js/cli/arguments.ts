@@ -1,73 +1,21 @@
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import type { EntryFilter } from "../files/index.js";
+import type { Command } from "./command.js";
+import { COMMANDS, DEFAULT_COMMAND } from "./commands/index.js";
 import { UsageError } from "./failure.js";
+import { flag, type OptionsOf, type OptionSpecs } from "./options.js";
 
-const text = { type: "string" } as const;
-const flag = { type: "boolean" } as const;
+/** An option may come before its command, so its name means the same in all that have it. */
+const OPTIONS: OptionSpecs = Object.fromEntries([
+  ["help", { ...flag, short: "h" }],
+  ["version", { ...flag, short: "v" }],
+  ...Object.values(COMMANDS).flatMap(({ options }) => Object.entries(options)),
+]) as OptionSpecs;
 
-const OPTIONS = {
-  help: { ...flag, short: "h" },
-  version: { ...flag, short: "v" },
-  json: flag,
-  format: text,
-  slice: text,
-  full: flag,
-  source: text,
-  record: text,
-  step: text,
-  index: text,
-  function: text,
-  "meta-graph": text,
-  signature: text,
-  to: text,
-  output: { ...text, short: "o" },
-  storage: text,
-  dtype: text,
-  rtol: text,
-  atol: text,
-  port: text,
-  "no-open": flag,
-} as const;
-
-type OptionName = keyof typeof OPTIONS;
-export type Options = {
-  [Name in OptionName]?: (typeof OPTIONS)[Name]["type"] extends "string" ? string : boolean;
-};
-
-const READING = [
-  "format",
-  "source",
-  "record",
-  "step",
-  "index",
-  "function",
-  "meta-graph",
-  "signature",
-];
-const SHOWING = [...READING, "json", "slice", "full"];
-
-/** `auto` is a FILE with no command before it. */
-const COMMANDS = {
-  auto: { usage: "FILE [NAME]", least: 1, most: 2, options: SHOWING },
-  ls: { usage: "ls FILE", least: 1, most: 1, options: [...READING, "json"] },
-  show: { usage: "show FILE [NAME]", least: 1, most: 2, options: SHOWING },
-  convert: {
-    usage: "convert FILE [NAME] OUT",
-    least: 1,
-    most: 3,
-    options: [...READING, "slice", "to", "output", "storage", "dtype"],
-  },
-  diff: {
-    usage: "diff A B [NAME]",
-    least: 2,
-    most: 3,
-    options: [...READING, "json", "slice", "rtol", "atol"],
-  },
-  view: { usage: "view [FILE]", least: 0, most: 1, options: ["port", "no-open"] },
-};
+type Options = OptionsOf<OptionSpecs>;
 
 export interface Arguments {
-  command: keyof typeof COMMANDS | "help" | "version";
+  command: Command | "help" | "version";
   operands: string[];
   options: Options;
 }
@@ -84,7 +32,7 @@ function parseOptions(args: string[]): { options: Options; positionals: string[]
     if (token.kind !== "option") continue;
     const { name, rawName, value, inlineValue } = token;
     if (!Object.hasOwn(OPTIONS, name)) throw new UsageError(`unknown option ${rawName}`);
-    if (OPTIONS[name as OptionName].type === "boolean") {
+    if (OPTIONS[name]?.type === "boolean") {
       if (value !== undefined) throw new UsageError(`${rawName} takes no value`);
     } else if (value === undefined || (!inlineValue && value.startsWith("--"))) {
       throw new UsageError(`${rawName} needs a value`);
@@ -93,73 +41,34 @@ function parseOptions(args: string[]): { options: Options; positionals: string[]
   return { options: values as Options, positionals };
 }
 
+/** A lone word that is too little for its command, and names a file, means that file. */
+function commandNamed(word: string, operandCount: number): Command | undefined {
+  const command = Object.hasOwn(COMMANDS, word) ? COMMANDS[word] : undefined;
+  const isFile = command && operandCount < command.operands[0] && existsSync(word);
+  return isFile ? undefined : command;
+}
+
 export function parseArguments(args: string[]): Arguments {
   const { options, positionals } = parseOptions(args);
-  const [first = ""] = positionals;
-  if (options.help || first === "help" || args.length === 0)
+  const [first = "", ...rest] = positionals;
+  if (options.help || first === "help" || args.length === 0) {
     return { command: "help", operands: [], options };
+  }
   if (options.version) return { command: "version", operands: [], options };
 
-  const isCommand = first !== "auto" && Object.hasOwn(COMMANDS, first);
-  const command = isCommand ? (first as keyof typeof COMMANDS) : "auto";
-  const operands = positionals.slice(isCommand ? 1 : 0);
-  const { usage, least, most, options: allowed } = COMMANDS[command];
+  const named = commandNamed(first, rest.length);
+  const command = named ?? DEFAULT_COMMAND;
+  const operands = named ? rest : positionals;
+  const { usage } = command;
+  const [least, most] = command.operands;
   if (operands.length < least || operands.length > most) {
     throw new UsageError(
       `expected "tensorproto ${usage}", found too ${operands.length < least ? "few" : "many"} arguments`,
     );
   }
-  const stray = Object.keys(options).find((name) => !allowed.includes(name));
-  if (stray !== undefined)
+  const stray = Object.keys(options).find((name) => !Object.hasOwn(command.options, name));
+  if (stray !== undefined) {
     throw new UsageError(`--${stray} does not go with "tensorproto ${usage}"`);
+  }
   return { command, operands, options };
-}
-
-function badValue(name: string, expected: string, found: string): never {
-  throw new UsageError(`expected ${expected} after --${name}, found ${JSON.stringify(found)}`);
-}
-
-export function integerOption(
-  options: Options,
-  name: OptionName,
-  min = 0,
-  max = Number.MAX_SAFE_INTEGER,
-): number | undefined {
-  const given = options[name];
-  if (typeof given !== "string") return undefined;
-  const value = /^-?\d+$/.test(given) ? Number(given) : NaN;
-  return value >= min && value <= max ? value : badValue(name, "a whole number in range", given);
-}
-
-export function toleranceOption(options: Options, name: "rtol" | "atol"): number {
-  const { [name]: given = "0" } = options;
-  const value = given.trim() === "" ? NaN : Number(given);
-  return value >= 0 ? value : badValue(name, "a number of at least 0", given);
-}
-
-export function choiceOption<Choice extends string>(
-  options: Options,
-  name: OptionName,
-  choices: readonly Choice[],
-): Choice | undefined {
-  const given = options[name];
-  if (typeof given !== "string") return undefined;
-  return (
-    choices.find((choice) => choice === given) ??
-    badValue(name, `one of ${choices.join(", ")}`, given)
-  );
-}
-
-/** It has only the keys that were given. */
-export function entryFilter(options: Options): EntryFilter {
-  const filter = {
-    source: options.source,
-    record: integerOption(options, "record"),
-    step: integerOption(options, "step", Number.MIN_SAFE_INTEGER),
-    index: integerOption(options, "index"),
-    function: options.function,
-    metaGraph: integerOption(options, "meta-graph"),
-    signature: options.signature,
-  };
-  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));
 }

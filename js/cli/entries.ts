@@ -1,10 +1,11 @@
 // What can be said of an entry without reading it.
 import type { Entry } from "../files/index.js";
-import { type DType, formatSlice, type NumericArray, tensor } from "../index.js";
+import { dtypeInfo, formatSlice } from "../index.js";
 import { oneLine } from "./terminal.js";
 
 /** The keys that tell entries of one name apart, each with its option. */
 const PLACES = [
+  ["file", "file"],
   ["record", "record"],
   ["step", "step"],
   ["index", "index"],
@@ -13,22 +14,13 @@ const PLACES = [
   ["signature", "signature"],
 ] as const;
 
-const widths = new Map<DType | null, number | null>(
-  [null, "string" as const, "variant" as const, "resource" as const].map((dtype) => [dtype, null]),
-);
-
 export function elementCount({ shape }: Entry): number {
   return shape.includes(0) ? 0 : shape.reduce((count, size) => count * size, 1);
 }
 
 /** The size in memory, if the dtype has a fixed width. */
 export function byteCount(entry: Entry): number | null {
-  const { dtype } = entry;
-  if (dtype !== null && !widths.has(dtype)) {
-    const { BYTES_PER_ELEMENT } = tensor([], { dtype }).data as NumericArray;
-    widths.set(dtype, BYTES_PER_ELEMENT * (dtype.startsWith("complex") ? 2 : 1));
-  }
-  const width = widths.get(dtype);
+  const width = entry.dtype && dtypeInfo(entry.dtype).bytesPerElement;
   return width ? width * elementCount(entry) : null;
 }
 
@@ -46,16 +38,23 @@ export function distinguishing(a: Entry, b: Entry): string[] {
     .map(([, option]) => `--${option}`);
 }
 
+/** The name that it had in its model, or else the one that the file has for it. */
+export const realName = ({ name, aliases }: Entry): string => aliases?.[0] ?? name;
+
 /** Empty for a file's lone, nameless tensor. */
 export function labelOf(entry: Entry): string {
-  const places = placesOf(entry).join(", ");
-  return entry.name && places ? `${oneLine(entry.name)} (${places})` : oneLine(entry.name) + places;
+  const name = oneLine(realName(entry));
+  // Real names need not differ, but keys do.
+  const key = realName(entry) === entry.name ? [] : [oneLine(entry.name)];
+  const places = [...key, ...placesOf(entry)].join(", ");
+  return name && places ? `${name} (${places})` : name + places;
 }
 
 export function entryJson(entry: Entry): object {
-  const { name, source, dtype, shape, wallTime, plugin, slices, error } = entry;
+  const { name, aliases, source, dtype, shape, wallTime, plugin, slices, error } = entry;
   return {
     name,
+    aliases,
     source,
     dtype,
     shape,

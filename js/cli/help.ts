@@ -1,48 +1,42 @@
 import { FORMATS } from "../files/index.js";
+import { COMMANDS, DEFAULT_COMMAND } from "./commands/index.js";
+import { wrapped } from "./words.js";
 
-const formats = FORMATS.join(", ").replace(/(.{1,76})(?: |$)/g, "  $1\n");
+const commands = [DEFAULT_COMMAND, ...Object.values(COMMANDS)];
+const usageWidth = Math.max(...commands.map(({ usage }) => usage.length));
+const usages = commands.map(
+  ({ usage, summary }) => `  tensorproto ${usage.padEnd(usageWidth)}  ${summary}`,
+);
+const sections = Object.entries(COMMANDS).flatMap(([name, { help }]) =>
+  help === undefined ? [] : `${name}:\n${help}`,
+);
 
-export const HELP = `Look into the files that TensorFlow keeps tensors in.
+export const HELP = `Look into the files that hold tensors: data sets, models and logs.
 
 Usage:
-  tensorproto FILE [NAME]              show a lone or named tensor, or list several
-  tensorproto ls FILE                  list names, dtypes, shapes, sizes, signatures
-  tensorproto show FILE [NAME]         print values and statistics
-  tensorproto convert FILE [NAME] OUT  write one tensor in another format
-  tensorproto diff A B [NAME]          compare the tensors of two files
-  tensorproto view [FILE]              open the inspector in a browser
+${usages.join("\n")}
 
-FILE is a file, a SavedModel or checkpoint folder, a checkpoint prefix, or - for
+FILE is a file, a folder, a checkpoint prefix, a glob, an http(s) URL, or - for
 standard input. OUT is a file, or - for standard output.
 
 Options:
-  --json             print JSON (ls, show, diff)
+  --json             print JSON
   --format FORMAT    read FILE as this, whatever it looks like
-  --slice SPEC       only this part (show, convert, diff): start,length or - for
-                     each axis, joined by colons. 0,10:- is the first ten rows
-  --full             print every value, not only the edges (show)
+  --slice SPEC       only this part (show, convert, diff), as in NumPy: [:10, -1]
+                     or as in TensorFlow: 0,10:- is the first ten rows
+  --weights          only a model's weights, each once
+  --max-bytes SIZE   the most memory for one tensor, such as 8GB. Default 2GiB
   -h, --help         print this help
   -v, --version      print the version
 
 Choosing among tensors that share a name, as ls prints them:
-  --source KIND  --record N  --step N  --index N
+  --file PATH  --source KIND  --record N  --step N  --index N
   --meta-graph N  --signature NAME  --function NAME ("" for the main graph)
 
-convert:
-  --to TYPE          pb (TensorProto), npy, json, text or csv. By default OUT's
-                     extension decides
-  -o, --output OUT   another way to give OUT. With --to alone it is -
-  --storage KIND     auto, content, fields or compact, for pb, json and text
-  --dtype DTYPE      cast the values first, as tf.cast does
-
-diff:
-  --rtol X, --atol X  values match if |a - b| <= atol + rtol * |b|. Default 0
-
-view:
-  --port N           the port to listen on
-  --no-open          only print the address
+${sections.join("\n\n")}
 
 Formats:
-${formats}
+${wrapped(FORMATS.join(", "), "  ")}
+
 Exit status: 0 for success, 1 for a bad file, 2 for bad arguments.
 diff gives 0 for the same, 1 for different, 2 for any trouble.`;

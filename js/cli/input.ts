@@ -1,82 +1,160 @@
 // A FILE operand: opening it, choosing its entries, and reporting its faults.
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
-import { type Entry, type EntryFilter, FORMATS, open, type TensorFile } from "../files/index.js";
-import { parseSlice, type Slice, type Tensor, TensorProtoError } from "../index.js";
-import { choiceOption, entryFilter, type Options } from "./arguments.js";
+import {
+  type Entry,
+  type EntryFilter,
+  type FileSource,
+  type FileSummary,
+  FORMATS,
+  open,
+  type TensorFile,
+  weightsOf,
+} from "../files/index.js";
+import { parseSlice, type Tensor, TensorProtoError } from "../index.js";
 import { byteCount, labelOf } from "./entries.js";
 import { about, Failure, UsageError } from "./failure.js";
+import { choiceOption, entryFilter, type ReadingOptions, sizeOption } from "./options.js";
 import { endProgress, showProgress } from "./progress.js";
-import { spool, type Spooled } from "./spool.js";
 import { complain } from "./terminal.js";
 
-async function spoolIfStream(path: string): Promise<Spooled | undefined> {
-  if (path === "-" || path === "/dev/stdin") return spool(process.stdin, "standard input");
-  const stats = await stat(path).catch(() => undefined);
-  return stats?.isFIFO() ? spool(createReadStream(path), path) : undefined;
+/** How the package starts a message about one entry. The command has its own way to say it. */
+const PLACE = /^(?:(?:record \d+|(?:function )?"(?:[^"\\]|\\.)*")[,:] )+/;
+
+export const isUrl = (operand: string): boolean => /^https?:\/\//i.test(operand);
+
+export const isStandardInput = (operand: string): boolean =>
+  operand === "-" || operand === "/dev/stdin";
+
+export function addressOf(operand: string): string | URL {
+  if (!isUrl(operand)) return operand;
+  if (URL.canParse(operand)) return new URL(operand);
+  throw new UsageError(`expected a URL, found ${JSON.stringify(operand)}`);
 }
 
-function sliceOption({ slice }: Options): Slice | undefined {
+/** What the readers take for one or several FILE operands. */
+export function sourceOf(operands: string[]): FileSource {
+  if (!operands.some(isStandardInput)) return operands.map(addressOf);
+  if (operands.length === 1) return process.stdin;
+  throw new UsageError("standard input cannot be one of several files");
+}
+
+/** What messages call them. */
+export function titleOf([first = "", ...others]: string[]): string {
+  if (others.length > 0) return `${first} and ${others.length} more`;
+  return first === "-" ? "standard input" : first;
+}
+
+function sliceOption({ slice }: ReadingOptions): string | undefined {
   try {
-    return slice === undefined ? undefined : parseSlice(slice);
+    // NumPy's notation can be checked only against a shape.
+    if (slice !== undefined && !slice.trimStart().startsWith("[")) parseSlice(slice);
+    return slice;
   } catch (error) {
     throw new UsageError(
-      `--slice: ${(error as Error).message}; the first ten rows of a matrix are 0,10:-`,
+      `--slice: ${(error as Error).message}; the first ten rows of a matrix are [:10] or 0,10:-`,
     );
   }
+}
+
+function reportProgress(done: number, total: number): void {
+  if (total < Infinity) showProgress(done, total);
+  // Someone may be typing.
+  else if (!process.stdin.isTTY) showProgress(done, null);
+}
+
+interface Settings {
+  filter: EntryFilter;
+  slice: string | undefined;
+  maxBytes: number | undefined;
+  onlyWeights: boolean;
 }
 
 export class Input {
   /** Whether any tensor has been reported as unreadable. */
   hasFaults = false;
+  readonly #told = new Set<string>();
 
   private constructor(
     readonly title: string,
     readonly file: TensorFile,
-    readonly filter: EntryFilter,
-    readonly slice: Slice | undefined,
+    readonly settings: Settings,
   ) {}
 
-  /** Opens `path` for the length of `use`. */
+  /** Opens the operands as one file, for the length of `use`. */
   static async use<Result>(
-    path: string,
-    options: Options,
+    given: string | string[],
+    options: ReadingOptions,
     use: (input: Input) => Promise<Result>,
   ): Promise<Result> {
-    const title = path === "-" ? "standard input" : path;
+    const operands = [given].flat();
+    const title = titleOf(operands);
     const format = choiceOption(options, "format", FORMATS);
-    const [filter, slice] = [entryFilter(options), sliceOption(options)];
-    let spooled: Spooled | undefined;
+    const settings = {
+      filter: entryFilter(options),
+      slice: sliceOption(options),
+      maxBytes: sizeOption(options, "max-bytes"),
+      onlyWeights: options.weights ?? false,
+    };
     let file: TensorFile | undefined;
     try {
-      spooled = await spoolIfStream(path);
-      file = await open(spooled ?? path, { format, onProgress: showProgress });
-      return await use(new Input(title, file, filter, slice));
+      const onProgress = process.stderr.isTTY ? reportProgress : undefined;
+      file = await open(sourceOf(operands), { format, onProgress });
+      endProgress();
+      return await use(new Input(title, file, settings));
     } catch (error) {
       throw about(title, error);
     } finally {
       endProgress();
+      for (const warning of file?.warnings ?? []) await complain(`${title}: warning: ${warning}`);
       await file?.close();
-      await spooled?.close();
     }
+  }
+
+  get exitStatus(): number {
+    return this.hasFaults ? 1 : 0;
+  }
+
+  /** Whether the options choose only some of the tensors. */
+  get isFiltered(): boolean {
+    return this.settings.onlyWeights || Object.keys(this.settings.filter).length > 0;
+  }
+
+  /** Undefined where the listing did not have to come, or could not come, to its end. */
+  async summary(): Promise<FileSummary | undefined> {
+    if (this.settings.filter.record !== undefined) return undefined;
+    return this.file.summary().catch((error: unknown) => {
+      if (!this.#told.has((error as Error).message)) throw about(this.title, error);
+      return undefined;
+    });
+  }
+
+  async #weights(): Promise<Entry[]> {
+    const all: Entry[] = [];
+    for await (const entry of this.file) if (entry.record === undefined) all.push(entry);
+    const weights = weightsOf(all).map(({ entry }) => entry);
+    if (weights.length > 0) return weights;
+    throw new Failure(`${this.title}: expected a model's weights, found none`);
   }
 
   /** The entries that the options choose, of one name or of any. */
   async *entries(name?: string): AsyncGenerator<Entry> {
-    const wanted = Object.entries(name === undefined ? this.filter : { ...this.filter, name });
+    const { filter, onlyWeights } = this.settings;
+    const wanted = Object.entries(name === undefined ? filter : { ...filter, name });
+    // The records after the chosen one may be many.
+    const lastRecord = this.file.format === "folder" ? Infinity : (filter.record ?? Infinity);
     let isFound = false;
     try {
-      for await (const entry of this.file) {
-        // The records after the chosen one may be many.
-        if ((entry.record ?? 0) > (this.filter.record ?? Infinity)) break;
+      for await (const entry of onlyWeights ? await this.#weights() : this.file) {
+        if ((entry.record ?? 0) > lastRecord) break;
         if (wanted.some(([key, value]) => (entry[key as keyof EntryFilter] ?? "") !== value))
           continue;
         isFound = true;
         yield entry;
       }
-      // This fails with the nearest names.
-      if (!isFound && name !== undefined) yield await this.file.get(name, this.filter);
+      // This finds an alias, or fails with the nearest names.
+      if (!isFound && name !== undefined) yield await this.file.get(name, filter);
     } catch (error) {
+      // A damaged record is thrown after the last one, and may have been told of already.
+      if (this.#told.has((error as Error).message)) return;
       throw about(this.title, error);
     }
     if (!isFound && name === undefined && wanted.length > 0) {
@@ -85,18 +163,18 @@ export class Input {
     }
   }
 
-  /** The same, for reading each. A checkpoint's listing is instant, so progress follows the values. */
+  /** The same, for reading each. A model's listing is instant, so progress follows the values. */
   async *entriesToRead(name?: string): AsyncGenerator<Entry> {
-    if (this.file.format !== "checkpoint-v2" && this.file.format !== "saved-model") {
-      yield* this.entries(name);
-      return;
+    let total = 0;
+    if (process.stderr.isTTY && this.file.format !== "folder") {
+      for await (const entry of this.entries(name)) {
+        if (entry.record !== undefined) break;
+        total += byteCount(entry) ?? 0;
+      }
     }
-    let [done, total] = [0, 0];
-    if (process.stderr.isTTY) {
-      for await (const entry of this.entries(name)) total += byteCount(entry) ?? 0;
-    }
+    let done = 0;
     for await (const entry of this.entries(name)) {
-      showProgress(done, total);
+      if (total > 0 && entry.record === undefined) showProgress(done, total);
       yield entry;
       done += byteCount(entry) ?? 0;
     }
@@ -119,22 +197,31 @@ export class Input {
     return [this.title, labelOf(entry)].filter(Boolean).join(": ");
   }
 
+  /** A fault that many entries share, such as a missing shard, is told once. */
   async report(entry: Entry, error: TensorProtoError): Promise<void> {
     this.hasFaults = true;
-    await complain(`${this.#subject(entry)}: ${error.message}`);
+    if (this.#told.has(error.message)) return;
+    this.#told.add(error.message);
+    const reason = error.message.replace(PLACE, "").replaceAll("maxBytes", "--max-bytes");
+    const isShared = error.code === "NOT_FOUND" && error === entry.error;
+    await complain(
+      isShared ? `${this.title}: ${error.message}` : `${this.#subject(entry)}: ${reason}`,
+    );
   }
 
   /** Reads the chosen slice and passes it to `use`. A failure is reported and returned. */
   async read<Result>(
     entry: Entry,
-    use: (tensor: Tensor) => Result,
+    use: (tensor: Tensor) => Result | Promise<Result>,
+    dtype?: Tensor["dtype"],
   ): Promise<Result | TensorProtoError> {
     try {
-      const tensor = await entry.read({ slice: this.slice });
+      const { slice, maxBytes } = this.settings;
+      const tensor = await entry.read({ slice, maxBytes, dtype });
       for (const { message } of tensor.warnings ?? []) {
         await complain(`${this.#subject(entry)}: warning: ${message}`);
       }
-      return use(tensor);
+      return await use(tensor);
     } catch (error) {
       if (!(error instanceof TensorProtoError)) throw error;
       await this.report(entry, error);

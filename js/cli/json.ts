@@ -18,21 +18,22 @@ const stringify = (value: unknown): string => JSON.stringify(value, spell);
 export async function printDocument(
   head: object,
   tensors: AsyncIterable<object>,
-  tail: () => object = () => ({}),
+  tail: () => object | Promise<object> = () => ({}),
 ): Promise<void> {
   let line = stringify({ ...head, tensors: [] }).slice(0, -2);
   let separator = "";
-  let error: string | undefined;
+  let ending: object = {};
   try {
     for await (const item of tensors) {
       await print(line + separator);
       [line, separator] = [`  ${stringify(item)}`, ","];
     }
+    ending = await tail();
   } catch (cause) {
-    error = (cause as Error).message;
+    ending = { error: (cause as Error).message };
     throw cause;
   } finally {
-    const rest = stringify(error === undefined ? tail() : { error }).slice(1);
+    const rest = stringify(ending).slice(1);
     await print(`${line}\n]${rest === "}" ? "" : ","}${rest}`);
   }
 }

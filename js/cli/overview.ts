@@ -1,5 +1,5 @@
 // What a file holds besides tensors: signatures, a model spec, a bare TensorInfo or slice.
-import type { MetaGraph, TensorFile } from "../files/index.js";
+import type { FileSummary, MetaGraph, TensorFile } from "../files/index.js";
 import { formatSlice, type TensorInfo } from "../index.js";
 import { oneLine } from "./terminal.js";
 import { shapeText } from "./words.js";
@@ -52,5 +52,30 @@ export function overviewLines({
 
 export function overviewJson(file: TensorFile): object {
   const { format, syntax, compression, modelSpec, metaGraphs, tensorInfo, tensorSlice } = file;
-  return { format, syntax, compression, modelSpec, metaGraphs, tensorInfo, tensorSlice };
+  const warnings = file.warnings.length > 0 ? file.warnings : undefined;
+  return { format, syntax, compression, modelSpec, metaGraphs, tensorInfo, tensorSlice, warnings };
+}
+
+/** Of a folder's other files, this many are named. */
+const MAX_SKIPPED_NAMED = 5;
+
+export function summaryLines(summary: FileSummary | undefined): string[] {
+  const { unlisted = [], skipped = [] } = summary ?? {};
+  const held = unlisted.map(({ what, count }) => `${what}: ${count}`);
+  const named = skipped.slice(0, MAX_SKIPPED_NAMED).map(({ file }) => file);
+  const more = skipped.length > named.length ? ` and ${skipped.length - named.length} more` : "";
+  return [
+    ...(held.length > 0 ? [`besides tensors, ${held.join(", ")}`] : []),
+    ...(named.length > 0 ? [`files of other kinds, not read: ${named.join(", ")}${more}`] : []),
+  ].map(oneLine);
+}
+
+export function summaryJson(summary: FileSummary | undefined): object {
+  const { records, unlisted = [], skipped = [] } = summary ?? {};
+  return {
+    records,
+    unlisted:
+      unlisted.length > 0 ? unlisted.map(({ what, count }) => ({ what, count })) : undefined,
+    skipped: skipped.length > 0 ? skipped : undefined,
+  };
 }

@@ -1,13 +1,47 @@
 // Matches the entries of two files.
-import type { Entry } from "../files/index.js";
+import type { Entry, Weight } from "../files/index.js";
 
 export type Pair = [a: Entry, b: Entry] | [a: Entry, b: undefined] | [a: undefined, b: Entry];
 
+/** TensorFlow ends a function's name with a number that counts up as the program runs. */
+const TRACE_COUNTER = /_(\d+)$/;
+
+const counterOf = (entry: Entry): number =>
+  Number(TRACE_COUNTER.exec(entry.function ?? "")?.[1] ?? 0);
+
+/** Functions of one name then meet their partners in the order in which they were traced. */
+export const inTraceOrder = (entries: Entry[]): Entry[] =>
+  entries.toSorted((a, b) => counterOf(a) - counterOf(b));
+
 function keyOf(entry: Entry): string {
-  // Two runs log the same step in different records.
-  const record = entry.wallTime === undefined ? entry.record : undefined;
-  const { name, step, index, metaGraph, signature } = entry;
-  return JSON.stringify([name, record, step, index, metaGraph, entry.function, signature]);
+  const { name, source, step, index, metaGraph, signature, file } = entry;
+  // Two runs log the same step in different records, of files that are named for their time.
+  const isLogged = entry.wallTime !== undefined;
+  const where = isLogged ? file?.replace(/[^/]*$/, "") : [file, entry.record];
+  // A logged call may have an input and an output of one name.
+  const isOutput = entry.record !== undefined && source === "output";
+  const within = entry.function?.replace(TRACE_COUNTER, "");
+  return JSON.stringify([name, where, step, index, metaGraph, within, signature, isOutput]);
+}
+
+/** Pairs the weights of two models by their real names or, failing that, by any that they share. */
+export function pairWeights(first: Weight[], second: Weight[]): Pair[] {
+  const unpaired = new Map(second.map(({ name, entry }) => [name, entry]));
+  const take = (name: string | undefined): Entry | undefined => {
+    const entry = name === undefined ? undefined : unpaired.get(name);
+    if (name !== undefined) unpaired.delete(name);
+    return entry;
+  };
+  const partners = first.map(({ name }) => take(name));
+  const byKey = new Map([...unpaired].map(([name, entry]) => [entry.name, name]));
+  const paired = first.map(({ entry }, i): Pair => {
+    const names = [byKey.get(entry.name), entry.name, ...(entry.aliases ?? [])];
+    return [
+      entry,
+      partners[i] ?? take(names.find((name) => name !== undefined && unpaired.has(name))),
+    ] as Pair;
+  });
+  return [...paired, ...[...unpaired.values()].map((entry): Pair => [undefined, entry])];
 }
 
 /** Entries that wait for their partner, first come first served. */
@@ -33,8 +67,8 @@ class Waiting {
 
 /** Lists both files in step, so that little is held if their orders agree. */
 export async function* pairs(
-  first: AsyncIterator<Entry>,
-  second: AsyncIterator<Entry>,
+  first: AsyncIterator<Entry> | Iterator<Entry>,
+  second: AsyncIterator<Entry> | Iterator<Entry>,
 ): AsyncGenerator<Pair> {
   const sides = [first, second].map((entries) => ({
     entries,

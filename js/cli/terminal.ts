@@ -1,32 +1,43 @@
 // Everything that the command prints passes through here, so that a file's text stays text.
 import { once } from "node:events";
+import { fstatSync, writeFileSync } from "node:fs";
+import { escapeControls } from "../index.js";
 import { clearProgress } from "./progress.js";
 
-/** Control characters but the line feed, and those that reorder or break a line. */
-const UNSAFE = /[^\P{Cc}\n]|[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
-
+const STANDARD_OUTPUT = 1;
 /** Lines gather up to this length, as a write for each would be most of the work of a listing. */
 const BATCH = 1 << 16;
 
 let pending = "";
-
-/** The escapes mean the same inside a string of JSON or of text format. */
-export function escapeControls(text: string): string {
-  return text.replace(
-    UNSAFE,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
+let isFile: boolean | undefined;
 
 /** For a name or a message, which must not pass for several lines. */
 export function oneLine(text: string): string {
-  return escapeControls(text).replaceAll("\n", "\\n");
+  return escapeControls(text, { keep: "\n" }).replaceAll("\n", "\\n");
+}
+
+function failOutput(error: NodeJS.ErrnoException): never {
+  clearProgress();
+  // The reader has gone away, as `head` does.
+  if (error.code === "EPIPE") process.exit();
+  process.stderr.write(`tensorproto: cannot write to standard output: ${error.message}\n`);
+  process.exit(2);
 }
 
 /** Writes to standard output as it is, and waits for a slow reader. */
 export async function writeRaw(data: string | Uint8Array): Promise<void> {
   if (process.stdout.isTTY) clearProgress();
-  if (!process.stdout.write(data)) await once(process.stdout, "drain");
+  isFile ??= fstatSync(STANDARD_OUTPUT).isFile();
+  if (!isFile) {
+    if (!process.stdout.write(data)) await once(process.stdout, "drain");
+    return;
+  }
+  try {
+    // Node's own stream takes no notice when a full disk lets a file have only a part.
+    writeFileSync(STANDARD_OUTPUT, data);
+  } catch (error) {
+    failOutput(error as Error);
+  }
 }
 
 export async function flush(): Promise<void> {
@@ -36,7 +47,7 @@ export async function flush(): Promise<void> {
 }
 
 export async function print(lines: string): Promise<void> {
-  pending += `${escapeControls(lines)}\n`;
+  pending += `${escapeControls(lines, { keep: "\n" })}\n`;
   if (pending.length >= BATCH || process.stdout.isTTY) await flush();
 }
 
@@ -46,13 +57,7 @@ export async function complain(message: string): Promise<void> {
   process.stderr.write(`tensorproto: ${oneLine(message)}\n`);
 }
 
-/** Ends the command without a word when its reader goes away, as `head` does. */
 export function watchOutput(): void {
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    clearProgress();
-    if (error.code === "EPIPE") process.exit();
-    process.stderr.write(`tensorproto: cannot write to standard output: ${error.message}\n`);
-    process.exit(2);
-  });
+  process.stdout.on("error", failOutput);
   process.stderr.on("error", () => undefined);
 }

@@ -20,3 +20,17 @@ export function rounded(value: number): string {
 export function shapeText(shape: PartialShape): string {
   return shape ? `[${shape.map((size) => size ?? "?").join(", ")}]` : "unknown rank";
 }
+
+const LINE_WIDTH = 80;
+
+/** Breaks a text between its words, with `indent` before each line. */
+export function wrapped(text: string, indent: string): string {
+  const lines = [""];
+  for (const word of text.split(" ")) {
+    const line = lines.pop() as string;
+    if (line === "") lines.push(word);
+    else if (indent.length + line.length + word.length < LINE_WIDTH) lines.push(`${line} ${word}`);
+    else lines.push(line, word);
+  }
+  return lines.map((line) => indent + line).join("\n");
+}

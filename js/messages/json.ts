@@ -10,6 +10,7 @@ import {
 import { isBytes, MAX_DEPTH } from "../runtime/check.js";
 import type { Bytes } from "../types.js";
 import { invalid } from "./errors.js";
+import { checkJsonLimits } from "./limits.js";
 import { readPasted } from "./pasted.js";
 import { toProtoJson } from "./plain.js";
 
@@ -49,8 +50,10 @@ export function parseJson<Schema extends DescMessage>(
   json: string | Bytes | object,
 ): MessageShape<Schema> {
   if (typeof json !== "string" && !isBytes(json)) return parseObject(schema, json);
+  const pasted = readPasted(json);
+  checkJsonLimits(pasted);
   // Indentation copied from a web page may be made of no-break spaces.
-  const text = quoteLongIntegers(readPasted(json).replace(/(^|\n)[^\S\n]+/g, "$1"));
+  const text = quoteLongIntegers(pasted.replace(/(^|\n)[^\S\n]+/g, "$1"));
   try {
     // Only the reader of text sees a repeated key, and only toProtoJson a rounded number.
     const message = fromJsonString(schema, text, READ_OPTIONS);

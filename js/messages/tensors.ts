@@ -10,6 +10,7 @@ import { toBase64, toEscaped } from "./content.js";
 import { invalid } from "./errors.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
 import { parseJson, parseObject, printJson } from "./json.js";
+import { prepare } from "./prepare.js";
 import { parseText, printText } from "./text.js";
 
 /** Four characters for each of these still fit in a string. */
@@ -104,5 +105,6 @@ export function toJson(tensor: Tensor, options?: EncodeOptions): JsonObject {
 export function toText(tensor: Tensor, options?: EncodeOptions): string {
   const [message, content] = printable(tensor, options);
   const text = printText(TensorProtoSchema, message);
+  prepare(text); // What is written must be within the limits of reading.
   return content ? `${text}tensor_content: "${toEscaped(content)}"\n` : text;
 }

@@ -1,11 +1,11 @@
 // Protobuf's text format, as people paste it.
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { fromText, type TextReadOptions, toText } from "@bufbuild/protobuf/txtpb";
-import { TensorProtoError } from "../errors.js";
 import { MAX_DEPTH } from "../runtime/check.js";
 import type { Bytes } from "../types.js";
 import { invalid } from "./errors.js";
 import { readPasted } from "./pasted.js";
+import { prepare, restoreContents } from "./prepare.js";
 
 /** The fields that a message is copied along with, out of a graph, a response or a signature. */
 const WRAPPERS: Record<string, string[] | undefined> = {
@@ -20,37 +20,8 @@ export const isWrapper = (field: string): boolean =>
   field === "key" || Object.values(WRAPPERS).some((names) => names?.includes(field));
 
 const OPENING = /^\s*(?:key\s*:\s*(?:"[^"\n]*"|'[^'\n]*')[\s,;]*)?(\w+)\s*(?::\s*)?([{<])/;
-/** Protobuf-ES gathers a string's bytes in an array, and a longer one would end the process. */
-const MAX_LENGTH = 100 << 20;
 /** Finding a fault's line takes several more parses. */
 const MAX_LOCATED_LENGTH = 1 << 20;
-
-/**
- * Outside strings: drops comments, makes any Unicode space a plain one, and drops the sign of
- * `-nan`, which TensorFlow accepts and Protobuf-ES does not.
- */
-function normalise(text: string): string {
-  if (!/#|[^\S\n\t ]|-nan/i.test(text)) return text;
-  const marks = /\\.|["'#\n]|[^\S\n\t ]|-(?=nan\b)/gi;
-  let result = "";
-  let kept = 0;
-  let openQuote = "";
-  for (let mark; (mark = marks.exec(text));) {
-    const [found] = mark;
-    if (found === openQuote || found === "\n") openQuote = "";
-    else if (openQuote !== "" || found.startsWith("\\")) continue;
-    else if (found === '"' || found === "'") openQuote = found;
-    else {
-      if (found === "#") {
-        const lineEnd = text.indexOf("\n", mark.index);
-        marks.lastIndex = lineEnd < 0 ? text.length : lineEnd;
-      }
-      result += `${text.slice(kept, mark.index)} `;
-      kept = marks.lastIndex;
-    }
-  }
-  return result + text.slice(kept);
-}
 
 function unwrap(text: string, names: string[] = [], depth = 0): string {
   const [opening = "", name = "", bracket] = OPENING.exec(text) ?? [];
@@ -83,19 +54,15 @@ export function parseText<Schema extends DescMessage>(
   input: string | Bytes,
   options?: Pick<TextReadOptions, "registry">,
 ): MessageShape<Schema> {
-  const pasted = readPasted(input);
-  if (pasted.length > MAX_LENGTH) {
-    throw new TensorProtoError(
-      "LIMIT_EXCEEDED",
-      `the text has ${pasted.length} characters; the limit is ${MAX_LENGTH}. Use the binary form`,
-    );
-  }
-  const text = unwrap(normalise(pasted), WRAPPERS[schema.typeName]);
+  const prepared = prepare(readPasted(input));
+  const text = unwrap(prepared.text, WRAPPERS[schema.typeName]);
   // Protobuf-ES counts the outermost message too.
   const parse = (part: string): MessageShape<Schema> =>
     fromText(schema, part, { ...options, recursionLimit: MAX_DEPTH + 1 });
   try {
-    return parse(text);
+    const message = parse(text);
+    restoreContents(message, prepared.contents);
+    return message;
   } catch (cause) {
     const where =
       text.length > MAX_LOCATED_LENGTH ? "" : `, line ${faultyLine(text, cause as Error, parse)}`;

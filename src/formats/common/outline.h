@@ -9,16 +9,7 @@
 
 namespace tensorproto::outline {
 
-enum class Holds : uint8_t {
-  kVarint,
-  kFixed32,
-  kFixed64,
-  kNumbers,
-  kText,
-  kTensorName,
-  kBytes,
-  kMessage
-};
+enum class Holds : uint8_t { kVarint, kFixed32, kFixed64, kNumbers, kText, kBytes, kMessage };
 
 struct Field {
   uint8_t number;
@@ -54,8 +45,6 @@ constexpr Field Fixed64(uint8_t number, Name /*name*/) { return {number, Holds::
 // One number of any width, or a packed run.
 constexpr Field Numbers(uint8_t number, Name /*name*/) { return {number, Holds::kNumbers}; }
 constexpr Field Text(uint8_t number, Name /*name*/) { return {number, Holds::kText}; }
-// A text that is telling if it ends as "dense/BiasAdd:0" does.
-constexpr Field TensorName(uint8_t number, Name /*name*/) { return {number, Holds::kTensorName}; }
 // Any bytes, or a message that is not worth looking into.
 constexpr Field Bytes(uint8_t number, Name /*name*/) { return {number, Holds::kBytes}; }
 

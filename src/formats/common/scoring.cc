@@ -19,12 +19,6 @@ bool IsText(MessageView bytes) {
   return std::all_of(text, text + size, [](uint8_t byte) { return byte >= ' '; });
 }
 
-bool EndsWithOutput(MessageView name) {
-  if (name.range().size < 3) return false;
-  const uint8_t* end = name.reader().Peek(name.range().end() - 2, 2);
-  return end[0] == ':' && end[1] >= '0' && end[1] <= '9';
-}
-
 const outline::Field* Find(Outline fields, uint32_t number) {
   const auto found = std::ranges::find(fields, number, &outline::Field::number);
   return found == fields.end() ? nullptr : &*found;
@@ -84,10 +78,6 @@ class Scorer {
         return type != WireType::kGroup;
       case Holds::kText:
         return is_delimited && IsText(payload);
-      case Holds::kTensorName:
-        if (!is_delimited || !IsText(payload)) return false;
-        score_.evidence += EndsWithOutput(payload) ? 1 : 0;
-        return true;
       case Holds::kBytes:
         return is_delimited;
       case Holds::kMessage:

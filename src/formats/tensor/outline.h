@@ -39,7 +39,7 @@ inline constexpr std::array kTypeSpec = {
 inline constexpr std::array kCompositeTensor = {Message(1, "type_spec", kTypeSpec),
                                                 Bytes(2, "components")};
 inline constexpr std::array kTensorInfo = {
-    TensorName(1, "name"),
+    Text(1, "name").Telling(),
     Varint(2, "dtype").Telling(),
     Message(3, "tensor_shape", kShape).Telling(),
     Message(4, "coo_sparse", kCooSparse),

@@ -1,6 +1,7 @@
 // Files that are one protobuf message: binary, in gRPC frames, in text format or as JSON.
 import { encode } from "../../../codec.js";
 import type { MessageKind } from "../../../generated/formats/protobuf/messages.js";
+import { checkJsonLimits } from "../../../messages/limits.js";
 import { escapeControls } from "../../../runtime/errors.js";
 import { type Context, type Format, SURE, type TensorExport } from "../../common/format.js";
 import { parse } from "../../common/module.js";
@@ -51,7 +52,11 @@ const EXPORTS: TensorExport[] = [
     extensions: [".json"],
     isText: true,
     isProto: true,
-    encode: async (...args) => safeText(`${JSON.stringify((await loadText()).toJson(...args))}\n`),
+    async encode(...args) {
+      const text = `${JSON.stringify((await loadText()).toJson(...args))}\n`;
+      checkJsonLimits(text); // What is written must be within the limits of reading.
+      return safeText(text);
+    },
   },
   {
     name: "text",

@@ -1,0 +1,12 @@
+// The one table of commands, from which the options and the help derive.
+import type { Command } from "../command.js";
+import { check } from "./check.js";
+import { convert } from "./convert.js";
+import { diff } from "./diff.js";
+import { ls } from "./ls.js";
+import { show } from "./show.js";
+import { view } from "./view.js";
+
+export const COMMANDS: Record<string, Command> = { ls, show, convert, diff, check, view };
+
+export { look as DEFAULT_COMMAND } from "./look.js";

@@ -1,0 +1,115 @@
+// What the ways of `convert` share.
+import { type Entry, writeWhole } from "../../files/index.js";
+import { escapeControls, TensorProtoError } from "../../index.js";
+import { distinguishing } from "../entries.js";
+import { about, Failure, UsageError } from "../failure.js";
+import { Input } from "../input.js";
+import { type OptionsOf, READING, text } from "../options.js";
+import { refuseOverwriting } from "../overwrite.js";
+import { complain, writeRaw } from "../terminal.js";
+
+export const CONVERTING = {
+  ...READING,
+  to: text,
+  output: { ...text, short: "o" },
+  storage: text,
+  dtype: text,
+} as const;
+
+export interface OutputType {
+  /** What `--to` takes. */
+  name: string;
+  extensions: readonly string[];
+  isText?: boolean;
+  /** Whether it takes `--storage`. */
+  isProto?: boolean;
+}
+
+export interface Job {
+  /** The FILE operand. */
+  path: string;
+  name: string | undefined;
+  /** A path, or `-`. It is known not to be a file of the input. */
+  output: string;
+  /** `name` is OUT instead if the file's only tensor has no name. `useInput` settles that. */
+  mayBeOutput?: boolean;
+  type: OutputType;
+  options: OptionsOf<typeof CONVERTING>;
+}
+
+export interface Conversion {
+  types: readonly OutputType[];
+  /** Whether it writes all of FILE, so that a lone word after that is OUT and not a NAME. */
+  isWhole?: boolean;
+  /** Gives the exit status. */
+  run(job: Job): Promise<number>;
+}
+
+/** Names OUT in an error from writing it, and leaves any other as it is. */
+export function aboutOutput(output: string, error: unknown): unknown {
+  const isOurs = error instanceof TensorProtoError && error.message.startsWith("cannot write");
+  return isOurs && error.cause ? about(`cannot write ${output}`, error.cause) : error;
+}
+
+export async function checkOutput({ path, output, type }: Job): Promise<void> {
+  if (output === "-" && process.stdout.isTTY && !type.isText) {
+    throw new UsageError(
+      `${type.name} is binary; give an output file, or redirect standard output`,
+    );
+  }
+  await refuseOverwriting(path, [output]);
+}
+
+/** Opens FILE, and gives `use` the job with its NAME and OUT settled. */
+export function useInput(
+  job: Job,
+  use: (input: Input, job: Job) => Promise<number>,
+): Promise<number> {
+  return Input.use(job.path, job.options, async (input) => {
+    if (!job.mayBeOutput) return use(input, job);
+    const isOutput = (await input.loneEntry())?.name === "";
+    const settled = isOutput ? { ...job, name: undefined, output: job.name as string } : job;
+    await checkOutput(settled);
+    return use(input, settled);
+  });
+}
+
+type Piece = string | Uint8Array;
+
+/** Writes to standard output, or to a file that appears whole or not at all. */
+export async function writeOutput(
+  output: string,
+  pieces: Iterable<Piece> | AsyncIterable<Piece>,
+): Promise<void> {
+  if (output !== "-") {
+    return writeWhole(output, pieces).catch((error: unknown) => {
+      throw aboutOutput(output, error);
+    });
+  }
+  for await (const piece of pieces) {
+    const isShown = process.stdout.isTTY && typeof piece === "string";
+    await writeRaw(isShown ? escapeControls(piece, { keep: "\n" }) : piece);
+  }
+}
+
+/** The first entries that the options choose, up to two. */
+export async function firstEntries(input: Input, name: string | undefined): Promise<Entry[]> {
+  const found: Entry[] = [];
+  try {
+    for await (const entry of input.entries(name)) if (found.push(entry) > 1) break;
+  } catch (error) {
+    // A file that is still being written ends in a cut, which does not spoil what came before.
+    if (found.length === 0 || !(error instanceof Failure)) throw error;
+    await complain(`warning: ${error.message}`);
+  }
+  return found;
+}
+
+export function theOnlyOne(input: Input, [first, second]: Entry[]): Entry {
+  if (!first) throw new Failure(`${input.title}: expected a tensor to convert, found none`);
+  if (!second) return first;
+  const ways = first.name === second.name ? distinguishing(first, second) : ["its NAME"];
+  throw new Failure(
+    `${input.title}: expected one tensor to convert, found several; choose one by ${ways.join(" or ")} (tensorproto ls lists them)`,
+  );
+}

@@ -1,0 +1,6 @@
+// The ways of `convert`, from which its `--to` and its extensions derive.
+import type { Conversion } from "./conversion.js";
+import { media } from "./media.js";
+import { oneTensor } from "./tensor.js";
+
+export const CONVERSIONS: Conversion[] = [oneTensor, media];

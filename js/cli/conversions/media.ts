@@ -1,0 +1,49 @@
+// A picture or a sound that a string tensor holds, saved as the file that it is.
+import { type Tensor, TensorProtoError } from "../../index.js";
+import { UsageError } from "../failure.js";
+import { type Conversion, firstEntries, theOnlyOne, useInput, writeOutput } from "./conversion.js";
+
+const MEDIA = [
+  { name: "png", extensions: [".png"], magic: "\x89PNG" },
+  { name: "jpeg", extensions: [".jpg", ".jpeg"], magic: "\xff\xd8\xff" },
+  { name: "gif", extensions: [".gif"], magic: "GIF8" },
+  { name: "wav", extensions: [".wav"], magic: "RIFF" },
+];
+
+function kindOf(bytes: Uint8Array): string | undefined {
+  const start = String.fromCharCode(...bytes.subarray(0, 4));
+  return MEDIA.find(({ magic }) => start.startsWith(magic))?.name;
+}
+
+/** A logged image has its width and height before it. */
+function storedFile(tensor: Tensor, wanted: string): Uint8Array {
+  const elements = tensor.dtype === "string" ? tensor.data : [];
+  const positions = [...elements.keys()].filter((i) => kindOf(elements[i] as Uint8Array));
+  const [first, second] = positions;
+  const refuse = (found: string): never => {
+    throw new TensorProtoError(
+      "INVALID_VALUE",
+      `expected one stored ${wanted} file, found ${found}`,
+    );
+  };
+  if (first === undefined) return refuse(`a ${tensor.dtype} tensor that holds none`);
+  if (second !== undefined)
+    return refuse(`${positions.length}; choose one, as with --slice "[${first}]"`);
+  const bytes = elements[first] as Uint8Array;
+  return kindOf(bytes) === wanted ? bytes : refuse(`a ${kindOf(bytes)} file: save it as that`);
+}
+
+export const media: Conversion = {
+  types: MEDIA,
+  run(job) {
+    const { type, options } = job;
+    if (options.dtype !== undefined) throw new UsageError(`--dtype does not go with ${type.name}`);
+    return useInput(job, async (input, { name, output }) => {
+      const entry = theOnlyOne(input, await firstEntries(input, name));
+      const bytes = await input.read(entry, (tensor) => storedFile(tensor, type.name));
+      if (bytes instanceof TensorProtoError) return 1;
+      await writeOutput(output, [bytes]);
+      return 0;
+    });
+  },
+};
