@@ -29,7 +29,8 @@ export default defineConfig({
   // Relative paths, so that the page works from any folder of any host.
   base: "./",
   logLevel: "warn",
-  worker: { format: "es" },
+  // The package loads its text parser on demand, and the worker always needs it.
+  worker: { format: "es", rolldownOptions: { checks: { ineffectiveDynamicImport: false } } },
   plugins: [workerLicences],
   build: {
     outDir: "../dist/web",

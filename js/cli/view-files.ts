@@ -28,7 +28,10 @@ export async function filesToServe(given: string): Promise<ServedFile[]> {
   if (given === "-") refuseStream("standard input");
   const groups = await groupFiles(given);
   const chosen = groups.filter(({ isDefault }) => isDefault);
-  const paths = (chosen.length > 0 ? chosen : groups).flatMap(({ files }) => files.map(String));
+  const logs = groups.filter(({ name }) => basename(name).includes("tfevents"));
+  // A training folder opens as its latest checkpoint, and its logs are wanted too.
+  const served = chosen.length > 0 ? new Set([...chosen, ...logs]) : groups;
+  const paths = [...served].flatMap(({ files }) => files.map(String));
   const [first] = paths;
   if (first === undefined) {
     throw new TensorProtoError(
@@ -37,7 +40,9 @@ export async function filesToServe(given: string): Promise<ServedFile[]> {
     );
   }
   if (!(await stat(first)).isFile()) refuseStream(`the pipe or device ${JSON.stringify(given)}`);
-  const isFolder = chosen.length === 0 && (await stat(given).catch(() => undefined))?.isDirectory();
-  const root = isFolder ? resolve(given) : rootOf(paths);
+  const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
+  // Names begin with the folder's own, as those of a picked folder do, however it grows.
+  const isWholeFolder = isFolder && (chosen.length === 0 || logs.length > 0);
+  const root = isWholeFolder ? dirname(resolve(given)) : rootOf(paths);
   return paths.map((path) => ({ name: relative(root, path).replaceAll(sep, "/"), path }));
 }

@@ -1,4 +1,4 @@
-// Serves the built page and a fixed list of files. No request is ever turned into a path.
+// Serves the built page and a list of files. No request is ever turned into a path.
 import { open, readdir, readFile, stat } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { extname, join, sep } from "node:path";
@@ -83,9 +83,22 @@ async function sendFile(
   }
 }
 
-export async function createInspectorServer(files: ServedFile[]): Promise<Server> {
+/** `findFiles` is asked again for each listing, since a log folder gains files while it is served. */
+export async function createInspectorServer(
+  findFiles: () => Promise<ServedFile[]>,
+): Promise<Server> {
   const routes = await pageRoutes();
-  files.forEach(({ path }, i) => routes.set(`/files/${i}`, { path }));
+  // A file keeps its address, which an open page may still be reading from.
+  const urls = new Map<string, string>();
+  async function serveFiles(): Promise<ServedFile[]> {
+    const files = await findFiles();
+    for (const { path } of files) {
+      if (!urls.has(path)) urls.set(path, `files/${urls.size}`);
+      routes.set(`/${urls.get(path)}`, { path });
+    }
+    return files;
+  }
+  await serveFiles();
   const headers = new Map([
     ["content-security-policy", await pagePolicy()],
     ["cross-origin-resource-policy", "same-origin"],
@@ -93,11 +106,10 @@ export async function createInspectorServer(files: ServedFile[]): Promise<Server
     ["cache-control", "no-store"],
   ]);
 
-  // Sizes are taken anew, so that reloading the page follows a file that is still being written.
-  const list = async ({ name, path }: ServedFile, i: number): Promise<object> => ({
+  const list = async ({ name, path }: ServedFile): Promise<object> => ({
     name,
     size: (await stat(path)).size,
-    url: `files/${i}`,
+    url: urls.get(path),
   });
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -112,7 +124,7 @@ export async function createInspectorServer(files: ServedFile[]): Promise<Server
     const route = routes.get(address);
     if (route) return sendFile(request, response, route);
     if (address !== "/files.json") return refuse(response, 404, "Not found.");
-    const listing = JSON.stringify(await Promise.all(files.map(list)));
+    const listing = JSON.stringify(await Promise.all((await serveFiles()).map(list)));
     response.writeHead(200, { "content-type": "application/json" }).end(listing);
   }
 

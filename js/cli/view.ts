@@ -22,7 +22,9 @@ export async function view(
   path: string | undefined,
   options: { port?: number; open: boolean },
 ): Promise<void> {
-  const server = await createInspectorServer(path === undefined ? [] : await filesToServe(path));
+  const server = await createInspectorServer(async () =>
+    path === undefined ? [] : filesToServe(path),
+  );
   try {
     await once(server.listen(options.port ?? 0, LOOPBACK), "listening");
   } catch (cause) {

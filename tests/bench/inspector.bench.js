@@ -1,17 +1,22 @@
 // How soon the inspector shows a large file, and whether its page stays responsive meanwhile.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { encode, tensor } from "tensorproto";
+import { createSummaryWriter } from "tensorproto/events";
+import { encodeExample } from "tensorproto/examples";
 import { toNpy, writeRecords } from "tensorproto/files";
 import { launchChromium } from "../support/browser.js";
+import { concat, field, utf8 } from "../support/bytes.js";
 import { pick, startView } from "../support/inspector.js";
 import { Random } from "../support/random.js";
 import { duration, median, table } from "./measure.js";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const ELEMENTS = 25_000_000;
 const RECORDS = 1_000_000;
+const WEIGHTS = 10_000;
+const STEPS = 20_000;
 /** The browser reports no task that is shorter. */
 const LONG_TASK_MS = 50;
 
@@ -28,7 +33,7 @@ function watch(signs) {
   );
   const painted = async ([selector, text = ""]) => {
     const [start] = await chosen;
-    while (!document.querySelector(selector)?.textContent.endsWith(text))
+    while (!document.querySelector(selector)?.textContent.includes(text))
       await new Promise(requestAnimationFrame);
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - start;
@@ -111,6 +116,71 @@ async function manyRecords() {
   return table("A million records in the inspector", header, [[...times.map(duration), longest]]);
 }
 
+function manyWeights() {
+  const random = new Random(1);
+  const values = encode(
+    tensor(
+      new Float32Array(1024).map(() => random.float()),
+      { shape: [32, 32] },
+    ),
+  );
+  const value = field(5, field(1, utf8("value")), field(2, field(8, values)));
+  const nodes = Array.from({ length: WEIGHTS }, (_, i) => {
+    const name = `block_${Math.floor(i / 10)}/dense_${i % 10}/kernel`;
+    return field(1, field(1, utf8(name)), field(2, utf8("Const")), value);
+  });
+  return save("frozen.pb", concat(nodes));
+}
+
+function manyExamples() {
+  const examples = Array.from({ length: 1000 }, (_, i) =>
+    encodeExample({ id: BigInt(i), text: `text ${i}`, x: Float32Array.of(i, 1) }),
+  );
+  return save(
+    "examples.tfrecord",
+    Buffer.concat(Array(RECORDS / 1000).fill(writeRecords(examples))),
+  );
+}
+
+async function manyPoints() {
+  const [run, random] = [join(folder, "run"), new Random(1)];
+  const writer = createSummaryWriter(run);
+  for (let step = 0; step < STEPS; step++) {
+    for (let tag = 0; tag < 12; tag++) writer.scalar(`metric ${tag}`, random.float(), step);
+  }
+  await writer.close();
+  return join(run, readdirSync(run)[0]);
+}
+
+async function overviews() {
+  const rows = [];
+  for (const [name, path, ...signs] of [
+    [
+      "10,000 weights, each read",
+      manyWeights(),
+      [".weight-bars svg"],
+      [".summary:not(:has(progress))", "10,000 weights"],
+    ],
+    [
+      "1,000,000 Examples, counted",
+      manyExamples(),
+      [".records .cell"],
+      [".summary", "1,000,000 records"],
+    ],
+    [
+      "12 scalars of 20,000 steps, listed",
+      await manyPoints(),
+      [".curves canvas"],
+      [".entry-count", "240,000 tensors"],
+    ],
+  ]) {
+    const { times, longest } = await measure(path, ...signs);
+    rows.push([name, ...times.map(duration), longest]);
+  }
+  const header = ["Input", "First shown", "All done", "Longest task (goal: 100 ms)"];
+  return table("The inspector's overviews", header, rows);
+}
+
 const folder = mkdtempSync(join(tmpdir(), "tensorproto-bench-"));
 const [browser, server] = await Promise.all([launchChromium(), startView(["--no-open"])]);
 try {
@@ -120,6 +190,7 @@ try {
   console.log("Reading is `File.arrayBuffer()` in the same page.\n");
   console.log(await largeTensors());
   console.log(await manyRecords());
+  console.log(await overviews());
 } finally {
   await Promise.all([browser.close(), server.stop()]);
   rmSync(folder, { recursive: true });

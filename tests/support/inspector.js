@@ -49,7 +49,8 @@ export function pick(page, ...files) {
   return page.locator("input[type=file]").first().setInputFiles(paths);
 }
 
-export const pickFolder = (page, path) => page.locator("[webkitdirectory]").setInputFiles(path);
+export const pickFolder = (page, path) =>
+  page.locator("[webkitdirectory]").first().setInputFiles(path);
 
 export async function paste(page, text) {
   if (!(await page.getByRole("dialog").isVisible())) {

@@ -25,3 +25,12 @@ export function pluginRecord(name, plugin, step, proto) {
   const value = field(1, field(1, utf8(name)), field(8, proto), metadata);
   return writeRecords([concat(TIME, varintField(2, step), field(5, value))]);
 }
+
+/** A PNG of this size, as the browser encodes it. */
+export async function pngOf(page, width, height) {
+  const url = await page.evaluate(
+    (size) => Object.assign(document.createElement("canvas"), size).toDataURL(),
+    { width, height },
+  );
+  return new Uint8Array(Buffer.from(url.split(",")[1], "base64"));
+}

@@ -244,6 +244,7 @@ test("a logged scalar is plotted over its steps", async (page) => {
     if (entry.name === "loss") losses.push([entry.step, (await entry.read()).data[0]]);
   }
   await pick(page, path);
+  await chooseEntry(page, "loss");
   await page.getByRole("img", { name: `${losses.length} points` }).waitFor();
   const readout = async () => {
     const [, step, value] = /Step (\d+): (.*)/.exec(await page.locator(".readout").textContent());
@@ -280,6 +281,7 @@ test("a long log is plotted without a request for each step", async (page, t) =>
   let requests = 0;
   page.on("request", () => requests++);
   await page.goto(url);
+  await page.getByRole("option").first().click();
   await page.getByRole("img", { name: "5,000 points" }).waitFor();
   await page.getByRole("application").press("End");
   await eventually(page.locator(".readout"), "Step 4999: 2499.5");

@@ -104,6 +104,22 @@ test("a cancelled read leaves the tensor that was on show", async (page) => {
   await assertDeep(page);
 });
 
+test("cancelled work says so, and can be tried again", async (page) => {
+  const bytes = writeRecords(
+    [1, 2, 3].map((value) => tensor(new Float32Array(1_000_000).map((_, i) => i * value))),
+  );
+  await pick(page, { name: "large.tfrecord", bytes });
+  await eventually(page.locator(".entry-count"), "3 tensors");
+  await page.locator(".line-plot").waitFor();
+  const release = await holdLargeReads(page);
+  await openTab(page, "Bytes");
+  await press(page, "Cancel");
+  await eventually(page.locator(".cancelled"), /Reading the bytes was cancelled/);
+  await release();
+  await press(page, "Try again");
+  await eventually(page.locator(".notes"), /1,000,000 values stored/);
+});
+
 test("a cancel that replaces the worker keeps the tensor, slice, search and reference", async (page) => {
   const slow = (value) =>
     tensorProto(1, [8000, 2000], field(5, new Uint8Array(Float32Array.of(value).buffer)));
@@ -116,6 +132,7 @@ test("a cancel that replaces the worker keeps the tensor, slice, search and refe
   await eventually(heading(page), "slow.pb");
   await openTab(page, "Values");
   await enter(page, "Slice", "5:9, 7:9");
+  await assertSelected(page, "[5, 7]");
   await press(page, "Export");
   await page.getByRole("button", { name: "CSV" }).click();
   await Promise.all([page.waitForEvent("worker"), press(page, "Cancel")]);

@@ -43,7 +43,14 @@ const TOUR = [
   [(page) => openSample(page, "Repeated value"), ".byte.picked"],
   [(page) => openSample(page, "Broken bytes"), ".byte.failing"],
   [(page) => openSample(page, "TensorList"), ".tree pre"],
-  [(page) => openSample(page, "Checkpoint"), ".partition"],
+  [(page) => openSample(page, "Checkpoint"), ".weight-bars svg"],
+  [(page) => chooseEntry(page, "grid"), ".partition"],
+  [(page) => openSample(page, "Examples"), ".records .cell"],
+  [(page) => openTab(page, "Schema"), "tbody td"],
+  [(page) => openSample(page, "Event log"), ".curve-values li"],
+  [(page) => openTab(page, "Images"), ".card-images img"],
+  [(page) => openTab(page, "Histograms"), ".ridges canvas"],
+  [(page) => page.locator(".ridges").first().click(), ".buckets-plot canvas"],
   [
     (page) =>
       openSample(page, "SavedModel").then(() =>
@@ -134,6 +141,10 @@ test("a file's text is only ever text", async (page) => {
   await pick(page, { name: '<b id="made">.tfrecord', bytes });
   const shown = markup.replace("\u202e", "\\u202e");
   await eventually(page.locator(".entry-name"), [shown, shown]);
+  await eventually(page.locator("th[scope=col]").last(), `${shown} string []`);
+  await eventually(page.locator(".cell"), [`${shown} `, `${shown} `]);
+  assert.equal(await page.locator("#made, img[onerror]").count(), 0);
+  await page.getByRole("option").first().click();
   await eventually(page.getByRole("heading", { level: 1 }), shown);
   await assertSelected(page, "[0]", shown);
   assert.equal(await page.locator("#made, img[onerror]").count(), 0);

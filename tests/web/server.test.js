@@ -133,6 +133,29 @@ test("serves just the files that belong to a model or a checkpoint", async (t) =
   }
 });
 
+test("serves a training folder's logs with its checkpoint, and new ones at new addresses", async (t) => {
+  const folder = join(scratch(t), "training");
+  cpSync(fixture("files/checkpoint_v2/grid"), folder, { recursive: true });
+  cpSync(fixture("files/events/tf1"), join(folder, "train"), { recursive: true });
+  const { files } = await serve(t, folder);
+  const before = await files();
+  assert.deepEqual(
+    before.map(({ name }) => name),
+    [
+      "training/ckpt.index",
+      "training/ckpt.data-00000-of-00001",
+      "training/train/events.out.tfevents.0.sample",
+    ],
+  );
+  cpSync(fixture("files/events/tf1"), join(folder, "eval"), { recursive: true });
+  const after = await files();
+  assert.deepEqual(
+    after.filter(({ name }) => !name.includes("/eval/")),
+    before,
+  );
+  assert.equal(new Set(after.map(({ url }) => url)).size, 4);
+});
+
 test("follows a file that grows, and outlives one that goes", async (t) => {
   const path = join(scratch(t), "log");
   writeFileSync(path, "");

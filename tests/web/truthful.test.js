@@ -38,6 +38,7 @@ test("a logged histogram is drawn as one", async (page) => {
     page,
     pluginRecord("w", "histograms", 0, encode(tensor(rows, { dtype: "float64" }))),
   );
+  await page.getByRole("option").click();
   await eventually(page.getByRole("tab"), ["Histogram", "Values", "Bytes", "Compare"]);
   await eventually(
     page.locator(".summary span"),
@@ -108,6 +109,15 @@ test("a damaged or incomplete file is announced on opening", async (page) => {
   await eventually(notices(page), /cut\.tfrecord: .*record 600/);
   await press(page, "Show");
   await page.locator(".byte.failing").waitFor();
+
+  const shard = read("checkpoint_v2/many_keys/ckpt.data-00000-of-00001").subarray(0, 100);
+  const index = read("checkpoint_v2/many_keys/ckpt.index");
+  await pick(
+    page,
+    { name: "ckpt.index", bytes: index },
+    { name: "ckpt.data-00000-of-00001", bytes: shard },
+  );
+  await eventually(notices(page), /ckpt: [\d,]+ tensors cannot be read.*cut short/);
 
   await pickFolder(
     page,

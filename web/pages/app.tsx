@@ -1,3 +1,4 @@
+import { h } from "preact";
 import { useEffect } from "preact/hooks";
 import { EntryList } from "../parts/entry-list.js";
 import { InputButtons, InputTargets } from "../parts/inputs.js";
@@ -15,9 +16,19 @@ import {
   subject,
 } from "../state/session.js";
 import { isDark, switchTheme } from "../state/theme.js";
+import { RecordsPage } from "./records.js";
+import { RunsPage } from "./runs.js";
 import { SignaturesPage } from "./signatures.js";
 import { TensorPage } from "./tensor-page.js";
+import { WeightsPage } from "./weights.js";
 import { Welcome } from "./welcome.js";
+
+const OVERVIEWS = {
+  Runs: RunsPage,
+  Weights: WeightsPage,
+  Records: RecordsPage,
+  Signatures: SignaturesPage,
+};
 
 function TaskBar() {
   const task = tasks.value.at(-1);
@@ -33,7 +44,7 @@ function TaskBar() {
 function Main() {
   const { first, state } = listing.value!;
   if (subject.value) return <TensorPage subject={subject.value} />;
-  if (overview.value) return <SignaturesPage />;
+  if (overview.value) return h(OVERVIEWS[overview.value], null);
   const isWaiting = chosen.value !== null || (first === null && state === "listing");
   return isWaiting ? <main /> : <SignaturesPage />;
 }

@@ -5,8 +5,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Details, SpecialButtons } from "../parts/details.js";
 import { ExportButton } from "../parts/export.js";
 import { editPaste } from "../parts/inputs.js";
-import { moveByKey } from "../parts/keys.js";
 import { Alert } from "../parts/small.js";
+import { Tabs } from "../parts/tabs.js";
 import {
   type Contents,
   keyOf,
@@ -53,40 +53,17 @@ function summaryOf({ count, stats, isComplex, buckets }: Contents): string {
 
 function Views(props: ViewProps) {
   const { subject, contents } = props;
-  const offered = viewsFor(contents);
   const shown = view.value;
   const choose = (name: ViewName): void =>
     batch(() => {
       if (name !== shown) visits.value++;
       chooseView(name, contents, subject.target.opening);
     });
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const at = { row: 0, column: offered.indexOf(shown) };
-    const to = moveByKey(event, at, { rows: 1, columns: offered.length });
-    if (!to) return;
-    choose(offered[to.column]!);
-    document.getElementById(`tab-${offered[to.column]}`)!.focus();
-  };
   const View = VIEWS[shown];
   return (
-    <div class="views">
-      <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
-        {offered.map((name) => (
-          <button
-            id={`tab-${name}`}
-            role="tab"
-            aria-selected={name === shown}
-            tabIndex={name === shown ? 0 : -1}
-            onClick={() => choose(name)}
-          >
-            {name}
-          </button>
-        ))}
-      </div>
-      <div class="view" role="tabpanel" aria-labelledby={`tab-${shown}`}>
-        <View key={shown === "Steps" ? contents.series : keyOf(subject.target)} {...props} />
-      </div>
-    </div>
+    <Tabs label="Views" names={viewsFor(contents)} chosen={shown} onChoose={choose}>
+      <View key={shown === "Steps" ? contents.series : keyOf(subject.target)} {...props} />
+    </Tabs>
   );
 }
 

@@ -20,6 +20,11 @@ import { listWidth, Splitter } from "./splitter.js";
 
 const ROW_HEIGHT = 46;
 const MARGIN_ROWS = 10;
+const STATE_REMARKS = {
+  listing: " so far",
+  stopped: " before the listing was cancelled",
+  complete: "",
+};
 const ACTIVE = "aria-activedescendant";
 
 /** Rows arrive late and scroll out of existence, so the chosen one names itself to the list. */
@@ -57,7 +62,7 @@ function Rows({ port, query, total }: { port: Box; query: string; total: number 
 }
 
 export function EntryList() {
-  const { files, count, overviews, state } = listing.value!;
+  const { files, count, overviews, state, isFull } = listing.value!;
   const query = search.value;
   const id = chosen.value?.id ?? null;
   const { value: found } = useAnswer(
@@ -110,11 +115,7 @@ export function EntryList() {
         <p class="muted entry-count">
           {found?.query && `${whole(total)} of `}
           {plural(count, "tensor")}
-          {
-            { listing: " so far", stopped: " before the listing was cancelled", complete: "" }[
-              state
-            ]
-          }
+          {isFull ? ", which is all that the list holds" : STATE_REMARKS[state]}
         </p>
       </div>
       {total > 0 && (

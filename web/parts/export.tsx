@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { lineOf, sliceText } from "../shared/geometry.js";
-import type { ExportFormat, Subject, ViewProps } from "../shared/types.js";
+import type { Subject, ViewProps } from "../shared/types.js";
 import { faultOf, shapeText } from "../shared/words.js";
 import { engine, runTask } from "../state/engine.js";
 import { selection } from "../state/selection.js";
@@ -9,12 +9,13 @@ import { Dialog } from "./dialog.js";
 import { pictureOf, save } from "./save.js";
 import { Alert } from "./small.js";
 
-const FORMATS: [ExportFormat, string][] = [
-  ["pb", "TensorProto"],
-  ["npy", "NumPy"],
-  ["json", "JSON"],
-  ["pbtxt", "Text format"],
-  ["csv", "CSV"],
+/** `format` is one of the package's `EXPORT_FORMATS`. */
+const FORMATS = [
+  { format: "pb", title: "TensorProto", extension: "pb" },
+  { format: "npy", title: "NumPy", extension: "npy" },
+  { format: "json", title: "JSON", extension: "json" },
+  { format: "text", title: "Text format", extension: "pbtxt" },
+  { format: "csv", title: "CSV", extension: "csv" },
 ];
 
 const stemOf = (name: string): string => name.replace(/\.(pb|npy|json|pbtxt)$/, "");
@@ -42,7 +43,7 @@ export function ExportButton({ subject, contents: { shape, count, isSmallFloat }
     setHasPicture(drawings().length > 0);
     setOpen(true);
   };
-  const write = async (format: ExportFormat | "png"): Promise<void> => {
+  const write = async (format: string, extension = format): Promise<void> => {
     setOpen(false);
     try {
       const blob = await runTask("Exporting", () =>
@@ -50,7 +51,7 @@ export function ExportButton({ subject, contents: { shape, count, isSmallFloat }
           ? pictureOf([...drawings()])
           : engine.export(subject.target, format, isSlice ? now : null),
       );
-      if (blob) save(blob, `${nameOf(subject)}${isSlice ? " slice" : ""}`, format);
+      if (blob) save(blob, `${nameOf(subject)}${isSlice ? " slice" : ""}`, extension);
     } catch (error) {
       setError(faultOf(error).message);
       setOpen(true);
@@ -85,9 +86,9 @@ export function ExportButton({ subject, contents: { shape, count, isSmallFloat }
             </label>
           )}
           <div class="formats">
-            {FORMATS.map(([format, name]) => (
-              <button onClick={() => void write(format)}>
-                {name} <span class="muted">.{format}</span>
+            {FORMATS.map(({ format, title, extension }) => (
+              <button onClick={() => void write(format, extension)}>
+                {title} <span class="muted">.{extension}</span>
               </button>
             ))}
             {hasPicture && (

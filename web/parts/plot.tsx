@@ -60,7 +60,14 @@ export function frameOptions(
     scales: { x: { time: false } },
     padding: [12, 24, 0, 0],
     axes: [
-      { ...axis, ...across, label: unit, labelFont: "12px system-ui", size: 28, space: 80 },
+      {
+        ...axis,
+        ...across,
+        label: unit,
+        labelFont: "12px system-ui",
+        size: 28,
+        space: labelX ? 56 : 64,
+      },
       {
         ...axis,
         // A logarithmic axis leaves most of its ticks without a value.

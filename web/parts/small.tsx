@@ -1,6 +1,6 @@
 // Small pieces that several views use.
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { css, SPECIAL_COLOURS, type SpecialName } from "../shared/colours.js";
 import type { Range } from "../shared/geometry.js";
 import { visible, whole } from "../shared/words.js";
@@ -35,19 +35,11 @@ export function Facts({ facts }: { facts: [string, ComponentChildren][] }) {
   );
 }
 
-const MAX_TAIL = 20;
-
-/** A name that loses its middle where there is no room, since paths differ most at their ends. */
+/** A name that loses its beginning where there is no room, since paths differ most at their ends. */
 export function Name({ text, class: name = "" }: { text: string; class?: string }) {
-  const tail = Math.max(
-    text.lastIndexOf("/", text.lastIndexOf("/") - 1),
-    text.length - MAX_TAIL,
-    0,
-  );
   return (
     <div class={`name ${name}`}>
-      <span>{text.slice(0, tail)}</span>
-      <span>{text.slice(tail)}</span>
+      <bdi dir="ltr">{text}</bdi>
     </div>
   );
 }
@@ -63,26 +55,79 @@ export function Pixels({ image }: { image: ImageData }) {
   return <canvas ref={ref} class="pixels" width={image.width} height={image.height} />;
 }
 
+interface BlobImageProps {
+  blob: Blob;
+  alt: string;
+  /** Gets the image's own size, or `null` if it cannot be decoded. */
+  onDecoded?: (size: { width: number; height: number } | null) => void;
+}
+
+/** An encoded image, with sharp pixels where it is enlarged. */
+export function BlobImage({ blob, alt, onDecoded }: BlobImageProps) {
+  const ref = useRef<HTMLImageElement>(null);
+  const [isReduced, setReduced] = useState(false);
+  useLayoutEffect(() => {
+    const url = URL.createObjectURL(blob);
+    ref.current!.src = url;
+    return () => URL.revokeObjectURL(url);
+  }, [blob]);
+  return (
+    <img
+      ref={ref}
+      class={isReduced ? "picture reduced" : "picture"}
+      alt={alt}
+      decoding="async"
+      onLoad={({ currentTarget: { naturalWidth: width, naturalHeight: height, clientWidth } }) => {
+        setReduced(width > clientWidth);
+        onDecoded?.({ width, height });
+      }}
+      onError={() => onDecoded?.(null)}
+    />
+  );
+}
+
+interface FileSelectProps {
+  label: string;
+  files: { name: string }[];
+  chosen: { name: string };
+  onChoose: (name: string) => void;
+}
+
+export function FileSelect({ label, files, chosen, onChoose }: FileSelectProps) {
+  return (
+    <label>
+      {label}
+      <select value={chosen.name} onChange={(event) => onChoose(event.currentTarget.value)}>
+        {files.map(({ name }) => (
+          <option value={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
 export const pageOf = (page: number, size: number, total = Infinity): Range => ({
   start: page * size,
   end: Math.min(total, (page + 1) * size),
 });
 
 interface PagerProps {
+  /** The number of the first item. */
+  first?: number;
   page: number;
   size: number;
   total: number;
   onTurn: (page: number) => void;
 }
 
-export function Pager({ page, size, total, onTurn }: PagerProps) {
+export function Pager({ first = 1, page, size, total, onTurn }: PagerProps) {
   const { start, end } = pageOf(page, size, total);
   return total <= size ? null : (
     <span class="pager">
       <button aria-label="Previous page" disabled={start === 0} onClick={() => onTurn(page - 1)}>
         ‹
       </button>
-      {whole(start + 1)}–{whole(end)} of {whole(total)}
+      {whole(start + first)}–{whole(end - 1 + first)} of {whole(total)}
       <button aria-label="Next page" disabled={end === total} onClick={() => onTurn(page + 1)}>
         ›
       </button>

@@ -36,6 +36,10 @@ export interface FileSummary {
   format: string;
   /** The overview that it belongs in. */
   overview: OverviewName | null;
+  /** Its folder's `checkpoint` file names it. */
+  isLatest: boolean;
+  /** No more of its entries are on their way. */
+  isListed: boolean;
   metaGraphs: MetaGraph[];
   tensorInfo?: TensorInfo;
   facts: Fact[];
@@ -51,6 +55,10 @@ export interface Listing {
   /** From 0 to 1. */
   progress: number;
   state: "listing" | "complete" | "stopped";
+  /** Entries have been added that were written after the input was opened. */
+  hasGrown: boolean;
+  /** The later records of a data set are left out. */
+  isFull: boolean;
 }
 
 /** What tells an entry from all others, in words that hold when its files are opened again. */
@@ -143,5 +151,3 @@ export interface Layer {
 }
 
 export type Special = "nan" | "infinity";
-
-export type ExportFormat = "pb" | "npy" | "json" | "pbtxt" | "csv";

@@ -12,6 +12,7 @@ import { chooseView, view, viewsFor } from "./view.js";
 const MAX_PASTE = 8000;
 /** Browsers refuse changes of the address that come much faster. */
 const WRITE_MS = 350;
+const OPTIONS = ["tab", "model", "against", "sort", "shard", "record", "smoothing", "scale"];
 
 /** The file that the address is about, if only the user can open it again. */
 export const awaited = signal<string | null>(null);
@@ -54,12 +55,17 @@ function subjectFields({ label, target, contents }: Subject): Record<string, str
   };
 }
 
+const overviewFields = (): Record<string, string | undefined> => ({
+  overview: session.overview.value ?? undefined,
+  ...Object.fromEntries(OPTIONS.map((name) => [name, session.option(name)])),
+});
+
 function currentHash(): string {
   const [input, subject] = [session.input.value, session.subject.value];
   if (!input) return isServed() ? "#start" : "";
   const fields = {
     ...inputFields(input),
-    ...(subject ? subjectFields(subject) : { overview: session.overview.value ?? undefined }),
+    ...(subject ? subjectFields(subject) : overviewFields()),
     search: session.search.value || undefined,
   };
   const given = Object.entries(fields).filter(
@@ -121,6 +127,9 @@ async function showPlace(fields: URLSearchParams, isCurrent: () => boolean): Pro
   session.search.value = fields.get("search") ?? "";
   const title = fields.get("tensor");
   if (title === null) {
+    session.options.value = Object.fromEntries(
+      OPTIONS.map((name) => [name, fields.get(name) ?? ""]),
+    );
     const name = listing.overviews.find((name) => name === fields.get("overview"));
     return name ? session.showOverview(name, { isVisit: false }) : session.showFirst(listing);
   }

@@ -86,3 +86,17 @@ export function useSize(ref: RefObject<HTMLElement | null>): Size {
   }, []);
   return size;
 }
+
+/** Asks again and again for work that the worker does a little at a time, until it is done. */
+export function useSurvey<T>(
+  ask: () => Promise<T>,
+  isDone: (answer: T) => boolean,
+  inputs: unknown[],
+): Answer<T> {
+  const [round, setRound] = useState(0);
+  const answer = useAnswer(ask, [round, inputs]);
+  useLayoutEffect(() => {
+    if (answer.value !== undefined && !isDone(answer.value)) setRound(round + 1);
+  }, [answer]);
+  return answer;
+}

@@ -1,7 +1,15 @@
 // What is open and on show, and the actions that change it.
 import { batch, effect, signal } from "@preact/signals";
 import { proxy } from "comlink";
-import type { Input, InputFile, Listing, OverviewName, Subject, Target } from "../shared/types.js";
+import type {
+  FileSummary,
+  Input,
+  InputFile,
+  Listing,
+  OverviewName,
+  Subject,
+  Target,
+} from "../shared/types.js";
 import { faultOf } from "../shared/words.js";
 import type { Resumption } from "../worker/catalog.js";
 import { cancelTask, engine, runTask, type Task } from "./engine.js";
@@ -20,6 +28,8 @@ export const cameFrom = signal<Target | null>(null);
 /** What is shown while no tensor is. */
 export const overview = signal<OverviewName | null>(null);
 export const search = signal("");
+/** What the user has chosen in the overviews, such as a tab or a record. */
+export const options = signal<Record<string, string>>({});
 /** The tensor that others are compared with. It outlives its input. */
 export const reference = signal<{ subject: Subject; input: Input } | null>(null);
 /** The tensor that is being read to become the reference. */
@@ -34,6 +44,23 @@ let openings = 0;
 export const report = (error: unknown): void => void (problem.value = faultOf(error).message);
 
 export const targetOf = (id: number): Target => ({ opening: opened.peek(), id });
+
+export const option = (name: string): string | undefined => options.value[name] || undefined;
+
+/** An empty text puts an option back to its default. */
+export function setOptions(changes: Record<string, string>): void {
+  options.value = { ...options.peek(), ...changes };
+}
+
+export interface NumberedFile extends FileSummary {
+  /** Its position among all the files. */
+  index: number;
+}
+
+export const filesOf = (name: OverviewName): NumberedFile[] =>
+  listing
+    .value!.files.map((file, index) => ({ ...file, index }))
+    .filter(({ overview }) => overview === name);
 
 function retain(): void {
   const targets = [
@@ -93,6 +120,7 @@ export async function show(
 
 export function showOverview(name: OverviewName | null, { isVisit = true } = {}): void {
   batch(() => {
+    cameFrom.value = subject.peek()?.target ?? null;
     subject.value = chosen.value = problem.value = null;
     overview.value = name;
     if (isVisit) visits.value++;
@@ -119,7 +147,9 @@ function replaceInput(next: Input | null, opening: number, isVisit: boolean): vo
     opened.value = opening;
     listing.value = candidate.value = null;
     search.value = "";
+    options.value = {};
     showOverview(null, { isVisit });
+    cameFrom.value = null;
   });
 }
 
@@ -190,6 +220,8 @@ export async function servedInput(): Promise<Input> {
 /** Brings a new worker to where the old one was, while the page stays as it is. */
 function resume(): void {
   const [source, known, opening] = [input.peek(), listing.peek(), opened.peek()];
+  // A log that has grown would be listed in another order. The address leads back to the place.
+  if (known?.hasGrown) return location.reload();
   const kept = reference.peek();
   retain();
   if (kept && kept.subject.target.opening !== opening) {

@@ -1,7 +1,7 @@
 // Numbers drawn as images, and strings that hold encoded ones.
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { percent, px } from "../parts/scroller.js";
-import { Alert, pageOf, Pager, Pixels } from "../parts/small.js";
+import { Alert, BlobImage, pageOf, Pager, Pixels } from "../parts/small.js";
 import { type Pointed, Tooltip } from "../parts/tooltip.js";
 import { clamp, indexAt, positionOf, sequence } from "../shared/geometry.js";
 import { countTiles, imageLayouts, tileAxes, tileOrigin } from "../shared/layouts.js";
@@ -176,27 +176,17 @@ export function ImagesView({ subject: { target }, contents }: ViewProps) {
 }
 
 function Preview({ picture: { blob, position }, shape }: { picture: Picture; shape: number[] }) {
-  const [url, setUrl] = useState<string>();
   const [remark, setRemark] = useState("");
-  useEffect(() => {
-    const url = URL.createObjectURL(blob);
-    setUrl(url);
-    return () => URL.revokeObjectURL(url);
-  }, [blob]);
   const index = indexAt(position, shape);
   return (
     <figure class="preview" onClick={() => goTo(index)}>
-      {url && (
-        <img
-          src={url}
-          alt={`The image in element ${shapeText(index)}`}
-          onLoad={({ currentTarget: image }) => {
-            image.classList.toggle("reduced", image.naturalWidth > image.width);
-            setRemark(`${image.naturalWidth} × ${image.naturalHeight}`);
-          }}
-          onError={() => setRemark("that cannot be decoded")}
-        />
-      )}
+      <BlobImage
+        blob={blob}
+        alt={`The image in element ${shapeText(index)}`}
+        onDecoded={(size) =>
+          setRemark(size ? `${size.width} × ${size.height}` : "that cannot be decoded")
+        }
+      />
       <figcaption>
         {shapeText(index)} {blob.type.replace("image/", "").toUpperCase()} {remark},{" "}
         {byteSize(blob.size)}

@@ -1,11 +1,10 @@
 // Every tensor of one input. The page asks only for the rows that it shows.
-import type { Entry } from "tensorproto/files";
+import type { ByteSource, Entry, FileGroup } from "tensorproto/files";
 import { product } from "../shared/geometry.js";
 import type { Fault, Label, Listing, OverviewName, Row } from "../shared/types.js";
 import { faultOf, typeText } from "../shared/words.js";
-import { isLoggedScalar, placeOf, titleOf } from "./entries.js";
-import type { Group } from "./groups.js";
-import { Origin } from "./origin.js";
+import { isLoggedScalar, nameOf, placeOf, titleOf } from "./entries.js";
+import { isLogName, Origin } from "./origin.js";
 import { Pace } from "./pace.js";
 import { matcherOf } from "./search.js";
 
@@ -20,13 +19,17 @@ export interface Resumption {
   stops: boolean;
 }
 
+export type Report = (listing: Listing) => unknown;
+
 const REPORT_MS = 100;
 /** The first entry to show is the best of this many, and no larger than this. */
 const FIRST_CANDIDATES = 200;
 const FIRST_MAX_ELEMENTS = 1 << 22;
 const MAX_PEERS = 200;
+/** More entries would exhaust the memory. The table of records does not depend on them. */
+const MAX_FEATURES = 2_000_000;
 /** Of those that the files have, the first is shown first. */
-const OVERVIEWS: OverviewName[] = [];
+const OVERVIEWS: OverviewName[] = ["Runs", "Weights", "Records"];
 
 /** In a graph the largest constant, and otherwise whatever comes first. */
 function appeal({ entry }: Item): number {
@@ -39,19 +42,26 @@ function appeal({ entry }: Item): number {
 export class Catalog {
   readonly items: Item[] = [];
   readonly origins: Origin[] = [];
-  readonly #report: (listing: Listing) => void;
+  readonly #report: Report;
+  /** Whether its files may still be being written. */
+  readonly #isLive: boolean;
   readonly #resumption: Resumption;
   readonly #closing = new AbortController();
   readonly #catchingUp = Promise.withResolvers<void>();
   readonly #pace = new Pace();
   #state: Listing["state"] = "listing";
   #areAllOpen = false;
+  #hasGrown = false;
+  #isFull = false;
   #reported = 0;
+  /** Settles once the page has the latest report. */
+  #delivery: unknown;
   #growth = Promise.withResolvers<void>();
   #search = { query: "", searched: 0, ids: [] as number[] };
 
-  constructor(report: (listing: Listing) => void, resumption = { count: 0, stops: false }) {
+  constructor(report: Report, isLive: boolean, resumption = { count: 0, stops: false }) {
     this.#report = report;
+    this.#isLive = isLive;
     this.#resumption = resumption;
   }
 
@@ -76,7 +86,7 @@ export class Catalog {
     this.#growth.resolve();
   }
 
-  async list(groups: Group[]): Promise<void> {
+  async list(groups: FileGroup<ByteSource>[]): Promise<void> {
     if (this.#state === "stopped") return;
     for (const group of groups) this.origins.push(new Origin(group));
     this.#announce();
@@ -90,19 +100,45 @@ export class Catalog {
     if (this.#state === "listing") this.#state = "complete";
     this.#catchingUp.resolve();
     this.#announce();
+    // Reports travel apart from answers, and the page must not hear of the end before the last.
+    await this.#delivery;
+  }
+
+  /** Adds the entries of logs that are new or longer. Those that it has keep their ids. */
+  async grow(logs: ByteSource[]): Promise<void> {
+    this.#hasGrown = true;
+    for (const source of logs) {
+      const known = this.origins.find(({ sources }) => sources[0]!.name === source.name);
+      const origin =
+        known ?? new Origin({ name: source.name, files: [source], extras: [], isDefault: false });
+      if (known) known.lengthen(source);
+      else this.origins.push(origin);
+      await origin.open(this.closed);
+      await this.#listOrigin(origin);
+    }
+    this.#announce();
   }
 
   async #listOrigin(origin: Origin): Promise<void> {
     const isStopped = (): boolean => this.#state === "stopped";
-    if (isStopped()) return;
     try {
+      if (isStopped()) return;
       for await (const entry of origin.newEntries()) {
+        if (origin.summary.overview === "Records" && this.items.length >= MAX_FEATURES) {
+          this.#isFull = true;
+          break;
+        }
         this.#add({ origin, entry });
         if (this.#pace.isDue) await this.#pause();
         if (isStopped()) break;
       }
     } catch (error) {
-      if (!isStopped()) this.#add({ origin, fault: faultOf(error) });
+      const fault = faultOf(error);
+      const mayGoOn = this.#isLive && fault.code === "TRUNCATED" && isLogName(origin.summary.name);
+      if (mayGoOn) origin.noteUnfinished();
+      else if (!isStopped()) this.#add({ origin, fault });
+    } finally {
+      origin.summary.isListed = true;
     }
   }
 
@@ -129,13 +165,15 @@ export class Catalog {
     if (files.some(({ metaGraphs }) => metaGraphs.length > 0)) overviews.push("Signatures");
     const done = this.origins.reduce((sum, { bytesListed }) => sum + bytesListed, 0);
     const progress = done / files.reduce((sum, { size }) => sum + size, 0);
-    this.#report({
+    this.#delivery = this.#report({
       files,
       count: this.items.length,
       overviews,
       first,
       progress,
       state: this.#state,
+      hasGrown: this.#hasGrown,
+      isFull: this.#isFull,
     });
   }
 
@@ -175,7 +213,7 @@ export class Catalog {
     for (let earlier = 0; earlier < id; earlier++) {
       const other = this.items[earlier]!.entry;
       // Making a row is slow, so the entries themselves rule out nearly all.
-      if (other?.name !== entry?.name || other?.step !== entry?.step) continue;
+      if (nameOf(other) !== nameOf(entry) || other?.step !== entry?.step) continue;
       if (entry?.wallTime === undefined && other?.record !== entry?.record) continue;
       if (this.#hasLabel(earlier, { title, place })) twins++;
     }
@@ -205,7 +243,7 @@ export class Catalog {
     this.items.forEach(({ origin, entry }, other) => {
       if (other === id || !entry || entry.error || entry.shape.length !== shape.length) return;
       if (entry.shape.some((size, axis) => size !== shape[axis])) return;
-      const isNamesake = entry.name === own.entry?.name;
+      const isNamesake = entry.name === own.entry?.name || nameOf(entry) === nameOf(own.entry);
       const tier = tiers[isNamesake ? Number(origin === own.origin) : 2]!;
       if (tier.length < MAX_PEERS) tier.push(other);
     });

@@ -95,7 +95,7 @@ export function cellsOf(
 }
 
 /** A string's beginning as text, or `null` if it is not UTF-8. */
-function textOf(bytes: Uint8Array): string | null {
+export function textOf(bytes: Uint8Array): string | null {
   const isCut = bytes.length > DETAIL_TEXT_BYTES;
   try {
     const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });

@@ -9,8 +9,13 @@ const present = (facts: [string, string | number | null | undefined][]): Fact[] 
     value === undefined || value === null || value === "" ? [] : [[label, visible(String(value))]],
   );
 
-export function titleOf({ name, record }: Entry, fileName: string): string {
-  return visible(name || (record === undefined ? fileName : `record ${record}`));
+/** Its name in the model, or else the key that it is stored under. */
+export const nameOf = (entry: Entry | undefined): string | undefined =>
+  entry?.aliases?.[0] ?? entry?.name;
+
+export function titleOf(entry: Entry, fileName: string): string {
+  const { record } = entry;
+  return visible(nameOf(entry) || (record === undefined ? fileName : `record ${record}`));
 }
 
 /** What tells an entry from others of its name. */
@@ -26,6 +31,8 @@ export function placeOf(entry: Entry): string {
   const owner = entry.function ?? signature;
   if (owner !== undefined) parts.push(`in ${visible(owner)}`);
   if (["const", "input", "output"].includes(source)) parts.unshift(source);
+  // Many variables of a model may be called just "kernel" or "Variable".
+  if (entry.aliases?.[0]?.includes("/") === false) parts.push(visible(name));
   return parts.join(", ");
 }
 
@@ -35,6 +42,7 @@ const timeText = (seconds: number): string | undefined =>
 
 export function entryFacts(entry: Entry): Fact[] {
   return present([
+    ["Key", entry.aliases?.length ? entry.name : null],
     ["Kind", entry.source],
     ["Record", entry.record],
     ["Step", entry.step],
@@ -72,3 +80,6 @@ export function bucketsOf(table: Tensor): Buckets {
   const column = (index: number): number[] => [...data.filter((_, at) => at % 3 === index)];
   return { lefts: column(0), rights: column(1), counts: column(2) };
 }
+
+export const isLoggedImage = ({ source, plugin }: Entry): boolean =>
+  source === "image" || plugin === "images";

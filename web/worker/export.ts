@@ -1,23 +1,10 @@
-import { cast, encode, slice, type Tensor } from "tensorproto";
-import { toCsv, toNpy } from "tensorproto/files";
-import { toJson, toText } from "tensorproto/messages";
+import { cast, slice, type Tensor } from "tensorproto";
+import { EXPORT_FORMATS, exportTensor } from "tensorproto/files";
 import type { Selection } from "../shared/geometry.js";
-import type { ExportFormat } from "../shared/types.js";
 import { isSmallFloat } from "./elements.js";
 
 /** Up to this many elements, JSON and text format list the values where people can read them. */
 const MAX_LISTED = 100_000;
-
-const storageFor = ({ data }: Tensor) =>
-  ({ storage: data.length <= MAX_LISTED ? "fields" : "auto" }) as const;
-
-const WRITERS: Record<ExportFormat, (tensor: Tensor) => string | Uint8Array> = {
-  pb: encode,
-  npy: (tensor) => toNpy(isSmallFloat(tensor.dtype) ? cast(tensor, "float32") : tensor),
-  json: (tensor) => `${JSON.stringify(toJson(tensor, storageFor(tensor)), null, 2)}\n`,
-  pbtxt: (tensor) => toText(tensor, storageFor(tensor)),
-  csv: toCsv,
-};
 
 /** As in NumPy, an axis that is fixed at one index is dropped. */
 function cut(tensor: Tensor, { ranges, cursor }: Selection): Tensor {
@@ -30,6 +17,16 @@ function cut(tensor: Tensor, { ranges, cursor }: Selection): Tensor {
   return { ...part, shape: part.shape.filter((_, axis) => ranges[axis]) };
 }
 
-export function exportTensor(tensor: Tensor, format: ExportFormat, part: Selection | null): Blob {
-  return new Blob([WRITERS[format](part ? cut(tensor, part) : tensor) as BlobPart]);
+export async function exportPart(
+  whole: Tensor,
+  format: string,
+  part: Selection | null,
+): Promise<Blob> {
+  let tensor = part ? cut(whole, part) : whole;
+  if (format === "npy" && isSmallFloat(tensor.dtype)) tensor = cast(tensor, "float32");
+  const isListed =
+    EXPORT_FORMATS.some(({ name, isText }) => name === format && isText) &&
+    tensor.data.length <= MAX_LISTED;
+  const content = await exportTensor(tensor, format, isListed ? { storage: "fields" } : {});
+  return new Blob([content as BlobPart]);
 }

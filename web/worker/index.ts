@@ -5,24 +5,29 @@ import { compare, locate, type Tolerance } from "tensorproto";
 import type { Scale } from "../shared/colours.js";
 import type { Plane, Range, Selection } from "../shared/geometry.js";
 import type { ImageLayout } from "../shared/layouts.js";
-import type { ExportFormat, Label, Layer, Special, Target } from "../shared/types.js";
+import type { Label, Layer, Special, Target } from "../shared/types.js";
+import { countRecords, findFeature, recordRows, schemaOf } from "./data-set.js";
 import { cellsOf, describeElement, findSpecial, isNumeric } from "./elements.js";
-import { exportTensor } from "./export.js";
+import { exportPart } from "./export.js";
 import { drawHeatmap } from "./heatmap.js";
 import { layerOf, loadedOf, retainTensors, storedOf } from "./held.js";
 import { drawTiles, picturesOf } from "./images.js";
 import { traceLine } from "./line.js";
-import { catalogOf, open, retainOpenings, stopListing } from "./openings.js";
+import { catalogOf, grow, open, retainOpenings, stopListing } from "./openings.js";
 import { cancel } from "./pace.js";
+import { curvesOf, loggedImages, ridgesOf, scalarCsv } from "./run-plots.js";
+import { describeRuns, stepsOfTrack, tracksOf } from "./runs.js";
 import { readSlice } from "./slice-text.js";
 import { readSteps, stepAt, traceSteps } from "./steps.js";
 import { describeSubject } from "./subject.js";
 import { treeItems } from "./tree.js";
+import { rankWeight, surveyWeights, weightRows } from "./weight-rows.js";
 
 const tensorOf = async (target: Target) => (await loadedOf(target)).tensor;
 
 const lists = {
   open,
+  grow,
   stopListing,
   cancel,
   /** Lets go of every earlier input and every other tensor. */
@@ -95,11 +100,15 @@ const tensors = {
     const stats = isNumeric(a) ? (await layerOf({ target, minus: reference })).stats : null;
     return { ...comparison, stats };
   },
-  export: async (target: Target, format: ExportFormat, part: Selection | null) =>
-    exportTensor(await tensorOf(target), format, part),
+  export: async (target: Target, format: string, part: Selection | null) =>
+    exportPart(await tensorOf(target), format, part),
 };
 
-const engine = { ...lists, ...tensors };
+const weights = { surveyWeights, rankWeight, weightRows };
+const records = { countRecords, schemaOf, recordRows, findFeature };
+const runs = { describeRuns, tracksOf, stepsOfTrack, curvesOf, scalarCsv, ridgesOf, loggedImages };
+
+const engine = { ...lists, ...tensors, ...weights, ...records, ...runs };
 
 export type Engine = typeof engine;
 

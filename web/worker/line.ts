@@ -18,9 +18,10 @@ export function traceLine(
   { start, end }: Range,
   xOf: (item: number) => number,
   yOf: (item: number) => number,
+  buckets = BUCKETS,
 ): Line {
   const line: Line = { items: [], x: [], y: [], marks: [] };
-  const size = Math.ceil((end - start) / BUCKETS);
+  const size = Math.ceil((end - start) / buckets);
   for (let first = start; first < end; first += size) {
     let [low, high, lowest, highest, special] = [Infinity, -Infinity, -1, -1, -1];
     for (let item = first, last = Math.min(first + size, end); item < last; item++) {

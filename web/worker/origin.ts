@@ -1,12 +1,27 @@
 // One file, model or checkpoint of an input.
-import { type ByteSource, type Entry, open, type TensorFile } from "tensorproto/files";
-import type { Fault, FileSummary, Notice } from "../shared/types.js";
+import {
+  type ByteSource,
+  type Entry,
+  type FileFormat,
+  type FileGroup,
+  open,
+  type TensorFile,
+  weightsOf,
+} from "tensorproto/files";
+import type { Fault, FileSummary, Notice, OverviewName } from "../shared/types.js";
 import { plural, visible } from "../shared/words.js";
-import { fileFacts } from "./entries.js";
-import type { Group } from "./groups.js";
+import { fileFacts, isLoggedHistogram, isLoggedImage } from "./entries.js";
+import type { Source } from "./sources.js";
 
-const NO_VARIABLES =
-  "No variables/ folder came with this SavedModel. If it has weights, open the folder that holds both.";
+const OVERVIEWS: Partial<Record<FileFormat, OverviewName>> = {
+  events: "Runs",
+  "tfrecord-example": "Records",
+  "tfrecord-sequence-example": "Records",
+};
+
+const UNFINISHED: Notice = {
+  message: "It ends within a record. If it is still being written, the rest will follow.",
+};
 
 /** A SavedModel's weights matter more than the constants of its saving code. */
 async function* variablesFirst(file: TensorFile): AsyncGenerator<Entry> {
@@ -21,24 +36,54 @@ async function* variablesFirst(file: TensorFile): AsyncGenerator<Entry> {
   }
 }
 
+/** It is TensorBoard's rule, and holds while the file is still too short to be recognised. */
+export const isLogName = (name: string): boolean => name.includes("tfevents");
+
+/** The first entry settles it for nearly every file. */
+async function hasWeights(file: TensorFile): Promise<boolean> {
+  for await (const entry of file) {
+    if (entry.record !== undefined || entry.name === "") return false;
+    if (weightsOf([entry]).length > 0) return true;
+  }
+  return false;
+}
+
+function addTo(tracks: Map<string, number[]>, tag: string, id: number): void {
+  if (!tracks.has(tag)) tracks.set(tag, []);
+  tracks.get(tag)!.push(id);
+}
+
+async function* skipping(count: number, entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
+  let skipped = 0;
+  for await (const entry of entries) if (skipped++ >= count) yield entry;
+}
+
 export class Origin {
-  readonly sources: ByteSource[];
+  sources: Source[];
   readonly summary: FileSummary;
   /** Its items in the catalog. */
   readonly ids: number[] = [];
+  /** The ids of a log's histograms and images, by tag. */
+  readonly tracks = {
+    histograms: new Map<string, number[]>(),
+    images: new Map<string, number[]>(),
+  };
   /** `null` if it could not be opened. */
   file: TensorFile | null = null;
   bytesListed = 0;
+  #entryCount = 0;
   #failure: unknown;
   #unreadable: { count: number; cause: string; notice: Notice } | undefined;
 
-  constructor({ name, sources }: Group) {
+  constructor({ name, files: sources, isDefault }: FileGroup<ByteSource>) {
     this.sources = sources;
     this.summary = {
       name: visible(name),
       size: sources.reduce((sum, { size }) => sum + size, 0),
       format: "unreadable",
       overview: null,
+      isLatest: isDefault,
+      isListed: false,
       metaGraphs: [],
       facts: [],
       notices: [],
@@ -55,32 +100,60 @@ export class Origin {
       this.bytesListed = (this.summary.size * done) / total;
     };
     try {
-      this.file = await open(this.sources, { signal, onProgress });
+      this.file = await open(this.sources, { format: this.sources[0]!.format, signal, onProgress });
     } catch (error) {
       this.#failure = error;
       return;
     }
-    const { format, metaGraphs, tensorInfo } = this.file;
-    Object.assign(this.summary, { format, metaGraphs, tensorInfo, facts: fileFacts(this.file) });
-    if (format === "saved-model" && this.sources.length === 1) {
-      this.summary.notices.push({ message: NO_VARIABLES });
-    }
+    const { format, metaGraphs, tensorInfo, warnings } = this.file;
+    const overview =
+      OVERVIEWS[format] ?? ((await hasWeights(this.file).catch(() => false)) ? "Weights" : null);
+    if (this.#entryCount === 0)
+      this.summary.notices.push(...warnings.map((message) => ({ message })));
+    Object.assign(this.summary, {
+      format,
+      overview,
+      metaGraphs,
+      tensorInfo,
+      facts: fileFacts(this.file),
+    });
   }
 
+  /** Takes a longer version of its one file, which must then be opened. */
+  lengthen(source: ByteSource): void {
+    this.sources = [source];
+    this.summary.size = source.size;
+    this.summary.notices = this.summary.notices.filter((notice) => notice !== UNFINISHED);
+  }
+
+  noteUnfinished(): void {
+    if (this.summary.size > 0) this.summary.notices.push(UNFINISHED);
+  }
+
+  /** Those that it has not yet noted. */
   newEntries(): AsyncIterable<Entry> {
     if (!this.file) throw this.#failure;
+    if (this.#entryCount > 0) return skipping(this.#entryCount, this.file);
     return this.file.format === "saved-model" ? variablesFirst(this.file) : this.file;
   }
 
   /** Takes an item as its own, and gives notice of what is wrong with it. */
   note({ entry, fault }: { entry?: Entry; fault?: Fault }, id: number): void {
     this.ids.push(id);
-    const { notices } = this.summary;
-    if (fault) notices.push({ message: fault.message, id });
-    if (!entry?.error) return;
+    // A folder's notes and scripts are listed as unreadable, but nothing is wrong with them.
+    const isForeign = fault?.code === "WRONG_FORMAT" && !this.file && this.sources.length === 1;
+    if (fault && !isForeign) this.summary.notices.push({ message: fault.message, id });
+    if (!entry) return;
+    this.#entryCount++;
+    if (entry.error) this.#noteUnreadable(entry.error, id);
+    else if (isLoggedHistogram(entry)) addTo(this.tracks.histograms, entry.name, id);
+    else if (isLoggedImage(entry)) addTo(this.tracks.images, entry.name, id);
+  }
+
+  #noteUnreadable(error: Error, id: number): void {
     if (!this.#unreadable) {
-      this.#unreadable = { count: 0, cause: entry.error.message, notice: { message: "", id } };
-      notices.push(this.#unreadable.notice);
+      this.#unreadable = { count: 0, cause: error.message, notice: { message: "", id } };
+      this.summary.notices.push(this.#unreadable.notice);
     }
     const { cause, notice } = this.#unreadable;
     notice.message = `${plural(++this.#unreadable.count, "tensor")} cannot be read: ${cause}`;

@@ -22,7 +22,7 @@ export function matcherOf(query: string): (entry: Entry | undefined, row: () => 
     if (words.length === 0) return true;
     const { title, place, type } = row();
     const text = closeUp(
-      `${type ?? "unreadable"} ${place} ${title} ${entry?.name ?? ""}`,
+      [type ?? "unreadable", place, title, entry?.name, ...(entry?.aliases ?? [])].join(" "),
     ).toLowerCase();
     return words.every((word) => text.includes(word));
   };

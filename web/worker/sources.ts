@@ -1,5 +1,5 @@
 // Turns what the user gave into files that can be read by ranges.
-import { type ByteSource, open } from "tensorproto/files";
+import { type ByteSource, type FileFormat, open } from "tensorproto/files";
 import {
   messageFromJson,
   messageFromText,
@@ -11,6 +11,12 @@ import { faultOf, plural } from "../shared/words.js";
 import { pastedBytes } from "./paste.js";
 import { DTYPE_TAG } from "./stored.js";
 
+export interface Source extends ByteSource {
+  /** It is there if the format is known, and need not be guessed. */
+  format?: FileFormat;
+}
+
+const PASTE_NAME = "Pasted text";
 const TINY_READ_BYTES = 1 << 10;
 const AHEAD_BYTES = 1 << 18;
 const HEAD_BYTES = 256;
@@ -81,16 +87,17 @@ async function requireReadable(bytes: Uint8Array): Promise<void> {
 }
 
 /** A TensorProto is serialized field for field, so that its bytes can be explained. */
-async function readPasted(text: string): Promise<Blob> {
+async function readPasted(text: string): Promise<Source> {
   const bytes = pastedBytes(text);
   if (bytes) {
     // Many a word is valid base64. Bytes that begin as a tensor are shown even if they are broken.
     if (bytes[0] !== DTYPE_TAG) await requireReadable(bytes);
-    return new Blob([bytes]);
+    return blobSource(PASTE_NAME, new Blob([bytes]));
   }
   try {
     const parse = /^\s*(```\w*\s*)?\{/.test(text) ? messageFromJson : messageFromText;
-    return new Blob([toBinary(TensorProtoSchema, parse(TensorProtoSchema, text))]);
+    const proto = toBinary(TensorProtoSchema, parse(TensorProtoSchema, text));
+    return { ...blobSource(PASTE_NAME, new Blob([proto])), format: "tensor" };
   } catch (error) {
     // It may be another message, such as a graph. If not, the first error is the one that helps.
     const blob = new Blob([text]);
@@ -98,7 +105,7 @@ async function readPasted(text: string): Promise<Blob> {
       throw error;
     });
     await file.close();
-    return blob;
+    return blobSource(PASTE_NAME, blob);
   }
 }
 
@@ -109,7 +116,7 @@ async function sourceOf(file: InputFile, signal: AbortSignal): Promise<ByteSourc
   return readingAhead(rangeSource(name, file.size, file.url, signal));
 }
 
-export async function sourcesOf(input: Input, signal: AbortSignal): Promise<ByteSource[]> {
-  if (input.kind === "text") return [blobSource("Pasted text", await readPasted(input.text))];
+export async function sourcesOf(input: Input, signal: AbortSignal): Promise<Source[]> {
+  if (input.kind === "text") return [await readPasted(input.text)];
   return Promise.all(input.files.map((file) => sourceOf(file, signal)));
 }

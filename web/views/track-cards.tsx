@@ -1,0 +1,175 @@
+// A histogram or an image of one run, over its steps.
+import type { ComponentChildren } from "preact";
+import { useCallback, useState } from "preact/hooks";
+import uPlot from "uplot";
+import { frameOptions, type Palette, Plot, type PlotOptions, plottable } from "../parts/plot.js";
+import { Alert, BlobImage, Name } from "../parts/small.js";
+import { plural, visible } from "../shared/words.js";
+import { engine } from "../state/engine.js";
+import { useAnswer } from "../state/hooks.js";
+import { opened, show, targetOf } from "../state/session.js";
+import type { Ridges } from "../worker/run-plots.js";
+import type { Track } from "../worker/runs.js";
+
+export interface TrackProps {
+  track: Track;
+  colour: string;
+  /** It changes when more entries are listed. */
+  version: number;
+}
+
+/** The tallest ridge takes this share of the plot's height. */
+const RIDGE_SHARE = 0.35;
+
+function Card({
+  track,
+  colour,
+  id,
+  children,
+}: Omit<TrackProps, "version"> & { id: number | undefined; children: ComponentChildren }) {
+  const tag = visible(track.tag);
+  return (
+    <section class="card" aria-label={`${tag} in ${track.run}`}>
+      <header>
+        <h2 title={tag}>
+          <Name text={tag} />
+        </h2>
+        <span class="card-run muted">
+          <span class="swatch" style={{ background: colour }} />
+          <Name text={track.run} />
+        </span>
+        <button
+          class="chip"
+          title="Show this step's tensor"
+          disabled={id === undefined}
+          onClick={() => void show(targetOf(id!))}
+        >
+          Open
+        </button>
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** The steps run down the plot, so that each ridge stands in front of the earlier ones. */
+function ridgePlot(
+  { low, high, ridges }: Ridges,
+  colour: string,
+  palette: Palette,
+  onHover: (ridge: number | null) => void,
+) {
+  const { place, label } = plottable([low, high]);
+  const [first, last] = [ridges[0]!.step, ridges.at(-1)!.step];
+  const rise = first < last ? ((last - first) * RIDGE_SHARE) / (1 - RIDGE_SHARE) : 1;
+  const tallest = Math.max(...ridges.flatMap(({ counts }) => counts)) || 1;
+  const draw = (plot: uPlot): void => {
+    const { ctx, bbox } = plot;
+    ctx.save();
+    Object.assign(ctx, { lineWidth: uPlot.pxRatio, lineJoin: "round", strokeStyle: colour });
+    ridges.forEach(({ step, counts }, i) => {
+      const heightAt = (count: number): number =>
+        plot.valToPos(step - (rise * count) / tallest, "y", true);
+      ctx.beginPath();
+      ctx.moveTo(bbox.left, heightAt(0));
+      counts.forEach((count, bin) =>
+        ctx.lineTo(bbox.left + (bbox.width * (bin + 0.5)) / counts.length, heightAt(count)),
+      );
+      ctx.lineTo(bbox.left + bbox.width, heightAt(0));
+      Object.assign(ctx, { fillStyle: palette.surface, globalAlpha: 1 }).fill();
+      Object.assign(ctx, {
+        fillStyle: colour,
+        globalAlpha: 0.1 + (0.4 * (i + 1)) / ridges.length,
+      }).fill();
+      Object.assign(ctx, { globalAlpha: 1 }).stroke();
+    });
+    ctx.restore();
+  };
+  const ridgeUnder = (plot: uPlot): number | null => {
+    if (plot.cursor.top! < 0) return null;
+    const at = plot.posToVal(plot.cursor.top!, "y");
+    const distances = ridges.map(({ step }) => Math.abs(step - at));
+    return distances.indexOf(Math.min(...distances));
+  };
+  const options: PlotOptions = {
+    ...frameOptions(
+      palette,
+      undefined,
+      (tick) => (tick >= first && Number.isInteger(tick) ? String(tick) : ""),
+      label,
+    ),
+    scales: { x: { time: false }, y: { dir: -1, range: [first - rise, last] } },
+    cursor: { x: false, points: { show: false }, drag: { x: false } },
+    series: [{}, { paths: () => null, points: { show: false } }],
+    hooks: { draw: [draw], setCursor: [(plot) => onHover(ridgeUnder(plot))] },
+  };
+  return {
+    options,
+    data: [
+      [place(low), place(high)],
+      [first, last],
+    ] as uPlot.AlignedData,
+  };
+}
+
+export function HistogramCard({ track, colour, version }: TrackProps) {
+  const { value, error } = useAnswer(() => engine.ridgesOf(opened.value, track), [version]);
+  const [hovered, setHovered] = useState<number | null>(null);
+  const build = useCallback(
+    (palette: Palette) => ridgePlot(value!, colour, palette, setHovered),
+    [value, colour],
+  );
+  const ridge = value?.ridges.at(hovered ?? -1);
+  return (
+    <Card track={track} colour={colour} id={ridge?.id}>
+      <Alert>{error}</Alert>
+      <div class="card-plot ridges" onClick={() => ridge && void show(targetOf(ridge.id))}>
+        {value && (
+          <Plot
+            class="curves"
+            label={`Histograms at ${plural(value.ridges.length, "step")}`}
+            build={build}
+          />
+        )}
+      </div>
+      <p class="muted">{ridge && `Step ${ridge.step}`}</p>
+    </Card>
+  );
+}
+
+export function ImageCard({ track, colour, version }: TrackProps) {
+  const { value: steps = [] } = useAnswer(
+    () => engine.stepsOfTrack(opened.value, "images", track),
+    [version],
+  );
+  // The slider stays at the last step of a growing log until it is moved away from it.
+  const [moved, setMoved] = useState<number | null>(null);
+  const at = moved ?? steps.length - 1;
+  const { id, step } = steps[at] ?? {};
+  const { value: images, error } = useAnswer(
+    () => (id === undefined ? undefined : engine.loggedImages(opened.value, id)),
+    [id],
+  );
+  return (
+    <Card track={track} colour={colour} id={id}>
+      <Alert>{error}</Alert>
+      <div class="card-images">
+        {images?.map((blob) => (
+          <BlobImage blob={blob} alt={`${visible(track.tag)} at step ${step}`} />
+        ))}
+      </div>
+      <label class="step-slider">
+        <span>Step {step}</span>
+        <input
+          type="range"
+          max={steps.length - 1}
+          value={at}
+          disabled={steps.length < 2}
+          onInput={({ currentTarget: { valueAsNumber } }) =>
+            setMoved(valueAsNumber < steps.length - 1 ? valueAsNumber : null)
+          }
+        />
+      </label>
+    </Card>
+  );
+}

@@ -1,0 +1,276 @@
+// The rows of a model's overview. Only those in sight are drawn.
+import { signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { moveByKey } from "../parts/keys.js";
+import { type Box, itemsIn, percent, px, Scroller } from "../parts/scroller.js";
+import { Name, Swatch } from "../parts/small.js";
+import { byteSize, plural, rounded, whole } from "../shared/words.js";
+import { engine } from "../state/engine.js";
+import { useAnswer } from "../state/hooks.js";
+import { cameFrom, keepReference, option, setOptions, show, targetOf } from "../state/session.js";
+import { chooseView } from "../state/view.js";
+import type { SortKey, WeightQuery, WeightRow } from "../worker/weight-rows.js";
+import type { Change, Spread } from "../worker/weights.js";
+
+const ROW_HEIGHT = 30;
+const INDENT = 16;
+
+type Column = [title: string, style: string, sortKey?: SortKey];
+
+const COLUMNS: Column[] = [
+  ["Name", "weight-name", "name"],
+  ["Type", "weight-type"],
+  ["Parameters", "weight-count", "parameters"],
+  ["Size", "weight-size", "size"],
+  ["Range", "weight-range", "range"],
+  ["Values", "weight-bars"],
+  ["NaN", "weight-flaws", "flaws"],
+];
+
+const DIFFERENCE_COLUMNS: Column[] = [
+  ["Name", "weight-name"],
+  ["Type", "weight-type"],
+  ["Values changed", "weight-range"],
+  ["Largest difference", "weight-change"],
+];
+
+/** The branches of the tree that the user has folded. */
+const closed = signal<string[]>([]);
+
+/** The option `sort` is a column's key, with a minus sign before it for the descending order. */
+export function orderOf(tab: string, against: number | null): WeightQuery["order"] {
+  if (against !== null) return { kind: "differences", against };
+  if (tab === "Tree") return { kind: "tree", closed: closed.value };
+  const sort = option("sort") ?? "-parameters";
+  const by = COLUMNS.find(([, , key]) => key === sort.replace("-", ""))?.[2] ?? "name";
+  return { kind: "table", by, isDescending: sort.startsWith("-") };
+}
+
+export function Flaws({ nans, infinities }: { nans: number; infinities: number }) {
+  if (nans + infinities === 0) return null;
+  return (
+    <span
+      class="flaws"
+      title={`${whole(nans)} NaN, ${plural(infinities, "infinity", "infinities")}`}
+    >
+      <Swatch name={nans > 0 ? "nan" : "inf"} />
+      {nans > 0 ? `${whole(nans)} NaN` : `${whole(infinities)} inf`}
+    </span>
+  );
+}
+
+function Bars({ bars, min, max }: Spread) {
+  if (!(min < max)) return null;
+  const tallest = Math.max(...bars);
+  // A lone outlier would otherwise be too low to see.
+  const strokes = bars.map((count, x) =>
+    count > 0 ? `M${x + 0.5} 1v${-Math.max(count / tallest, 0.06)}` : "",
+  );
+  return (
+    <svg
+      viewBox={`0 0 ${bars.length} 1`}
+      preserveAspectRatio="none"
+      role="img"
+      aria-label="Histogram"
+    >
+      <path d={strokes.join("")} />
+    </svg>
+  );
+}
+
+function rangeText({ min, max }: Spread): string {
+  if (Number.isNaN(min)) return "";
+  return min === max ? `all ${rounded(min, 3)}` : `${rounded(min, 3)} to ${rounded(max, 3)}`;
+}
+
+const Failure = ({ failure }: { failure: string }) => (
+  <span class="bad" title={failure}>
+    {failure}
+  </span>
+);
+
+function spreadCells(row: WeightRow) {
+  const { count, bytes, spread } = row;
+  const read =
+    spread &&
+    ("failure" in spread
+      ? [<Failure {...spread} />, null]
+      : [rangeText(spread), <Bars {...spread} />]);
+  return [whole(count), byteSize(bytes), ...(read ?? [null, null]), <Flaws {...row} />];
+}
+
+function ChangeBar({ change, most }: { change: Change; most: number }) {
+  return (
+    <>
+      <span
+        class="change-bar"
+        style={{ width: percent(Math.min(1, change.largest / most) || 0) }}
+      />
+      {change.largest === Infinity ? "NaN or infinite" : rounded(change.largest, 3)}
+    </>
+  );
+}
+
+function changeCells({ count, change }: WeightRow, most: number) {
+  if (!change) return [null, null];
+  if ("failure" in change) return [null, <Failure {...change} />];
+  return [
+    `${whole(change.mismatches)} of ${whole(count)}`,
+    <ChangeBar change={change} most={most} />,
+  ];
+}
+
+/** Folds a branch, or shows a weight, beside its namesake if there is one. */
+async function activate({ path, id, otherId, isOpen }: WeightRow): Promise<void> {
+  if (id === undefined) {
+    closed.value = isOpen
+      ? [...closed.value, path]
+      : closed.value.filter((other) => other !== path);
+  } else if (otherId === undefined) {
+    await show(targetOf(id));
+  } else if (await keepReference(targetOf(otherId))) {
+    await show(targetOf(id), {
+      onArrival: ({ contents, target }) =>
+        contents && chooseView("Compare", contents, target.opening),
+    });
+  }
+}
+
+interface Props {
+  query: WeightQuery;
+  /** How many weights have been read. The rows are asked for again when it changes. */
+  read: number;
+  /** The difference that fills a bar. */
+  largest: number;
+}
+
+const columnsOf = ({ order }: WeightQuery): Column[] =>
+  order.kind === "differences" ? DIFFERENCE_COLUMNS : COLUMNS;
+
+function Head({ query }: Pick<Props, "query">) {
+  const { order } = query;
+  const header = ([title, style, key]: Column) => {
+    if (!key || order.kind === "differences")
+      return (
+        <div role="columnheader" class={style}>
+          {title}
+        </div>
+      );
+    const isSorted = order.kind === "table" && order.by === key;
+    const isDescending = isSorted && order.isDescending;
+    const descendsNext = isSorted ? !isDescending : key !== "name";
+    return (
+      <div
+        role="columnheader"
+        class={style}
+        aria-sort={isSorted ? (isDescending ? "descending" : "ascending") : undefined}
+      >
+        <button onClick={() => setOptions({ tab: "Table", sort: (descendsNext ? "-" : "") + key })}>
+          {title}
+        </button>
+      </div>
+    );
+  };
+  return (
+    <div role="row" class="weight weight-head" aria-rowindex={1}>
+      {columnsOf(query).map(header)}
+    </div>
+  );
+}
+
+function Rows({
+  query,
+  read,
+  largest,
+  port,
+  total,
+  active,
+}: Props & { port: Box; total: number; active: number }) {
+  const page = itemsIn(port.top, port.height, ROW_HEIGHT, total, 8);
+  const { value } = useAnswer(() => engine.weightRows(query, page), [query, page, read]);
+  const columns = columnsOf(query);
+  return value?.rows.map((row, i) => {
+    const [at, { path, name, depth, isOpen, type }] = [value.start + i, row];
+    const cells = [
+      <code title={type}>{type}</code>,
+      ...(columns === COLUMNS ? spreadCells(row) : changeCells(row, largest)),
+    ];
+    return (
+      <div
+        key={at}
+        id={`weight-${at}`}
+        role="row"
+        class="weight"
+        aria-rowindex={at + 2}
+        aria-level={depth + 1}
+        aria-expanded={isOpen}
+        aria-selected={at === active}
+        style={{ top: px((at + 1) * ROW_HEIGHT - port.top) }}
+        onClick={() => void activate(row)}
+      >
+        <div
+          role="rowheader"
+          class="weight-name"
+          title={path}
+          style={{ paddingLeft: px(depth * INDENT) }}
+        >
+          <Name text={name} />
+        </div>
+        {cells.map((cell, column) => (
+          <div role="gridcell" class={columns[column + 1]![1]}>
+            {cell}
+          </div>
+        ))}
+      </div>
+    );
+  });
+}
+
+export function WeightTable(props: Props) {
+  const { query, read } = props;
+  const { value: found } = useAnswer(
+    () => engine.rankWeight(query, cameFrom.peek()?.id),
+    [query, read > 0],
+  );
+  const [active, setActive] = useState(-1);
+  // The weight that the user comes back from is the active row.
+  useEffect(() => setActive(found?.rank ?? -1), [!found]);
+  if (!found) return null;
+  const { total } = found;
+  if (total === 0)
+    return (
+      <p class="muted">
+        {query.search ? "No weight matches the search." : "There are no weights."}
+      </p>
+    );
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target !== event.currentTarget) return;
+    const to = moveByKey(event, { row: active, column: 0 }, { rows: total, columns: 1 });
+    if (to) setActive(to.row);
+    if (event.key !== "Enter" || active < 0) return;
+    void engine
+      .weightRows(query, { start: active, end: active + 1 })
+      .then(({ rows: [row] }) => row && activate(row));
+  };
+  return (
+    <Scroller
+      class={`weights ${query.order.kind}-order`}
+      role="treegrid"
+      aria-label="Weights. Arrow keys choose a row, and Enter opens it."
+      aria-rowcount={total + 1}
+      aria-activedescendant={active < 0 ? undefined : `weight-${active}`}
+      extent={{ width: 1, height: (total + 1) * ROW_HEIGHT }}
+      reveal={
+        active < 0 ? null : { left: 0, top: active * ROW_HEIGHT, width: 1, height: 2 * ROW_HEIGHT }
+      }
+      onKeyDown={onKeyDown}
+    >
+      {(port) => (
+        <>
+          <Head query={query} />
+          <Rows {...props} {...{ port, total, active }} />
+        </>
+      )}
+    </Scroller>
+  );
+}

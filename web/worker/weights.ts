@@ -1,0 +1,137 @@
+// A model's weights, and what reading each of them finds.
+import { compare, dtypeInfo, stats } from "tensorproto";
+import { type Entry, weightsOf as pickWeights } from "tensorproto/files";
+import { product } from "../shared/geometry.js";
+import { faultOf, visible } from "../shared/words.js";
+import type { Catalog } from "./catalog.js";
+import type { Origin } from "./origin.js";
+
+export interface Spread {
+  min: number;
+  max: number;
+  nans: number;
+  infinities: number;
+  /** The counts of a small histogram. */
+  bars: number[];
+}
+
+export interface Change {
+  /** The largest difference of two elements, which is infinite where only one is finite. */
+  largest: number;
+  mismatches: number;
+}
+
+/** What was read, or why it could not be. */
+export type Finding<T> = T | { failure: string };
+
+export interface Weight {
+  id: number;
+  name: string;
+  entry: Entry;
+  count: number;
+  bytes: number;
+  spread?: Finding<Spread>;
+}
+
+/** The weights of one name in two models, either of which may lack it. */
+export interface Pair {
+  /** The one that stands for both. */
+  weight: Weight;
+  own?: Weight;
+  other?: Weight;
+  change?: Finding<Change>;
+}
+
+const BARS = 24;
+/** Weights are read side by side, up to this many or this size, since each read waits on a request. */
+const BATCH_WEIGHTS = 64;
+const BATCH_BYTES = 1 << 24;
+
+const weightsByOrigin = new WeakMap<Origin, Weight[]>();
+const pairsByWeights = new WeakMap<Weight[], { others: Weight[]; pairs: Pair[] }>();
+
+/** There are none until the whole model is listed. */
+export function weightsOf(catalog: Catalog, model: number): Weight[] {
+  const origin = catalog.origins[model]!;
+  if (!origin.summary.isListed) return [];
+  if (!weightsByOrigin.has(origin)) {
+    const ids = new Map(origin.ids.map((id) => [catalog.items[id]!.entry, id]));
+    const entries = [...ids.keys()].filter((entry) => entry !== undefined);
+    const weights = pickWeights(entries).map(({ name, entry }) => {
+      const count = product(entry.shape);
+      const width = entry.dtype && dtypeInfo(entry.dtype).bytesPerElement;
+      return {
+        id: ids.get(entry)!,
+        name: visible(name),
+        entry,
+        count,
+        bytes: count * (width ?? 0),
+      };
+    });
+    weightsByOrigin.set(origin, weights);
+  }
+  return weightsByOrigin.get(origin)!;
+}
+
+/** Layers are numbered anew each time a model is built, so the stored name is tried too. */
+function match(own: Weight[], others: Weight[]): Pair[] {
+  const pairs = own.map((weight): Pair => ({ weight, own: weight }));
+  const unmatched = new Set(others);
+  for (const keyOf of [({ name }: Weight) => name, ({ entry }: Weight) => entry.name]) {
+    const byKey = Map.groupBy(unmatched, keyOf);
+    for (const pair of pairs) {
+      pair.other ??= byKey.get(keyOf(pair.weight))?.shift();
+      unmatched.delete(pair.other!);
+    }
+  }
+  return [...pairs, ...[...unmatched].map((weight) => ({ weight, other: weight }))];
+}
+
+export function pairsOf(catalog: Catalog, model: number, against: number): Pair[] {
+  const [own, others] = [weightsOf(catalog, model), weightsOf(catalog, against)];
+  if (![model, against].every((index) => catalog.origins[index]!.summary.isListed)) return [];
+  if (pairsByWeights.get(own)?.others !== others) {
+    pairsByWeights.set(own, { others, pairs: match(own, others) });
+  }
+  return pairsByWeights.get(own)!.pairs;
+}
+
+const finding = <T>(work: Promise<T>): Promise<Finding<T>> =>
+  work.catch((error: unknown) => ({ failure: faultOf(error).message }));
+
+async function spreadOf({ entry }: Weight): Promise<Spread> {
+  const { min, max, nans, infinities, histogram } = stats(await entry.read(), { bins: BARS });
+  return { min, max, nans, infinities, bars: histogram.counts };
+}
+
+async function changeOf({ own, other }: Pair): Promise<Change> {
+  if (!own || !other) throw new Error(own ? "Only in this one" : "Only in the other");
+  const { maxError, mismatches } = compare(await own.entry.read(), await other.entry.read());
+  return { largest: maxError, mismatches };
+}
+
+function nextBatch<T>(unread: T[], bytesOf: (item: T) => number): T[] {
+  const batch = [];
+  let bytes = 0;
+  for (const item of unread.slice(0, BATCH_WEIGHTS)) {
+    bytes += bytesOf(item);
+    if (batch.length > 0 && bytes > BATCH_BYTES) break;
+    batch.push(item);
+  }
+  return batch;
+}
+
+/** Reads the first few weights that are still unread, and tells whether there were any. */
+export async function readSomeSpreads(weights: Weight[]): Promise<boolean> {
+  const unread = new Set(weights.filter(({ spread }) => !spread));
+  const batch = nextBatch([...unread], ({ bytes }) => bytes);
+  await Promise.all(batch.map(async (weight) => (weight.spread = await finding(spreadOf(weight)))));
+  return batch.length > 0;
+}
+
+export async function readSomeChanges(pairs: Pair[]): Promise<boolean> {
+  const unread = pairs.filter(({ change }) => !change);
+  const batch = nextBatch(unread, ({ weight }) => weight.bytes);
+  await Promise.all(batch.map(async (pair) => (pair.change = await finding(changeOf(pair)))));
+  return batch.length > 0;
+}
