@@ -3,7 +3,7 @@ export type { EventEntry } from "./follow.js";
 export { readHparams } from "./hparams.js";
 export type { Hparams, RunHparams } from "./hparams.js";
 export type { LogOptions } from "./logs.js";
-export { readScalars } from "./scalars.js";
+export { followScalars, readScalars } from "./scalars.js";
 export type { ReadScalarsOptions, Series } from "./scalars.js";
 export type { FollowOptions } from "./tail.js";
 export { createSummaryWriter } from "./writer.js";

@@ -3,10 +3,12 @@ import type { FileSource } from "../files/io/sources.js";
 import { inNaturalOrder } from "../files/io/tree.js";
 import { send } from "../files/records/arguments.js";
 import { callOnRows, type Rows } from "../files/records/rows.js";
+import { rowsOf } from "../files/records/scan.js";
 import { POINT, POINT_LENGTH } from "../generated/formats/events/series.js";
 import { checkList, checkOptions, checkText } from "../runtime/check.js";
 import { tagOf, unexpected } from "../runtime/errors.js";
 import { events, type LogOptions, Logs } from "./logs.js";
+import { appended, checkInterval, type FollowOptions } from "./tail.js";
 
 /** The points of one tag in one run. The three arrays are as long as one another. */
 export interface Series {
@@ -74,9 +76,7 @@ function checkTags(tags: unknown): (tag: string) => boolean {
 }
 
 /** The series of all runs so far. */
-export class Tracks {
-  /** Every scalar tag that was seen, wanted or not. */
-  readonly tags = new Set<string>();
+class Tracks {
   readonly #isWanted: (tag: string) => boolean;
   readonly #replaces: boolean;
   /** By run and tag; null for a tag that is not read. */
@@ -99,7 +99,6 @@ export class Tracks {
     this.#runs.set(run, known);
     const tracks = tags.map((tag, index) => {
       if (!known.has(tag)) {
-        if (isScalar[index]) this.tags.add(tag);
         known.set(tag, isScalar[index] && this.#isWanted(tag) ? new Track(run, tag) : null);
       }
       return known.get(tag);
@@ -138,4 +137,25 @@ export async function readScalars(
     tracks.add(run, rows);
   });
   return tracks.take();
+}
+
+/**
+ * The points that are in a log folder, and then those that are added, as stretches of series. What
+ * was given cannot be replaced, so repeated steps all appear. It ends when the loop is left, or
+ * throws the reason of `signal`.
+ */
+export function followScalars(
+  source: FileSource,
+  options?: FollowOptions & Pick<ReadScalarsOptions, "tags">,
+): AsyncIterable<Series> {
+  const interval = checkInterval(options);
+  return {
+    async *[Symbol.asyncIterator]() {
+      const tracks = new Tracks({ tags: options?.tags, repeats: "keep" });
+      for await (const { file, piece } of appended(new Logs(source, options), interval)) {
+        tracks.add(file.run, rowsOf(piece, file.name));
+        yield* tracks.take();
+      }
+    },
+  };
 }

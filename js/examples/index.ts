@@ -2,6 +2,8 @@ export { decodeExample, decodeSequenceExample } from "./decode.js";
 export { encodeExample, encodeExamples, encodeSequenceExample } from "./encode.js";
 export { inferFeatures } from "./infer.js";
 export type { InferFeaturesOptions } from "./infer.js";
+export { toJsonLine } from "./json.js";
+export { readJsonLines } from "./lines.js";
 export { parseExamples, transferables } from "./parse.js";
 export { readExamples } from "./read.js";
 export type { ReadExamplesOptions } from "./read.js";

@@ -72,10 +72,10 @@ class Survey {
   }
 }
 
-export async function inferFrom(set: DataSet, sample?: number): Promise<Features> {
+export async function inferFrom(records: AsyncIterable<Rows>, sample?: number): Promise<Features> {
   const [maxRecords, maxBytes] = sample ? [sample, Infinity] : [SAMPLE_RECORDS, SAMPLE_BYTES];
   const survey = new Survey();
-  for await (const rows of set.sample()) {
+  for await (const rows of records) {
     survey.add(rows, maxRecords, maxBytes);
     if (survey.records >= maxRecords || survey.bytes >= maxBytes) break;
   }
@@ -95,7 +95,7 @@ export async function inferFeatures(
   if (sample !== undefined && sample !== Infinity) checkInteger(sample, "sample", 1);
   try {
     await set.open(source);
-    return await inferFrom(set, sample);
+    return await inferFrom(set.sample(false), sample);
   } finally {
     await set.session.close();
   }

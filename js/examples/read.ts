@@ -42,7 +42,7 @@ async function* batchesOf(
 ): AsyncGenerator<Batch> {
   try {
     await set.open(source);
-    const parser = stated ?? new Parser(await inferFrom(set), true);
+    const parser = stated ?? new Parser(await inferFrom(set.sample(true)), true);
     const parts: Batch[] = [];
     for await (const { rows, endsBatch } of set.parts(size, parser.pads ? Infinity : PART_BYTES)) {
       if (rows) parts.push(stated ? parser.parse(rows) : parseAsInferred(parser, rows));

@@ -2,21 +2,22 @@
 own data server reads from all of FOLDER."""
 import io
 import json
+import subprocess
 import sys
-import time
 from pathlib import Path
 
+import grpc
 import keras
 import numpy as np
+import tensorboard_data_server
 import tensorboardX
 import tensorflow as tf
 from PIL import Image
 from tensorboard import context
-from tensorboard.data import provider, server_ingester
+from tensorboard.data import grpc_provider, provider
 from tensorboard.plugins.histogram.summary_v2 import histogram_pb
 from tensorboard.plugins.hparams import api as hp
 from tensorboard.plugins.hparams import metadata as hparams_metadata
-from tensorboard.util import grpc_util
 
 folder = Path(sys.argv[1])
 theirs = folder / "theirs"
@@ -43,16 +44,17 @@ with tensorboardX.SummaryWriter(str(theirs / "x")) as writer:
         writer.add_scalars("both", {"a": step, "b": -step}, step)
     writer.add_hparams({"lr": 0.5, "name": "é"}, {"hparam/accuracy": 0.75}, name="trial")
 
-ingester = server_ingester.SubprocessServerDataIngester(
-    server_ingester.get_server_binary(), str(folder), reload_interval=0,
-    channel_creds_type=grpc_util.ChannelCredsType.LOCAL,
+# The server ends when its standard input does, and logs a line once it has loaded everything.
+port_file = folder / "port"
+options = ["--host", "127.0.0.1", "--port", "0", "--port-file", port_file, "--die-after-stdin"]
+server = subprocess.Popen(
+    [tensorboard_data_server.server_binary(), "--logdir", folder, "--reload", "once", "-v", *options],
+    stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
 )
-ingester.start()
-data, ctx = ingester.data_provider, context.RequestContext()
-run_count = len({path.parent for path in folder.rglob("*tfevents*")})
-while len(data.list_runs(ctx, experiment_id="")) < run_count:
-    time.sleep(0.1)
-time.sleep(1)
+next(line for line in server.stderr if "Finished load cycle" in line)
+address = f"127.0.0.1:{int(port_file.read_text())}"
+stub = grpc_provider.make_stub(grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]))
+data, ctx = grpc_provider.GrpcDataProvider(address, stub), context.RequestContext()
 
 
 def read(kind, plugin):

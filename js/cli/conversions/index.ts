@@ -1,6 +1,7 @@
 // The ways of `convert`, from which its `--to` and its extensions derive.
 import type { Conversion } from "./conversion.js";
 import { media } from "./media.js";
+import { records } from "./records.js";
 import { oneTensor } from "./tensor.js";
 
-export const CONVERSIONS: Conversion[] = [oneTensor, media];
+export const CONVERSIONS: Conversion[] = [oneTensor, media, records];

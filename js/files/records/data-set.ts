@@ -108,19 +108,23 @@ export class DataSet {
     this.#files = inputs.map((input, index) => ({ input, isShared: index >= whole }));
   }
 
-  /** The records from the very start, whatever the shard and order. `parts` still gives them all. */
-  async *sample(): AsyncGenerator<Rows> {
+  /**
+   * The records from the very start, whatever the shard and order. If `isPreview`, `parts` will
+   * still give them all, and damage is left for that to report in its place.
+   */
+  async *sample(isPreview: boolean): AsyncGenerator<Rows> {
     let isEmpty = true;
     for (const file of this.#files) {
-      for await (const found of this.#peekAt(file)) {
-        if ("error" in found) {
-          if (this.#onDamage) continue;
-          // The records before it are a sample still, and reading will come to the same fault.
-          if (isEmpty) throw found.error;
-          return;
+      for await (const found of isPreview ? this.#peekAt(file) : scanInput(file.input)) {
+        if (!("error" in found)) {
+          isEmpty = false;
+          yield rowsOf(found, file.input.name);
+        } else if (!this.#onDamage) {
+          if (isPreview && !isEmpty) return;
+          throw found.error;
+        } else if (!isPreview) {
+          this.#onDamage(found.error);
         }
-        isEmpty = false;
-        yield rowsOf(found, file.input.name);
       }
     }
   }

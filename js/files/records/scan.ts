@@ -129,20 +129,32 @@ class Resumed implements Stream {
   }
 }
 
-/** Scans a file that may be compressed. Once it has ended, `buffers` can serve for the next. */
-export async function* scanInput(input: Input, buffers: Buffers = []): AsyncGenerator<Found, void> {
-  let stream = await input.stream();
+/** Whether some bytes start with the sound header of a record. */
+export const startsRecord = (bytes: Uint8Array): boolean =>
+  bytes.length >= HEADER_BYTES && findHeader(bytes.subarray(0, HEADER_BYTES)) === 0;
+
+/** The bytes of a file, inflated if they are compressed. The caller closes the stream. */
+export async function openInflated(input: Input): Promise<Stream> {
+  const stored = await input.stream();
   try {
     const room = new Uint8Array(HEADER_BYTES);
-    const head = room.subarray(0, await stream.fill(room));
-    const isRecord = head.length === HEADER_BYTES && findHeader(head) === 0;
-    const isCompressed = !isRecord && compressionOf(head) !== null;
-    stream = new Resumed(head, stream);
-    if (isCompressed) {
-      stream = new Inflater(stream, input.isOneWay ? undefined : () => input.stream());
-    }
+    const head = room.subarray(0, await stored.fill(room));
+    const stream = new Resumed(head, stored);
+    // A record's length can look like the start of gzip or zlib.
+    if (startsRecord(head) || compressionOf(head) === null) return stream;
+    return new Inflater(stream, input.isOneWay ? undefined : () => input.stream());
+  } catch (error) {
+    await stored.close();
+    throw error;
+  }
+}
+
+/** Scans a file that may be compressed. Once it has ended, `buffers` can serve for the next. */
+export async function* scanInput(input: Input, buffers: Buffers = []): AsyncGenerator<Found, void> {
+  const stream = await openInflated(input);
+  try {
     const checkSize = (size: number): void => {
-      if (isCompressed) checkInflatedSize({ size: stream.position }, size);
+      if (stream instanceof Inflater) checkInflatedSize({ size: stream.position }, size);
     };
     let isCut = false;
     for await (const found of scanChunks(new Chunks(stream, { buffers, checkSize }), input.name)) {

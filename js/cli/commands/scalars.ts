@@ -1,0 +1,98 @@
+import {
+  followScalars,
+  readScalars,
+  type ReadScalarsOptions,
+  type Series,
+} from "../../events/index.js";
+import { type FileSource, toCsv } from "../../files/index.js";
+import { tensor, TensorProtoError } from "../../index.js";
+import { defineCommand } from "../command.js";
+import { readingPastDamage } from "../damage.js";
+import { sourceOf } from "../input.js";
+import { flag, text } from "../options.js";
+import { flush, print } from "../terminal.js";
+
+export const CSV_HEADER = "run,tag,step,wall_time,value";
+const TAGS_SHOWN = 20;
+const ROWS_AT_ONCE = 1000;
+
+const cellOf = (name: string): string =>
+  /^[\w./][\w./-]*$/.test(name) ? name : toCsv(tensor(name)).slice(0, -1);
+
+/** The rows of a series, some lines at a time, without the last line's end. */
+export function* csvRows({ run, tag, steps, wallTimes, values }: Series): Generator<string> {
+  const names = `${cellOf(run)},${cellOf(tag)}`;
+  for (let first = 0; first < steps.length; first += ROWS_AT_ONCE) {
+    const rows = Array.from(
+      steps.subarray(first, first + ROWS_AT_ONCE),
+      (step, i) => `${names},${step},${wallTimes[first + i]},${values[first + i]}`,
+    );
+    yield rows.join("\n");
+  }
+}
+
+async function printRows(series: Series): Promise<void> {
+  for (const rows of csvRows(series)) await print(rows);
+}
+
+/** JSON has no NaN or infinity, so those are strings. */
+const jsonOf = (series: Series): string =>
+  JSON.stringify(series, (_, value: unknown) =>
+    value instanceof Float64Array
+      ? Array.from(value, (number) => (Number.isFinite(number) ? number : String(number)))
+      : value,
+  );
+
+type Options = Pick<ReadScalarsOptions, "onDamage"> & { tags: string[] | undefined };
+
+/** Refuses a tag that no series has, which is likely misspelled. */
+function withTags(all: Series[], tags: string[] | undefined): Series[] {
+  const known = [...new Set(all.map(({ tag }) => tag))];
+  const missing = tags?.find((tag) => !known.includes(tag));
+  if (missing === undefined) return all.filter(({ tag }) => tags?.includes(tag) ?? true);
+  const shown = known.slice(0, TAGS_SHOWN).map((tag) => JSON.stringify(tag));
+  const more = known.length > TAGS_SHOWN ? ` and ${known.length - TAGS_SHOWN} more` : "";
+  throw new TensorProtoError(
+    "NOT_FOUND",
+    `no scalar has the tag ${JSON.stringify(missing)}; the tags are ${shown.join(", ") || "none"}${more}`,
+  );
+}
+
+async function printAll(
+  source: FileSource,
+  { tags, onDamage }: Options,
+  isJson: boolean,
+): Promise<void> {
+  const all = withTags(await readScalars(source, { onDamage }), tags);
+  await print(isJson ? "[" : CSV_HEADER);
+  for (const [index, series] of all.entries()) {
+    await (isJson
+      ? print(jsonOf(series) + (index < all.length - 1 ? "," : ""))
+      : printRows(series));
+  }
+  if (isJson) await print("]");
+}
+
+async function follow(source: FileSource, options: Options, isJson: boolean): Promise<void> {
+  let needsHeader = !isJson;
+  for await (const series of followScalars(source, options)) {
+    if (needsHeader) await print(CSV_HEADER);
+    needsHeader = false;
+    await (isJson ? print(jsonOf(series)) : printRows(series));
+    await flush();
+  }
+}
+
+export const scalars = defineCommand({
+  usage: "scalars LOGDIR",
+  summary: "print a log folder's scalars over their steps, as CSV",
+  operands: [1, Infinity],
+  options: { tag: { ...text, multiple: true }, json: flag, follow: flag },
+  help: `\
+  --tag TAG          print only this tag; it may be given several times
+  --follow           go on printing points as they are logged`,
+  run: (operands, { tag, json = false, follow: follows }) =>
+    readingPastDamage(operands, (onDamage) =>
+      (follows ? follow : printAll)(sourceOf(operands), { tags: tag, onDamage }, json),
+    ),
+});

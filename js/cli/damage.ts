@@ -1,0 +1,43 @@
+import { isAbsolute, relative } from "node:path";
+import { TensorProtoError } from "../index.js";
+import { about, Failure } from "./failure.js";
+import { titleOf } from "./input.js";
+import { complain } from "./terminal.js";
+
+/** How the readers of records start a message about one of their files. */
+const NAMED_FILE = /^("(?:[^"\\]|\\.)*"): /;
+
+/** Names the file at fault once: by its path from here, or else as the operands. */
+export function aboutFiles(operands: string[], error: unknown): unknown {
+  const named = error instanceof TensorProtoError ? NAMED_FILE.exec(error.message) : null;
+  if (!named) return about(titleOf(operands), error);
+  const name = JSON.parse(named[1] as string) as string;
+  const near = isAbsolute(name) ? relative(".", name) : name;
+  const reason = (error as Error).message.slice(named[0].length);
+  return new Failure(`${near.startsWith("..") ? name : near}: ${reason}`);
+}
+
+/**
+ * Runs a command that reads on past damaged records. Each is reported, and makes the exit status
+ * that this gives 1.
+ */
+export async function readingPastDamage(
+  operands: string[],
+  read: (onDamage: (error: TensorProtoError) => void) => Promise<void>,
+): Promise<number> {
+  let reported: Promise<void> | undefined;
+  const onDamage = (error: TensorProtoError): void => {
+    const { message } = aboutFiles(operands, error) as Error;
+    reported = (reported ?? Promise.resolve()).then(() => complain(message));
+    // A closed pipe ends the command with this status.
+    process.exitCode = 1;
+  };
+  try {
+    await read(onDamage);
+  } catch (error) {
+    throw aboutFiles(operands, error);
+  } finally {
+    await reported;
+  }
+  return reported ? 1 : 0;
+}
