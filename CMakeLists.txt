@@ -33,10 +33,9 @@ file(GLOB core_sources CONFIGURE_DEPENDS
 add_project_library(core ${core_sources})
 target_link_libraries(core PUBLIC tensor_protos)
 
-add_proto_library(serving_protos serving/model)
 file(GLOB serving_sources CONFIGURE_DEPENDS src/serving/*.cc)
 add_project_library(serving ${serving_sources})
-target_link_libraries(serving PUBLIC core serving_protos)
+target_link_libraries(serving PUBLIC core)
 
 add_proto_library(format_protos checkpoint histogram)
 target_link_libraries(format_protos PUBLIC tensor_protos)

@@ -1,47 +1,19 @@
 import { encode } from "../codec.js";
 import { checkBytes, checkObject, checkText } from "../runtime/check.js";
-import { decodeTensorInfo, encodeTensorInfo, type TensorInfo } from "../tensor-info.js";
-import type { Bytes, Tensor } from "../types.js";
-import { type ByteRange, type Entries, serving, type WireSignature } from "./module.js";
-import {
-  checkEntries,
-  checkKeys,
-  checkOptions,
-  checkSpec,
-  inEntry,
-  toRecord,
-  toSpec,
-} from "./parts.js";
+import { encodeTensorInfo, type TensorInfo } from "../tensor-info.js";
+import type { Bytes, Tensor } from "../runtime/types.js";
+import { serving, type SignatureParts } from "./module.js";
+import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";
+import { readInfos, toSpec } from "./stored.js";
 import type {
   ModelMetadata,
   ModelMetadataInit,
   ModelSpec,
   ServingDecodeOptions,
-  Signature,
+  StoredModelSpec,
 } from "./types.js";
 
-function toSignature(
-  name: string,
-  parts: WireSignature<ByteRange, Tensor>,
-  bytes: Uint8Array,
-): Signature {
-  const infos = (entries: Entries<ByteRange>, noun: string): Record<string, TensorInfo> =>
-    toRecord(
-      entries.map(({ name, value: { start, end } }) => ({
-        name,
-        value: inEntry(noun, name, () => decodeTensorInfo(bytes.subarray(start, end))),
-      })),
-    );
-  return inEntry("signature", name, () => ({
-    name,
-    methodName: parts.methodName,
-    inputs: infos(parts.inputs, "input"),
-    outputs: infos(parts.outputs, "output"),
-    defaults: toRecord(parts.defaults),
-  }));
-}
-
-function encodeParts(signature: unknown): WireSignature<Uint8Array, Uint8Array> {
+function encodeParts(signature: unknown): SignatureParts {
   const {
     methodName = "",
     inputs,
@@ -64,9 +36,9 @@ export function decodeModelMetadata(bytes: Bytes, options?: ServingDecodeOptions
   const { spec, signatures } = serving.call((wasm, host) =>
     wasm.decodeMetadata(host.hold(input), input.length, copy, strict, maxBytes),
   );
-  const entries = signatures.map(({ name, value }) => ({
-    name,
-    value: toSignature(name, value, input),
+  const entries = signatures.map(({ outline, defaults }) => ({
+    name: outline.name,
+    value: { ...readInfos(input, outline), defaults: toRecord(defaults) },
   }));
   return { ...toSpec(spec), signatures: toRecord(entries) };
 }
@@ -81,7 +53,9 @@ export function encodeModelMetadata(metadata: ModelMetadataInit): Uint8Array<Arr
 }
 
 /** Encodes a GetModelMetadataRequest that asks for the signatures. */
-export function encodeModelMetadataRequest(request: ModelSpec): Uint8Array<ArrayBuffer> {
+export function encodeModelMetadataRequest(
+  request: ModelSpec | StoredModelSpec,
+): Uint8Array<ArrayBuffer> {
   const fields = checkObject(request, "a request as { model }");
   checkKeys(fields);
   const spec = checkSpec(fields);

@@ -1,17 +1,17 @@
 // Checks and converts the parts that the serving messages share.
-import { quote, tagOf, TensorProtoError, unexpected } from "../errors.js";
+import { quote, tagOf, TensorProtoError, unexpected, within } from "../runtime/errors.js";
 import { checkInteger, checkText } from "../runtime/check.js";
 import { type CheckedDecodeOptions, checkDecodeOptions } from "../runtime/options.js";
-import type { Entries, WireSpec } from "./module.js";
-import type { ModelSpec, ServingDecodeOptions } from "./types.js";
+import type { Entries } from "./module.js";
+import type { WireSpec } from "./stored.js";
+import type { ServingDecodeOptions } from "./types.js";
 
 /** Runs `use`, and says in a failure which entry it was about. */
 export function inEntry<Result>(noun: string, name: string, use: () => Result): Result {
   try {
     return use();
-  } catch (cause) {
-    if (!(cause instanceof TensorProtoError)) throw cause;
-    throw new TensorProtoError(cause.code, `${noun} ${quote(name)}: ${cause.message}`, { cause });
+  } catch (error) {
+    throw within(`${noun} ${quote(name)}`, error);
   }
 }
 
@@ -37,20 +37,34 @@ export function toRecord<Value>(entries: Entries<Value>): Record<string, Value> 
   return Object.fromEntries(entries.map(({ name, value }) => [name, value]));
 }
 
+export function toMap<Value>(named: unknown, noun: string): Map<string, Value> {
+  const entries = checkEntries(named, noun, (value) => value as Value);
+  return new Map(entries.map(({ name, value }) => [name, value]));
+}
+
 /** A misspelt `version` or `signature` would otherwise reach another model in silence. */
-export function checkKeys(message: object, ...own: string[]): void {
-  const known = ["model", "version", "versionLabel", "signature", ...own];
+export function checkOnlyKeys(message: object, known: string[]): void {
   const stray = Object.keys(message).find((key) => !known.includes(key));
   if (stray !== undefined) unexpected(`only the keys ${known.join(", ")}`, stray);
 }
 
-function checkVersion(version: unknown): bigint {
+/** Allows the keys of a ModelSpec, or of a file's, beside a message's own. */
+export function checkKeys(message: object, ...own: string[]): void {
+  const isStored = "name" in message && !("model" in message);
+  const model = isStored ? ["name", "exactVersion"] : ["model"];
+  checkOnlyKeys(message, [...model, "version", "versionLabel", "signature", ...own]);
+}
+
+export function checkVersion(version: unknown): bigint {
   const isInt64 = typeof version === "bigint" && BigInt.asUintN(63, version) === version;
   return isInt64 ? version : BigInt(checkInteger(version, "version", 0));
 }
 
-export function checkSpec(spec: Record<string, unknown>): WireSpec {
-  const { model, version, versionLabel, signature = "" } = spec;
+export function checkSpec(spec: object): WireSpec {
+  const fields = spec as Record<string, unknown>;
+  const { model = fields.name, exactVersion, versionLabel, signature = "" } = fields;
+  const isRounded = typeof exactVersion === "bigint" && Number(exactVersion) === fields.version;
+  const version = isRounded ? exactVersion : fields.version;
   if (version !== undefined && versionLabel !== undefined) {
     throw new TensorProtoError("INVALID_ARGUMENT", "expected version or versionLabel, found both");
   }
@@ -60,11 +74,6 @@ export function checkSpec(spec: Record<string, unknown>): WireSpec {
     versionLabel: versionLabel === undefined ? undefined : checkText(versionLabel, "versionLabel"),
     signature: checkText(signature, "signature"),
   };
-}
-
-export function toSpec(spec: WireSpec): ModelSpec {
-  const version = Number(spec.version);
-  return Number.isSafeInteger(version) ? { ...spec, version } : spec;
 }
 
 export function checkOptions(options: ServingDecodeOptions | undefined): CheckedDecodeOptions {

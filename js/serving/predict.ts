@@ -1,4 +1,5 @@
 import type { EncodeOptions } from "../codec.js";
+import { quote, TensorProtoError } from "../runtime/errors.js";
 import {
   checkBytes,
   checkList,
@@ -7,11 +8,13 @@ import {
   checkText,
 } from "../runtime/check.js";
 import { checkStorage } from "../runtime/options.js";
-import type { Bytes, Tensor } from "../types.js";
-import { REQUEST, RESPONSE, serving } from "./module.js";
-import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord, toSpec } from "./parts.js";
-import { requireFit } from "./signature.js";
+import type { Bytes, Tensor } from "../runtime/types.js";
+import { checkPredictInputs, nameOf } from "./inputs.js";
+import { serving } from "./module.js";
+import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";
+import { toSpec } from "./stored.js";
 import type {
+  InputValues,
   ModelSpec,
   PredictRequest,
   PredictRequestInit,
@@ -22,39 +25,46 @@ import type {
 
 function decodePredict(
   bytes: Bytes,
-  direction: number,
+  isRequest: boolean,
   options: ServingDecodeOptions | undefined,
 ): { spec: ModelSpec; tensors: Record<string, Tensor>; outputFilter: string[] } {
   const { copy, strict, maxBytes } = checkOptions(options);
   const input = checkBytes(bytes);
   const { spec, tensors, outputFilter } = serving.call((wasm, host) =>
-    wasm.decodePredict(host.hold(input), input.length, direction, copy, strict, maxBytes),
+    wasm.decodePredict(host.hold(input), input.length, isRequest, copy, strict, maxBytes),
   );
   return { spec: toSpec(spec), tensors: toRecord(tensors), outputFilter };
 }
 
+/** The server refuses a name that comes twice. */
+function checkFilter(outputFilter: unknown): string[] {
+  const seen = new Set<string>();
+  return checkList(outputFilter, "outputFilter", (item) => {
+    const name = checkText(item, "an output's name");
+    if (seen.has(name))
+      throw new TensorProtoError("INVALID_ARGUMENT", `outputFilter has ${quote(name)} twice`);
+    seen.add(name);
+    return name;
+  });
+}
+
 /** Encodes a PredictRequest. Given a whole signature, it first checks the request against it. */
 export function encodePredictRequest(
-  request: PredictRequestInit,
+  request: PredictRequestInit<InputValues>,
   options?: EncodeOptions,
 ): Uint8Array<ArrayBuffer> {
   const storage = checkStorage(options);
   checkKeys(checkObject(request, "a request as { model, inputs }"), "inputs", "outputFilter");
   const { signature, inputs, outputFilter = [] } = request;
-  const isWhole = typeof signature === "object" && signature !== null;
-  const name = isWhole ? checkText(signature.name, "the signature's name") : signature;
-  const spec = checkSpec({ ...request, signature: name });
-  const tensors = checkEntries(inputs, "input", checkTensorTypes);
-  const filter = checkList(outputFilter, "outputFilter", (item) =>
-    checkText(item, "an output's name"),
-  );
-  if (isWhole) requireFit(inputs, filter, signature);
-  return serving.call((wasm) => wasm.encodePredict(REQUEST, spec, tensors, filter, storage));
+  const spec = checkSpec({ ...request, signature: nameOf(signature) });
+  const filter = checkFilter(outputFilter);
+  const tensors = checkPredictInputs(inputs, signature, filter);
+  return serving.call((wasm) => wasm.encodePredict(true, spec, tensors, filter, storage));
 }
 
 /** Decodes a PredictRequest and its inputs. */
 export function decodePredictRequest(bytes: Bytes, options?: ServingDecodeOptions): PredictRequest {
-  const { spec, tensors, outputFilter } = decodePredict(bytes, REQUEST, options);
+  const { spec, tensors, outputFilter } = decodePredict(bytes, true, options);
   return { ...spec, inputs: tensors, outputFilter };
 }
 
@@ -65,9 +75,9 @@ export function encodePredictResponse(
 ): Uint8Array<ArrayBuffer> {
   const storage = checkStorage(options);
   checkKeys(checkObject(response, "a response as { outputs }"), "outputs");
-  const spec = checkSpec({ ...response, model: response.model ?? "" });
+  const spec = checkSpec({ name: "", ...response });
   const tensors = checkEntries(response.outputs, "output", checkTensorTypes);
-  return serving.call((wasm) => wasm.encodePredict(RESPONSE, spec, tensors, [], storage));
+  return serving.call((wasm) => wasm.encodePredict(false, spec, tensors, [], storage));
 }
 
 /** Decodes a PredictResponse and its outputs. */
@@ -75,6 +85,6 @@ export function decodePredictResponse(
   bytes: Bytes,
   options?: ServingDecodeOptions,
 ): PredictResponse {
-  const { spec, tensors } = decodePredict(bytes, RESPONSE, options);
+  const { spec, tensors } = decodePredict(bytes, false, options);
   return { ...spec, outputs: tensors };
 }

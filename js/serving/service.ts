@@ -1,4 +1,16 @@
-import type { Bytes } from "../types.js";
+import type { Bytes } from "../runtime/types.js";
+import {
+  decodeClassifyResponse,
+  decodeExamplesRequest,
+  decodeMultiRequest,
+  decodeMultiResponse,
+  decodeRegressResponse,
+  encodeClassifyResponse,
+  encodeExamplesRequest,
+  encodeMultiRequest,
+  encodeMultiResponse,
+  encodeRegressResponse,
+} from "./inference.js";
 import {
   decodeModelMetadata,
   decodeModelMetadataRequest,
@@ -11,9 +23,10 @@ import {
   encodePredictRequest,
   encodePredictResponse,
 } from "./predict.js";
+import { decodeStatus, decodeStatusRequest, encodeStatus, encodeStatusRequest } from "./status.js";
 
 /** Node's Buffer, spelt so that a project without Node's types still compiles. */
-type NodeBuffer = typeof globalThis extends { Buffer: { alloc(size: number): infer Made } }
+export type NodeBuffer = typeof globalThis extends { Buffer: { alloc(size: number): infer Made } }
   ? Made
   : Uint8Array;
 
@@ -39,9 +52,10 @@ function method<RequestInit, Request, ResponseInit, Response>(
   decodeRequest: (bytes: Bytes) => Request,
   encodeResponse: (response: ResponseInit) => Uint8Array<ArrayBuffer>,
   decodeResponse: (bytes: Bytes) => Response,
+  service = "PredictionService",
 ): Method<RequestInit, Request, ResponseInit, Response> {
   return {
-    path: `/tensorflow.serving.PredictionService/${name}`,
+    path: `/tensorflow.serving.${service}/${name}`,
     originalName: name.charAt(0).toLowerCase() + name.slice(1),
     requestStream: false,
     responseStream: false,
@@ -67,5 +81,38 @@ export const predictionService = {
     decodeModelMetadataRequest,
     encodeModelMetadata,
     decodeModelMetadata,
+  ),
+  Classify: /* @__PURE__ */ method(
+    "Classify",
+    encodeExamplesRequest,
+    decodeExamplesRequest,
+    encodeClassifyResponse,
+    decodeClassifyResponse,
+  ),
+  Regress: /* @__PURE__ */ method(
+    "Regress",
+    encodeExamplesRequest,
+    decodeExamplesRequest,
+    encodeRegressResponse,
+    decodeRegressResponse,
+  ),
+  MultiInference: /* @__PURE__ */ method(
+    "MultiInference",
+    encodeMultiRequest,
+    decodeMultiRequest,
+    encodeMultiResponse,
+    decodeMultiResponse,
+  ),
+};
+
+/** The definition of the service that says which versions of a model are loaded. */
+export const modelService = {
+  GetModelStatus: /* @__PURE__ */ method(
+    "GetModelStatus",
+    encodeStatusRequest,
+    decodeStatusRequest,
+    encodeStatus,
+    decodeStatus,
+    "ModelService",
   ),
 };

@@ -1,17 +1,12 @@
-import { quote, TensorProtoError } from "../errors.js";
-import { checkObject } from "../runtime/check.js";
+import { quote, TensorProtoError } from "../runtime/errors.js";
+import { checkList, checkObject } from "../runtime/check.js";
 import { checkTensor, type TensorInfo } from "../tensor-info.js";
-import type { Tensor } from "../types.js";
-import { checkEntries, inEntry } from "./parts.js";
+import type { Tensor } from "../runtime/types.js";
+import { inEntry, toMap } from "./parts.js";
 import type { Named, SignatureInit, SignatureProblem } from "./types.js";
 
 /** So that the message stays readable. */
 const MAX_LISTED = 20;
-
-function toMap<Value>(named: unknown, noun: string): Map<string, Value> {
-  const entries = checkEntries(named, noun, (value) => value as Value);
-  return new Map(entries.map(({ name, value }) => [name, value]));
-}
 
 function problem(
   name: string,
@@ -45,10 +40,17 @@ export function checkInputs(
   inputs: Named<Pick<Tensor, "dtype" | "shape">>,
   signature: SignatureInit,
 ): SignatureProblem[] {
-  const { inputs: stated, defaults = {} } = checkObject(signature, "a signature");
+  const {
+    inputs: stated,
+    defaults = {},
+    optionalInputs = [],
+  } = checkObject(signature, "a signature");
   const given = toMap<Tensor>(inputs, "input");
   const infos = toMap<TensorInfo>(stated, "signature input");
-  const optional = toMap(defaults, "default");
+  const optional = new Set([
+    ...toMap(defaults, "default").keys(),
+    ...checkList(optionalInputs, "optionalInputs", String),
+  ]);
   const problems = [...infos].flatMap(([name, info]): SignatureProblem[] => {
     const tensor = given.get(name);
     if (tensor !== undefined) return inEntry("input", name, () => checkTensor(tensor, info, name));

@@ -1,6 +1,7 @@
 import type { DecodeOptions } from "../codec.js";
 import type { Problem, TensorInfo } from "../tensor-info.js";
-import type { Tensor } from "../types.js";
+import type { TensorValues } from "../tensor.js";
+import type { Tensor } from "../runtime/types.js";
 
 /** Things by name. Decoding always gives an object. */
 export type Named<Value> = Readonly<Record<string, Value>> | ReadonlyMap<string, Value>;
@@ -18,6 +19,26 @@ export interface ModelSpec {
   signature?: string;
 }
 
+/** The model that a serving message in a file names. Requests take it in place of a ModelSpec. */
+export interface StoredModelSpec {
+  name: string;
+  version?: number;
+  /** Present only if `version` is above 2^53 - 1, and so may be rounded. */
+  exactVersion?: bigint;
+  versionLabel?: string;
+  signature?: string;
+}
+
+/** A signature as a file lists it. */
+export interface StoredSignature {
+  name: string;
+  inputs: Record<string, TensorInfo>;
+  outputs: Record<string, TensorInfo>;
+  methodName: string;
+  /** The inputs that have defaults, if any do. The values are entries of the file. */
+  optionalInputs?: string[];
+}
+
 /** One way to call a model. */
 export interface Signature {
   name: string;
@@ -28,12 +49,15 @@ export interface Signature {
   defaults: Record<string, Tensor>;
 }
 
-export type SignatureInit = Pick<Signature, "inputs"> & Partial<Signature>;
+export type SignatureInit = Pick<Signature, "inputs"> & Partial<Signature & StoredSignature>;
 
-export interface PredictRequestInit extends Omit<ModelSpec, "signature"> {
+/** A tensor or, if the request has a whole signature, anything that `tensor` takes. */
+export type InputValues = Tensor | TensorValues;
+
+export interface PredictRequestInit<Input = Tensor> extends Omit<ModelSpec, "signature"> {
   /** A name, or a whole signature, against which the request is then checked. */
   signature?: string | (SignatureInit & { name: string });
-  inputs: Named<Tensor>;
+  inputs: Named<Input>;
   /** The outputs to compute. All of them by default. */
   outputFilter?: readonly string[];
 }
@@ -57,6 +81,22 @@ export interface ModelMetadataInit extends ModelSpec {
 
 export interface ModelMetadata extends ModelSpec {
   signatures: Record<string, Signature>;
+}
+
+export interface VersionStatus {
+  version: number | bigint;
+  state: "UNKNOWN" | "START" | "LOADING" | "AVAILABLE" | "UNLOADING" | "END";
+  /** The name of a gRPC status code: `OK` unless the version failed to load. */
+  errorCode: string;
+  errorMessage: string;
+}
+
+export interface ModelStatus {
+  versions: VersionStatus[];
+}
+
+export interface ModelStatusInit {
+  versions: readonly (Pick<VersionStatus, "version" | "state"> & Partial<VersionStatus>)[];
 }
 
 /** One way in which a request does not fit a signature. */

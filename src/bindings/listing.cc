@@ -1,5 +1,7 @@
 #include "bindings/listing.h"
 
+#include "bindings/serving_parts.h"
+
 namespace tensorproto {
 namespace {
 
@@ -10,37 +12,16 @@ val Doubles(const std::vector<Item>& items) {
                              items.size() * sizeof(Item)));
 }
 
-val InfosToJs(const NamedRanges& infos) {
-  val list = val::array();
-  for (const auto& [name, range] : infos.list()) {
-    const val info = RangeToJs(range);
-    Set(info, "name", Text(name));
-    Push(list, info);
-  }
-  return list;
-}
-
 val MetaGraphToJs(const MetaGraph& meta_graph) {
   const val tags = val::array();
   for (const std::string& tag : meta_graph.tags) Push(tags, Text(tag));
   const val signatures = val::array();
   for (const SignatureOutline& signature : meta_graph.signatures) {
-    Push(signatures, Object({{"name", Text(signature.name)},
-                             {"methodName", Text(signature.method_name)},
-                             {"inputs", InfosToJs(signature.inputs)},
-                             {"outputs", InfosToJs(signature.outputs)}}));
+    Push(signatures, SignatureToJs(signature));
   }
   return Object({{"tags", tags},
                  {"tensorflowVersion", Text(meta_graph.version)},
                  {"signatures", signatures}});
-}
-
-val ModelSpecToJs(const ModelSpec& spec) {
-  return Object(
-      {{"name", Text(spec.name())},
-       {"version", spec.has_version() ? Number(spec.version().value()) : val()},
-       {"versionLabel", spec.has_version_label() ? Text(spec.version_label()) : val()},
-       {"signature", spec.signature_name().empty() ? val() : Text(spec.signature_name())}});
 }
 
 }  // namespace

@@ -1,49 +1,25 @@
 // What js/serving/ calls. A map crosses as a list of { name, value }.
+// @import { Checked } from "js/runtime/check.ts"
+// @import { Entries, MetadataParts, PredictParts, SignatureParts } from "js/serving/module.ts"
+// @import { WireSpec } from "js/serving/stored.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/convert.h"
+#include "bindings/serving_parts.h"
 #include "serving/metadata.h"
 #include "serving/predict.h"
 
 namespace tensorproto {
 namespace {
 
-val SpecToJs(const ModelSpec& spec) {
-  return Object(
-      {{"model", Text(spec.name())},
-       {"version", spec.has_version() ? val(spec.version().value()) : val()},
-       {"versionLabel", spec.has_version_label() ? Text(spec.version_label()) : val()},
-       {"signature", spec.signature_name().empty() ? val() : Text(spec.signature_name())}});
-}
-
 ModelSpec SpecFromJs(const val& value) {
-  ModelSpec spec;
-  spec.set_name(TextOf(Get(value, "model")));
-  spec.set_signature_name(TextOf(Get(value, "signature")));
+  ModelSpec spec{.name = TextOf(Get(value, "model")),
+                 .signature_name = TextOf(Get(value, "signature"))};
   if (const val version = Get(value, "version"); !version.isUndefined())
-    spec.mutable_version()->set_value(version.as<int64_t>());
+    spec.version = version.as<int64_t>();
   if (const val label = Get(value, "versionLabel"); !label.isUndefined())
-    spec.set_version_label(TextOf(label));
+    spec.version_label = TextOf(label);
   return spec;
-}
-
-val Entry(const std::string& name, const val& value) {
-  return Object({{"name", Text(name)}, {"value", value}});
-}
-
-val RangesToJs(const NamedRanges& ranges) {
-  val entries = val::array();
-  for (const auto& [name, range] : ranges.list())
-    Push(entries,
-         Entry(name, Object({{"start", Number(range.offset)}, {"end", Number(range.end())}})));
-  return entries;
-}
-
-val TensorsToJs(const std::vector<NamedTensor>& tensors) {
-  val entries = val::array();
-  for (const auto& [name, tensor, warnings] : tensors)
-    Push(entries, Entry(name, ValueOf(TensorToJs({}, tensor, warnings))));
-  return entries;
 }
 
 std::vector<NamedBytes> BytesFromJs(const val& entries) {
@@ -56,9 +32,9 @@ std::vector<NamedBytes> BytesFromJs(const val& entries) {
   return list;
 }
 
-val DecodePredictMessage(Handle bytes, double size, int direction_index, bool copy, bool strict,
-                         double max_bytes) {
-  const auto direction = static_cast<Direction>(direction_index);
+Js<"PredictParts"> DecodePredictMessage(Handle bytes, double size, bool is_request, bool copy,
+                                        bool strict, double max_bytes) {
+  const auto direction = is_request ? Direction::kRequest : Direction::kResponse;
   Reader reader(bytes, Size(size));
   PredictOutline outline;
   Budget budget(Size(max_bytes));
@@ -71,21 +47,17 @@ val DecodePredictMessage(Handle bytes, double size, int direction_index, bool co
   }
   const val filter = val::array();
   for (const std::string& name : outline.output_filter) Push(filter, Text(name));
-  return Object({{"spec", SpecToJs(outline.spec)},
-                 {"tensors", TensorsToJs(tensors)},
+  return Object({{"spec", ModelSpecToJs(outline.spec)},
+                 {"tensors", NamedTensorsToJs(tensors)},
                  {"outputFilter", filter}});
 }
 
-val EncodePredictMessage(int direction_index, val spec, val tensors, val filter, int storage) {
-  const auto direction = static_cast<Direction>(direction_index);
-  PredictMessage message{SpecFromJs(spec), std::vector<NamedTensor>(LengthOf(tensors))};
-  for (size_t i = 0; i < message.tensors.size(); ++i) {
-    NamedTensor& named = message.tensors[i];
-    named.name = TextOf(Get(At(tensors, i), "name"));
-    const Handle tensor = HandleOf(Get(At(tensors, i), "value"));
-    if (!Succeeded(InEntry(TensorNoun(direction), named.name, TensorFromJs(tensor, &named.tensor))))
-      return {};
-  }
+Js<"Uint8Array<ArrayBuffer>"> EncodePredictMessage(bool is_request, Js<"WireSpec"> spec,
+                                                   Js<"Entries<Checked>"> tensors,
+                                                   Js<"string[]"> filter, int storage) {
+  const auto direction = is_request ? Direction::kRequest : Direction::kResponse;
+  PredictMessage message{SpecFromJs(spec)};
+  if (!Succeeded(NamedTensorsFromJs(tensors, TensorNoun(direction), &message.tensors))) return {};
   for (size_t i = 0; i < LengthOf(filter); ++i)
     message.output_filter.push_back(TextOf(At(filter, i)));
   Handle bytes = kNoHandle;
@@ -94,7 +66,8 @@ val EncodePredictMessage(int direction_index, val spec, val tensors, val filter,
              : val();
 }
 
-val DecodeMetadataResponse(Handle bytes, double size, bool copy, bool strict, double max_bytes) {
+Js<"MetadataParts"> DecodeMetadataResponse(Handle bytes, double size, bool copy, bool strict,
+                                           double max_bytes) {
   Reader reader(bytes, Size(size));
   MetadataOutline outline;
   if (!Succeeded(OutlineMetadata(reader, {0, reader.size()}, &outline))) return {};
@@ -107,15 +80,14 @@ val DecodeMetadataResponse(Handle bytes, double size, bool copy, bool strict, do
                                  budget, &defaults))) {
       return {};
     }
-    Push(signatures, Entry(signature.name, Object({{"methodName", Text(signature.method_name)},
-                                                   {"inputs", RangesToJs(signature.inputs)},
-                                                   {"outputs", RangesToJs(signature.outputs)},
-                                                   {"defaults", TensorsToJs(defaults)}})));
+    Push(signatures,
+         Object({{"outline", SignatureToJs(signature)}, {"defaults", NamedTensorsToJs(defaults)}}));
   }
-  return Object({{"spec", SpecToJs(outline.spec)}, {"signatures", signatures}});
+  return Object({{"spec", ModelSpecToJs(outline.spec)}, {"signatures", signatures}});
 }
 
-val EncodeMetadataResponse(val spec, val entries) {
+Js<"Uint8Array<ArrayBuffer>"> EncodeMetadataResponse(Js<"WireSpec"> spec,
+                                                     Js<"Entries<SignatureParts>"> entries) {
   std::vector<NamedBytes> signatures(LengthOf(entries));
   for (size_t i = 0; i < signatures.size(); ++i) {
     const val parts = Get(At(entries, i), "value");
@@ -127,14 +99,18 @@ val EncodeMetadataResponse(val spec, val entries) {
   return Bytes(EncodeMetadata(SpecFromJs(spec), signatures));
 }
 
-val DecodeRequestForMetadata(Handle bytes, double size) {
+Js<"WireSpec"> DecodeRequestForMetadata(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   ModelSpec spec;
-  return Succeeded(ReadMetadataRequest(reader, {0, reader.size()}, &spec)) ? SpecToJs(spec) : val();
+  return Succeeded(ReadMetadataRequest(reader, {0, reader.size()}, &spec)) ? ModelSpecToJs(spec)
+                                                                           : val();
 }
 
-val EncodeRequestForMetadata(val spec) { return Bytes(EncodeMetadataRequest(SpecFromJs(spec))); }
+Js<"Uint8Array<ArrayBuffer>"> EncodeRequestForMetadata(Js<"WireSpec"> spec) {
+  return Bytes(EncodeMetadataRequest(SpecFromJs(spec)));
+}
 
+// @typescript
 EMSCRIPTEN_BINDINGS(serving) {
   emscripten::function("decodePredict", &DecodePredictMessage);
   emscripten::function("encodePredict", &EncodePredictMessage);

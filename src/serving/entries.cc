@@ -1,12 +1,35 @@
 #include "serving/entries.h"
 
 #include <array>
-#include <utility>
 
-#include "wire/message.h"
+#include "base/limits.h"
 #include "wire/varint.h"
 
 namespace tensorproto {
+namespace {
+
+enum SpecField : uint8_t { kSpecName = 1, kSpecVersion, kSpecSignature, kSpecLabel };
+
+Status ReadName(Reader& reader, const Fields& field, std::string* name) {
+  if (field.payload().size > kMaxSmallMessageBytes) {
+    return FailAt(Code::kLimitExceeded, field.start(),
+                  "a name in the ModelSpec has {} bytes; the limit is {}",
+                  {field.payload().size, kMaxSmallMessageBytes});
+  }
+  TP_TRY(CheckUtf8(reader, field.payload(), "a name in a ModelSpec"));
+  *name = reader.ReadString(field.payload());
+  return {};
+}
+
+// A field's tag, and the varint that follows it.
+std::string TagAnd(uint32_t number, WireType type, uint64_t varint) {
+  std::array<uint8_t, 2 * kMaxVarintBytes> bytes;
+  size_t size = WriteVarint(number << 3 | static_cast<uint32_t>(type), bytes.data());
+  size += WriteVarint(varint, bytes.data() + size);
+  return {reinterpret_cast<const char*>(bytes.data()), size};
+}
+
+}  // namespace
 
 Status CheckNotFramed(Reader& reader, Range message, const char* what) {
   constexpr size_t kHeader = 5;
@@ -27,28 +50,47 @@ Status CheckDelimited(const Fields& field, uint32_t last_number, const char* wha
 }
 
 Status ReadModelSpec(Reader& reader, const Fields& field, const char* what, ModelSpec* spec) {
-  // A request and a response have the spec and the map in each other's places, and either parses as
-  // the other. The sign is a version that holds more than a number: it is a tensor.
   Fields part = field.Nested();
   while (part.Next()) {
-    if (!part.Is(2)) continue;
-    for (Fields version = part.Nested(); version.Next();) {
+    if (part.Is(kSpecName)) TP_TRY(ReadName(reader, part, &spec->name));
+    if (part.Is(kSpecSignature)) TP_TRY(ReadName(reader, part, &spec->signature_name));
+    if (part.Is(kSpecLabel)) {
+      spec->version.reset();
+      TP_TRY(ReadName(reader, part, &spec->version_label.emplace()));
+    }
+    if (!part.Is(kSpecVersion)) continue;
+    spec->version_label.reset();
+    spec->version = spec->version.value_or(0);
+    Fields version = part.Nested();
+    while (version.Next()) {
+      if (version.Is(1, WireType::kVarint)) spec->version = static_cast<int64_t>(version.value());
+      // A request and a response have the spec and the map in each other's places, and either
+      // parses as the other. The sign is a version that holds more than a number: it is a tensor.
       if (version.type() != WireType::kDelimited) continue;
       return FailAt(Code::kWrongFormat, field.start(),
                     "expected a {}, found a map entry in place of its model spec; is this another "
                     "serving message?",
                     {what});
     }
+    TP_TRY(version.Finish());
   }
-  TP_TRY(part.Finish());
-  return ParseMessage(reader, field.payload(), "ModelSpec", spec, field.depth() + 1);
+  return part.Finish();
+}
+
+std::string EncodeModelSpec(const ModelSpec& spec) {
+  std::string bytes;
+  if (!spec.name.empty()) bytes += DelimitedField(kSpecName, spec.name);
+  if (spec.version) {
+    const std::string value = *spec.version == 0 ? "" : TagAnd(1, WireType::kVarint, *spec.version);
+    bytes += DelimitedField(kSpecVersion, value);
+  }
+  if (!spec.signature_name.empty()) bytes += DelimitedField(kSpecSignature, spec.signature_name);
+  if (spec.version_label) bytes += DelimitedField(kSpecLabel, *spec.version_label);
+  return bytes;
 }
 
 std::string DelimitedField(uint32_t number, std::string_view payload) {
-  std::array<uint8_t, 2 * kMaxVarintBytes> head;
-  size_t size = WriteVarint(number << 3 | static_cast<uint32_t>(WireType::kDelimited), head.data());
-  size += WriteVarint(payload.size(), head.data() + size);
-  return std::string(reinterpret_cast<const char*>(head.data()), size).append(payload);
+  return TagAnd(number, WireType::kDelimited, payload.size()).append(payload);
 }
 
 }  // namespace tensorproto

@@ -1,18 +1,24 @@
 // What the serving messages are made of: maps from a name to a message, and a ModelSpec.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/status.h"
-#include "tensorflow/serving/model.pb.h"
 #include "wire/fields.h"
 #include "wire/named_ranges.h"
 #include "wire/reader.h"
 
 namespace tensorproto {
 
-using tensorflow::serving::ModelSpec;
+// A spec has at most one of `version` and `version_label`.
+struct ModelSpec {
+  std::string name;
+  std::optional<int64_t> version;
+  std::optional<std::string> version_label;
+  std::string signature_name;
+};
 
 // Refuses a message that is still in its gRPC frame. `what` names the message.
 Status CheckNotFramed(Reader& reader, Range message, const char* what);
@@ -23,6 +29,8 @@ Status CheckDelimited(const Fields& field, uint32_t last_number, const char* wha
 
 // Merges the current field into `spec`.
 Status ReadModelSpec(Reader& reader, const Fields& field, const char* what, ModelSpec* spec);
+
+std::string EncodeModelSpec(const ModelSpec& spec);
 
 // A length-delimited field, for the small parts of a message.
 std::string DelimitedField(uint32_t number, std::string_view payload);

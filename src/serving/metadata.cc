@@ -1,7 +1,5 @@
 #include "serving/metadata.h"
 
-#include "wire/message.h"
-
 namespace tensorproto {
 namespace {
 
@@ -108,12 +106,12 @@ std::string EncodeSignature(const std::vector<NamedBytes>& inputs,
 std::string EncodeMetadata(const ModelSpec& spec, const std::vector<NamedBytes>& signatures) {
   const std::string any = DelimitedField(1, Format("type.googleapis.com{}", {kSignaturesType})) +
                           DelimitedField(2, MapField(1, signatures));
-  return DelimitedField(1, SerializeMessage(spec)) +
+  return DelimitedField(1, EncodeModelSpec(spec)) +
          MapField(2, {{std::string(kSignaturesKey), any}});
 }
 
 std::string EncodeMetadataRequest(const ModelSpec& spec) {
-  return DelimitedField(1, SerializeMessage(spec)) + DelimitedField(2, kSignaturesKey);
+  return DelimitedField(1, EncodeModelSpec(spec)) + DelimitedField(2, kSignaturesKey);
 }
 
 }  // namespace tensorproto

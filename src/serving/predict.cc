@@ -1,7 +1,5 @@
 #include "serving/predict.h"
 
-#include "wire/message.h"
-
 namespace tensorproto {
 namespace {
 
@@ -65,7 +63,7 @@ Status DecodeTensors(Reader& reader, const NamedRanges& ranges, const char* noun
 Status EncodePredict(const PredictMessage& message, Direction direction, Storage storage,
                      Handle* bytes) {
   const FieldNumbers numbers = NumbersOf(direction);
-  const std::string spec = SerializeMessage(message.spec);
+  const std::string spec = EncodeModelSpec(message.spec);
   // Fields go in the order of their numbers.
   std::string before;
   std::string after;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tensor } from "tensorproto";
+import { open } from "tensorproto/files";
 import * as serving from "tensorproto/serving";
 import { failsWith } from "../support/errors.js";
 
@@ -63,4 +64,41 @@ test("the output filter is checked too", () => {
 test("a name on Object's prototype is neither an input nor a default", () => {
   const [problem] = checkInputs({}, { inputs: { toString: dense("bool", []) } });
   assert.equal(problem.kind, "missing");
+});
+
+test("plain values become the dtypes that the signature asks for", () => {
+  const encode = (given) => encodePredictRequest({ model: "m", signature, inputs: given });
+  assert.deepEqual(encode({ pixels: [[1, 2]], ids: Int32Array.of(1) }), encode(inputs));
+  assert.throws(
+    () => encode({ ...inputs, ids: [1.5] }),
+    failsWith("INVALID_VALUE", /^input "ids": .*int64/),
+  );
+  assert.throws(() => encode({ ...inputs, id: [1] }), failsWith("SIGNATURE_MISMATCH", /"id"/));
+});
+
+test("an output cannot be asked for twice", () => {
+  assert.throws(
+    () => encodePredictRequest({ model: "m", inputs, outputFilter: ["a", "b", "a"] }),
+    failsWith("INVALID_ARGUMENT", /"a" twice/),
+  );
+});
+
+test("a file's model spec and signature can make a request", async () => {
+  const version = 2n ** 53n + 1n;
+  const file = await open(encodeModelMetadata({ model: "m", version, signatures: { signature } }));
+  assert.deepEqual(
+    serving.decodeModelMetadataRequest(serving.encodeModelMetadataRequest(file.modelSpec)),
+    { model: "m", version },
+  );
+  assert.deepEqual(checkInputs(inputs, file.metaGraphs[0].signatures.signature), []);
+});
+
+test("a fault in a TensorInfo keeps its offset in the message", () => {
+  const bytes = encodeModelMetadata({ model: "m", signatures: { signature } });
+  const length = Buffer.from(bytes).indexOf("op:0") - 1;
+  bytes[length] = 0x7f;
+  assert.throws(
+    () => decodeModelMetadata(bytes),
+    failsWith("TRUNCATED", /^signature "signature": input "pixels": /, length - 1),
+  );
 });

@@ -1,7 +1,7 @@
 // The shapes in which the C++ of src/formats/ gives and takes things.
 import type { ErrorCode } from "../../generated/tables.js";
 import type { CheckedSlice } from "../../runtime/check.js";
-import type { ModelSpec } from "./types.js";
+import type { SignatureOutline, WireSpec } from "../../serving/stored.js";
 
 export interface Range {
   offset: number;
@@ -15,13 +15,6 @@ export interface Selection {
   width: number;
 }
 
-export interface RawSignature {
-  name: string;
-  methodName: string;
-  inputs: (Range & { name: string })[];
-  outputs: (Range & { name: string })[];
-}
-
 export interface RawListing {
   rows: Float64Array;
   shapes: Float64Array;
@@ -30,6 +23,6 @@ export interface RawListing {
   errors: { code: ErrorCode; message: string; offset?: number }[];
   unlisted: { what: string; count: number; digest: number }[];
   hasVariables: boolean;
-  metaGraphs: { tags: string[]; tensorflowVersion: string; signatures: RawSignature[] }[];
-  modelSpec?: ModelSpec;
+  metaGraphs: { tags: string[]; tensorflowVersion: string; signatures: SignatureOutline[] }[];
+  modelSpec?: WireSpec;
 }

@@ -1,7 +1,10 @@
 // What the formats give to users.
 import type { TensorProtoError } from "../../runtime/errors.js";
 import type { DType, Slice, SliceLike, Tensor } from "../../runtime/types.js";
+import type { StoredModelSpec as ModelSpec, StoredSignature as Signature } from "../../serving/types.js";
 import type { TensorInfo } from "../../tensor-info.js";
+
+export type { ModelSpec, Signature };
 
 export interface ReadOptions<D extends DType = DType> {
   /** Refuse a tensor of any other dtype. Bare bytes, which state none, are read as this. */
@@ -79,27 +82,12 @@ export type EntryFilter = Partial<
   >
 >;
 
-export interface Signature {
-  name: string;
-  inputs: Record<string, TensorInfo>;
-  outputs: Record<string, TensorInfo>;
-  methodName: string;
-}
-
 export interface MetaGraph {
   tags: string[];
   /** Empty if it is not stated. */
   tensorflowVersion: string;
   /** Their defaults are entries of the file. */
   signatures: Record<string, Signature>;
-}
-
-/** The model that a serving message names. */
-export interface ModelSpec {
-  name: string;
-  version?: number;
-  versionLabel?: string;
-  signature?: string;
 }
 
 /** Parts of one kind that a file holds, and that are not tensors. */

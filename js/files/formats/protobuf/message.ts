@@ -1,17 +1,18 @@
 // Files that are one protobuf message, bare or in gRPC frames.
 import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
 import type { Bindings } from "../../../generated/files.js";
-import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
+import { TensorProtoError, within } from "../../../runtime/errors.js";
+import { readSignature, toStoredSpec } from "../../../serving/stored.js";
 import { decodeSlice } from "../../../slices.js";
-import { decodeTensorInfo, type TensorInfo } from "../../../tensor-info.js";
+import { decodeTensorInfo } from "../../../tensor-info.js";
 import { MessageEntry, type Store } from "../../common/entry.js";
 import type { Findings } from "../../common/findings.js";
 import type { Contents } from "../../common/format.js";
 import { parse, part } from "../../common/module.js";
 import { unknownFormat } from "../../common/probe.js";
-import type { RawListing, RawSignature } from "../../common/raw.js";
+import type { RawListing } from "../../common/raw.js";
 import { rowsOf } from "../../common/rows.js";
-import type { Entry, MetaGraph, Signature } from "../../common/types.js";
+import type { Entry, MetaGraph } from "../../common/types.js";
 import { compressionOf, inflateWhole } from "../../io/compression.js";
 import { Data } from "../../io/data.js";
 import type { Session } from "../../io/session.js";
@@ -31,25 +32,10 @@ export function readMessage(data: Data): Promise<Uint8Array> {
   );
 }
 
-function signatureOf(bytes: Uint8Array, raw: RawSignature): Signature {
-  const infos = (list: RawSignature["inputs"]): Record<string, TensorInfo> =>
-    Object.fromEntries(
-      list.map((info) => {
-        try {
-          return [info.name, decodeTensorInfo(part(bytes, info))];
-        } catch (error) {
-          throw within(`signature ${quote(raw.name)}, ${quote(info.name)}`, error, info.offset);
-        }
-      }),
-    );
-  const { name, methodName } = raw;
-  return { name, methodName, inputs: infos(raw.inputs), outputs: infos(raw.outputs) };
-}
-
 function metaGraphsOf(bytes: Uint8Array, listing: RawListing): MetaGraph[] {
   return listing.metaGraphs.map(({ signatures, ...rest }) => ({
     ...rest,
-    signatures: Object.fromEntries(signatures.map((raw) => [raw.name, signatureOf(bytes, raw)])),
+    signatures: Object.fromEntries(signatures.map((raw) => [raw.name, readSignature(bytes, raw)])),
   }));
 }
 
@@ -95,7 +81,7 @@ export function openMessage(
   return {
     format,
     metaGraphs: metaGraphsOf(bytes, listing),
-    modelSpec: listing.modelSpec,
+    modelSpec: listing.modelSpec && toStoredSpec(listing.modelSpec),
     tensorInfo: format === "tensor-info" ? decodeTensorInfo(bytes) : undefined,
     tensorSlice: format === "tensor-slice" ? decodeSlice(bytes) : undefined,
     hasVariables: listing.hasVariables,

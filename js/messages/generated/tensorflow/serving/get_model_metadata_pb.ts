@@ -83,7 +83,7 @@ export const GetModelMetadataResponseSchema: GenMessage<GetModelMetadataResponse
   messageDesc(file_tensorflow_serving_get_model_metadata, 2);
 
 /**
- * The same bytes as google.protobuf.Any, which the lite runtime does not include.
+ * The same bytes as google.protobuf.Any, whose JSON form would need a registry.
  *
  * @generated from message tensorflow.serving.GetModelMetadataResponse.Packed
  */

@@ -5,13 +5,15 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Int64Value } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_wrappers } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tensorflow/serving/model.proto.
  */
 export const file_tensorflow_serving_model: GenFile = /*@__PURE__*/
-  fileDesc("Ch50ZW5zb3JmbG93L3NlcnZpbmcvbW9kZWwucHJvdG8SEnRlbnNvcmZsb3cuc2VydmluZyKwAQoJTW9kZWxTcGVjEgwKBG5hbWUYASABKAkSOAoHdmVyc2lvbhgCIAEoCzIlLnRlbnNvcmZsb3cuc2VydmluZy5Nb2RlbFNwZWMuVmVyc2lvbkgAEhcKDXZlcnNpb25fbGFiZWwYBCABKAlIABIWCg5zaWduYXR1cmVfbmFtZRgDIAEoCRoYCgdWZXJzaW9uEg0KBXZhbHVlGAEgASgDQhAKDnZlcnNpb25fY2hvaWNlYgZwcm90bzM");
+  fileDesc("Ch50ZW5zb3JmbG93L3NlcnZpbmcvbW9kZWwucHJvdG8SEnRlbnNvcmZsb3cuc2VydmluZyKMAQoJTW9kZWxTcGVjEgwKBG5hbWUYASABKAkSLgoHdmVyc2lvbhgCIAEoCzIbLmdvb2dsZS5wcm90b2J1Zi5JbnQ2NFZhbHVlSAASFwoNdmVyc2lvbl9sYWJlbBgEIAEoCUgAEhYKDnNpZ25hdHVyZV9uYW1lGAMgASgJQhAKDnZlcnNpb25fY2hvaWNlYgZwcm90bzM", [file_google_protobuf_wrappers]);
 
 /**
  * Chooses a model on a server. With no version or label, the newest version answers.
@@ -29,9 +31,9 @@ export type ModelSpec = Message<"tensorflow.serving.ModelSpec"> & {
    */
   versionChoice: {
     /**
-     * @generated from field: tensorflow.serving.ModelSpec.Version version = 2;
+     * @generated from field: google.protobuf.Int64Value version = 2;
      */
-    value: ModelSpec_Version;
+    value: Int64Value;
     case: "version";
   } | {
     /**
@@ -53,23 +55,4 @@ export type ModelSpec = Message<"tensorflow.serving.ModelSpec"> & {
  */
 export const ModelSpecSchema: GenMessage<ModelSpec> = /*@__PURE__*/
   messageDesc(file_tensorflow_serving_model, 0);
-
-/**
- * The same bytes as google.protobuf.Int64Value, which the lite runtime does not include.
- *
- * @generated from message tensorflow.serving.ModelSpec.Version
- */
-export type ModelSpec_Version = Message<"tensorflow.serving.ModelSpec.Version"> & {
-  /**
-   * @generated from field: int64 value = 1;
-   */
-  value: bigint;
-};
-
-/**
- * Describes the message tensorflow.serving.ModelSpec.Version.
- * Use `create(ModelSpec_VersionSchema)` to create a new message.
- */
-export const ModelSpec_VersionSchema: GenMessage<ModelSpec_Version> = /*@__PURE__*/
-  messageDesc(file_tensorflow_serving_model, 0, 0);
 

@@ -3,8 +3,8 @@
 // @generated from file tensorflow/serving/predict.proto (package tensorflow.serving, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { ModelSpec } from "./model_pb.js";
 import { file_tensorflow_serving_model } from "./model_pb.js";
 import type { TensorProto } from "../tensor_pb.js";
@@ -15,11 +15,9 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tensorflow/serving/predict.proto.
  */
 export const file_tensorflow_serving_predict: GenFile = /*@__PURE__*/
-  fileDesc("CiB0ZW5zb3JmbG93L3NlcnZpbmcvcHJlZGljdC5wcm90bxISdGVuc29yZmxvdy5zZXJ2aW5nIuIBCg5QcmVkaWN0UmVxdWVzdBIxCgptb2RlbF9zcGVjGAEgASgLMh0udGVuc29yZmxvdy5zZXJ2aW5nLk1vZGVsU3BlYxI+CgZpbnB1dHMYAiADKAsyLi50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlcXVlc3QuSW5wdXRzRW50cnkSFQoNb3V0cHV0X2ZpbHRlchgDIAMoCRpGCgtJbnB1dHNFbnRyeRILCgNrZXkYASABKAkSJgoFdmFsdWUYAiABKAsyFy50ZW5zb3JmbG93LlRlbnNvclByb3RvOgI4ASLQAQoPUHJlZGljdFJlc3BvbnNlEkEKB291dHB1dHMYASADKAsyMC50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlc3BvbnNlLk91dHB1dHNFbnRyeRIxCgptb2RlbF9zcGVjGAIgASgLMh0udGVuc29yZmxvdy5zZXJ2aW5nLk1vZGVsU3BlYxpHCgxPdXRwdXRzRW50cnkSCwoDa2V5GAEgASgJEiYKBXZhbHVlGAIgASgLMhcudGVuc29yZmxvdy5UZW5zb3JQcm90bzoCOAFiBnByb3RvMw", [file_tensorflow_serving_model, file_tensorflow_tensor]);
+  fileDesc("CiB0ZW5zb3JmbG93L3NlcnZpbmcvcHJlZGljdC5wcm90bxISdGVuc29yZmxvdy5zZXJ2aW5nIqYGCg5QcmVkaWN0UmVxdWVzdBIxCgptb2RlbF9zcGVjGAEgASgLMh0udGVuc29yZmxvdy5zZXJ2aW5nLk1vZGVsU3BlYxI+CgZpbnB1dHMYAiADKAsyLi50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlcXVlc3QuSW5wdXRzRW50cnkSFQoNb3V0cHV0X2ZpbHRlchgDIAMoCRJMChhwcmVkaWN0X3N0cmVhbWVkX29wdGlvbnMYBSABKAsyKi50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFN0cmVhbWVkT3B0aW9ucxIWCgljbGllbnRfaWQYBiABKAxIAIgBARJPCg9yZXF1ZXN0X29wdGlvbnMYByABKAsyMS50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlcXVlc3QuUmVxdWVzdE9wdGlvbnNIAYgBARriAgoOUmVxdWVzdE9wdGlvbnMSFgoJY2xpZW50X2lkGAEgASgMSACIAQESZAoSZGV0ZXJtaW5pc3RpY19tb2RlGAIgASgOMkMudGVuc29yZmxvdy5zZXJ2aW5nLlByZWRpY3RSZXF1ZXN0LlJlcXVlc3RPcHRpb25zLkRldGVybWluaXN0aWNNb2RlSAGIAQESMgolcmV0dXJuX2FkZGl0aW9uYWxfYXJyYXlzX2Zyb21fcHJlZmlsbBgDIAEoCEgCiAEBIk8KEURldGVybWluaXN0aWNNb2RlEiIKHkRFVEVSTUlOSVNUSUNfTU9ERV9VTlNQRUNJRklFRBAAEhYKEkZJWEVEX0RFQ09ERVJfU0xPVBABQgwKCl9jbGllbnRfaWRCFQoTX2RldGVybWluaXN0aWNfbW9kZUIoCiZfcmV0dXJuX2FkZGl0aW9uYWxfYXJyYXlzX2Zyb21fcHJlZmlsbBpGCgtJbnB1dHNFbnRyeRILCgNrZXkYASABKAkSJgoFdmFsdWUYAiABKAsyFy50ZW5zb3JmbG93LlRlbnNvclByb3RvOgI4AUIMCgpfY2xpZW50X2lkQhIKEF9yZXF1ZXN0X29wdGlvbnNKBAgEEAUizwIKFlByZWRpY3RTdHJlYW1lZE9wdGlvbnMSTgoNcmVxdWVzdF9zdGF0ZRgBIAEoDjI3LnRlbnNvcmZsb3cuc2VydmluZy5QcmVkaWN0U3RyZWFtZWRPcHRpb25zLlJlcXVlc3RTdGF0ZRJZChBzcGxpdF9kaW1lbnNpb25zGAIgAygLMj8udGVuc29yZmxvdy5zZXJ2aW5nLlByZWRpY3RTdHJlYW1lZE9wdGlvbnMuU3BsaXREaW1lbnNpb25zRW50cnkSHgoWcmV0dXJuX3NpbmdsZV9yZXNwb25zZRgDIAEoCBo2ChRTcGxpdERpbWVuc2lvbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAU6AjgBIjIKDFJlcXVlc3RTdGF0ZRIICgROT05FEAASCQoFU1BMSVQQARINCglFTkRfU1BMSVQQAiLQAQoPUHJlZGljdFJlc3BvbnNlEkEKB291dHB1dHMYASADKAsyMC50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlc3BvbnNlLk91dHB1dHNFbnRyeRIxCgptb2RlbF9zcGVjGAIgASgLMh0udGVuc29yZmxvdy5zZXJ2aW5nLk1vZGVsU3BlYxpHCgxPdXRwdXRzRW50cnkSCwoDa2V5GAEgASgJEiYKBXZhbHVlGAIgASgLMhcudGVuc29yZmxvdy5UZW5zb3JQcm90bzoCOAFiBnByb3RvMw", [file_tensorflow_serving_model, file_tensorflow_tensor]);
 
 /**
- * Fields 5 to 7, which hold streaming options, a client's id and request options, are left out.
- *
  * @generated from message tensorflow.serving.PredictRequest
  */
 export type PredictRequest = Message<"tensorflow.serving.PredictRequest"> & {
@@ -39,6 +37,21 @@ export type PredictRequest = Message<"tensorflow.serving.PredictRequest"> & {
    * @generated from field: repeated string output_filter = 3;
    */
   outputFilter: string[];
+
+  /**
+   * @generated from field: tensorflow.serving.PredictStreamedOptions predict_streamed_options = 5;
+   */
+  predictStreamedOptions?: PredictStreamedOptions | undefined;
+
+  /**
+   * @generated from field: optional bytes client_id = 6;
+   */
+  clientId?: Uint8Array | undefined;
+
+  /**
+   * @generated from field: optional tensorflow.serving.PredictRequest.RequestOptions request_options = 7;
+   */
+  requestOptions?: PredictRequest_RequestOptions | undefined;
 };
 
 /**
@@ -47,6 +60,109 @@ export type PredictRequest = Message<"tensorflow.serving.PredictRequest"> & {
  */
 export const PredictRequestSchema: GenMessage<PredictRequest> = /*@__PURE__*/
   messageDesc(file_tensorflow_serving_predict, 0);
+
+/**
+ * @generated from message tensorflow.serving.PredictRequest.RequestOptions
+ */
+export type PredictRequest_RequestOptions = Message<"tensorflow.serving.PredictRequest.RequestOptions"> & {
+  /**
+   * @generated from field: optional bytes client_id = 1;
+   */
+  clientId?: Uint8Array | undefined;
+
+  /**
+   * @generated from field: optional tensorflow.serving.PredictRequest.RequestOptions.DeterministicMode deterministic_mode = 2;
+   */
+  deterministicMode?: PredictRequest_RequestOptions_DeterministicMode | undefined;
+
+  /**
+   * @generated from field: optional bool return_additional_arrays_from_prefill = 3;
+   */
+  returnAdditionalArraysFromPrefill?: boolean | undefined;
+};
+
+/**
+ * Describes the message tensorflow.serving.PredictRequest.RequestOptions.
+ * Use `create(PredictRequest_RequestOptionsSchema)` to create a new message.
+ */
+export const PredictRequest_RequestOptionsSchema: GenMessage<PredictRequest_RequestOptions> = /*@__PURE__*/
+  messageDesc(file_tensorflow_serving_predict, 0, 0);
+
+/**
+ * @generated from enum tensorflow.serving.PredictRequest.RequestOptions.DeterministicMode
+ */
+export enum PredictRequest_RequestOptions_DeterministicMode {
+  /**
+   * @generated from enum value: DETERMINISTIC_MODE_UNSPECIFIED = 0;
+   */
+  DETERMINISTIC_MODE_UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: FIXED_DECODER_SLOT = 1;
+   */
+  FIXED_DECODER_SLOT = 1,
+}
+
+/**
+ * Describes the enum tensorflow.serving.PredictRequest.RequestOptions.DeterministicMode.
+ */
+export const PredictRequest_RequestOptions_DeterministicModeSchema: GenEnum<PredictRequest_RequestOptions_DeterministicMode> = /*@__PURE__*/
+  enumDesc(file_tensorflow_serving_predict, 0, 0, 0);
+
+/**
+ * How the requests of one stream are joined.
+ *
+ * @generated from message tensorflow.serving.PredictStreamedOptions
+ */
+export type PredictStreamedOptions = Message<"tensorflow.serving.PredictStreamedOptions"> & {
+  /**
+   * @generated from field: tensorflow.serving.PredictStreamedOptions.RequestState request_state = 1;
+   */
+  requestState: PredictStreamedOptions_RequestState;
+
+  /**
+   * @generated from field: map<string, int32> split_dimensions = 2;
+   */
+  splitDimensions: { [key: string]: number };
+
+  /**
+   * @generated from field: bool return_single_response = 3;
+   */
+  returnSingleResponse: boolean;
+};
+
+/**
+ * Describes the message tensorflow.serving.PredictStreamedOptions.
+ * Use `create(PredictStreamedOptionsSchema)` to create a new message.
+ */
+export const PredictStreamedOptionsSchema: GenMessage<PredictStreamedOptions> = /*@__PURE__*/
+  messageDesc(file_tensorflow_serving_predict, 1);
+
+/**
+ * @generated from enum tensorflow.serving.PredictStreamedOptions.RequestState
+ */
+export enum PredictStreamedOptions_RequestState {
+  /**
+   * @generated from enum value: NONE = 0;
+   */
+  NONE = 0,
+
+  /**
+   * @generated from enum value: SPLIT = 1;
+   */
+  SPLIT = 1,
+
+  /**
+   * @generated from enum value: END_SPLIT = 2;
+   */
+  END_SPLIT = 2,
+}
+
+/**
+ * Describes the enum tensorflow.serving.PredictStreamedOptions.RequestState.
+ */
+export const PredictStreamedOptions_RequestStateSchema: GenEnum<PredictStreamedOptions_RequestState> = /*@__PURE__*/
+  enumDesc(file_tensorflow_serving_predict, 1, 0);
 
 /**
  * @generated from message tensorflow.serving.PredictResponse
@@ -68,5 +184,5 @@ export type PredictResponse = Message<"tensorflow.serving.PredictResponse"> & {
  * Use `create(PredictResponseSchema)` to create a new message.
  */
 export const PredictResponseSchema: GenMessage<PredictResponse> = /*@__PURE__*/
-  messageDesc(file_tensorflow_serving_predict, 1);
+  messageDesc(file_tensorflow_serving_predict, 2);
 

@@ -7,6 +7,8 @@ import type { GenFile, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { GetModelMetadataRequestSchema, GetModelMetadataResponseSchema } from "./get_model_metadata_pb.js";
 import { file_tensorflow_serving_get_model_metadata } from "./get_model_metadata_pb.js";
+import type { ClassificationRequestSchema, ClassificationResponseSchema, MultiInferenceRequestSchema, MultiInferenceResponseSchema, RegressionRequestSchema, RegressionResponseSchema } from "./inference_pb.js";
+import { file_tensorflow_serving_inference } from "./inference_pb.js";
 import type { PredictRequestSchema, PredictResponseSchema } from "./predict_pb.js";
 import { file_tensorflow_serving_predict } from "./predict_pb.js";
 
@@ -14,10 +16,10 @@ import { file_tensorflow_serving_predict } from "./predict_pb.js";
  * Describes the file tensorflow/serving/prediction_service.proto.
  */
 export const file_tensorflow_serving_prediction_service: GenFile = /*@__PURE__*/
-  fileDesc("Cit0ZW5zb3JmbG93L3NlcnZpbmcvcHJlZGljdGlvbl9zZXJ2aWNlLnByb3RvEhJ0ZW5zb3JmbG93LnNlcnZpbmcy1gEKEVByZWRpY3Rpb25TZXJ2aWNlElIKB1ByZWRpY3QSIi50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlcXVlc3QaIy50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlc3BvbnNlEm0KEEdldE1vZGVsTWV0YWRhdGESKy50ZW5zb3JmbG93LnNlcnZpbmcuR2V0TW9kZWxNZXRhZGF0YVJlcXVlc3QaLC50ZW5zb3JmbG93LnNlcnZpbmcuR2V0TW9kZWxNZXRhZGF0YVJlc3BvbnNlYgZwcm90bzM", [file_tensorflow_serving_get_model_metadata, file_tensorflow_serving_predict]);
+  fileDesc("Cit0ZW5zb3JmbG93L3NlcnZpbmcvcHJlZGljdGlvbl9zZXJ2aWNlLnByb3RvEhJ0ZW5zb3JmbG93LnNlcnZpbmcy/AMKEVByZWRpY3Rpb25TZXJ2aWNlElIKB1ByZWRpY3QSIi50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlcXVlc3QaIy50ZW5zb3JmbG93LnNlcnZpbmcuUHJlZGljdFJlc3BvbnNlEm0KEEdldE1vZGVsTWV0YWRhdGESKy50ZW5zb3JmbG93LnNlcnZpbmcuR2V0TW9kZWxNZXRhZGF0YVJlcXVlc3QaLC50ZW5zb3JmbG93LnNlcnZpbmcuR2V0TW9kZWxNZXRhZGF0YVJlc3BvbnNlEmEKCENsYXNzaWZ5EikudGVuc29yZmxvdy5zZXJ2aW5nLkNsYXNzaWZpY2F0aW9uUmVxdWVzdBoqLnRlbnNvcmZsb3cuc2VydmluZy5DbGFzc2lmaWNhdGlvblJlc3BvbnNlElgKB1JlZ3Jlc3MSJS50ZW5zb3JmbG93LnNlcnZpbmcuUmVncmVzc2lvblJlcXVlc3QaJi50ZW5zb3JmbG93LnNlcnZpbmcuUmVncmVzc2lvblJlc3BvbnNlEmcKDk11bHRpSW5mZXJlbmNlEikudGVuc29yZmxvdy5zZXJ2aW5nLk11bHRpSW5mZXJlbmNlUmVxdWVzdBoqLnRlbnNvcmZsb3cuc2VydmluZy5NdWx0aUluZmVyZW5jZVJlc3BvbnNlYgZwcm90bzM", [file_tensorflow_serving_get_model_metadata, file_tensorflow_serving_inference, file_tensorflow_serving_predict]);
 
 /**
- * The methods of TF Serving that carry tensors or describe them.
+ * The methods of TF Serving that run a model or describe it.
  *
  * @generated from service tensorflow.serving.PredictionService
  */
@@ -37,6 +39,30 @@ export const PredictionService: GenService<{
     methodKind: "unary";
     input: typeof GetModelMetadataRequestSchema;
     output: typeof GetModelMetadataResponseSchema;
+  },
+  /**
+   * @generated from rpc tensorflow.serving.PredictionService.Classify
+   */
+  classify: {
+    methodKind: "unary";
+    input: typeof ClassificationRequestSchema;
+    output: typeof ClassificationResponseSchema;
+  },
+  /**
+   * @generated from rpc tensorflow.serving.PredictionService.Regress
+   */
+  regress: {
+    methodKind: "unary";
+    input: typeof RegressionRequestSchema;
+    output: typeof RegressionResponseSchema;
+  },
+  /**
+   * @generated from rpc tensorflow.serving.PredictionService.MultiInference
+   */
+  multiInference: {
+    methodKind: "unary";
+    input: typeof MultiInferenceRequestSchema;
+    output: typeof MultiInferenceResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_tensorflow_serving_prediction_service, 0);

@@ -1,0 +1,47 @@
+// The inputs of a Predict request, as gRPC and REST both take them.
+import { type Checked, checkTensorTypes, checkText } from "../runtime/check.js";
+import { tensor, type TensorValues } from "../tensor.js";
+import type { DType, Tensor } from "../runtime/types.js";
+import type { Entries } from "./module.js";
+import { checkEntries, inEntry, toMap } from "./parts.js";
+import { requireFit } from "./signature.js";
+import type { PredictRequestInit, SignatureInit } from "./types.js";
+import type { TensorInfo } from "../tensor-info.js";
+
+type SignatureChoice = PredictRequestInit["signature"];
+
+export function isWhole(signature: SignatureChoice): signature is SignatureInit & { name: string } {
+  return typeof signature === "object" && signature !== null;
+}
+
+export function nameOf(signature: SignatureChoice): string | undefined {
+  return isWhole(signature) ? checkText(signature.name, "the signature's name") : signature;
+}
+
+export function isTensor(value: unknown): value is Tensor {
+  return typeof (value as Partial<Tensor> | null | undefined)?.dtype === "string";
+}
+
+/** The dtype of the tensors that fit, if the TensorInfo states one. */
+export function dtypeOf(info: TensorInfo | undefined): DType | undefined {
+  return typeof info?.dtype === "string" ? (info.dtype.replace(/_ref$/, "") as DType) : undefined;
+}
+
+/** Given a whole signature, it turns plain values into tensors, and checks that all of them fit. */
+export function checkPredictInputs(
+  inputs: unknown,
+  signature: SignatureChoice,
+  outputFilter: string[] = [],
+): Entries<Checked> {
+  if (!isWhole(signature)) return checkEntries(inputs, "input", checkTensorTypes);
+  const infos = toMap<TensorInfo>(signature.inputs, "signature input");
+  const tensors = toMap<Tensor>(inputs, "input");
+  for (const [name, value] of tensors) {
+    const dtype = dtypeOf(infos.get(name));
+    if (isTensor(value) || dtype === undefined) continue;
+    const build = (): Tensor => tensor(value as TensorValues, { dtype });
+    tensors.set(name, inEntry("input", name, build));
+  }
+  requireFit(tensors, outputFilter, signature);
+  return checkEntries(tensors, "input", checkTensorTypes);
+}

@@ -1,0 +1,121 @@
+// The bodies of Predict in TF Serving's REST API.
+import instantiate from "../generated/rest.js";
+import { TensorProtoError, tagOf, unexpected } from "../runtime/errors.js";
+import {
+  type Checked,
+  checkBytes,
+  checkDType,
+  checkObject,
+  checkOptions,
+  checkTensorTypes,
+  checkText,
+} from "../runtime/check.js";
+import { Module } from "../runtime/module.js";
+import { checkDecodeOptions } from "../runtime/options.js";
+import type { TensorInfo } from "../tensor-info.js";
+import type { Bytes, Tensor } from "../runtime/types.js";
+import { checkPredictInputs, dtypeOf, isTensor, isWhole, nameOf } from "./inputs.js";
+import type { Entries } from "./module.js";
+import { checkOnlyKeys, toMap, toRecord } from "./parts.js";
+import type { InputValues, Named, PredictRequestInit, Signature } from "./types.js";
+
+export interface RestRequestInit extends Pick<PredictRequestInit, "signature"> {
+  /** By name or, for a model with one input, that input alone. */
+  inputs: Named<InputValues> | InputValues;
+}
+
+export interface RestEncodeOptions {
+  /** `columnar`, the default, is the key `inputs`. `row` is `instances`. */
+  layout?: "columnar" | "row";
+}
+
+export interface RestDecodeOptions {
+  /** Gives the outputs their dtypes, and a lone output its name. */
+  signature?: Pick<Signature, "outputs">;
+  /** The most memory that the outputs may take together. 2 GiB by default. */
+  maxBytes?: number;
+}
+
+const rest = /* @__PURE__ */ new Module(instantiate);
+
+/** The name of a lone output when there is no signature to give one. */
+const LONE_NAME = "output";
+
+/** The JSON of a request, from the JSON of its members. */
+export function restBody(signature: unknown, members: Record<string, string | undefined>): string {
+  const name = signature === undefined ? "" : checkText(signature, "signature");
+  let body = name === "" ? "" : `"signature_name":${JSON.stringify(name)}`;
+  // Unlike `join`, `+` does not copy long strings.
+  for (const [key, json] of Object.entries(members)) {
+    if (json !== undefined) body += `${body === "" ? "" : ","}"${key}":${json}`;
+  }
+  return `{${body}}`;
+}
+
+export function writeTensors(tensors: Entries<Checked>, byRow = false, isNamed = true): string {
+  return rest.call((wasm) => wasm.writeTensors(tensors, byRow, isNamed));
+}
+
+/** Puts a lone input under the name that the signature has for it. */
+function nameLoneInput(input: unknown, signature: RestRequestInit["signature"]): Named<unknown> {
+  const names = isWhole(signature) ? [...toMap(signature.inputs, "signature input").keys()] : [""];
+  if (names.length === 1) return new Map([[names[0] as string, input]]);
+  throw new TensorProtoError(
+    "SIGNATURE_MISMATCH",
+    `expected the signature's ${names.length} inputs by name, found one without a name`,
+  );
+}
+
+/** Encodes the body of a POST to `:predict`. Given a whole signature, it first checks the inputs. */
+export function encodeRestRequest(request: RestRequestInit, options?: RestEncodeOptions): string {
+  const { layout = "columnar" } = checkOptions(options);
+  if (layout !== "columnar" && layout !== "row") unexpected("layout as columnar or row", layout);
+  checkOnlyKeys(checkObject(request, "a request as { inputs }"), ["inputs", "signature"]);
+  const { inputs, signature } = request;
+  const isNamed = ["Object", "Map"].includes(tagOf(inputs)) && !isLoneTensor(inputs);
+  const named = isNamed ? inputs : nameLoneInput(inputs, signature);
+  const tensors = checkPredictInputs(named, signature);
+  if (isWhole(signature) && layout === "columnar") {
+    // Over REST the server asks for every input.
+    for (const [name, tensor] of toMap(signature.defaults ?? {}, "default")) {
+      if (!tensors.some((given) => given.name === name))
+        tensors.push({ name, value: checkTensorTypes(tensor) });
+    }
+  }
+  const json = writeTensors(tensors, layout === "row", isNamed || tensors.length > 1);
+  return restBody(nameOf(signature), layout === "row" ? { instances: json } : { inputs: json });
+}
+
+/** Inputs by name may well have one called "dtype". */
+function isLoneTensor(inputs: unknown): boolean {
+  return isTensor(inputs) && "shape" in inputs && "data" in inputs;
+}
+
+/** JSON cannot show the sizes that follow a 0, so they come from the signature. */
+function completeShape(tensor: Tensor, info: TensorInfo | undefined): void {
+  if (tensor.shape.at(-1) !== 0 || !Array.isArray(info?.shape)) return;
+  tensor.shape.push(...info.shape.slice(tensor.shape.length).map((size) => size ?? 0));
+}
+
+/** Decodes the body of a response to `:predict`, in either layout. */
+export function decodeRestResponse(
+  body: string | Bytes,
+  options?: RestDecodeOptions,
+): { outputs: Record<string, Tensor> } {
+  const { signature, maxBytes } = checkOptions(options) as RestDecodeOptions;
+  const limit = checkDecodeOptions({ maxBytes }).maxBytes;
+  const stated = signature === undefined ? {} : checkObject(signature, "a whole signature").outputs;
+  const infos = toMap<TensorInfo>(stated, "signature output");
+  const dtypes = [...infos].map(([name, info]) => {
+    const dtype = dtypeOf(info);
+    return { name, value: dtype === undefined ? 0 : checkDType(dtype).number };
+  });
+  const loneName = dtypes.length > 1 ? undefined : (dtypes[0]?.name ?? LONE_NAME);
+  const bytes =
+    typeof body === "string" ? new TextEncoder().encode(body) : checkBytes(body, "text or bytes");
+  const outputs = rest.call((wasm, host) =>
+    wasm.readResponse(host.hold(bytes), bytes.length, loneName, dtypes, limit),
+  );
+  for (const { name, value } of outputs) completeShape(value, infos.get(name));
+  return { outputs: toRecord(outputs) };
+}

@@ -1,0 +1,43 @@
+// What js/serving/rest.ts calls.
+// @import { Checked } from "js/runtime/check.ts"
+// @import { Tensor } from "js/runtime/types.ts"
+// @import { Entries } from "js/serving/module.ts"
+#include "serving/rest.h"
+
+#include <emscripten/bind.h>
+
+#include "bindings/serving_parts.h"
+
+namespace tensorproto {
+namespace {
+
+Js<"string"> WriteTensors(Js<"Entries<Checked>"> entries, bool by_row, bool is_named) {
+  std::vector<NamedTensor> tensors;
+  std::string json;
+  const bool is_written = Succeeded(NamedTensorsFromJs(entries, "input", &tensors)) &&
+                          Succeeded(WriteRestTensors(tensors, {by_row, is_named}, &json));
+  return is_written ? Text(json) : val();
+}
+
+Js<"Entries<Tensor>"> ReadResponse(Handle bytes, double size, Js<"string | undefined"> lone_name,
+                                   Js<"Entries<number>"> dtypes, double max_bytes) {
+  RestExpectation expected{.max_bytes = Size(max_bytes)};
+  if (lone_name.isString()) expected.lone_name = TextOf(lone_name);
+  for (size_t i = 0; i < LengthOf(dtypes); ++i) {
+    const auto number = static_cast<int32_t>(IntegerOf(Get(At(dtypes, i), "value")));
+    expected.dtypes[TextOf(Get(At(dtypes, i), "name"))] = FindDType(number);
+  }
+  Reader reader(bytes, Size(size));
+  std::vector<NamedTensor> outputs;
+  return Succeeded(ReadRestResponse(reader, expected, &outputs)) ? NamedTensorsToJs(outputs)
+                                                                 : val();
+}
+
+// @typescript
+EMSCRIPTEN_BINDINGS(rest) {
+  emscripten::function("writeTensors", &WriteTensors);
+  emscripten::function("readResponse", &ReadResponse);
+}
+
+}  // namespace
+}  // namespace tensorproto

@@ -1,0 +1,239 @@
+#include "serving/decimal.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cfloat>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#include "base/host.h"
+#include "base/limits.h"
+
+namespace tensorproto {
+namespace {
+
+constexpr int kMaxPower = 64;
+// A double holds the powers of ten up to this one exactly.
+constexpr int kMaxExactPower = 22;
+
+constexpr auto kPowers = [] {
+  std::array<double, 2 * kMaxPower + 1> powers{};
+  long double power = 1;
+  for (int i = 0; i <= kMaxPower; ++i, power *= 10) {
+    powers[kMaxPower + i] = static_cast<double>(power);
+    powers[kMaxPower - i] = static_cast<double>(1 / power);
+  }
+  return powers;
+}();
+
+double PowerOfTen(int exponent) { return kPowers[kMaxPower + exponent]; }
+
+// Rounds correctly if both the digits and the power are exact as doubles.
+double Scale(double digits, int exponent) {
+  return exponent < 0 ? digits / PowerOfTen(-exponent) : digits * PowerOfTen(exponent);
+}
+
+char* Copy(std::string_view text, char* to) { return std::ranges::copy(text, to).out; }
+
+char* PrintSpecial(double value, char* to) {
+  if (std::isnan(value)) return Copy("NaN", to);
+  if (std::signbit(value)) *to++ = '-';
+  return Copy(value == 0 ? "0.0" : "Infinity", to);
+}
+
+// Adding 2^52 leaves the nearest integer in a double's low bits. A cast would check its range.
+uint32_t Round(double value) { return std::bit_cast<uint64_t>(value + 0x1p52); }
+
+// The first integer, counting from `edge` by `step`, that times ten to the `exponent` reads as
+// `value`. One that is too close to the edge to tell is tried.
+[[gnu::always_inline]] inline uint32_t FirstInside(double edge, int step, int exponent,
+                                                   float value) {
+  constexpr double kDoubt = 1e-5;
+  const uint32_t inner = Round(edge + step * (0.5 + kDoubt));
+  const uint32_t outer = Round(edge + step * (0.5 - kDoubt));
+  if (inner == outer || std::abs(exponent) > kMaxExactPower) [[likely]]
+    return inner;
+  return static_cast<float>(Scale(outer, exponent)) == value ? outer : inner;
+}
+
+// A number of nine or ten digits, times ten to the `exponent`.
+struct Digits {
+  uint32_t digits;
+  int exponent;
+  int zeros;  // At the end of the digits.
+};
+
+// Scales the numbers that round to `value` to nine or ten digits, and takes the one that ends in
+// the most zeros, or the nearest of several.
+Digits Shortest(float value) {
+  const auto bits = std::bit_cast<uint32_t>(value);
+  const double exact = value;
+  const double below = std::bit_cast<float>(bits - 1);
+  // The server refuses a number above the largest float, even one that rounds to it.
+  const double above = value == FLT_MAX ? exact : std::bit_cast<float>(bits + 1);
+  const int binary_exponent = static_cast<int>(std::bit_cast<uint64_t>(exact) >> 52) - 1023;
+  const int exponent = ((binary_exponent * 1233) >> 12) - 8;  // 1233 / 4096 is nearly log10(2).
+  const double scale = PowerOfTen(-exponent);
+  const uint32_t low = FirstInside((exact + below) * 0.5 * scale, 1, exponent, value);
+  const uint32_t high = FirstInside((exact + above) * 0.5 * scale, -1, exponent, value);
+  const auto has_multiple = [&](uint32_t step) { return high % step <= high - low ? 1 : 0; };
+  // A loop over these three, which are the usual counts, would often be mispredicted.
+  int zeros = has_multiple(10) + has_multiple(100) + has_multiple(1000);
+  while (zeros >= 3 && zeros < 9 && has_multiple(Round(PowerOfTen(zeros + 1))) != 0) ++zeros;
+  const uint32_t step = Round(PowerOfTen(zeros));
+  const uint32_t nearest = Round(exact * scale * PowerOfTen(-zeros)) * step;
+  return {nearest + (nearest < low ? step : 0) - (nearest > high ? step : 0), exponent, zeros};
+}
+
+// The text of a number below 10^8, with zeros before it. Each step halves all the groups at once.
+uint64_t EightDigits(uint32_t number) {
+  const uint64_t fours = number / 10000 | uint64_t{number % 10000} << 32;
+  const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
+  const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+  const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
+  return (tens | (twos - 10 * tens) << 8) + 0x3030303030303030;
+}
+
+// Writes `number` so that it ends at `end`, and returns its start.
+template <typename Unsigned>
+char* PrintBackwards(Unsigned number, char* end) {
+  do {
+    *--end = static_cast<char>('0' + number % 10);
+    number /= 10;
+  } while (number != 0);
+  return end;
+}
+
+bool IsDigit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// Adds the digits at `at` to the number's, and returns their end.
+const char* ScanDigits(const char* at, const char* end, Decimal& number) {
+  uint64_t digits = number.digits;
+  for (; at != end && IsDigit(*at); ++at) {
+    const auto digit = static_cast<uint64_t>(*at - '0');
+    if (digits >= UINT64_MAX / 10) [[unlikely]] {
+      if (digits > UINT64_MAX / 10 || digit > UINT64_MAX % 10) number.is_exact = false;
+    }
+    digits = digits * 10 + digit;
+  }
+  number.digits = digits;
+  return at;
+}
+
+// `at` follows the "e". Returns null if no exponent comes.
+const char* ScanExponent(const char* at, const char* end, Decimal& number) {
+  const bool is_negative = at != end && *at == '-';
+  if (at != end && (*at == '-' || *at == '+')) ++at;
+  if (at == end || !IsDigit(*at)) return nullptr;
+  int exponent = 0;
+  for (; at != end && IsDigit(*at); ++at) exponent = std::min(exponent * 10 + (*at - '0'), 99999);
+  number.exponent += is_negative ? -exponent : exponent;
+  return at;
+}
+
+}  // namespace
+
+char* PrintFloat(float value, char* to) {
+  if (value == 0 || !std::isfinite(value)) return PrintSpecial(value, to);
+  *to = '-';
+  to += value < 0 ? 1 : 0;
+  const auto [digits, exponent, zeros] = Shortest(std::fabs(value));
+  // Copies of a fixed size stay inline, so the digits lie between runs of zeros.
+  constexpr int kRun = 16;
+  constexpr uint32_t kNineDigits = 100'000'000;
+  const uint64_t none = EightDigits(0);
+  const std::array padded = {EightDigits(digits / kNineDigits), EightDigits(digits % kNineDigits),
+                             none, none, none, none};
+  const int length = 8 + (digits >= kNineDigits ? 1 : 0) + (digits >= 10 * kNineDigits ? 1 : 0);
+  const char* const first = reinterpret_cast<const char*>(padded.data()) + kRun - length;
+  const int count = length - zeros;
+  const char* const end = first + count;
+  const int point = length + exponent;
+  const bool is_plain = point > -4 && point <= kRun;
+  const char* const fraction = first + (is_plain ? point : 1);
+  const char* const whole = std::min(first, fraction - 1);
+  std::memcpy(to, whole, kRun);
+  to += fraction - whole;
+  if (is_plain || count > 1) {
+    *to++ = '.';
+    std::memcpy(to, fraction, kRun);
+    to += std::max<ptrdiff_t>(end - fraction, 1);
+  }
+  if (is_plain) return to;
+  *to++ = 'e';
+  return PrintInteger(std::abs(point - 1), point < 1, to);
+}
+
+char* PrintDouble(double value, char* to) {
+  if (value == 0 || !std::isfinite(value)) return PrintSpecial(value, to);
+  double rounded = 0;
+  const std::string text = host::PrintNumber(value, DBL_DECIMAL_DIG, &rounded);
+  to = Copy(text, to);
+  return text.find_first_of(".e") == std::string::npos ? Copy(".0", to) : to;
+}
+
+char* PrintInteger(uint64_t magnitude, bool is_negative, char* to) {
+  constexpr size_t kRun = 24;
+  if (is_negative) *to++ = '-';
+  std::array<char, 2 * kRun> padded{};
+  char* const end = padded.data() + kRun;
+  const char* const first = magnitude <= UINT32_MAX
+                                ? PrintBackwards(static_cast<uint32_t>(magnitude), end)
+                                : PrintBackwards(magnitude, end);
+  std::memcpy(to, first, kRun);
+  return to + (end - first);
+}
+
+Decimal ScanDecimal(std::string_view text) {
+  Decimal number;
+  number.is_negative = text.starts_with('-');
+  const char* const end = text.data() + text.size();
+  const char* const first = text.data() + (number.is_negative ? 1 : 0);
+  const char* at = ScanDigits(first, end, number);
+  if (at == first) {
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (text.starts_with(word)) return {.text = word, .is_integer = false, .is_finite = false};
+    }
+    return {};
+  }
+  if (at != end && *at == '.') {
+    const char* const fraction = at + 1;
+    at = ScanDigits(fraction, end, number);
+    if (at == fraction) return {};
+    number.exponent = static_cast<int>(fraction - at);
+    number.is_integer = false;
+  }
+  if (at != end && (*at == 'e' || *at == 'E')) {
+    at = ScanExponent(at + 1, end, number);
+    if (at == nullptr) return {};
+    number.is_integer = false;
+  }
+  number.text = {text.data(), at};
+  return number;
+}
+
+float ToFloat(const Decimal& number) {
+  if (number.is_finite && number.is_exact && std::abs(number.exponent) <= kMaxPower) {
+    // The estimate is a few last places out, which matters only next to a tie.
+    constexpr double kError = 4 * DBL_EPSILON;
+    const double estimate = static_cast<double>(number.digits) * PowerOfTen(number.exponent);
+    const auto value = static_cast<float>(estimate * (1 - kError));
+    if (value == static_cast<float>(estimate * (1 + kError)))
+      return number.is_negative ? -value : value;
+  }
+  return std::strtof(std::string(number.text).c_str(), nullptr);
+}
+
+double ToDouble(const Decimal& number) {
+  if (number.is_finite && number.is_exact && number.digits <= kMaxSafeInteger &&
+      std::abs(number.exponent) <= kMaxExactPower) {
+    const double value = Scale(static_cast<double>(number.digits), number.exponent);
+    return number.is_negative ? -value : value;
+  }
+  return std::strtod(std::string(number.text).c_str(), nullptr);
+}
+
+}  // namespace tensorproto

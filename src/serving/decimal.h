@@ -1,0 +1,38 @@
+// Numbers as the text of JSON. A float32 has so few digits that doubles can work them out, which
+// is several times faster than the C library and needs one small table.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace tensorproto {
+
+// The room that the functions below need at `to`.
+inline constexpr size_t kMaxNumberText = 48;
+
+// These return the end of what they wrote. A float gets the fewest digits that read back as the
+// same value, and always a point or an exponent, by which TF Serving tells it from an integer.
+char* PrintFloat(float value, char* to);
+char* PrintDouble(double value, char* to);
+char* PrintInteger(uint64_t magnitude, bool is_negative, char* to);
+
+// A number of JSON, or NaN or Infinity. Its value is `digits` times ten to the `exponent`.
+struct Decimal {
+  std::string_view text;  // Empty if there is no number.
+  bool is_negative = false;
+  bool is_integer = true;  // It has neither a point nor an exponent.
+  bool is_finite = true;
+  bool is_exact = true;  // All of its digits fit in `digits`.
+  uint64_t digits = 0;
+  int exponent = 0;
+};
+
+// Reads the number that `text` starts with.
+Decimal ScanDecimal(std::string_view text);
+
+// Both round once, to nearest.
+float ToFloat(const Decimal& number);
+double ToDouble(const Decimal& number);
+
+}  // namespace tensorproto
