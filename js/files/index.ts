@@ -27,3 +27,11 @@ export * from "./records/index.js";
 export type { OpenOptions, TensorFile } from "./types.js";
 export { weightsOf } from "./weights.js";
 export type { Weight } from "./weights.js";
+export { WRITE_FORMATS, writeTensors } from "./write-tensors.js";
+export type {
+  WritableTensor,
+  WritableTensors,
+  WriteFormat,
+  WriteFormatInfo,
+  WriteTensorsOptions,
+} from "./write-tensors.js";

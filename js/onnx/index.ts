@@ -1,1 +1,37 @@
-export {};
+// ONNX's TensorProto, which shares only its name with TensorFlow's.
+import type { DecodeOptions } from "../codec.js";
+import instantiate from "../generated/onnx.js";
+import { checkBytes, checkOptions, checkTensorTypes, checkText } from "../runtime/check.js";
+import { unexpected } from "../runtime/errors.js";
+import { Module } from "../runtime/module.js";
+import { checkDecodeOptions } from "../runtime/options.js";
+import type { Bytes, DType, Tensor } from "../runtime/types.js";
+
+const onnx = /* @__PURE__ */ new Module(instantiate);
+
+/** Decodes a serialized ONNX TensorProto as `onnx.numpy_helper.to_array` does. */
+export function decodeOnnxTensor<D extends DType = DType>(
+  bytes: Bytes,
+  options?: Pick<DecodeOptions<D>, "dtype" | "copy" | "strict" | "maxBytes">,
+): Tensor<D> & { name: string } {
+  const { dtype, copy, strict, maxBytes } = checkDecodeOptions(options);
+  const { slice, into } = checkOptions(options);
+  if ((slice ?? into) !== undefined)
+    unexpected("only the options dtype, copy, strict and maxBytes", slice ?? into);
+  const input = checkBytes(bytes);
+  return onnx.callForTensor((wasm, host) =>
+    wasm.decode(host.hold(input), input.length, dtype, copy, strict, maxBytes),
+  ) as Tensor<D> & { name: string };
+}
+
+/** Encodes a tensor as `onnx.numpy_helper.from_array` does. By default it keeps its own `name`. */
+export function encodeOnnxTensor(
+  tensor: Tensor & { name?: string },
+  options?: { name?: string },
+): Uint8Array<ArrayBuffer> {
+  const checked = checkTensorTypes(tensor);
+  const name = checkText(checkOptions(options).name ?? tensor.name ?? "", "name");
+  return onnx.call(
+    (wasm, host) => host.value(wasm.encode(host.hold(checked), name)) as Uint8Array<ArrayBuffer>,
+  );
+}

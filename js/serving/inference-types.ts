@@ -1,4 +1,4 @@
-import type { Features, FeatureValue } from "../examples/index.js";
+import type { Features, FeatureValue } from "../examples/types.js";
 import type { Bytes, Tensor } from "../runtime/types.js";
 import type { ModelSpec } from "./types.js";
 

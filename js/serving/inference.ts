@@ -1,7 +1,8 @@
 // Classify, Regress and MultiInference, which take Examples.
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { unexpected, within } from "../runtime/errors.js";
-import { decodeExample, encodeExample } from "../examples/index.js";
+import { decodeExample } from "../examples/decode.js";
+import { encodeExample } from "../examples/encode.js";
 import { type Example, ExampleSchema } from "../messages/generated/tensorflow/example_pb.js";
 import {
   ClassificationRequestSchema,

@@ -1,6 +1,6 @@
 // The bodies of Classify and Regress in TF Serving's REST API.
 import { TensorProtoError } from "../runtime/errors.js";
-import { decodeExample } from "../examples/index.js";
+import { decodeExample } from "../examples/decode.js";
 import { checkObject, checkTensorTypes } from "../runtime/check.js";
 import type { ExamplesInit, ScoredClass } from "./inference-types.js";
 import { EXAMPLE_KEYS, mapExamples } from "./inference.js";

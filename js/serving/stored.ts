@@ -64,5 +64,6 @@ export function readInfos(
 export function readSignature(bytes: Uint8Array, outline: SignatureOutline): StoredSignature {
   const signature = readInfos(bytes, outline);
   const optionalInputs = outline.defaults.map(({ name }) => name);
-  return optionalInputs.length === 0 ? signature : { ...signature, optionalInputs };
+  // It is not enumerable, so a file's signatures print and compare by what they state.
+  return Object.defineProperty(signature, "optionalInputs", { value: optionalInputs });
 }

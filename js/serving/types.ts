@@ -35,7 +35,7 @@ export interface StoredSignature {
   inputs: Record<string, TensorInfo>;
   outputs: Record<string, TensorInfo>;
   methodName: string;
-  /** The inputs that have defaults, if any do. The values are entries of the file. */
+  /** The inputs whose defaults are entries of the file. It is not enumerable. */
   optionalInputs?: string[];
 }
 

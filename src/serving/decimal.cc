@@ -145,8 +145,8 @@ char* PrintFloat(float value, char* to) {
   constexpr int kRun = 16;
   constexpr uint32_t kNineDigits = 100'000'000;
   const uint64_t none = EightDigits(0);
-  const std::array padded = {EightDigits(digits / kNineDigits), EightDigits(digits % kNineDigits),
-                             none, none, none, none};
+  const std::array padded = {
+      EightDigits(digits / kNineDigits), EightDigits(digits % kNineDigits), none, none, none, none};
   const int length = 8 + (digits >= kNineDigits ? 1 : 0) + (digits >= 10 * kNineDigits ? 1 : 0);
   const char* const first = reinterpret_cast<const char*>(padded.data()) + kRun - length;
   const int count = length - zeros;

@@ -83,7 +83,7 @@ async function checkOldSummary(entry, { value, encoded_sha256: sha256 }) {
 
 async function checkFile(path, expected) {
   if (expected.kind === "onnx-tensor") {
-    return assert.rejects(open(path), failsWith("WRONG_FORMAT", /ONNX TensorProto/));
+    return assert.equal((await open(path)).format, "onnx-tensor");
   }
   const file = await open(path);
   assert.equal(file.format, expected.kind);

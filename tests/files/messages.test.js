@@ -215,19 +215,9 @@ describe("wrappings", () => {
 
 describe("a bad file", () => {
   test("of another format is named", async () => {
-    const onnxTensor = concat(packed(1, [2]), varintField(2, 1), field(9, new Uint8Array(8)));
-    const onnxModel = (weights) =>
-      concat(
-        [varintField(1, 8), field(2, utf8("pytorch")), field(3, utf8("2.1"))],
-        [field(7, field(5, new Uint8Array(weights))), field(8, varintField(2, 17))],
-      );
     const cases = [
-      [onnxTensor, /ONNX TensorProto/],
-      [onnxModel(10), /ONNX model/],
-      [onnxModel(1e6), /ONNX model/],
       [utf8(LFS_POINTER), /git lfs pull/],
       [fromHex("504b0304 1400"), /ZIP archive/],
-      [fromHex("89484446 0d0a1a0a"), /HDF5/],
       [fromHex("89504e47 0d0a1a0a 0000000d"), /a PNG image/],
       [new Uint8Array(5000), /no known format/],
     ];
@@ -235,6 +225,9 @@ describe("a bad file", () => {
       await assert.rejects(open(bytes), failsWith("WRONG_FORMAT", found));
     }
   });
+
+  test("that only starts as HDF5 does is named", () =>
+    assert.rejects(open(fromHex("89484446 0d0a1a0a")), failsWith("MALFORMED", /HDF5/)));
 
   test("of random bytes is never read as tensors", async () => {
     const random = new Random(6);

@@ -6,6 +6,7 @@ import type { Tree } from "../io/tree.js";
 import type { Findings } from "./findings.js";
 import type { Probe } from "./probe.js";
 import type { Entry, FileFacts } from "./types.js";
+import type { Writer } from "./writer.js";
 
 /** How sure a format is of a file. The surest opens it, and of two the earlier in the registry. */
 export const SURE = {
@@ -84,4 +85,6 @@ export interface Format<Names extends readonly string[] = readonly string[]> {
   /** Undefined unless `path`, which need not exist, stands for one: as its folder, prefix or part. */
   locate?(tree: Tree, path: string): Promise<Located | undefined>;
   exports?: readonly TensorExport[];
+  /** Writes many tensors by name. */
+  writer?: Writer;
 }

@@ -1,7 +1,10 @@
 // What the formats give to users.
 import type { TensorProtoError } from "../../runtime/errors.js";
 import type { DType, Slice, SliceLike, Tensor } from "../../runtime/types.js";
-import type { StoredModelSpec as ModelSpec, StoredSignature as Signature } from "../../serving/types.js";
+import type {
+  StoredModelSpec as ModelSpec,
+  StoredSignature as Signature,
+} from "../../serving/types.js";
 import type { TensorInfo } from "../../tensor-info.js";
 
 export type { ModelSpec, Signature };

@@ -2,10 +2,15 @@
 import type { Format } from "../common/format.js";
 import { checkpoint } from "./checkpoint/index.js";
 import { csv } from "./csv.js";
+import { hdf5, keras } from "./keras/index.js";
 import { npy } from "./npy.js";
+import { npz } from "./npz.js";
+import { onnxModel, onnxTensor } from "./onnx.js";
 import { otherKinds } from "./other-kinds.js";
 import { examples, graphs, servingMessages, tensor, tensorParts } from "./protobuf/index.js";
+import { safetensors } from "./safetensors/index.js";
 import { savedModel } from "./saved-model.js";
+import { tfjs } from "./tfjs/index.js";
 import { exampleLists, tensorStream, tfrecord } from "./tfrecord/index.js";
 
 // A new row goes at the end, before otherKinds, so that the names keep their places in FORMATS.
@@ -22,6 +27,13 @@ const ROWS = [
   npy,
   csv,
   exampleLists,
+  npz,
+  safetensors,
+  tfjs,
+  keras,
+  hdf5,
+  onnxModel,
+  onnxTensor,
   otherKinds,
 ] as const;
 

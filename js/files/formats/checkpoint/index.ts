@@ -8,6 +8,7 @@ import { companions, endsTable, INDEX } from "./paths.js";
 import { Table } from "./table.js";
 import { openSavedSlices } from "./v1.js";
 import { openBundle } from "./v2.js";
+import { writer } from "./writer.js";
 
 export async function openCheckpoint(
   table: Table,
@@ -34,4 +35,5 @@ export const checkpoint: Format<readonly ["checkpoint-v1", "checkpoint-v2"]> = {
     openCheckpoint(await Table.open(data), tree, path, format),
   locate,
   companions,
+  writer,
 };

@@ -1,0 +1,104 @@
+// Keras: HDF5 files of weights or of whole models, and .keras archives, which hold one.
+import { countOf } from "../../../runtime/arrays.js";
+import { TensorProtoError } from "../../../runtime/errors.js";
+import { plainArray, widthOf } from "../../common/elements.js";
+import { type Contents, type Format, SURE } from "../../common/format.js";
+import {
+  checkApart,
+  checkInside,
+  checkJsonSize,
+  checkStoredShape,
+  entryOf,
+  readJson,
+} from "../../common/manifest.js";
+import { hasMagic, notOurs, type Probe } from "../../common/probe.js";
+import type { Description } from "../../common/rows.js";
+import type { Entry } from "../../common/types.js";
+import type { Data } from "../../io/data.js";
+import { firstZipName, listZip } from "../../io/zip.js";
+import type { Hdf5Dataset } from "./hdf5.js";
+import { aliasesOf } from "./names.js";
+
+const WEIGHTS = "model.weights.h5";
+const CONFIG = "config.json";
+
+function datasetEntry(
+  data: Data,
+  { path, shape, type, place }: Hdf5Dataset,
+  alias?: string,
+): Entry {
+  // Keras saves bfloat16, which HDF5 lacks, as bare bytes.
+  const bare = "found" in type && type.isOpaquePair && alias !== undefined ? "bfloat16" : null;
+  const dtype = "dtype" in type ? type.dtype : bare;
+  const description: Description =
+    alias === undefined
+      ? { name: path, source: "array", dtype, shape: [] }
+      : { name: path, aliases: [alias], source: "variable", dtype, shape: [] };
+  return entryOf(data.session, description, () => {
+    description.shape = checkStoredShape(shape);
+    if (dtype === null)
+      throw new TensorProtoError(
+        "UNSUPPORTED",
+        `expected little-endian numbers, found ${"found" in type ? type.found : ""}`,
+      );
+    if (typeof place === "string")
+      throw new TensorProtoError("UNSUPPORTED", `its values are ${place}`);
+    const size = countOf(shape) * widthOf(dtype);
+    if (place.size !== size)
+      throw new TensorProtoError(
+        "SIZE_MISMATCH",
+        `expected ${size} bytes for its shape, found ${place.size}`,
+      );
+    checkInside(data, place.offset + size);
+    return plainArray(data, place.offset);
+  });
+}
+
+async function listWeights(data: Data, config?: unknown): Promise<Entry[]> {
+  const contents = await (await import("./hdf5.js")).listHdf5(data);
+  const { datasets } = contents;
+  checkApart(
+    datasets.flatMap(({ path, place }) =>
+      typeof place === "string" ? [] : { name: path, ...place },
+    ),
+  );
+  const aliases = aliasesOf(contents, config);
+  return datasets.map((dataset) => datasetEntry(data, dataset, aliases.get(dataset.path)));
+}
+
+async function openArchive(archive: Data): Promise<Contents> {
+  const members = await listZip(archive);
+  const weights = members.find(({ name }) => name === WEIGHTS);
+  if (!weights) throw notOurs(`a ZIP archive without the ${WEIGHTS} of a Keras model`);
+  const settings = members.find(({ name }) => name === CONFIG);
+  checkJsonSize(settings?.size ?? 0, CONFIG);
+  // Python writes NaN and Infinity into JSON. The weights have names of a kind without it.
+  const config = settings && (await readJson(await settings.load(), CONFIG).catch(() => undefined));
+  const entries = await listWeights(
+    await (weights.isStored ? weights.open() : weights.load()),
+    config,
+  );
+  return { format: "keras", list: () => [entries] };
+}
+
+function sniffArchive({ head, path }: Probe): number {
+  const first = firstZipName(head);
+  const isNamed = /\.keras$/i.test(path);
+  if (first === undefined) return isNamed ? SURE.byName : SURE.not;
+  return isNamed || ["metadata.json", CONFIG, WEIGHTS].includes(first) ? SURE.byHead : SURE.not;
+}
+
+export const keras: Format<readonly ["keras"]> = {
+  names: ["keras"],
+  sniff: sniffArchive,
+  open: openArchive,
+};
+
+export const hdf5: Format<readonly ["hdf5"]> = {
+  names: ["hdf5"],
+  sniff: ({ head }) => (hasMagic(head, "\x89HDF\r\n\x1a\n") ? SURE.byHead : SURE.not),
+  async open(data) {
+    const entries = await listWeights(data);
+    return { format: "hdf5", list: () => [entries] };
+  },
+};

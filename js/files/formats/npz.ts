@@ -1,0 +1,107 @@
+// NumPy's .npz files: a ZIP archive with an .npy file for each array.
+import { dtypeInfo } from "../../dtype-info.js";
+import { quote, TensorProtoError, within } from "../../runtime/errors.js";
+import { checkDecodeOptions } from "../../runtime/options.js";
+import { checkSize } from "../common/elements.js";
+import { type Contents, type Format, SURE } from "../common/format.js";
+import { brokenEntry } from "../common/manifest.js";
+import { files } from "../common/module.js";
+import { hasMagic, HEAD_BYTES, type Probe } from "../common/probe.js";
+import type { Entry } from "../common/types.js";
+import { eachTensor, refuseName, type Writer } from "../common/writer.js";
+import type { Data } from "../io/data.js";
+import { crc32, firstZipName, listZip, type WrittenMember, type ZipMember } from "../io/zip.js";
+import { listNpy, toNpy } from "./npy.js";
+
+const EXTENSION = ".npy";
+const EMPTY_ZIP = "PK\x05\x06";
+const MAX_NAME_BYTES = 0xffff - EXTENSION.length;
+
+/** Has a read go through the member's checksum, unless it can fetch a part alone. */
+function throughChecksum(member: ZipMember, name: string, entry: Entry, field: number): Entry {
+  const readPart = entry.read.bind(entry);
+  const read: Entry["read"] = async (options) => {
+    const isPart = options?.slice !== undefined && member.isStored;
+    if (isPart || (entry.error && options?.dtype === undefined)) return readPart(options);
+    const { maxBytes } = checkDecodeOptions(options);
+    // The array's own size is checked when it is read; this keeps the member from being loaded first.
+    if (options?.slice === undefined) checkSize(member.size - HEAD_BYTES, maxBytes);
+    const data = await member.load().catch((error: unknown) => {
+      throw within(quote(name), error, null);
+    });
+    return ((await listNpy(data, name))[field] as Entry).read(options);
+  };
+  return Object.defineProperty(entry, "read", { value: read });
+}
+
+async function listMember(archive: Data, member: ZipMember): Promise<Entry[]> {
+  const name = member.name.slice(0, -EXTENSION.length);
+  try {
+    const fields = await listNpy(await member.open(), name);
+    return fields.map((entry, field) => throughChecksum(member, name, entry, field));
+  } catch (fault) {
+    if (!(fault instanceof TensorProtoError) || fault.code === "IO_ERROR") throw fault;
+    return [brokenEntry(archive.session, { name, source: "array", dtype: null, shape: [] }, fault)];
+  }
+}
+
+async function open(archive: Data): Promise<Contents> {
+  const members = (await listZip(archive)).filter(({ name }) => !name.endsWith("/"));
+  const arrays = members.filter(
+    ({ name }) => name.endsWith(EXTENSION) && !name.startsWith("__MACOSX/"),
+  );
+  const others = members.length - arrays.length;
+  return {
+    format: "npz",
+    warnings:
+      others === 0
+        ? []
+        : [`${others} of the archive's members are not .npy files, and are left out`],
+    async *list() {
+      for (const [position, member] of arrays.entries()) {
+        yield await listMember(archive, member);
+        archive.session.progress((archive.size * (position + 1)) / arrays.length, archive.size);
+      }
+    },
+  };
+}
+
+function sniff({ head, path }: Probe): number {
+  const first = firstZipName(head);
+  if (first?.endsWith(EXTENSION)) return SURE.byHead;
+  if (!/\.npz$/i.test(path)) return SURE.not;
+  return first !== undefined || hasMagic(head, EMPTY_ZIP) ? SURE.byHead : SURE.byName;
+}
+
+const writer: Writer = {
+  name: "npz",
+  extensions: [".npz"],
+  has(dtype) {
+    const { numpy, isQuantized, bits } = dtypeInfo(dtype);
+    return dtype === "string" || (numpy !== null && !isQuantized && bits !== 4);
+  },
+  async write(output, items) {
+    const sink = await output.create();
+    const members: WrittenMember[] = [];
+    let offset = 0;
+    await eachTensor(items, async (tensor, { name }) => {
+      if (name.includes("\0") || new TextEncoder().encode(name).length > MAX_NAME_BYTES)
+        refuseName(".npz", `with a zero byte, or of more than ${MAX_NAME_BYTES} bytes`);
+      let bytes: Uint8Array;
+      try {
+        bytes = toNpy(tensor);
+      } catch (error) {
+        throw within(quote(name), error);
+      }
+      const member = { name: name + EXTENSION, crc: crc32(bytes), size: bytes.length, offset };
+      const header = files.call((wasm) => wasm.writeZipHeader(member));
+      members.push(member);
+      offset += header.length + bytes.length;
+      await sink.write(header);
+      await sink.write(bytes);
+    });
+    await sink.write(files.call((wasm) => wasm.writeZipDirectory(members, offset)));
+  },
+};
+
+export const npz: Format<readonly ["npz"]> = { names: ["npz"], sniff, open, writer };

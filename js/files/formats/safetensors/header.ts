@@ -1,0 +1,111 @@
+// A safetensors file: the length of a header of JSON, that header, and the tensors' bytes.
+import { countOf } from "../../../runtime/arrays.js";
+import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
+import type { DType } from "../../../runtime/types.js";
+import { plainArray, widthOf } from "../../common/elements.js";
+import {
+  checkApart,
+  checkInside,
+  checkJsonSize,
+  checkStoredShape,
+  entryOf,
+  isRecord,
+  isSize,
+  malformed,
+  readJson,
+} from "../../common/manifest.js";
+import type { Range } from "../../common/raw.js";
+import type { Entry } from "../../common/types.js";
+import type { Data } from "../../io/data.js";
+
+export const LENGTH_BYTES = 8;
+export const METADATA_KEY = "__metadata__";
+
+/** Each dtype by its name in a header. */
+export const DTYPES = /* @__PURE__ */ new Map<string, DType>([
+  ["BOOL", "bool"],
+  ["U8", "uint8"],
+  ["I8", "int8"],
+  ["U16", "uint16"],
+  ["I16", "int16"],
+  ["U32", "uint32"],
+  ["I32", "int32"],
+  ["U64", "uint64"],
+  ["I64", "int64"],
+  ["F8_E5M2", "float8_e5m2"],
+  ["F8_E4M3", "float8_e4m3fn"],
+  ["F8_E5M2FNUZ", "float8_e5m2fnuz"],
+  ["F8_E4M3FNUZ", "float8_e4m3fnuz"],
+  ["F16", "float16"],
+  ["BF16", "bfloat16"],
+  ["F32", "float32"],
+  ["F64", "float64"],
+  ["C64", "complex64"],
+]);
+
+interface Stored extends Range {
+  name: string;
+  type: string;
+  shape: number[];
+}
+
+function checkStored(name: string, fields: unknown): Stored {
+  try {
+    const {
+      dtype: type,
+      shape,
+      data_offsets: offsets,
+    } = isRecord(fields) ? fields : malformed("an object", fields);
+    if (typeof type !== "string") malformed("a dtype", type);
+    const [start, end] =
+      Array.isArray(offsets) && offsets.length === 2 ? (offsets as unknown[]) : [];
+    if (!isSize(start) || !isSize(end) || end < start)
+      malformed("data_offsets as a start and an end", offsets);
+    return { name, type, shape: checkStoredShape(shape), offset: start, size: end - start };
+  } catch (error) {
+    throw within(quote(name), error);
+  }
+}
+
+/** As in the format's own reader, every byte must belong to one tensor, so that none is hidden. */
+function checkCovered(tensors: Stored[], room: number): void {
+  checkApart(tensors);
+  const total = tensors.reduce((sum, { size }) => sum + size, 0);
+  const end = tensors.reduce((last, { offset, size }) => Math.max(last, offset + size), room);
+  if (total === end) return;
+  throw new TensorProtoError("MALFORMED", `${end - total} bytes of the file belong to no tensor`);
+}
+
+export async function listSafetensors(data: Data): Promise<Entry[]> {
+  checkInside(data, LENGTH_BYTES);
+  const { buffer, byteOffset } = await data.read(0, LENGTH_BYTES);
+  const length = Number(new DataView(buffer, byteOffset).getBigUint64(0, true));
+  const what = "the safetensors header";
+  checkJsonSize(length, what);
+  const start = LENGTH_BYTES + length;
+  checkInside(data, start);
+  const header = await readJson(data.part(data.name, LENGTH_BYTES, length), what);
+  const tensors = Object.entries(isRecord(header) ? header : malformed(what, header))
+    .filter(([name]) => name !== METADATA_KEY)
+    .map(([name, fields]) => checkStored(name, fields));
+  checkCovered(tensors, data.size - start);
+
+  return tensors.map(({ name, type, shape, offset, size }) => {
+    const dtype = DTYPES.get(type) ?? null;
+    return entryOf(data.session, { name, source: "variable", dtype, shape }, () => {
+      if (dtype === null)
+        throw new TensorProtoError(
+          "UNSUPPORTED",
+          `expected a dtype that TensorFlow has, found ${quote(type)}`,
+        );
+      const expected = countOf(shape) * widthOf(dtype);
+      if (size !== expected)
+        throw new TensorProtoError(
+          "SIZE_MISMATCH",
+          `expected ${expected} bytes for its shape, found ${size}`,
+        );
+      checkInside(data, start + offset + size);
+      return plainArray(data, start + offset);
+    });
+  });
+}

@@ -1,0 +1,92 @@
+import { countOf } from "../../../runtime/arrays.js";
+import { checkBytes } from "../../../runtime/check.js";
+import { plainArray, widthOf } from "../../common/elements.js";
+import { checkJsonSize } from "../../common/manifest.js";
+import { eachTensor, type Item, refuseName, type Writer } from "../../common/writer.js";
+import type { Data } from "../../io/data.js";
+import { Session } from "../../io/session.js";
+import { spool } from "../../io/spool.js";
+import { ChunkStream } from "../../io/stream.js";
+import { DTYPES, LENGTH_BYTES, METADATA_KEY } from "./header.js";
+
+const TYPE_NAMES = /* @__PURE__ */ new Map([...DTYPES].map(([name, dtype]) => [dtype, name]));
+
+const sizeOf = ({ dtype, shape }: Item): number => countOf(shape) * widthOf(dtype);
+
+/** The header comes first and lists every tensor, so values that would not last are put aside. */
+async function gather(session: Session, items: AsyncIterable<Item>): Promise<Item[]> {
+  const gathered: Item[] = [];
+  let failure: { error: unknown } | undefined;
+  async function* transientBytes(): AsyncGenerator<Uint8Array> {
+    try {
+      let offset = 0;
+      for await (const item of items) {
+        if (item.name === METADATA_KEY) refuseName("safetensors", `"${METADATA_KEY}"`);
+        gathered.push(item.isTransient ? putAside(item, offset) : item);
+        if (!item.isTransient) continue;
+        offset += sizeOf(item);
+        yield checkBytes((await item.load()).data);
+      }
+    } catch (error) {
+      // The spool would report it as a failure to read.
+      failure = { error };
+    }
+  }
+  function putAside({ name, dtype, shape }: Item, offset: number): Item {
+    const whole = { slice: undefined, maxBytes: Infinity, strict: false };
+    const load: Item["load"] = () => plainArray(spooled, offset)(dtype, shape, whole);
+    return { name, dtype, shape, isTransient: false, load };
+  }
+  const name = "a temporary file";
+  const spooled: Data = await spool(
+    session,
+    name,
+    new ChunkStream(session, name, transientBytes()),
+  );
+  if (failure) throw failure.error;
+  return gathered;
+}
+
+/** `stored` has the same items, in the order of their bytes. */
+function headerOf(items: Item[], stored: Item[]): Uint8Array {
+  const offsets = new Map<Item, number[]>();
+  let end = 0;
+  for (const item of stored) {
+    offsets.set(item, [end, end + sizeOf(item)]);
+    end += sizeOf(item);
+  }
+  const members = items.map((item) => {
+    const fields = {
+      dtype: TYPE_NAMES.get(item.dtype),
+      shape: item.shape,
+      data_offsets: offsets.get(item),
+    };
+    return `${JSON.stringify(item.name)}:${JSON.stringify(fields)}`;
+  });
+  const json = new TextEncoder().encode(`{${members.join()}}`);
+  const length = Math.ceil(json.length / LENGTH_BYTES) * LENGTH_BYTES;
+  checkJsonSize(length, "the safetensors header");
+  const header = new Uint8Array(LENGTH_BYTES + length).fill(" ".charCodeAt(0));
+  new DataView(header.buffer).setBigUint64(0, BigInt(length), true);
+  header.set(json, LENGTH_BYTES);
+  return header;
+}
+
+export const writer: Writer = {
+  name: "safetensors",
+  extensions: [".safetensors"],
+  has: (dtype) => TYPE_NAMES.has(dtype),
+  async write(output, items) {
+    const sink = await output.create();
+    const session = new Session();
+    try {
+      const all = await gather(session, items);
+      // The widest come first, so that every tensor is aligned for a reader that maps the file.
+      const stored = all.toSorted((a, b) => widthOf(b.dtype) - widthOf(a.dtype));
+      await sink.write(headerOf(all, stored));
+      await eachTensor(stored, ({ data }) => sink.write(checkBytes(data)));
+    } finally {
+      await session.close();
+    }
+  },
+};

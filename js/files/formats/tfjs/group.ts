@@ -1,0 +1,104 @@
+// One group of weights. Its shards are opened when the first of them is read.
+import { cast } from "../../../cast.js";
+import { decode } from "../../../codec.js";
+import { dtypeInfo } from "../../../dtype-info.js";
+import { countOf } from "../../../runtime/arrays.js";
+import { checkTensorTypes } from "../../../runtime/check.js";
+import { TensorProtoError } from "../../../runtime/errors.js";
+import type { Tensor } from "../../../runtime/types.js";
+import { checkSize, plainArray, shapeOfPart, widthOf } from "../../common/elements.js";
+import type { Request } from "../../common/entry.js";
+import { entryOf, type Shards } from "../../common/manifest.js";
+import { convert, files, parse } from "../../common/module.js";
+import type { Entry } from "../../common/types.js";
+import { Data } from "../../io/data.js";
+import { joinData } from "../../io/joined.js";
+import type { Session } from "../../io/session.js";
+import type { Group, Weight } from "./manifest.js";
+
+const PIECE_BYTES = 1 << 16;
+const LENGTH_BYTES = 4;
+
+/** Each string follows its length, so only reading them finds their end. */
+async function endOfStrings(data: Data, start: number, count: number): Promise<number> {
+  let end = start;
+  let left = count;
+  while (left > 0 && end + LENGTH_BYTES <= data.size) {
+    const piece = await data.read(end, Math.min(PIECE_BYTES, data.size - end));
+    const passed = parse(piece, (wasm, input) => wasm.passTfjsStrings(...input, left));
+    end += passed.size;
+    left = passed.left;
+  }
+  return end + left * LENGTH_BYTES;
+}
+
+/** The bytes of each weight. With no checksums, their total is the one sign of a wrong shard. */
+async function split(data: Data, weights: Weight[]): Promise<Data[]> {
+  const parts: Data[] = [];
+  let end = 0;
+  for (const { storedAs, shape } of weights) {
+    const start = end;
+    const count = countOf(shape);
+    end =
+      storedAs === "string"
+        ? await endOfStrings(data, start, count)
+        : start + count * widthOf(storedAs);
+    parts.push(data.part(data.name, start, end - start));
+  }
+  if (end === data.size) return parts;
+  throw new TensorProtoError(
+    end > data.size ? "TRUNCATED" : "SIZE_MISMATCH",
+    `expected ${end} bytes in the shards of its group, found ${data.size}; one is cut short or belongs to another model`,
+  );
+}
+
+async function load(data: Data, weight: Weight, request: Request): Promise<Tensor> {
+  const { dtype, shape, storedAs, affine } = weight;
+  if (dtype === "string") {
+    checkSize(
+      data.size,
+      request.slice
+        ? Math.max(request.maxBytes, 2 ** 31)
+        : request.maxBytes + LENGTH_BYTES * countOf(shape),
+    );
+    const bytes = await data.read(0, data.size);
+    return decode(
+      convert(bytes, (wasm, input) => wasm.tfjsStringsToProto(...input, shape)),
+      request,
+    );
+  }
+  checkSize(countOf(shapeOfPart(request.slice, shape)) * widthOf(dtype), request.maxBytes);
+  const stored = await plainArray(data, 0)(storedAs, shape, request);
+  if (!affine) return storedAs === dtype ? stored : cast(stored, "float32");
+  const checked = checkTensorTypes(stored);
+  const { number } = dtypeInfo(dtype);
+  return files.callForTensor((wasm, host) =>
+    wasm.dequantize(host.hold(checked), affine.scale, affine.min, number),
+  );
+}
+
+export async function listGroup(
+  session: Session,
+  { paths, weights }: Group,
+  shards: Shards,
+): Promise<Entry[]> {
+  const openParts = async (): Promise<Data[]> => {
+    const opened = await Promise.all(paths.map((path) => shards.open(path)));
+    return split(
+      opened.length > 0 ? joinData(opened) : Data.ofBytes(session, "", new Uint8Array()),
+      weights,
+    );
+  };
+  let parts: Data[] | undefined;
+  const fault = await shards.faultOf(paths);
+  return weights.map((weight, position) => {
+    const { name, dtype, shape } = weight;
+    return entryOf(session, { name, source: "variable", dtype, shape: [...shape] }, () => {
+      if (fault) throw fault;
+      return async (_, __, request) => {
+        parts ??= await openParts();
+        return load(parts[position] as Data, weight, request);
+      };
+    });
+  });
+}

@@ -1,0 +1,73 @@
+// The list of weights in a model.json: groups of tensors, each of which lies across its shards.
+import { quote, within } from "../../../runtime/errors.js";
+import type { DType } from "../../../runtime/types.js";
+import { checkStoredShape, isRecord, malformed, readJson } from "../../common/manifest.js";
+import type { Data } from "../../io/data.js";
+
+export const DTYPES: readonly DType[] = ["float32", "int32", "bool", "complex64", "string"];
+
+export interface Weight {
+  name: string;
+  dtype: DType;
+  shape: number[];
+  /** The dtype of its bytes, which differs if it is quantized. */
+  storedAs: DType;
+  /** Turns a stored integer into a value. */
+  affine?: { scale: number; min: number };
+}
+
+export interface Group {
+  paths: string[];
+  weights: Weight[];
+}
+
+const listOf = (value: unknown, what: string): unknown[] =>
+  Array.isArray(value) ? value : malformed(`${what} as an array`, value);
+
+const textOf = (value: unknown, what: string): string =>
+  typeof value === "string" ? value : malformed(`${what} as a string`, value);
+
+function checkQuantization(
+  dtype: DType,
+  quantization: unknown,
+): Pick<Weight, "storedAs" | "affine"> {
+  if (quantization === undefined || quantization === null) return { storedAs: dtype };
+  const { dtype: storedAs, scale, min } = isRecord(quantization) ? quantization : {};
+  if (storedAs === "float16" && dtype === "float32") return { storedAs };
+  if ((storedAs !== "uint8" && storedAs !== "uint16") || (dtype !== "float32" && dtype !== "int32"))
+    malformed(`a quantization of ${dtype} that TensorFlow.js has`, storedAs);
+  if (typeof scale !== "number") malformed("a quantization's scale", scale);
+  if (typeof min !== "number") malformed("a quantization's min", min);
+  return { storedAs, affine: { scale, min } };
+}
+
+/** The places of the weights that follow depend on this one, so any fault is the whole file's. */
+function checkWeight(weight: unknown): Weight {
+  const fields = isRecord(weight) ? weight : malformed("a weight", weight);
+  const name = textOf(fields.name, "a weight's name");
+  try {
+    const dtype =
+      DTYPES.find((known) => known === fields.dtype) ??
+      malformed(`one of the dtypes ${DTYPES.join(", ")}`, fields.dtype);
+    return {
+      name,
+      dtype,
+      shape: checkStoredShape(fields.shape),
+      ...checkQuantization(dtype, fields.quantization),
+    };
+  } catch (error) {
+    throw within(quote(name), error);
+  }
+}
+
+/** Reads a model.json, or the bare list of groups that `tf.io.loadWeights` takes. */
+export async function readManifest(data: Data): Promise<Group[]> {
+  const json = await readJson(data, "the TensorFlow.js model");
+  return listOf(isRecord(json) ? json.weightsManifest : json, '"weightsManifest"').map((group) => {
+    const { paths, weights } = isRecord(group) ? group : malformed("a group of weights", group);
+    return {
+      paths: listOf(paths, '"paths"').map((path) => textOf(path, "a shard's path")),
+      weights: listOf(weights, '"weights"').map(checkWeight),
+    };
+  });
+}

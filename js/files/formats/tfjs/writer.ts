@@ -1,0 +1,53 @@
+// Writes one shard, then the JSON that lists its weights.
+import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
+import type { Tensor } from "../../../runtime/types.js";
+import { isRecord } from "../../common/manifest.js";
+import { files } from "../../common/module.js";
+import { eachTensor, type Writer } from "../../common/writer.js";
+import { requireNode } from "../../io/node.js";
+import { split } from "../../io/tree.js";
+import { DTYPES } from "./manifest.js";
+
+function bytesOf(tensor: Tensor): Uint8Array {
+  if (tensor.dtype !== "string") return checkBytes(tensor.data);
+  const checked = checkTensorTypes(tensor);
+  return files.call(
+    (wasm, host) => host.value(wasm.writeTfjsStrings(host.hold(checked))) as Uint8Array,
+  );
+}
+
+/** The model that is at `path` already, whose topology would otherwise be lost. */
+function existingModel(path: string): object {
+  const fs = requireNode().getBuiltinModule("node:fs");
+  try {
+    if (!fs.statSync(path).isFile()) return {};
+    const model: unknown = JSON.parse(new TextDecoder().decode(fs.readFileSync(path)));
+    return isRecord(model) && "modelTopology" in model ? model : {};
+  } catch {
+    return {};
+  }
+}
+
+const shardOf = (path: string): string => `${path.replace(/\.json$/i, "")}.weights.bin`;
+
+export const writer: Writer = {
+  name: "tfjs",
+  extensions: [".json"],
+  pathsOf: (target) => [shardOf(target), target],
+  has: (dtype) => DTYPES.includes(dtype),
+  async write(output, items) {
+    const path = output.path();
+    const shardPath = shardOf(path);
+    const shard = await output.createAt(shardPath);
+    const weights: object[] = [];
+    await eachTensor(items, async (tensor, { name, shape, dtype }) => {
+      weights.push({ name, shape, dtype });
+      await shard.write(bytesOf(tensor));
+    });
+    const model = {
+      ...existingModel(path),
+      weightsManifest: [{ paths: [split(shardPath)[1]], weights }],
+    };
+    await (await output.create()).write(new TextEncoder().encode(JSON.stringify(model)));
+  },
+};

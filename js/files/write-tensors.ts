@@ -1,0 +1,148 @@
+import { exactly } from "../cast.js";
+import { checkDType, checkObject, checkOptions, checkShape, checkText } from "../runtime/check.js";
+import { quote, tagOf, TensorProtoError, unexpected, within } from "../runtime/errors.js";
+import type { Tensor } from "../runtime/types.js";
+import type { Entry } from "./common/types.js";
+import type { Item, Output, Writer } from "./common/writer.js";
+import { REGISTRY } from "./formats/index.js";
+import { absolutePath } from "./io/node.js";
+import { createSink, type Sink, type WriteTarget } from "./io/output.js";
+import { split } from "./io/tree.js";
+
+/** A tensor, or what reads one when its turn comes, as an entry of an open file does. */
+export type WritableTensor =
+  Tensor | (Pick<Entry, "dtype" | "shape" | "error"> & { read(): Promise<Tensor> });
+
+type Pair = readonly [name: string, tensor: WritableTensor];
+
+export type WritableTensors =
+  Readonly<Record<string, WritableTensor>> | Iterable<Pair> | AsyncIterable<Pair>;
+
+export type WriteFormat = Writer["name"];
+
+export interface WriteTensorsOptions {
+  /** By default, the one that the path's extension stands for. */
+  format?: WriteFormat;
+}
+
+const WRITERS = /* @__PURE__ */ REGISTRY.flatMap(({ writer }) => writer ?? []);
+
+export interface WriteFormatInfo {
+  name: WriteFormat;
+  /** The usual one comes first. A path without an extension is a checkpoint's prefix too. */
+  extensions: readonly string[];
+  /** The files that are written for a target. */
+  pathsOf(target: string): string[];
+}
+
+/** What `writeTensors` writes. */
+export const WRITE_FORMATS: readonly WriteFormatInfo[] = /* @__PURE__ */ WRITERS.map(
+  ({ name, extensions, pathsOf = (target) => [target] }) => ({
+    name,
+    extensions: [...extensions],
+    pathsOf,
+  }),
+);
+
+const isPath = (target: WriteTarget): target is string | URL =>
+  typeof target === "string" || target instanceof URL;
+
+function chooseWriter(target: WriteTarget, format: unknown): Writer {
+  const names = WRITERS.map(({ name }) => name).join(", ");
+  if (format !== undefined || !isPath(target))
+    return (
+      WRITERS.find(({ name }) => name === format) ?? unexpected(`format as one of ${names}`, format)
+    );
+  // TensorFlow puts a step after a prefix, as in "model.ckpt-100".
+  const fileName = split(absolutePath(target))[1].replace(/-\d+$/, "");
+  const extension = /\.[^.]*$/.exec(fileName)?.[0].toLowerCase() ?? ".ckpt";
+  const known = WRITERS.flatMap(({ extensions }) => extensions).join(", ");
+  return (
+    WRITERS.find(({ extensions }) => extensions.includes(extension)) ??
+    unexpected(`a path that ends in one of ${known}, or the option format`, String(target))
+  );
+}
+
+function itemOf(name: string, value: WritableTensor, isKept: boolean): Item {
+  const given = checkObject(value, "a tensor or an entry");
+  if (!("read" in value)) {
+    const tensor = exactly(value);
+    const { dtype, shape } = tensor;
+    return { name, dtype, shape, isTransient: !isKept, load: () => Promise.resolve(tensor) };
+  }
+  if (value.error) throw value.error;
+  const dtype = checkDType(given.dtype).name;
+  const shape = checkShape(given.shape);
+  const load = async (): Promise<Tensor> => {
+    const tensor = exactly(await value.read());
+    if (tensor.dtype === dtype && String(tensor.shape) === String(shape)) return tensor;
+    throw new TensorProtoError(
+      "SIZE_MISMATCH",
+      `${quote(name)}: expected ${dtype} [${shape.join(", ")}], but read ${tensor.dtype} [${tensor.shape.join(", ")}]`,
+    );
+  };
+  return { name, dtype, shape, isTransient: false, load };
+}
+
+async function* itemsOf(tensors: WritableTensors, writer: Writer): AsyncGenerator<Item> {
+  const given = checkObject(tensors, "tensors as an object, a Map or an iterable of pairs");
+  const isIterable = Symbol.iterator in given || Symbol.asyncIterator in given;
+  if (!isIterable && !["Object", "Module"].includes(tagOf(given)))
+    unexpected("tensors by name", given);
+  const pairs = (isIterable ? given : Object.entries(given)) as AsyncIterable<unknown>;
+  const isKept = Array.isArray(pairs) || tagOf(pairs) === "Map";
+  const names = new Set<string>();
+  for await (const pair of pairs) {
+    if (!Array.isArray(pair)) unexpected("each tensor as [name, tensor]", pair);
+    const name = checkText(pair[0], "a tensor's name");
+    if (names.has(name))
+      throw new TensorProtoError("INVALID_ARGUMENT", `two tensors have the name ${quote(name)}`);
+    names.add(name);
+    let item: Item;
+    try {
+      item = itemOf(name, pair[1] as WritableTensor, isKept);
+    } catch (error) {
+      // An entry's own error names it already.
+      throw error === (pair[1] as Partial<Entry> | null)?.error
+        ? error
+        : within(quote(name), error);
+    }
+    if (!writer.has(item.dtype)) {
+      const message = `${quote(name)}: expected a dtype that ${writer.name} has, found ${item.dtype}; cast it, or leave it out`;
+      throw new TensorProtoError("UNSUPPORTED", message);
+    }
+    yield item;
+  }
+}
+
+function outputOf(target: WriteTarget, writer: Writer, sinks: Sink[]): Output {
+  const createAt = async (place: WriteTarget): Promise<Sink> => {
+    const sink = await createSink(place);
+    sinks.push(sink);
+    // A stream's reader may keep the bytes, or take their buffer, and a tensor is the caller's.
+    return isPath(place) ? sink : { ...sink, write: (bytes) => sink.write(new Uint8Array(bytes)) };
+  };
+  const path = (): string =>
+    isPath(target)
+      ? absolutePath(target)
+      : unexpected(`a path, as ${writer.name} is several files`, target);
+  return { create: () => createAt(target), path, createAt };
+}
+
+/** Writes tensors by name, one at a time. A failure or an interrupt leaves what was there. */
+export async function writeTensors(
+  target: WriteTarget,
+  tensors: WritableTensors,
+  options?: WriteTensorsOptions,
+): Promise<void> {
+  const writer = chooseWriter(target, checkOptions(options).format);
+  const sinks: Sink[] = [];
+  try {
+    await writer.write(outputOf(target, writer, sinks), itemsOf(tensors, writer));
+    for (const sink of sinks) await sink.finish();
+    for (const sink of sinks) await sink.commit();
+  } catch (error) {
+    for (const sink of sinks) await sink.abort(error);
+    throw error;
+  }
+}

@@ -1,0 +1,9 @@
+// @generated from src/ by `npm run build`. Do not edit.
+import type { Handle } from "../runtime/host.js";
+
+export interface Bindings {
+  decode(bytes: Handle, size: number, dtype: number, copy: boolean, strict: boolean, maxBytes: number): Handle;
+  encode(value: Handle, name: string): Handle;
+}
+
+export default function instantiate(settings: object): Bindings;

@@ -1,0 +1,38 @@
+// What js/onnx/ calls.
+#include <emscripten/bind.h>
+
+#include "bindings/convert.h"
+#include "formats/onnx/tensor.h"
+
+namespace tensorproto {
+namespace {
+
+Handle Decode(Handle bytes, double size, int dtype, bool copy, bool strict, double max_bytes) {
+  Reader reader(bytes, Size(size));
+  OnnxHeader header;
+  if (!Succeeded(ReadOnnxHeader(MessageView(reader), &header))) return kNoHandle;
+  const DecodeOptions options{
+      .dtype = FindDType(dtype), .copy = copy, .strict = strict, .max_bytes = Size(max_bytes)};
+  Tensor tensor;
+  Warnings warnings;
+  const Handle result = TensorToJs(
+      DecodeOnnx(MessageView(reader), header, options, &tensor, warnings), tensor, warnings);
+  if (result != kNoHandle) Set(ValueOf(result), "name", Text(header.name));
+  return result;
+}
+
+Handle Encode(Handle value, Js<"string"> name) {
+  Tensor tensor;
+  Handle bytes = kNoHandle;
+  if (Succeeded(TensorFromJs(value, &tensor))) Succeeded(EncodeOnnx(tensor, TextOf(name), &bytes));
+  return bytes;
+}
+
+// @typescript
+EMSCRIPTEN_BINDINGS(onnx) {
+  emscripten::function("decode", &Decode);
+  emscripten::function("encode", &Encode);
+}
+
+}  // namespace
+}  // namespace tensorproto

@@ -1,0 +1,99 @@
+// What js/files/formats/onnx.ts calls.
+// @import { OnnxRow, OnnxWalk } from "js/files/formats/onnx.ts"
+#include <emscripten/bind.h>
+
+#include "bindings/listing.h"
+#include "formats/onnx/model.h"
+
+namespace tensorproto {
+namespace {
+
+val ExternalToJs(const OnnxExternal& external) {
+  return Object({{"location", Text(external.location)}, {"offset", Number(external.offset)}});
+}
+
+val RowToJs(const OnnxRow& row) {
+  const OnnxHeader& header = row.header;
+  const bool is_readable = row.fault.ok();
+  return Object({{"name", Text(header.name)},
+                 {"scope", row.scope.empty() ? val() : Text(row.scope)},
+                 {"dtype", header.dtype != nullptr ? Text(header.dtype->name) : val::null()},
+                 {"shape", ShapeToJs(header.shape)},
+                 {"isConstant", val(row.is_constant)},
+                 {"isAttribute", val(row.is_attribute)},
+                 {"message", RangeToJs(row.message)},
+                 {"rawSize", Number(is_readable ? header.raw_size() : 0)},
+                 {"rawOffset", header.raw ? Number(header.raw->offset) : val()},
+                 {"external", header.external ? ExternalToJs(*header.external) : val()},
+                 {"fault", is_readable ? val() : ErrorToJs(row.fault.error())}});
+}
+
+bool StartsModel(Handle bytes, double size, bool is_whole) {
+  Reader head(bytes, Size(size));
+  return StartsOnnxModel(head, is_whole);
+}
+
+bool StartsTensor(Handle bytes, double size, bool is_whole) {
+  Reader head(bytes, Size(size));
+  return StartsOnnxTensor(head, is_whole);
+}
+
+double PassValues(Handle bytes, double size, double loaded, Js<"OnnxWalk"> state) {
+  Reader model(bytes, Size(size));
+  const auto get = [&](const char* key) { return Size(NumberOf(Get(state, key))); };
+  OnnxWalk walk{get("offset"), get("graphEnd"), get("tensorEnd")};
+  const uint64_t next = PassOnnxValues(model, Size(loaded), walk);
+  Set(state, "offset", Number(walk.offset));
+  Set(state, "graphEnd", Number(walk.graph_end));
+  Set(state, "tensorEnd", Number(walk.tensor_end));
+  return static_cast<double>(next);
+}
+
+Js<"OnnxRow[]"> ListModel(Handle bytes, double size) {
+  Reader model(bytes, Size(size));
+  std::vector<OnnxRow> rows;
+  if (!Succeeded(ListOnnxModel(MessageView(model), &rows))) return {};
+  val list = val::array();
+  for (const OnnxRow& row : rows) Push(list, RowToJs(row));
+  return list;
+}
+
+Js<"OnnxRow"> ListTensor(Handle bytes, double size) {
+  Reader tensor(bytes, Size(size));
+  OnnxRow row{.message = {0, tensor.size()}};
+  row.fault = ReadOnnxHeader(MessageView(tensor), &row.header);
+  return RowToJs(row);
+}
+
+Handle DecodeMessage(Handle bytes, double size, bool is_attribute, bool strict, double max_bytes) {
+  Reader reader(bytes, Size(size));
+  const MessageView message(reader);
+  OnnxHeader header;
+  if (!Succeeded((is_attribute ? ReadOnnxAttribute : ReadOnnxHeader)(message, &header)))
+    return kNoHandle;
+  Tensor tensor;
+  Warnings warnings;
+  const DecodeOptions options{.strict = strict, .max_bytes = Size(max_bytes)};
+  return TensorToJs(DecodeOnnx(message, header, options, &tensor, warnings), tensor, warnings);
+}
+
+Handle Unpack(Handle bytes, double size, int dtype, double count) {
+  Reader packed(bytes, Size(size));
+  return ArrayFrom([&](Handle* data) {
+    return UnpackNibbles(packed, {0, packed.size()}, *FindDType(dtype), Size(count), data);
+  });
+}
+
+// @typescript
+EMSCRIPTEN_BINDINGS(onnx_files) {
+  emscripten::function("startsOnnxModel", &StartsModel);
+  emscripten::function("startsOnnxTensor", &StartsTensor);
+  emscripten::function("passOnnxValues", &PassValues);
+  emscripten::function("listOnnxModel", &ListModel);
+  emscripten::function("listOnnxTensor", &ListTensor);
+  emscripten::function("decodeOnnxMessage", &DecodeMessage);
+  emscripten::function("unpackNibbles", &Unpack);
+}
+
+}  // namespace
+}  // namespace tensorproto

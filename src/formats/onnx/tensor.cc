@@ -1,0 +1,168 @@
+#include "formats/onnx/tensor.h"
+
+#include <algorithm>
+
+#include "formats/common/proto_builder.h"
+#include "tensor/strings.h"
+#include "tensor/windows.h"
+
+namespace tensorproto {
+namespace {
+
+// A typed field holds the bits of small floats, and pairs of 4-bit elements, as integers.
+const DType& StoredAs(const DType& dtype) {
+  if (dtype.kind != Kind::kSmallFloat && dtype.bits != 4) return dtype;
+  return *FindDType(dtype.width() == 2 ? tensorflow::DT_UINT16 : tensorflow::DT_UINT8);
+}
+
+// Restates the typed field as TensorFlow's, so that the one decoder and its kernels read it.
+Status DecodeTyped(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
+                   Tensor* tensor, Warnings& warnings) {
+  const DType& dtype = StoredAs(*header.dtype);
+  const uint64_t count = header.dtype->bits == 4 ? header.raw_size() : header.count;
+  uint64_t size = 0;
+  const auto write = [&](ProtoBuilder& out) {
+    out.Header(dtype.number, {static_cast<int64_t>(count)});
+    Fields field = message.fields();
+    while (field.Next()) {
+      if (field.Is(header.typed_field) || field.Is(header.typed_field, InfoOf(dtype.field).type))
+        out.Field(dtype.field, field.payload());
+    }
+    size = out.size();
+    return field.Finish();
+  };
+  Handle proto = kNoHandle;
+  TP_TRY(BuildProto(message.reader(), write, &proto));
+  Reader restated(proto, size);
+  Header audited;
+  uint64_t stored = 0;
+  Warnings ignored;
+  Status status = AuditTensor(restated, {0, size}, &audited, &stored, ignored);
+  // Unlike TensorFlow, ONNX does not repeat the last value.
+  if (status.ok() && stored != count) {
+    return Fail(
+        Code::kSizeMismatch, "expected {} for {} {}, found {}",
+        {Plural(count, "stored value"), header.dtype->name, ShapeText(header.shape), stored});
+  }
+  if (status.ok()) {
+    // Writers differ on whether bits are signed, so only a real integer can be out of range.
+    const bool is_bits = &dtype != header.dtype;
+    status = DecodeTensor(restated, {0, size},
+                          {.strict = options.strict && !is_bits, .max_bytes = options.max_bytes},
+                          tensor, is_bits ? ignored : warnings);
+  }
+  if (!status.ok()) status.error().offset = kNoOffset;  // It would be one in the restated bytes.
+  return status;
+}
+
+Status DecodeRaw(Reader& reader, Range raw, bool copy, Tensor* tensor) {
+  const ArrayType type = tensor->dtype->array;
+  if (!copy) tensor->data = host::View(type, reader.array(), raw);
+  if (tensor->data == kNoHandle) tensor->data = host::Clone(type, reader.array(), raw);
+  if (tensor->data == kNoHandle) return OutOfMemory(raw.size);
+  return tensor->dtype->has_spare_bits() ? CheckSpareBits(*tensor) : Status();
+}
+
+void PackNibbles(const Tensor& tensor, Output& out) {
+  for (Windows windows(tensor, tensor.count); windows.Next();) {
+    const uint8_t* elements = windows.bytes();
+    const size_t size = (windows.count() + 1) / 2;
+    uint8_t* to = out.Reserve(size);
+    for (size_t i = 0; i < size; ++i) {
+      const uint8_t high = 2 * i + 1 < windows.count() ? elements[2 * i + 1] : 0;
+      to[i] = static_cast<uint8_t>((elements[2 * i] & 15) | high << 4);
+    }
+    out.Commit(size);
+  }
+}
+
+void WriteStrings(const Tensor& tensor, Output& out) {
+  StringSizeStream sizes(tensor.data, tensor.count);
+  for (uint64_t i = 0; i < tensor.count && !out.failed(); ++i) {
+    const uint32_t size = sizes.Next();
+    out.BeginField(kOnnxStringData, size);
+    if (size != 0) out.AppendArray(host::StringAt(tensor.data, i), size);
+  }
+}
+
+}  // namespace
+
+Status UnpackNibbles(Reader& packed, Range range, const DType& dtype, uint64_t count,
+                     Handle* data) {
+  const int sign = dtype.kind == Kind::kSigned ? 8 : 0;
+  Output out(dtype.array, count);
+  for (uint64_t first = 0; first < count && !out.failed(); first += Reader::kWindow) {
+    const auto size = static_cast<size_t>(std::min<uint64_t>(Reader::kWindow, count - first));
+    const uint8_t* from = packed.Peek(range.offset + first / 2, (size + 1) / 2);
+    uint8_t* to = out.Reserve(size);
+    for (size_t i = 0; i < size; ++i) {
+      const int nibble = (from[i / 2] >> (i % 2 * 4)) & 15;
+      to[i] = static_cast<uint8_t>((nibble ^ sign) - sign);
+    }
+    out.Commit(size);
+  }
+  return out.Finish(data);
+}
+
+Status DecodeOnnx(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
+                  Tensor* tensor, Warnings& warnings) {
+  const DType& dtype = *header.dtype;
+  if (header.external) {
+    return Fail(Code::kUnsupported,
+                "the values are in the file {}; open() in tensorproto/files reads them from there",
+                {Quote(header.external->location)});
+  }
+  if (options.dtype != nullptr && options.dtype != &dtype)
+    return Fail(Code::kDTypeMismatch, "expected {}, found {}", {options.dtype->name, dtype.name});
+  TP_TRY(Budget(options.max_bytes).Spend(header.count, dtype.width()));
+  if (!header.raw) TP_TRY(DecodeTyped(message, header, options, tensor, warnings));
+  tensor->dtype = &dtype;
+  tensor->shape = header.shape;
+  tensor->count = header.count;
+  if (dtype.bits != 4)
+    return header.raw ? DecodeRaw(message.reader(), *header.raw, options.copy, tensor) : Status();
+  if (header.raw)
+    return UnpackNibbles(message.reader(), *header.raw, dtype, header.count, &tensor->data);
+  Reader packed(tensor->data, header.raw_size());
+  return UnpackNibbles(packed, {0, packed.size()}, dtype, header.count, &tensor->data);
+}
+
+Status EncodeOnnx(const Tensor& tensor, const std::string& name, Handle* bytes) {
+  const DType& dtype = *tensor.dtype;
+  const int32_t type = OnnxTypeOf(dtype);
+  if (type == 0)
+    return Fail(Code::kUnsupported, "expected a dtype that ONNX has, found {}", {dtype.name});
+  if (tensor.dtype->has_spare_bits()) TP_TRY(CheckSpareBits(tensor));
+  const bool is_string = dtype.kind == Kind::kString;
+  const uint64_t raw_size = OnnxHeader{.dtype = &dtype, .count = tensor.count}.raw_size();
+
+  uint64_t size = 1 + VarintSize(type);
+  for (const int64_t dim : tensor.shape) size += 1 + VarintSize(dim);
+  if (!name.empty()) size += DelimitedSize(kOnnxName, name.size());
+  if (is_string) {
+    StringSizeStream sizes(tensor.data, tensor.count);
+    for (uint64_t i = 0; i < tensor.count; ++i)
+      size += DelimitedSize(kOnnxStringData, sizes.Next());
+  } else {
+    size += DelimitedSize(kOnnxRawData, raw_size);
+  }
+  TP_TRY(CheckEncodedSize(size));
+
+  Output out(ArrayType::kUint8, size);
+  for (const int64_t dim : tensor.shape) out.VarintField(kOnnxDims, dim);
+  out.VarintField(kOnnxDataType, type);
+  if (is_string) WriteStrings(tensor, out);
+  if (!name.empty()) {
+    out.BeginField(kOnnxName, name.size());
+    out.Append(name);
+  }
+  if (!is_string) out.BeginField(kOnnxRawData, raw_size);
+  if (dtype.bits == 4) {
+    PackNibbles(tensor, out);
+  } else if (!is_string && raw_size != 0) {
+    out.AppendArray(tensor.data, raw_size);
+  }
+  return out.Finish(bytes);
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,72 @@
+// ONNX's TensorProto, which shares only its name with TensorFlow's.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "tensor/decode.h"
+#include "wire/message_view.h"
+
+namespace tensorproto {
+
+enum OnnxField : uint8_t {
+  kOnnxDims = 1,
+  kOnnxDataType,
+  kOnnxSegment,
+  kOnnxFloatData,
+  kOnnxInt32Data,
+  kOnnxStringData,
+  kOnnxInt64Data,
+  kOnnxName,
+  kOnnxRawData,
+  kOnnxDoubleData,
+  kOnnxUint64Data,
+  kOnnxExternalData = 13,
+  kOnnxDataLocation,
+};
+
+// Values that lie in another file, in the layout of raw_data.
+struct OnnxExternal {
+  std::string location;
+  int64_t offset = 0;
+  std::optional<int64_t> length;
+};
+
+struct OnnxHeader {
+  std::string name;
+  const DType* dtype = nullptr;
+  Shape shape;
+  uint64_t count = 0;
+  // The values are in the first of these three that is set.
+  std::optional<OnnxExternal> external;
+  std::optional<Range> raw;
+  uint32_t typed_field = 0;
+
+  // ONNX packs two 4-bit elements in a byte.
+  uint64_t raw_size() const {
+    return dtype->bits == 4 ? (count + 1) / 2 : SaturatingProduct(count, dtype->width());
+  }
+};
+
+// Reads no values. After a failure the header has what could be read, such as the name and shape of
+// a tensor whose dtype TensorFlow lacks.
+Status ReadOnnxHeader(MessageView tensor, OnnxHeader* header);
+
+// The same for an attribute of a Constant node that holds numbers or strings, as `value_ints` does.
+Status ReadOnnxAttribute(MessageView attribute, OnnxHeader* header);
+
+// Decodes the values of the message that the header was read from.
+Status DecodeOnnx(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
+                  Tensor* tensor, Warnings& warnings);
+
+// Gives a byte for each of `count` elements.
+Status UnpackNibbles(Reader& packed, Range range, const DType& dtype, uint64_t count, Handle* data);
+
+// Writes what onnx.numpy_helper.from_array would.
+Status EncodeOnnx(const Tensor& tensor, const std::string& name, Handle* bytes);
+
+// Zero if ONNX lacks the dtype.
+int32_t OnnxTypeOf(const DType& dtype);
+
+}  // namespace tensorproto

@@ -1,0 +1,77 @@
+// What js/files/io/zip.ts and the .npz writer call.
+// @import { Range } from "js/files/common/raw.ts"
+// @import { WrittenMember, ZipRow } from "js/files/io/zip.ts"
+#include <emscripten/bind.h>
+
+#include "bindings/listing.h"
+#include "formats/zip/zip.h"
+
+namespace tensorproto {
+namespace {
+
+Js<"Range"> FindDirectory(Handle bytes, double size, double file_size) {
+  Reader tail(bytes, Size(size));
+  Range directory;
+  Succeeded(FindZipDirectory(tail, Size(file_size), &directory));
+  return RangeToJs(directory);
+}
+
+Js<"ZipRow[]"> ReadDirectory(Handle bytes, double size, double offset) {
+  Reader directory(bytes, Size(size));
+  std::vector<ZipMember> members;
+  if (!Succeeded(ReadZipDirectory(directory, Size(offset), &members))) return {};
+  val list = val::array();
+  for (const ZipMember& member : members) {
+    Push(list, Object({{"name", Text(member.name)},
+                       {"method", Number(member.method)},
+                       {"isEncrypted", val(member.is_encrypted)},
+                       {"crc", Number(member.crc)},
+                       {"size", Number(member.size)},
+                       {"storedSize", Number(member.stored_size)},
+                       {"offset", Number(member.offset)},
+                       {"limit", Number(member.limit)}}));
+  }
+  return list;
+}
+
+double MeasureHeader(Handle bytes, double size, double room, double stored_size) {
+  Reader header(bytes, Size(size));
+  uint64_t measured = 0;
+  Succeeded(MeasureZipHeader(header, Size(room), Size(stored_size), &measured));
+  return static_cast<double>(measured);
+}
+
+double Checksum(Handle bytes, double size) {
+  Reader reader(bytes, Size(size));
+  return Crc32(reader);
+}
+
+ZipMember MemberFromJs(const val& member) {
+  return {.name = TextOf(Get(member, "name")),
+          .crc = static_cast<uint32_t>(IntegerOf(Get(member, "crc"))),
+          .size = Size(NumberOf(Get(member, "size"))),
+          .offset = Size(NumberOf(Get(member, "offset")))};
+}
+
+Js<"Uint8Array"> WriteHeader(Js<"WrittenMember"> member) {
+  return Bytes(WriteZipHeader(MemberFromJs(member)));
+}
+
+Js<"Uint8Array"> WriteDirectory(Js<"WrittenMember[]"> list, double offset) {
+  std::vector<ZipMember> members(LengthOf(list));
+  for (size_t i = 0; i < members.size(); ++i) members[i] = MemberFromJs(At(list, i));
+  return Bytes(WriteZipDirectory(members, Size(offset)));
+}
+
+// @typescript
+EMSCRIPTEN_BINDINGS(zip) {
+  emscripten::function("findZipDirectory", &FindDirectory);
+  emscripten::function("readZipDirectory", &ReadDirectory);
+  emscripten::function("measureZipHeader", &MeasureHeader);
+  emscripten::function("crc32", &Checksum);
+  emscripten::function("writeZipHeader", &WriteHeader);
+  emscripten::function("writeZipDirectory", &WriteDirectory);
+}
+
+}  // namespace
+}  // namespace tensorproto
