@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Entry, type FileSummary, type TensorFile, weightsOf } from "../files/index.js";
 import type { Input } from "./input.js";
-import { inTraceOrder, type Pair, pairs, pairWeights } from "./pairs.js";
+import { inTraceOrder, isUnordered, type Pair, pairs, pairWeights } from "./pairs.js";
 import { plural } from "./words.js";
 
 export interface Rest {
@@ -12,6 +12,8 @@ export interface Rest {
 
 /** These name their tensors by the same keys, and can be compared whole with one another. */
 const TENSORFLOW_MODEL = /^(saved-model|checkpoint-v\d|graph|meta-graph)$/;
+
+const OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH";
 
 /** All the entries, unless they lie in records, of which there may be too many to keep. */
 async function collect(input: Input, name: string | undefined): Promise<Entry[] | undefined> {
@@ -56,6 +58,7 @@ export class Matching {
   #leftOut: number[] | undefined;
   #pairCount = 0;
   #isLog = false;
+  #skipsObjectGraph = false;
 
   constructor(
     readonly a: Input,
@@ -109,7 +112,11 @@ export class Matching {
     const goesByKeys = isOneKind && weightsB.some(({ entry }) => keys.has(entry.name));
     const hasWeights = weightsA.length > 0 && weightsB.length > 0;
     if (!hasWeights || (goesByKeys && !this.a.settings.onlyWeights)) {
-      return pairs(inTraceOrder(first).values(), inTraceOrder(second).values());
+      // The names that the object graph holds pair the variables, and the rest of it is that order.
+      const isKept = (entry: Entry): boolean => entry.name !== OBJECT_GRAPH;
+      this.#skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
+      const [inA, inB] = [first, second].map((entries) => inTraceOrder(this.#skipsObjectGraph ? entries.filter(isKept) : entries)) as [Entry[], Entry[]];
+      return pairs(inA.values(), inB.values());
     }
     this.#leftOut = [first.length - weightsA.length, second.length - weightsB.length];
     return pairWeights(weightsA, weightsB);
@@ -142,6 +149,7 @@ export class Matching {
       ];
       return parts.length === 0 ? [] : `${parts.join(", ")} of ${(side === 0 ? a : b).title}`;
     });
+    if (this.#skipsObjectGraph) notCompared.push("the object graph, but for its names");
     return { differing, notCompared };
   }
 }

@@ -13,8 +13,12 @@ const counterOf = (entry: Entry): number =>
 export const inTraceOrder = (entries: Entry[]): Entry[] =>
   entries.toSorted((a, b) => counterOf(a) - counterOf(b));
 
+/** Keras 3 numbers the variables under this key in an order that changes from one run to the next. */
+export const isUnordered = ({ name }: Entry): boolean => name.startsWith("_all_variables/");
+
 function keyOf(entry: Entry): string {
-  const { name, source, step, index, metaGraph, signature, file } = entry;
+  const name = isUnordered(entry) ? [entry.aliases ?? entry.name] : entry.name;
+  const { source, step, index, metaGraph, signature, file } = entry;
   // Two runs log the same step in different records, of files that are named for their time.
   const isLogged = entry.wallTime !== undefined;
   const where = isLogged ? file?.replace(/[^/]*$/, "") : [file, entry.record];

@@ -13,6 +13,8 @@ export interface Weight {
 /** What TensorFlow saves about a checkpoint, beside the model's own state. */
 const BOOKKEEPING =
   /^(_CHECKPOINTABLE_OBJECT_GRAPH$|save_counter\/)|\/\.ATTRIBUTES\/OBJECT_CONFIG_JSON$/;
+/** What TensorFlow calls a variable that was given no name, and its slots. */
+const UNNAMED = /^Variable(\/|$)/;
 /** An integer constant of up to this many values is a shape, an axis or the like. */
 const MAX_SETTING_VALUES = 16;
 
@@ -34,7 +36,7 @@ function isFrozenWeight({ source, dtype, shape }: Entry): boolean {
 function namesOf(entry: Entry, position: number, hasSeveralFiles: boolean): string[] {
   const key = shortName(entry.name);
   const scoped = entry.function ? `${entry.function}/${key}` : key;
-  const names = [entry.aliases?.[0] ?? key, key, entry.name, scoped];
+  const names = [entry.aliases?.find((alias) => !UNNAMED.test(alias)) ?? key, key, entry.name, scoped];
   const inFile = hasSeveralFiles
     ? names.map((name) => [entry.file, name].filter(Boolean).join("/"))
     : [];

@@ -42,6 +42,8 @@ function longContent(text: string, start: number, end: number): Uint8Array | und
   return isContinued.test(text) ? undefined : fromEscaped(text, start + 1, end - 1);
 }
 
+const checkWord = (length: number): void => checkCount(length, MAX_STRING_CHARACTERS, "characters in one field");
+
 const isKnownDType = (name: string): boolean =>
   DataTypeSchema.values.some((value) => value.name === name);
 
@@ -53,6 +55,7 @@ export function prepare(text: string): Prepared {
   let messages = 0;
   let values = 0;
   let stringCharacters = 0;
+  let passed = 0;
   const replace = (start: number, replacement: string): void => {
     pieces.push(text.slice(kept, start), replacement);
     kept = marks.lastIndex;
@@ -60,6 +63,7 @@ export function prepare(text: string): Prepared {
 
   for (let mark; (mark = marks.exec(text));) {
     const { 0: found, index: start } = mark;
+    checkWord(start - passed);
     if (found === ":" || found === ",") {
       checkCount(++values, MAX_VALUES, "values");
     } else if (found === "{" || found === "<") {
@@ -85,7 +89,9 @@ export function prepare(text: string): Prepared {
     } else if (!isKnownDType(found)) {
       replace(start, "DT_INVALID");
     }
+    passed = marks.lastIndex;
   }
+  checkWord(text.length - passed);
   return { text: pieces.join("") + text.slice(kept), contents };
 }
 

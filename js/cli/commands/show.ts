@@ -24,7 +24,9 @@ const BYTES_IN_A_VALUE = 8;
 const VALUES_IN_AN_OBJECT = 4;
 
 /** How much there is to print, in numbers or their like, nested tensors included. It stops past `limit`. */
-function bulkOf({ dtype, data }: Tensor, limit: number): number {
+function bulkOf({ dtype, shape, data }: Tensor, limit: number): number {
+  // An empty tensor still prints an array for each row before its empty axis.
+  if (data.length === 0) return shape.slice(0, shape.indexOf(0)).reduce((rows, size) => rows * size, 1);
   let bulk = data.length * (dtype === "variant" || dtype === "resource" ? VALUES_IN_AN_OBJECT : 1);
   if (dtype === "string") {
     for (let i = 0; i < data.length && bulk <= limit; i++) {

@@ -9,7 +9,7 @@ import type { ChunkStream } from "./stream.js";
 const PIECE_BYTES = 8 << 20;
 
 /** A file that was never closed gives its descriptor back once nothing can read it. */
-const forgotten = /* @__PURE__ */ new FinalizationRegistry<() => void>((release) => release());
+let forgotten: FinalizationRegistry<() => void> | undefined;
 
 async function* piecesOf(session: Session, stream: ChunkStream): AsyncGenerator<Uint8Array> {
   let chunks: Uint8Array[] = [];
@@ -53,6 +53,7 @@ async function toFile(
   const fs = node.getBuiltinModule("node:fs");
   const { descriptor, release } = temporaryFile(node);
   session.onClose(release);
+  forgotten ??= new FinalizationRegistry((each) => each());
   forgotten.register(session, release);
   fs.writeFileSync(descriptor, first);
   for await (const piece of rest) fs.writeFileSync(descriptor, piece);

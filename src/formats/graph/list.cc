@@ -43,11 +43,17 @@ Status AddOperation(MessageView node, const std::string& op, Listing& listing) {
   return {};
 }
 
-Status ListNode(MessageView node, Row place, Listing& listing) {
+// Whether a graph's operations are the model's own, or only load and save it. TF2 writes those in
+// an order that changes from one run to the next.
+enum class Role : uint8_t { kModel, kPlumbing };
+
+Status ListNode(MessageView node, Role role, Row place, Listing& listing) {
   std::string op;
   TP_TRY(node.Text(kOp, &op));
   listing.has_variables |= op == "VarHandleOp" || op == "VariableV2" || op == "Variable";
-  if (op != "Const" && op != "HostConst") return AddOperation(node, op, listing);
+  if (op != "Const" && op != "HostConst") {
+    return role == Role::kModel ? AddOperation(node, op, listing) : Status();
+  }
   std::string name;
   TP_TRY(node.Text(kName, &name));
   place.name = listing.Intern(name);
@@ -68,12 +74,22 @@ Status ListNode(MessageView node, Row place, Listing& listing) {
   return listing.AddProto(node.reader(), row);
 }
 
+Status ReadFunctionName(MessageView function, std::string* name) {
+  constexpr uint32_t kSignature = 1;
+  return function.Each(kSignature, [&](MessageView signature) { return signature.Text(kName, name); });
+}
+
+Role RoleOf(const std::string& function) {
+  return function.starts_with("__inference__traced_") ? Role::kPlumbing : Role::kModel;
+}
+
 Status ListFunction(MessageView function, Row place, Listing& listing) {
-  constexpr uint32_t kSignature = 1, kNodeDef = 3;
+  constexpr uint32_t kNodeDef = 3;
   std::string name;
-  TP_TRY(function.Each(kSignature, [&](MessageView op) { return op.Text(1, &name); }));
+  TP_TRY(ReadFunctionName(function, &name));
   place.function = listing.Intern(name);
-  return function.Each(kNodeDef, [&](MessageView node) { return ListNode(node, place, listing); });
+  const Role role = RoleOf(name);
+  return function.Each(kNodeDef, [&](MessageView node) { return ListNode(node, role, place, listing); });
 }
 
 Status ReadMetaInfo(MessageView info, Listing& listing) {
@@ -89,16 +105,25 @@ Status ReadMetaInfo(MessageView info, Listing& listing) {
 }  // namespace
 
 Status ListGraph(MessageView graph, Row place, Listing& listing) {
-  constexpr uint32_t kNode = 1, kLibrary = 2;
-  TP_TRY(graph.Each(kNode, [&](MessageView node) { return ListNode(node, place, listing); }));
-  return graph.Each(kLibrary, [&](MessageView library) {
-    return library.Each(
-        1, [&](MessageView function) { return ListFunction(function, place, listing); });
-  });
+  constexpr uint32_t kNode = 1, kLibrary = 2, kLibraryFunction = 1;
+  const auto each_function = [&](const auto& visit) {
+    return graph.Each(kLibrary, [&](MessageView library) { return library.Each(kLibraryFunction, visit); });
+  };
+  // In a TF2 SavedModel the main graph only binds variables to the functions, which do the work.
+  Role role = Role::kModel;
+  TP_TRY(each_function([&](MessageView function) -> Status {
+    std::string name;
+    TP_TRY(ReadFunctionName(function, &name));
+    if (RoleOf(name) == Role::kPlumbing) role = Role::kPlumbing;
+    return {};
+  }));
+  TP_TRY(graph.Each(kNode, [&](MessageView node) { return ListNode(node, role, place, listing); }));
+  return each_function([&](MessageView function) { return ListFunction(function, place, listing); });
 }
 
 Status ListConstantsOfMetaGraph(MessageView meta_graph, Row place, Listing& listing) {
-  return meta_graph.Each(2, [&](MessageView graph) { return ListGraph(graph, place, listing); });
+  constexpr uint32_t kGraphDef = 2;
+  return meta_graph.Each(kGraphDef, [&](MessageView graph) { return ListGraph(graph, place, listing); });
 }
 
 Status ListSignatures(Reader& reader, std::vector<SignatureOutline> signatures, Row place,
