@@ -1,6 +1,7 @@
 // Decides what `diff` sets against what, and accounts for all that is not a pair of tensors.
 import { isDeepStrictEqual } from "node:util";
 import { type Entry, type FileSummary, type TensorFile, weightsOf } from "../files/index.js";
+import { equals, type Tensor } from "../index.js";
 import type { Input } from "./input.js";
 import { inTraceOrder, isUnordered, type Pair, pairs, pairWeights } from "./pairs.js";
 import { plural } from "./words.js";
@@ -23,6 +24,24 @@ async function collect(input: Input, name: string | undefined): Promise<Entry[] 
     entries.push(entry);
   }
   return entries;
+}
+
+/**
+ * Where variables come in any order, the object graph records that order, and so does its copy
+ * among a SavedModel's constants. The names in it are compared, as they pair the variables.
+ */
+async function withoutObjectGraph(entries: Entry[]): Promise<Entry[]> {
+  // A fault is reported when the entry is compared.
+  const read = (entry: Entry): Promise<Tensor | undefined> => entry.read().catch(() => undefined);
+  const graph = entries.find(({ name }) => name === OBJECT_GRAPH);
+  const content = graph && (await read(graph));
+  const kept: Entry[] = [];
+  for (const entry of entries) {
+    const mayBeCopy = content && entry.dtype === "string" && entry.function === undefined;
+    const other = mayBeCopy && (await read(entry));
+    if (!other || !equals(other, content)) kept.push(entry);
+  }
+  return kept;
 }
 
 /** What both files state when they are opened. A checkpoint may be set against its SavedModel. */
@@ -92,12 +111,12 @@ export class Matching {
       const first = await collect(a, name);
       const second = first && (await collect(b, name));
       yield* first && second
-        ? this.#matchModels(first, second)
+        ? await this.#matchModels(first, second)
         : pairs(a.entriesToRead(name), b.entriesToRead(name));
     }
   }
 
-  #matchModels(first: Entry[], second: Entry[]): Iterable<Pair> | AsyncIterable<Pair> {
+  async #matchModels(first: Entry[], second: Entry[]): Promise<Iterable<Pair> | AsyncIterable<Pair>> {
     // NAME may be the alias of two different keys.
     const [onlyA, onlyB] = [first, second].map((entries) =>
       entries.length === 1 ? entries[0] : undefined,
@@ -112,10 +131,10 @@ export class Matching {
     const goesByKeys = isOneKind && weightsB.some(({ entry }) => keys.has(entry.name));
     const hasWeights = weightsA.length > 0 && weightsB.length > 0;
     if (!hasWeights || (goesByKeys && !this.a.settings.onlyWeights)) {
-      // The names that the object graph holds pair the variables, and the rest of it is that order.
-      const isKept = (entry: Entry): boolean => entry.name !== OBJECT_GRAPH;
       this.#skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
-      const [inA, inB] = [first, second].map((entries) => inTraceOrder(this.#skipsObjectGraph ? entries.filter(isKept) : entries)) as [Entry[], Entry[]];
+      const ordered = async (entries: Entry[]): Promise<Entry[]> =>
+        inTraceOrder(this.#skipsObjectGraph ? await withoutObjectGraph(entries) : entries);
+      const [inA, inB] = [await ordered(first), await ordered(second)];
       return pairs(inA.values(), inB.values());
     }
     this.#leftOut = [first.length - weightsA.length, second.length - weightsB.length];

@@ -1,19 +1,16 @@
 // Every sample gives the tensors and signatures that TensorFlow reads from it.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { decode, decodeTensorInfo, formatSlice, slice, toArray } from "tensorproto";
 import { open } from "tensorproto/files";
 import { messageFromJson, TensorInfoSchema, toBinary } from "tensorproto/messages";
 import { failsWith } from "../support/errors.js";
 import { hashOf, SAMPLES } from "./support.js";
 
-const SHARED =
-  process.env.TENSORPROTO_SHARED ?? fileURLToPath(new URL("../../../shared", import.meta.url));
-const PUBLIC = join(SHARED, "files/public");
+const { TENSORPROTO_SHARED } = process.env;
 const OLD_SUMMARIES = ["histo", "image", "audio"];
 const RENAMED = { float: "float32", double: "float64", half: "float16" };
 
@@ -130,5 +127,6 @@ function checkFolder(folder) {
 
 describe("the samples", () => checkFolder(SAMPLES));
 
-if (existsSync(PUBLIC)) describe("files from other projects", () => checkFolder(PUBLIC));
-else test("files from other projects", { skip: `${PUBLIC} is absent; set TENSORPROTO_SHARED` });
+describe("files from other projects", { skip: !TENSORPROTO_SHARED && "set TENSORPROTO_SHARED" }, () =>
+  checkFolder(join(TENSORPROTO_SHARED, "files/public")),
+);

@@ -90,3 +90,6 @@ export function watched(name, bytes) {
     },
   };
 }
+
+/** A small input that stands for a kind of fault. */
+export const aCase = (path) => join(SAMPLES, "../cases", path);
