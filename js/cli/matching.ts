@@ -1,7 +1,6 @@
 // Decides what `diff` sets against what, and accounts for all that is not a pair of tensors.
 import { isDeepStrictEqual } from "node:util";
 import { type Entry, type FileSummary, type TensorFile, weightsOf } from "../files/index.js";
-import { equals, type Tensor } from "../index.js";
 import type { Input } from "./input.js";
 import { inTraceOrder, isUnordered, type Pair, pairs, pairWeights } from "./pairs.js";
 import { plural } from "./words.js";
@@ -15,6 +14,7 @@ export interface Rest {
 const TENSORFLOW_MODEL = /^(saved-model|checkpoint-v\d|graph|meta-graph)$/;
 
 const OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH";
+const KEY_ENDING = "/.ATTRIBUTES/VARIABLE_VALUE";
 
 /** All the entries, unless they lie in records, of which there may be too many to keep. */
 async function collect(input: Input, name: string | undefined): Promise<Entry[] | undefined> {
@@ -31,15 +31,13 @@ async function collect(input: Input, name: string | undefined): Promise<Entry[] 
  * among a SavedModel's constants. The names in it are compared, as they pair the variables.
  */
 async function withoutObjectGraph(entries: Entry[]): Promise<Entry[]> {
-  // A fault is reported when the entry is compared.
-  const read = (entry: Entry): Promise<Tensor | undefined> => entry.read().catch(() => undefined);
-  const graph = entries.find(({ name }) => name === OBJECT_GRAPH);
-  const content = graph && (await read(graph));
   const kept: Entry[] = [];
   for (const entry of entries) {
-    const mayBeCopy = content && entry.dtype === "string" && entry.function === undefined;
-    const other = mayBeCopy && (await read(entry));
-    if (!other || !equals(other, content)) kept.push(entry);
+    const mayBeCopy = entry.source === "const" && entry.function === undefined;
+    // A fault is reported when the entry is compared.
+    const read = mayBeCopy ? await entry.read({ dtype: "string" }).catch(() => undefined) : undefined;
+    const isCopy = read?.shape.length === 0 && Buffer.from(read.data[0] ?? []).includes(KEY_ENDING);
+    if (!isCopy && entry.name !== OBJECT_GRAPH) kept.push(entry);
   }
   return kept;
 }

@@ -1,4 +1,4 @@
-import { quote, TensorProtoError } from "../errors.js";
+import { quote, TensorProtoError } from "../runtime/errors.js";
 
 const MAX_REASON = 300;
 

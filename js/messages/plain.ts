@@ -1,7 +1,7 @@
 // Brings the objects of other protobuf libraries to the form that Protobuf-ES's JSON reader takes.
 // That reader checks keys, types and ranges; this adds only what it would get wrong in silence.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { describe, TensorProtoError } from "../errors.js";
+import { describe, TensorProtoError } from "../runtime/errors.js";
 import { typedArrayName } from "../runtime/arrays.js";
 import { checkBytes, checkDepth } from "../runtime/check.js";
 

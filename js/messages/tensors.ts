@@ -2,10 +2,10 @@
 // codec alone decides what a message means.
 import { fromBinary, isMessage, type JsonObject, toBinary } from "@bufbuild/protobuf";
 import { decode, type DecodeOptions, encode, type EncodeOptions } from "../codec.js";
-import { TensorProtoError, unexpected } from "../errors.js";
+import { TensorProtoError, unexpected } from "../runtime/errors.js";
 import { listFields } from "../inspect.js";
 import { checkObject, isBytes, MAX_DEPTH } from "../runtime/check.js";
-import type { Bytes, DType, Tensor } from "../types.js";
+import type { Bytes, DType, Tensor } from "../runtime/types.js";
 import { toBase64, toEscaped } from "./content.js";
 import { invalid } from "./errors.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";

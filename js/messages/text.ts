@@ -2,7 +2,7 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { fromText, type TextReadOptions, toText } from "@bufbuild/protobuf/txtpb";
 import { MAX_DEPTH } from "../runtime/check.js";
-import type { Bytes } from "../types.js";
+import type { Bytes } from "../runtime/types.js";
 import { invalid } from "./errors.js";
 import { readPasted } from "./pasted.js";
 import { prepare, restoreContents } from "./prepare.js";

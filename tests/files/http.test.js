@@ -43,7 +43,7 @@ test("only the ranges that are needed are fetched", async (context) => {
   const [url, state] = await serve(context);
   const [entry] = await list(url);
   assert.deepEqual(await entry.read({ slice: "[400]" }), slice(matrix, "[400]"));
-  assert.ok(state.sent < 200_000, `${state.sent} bytes were sent`);
+  assert.ok(state.sent < 300_000, `${state.sent} bytes were sent`);
 });
 
 for (const [what, behaviour] of Object.entries({

@@ -35,7 +35,7 @@ describe("a variable's real name", () => {
 
   test("that fits different tensors is refused, with their keys", async () => {
     const file = await open(sample("checkpoint_v2/object"));
-    await assert.rejects(file.get("Variable"), failsWith("INVALID_ARGUMENT", /different tensors.*ATTRIBUTES/));
+    await assert.rejects(file.get("kernel"), failsWith("INVALID_ARGUMENT", /different tensors.*ATTRIBUTES/));
   });
 });
 

@@ -23,14 +23,14 @@ describe("an ordinary file is read", () => {
     ["warm_classify", "tfrecord-prediction-log", [x, x]],
     ["warm_regress", "tfrecord-prediction-log", [x, x]],
     ["warm_multi", "tfrecord-prediction-log", [x, x]],
-    ["elwc.tfrecord", "tfrecord-example-list", [x, x, x, x]],
+    ["elwc.tfrecord", "tfrecord-example-list", [x, x, x, x, x, x]],
     ["zlib12.tfrecord", "tfrecord-example", [x, x, x]],
     ["hostconst.pb", "graph", [["h", [7]]]],
     ["resp.json", "predict-response", [["y", [1, 2]]]],
     ["req_opts.pbtxt", "predict-request", [x]],
     ["example.pbtxt", "example", [x]],
     ["float8_e5m2.npy", "npy", [["", [1, 2]]]],
-    ["hparams_without_tensor.tfevents", "events", [["lr", 0.01], ["opt", "adam"], ["acc", 0.5]]],
+    ["../../logs/hparams_without_tensor.tfevents", "events", [["lr", 0.01], ["opt", "adam"], ["acc", 0.5]]],
   ]) {
     test(name, async () => {
       assert.equal((await open(aCase(`misread/${name}`))).format, format);

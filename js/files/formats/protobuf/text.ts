@@ -59,6 +59,9 @@ const OTHER_TEXTS = new Map([
   ["signature_name", REST_BODY],
 ]);
 
+/** A text that starts with one of these and then does not parse is more likely another's than broken. */
+const COMMON_FIELDS = ["name", "version", "key", "value"];
+
 function candidatesFor(field: string): MessageKind[] {
   const owners = [...SCHEMAS]
     .filter(
@@ -137,5 +140,9 @@ export async function openText(data: Data, format?: MessageKind): Promise<Messag
     const message = openMessage(data.session, bytes, candidate, { base: null });
     return { ...message, syntax: isJson ? "json" : "text" };
   }
-  throw isRest && format === undefined ? notOurs(REST_BODY) : (faults[0] as TensorProtoError);
+  const fault = faults[0] as TensorProtoError;
+  if (format !== undefined) throw fault;
+  if (isRest) throw notOurs(REST_BODY);
+  const isCommon = COMMON_FIELDS.includes(key ?? name ?? "");
+  throw isCommon ? notOurs(`text of some other kind (${fault.message})`) : fault;
 }
