@@ -35,7 +35,9 @@ async function withoutObjectGraph(entries: Entry[]): Promise<Entry[]> {
   for (const entry of entries) {
     const mayBeCopy = entry.source === "const" && entry.function === undefined;
     // A fault is reported when the entry is compared.
-    const read = mayBeCopy ? await entry.read({ dtype: "string" }).catch(() => undefined) : undefined;
+    const read = mayBeCopy
+      ? await entry.read({ dtype: "string" }).catch(() => undefined)
+      : undefined;
     const isCopy = read?.shape.length === 0 && Buffer.from(read.data[0] ?? []).includes(KEY_ENDING);
     if (!isCopy && entry.name !== OBJECT_GRAPH) kept.push(entry);
   }
@@ -114,7 +116,10 @@ export class Matching {
     }
   }
 
-  async #matchModels(first: Entry[], second: Entry[]): Promise<Iterable<Pair> | AsyncIterable<Pair>> {
+  async #matchModels(
+    first: Entry[],
+    second: Entry[],
+  ): Promise<Iterable<Pair> | AsyncIterable<Pair>> {
     // NAME may be the alias of two different keys.
     const [onlyA, onlyB] = [first, second].map((entries) =>
       entries.length === 1 ? entries[0] : undefined,

@@ -13,6 +13,8 @@ export interface Weight {
 /** What TensorFlow saves about a checkpoint, beside the model's own state. */
 const BOOKKEEPING =
   /^(_CHECKPOINTABLE_OBJECT_GRAPH$|save_counter\/)|\/\.ATTRIBUTES\/OBJECT_CONFIG_JSON$/;
+/** Keras exports this, but neither counts it among a model's weights nor saves it with them. */
+const DROPOUT_SEED = "/seed_generator_state";
 /** What TensorFlow calls a variable that was given no name, and its slots. */
 const UNNAMED = /^Variable(\/|$)/;
 /** An integer constant of up to this many values is a shape, an axis or the like. */
@@ -21,6 +23,7 @@ const MAX_SETTING_VALUES = 16;
 const isStoredWeight = (entry: Entry): boolean =>
   (entry.source === "variable" || entry.source === "array") &&
   !BOOKKEEPING.test(entry.name) &&
+  !entry.aliases?.[0]?.endsWith(DROPOUT_SEED) &&
   !originals.has(entry);
 
 /** In a frozen graph the weights are constants, among the many that operations need. */
@@ -36,7 +39,12 @@ function isFrozenWeight({ source, dtype, shape }: Entry): boolean {
 function namesOf(entry: Entry, position: number, hasSeveralFiles: boolean): string[] {
   const key = shortName(entry.name);
   const scoped = entry.function ? `${entry.function}/${key}` : key;
-  const names = [entry.aliases?.find((alias) => !UNNAMED.test(alias)) ?? key, key, entry.name, scoped];
+  const names = [
+    entry.aliases?.find((alias) => !UNNAMED.test(alias)) ?? key,
+    key,
+    entry.name,
+    scoped,
+  ];
   const inFile = hasSeveralFiles
     ? names.map((name) => [entry.file, name].filter(Boolean).join("/"))
     : [];

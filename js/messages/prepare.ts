@@ -42,7 +42,8 @@ function longContent(text: string, start: number, end: number): Uint8Array | und
   return isContinued.test(text) ? undefined : fromEscaped(text, start + 1, end - 1);
 }
 
-const checkWord = (length: number): void => checkCount(length, MAX_STRING_CHARACTERS, "characters in one field");
+const checkWord = (length: number): void =>
+  checkCount(length, MAX_STRING_CHARACTERS, "characters in one field");
 
 const isKnownDType = (name: string): boolean =>
   DataTypeSchema.values.some((value) => value.name === name);

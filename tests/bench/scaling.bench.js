@@ -20,13 +20,20 @@ const folder = mkdtempSync(join(tmpdir(), "tensorproto-scaling-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 const script = join(import.meta.dirname, "scaling.py");
 const theirs = JSON.parse(
-  execFileSync(tensorflowPython(), [script, folder, ...SIZES], { stdio: ["ignore", "pipe", "ignore"] }),
+  execFileSync(tensorflowPython(), [script, folder, ...SIZES], {
+    stdio: ["ignore", "pipe", "ignore"],
+  }),
 );
 
 function event(tag, step) {
   const values = Float32Array.from({ length: 200 }, (_, i) => Math.sin(step * 200 + i));
   const value = field(1, field(1, utf8(tag)), field(8, encode(tensor(values))));
-  return concat(Uint8Array.of(9), bytesOf(Float64Array.of(1)), varintField(2, step), field(5, value));
+  return concat(
+    Uint8Array.of(9),
+    bytesOf(Float64Array.of(1)),
+    varintField(2, step),
+    field(5, value),
+  );
 }
 
 for (const size of SIZES) {
@@ -40,7 +47,8 @@ for (const size of SIZES) {
   }
 }
 
-const read = async (name, options) => (await (await open(join(folder, name))).get("v")).read(options);
+const read = async (name, options) =>
+  (await (await open(join(folder, name))).get("v")).read(options);
 
 const JOBS = {
   slices: [
@@ -51,13 +59,15 @@ const JOBS = {
     "A V1 checkpoint of 10,000 keys",
     async (size) => {
       let count = 0;
-      for await (const entry of await open(join(folder, `keys${size}`))) count += (await entry.read()).shape[0];
+      for await (const entry of await open(join(folder, `keys${size}`)))
+        count += (await entry.read()).shape[0];
       assert.equal(count, 4 * size);
     },
   ],
   column: [
     "One column of 50,000 × 512",
-    async (size) => assert.deepEqual((await read(`column${size}`, { slice: "[:, 7]" })).shape, [5 * size]),
+    async (size) =>
+      assert.deepEqual((await read(`column${size}`, { slice: "[:, 7]" })).shape, [5 * size]),
   ],
   get: [
     "`get(name, { step })` for 10,000 steps of a gzipped log",
@@ -85,9 +95,13 @@ async function best(job, size) {
   return least;
 }
 
-console.log("| Job | A tenth of it | All of it | Growth | TensorFlow |\n| --- | --- | --- | --- | --- |");
+console.log(
+  "| Job | A tenth of it | All of it | Growth | TensorFlow |\n| --- | --- | --- | --- | --- |",
+);
 for (const [key, [title, job]] of Object.entries(JOBS)) {
   const [small, large] = [await best(job, SIZES[0]), await best(job, SIZES[1])];
   const peer = key in theirs ? `${theirs[key].toFixed(0)} ms` : "";
-  console.log(`| ${title} | ${small.toFixed(0)} ms | ${large.toFixed(0)} ms | ${(large / small).toFixed(1)}× | ${peer} |`);
+  console.log(
+    `| ${title} | ${small.toFixed(0)} ms | ${large.toFixed(0)} ms | ${(large / small).toFixed(1)}× | ${peer} |`,
+  );
 }

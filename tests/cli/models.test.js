@@ -15,7 +15,8 @@ const json = (...args) => JSON.parse(run([...args, "--json"]).out);
 describe("ls", () => {
   test("shows real names, and takes a pattern", () => {
     assert.match(succeed("ls", KERAS, "moving"), /^bn1\/moving_mean .* variables\/4\/\.ATTR/m);
-    const names = (...args) => json("ls", KERAS, "--weights", ...args).tensors.map(({ aliases }) => aliases[0]);
+    const names = (...args) =>
+      json("ls", KERAS, "--weights", ...args).tensors.map(({ aliases }) => aliases[0]);
     assert.deepEqual(names("*/kernel"), ["conv1/kernel", "hidden/kernel", "logits/kernel"]);
     assert.deepEqual(names("--name", "hidden"), ["hidden/kernel", "hidden/bias"]);
     assertFails(["ls", KERAS, "absent.pb"], 1, /no name fits "absent.pb", and it is no file/);
@@ -23,7 +24,10 @@ describe("ls", () => {
 
   test("--stats adds figures", () => {
     const path = save("odd.pb", encode(tensor([0, 4, NaN, Infinity])));
-    assert.match(succeed("ls", path, "--stats"), /MIN +MAX +MEAN +STD +ZEROS +NAN +INF.*\n.* 0 +4 +2 +2 +1 +1 +1 /);
+    assert.match(
+      succeed("ls", path, "--stats"),
+      /MIN +MAX +MEAN +STD +ZEROS +NAN +INF.*\n.* 0 +4 +2 +2 +1 +1 +1 /,
+    );
     assert.equal(json("ls", path, "--stats").tensors[0].stats.nans, 1);
   });
 
@@ -31,14 +35,20 @@ describe("ls", () => {
     mkdirSync(join(scratch, "data"));
     const shards = ["a", "b"].map((name) => save(`data/${name}.rec`, writeRecords(["1", "2"])));
     for (const operands of [["data/"], ["data/*.rec"], shards]) {
-      assert.match(succeed("ls", ...operands), /file b\.rec, record 1\n\nfolder: 4 records, 4 tensors/);
+      assert.match(
+        succeed("ls", ...operands),
+        /file b\.rec, record 1\n\nfolder: 4 records, 4 tensors/,
+      );
     }
     assert.equal(json("ls", shards[0]).records, 2);
   });
 });
 
 test("show takes an alias, and says when a tensor was padded", () => {
-  assert.match(succeed("show", KERAS, "logits/bias", "--slice", "[-1]"), /^logits\/bias \(.*\): float32 \[\]/);
+  assert.match(
+    succeed("show", KERAS, "logits/bias", "--slice", "[-1]"),
+    /^logits\/bias \(.*\): float32 \[\]/,
+  );
   const fill = save("fill.pb", encode(tensor([1, 7, 7, 7, 7, 7, 7, 7]), { storage: "compact" }));
   assert.match(succeed("show", fill), /^padded to 8 from 2 stored values: the last is repeated$/m);
   assert.equal(json("show", fill).tensors[0].paddedFrom, 2);
@@ -72,6 +82,58 @@ test("convert saves a logged image as its file", () => {
   assertFails([...args, "picture.jpg"], 1, /found a png file/);
 });
 
+test("convert writes a logged scalar as a table of its steps", () => {
+  const rows = succeed("convert", aCase("../logs/resumed"), "loss", "--to", "csv")
+    .trim()
+    .split("\n");
+  assert.deepEqual(
+    rows.map((row) => row.split(",")).map(([, , step, , value]) => `${step}:${value}`),
+    ["step:value", "0:1", "1:0.5", "2:0.25", "3:0.125"],
+  );
+});
+
+describe("convert of a whole model", () => {
+  for (const [output, ...more] of [
+    ["all.safetensors"],
+    ["all.npz"],
+    ["all.ckpt"],
+    ["model.json", "--to", "tfjs"],
+  ]) {
+    test(`to ${output} has each weight under its real name, as diff confirms`, () => {
+      succeed("convert", KERAS, output, ...more);
+      assert.ok(json("ls", output).tensors.some(({ name }) => name === "bn1/moving_mean"));
+      assert.match(
+        succeed("diff", KERAS, output),
+        /^not compared: 26 tensors besides the weights, the operations of .*\nsame: 10 tensors/,
+      );
+    });
+  }
+
+  test("casts only its floats", () => {
+    succeed(
+      "convert",
+      sample("serving/predict_response.pb"),
+      "half.safetensors",
+      "--dtype",
+      "float16",
+    );
+    const dtypes = json("ls", "half.safetensors").tensors.map(({ name, dtype }) => [name, dtype]);
+    assert.deepEqual(Object.fromEntries(dtypes), { classes: "int64", scores: "float16" });
+  });
+
+  test("leaves what was there if a dtype is lacking, and never writes over its input", () => {
+    save("kept.safetensors", "old");
+    assertFails(
+      ["convert", sample("checkpoint_v2/object"), "kept.safetensors"],
+      1,
+      /"vocabulary".*string/,
+    );
+    assert.equal(readFileSync(join(scratch, "kept.safetensors"), "utf8"), "old");
+    cpSync(join(KERAS, "variables"), join(scratch, "own"), { recursive: true });
+    assertFails(["convert", "own", "own/variables", "--to", "checkpoint-v2"], 2, /is the input/);
+  });
+});
+
 describe("diff", () => {
   const differences = (a, b) => {
     const { equal, otherDifferences, tensors } = json("diff", a, b);
@@ -88,9 +150,12 @@ describe("diff", () => {
     const [one, three] = ["one", "empty"].map((name) => aCase(`diff/${name}_example.tfrecord`));
     assert.ok(differences(one, three).includes("records"));
     assert.deepEqual(differences(aCase("diff/hparams_a"), aCase("diff/hparams_b")), ["lr", "opt"]);
-    const request = (name, more) => save(name, encodePredictRequest({ model: "m", inputs: { x: tensor(1) }, ...more }));
+    const request = (name, more) =>
+      save(name, encodePredictRequest({ model: "m", inputs: { x: tensor(1) }, ...more }));
     assert.deepEqual(differences(request("a.pb"), request("b.pb", { model: "n" })), ["model spec"]);
-    assert.deepEqual(differences("a.pb", request("c.pb", { outputFilter: ["y"] })), ["request settings"]);
+    assert.deepEqual(differences("a.pb", request("c.pb", { outputFilter: ["y"] })), [
+      "request settings",
+    ]);
   });
 
   test("sees a graph's operations, inputs and attributes", () => {
@@ -115,6 +180,9 @@ describe("diff", () => {
   });
 
   test("--weights sets a model against its checkpoint", () => {
-    assert.match(succeed("diff", KERAS, join(KERAS, "variables"), "--weights"), /^same: 10 tensors/);
+    assert.match(
+      succeed("diff", KERAS, join(KERAS, "variables"), "--weights"),
+      /^same: 10 tensors/,
+    );
   });
 });

@@ -12,7 +12,10 @@ import { assertFails, MAIN, run, sample, save, scratch, succeed } from "./suppor
 
 const posix = { skip: process.platform === "win32" };
 const shell = (line) =>
-  spawnSync("sh", ["-c", `tp() { "${process.execPath}" "${MAIN}" "$@"; }; ${line}`], { cwd: scratch, encoding: "utf8" });
+  spawnSync("sh", ["-c", `tp() { "${process.execPath}" "${MAIN}" "$@"; }; ${line}`], {
+    cwd: scratch,
+    encoding: "utf8",
+  });
 
 describe("convert refuses to write over", posix, () => {
   cpSync(sample("saved_model/tf2"), join(scratch, "model"), { recursive: true });
@@ -65,7 +68,10 @@ describe("a small input", () => {
     test(`${name} is shown in little memory, or refused`, () => {
       const env = { ...process.env, NODE_OPTIONS: "--max-old-space-size=700" };
       const { status, out, err } = run(["show", aCase(`oversized/${name}`), "--json"], { env });
-      assert.match(status === 0 ? out : err, status === 0 ? /"valuesOmitted":true/ : /max-bytes|limit/);
+      assert.match(
+        status === 0 ? out : err,
+        status === 0 ? /"valuesOmitted":true/ : /max-bytes|limit/,
+      );
     });
   }
 
@@ -93,9 +99,13 @@ test("a fault is told once, and its place once", () => {
 
 test("the command uses only the public API", () => {
   const folder = new URL("../../js/cli/", import.meta.url);
-  for (const path of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"))) {
+  for (const path of readdirSync(folder, { recursive: true }).filter((name) =>
+    name.endsWith(".ts"),
+  )) {
     const source = new URL(path.replaceAll("\\", "/"), folder);
-    for (const [, specifier] of readFileSync(source, "utf8").matchAll(/(?:from |import\()"(\.[^"]*)"/g)) {
+    for (const [, specifier] of readFileSync(source, "utf8").matchAll(
+      /(?:from |import\()"(\.[^"]*)"/g,
+    )) {
       const { href } = new URL(specifier, source);
       assert.match(href, /\/js\/(cli\/.*|([a-z]+\/)?index\.js)$/, path);
     }

@@ -10,7 +10,10 @@ import { concat } from "../support/bytes.js";
 import { failsWith } from "../support/errors.js";
 import { list, readAll, sample } from "./support.js";
 
-const matrix = tensor(Float32Array.from({ length: 500_000 }, (_, i) => i), { shape: [500, 1000] });
+const matrix = tensor(
+  Float32Array.from({ length: 500_000 }, (_, i) => i),
+  { shape: [500, 1000] },
+);
 
 /** What `state` says at the time of a request decides the answer. */
 async function serve(context, state = {}) {
@@ -23,12 +26,15 @@ async function serve(context, state = {}) {
     const [, first, last] = /bytes=(\d+)-(\d+)/.exec(request.headers.range) ?? [];
     const isRange = first !== undefined && !state.ignoresRanges;
     const start = isRange ? Number(first) + (state.shift ?? 0) : 0;
-    const end = isRange ? Math.min(Number(last) + 1, bytes.length, start + (state.most ?? Infinity)) : bytes.length;
+    const end = isRange
+      ? Math.min(Number(last) + 1, bytes.length, start + (state.most ?? Infinity))
+      : bytes.length;
     if (isRange && start >= bytes.length) return response.writeHead(416).end();
     response.writeHead(isRange ? 206 : 200, {
       etag: `"${state.version ?? 1}"`,
       "content-length": end - start,
-      ...(isRange && !state.hidesRange && { "content-range": `bytes ${start}-${end - 1}/${bytes.length}` }),
+      ...(isRange &&
+        !state.hidesRange && { "content-range": `bytes ${start}-${end - 1}/${bytes.length}` }),
     });
     state.sent += end - start;
     if (state.breaks) response.write(bytes.subarray(start, start + 9), () => response.destroy());
@@ -96,7 +102,11 @@ test("a model's other files are found beside it, with the same query", async (co
   const isFile = (path) => existsSync(path) && statSync(path).isFile();
   const bytesAt = (path) => isFile(sample(path)) && readFileSync(sample(path));
   const [url, state] = await serve(context, { bytesAt });
-  for (const path of ["saved_model/tf2/", "checkpoint_v2/sharded/ckpt", "checkpoint_v1/sharded/model.ckpt-00000-of-00002"]) {
+  for (const path of [
+    "saved_model/tf2/",
+    "checkpoint_v2/sharded/ckpt",
+    "checkpoint_v1/sharded/model.ckpt-00000-of-00002",
+  ]) {
     assert.deepEqual(await readAll(new URL(`/${path}?key=1`, url)), await readAll(sample(path)));
   }
   assert.ok(state.requests.every((address) => address.endsWith("?key=1")));

@@ -127,6 +127,8 @@ function checkFolder(folder) {
 
 describe("the samples", () => checkFolder(SAMPLES));
 
-describe("files from other projects", { skip: !TENSORPROTO_SHARED && "set TENSORPROTO_SHARED" }, () =>
-  checkFolder(join(TENSORPROTO_SHARED, "files/public")),
+describe(
+  "files from other projects",
+  { skip: !TENSORPROTO_SHARED && "set TENSORPROTO_SHARED" },
+  () => checkFolder(join(TENSORPROTO_SHARED, "files/public")),
 );

@@ -11,15 +11,22 @@ import { Random } from "../support/random.js";
 import { aCase, list, readSample, sample, scratchFolder, watched } from "./support.js";
 
 const KERAS = aCase("diff/export_a");
-const valueOf = async (source, name) => toArray(await (await (await open(source)).get(name)).read());
+const valueOf = async (source, name) =>
+  toArray(await (await (await open(source)).get(name)).read());
 
 describe("a variable's real name", () => {
   test("is its alias, and get takes it, or the key without its ending", async () => {
     const model = await open(KERAS);
     const entry = await model.get("bn1/moving_mean");
-    assert.deepEqual([entry.name, entry.aliases], ["variables/4/.ATTRIBUTES/VARIABLE_VALUE", ["bn1/moving_mean"]]);
+    assert.deepEqual(
+      [entry.name, entry.aliases],
+      ["variables/4/.ATTRIBUTES/VARIABLE_VALUE", ["bn1/moving_mean"]],
+    );
     assert.equal(await model.get("variables/4"), entry);
-    await assert.rejects(model.get("hidden/kernal"), failsWith("NOT_FOUND", /nearest: "hidden\/kernel"/));
+    await assert.rejects(
+      model.get("hidden/kernal"),
+      failsWith("NOT_FOUND", /nearest: "hidden\/kernel"/),
+    );
   });
 
   test("names its optimizer's slots", async () => {
@@ -35,14 +42,24 @@ describe("a variable's real name", () => {
 
   test("that fits different tensors is refused, with their keys", async () => {
     const file = await open(sample("checkpoint_v2/object"));
-    await assert.rejects(file.get("kernel"), failsWith("INVALID_ARGUMENT", /different tensors.*ATTRIBUTES/));
+    await assert.rejects(
+      file.get("kernel"),
+      failsWith("INVALID_ARGUMENT", /different tensors.*ATTRIBUTES/),
+    );
   });
 });
 
 test("weightsOf gives each weight once, under a name of its own", async () => {
   const names = async (source) => weightsOf(await list(source)).map(({ name }) => name);
   assert.deepEqual(await names(KERAS), [
-    ...["conv1/kernel", "conv1/bias", "bn1/gamma", "bn1/beta", "bn1/moving_mean", "bn1/moving_variance"],
+    ...[
+      "conv1/kernel",
+      "conv1/bias",
+      "bn1/gamma",
+      "bn1/beta",
+      "bn1/moving_mean",
+      "bn1/moving_variance",
+    ],
     ...["hidden/kernel", "hidden/bias", "logits/kernel", "logits/bias"],
   ]);
   for (const path of ["checkpoint_v2/object", "graph/frozen.pb", "npy"]) {
@@ -92,7 +109,10 @@ describe("the file named checkpoint", () => {
     mkdirSync(join(scratch, "other"));
     cpSync(aCase("misread/ck_sub/best"), join(scratch, "other"), { recursive: true });
     for (const [i, named] of ["../other/model", join(scratch, "other/model")].entries()) {
-      await assert.rejects(open(copyNaming(`pointing${i}`, named)), failsWith("INVALID_ARGUMENT", /differs/));
+      await assert.rejects(
+        open(copyNaming(`pointing${i}`, named)),
+        failsWith("INVALID_ARGUMENT", /differs/),
+      );
     }
     assert.match((await open(copyNaming("gone", "deleted-9"))).warnings.join(), /"deleted-9"/);
   });
@@ -107,7 +127,7 @@ describe("finding and reading records in any order takes few passes", () => {
     test(kind, async () => {
       const source = watched("records", bytes);
       const file = await open(source);
-      for (let record = tensors.length; record-- > 0; ) {
+      for (let record = tensors.length; record-- > 0;) {
         assert.deepEqual(await (await file.get("", { record })).read(), tensors[record]);
       }
       assert.ok(source.total < 5 * bytes.length, `${source.total / bytes.length} passes`);

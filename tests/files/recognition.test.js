@@ -30,7 +30,15 @@ describe("an ordinary file is read", () => {
     ["req_opts.pbtxt", "predict-request", [x]],
     ["example.pbtxt", "example", [x]],
     ["float8_e5m2.npy", "npy", [["", [1, 2]]]],
-    ["../../logs/hparams_without_tensor.tfevents", "events", [["lr", 0.01], ["opt", "adam"], ["acc", 0.5]]],
+    [
+      "../../logs/hparams_without_tensor.tfevents",
+      "events",
+      [
+        ["lr", 0.01],
+        ["opt", "adam"],
+        ["acc", 0.5],
+      ],
+    ],
   ]) {
     test(name, async () => {
       assert.equal((await open(aCase(`misread/${name}`))).format, format);
@@ -55,9 +63,14 @@ describe("an ordinary file is read", () => {
   });
 
   test("the answers in a log of Classify, Regress and MultiInference", async () => {
-    const float = (number, value) => concat(Uint8Array.of((number << 3) | 5), bytesOf(Float32Array.of(value)));
+    const float = (number, value) =>
+      concat(Uint8Array.of((number << 3) | 5), bytesOf(Float32Array.of(value)));
     const spec = field(1, field(1, utf8("m")), field(3, utf8("head")));
-    const classes = field(1, field(1, field(1, utf8("cat")), float(2, 0.75)), field(1, field(1, utf8("dog"))));
+    const classes = field(
+      1,
+      field(1, field(1, utf8("cat")), float(2, 0.75)),
+      field(1, field(1, utf8("dog"))),
+    );
     const regressions = concat(field(1, float(1, 1.5)), field(1, float(1, -2)));
     const log = writeRecords([
       field(2, field(1, spec), field(2, field(1, classes))),
@@ -76,7 +89,10 @@ describe("an ordinary file is read", () => {
 
 describe("a structured .npy", () => {
   test("has an entry for each field", async () => {
-    assert.deepEqual(await valuesOf(aCase("other-kinds/struct.npy")), [["id", [1, 3]], ["score", [2.5, 4.5]]]);
+    assert.deepEqual(await valuesOf(aCase("other-kinds/struct.npy")), [
+      ["id", [1, 3]],
+      ["score", [2.5, 4.5]],
+    ]);
   });
 
   test("may have padding, nested fields, arrays, dates and Fortran order", async () => {
@@ -85,7 +101,10 @@ describe("a structured .npy", () => {
     const header = `{'descr': ${descr}, 'fortran_order': True, 'shape': (2, 2)}`;
     const [a, s, t] = await list(npy(header, concat([0, 1, 2, 3].map(item))));
     assert.deepEqual([a.name, a.shape, s.name, t.name], ["a", [2, 2, 2], "p.s", "p.t"]);
-    assert.deepEqual(toArray(await s.read()), [["s0", "s2"], ["s1", "s3"]]);
+    assert.deepEqual(toArray(await s.read()), [
+      ["s0", "s2"],
+      ["s1", "s3"],
+    ]);
     assert.deepEqual(toArray(await a.read({ slice: "[1, :, 1]" })), [257, 259]);
     failsWith("UNSUPPORTED", /datetime64/)(t.error);
   });
@@ -102,7 +121,11 @@ describe("a structured .npy", () => {
 describe("a wrong guess is not made", () => {
   test("for a tensor without its dtype", async () => {
     const shape = field(2, field(2, varintField(1, 2)));
-    const sources = [aCase("misread/no_dtype.pb"), concat(shape, field(4, new Uint8Array(8))), utf8("float_val: 1")];
+    const sources = [
+      aCase("misread/no_dtype.pb"),
+      concat(shape, field(4, new Uint8Array(8))),
+      utf8("float_val: 1"),
+    ];
     for (const source of sources) await assert.rejects(open(source), failsWith("INVALID_DTYPE"));
     await assert.rejects(open(shape), failsWith("WRONG_FORMAT"));
   });
@@ -113,17 +136,30 @@ describe("a wrong guess is not made", () => {
       concat(varintField(1, 1234), field(4, utf8("payload"))),
       concat(field(2, utf8("name")), field(6, varintField(1, 1))),
     ];
-    for (const source of [aCase("misread/other.tfrecord"), ...own.map((one) => writeRecords([one, one]))]) {
+    for (const source of [
+      aCase("misread/other.tfrecord"),
+      ...own.map((one) => writeRecords([one, one])),
+    ]) {
       const file = await open(source);
-      assert.deepEqual([file.format, (await list(source)).length, (await file.summary()).records], ["tfrecord", 2, 2]);
+      assert.deepEqual(
+        [file.format, (await list(source)).length, (await file.summary()).records],
+        ["tfrecord", 2, 2],
+      );
     }
   });
 
   test("for a file that is empty, or nearly", async () => {
-    await assert.rejects(open(named("saved_model.pb", fromHex("0801"))), failsWith("TRUNCATED", /meta graph/));
+    await assert.rejects(
+      open(named("saved_model.pb", fromHex("0801"))),
+      failsWith("TRUNCATED", /meta graph/),
+    );
     await assert.rejects(open(fromHex("0801")), failsWith("WRONG_FORMAT"));
     await assert.rejects(open(utf8("{}")), failsWith("WRONG_FORMAT"));
-    for (const source of [named("x.npy.gz", ""), named("x.npy.gz", gzipSync("")), named("x.h5", "")]) {
+    for (const source of [
+      named("x.npy.gz", ""),
+      named("x.npy.gz", gzipSync("")),
+      named("x.h5", ""),
+    ]) {
       await assert.rejects(open(source), failsWith("TRUNCATED", /is empty/));
     }
     for (const name of ["a.tfrecord", "train-00000-of-00001", "a.tfrecord.gz"]) {
@@ -132,9 +168,14 @@ describe("a wrong guess is not made", () => {
   });
 
   test("and a file without tensors says what it holds", async () => {
-    const { records, unlisted } = await (await open(writeRecords([example({ a: new Uint8Array(0) })]))).summary();
+    const { records, unlisted } = await (
+      await open(writeRecords([example({ a: new Uint8Array(0) })]))
+    ).summary();
     assert.equal(records, 1);
-    assert.deepEqual(unlisted.map(({ what }) => what), ["features without a list", "records without a tensor"]);
+    assert.deepEqual(
+      unlisted.map(({ what }) => what),
+      ["features without a list", "records without a tensor"],
+    );
   });
 });
 
@@ -161,7 +202,9 @@ describe("no value is given unchecked", () => {
   test("from a compressed stream whose checksum fails", async () => {
     const entry = await (await open(aCase("misread/flipped_stream.gz"))).get("");
     await assert.rejects(entry.read(), failsWith("CHECKSUM_MISMATCH"));
-    const long = gzipSync(encodeDelimited(Array(3).fill(tensor(new Float32Array(1 << 20)))), { level: 0 });
+    const long = gzipSync(encodeDelimited(Array(3).fill(tensor(new Float32Array(1 << 20)))), {
+      level: 0,
+    });
     long[100] ^= 1;
     await assert.rejects((await (await open(long)).get("")).read(), failsWith("CHECKSUM_MISMATCH"));
   });

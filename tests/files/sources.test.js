@@ -1,7 +1,15 @@
 // Folders, lists, globs and streams, and files that change while they are open.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, createReadStream, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  createReadStream,
+  mkdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { describe, test } from "node:test";
@@ -65,8 +73,13 @@ describe("a folder of many files", () => {
   });
 
   test("lists the files after a bad one, and then throws", async () => {
-    const { entries, fault } = await listUntilFault(folderOf({ a: shard(1).subarray(0, 20), b: shard(2) }));
-    assert.deepEqual(entries.map(({ file }) => file), ["b"]);
+    const { entries, fault } = await listUntilFault(
+      folderOf({ a: shard(1).subarray(0, 20), b: shard(2) }),
+    );
+    assert.deepEqual(
+      entries.map(({ file }) => file),
+      ["b"],
+    );
     failsWith("TRUNCATED", /^"a": record 0/)(fault);
   });
 
@@ -84,7 +97,10 @@ describe("a folder of many files", () => {
   test("reports progress through all its files", async () => {
     const parts = [];
     await list(folder, { onProgress: (done, total) => parts.push(done / total) });
-    assert.deepEqual(parts, parts.toSorted((a, b) => a - b));
+    assert.deepEqual(
+      parts,
+      parts.toSorted((a, b) => a - b),
+    );
     assert.equal(parts.at(-1), 1);
   });
 });
@@ -106,8 +122,13 @@ describe("groupFiles", () => {
   for (const [kind, source] of Object.entries({ paths: folder, Files: filesOf(folder) })) {
     test(`sorts ${kind} into what can each be opened`, async () => {
       const groups = (await groupFiles(source)).filter(({ name }) => name !== "v1/model.ckpt.meta");
-      assert.deepEqual(groups.map(({ name, files }) => [name, files.length]), expected);
-      const formats = await Promise.all(groups.map(async ({ files }) => (await open(files)).format));
+      assert.deepEqual(
+        groups.map(({ name, files }) => [name, files.length]),
+        expected,
+      );
+      const formats = await Promise.all(
+        groups.map(async ({ files }) => (await open(files)).format),
+      );
       assert.deepEqual(formats.slice(2, 5), ["saved-model", "checkpoint-v1", "checkpoint-v2"]);
     });
   }
@@ -116,7 +137,10 @@ describe("groupFiles", () => {
     const groups = await groupFiles(join(folder, "v2"));
     const [latest, ...others] = groups.filter(({ isDefault }) => isDefault);
     assert.deepEqual([latest.name, others], ["model.ckpt", []]);
-    assert.deepEqual(latest.extras.map((path) => basename(path)), ["model.ckpt.meta", "checkpoint"]);
+    assert.deepEqual(
+      latest.extras.map((path) => basename(path)),
+      ["model.ckpt.meta", "checkpoint"],
+    );
   });
 
   test("a shell's list of a model's files opens as the model", async () => {
@@ -152,7 +176,9 @@ describe("a stream", () => {
     await assert.rejects(open(Readable.from(["text"])), failsWith("INVALID_ARGUMENT", /chunk/));
     await assert.rejects(open(new Response("", { status: 500 })), failsWith("IO_ERROR", /500/));
     const stop = new AbortController();
-    const stalled = new ReadableStream({ pull: () => void setImmediate(() => stop.abort("enough")) });
+    const stalled = new ReadableStream({
+      pull: () => void setImmediate(() => stop.abort("enough")),
+    });
     await assert.rejects(open(stalled, { signal: stop.signal }), (reason) => reason === "enough");
   });
 });

@@ -80,7 +80,8 @@ async function diffInputs(
     await print(oneLine(`${what}: ${how}`));
   if (rest.notCompared.length > 0)
     await print(oneLine(`not compared: ${rest.notCompared.join("; ")}`));
-  const others = rest.differing.length > 0 ? `, and ${plural(rest.differing.length, "other part")}` : "";
+  const others =
+    rest.differing.length > 0 ? `, and ${plural(rest.differing.length, "other part")}` : "";
   await print(
     exitStatus() === 0
       ? `same: ${plural(compared, "tensor")} compared`

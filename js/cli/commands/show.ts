@@ -26,7 +26,8 @@ const VALUES_IN_AN_OBJECT = 4;
 /** How much there is to print, in numbers or their like, nested tensors included. It stops past `limit`. */
 function bulkOf({ dtype, shape, data }: Tensor, limit: number): number {
   // An empty tensor still prints an array for each row before its empty axis.
-  if (data.length === 0) return shape.slice(0, shape.indexOf(0)).reduce((rows, size) => rows * size, 1);
+  if (data.length === 0)
+    return shape.slice(0, shape.indexOf(0)).reduce((rows, size) => rows * size, 1);
   let bulk = data.length * (dtype === "variant" || dtype === "resource" ? VALUES_IN_AN_OBJECT : 1);
   if (dtype === "string") {
     for (let i = 0; i < data.length && bulk <= limit; i++) {

@@ -105,11 +105,16 @@ export async function firstEntries(input: Input, name: string | undefined): Prom
   return found;
 }
 
+export function foundSeveral(input: Input, first: Entry, second: Entry): Failure {
+  const ways = first.name === second.name ? distinguishing(first, second) : ["its NAME"];
+  const whole = first.record === undefined ? ", or write them all, as with --to safetensors" : "";
+  return new Failure(
+    `${input.title}: expected one tensor to convert, found several; choose one by ${ways.join(" or ")} (tensorproto ls lists them)${whole}`,
+  );
+}
+
 export function theOnlyOne(input: Input, [first, second]: Entry[]): Entry {
   if (!first) throw new Failure(`${input.title}: expected a tensor to convert, found none`);
-  if (!second) return first;
-  const ways = first.name === second.name ? distinguishing(first, second) : ["its NAME"];
-  throw new Failure(
-    `${input.title}: expected one tensor to convert, found several; choose one by ${ways.join(" or ")} (tensorproto ls lists them)`,
-  );
+  if (second) throw foundSeveral(input, first, second);
+  return first;
 }

@@ -1,7 +1,8 @@
 // The ways of `convert`, from which its `--to` and its extensions derive.
 import type { Conversion } from "./conversion.js";
 import { media } from "./media.js";
+import { wholeModel } from "./model.js";
 import { records } from "./records.js";
 import { oneTensor } from "./tensor.js";
 
-export const CONVERSIONS: Conversion[] = [oneTensor, media, records];
+export const CONVERSIONS: Conversion[] = [oneTensor, wholeModel, media, records];

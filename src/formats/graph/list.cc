@@ -76,7 +76,8 @@ Status ListNode(MessageView node, Role role, Row place, Listing& listing) {
 
 Status ReadFunctionName(MessageView function, std::string* name) {
   constexpr uint32_t kSignature = 1;
-  return function.Each(kSignature, [&](MessageView signature) { return signature.Text(kName, name); });
+  return function.Each(kSignature,
+                       [&](MessageView signature) { return signature.Text(kName, name); });
 }
 
 Role RoleOf(const std::string& function) {
@@ -89,7 +90,8 @@ Status ListFunction(MessageView function, Row place, Listing& listing) {
   TP_TRY(ReadFunctionName(function, &name));
   place.function = listing.Intern(name);
   const Role role = RoleOf(name);
-  return function.Each(kNodeDef, [&](MessageView node) { return ListNode(node, role, place, listing); });
+  return function.Each(kNodeDef,
+                       [&](MessageView node) { return ListNode(node, role, place, listing); });
 }
 
 Status ReadMetaInfo(MessageView info, Listing& listing) {
@@ -107,7 +109,8 @@ Status ReadMetaInfo(MessageView info, Listing& listing) {
 Status ListGraph(MessageView graph, Row place, Listing& listing) {
   constexpr uint32_t kNode = 1, kLibrary = 2, kLibraryFunction = 1;
   const auto each_function = [&](const auto& visit) {
-    return graph.Each(kLibrary, [&](MessageView library) { return library.Each(kLibraryFunction, visit); });
+    return graph.Each(kLibrary,
+                      [&](MessageView library) { return library.Each(kLibraryFunction, visit); });
   };
   // In a TF2 SavedModel the main graph only binds variables to the functions, which do the work.
   Role role = Role::kModel;
@@ -118,12 +121,14 @@ Status ListGraph(MessageView graph, Row place, Listing& listing) {
     return {};
   }));
   TP_TRY(graph.Each(kNode, [&](MessageView node) { return ListNode(node, role, place, listing); }));
-  return each_function([&](MessageView function) { return ListFunction(function, place, listing); });
+  return each_function(
+      [&](MessageView function) { return ListFunction(function, place, listing); });
 }
 
 Status ListConstantsOfMetaGraph(MessageView meta_graph, Row place, Listing& listing) {
   constexpr uint32_t kGraphDef = 2;
-  return meta_graph.Each(kGraphDef, [&](MessageView graph) { return ListGraph(graph, place, listing); });
+  return meta_graph.Each(kGraphDef,
+                         [&](MessageView graph) { return ListGraph(graph, place, listing); });
 }
 
 Status ListSignatures(Reader& reader, std::vector<SignatureOutline> signatures, Row place,

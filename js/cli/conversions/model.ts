@@ -1,0 +1,122 @@
+// A whole model, under its weights' real names, one tensor at a time.
+import {
+  type Entry,
+  EXPORT_FORMATS,
+  type Weight,
+  weightsOf,
+  type WritableTensor,
+  WRITE_FORMATS,
+  type WriteFormat,
+  writeTensors,
+} from "../../files/index.js";
+import {
+  cast,
+  dtypeInfo,
+  type NumericDType,
+  sliceShape,
+  type Tensor,
+  TensorProtoError,
+} from "../../index.js";
+import { byteCount, realName } from "../entries.js";
+import { Failure } from "../failure.js";
+import type { Input } from "../input.js";
+import { refuseOverwriting } from "../overwrite.js";
+import { showProgress } from "../progress.js";
+import { writeRaw } from "../terminal.js";
+import {
+  aboutOutput,
+  type Conversion,
+  firstEntries,
+  foundSeveral,
+  theOnlyOne,
+  useInput,
+} from "./conversion.js";
+
+/** Stops the writing after a tensor's fault has been reported. */
+class Reported extends Error {}
+
+/** NumPy's name for an array that was given none. */
+const UNNAMED = "arr_0";
+
+async function chooseWeights(input: Input, name: string | undefined): Promise<Weight[]> {
+  if (name !== undefined)
+    return [{ name, entry: theOnlyOne(input, await firstEntries(input, name)) }];
+  const entries: Entry[] = [];
+  const inRecords = new Map<string, Entry>();
+  for await (const entry of input.entries()) {
+    // The tensors of records may be countless, and share their names.
+    const namesake = inRecords.get(entry.name);
+    if (namesake) throw foundSeveral(input, namesake, entry);
+    if (entry.record !== undefined) inRecords.set(entry.name, entry);
+    entries.push(entry);
+  }
+  const weights = weightsOf(entries);
+  if (weights.length > 0) return weights;
+  if (entries.length === 0)
+    throw new Failure(`${input.title}: expected tensors to convert, found none`);
+  // What is no model, such as a response, has only its tensors' own names.
+  return entries.map((entry) => ({ name: realName(entry), entry }));
+}
+
+/** Integers are steps, ids and counts, so of a model only the floats are cast. */
+function dtypeAfter({ dtype }: Entry, wanted: NumericDType | undefined): NumericDType | undefined {
+  return dtype === null || dtypeInfo(dtype).kind === "float" ? wanted : undefined;
+}
+
+function writableOf(
+  input: Input,
+  entry: Entry,
+  dtype: NumericDType | undefined,
+  onRead: () => void,
+): WritableTensor {
+  const { slice } = input.settings;
+  const read = async (): Promise<Tensor> => {
+    const convert = (tensor: Tensor): Tensor =>
+      dtype === undefined ? tensor : cast(tensor, dtype);
+    const tensor = await input.read(entry, convert, entry.dtype === null ? dtype : undefined);
+    if (tensor instanceof TensorProtoError) throw new Reported();
+    onRead();
+    return tensor;
+  };
+  const shape = slice === undefined ? entry.shape : sliceShape(slice, entry.shape);
+  const isReadable = entry.dtype !== null || dtype !== undefined;
+  return { dtype: dtype ?? entry.dtype, shape, error: isReadable ? undefined : entry.error, read };
+}
+
+const isOfOneTensor = (extension: string): boolean =>
+  EXPORT_FORMATS.some(({ extensions }) => extensions.includes(extension));
+
+export const wholeModel: Conversion = {
+  types: WRITE_FORMATS.map(({ name, extensions }) => ({
+    name,
+    extensions: extensions.filter((extension) => !isOfOneTensor(extension)),
+  })),
+  isWhole: true,
+  run: (job) =>
+    useInput(job, async (input, { path, name, output, type, options }) => {
+      const format = type.name as WriteFormat;
+      const written = WRITE_FORMATS.find((each) => each.name === format);
+      if (output !== "-") await refuseOverwriting(path, written?.pathsOf(output) ?? []);
+      const wanted = options.dtype as NumericDType | undefined;
+      if (wanted !== undefined) dtypeInfo(wanted);
+
+      const weights = await chooseWeights(input, name);
+      const total = weights.reduce((sum, { entry }) => sum + (byteCount(entry) ?? 0), 0);
+      let done = 0;
+      const pairs = weights.map((weight) => {
+        const { entry } = weight;
+        const dtype = name === undefined ? dtypeAfter(entry, wanted) : wanted;
+        const onRead = (): void => showProgress((done += byteCount(entry) ?? 0), total);
+        return [weight.name || UNNAMED, writableOf(input, entry, dtype, onRead)] as const;
+      });
+      try {
+        const target =
+          output === "-" ? new WritableStream<Uint8Array>({ write: writeRaw }) : output;
+        await writeTensors(target, pairs, { format });
+        return 0;
+      } catch (error) {
+        if (error instanceof Reported) return 1;
+        throw aboutOutput(output, error);
+      }
+    }),
+};
