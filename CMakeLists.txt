@@ -47,12 +47,14 @@ target_link_libraries(formats PUBLIC core serving format_protos)
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
   optimize_for_speed(${kernels})
-  # The codec, which has a size budget, uses none of these.
-  set_source_files_properties(src/kernels/moments.cc src/kernels/small_float.cc src/values/cast.cc
-    src/values/numbers.cc PROPERTIES COMPILE_OPTIONS -O3)
+  # No page with a size budget uses these.
+  set_source_files_properties(src/kernels/moments.cc src/values/number_text.cc
+    PROPERTIES COMPILE_OPTIONS -O3)
+  optimize_for_speed(src/values/numbers.cc)
   # These run once for each string or small tensor, so their shortest calls are worth inlining.
   set_source_files_properties(src/wire/fields.cc src/wire/output.cc src/tensor/layout.cc
-    src/tensor/decode_strings.cc src/tensor/encode_strings.cc src/tensor/plain.cc
+    src/tensor/decode_strings.cc src/tensor/encode_strings.cc src/tensor/packed_strings.cc src/values/cast.cc
+    src/tensor/plain.cc
     PROPERTIES COMPILE_OPTIONS -Os)
 
   add_project_library(bindings src/bindings/convert.cc src/bindings/host.cc)

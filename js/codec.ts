@@ -10,6 +10,7 @@ import type {
   Bytes,
   DataOf,
   DType,
+  DTypesOf,
   NumericArray,
   NumericDType,
   SliceLike,
@@ -108,10 +109,15 @@ function decodeRange(
 }
 
 /** Decodes a serialized TensorProto as TensorFlow's C++ reader does. */
+export function decode<A extends NumericArray>(
+  bytes: Bytes,
+  options: Omit<DecodeOptions<never>, "into"> & { into: A },
+): Tensor<DTypesOf<A>>;
 export function decode<D extends DType = DType>(
   bytes: Bytes,
   options?: DecodeOptions<D>,
-): Tensor<D> {
+): Tensor<D>;
+export function decode(bytes: Bytes, options?: DecodeOptions): Tensor {
   const checked = checkDecodeOptions(options);
   const input = checkBytes(bytes);
   const into = checkTarget(options, input);
@@ -119,7 +125,7 @@ export function decode<D extends DType = DType>(
   const mayBePlain =
     input.length <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined && !into;
   const plain = mayBePlain ? decodePlain(input, dtype) : undefined;
-  return (plain ?? decodeRange(input, 0, input.length, checked, into)) as Tensor<D>;
+  return plain ?? decodeRange(input, 0, input.length, checked, into);
 }
 
 /** Encodes a tensor as a TensorProto. */

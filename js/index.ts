@@ -13,6 +13,7 @@ export { fromNdarray, toNdarray } from "./interop/ndarray.js";
 export type { NdarrayFields } from "./interop/ndarray.js";
 export { fromTfjs, toTfjs } from "./interop/tfjs.js";
 export type { Tfjs, TfjsTensor } from "./interop/tfjs.js";
+export { concat, reshape, stack } from "./join.js";
 export {
   assemble,
   decodeSlice,

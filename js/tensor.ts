@@ -3,7 +3,14 @@ import { exactly } from "./cast.js";
 import { describe, TensorProtoError, unexpected } from "./runtime/errors.js";
 import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "./runtime/arrays.js";
 import { checkDType, checkOptions, checkShape } from "./runtime/check.js";
-import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./runtime/types.js";
+import type {
+  DType,
+  DTypesOf,
+  NumericArray,
+  ResourceHandle,
+  Tensor,
+  Variant,
+} from "./runtime/types.js";
 
 export { exactly };
 
@@ -29,6 +36,11 @@ export interface TensorOptions<D extends DType = DType> {
   /** By default that of the nesting. Any shape with as many elements will do. */
   shape?: readonly number[];
 }
+
+type PlainDType = `float${32 | 64}` | `${"int" | "uint"}${8 | 16 | 32 | 64}`;
+
+/** The dtype that a typed array has unless another is asked for. */
+type OwnDType<A> = A extends Uint8ClampedArray ? "uint8" : DTypesOf<A> & PlainDType;
 
 /** The plain dtype whose data is this kind of typed array. */
 function dtypeOfArray(name: string): DType {
@@ -147,22 +159,24 @@ function fromTypedArray(
  * Makes a tensor from a typed array, nested arrays, a scalar, strings or byte arrays. A value that
  * the dtype cannot hold throws. A typed array that needs no conversion is shared, not copied.
  */
+export function tensor<A extends NumericArray | Uint8ClampedArray>(
+  values: A,
+  options?: TensorOptions<never>,
+): Tensor<OwnDType<A>>;
 export function tensor<D extends DType = DType>(
   values: TensorValues,
-  options: TensorOptions<D> = {},
-): Tensor<D> {
+  options?: TensorOptions<D>,
+): Tensor<D>;
+export function tensor(values: TensorValues, options: TensorOptions = {}): Tensor {
   const given = checkOptions(options);
   let dtype = given.dtype === undefined ? undefined : checkDType(given.dtype);
   const shape = given.shape === undefined ? undefined : checkShape(given.shape);
   const arrayName = typedArrayName(values);
   if (arrayName !== undefined && dtype?.array !== null) {
-    return fromTypedArray(values as NumericArray, arrayName, dtype, shape) as Tensor<D>;
+    return fromTypedArray(values as NumericArray, arrayName, dtype, shape);
   }
   const { leaves, shape: nesting, rowType } = flatten(values, !dtype?.array);
   dtype ??= checkDType(rowType === undefined ? dtypeOfLeaf(leaves[0]) : dtypeOfArray(rowType));
   const source = dtype.array !== null ? widen(leaves, dtype) : { dtype: dtype.name, data: leaves };
-  return exactly(
-    { dtype: source.dtype, shape: shape ?? nesting, data: source.data },
-    dtype,
-  ) as Tensor<D>;
+  return exactly({ dtype: source.dtype, shape: shape ?? nesting, data: source.data }, dtype);
 }

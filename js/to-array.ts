@@ -1,10 +1,11 @@
 // Turns tensors into ordinary JavaScript values.
 import { cast, exactly } from "./cast.js";
-import { TensorProtoError } from "./runtime/errors.js";
+import { countOf } from "./runtime/arrays.js";
 import { checkDType } from "./runtime/check.js";
+import { HeapBudget, WORDS } from "./runtime/heap-budget.js";
 import type { Complex } from "./tensor.js";
 import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./runtime/types.js";
-import { unpackVariant } from "./variants.js";
+import { isKnown, RAGGED, spendOnSplits, unpackVariant } from "./variants.js";
 
 export type Nested<Element> = Element | Nested<Element>[];
 
@@ -23,9 +24,6 @@ export type ElementOf<D extends DType> = D extends "int64" | "uint64"
             ? unknown
             : number;
 
-/** Past this an engine runs out of heap, which ends the process. An array counts as eight. */
-const MAX_ITEMS = 2 ** 26;
-
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 function textOrBytes(bytes: Uint8Array): string | Uint8Array {
@@ -36,21 +34,36 @@ function textOrBytes(bytes: Uint8Array): string | Uint8Array {
   }
 }
 
+/** Decodes a string once for each run of it, since a fill may repeat a long one millions of times. */
+function stringReader(strings: Uint8Array[]): (position: number) => unknown {
+  let last: Uint8Array | undefined;
+  let text: unknown;
+  return (i) => {
+    if (strings[i] !== last) {
+      last = strings[i] as Uint8Array;
+      text = textOrBytes(last);
+    }
+    return text;
+  };
+}
+
+function groupRows(values: unknown[], splits: number[]): unknown[] {
+  return splits.slice(1).map((end, row) => values.slice(splits[row], end));
+}
+
+const nestInner = (tensor: Tensor): unknown => nest(exactly(tensor));
+
 function variantToArray(variant: Variant): unknown {
   const unpacked = unpackVariant(variant);
   switch (unpacked.kind) {
     case "list":
-      return unpacked.items.map((item) => item && toArray(item));
+      return unpacked.items.map((item) => item && nestInner(item));
     case "ragged":
-      return unpacked.rowSplits.reduceRight(
-        (values, splits) =>
-          splits.slice(1).map((end, row) => (values as unknown[]).slice(splits[row], end)),
-        toArray(unpacked.values),
-      );
+      return unpacked.rowSplits.reduceRight(groupRows, nestInner(unpacked.values) as unknown[]);
     case "optional":
-      return unpacked.components?.map(toArray) ?? null;
+      return unpacked.components?.map(nestInner) ?? null;
     case "tensor":
-      return toArray(unpacked.tensor);
+      return nestInner(unpacked.tensor);
     case "empty":
       return null;
     case "unknown":
@@ -67,7 +80,7 @@ function elementReader(tensor: Tensor): (position: number) => unknown {
     case "complex":
       return (i) => ({ re: (data as NumericArray)[2 * i], im: (data as NumericArray)[2 * i + 1] });
     case "string":
-      return (i) => textOrBytes(data[i] as Uint8Array);
+      return stringReader(data as Uint8Array[]);
     case "variant":
       return (i) => variantToArray(data[i] as Variant);
     default:
@@ -75,23 +88,31 @@ function elementReader(tensor: Tensor): (position: number) => unknown {
   }
 }
 
-/**
- * The elements as nested arrays, or as one value for a scalar. Strings that are UTF-8 become text
- * and others stay bytes. Lists and ragged tensors in variants become arrays too.
- */
-export function toArray<T extends Tensor>(tensor: T): Nested<ElementOf<T["dtype"]>> {
-  const checked = exactly(tensor);
-  const { shape } = checked;
+function wordsPerElement(dtype: DType): number {
+  const { kind, bits } = checkDType(dtype);
+  if (kind === "complex") return WORDS.object;
+  if (kind === "string") return WORDS.text;
+  return bits === 64 && kind !== "float" ? WORDS.bigint : WORDS.number;
+}
+
+/** Counts a checked tensor, and all that lie in its variants. */
+function measure({ dtype, shape, data }: Tensor, budget: HeapBudget, isNested: boolean): void {
   let arrays = 0;
-  let items = 1;
-  for (const size of shape) [arrays, items] = [arrays + items, items * size];
-  if (8 * arrays + items > MAX_ITEMS) {
-    throw new TensorProtoError(
-      "LIMIT_EXCEEDED",
-      `shape [${shape.join(", ")}] is too large for nested arrays: use its data, or a slice`,
-    );
+  for (let axis = 0; axis < shape.length; axis++) arrays += countOf(shape.slice(0, axis));
+  const words = WORDS.array * arrays + wordsPerElement(dtype) * countOf(shape);
+  budget.spend(words, () => (isNested ? "what its variants hold" : `shape [${shape.join(", ")}]`));
+  if (dtype !== "variant") return;
+  for (const variant of data) {
+    if (!isKnown(variant)) continue;
+    // Each split of a ragged tensor becomes an array.
+    if (variant.typeName === RAGGED) spendOnSplits(variant.tensors, WORDS.array, budget);
+    for (const nested of variant.tensors) measure(nested, budget, true);
   }
-  const read = elementReader(checked);
+}
+
+function nest(tensor: Tensor): unknown {
+  const { shape } = tensor;
+  const read = elementReader(tensor);
   let position = 0;
   const build = (axis: number): unknown => {
     const size = shape[axis];
@@ -100,5 +121,15 @@ export function toArray<T extends Tensor>(tensor: T): Nested<ElementOf<T["dtype"
     for (let i = 0; i < size; i++) row.push(build(axis + 1));
     return row;
   };
-  return build(0) as Nested<ElementOf<T["dtype"]>>;
+  return build(0);
+}
+
+/**
+ * The elements as nested arrays, or as one value for a scalar. Strings that are UTF-8 become text
+ * and others stay bytes. Lists and ragged tensors in variants become arrays too.
+ */
+export function toArray<T extends Tensor>(tensor: T): Nested<ElementOf<T["dtype"]>> {
+  const checked = exactly(tensor);
+  measure(checked, new HeapBudget(), false);
+  return nest(checked) as Nested<ElementOf<T["dtype"]>>;
 }

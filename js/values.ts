@@ -1,5 +1,12 @@
-import { unexpected } from "./runtime/errors.js";
-import { checkInteger, checkObject, checkOptions, checkTensorTypes } from "./runtime/check.js";
+import { countOf } from "./runtime/arrays.js";
+import { TensorProtoError, unexpected } from "./runtime/errors.js";
+import {
+  type Checked,
+  checkInteger,
+  checkObject,
+  checkOptions,
+  checkTensorTypes,
+} from "./runtime/check.js";
 import { analysis } from "./runtime/analysis-module.js";
 import type { Tensor } from "./runtime/types.js";
 
@@ -87,6 +94,19 @@ export function difference(a: Tensor, b: Tensor): Tensor<"float64"> {
   ) as Tensor<"float64">;
 }
 
+/** The text of more would be near the longest string that an engine makes. */
+const MAX_PRINTED_NUMBERS = 2 ** 24;
+const MAX_PRINTED_OTHERS = 2 ** 22;
+
+function checkPrintable({ dtype }: Checked, count: number): void {
+  const limit = dtype.array === null ? MAX_PRINTED_OTHERS : MAX_PRINTED_NUMBERS;
+  if (count <= limit) return;
+  throw new TensorProtoError(
+    "LIMIT_EXCEEDED",
+    `${count} elements are more than the limit of ${limit} for printing ${dtype.name}; take a slice`,
+  );
+}
+
 /** The dtype and shape, then the values as NumPy would lay them out. Safe to print in a terminal. */
 export function format(tensor: Tensor, options: FormatOptions = {}): string {
   const { threshold = 1000, edgeItems = 3, lineWidth = 80 } = checkOptions(options);
@@ -95,12 +115,17 @@ export function format(tensor: Tensor, options: FormatOptions = {}): string {
   const edges = checkInteger(edgeItems, "edgeItems", 1, 2 ** 30);
   const width = checkInteger(lineWidth, "lineWidth", 1, 2 ** 30);
   const checked = checkTensorTypes(tensor);
+  const count = countOf(checked.shape);
+  // Past the threshold, no more are printed than it allows or than the last axis has at its edges.
+  const atEdges = countOf(checked.shape.map((size) => Math.min(size, 2 * edges)));
+  checkPrintable(checked, count <= most ? count : Math.min(atEdges, Math.max(most, 2 * edges)));
   return analysis.call((wasm, host) => wasm.format(host.hold(checked), most, edges, width));
 }
 
 /** Each element as `format` prints it, in row-major order. Numbers are exact in their dtype. */
 export function formatElements(tensor: Tensor): string[] {
   const checked = checkTensorTypes(tensor);
+  checkPrintable(checked, countOf(checked.shape));
   const lines = analysis.call((wasm, host) => wasm.formatElements(host.hold(checked)));
   return lines.split("\n").slice(0, -1);
 }

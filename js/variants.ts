@@ -2,6 +2,7 @@
 import { TensorProtoError } from "./runtime/errors.js";
 import { checkBytes, checkList, checkObject } from "./runtime/check.js";
 import { basics } from "./runtime/basics-module.js";
+import { HeapBudget, WORDS } from "./runtime/heap-budget.js";
 import type { PartialShape, StatedDType, Tensor, Variant } from "./runtime/types.js";
 
 export interface UnpackedList {
@@ -32,6 +33,8 @@ export type UnpackedVariant =
   | { kind: "empty" }
   | { kind: "unknown" };
 
+export const RAGGED = "RaggedTensorVariant";
+
 function malformed(expected: string): never {
   throw new TensorProtoError("MALFORMED", `expected ${expected}, found a variant without`);
 }
@@ -40,16 +43,22 @@ function unpackList(metadata: Uint8Array, tensors: Tensor[]): UnpackedList {
   const { unset, ...list } = basics.call((wasm, host) =>
     wasm.listMetadata(host.hold(metadata), metadata.length, tensors.length),
   );
-  let skipped = 0;
-  const items = Array.from({ length: tensors.length + unset.length }, (_, slot) => {
-    if (unset[skipped] !== slot) return tensors[slot - skipped] as Tensor;
-    skipped++;
-    return null;
-  });
+  const unsetSlots = new Set(unset);
+  let next = 0;
+  const items = Array.from({ length: tensors.length + unset.length }, (_, slot) =>
+    unsetSlots.has(slot) ? null : (tensors[next++] as Tensor),
+  );
   return { kind: "list", ...list, items };
 }
 
+/** `tensors` are those of a ragged tensor: its splits, and then its values. */
+export function spendOnSplits(tensors: Tensor[], wordsEach: number, budget: HeapBudget): void {
+  for (const { data } of tensors.slice(0, -1))
+    budget.spend(wordsEach * (data?.length ?? 0), () => "a ragged tensor");
+}
+
 function unpackRagged(tensors: Tensor[]): UnpackedRagged {
+  spendOnSplits(tensors, WORDS.bigint, new HeapBudget());
   const values = tensors.at(-1) ?? malformed("a ragged tensor's values");
   const rowSplits = tensors.slice(0, -1).map(({ dtype, shape, data }, level) => {
     if ((dtype !== "int32" && dtype !== "int64") || shape.length !== 1)
@@ -69,31 +78,36 @@ function unpackRagged(tensors: Tensor[]): UnpackedRagged {
   return { kind: "ragged", rowSplits, values };
 }
 
+function unpackOptional(metadata: Uint8Array, tensors: Tensor[]): UnpackedVariant {
+  if (metadata.length !== 1) malformed("one byte of metadata in an optional");
+  return { kind: "optional", components: metadata[0] ? tensors : null };
+}
+
+type Unpack = (metadata: Uint8Array, tensors: Tensor[]) => UnpackedVariant;
+
+const UNPACKERS = /* @__PURE__ */ new Map<unknown, Unpack>([
+  ["tensorflow::TensorList", unpackList],
+  [RAGGED, (_, tensors) => unpackRagged(tensors)],
+  ["tensorflow::data::Optional", unpackOptional],
+  [
+    "tensorflow::Tensor",
+    (_, [tensor]) => ({ kind: "tensor", tensor: tensor ?? malformed("a tensor") }),
+  ],
+]);
+
+export const isKnown = ({ typeName }: Variant): boolean => UNPACKERS.has(typeName);
+
 /** Reads one element of a variant tensor: a TensorList, ragged tensor, optional or plain tensor. */
 export function unpackVariant(variant: Variant): UnpackedVariant {
-  const { typeName, ...parts } = checkObject(
-    variant,
-    "a variant as { typeName, metadata, tensors }",
-  );
+  const parts = checkObject(variant, "a variant as { typeName, metadata, tensors }");
   const metadata = checkBytes(parts.metadata, "metadata");
   const tensors = checkList(
     parts.tensors,
     "tensors",
     (item) => checkObject(item, "a tensor") as Tensor,
   );
-  switch (typeName) {
-    case "tensorflow::TensorList":
-      return unpackList(metadata, tensors);
-    case "RaggedTensorVariant":
-      return unpackRagged(tensors);
-    case "tensorflow::data::Optional":
-      if (metadata.length !== 1) malformed("one byte of metadata in an optional");
-      return { kind: "optional", components: metadata[0] ? tensors : null };
-    case "tensorflow::Tensor":
-      return { kind: "tensor", tensor: tensors[0] ?? malformed("a tensor") };
-    default:
-      return {
-        kind: typeName === "" && metadata.length + tensors.length === 0 ? "empty" : "unknown",
-      };
-  }
+  const unpack = UNPACKERS.get(parts.typeName);
+  if (unpack) return unpack(metadata, tensors);
+  const isEmpty = parts.typeName === "" && metadata.length + tensors.length === 0;
+  return { kind: isEmpty ? "empty" : "unknown" };
 }

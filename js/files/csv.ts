@@ -1,49 +1,75 @@
-import { TensorProtoError, unexpected } from "../errors.js";
-import { checkString, checkTensorTypes } from "../runtime/check.js";
-import { basics } from "../runtime/basics-module.js";
-import type { NumericArray, Tensor } from "../types.js";
-import { formatElements } from "../values.js";
+import { exactly } from "../cast.js";
+import { analysis } from "../runtime/analysis-module.js";
+import { checkDType, checkTensorTypes } from "../runtime/check.js";
+import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import type { DType, NumericArray, Tensor } from "../runtime/types.js";
 
 const MAX_CELLS = 2 ** 25;
 /** Just under the longest string that V8 makes. */
 const MAX_LENGTH = 500 << 20;
 const CELLS_AT_ONCE = 1 << 16;
 
-/** The spellings that JavaScript, Python, NumPy and pandas all read. */
-const NON_FINITE: Record<string, string> = { nan: "NaN", inf: "Infinity", "-inf": "-Infinity" };
 /** What makes a spreadsheet evaluate a cell, quoted or not. */
 const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-function escapeByte(byte: number): string {
-  const isPlain = byte >= 0x20 && byte < 0x7f && byte !== 0x5c;
-  return isPlain ? String.fromCharCode(byte) : `\\x${byte.toString(16).padStart(2, "0")}`;
+const BACKSLASH = 0x5c;
+const LETTER_X = 0x78;
+const HEX_DIGITS = "0123456789abcdef";
+
+const isPlain = (byte: number): boolean => byte >= 0x20 && byte < 0x7f && byte !== BACKSLASH;
+
+/** Writes each byte that is not printable ASCII as `\xNN`. */
+function escapeBytes(bytes: Uint8Array): string {
+  let length = 0;
+  for (let i = 0; i < bytes.length; i++) length += isPlain(bytes[i] as number) ? 1 : 4;
+  checkLimit(length, MAX_LENGTH, "characters");
+  const escaped = new Uint8Array(length);
+  for (let i = 0, at = 0; i < bytes.length; i++) {
+    const byte = bytes[i] as number;
+    if (isPlain(byte)) {
+      escaped[at++] = byte;
+    } else {
+      escaped[at++] = BACKSLASH;
+      escaped[at++] = LETTER_X;
+      escaped[at++] = HEX_DIGITS.charCodeAt(byte >> 4);
+      escaped[at++] = HEX_DIGITS.charCodeAt(byte & 15);
+    }
+  }
+  return utf8.decode(escaped);
 }
 
 function textOf(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    return Array.from(bytes, escapeByte).join("");
+    return escapeBytes(bytes);
   }
 }
 
-function textCell(element: unknown): string {
-  const text = textOf(checkString(element));
-  return `"${FORMULA.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
+function* textCells(strings: Uint8Array[], columns: number): Generator<string> {
+  // A fill can repeat one long string millions of times, so their sum is checked first.
+  checkLimit(
+    strings.reduce((sum, { length }) => sum + length, 0),
+    MAX_LENGTH,
+    "bytes",
+  );
+  for (const [index, bytes] of strings.entries()) {
+    const text = textOf(bytes);
+    const end = (index + 1) % columns === 0 ? "\n" : ",";
+    yield `"${FORMULA.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"${end}`;
+  }
 }
 
-function* cells({ dtype, data }: Tensor): Generator<string[]> {
-  const partDType = dtype === "complex64" ? "float32" : dtype === "complex128" ? "float64" : dtype;
+/** The parts of a complex number count as two real ones. */
+function* numberCells(dtype: DType, data: NumericArray, columns: number): Generator<string> {
+  const { kind, bits } = checkDType(dtype);
+  const real = kind === "complex" ? `float${bits / 2}` : dtype;
   for (let at = 0; at < data.length; at += CELLS_AT_ONCE) {
-    if (dtype === "string") {
-      yield data.slice(at, at + CELLS_AT_ONCE).map(textCell);
-    } else {
-      const part = (data as NumericArray).subarray(at, at + CELLS_AT_ONCE);
-      const flat = { dtype: partDType, shape: [part.length], data: part } as Tensor;
-      yield formatElements(flat).map((number) => NON_FINITE[number] ?? number);
-    }
+    const part = data.subarray(at, at + CELLS_AT_ONCE);
+    const flat = checkTensorTypes({ dtype: real, shape: [part.length], data: part });
+    yield analysis.call((wasm, host) => wasm.formatCsv(host.hold(flat), columns, at % columns));
   }
 }
 
@@ -61,22 +87,22 @@ function checkLimit(found: number, limit: number, unit: string): void {
  * spreadsheet would take for a formula gets a leading apostrophe.
  */
 export function toCsv(tensor: Tensor): string {
-  const checked = checkTensorTypes(tensor);
-  const { dtype, shape, data } = checked;
-  if (dtype.kind === "variant" || dtype.kind === "resource") {
-    unexpected("numbers or strings for a CSV", dtype.name, "UNSUPPORTED");
+  const { dtype, shape, data } = exactly(tensor);
+  const { kind } = checkDType(dtype);
+  if (kind === "variant" || kind === "resource") {
+    unexpected("numbers or strings for a CSV", dtype, "UNSUPPORTED");
   }
   checkLimit(data.length, MAX_CELLS, "cells");
-  basics.call((wasm, host) => wasm.validate(host.hold(checked)));
 
-  const columns = (shape.length < 2 ? 1 : (shape.at(-1) ?? 1)) * (dtype.kind === "complex" ? 2 : 1);
+  const columns = (shape.length < 2 ? 1 : (shape.at(-1) ?? 1)) * (kind === "complex" ? 2 : 1);
+  const pieces =
+    dtype === "string"
+      ? textCells(data, columns)
+      : numberCells(dtype, data as NumericArray, columns);
   let csv = "";
-  let written = 0;
-  for (const batch of cells(tensor)) {
-    const ended = batch.map((cell) => cell + (++written % columns === 0 ? "\n" : ","));
-    const length = ended.reduce((sum, cell) => sum + cell.length, csv.length);
-    checkLimit(length, MAX_LENGTH, "characters");
-    csv += ended.join("");
+  for (const piece of pieces) {
+    checkLimit(csv.length + piece.length, MAX_LENGTH, "characters");
+    csv += piece;
   }
   return csv;
 }

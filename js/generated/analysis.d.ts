@@ -13,12 +13,14 @@ export interface Bindings {
   intersectSlices(first: import("../runtime/check.js").CheckedSlice, second: import("../runtime/check.js").CheckedSlice): import("../runtime/types.js").Slice | null;
   slice(tensor: Handle, slice: import("../runtime/check.js").CheckedSlice): Handle;
   assemble(shape: number[], sliceValues: import("../runtime/check.js").CheckedSlice[], tensorValues: import("../runtime/check.js").Checked[]): Handle;
+  concat(tensors: import("../runtime/check.js").Checked[], axis: number): Handle;
   stats(value: Handle, bins: number): import("../values.js").Stats;
   equals(first: Handle, second: Handle, rtol: number, atol: number): boolean;
   compare(first: Handle, second: Handle, rtol: number, atol: number): import("../values.js").Comparison;
   difference(first: Handle, second: Handle): Handle;
   format(value: Handle, threshold: number, edgeItems: number, lineWidth: number): string;
   formatElements(value: Handle): string;
+  formatCsv(value: Handle, columns: number, firstColumn: number): string;
   gather(value: Handle, shape: number[], strides: number[], offset: number): Handle;
   convertImage(value: Handle, channels: number, dtype: number, black: number, white: number): Handle;
 }

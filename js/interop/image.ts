@@ -33,6 +33,11 @@ export interface RgbaImage {
   data: Uint8ClampedArray<ArrayBuffer>;
 }
 
+/** In a program that has the DOM's types, an `ImageData`. */
+type CanvasImage = typeof globalThis extends { ImageData: { prototype: infer T } }
+  ? RgbaImage & T
+  : RgbaImage;
+
 function convert(image: Tensor, channels: number, dtype: DType, [black, white] = [0, 0]): Tensor {
   const checked = checkTensorTypes(image);
   const { number } = checkDType(dtype);
@@ -87,7 +92,7 @@ export function fromImage(image: Pixels, options: { channels?: number } = {}): T
 export function toImage(
   image: Tensor,
   options: { range?: readonly [number, number] } = {},
-): RgbaImage {
+): CanvasImage {
   const { range } = checkOptions(options);
   const levels = range === undefined ? undefined : checkList(range, "range", Number);
   if (
@@ -106,5 +111,5 @@ export function toImage(
   const data = new Uint8ClampedArray(rgba.data.buffer as ArrayBuffer);
   return "ImageData" in globalThis && data.length > 0
     ? new ImageData(data, width, height)
-    : { width, height, data };
+    : ({ width, height, data } as CanvasImage);
 }

@@ -1,6 +1,7 @@
 // TensorFlow.js, which is passed in rather than imported.
 import { cast, exactly } from "../cast.js";
 import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import { ARRAY_TYPES } from "../runtime/arrays.js";
 import { checkDType, checkObject } from "../runtime/check.js";
 import type { Tensor } from "../runtime/types.js";
 
@@ -20,11 +21,11 @@ export interface Tfjs<T extends TfjsTensor = TfjsTensor> {
     shape: number[],
     dtype: never,
   ): T;
-  complex(real: T, imaginary: T): T;
+  complex(real: never, imaginary: never): unknown;
   engine(): { readSync(dataId: object): unknown };
 }
 
-function readStrings(source: TfjsTensor, tf: Tfjs | undefined): unknown[] {
+function readStrings(source: TfjsTensor, tf: Pick<Tfjs, "engine"> | undefined): unknown[] {
   if (tf)
     return (tf.engine().readSync(source.dataId) as Uint8Array[]).map(
       (bytes) => new Uint8Array(bytes),
@@ -39,13 +40,18 @@ function readStrings(source: TfjsTensor, tf: Tfjs | undefined): unknown[] {
 }
 
 /** Copies a TensorFlow.js tensor, which stays alive. Strings that are not UTF-8 need `tf`. */
-export function fromTfjs(source: TfjsTensor, tf?: Tfjs): Tensor {
+export function fromTfjs(source: TfjsTensor, tf?: Pick<Tfjs, "engine">): Tensor {
   const { dtype, shape, dataSync, isDisposed } = checkObject(source, "a TensorFlow.js tensor");
   if (typeof dataSync !== "function" || isDisposed)
     unexpected("a TensorFlow.js tensor that is not disposed", source);
-  const data =
-    dtype === "string" ? readStrings(source, tf) : (source.dataSync() as Float32Array).slice();
-  return exactly({ dtype, shape, data });
+  if (dtype === "string") return exactly({ dtype, shape, data: readStrings(source, tf) });
+  // The CPU backend's cast may keep the old array, so the values are copied to the dtype's own kind.
+  const Type = ARRAY_TYPES[checkDType(dtype).type] ?? unexpected("a numeric dtype", dtype);
+  return exactly({
+    dtype,
+    shape,
+    data: new (Type as Float32ArrayConstructor)(source.dataSync() as Float32Array),
+  });
 }
 
 const TFJS_DTYPES = {
@@ -92,7 +98,7 @@ export function toTfjs<T extends TfjsTensor>(source: Tensor, tf: Tfjs<T>): T {
       "float32" as never,
     ),
   ) as [T, T];
-  const joined = tf.complex(real, imaginary);
+  const joined = tf.complex(real as never, imaginary as never) as T;
   real.dispose();
   imaginary.dispose();
   return joined;

@@ -28,11 +28,21 @@ interface ArraysByName {
 
 export type NumericArray = ArraysByName[keyof ArraysByName];
 
+/**
+ * A `Uint8Array` that says nothing of its kind of buffer. Any can be given for it, and it can be given
+ * to `Blob` or `fetch`, which do not take one that may be shared.
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any, @typescript-eslint/no-empty-object-type
+export interface StringBytes extends Uint8Array<any> {}
+
+/** The dtypes whose `data` is this kind of array. */
+export type DTypesOf<A> = { [D in NumericDType]: A extends DataOf<D> ? D : never }[NumericDType];
+
 /** The type of `data` for a dtype. */
 export type DataOf<D extends DType> = D extends NumericDType
   ? ArraysByName[(typeof DTYPES)[D]["array"]]
   : D extends "string"
-    ? Uint8Array[]
+    ? StringBytes[]
     : D extends "variant"
       ? Variant[]
       : ResourceHandle[];

@@ -3,7 +3,6 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/message_lite.h>
 #include <google/protobuf/parse_context.h>
-#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/stubs/logging.h>
 
 namespace tensorproto::protobuf_internals {
@@ -25,10 +24,6 @@ std::string SerializeDeterministically(const protobuf::MessageLite& message) {
                                            /*deterministic=*/true);
   message._InternalSerialize(target, &stream);
   return bytes;
-}
-
-bool IsUtf8(std::string_view bytes) {
-  return protobuf::internal::IsStructurallyValidUTF8(bytes.data(), static_cast<int>(bytes.size()));
 }
 
 }  // namespace tensorproto::protobuf_internals

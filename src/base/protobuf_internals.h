@@ -17,7 +17,4 @@ bool Merge(std::string_view bytes, int depth_left, google::protobuf::MessageLite
 // SerializeAsString, with map entries in the order of their keys.
 std::string SerializeDeterministically(const google::protobuf::MessageLite& message);
 
-// The test that the generated parsers apply to a `string` field.
-bool IsUtf8(std::string_view bytes);
-
 }  // namespace tensorproto::protobuf_internals

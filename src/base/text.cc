@@ -4,21 +4,33 @@
 #include <bit>
 
 #include "base/limits.h"
-#include "base/protobuf_internals.h"
 
 namespace tensorproto {
 namespace {
 
+// Reads the character that `bytes` starts with, and returns its length, or 0 if it is not UTF-8.
+// protobuf's own check is private, and its tables would add a kilobyte to each module.
+size_t ReadCharacter(std::string_view bytes, uint32_t* code) {
+  const auto lead = static_cast<uint8_t>(bytes[0]);
+  const auto length = static_cast<size_t>(std::countl_one(lead));
+  *code = lead & (0x7fU >> length);
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > bytes.size()) return 0;
+  for (size_t i = 1; i < length; ++i) {
+    if ((bytes[i] & 0xc0) != 0x80) return 0;
+    *code = *code << 6 | (bytes[i] & 0x3f);
+  }
+  constexpr std::array<uint32_t, 5> kSmallestOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  const bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
+  return *code >= kSmallestOfLength[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
 // The length of the printable character that `bytes` starts with, or 0.
 size_t PrintableLength(std::string_view bytes) {
-  const auto lead = static_cast<uint8_t>(bytes[0]);
-  if (lead < 0x80) return lead >= ' ' && lead != 0x7f ? 1 : 0;
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (length > bytes.size() || !IsUtf8(bytes.substr(0, length))) return 0;
-  uint32_t code = lead & (0x7fU >> length);
-  for (size_t i = 1; i < length; ++i) code = code << 6 | (bytes[i] & 0x3f);
+  uint32_t code = 0;
+  const size_t length = ReadCharacter(bytes, &code);
   // These are the characters that escapeControls escapes in JavaScript.
-  const bool control = code < 0xa0;
+  const bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
   const bool reorders_text = code == 0x061c || code == 0x200e || code == 0x200f ||
                              (code >= 0x2028 && code <= 0x202e) ||
                              (code >= 0x2066 && code <= 0x2069);
@@ -107,6 +119,13 @@ bool ParseInteger(std::string_view text, int64_t* number) {
   return !text.empty();
 }
 
-bool IsUtf8(std::string_view bytes) { return protobuf_internals::IsUtf8(bytes); }
+bool IsUtf8(std::string_view bytes) {
+  uint32_t unused = 0;
+  for (size_t at = 0, length = 0; at < bytes.size(); at += length) {
+    length = static_cast<uint8_t>(bytes[at]) < 0x80 ? 1 : ReadCharacter(bytes.substr(at), &unused);
+    if (length == 0) return false;
+  }
+  return true;
+}
 
 }  // namespace tensorproto

@@ -39,8 +39,9 @@ void ResourceFromJs(const val& value, Resource* resource) {
   resource->hash_code = Get(value, "hashCode").as<uint64_t>();
   resource->maybe_type_name = TextOf(Get(value, "maybeTypeName"));
   const val parts = Get(value, "dtypesAndShapes");
-  for (size_t i = 0; i < LengthOf(parts); ++i) {
-    Resource::Part& part = resource->parts.emplace_back();
+  resource->parts = std::vector<Resource::Part>(LengthOf(parts));
+  for (size_t i = 0; i < resource->parts.size(); ++i) {
+    Resource::Part& part = resource->parts[i];
     part.dtype = static_cast<int32_t>(IntegerOf(Get(At(parts, i), "dtype")));
     part.shape = PartialShapeFromJs(Get(At(parts, i), "shape"));
   }
@@ -70,23 +71,29 @@ Handle MakeTensor(const Tensor& tensor) {
                           tensor.count);
 }
 
+Status VariantFromJs(const val& object, Variant* variant) {
+  variant->type_name = TextOf(Get(object, "typeName"));
+  variant->metadata = HandleOf(Get(object, "metadata"));
+  variant->metadata_size = LengthOf(Get(object, "metadata"));
+  const val tensors = Get(object, "tensors");
+  variant->tensors = std::vector<Tensor>(LengthOf(tensors));
+  for (size_t i = 0; i < variant->tensors.size(); ++i) {
+    TP_TRY(TensorFromJs(HandleOf(At(tensors, i)), &variant->tensors[i]));
+  }
+  return {};
+}
+
+// Each vector is made at its full size, since the code that grows one would add to every module.
 [[gnu::noinline]] Status ObjectsFromJs(Tensor* tensor) {
   const val objects = ValueOf(tensor->data);
-  for (size_t i = 0; i < tensor->count; ++i) {
-    const val object = At(objects, i);
-    if (object.isUndefined()) break;  // The empty elements at the end are left out.
-    if (tensor->dtype->kind == Kind::kResource) {
-      ResourceFromJs(object, &tensor->resources.emplace_back());
-      continue;
-    }
-    Variant& variant = tensor->variants.emplace_back();
-    variant.type_name = TextOf(Get(object, "typeName"));
-    variant.metadata = HandleOf(Get(object, "metadata"));
-    variant.metadata_size = IntegerOf(Get(Get(object, "metadata"), "length"));
-    const val tensors = Get(object, "tensors");
-    for (size_t j = 0; j < LengthOf(tensors); ++j) {
-      TP_TRY(TensorFromJs(HandleOf(At(tensors, j)), &variant.tensors.emplace_back()));
-    }
+  size_t stored = 0;  // The empty elements at the end are left out.
+  while (!At(objects, stored).isUndefined()) ++stored;
+  if (tensor->dtype->kind == Kind::kResource) {
+    tensor->resources = std::vector<Resource>(stored);
+    for (size_t i = 0; i < stored; ++i) ResourceFromJs(At(objects, i), &tensor->resources[i]);
+  } else {
+    tensor->variants = std::vector<Variant>(stored);
+    for (size_t i = 0; i < stored; ++i) TP_TRY(VariantFromJs(At(objects, i), &tensor->variants[i]));
   }
   return {};
 }

@@ -91,6 +91,15 @@ Handle Join(Js<"number[]"> shape, Js<"CheckedSlice[]"> slice_values,
   return TensorToJs(Assemble(ShapeFromJs(shape), slices, parts, &result), result);
 }
 
+Handle JoinAlong(Js<"Checked[]"> tensors, int axis) {
+  std::vector<Tensor> parts(LengthOf(tensors));
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (!Succeeded(TensorFromJs(HandleOf(At(tensors, i)), &parts[i]))) return kNoHandle;
+  }
+  Tensor result;
+  return TensorToJs(Concatenate(parts, axis, &result), result);
+}
+
 // @typescript
 EMSCRIPTEN_BINDINGS(slices) {
   emscripten::function("decodeSlice", &Decode);
@@ -101,6 +110,7 @@ EMSCRIPTEN_BINDINGS(slices) {
   emscripten::function("intersectSlices", &Overlap);
   emscripten::function("slice", &CutOut);
   emscripten::function("assemble", &Join);
+  emscripten::function("concat", &JoinAlong);
 }
 
 }  // namespace

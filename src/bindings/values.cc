@@ -6,6 +6,7 @@
 #include "values/compare.h"
 #include "values/gather.h"
 #include "values/image.h"
+#include "values/number_text.h"
 #include "values/print.h"
 #include "values/stats.h"
 
@@ -73,9 +74,16 @@ Js<"string"> Print(Handle value, double threshold, int edge_items, int line_widt
 Js<"string"> PrintElements(Handle value) {
   Tensor tensor;
   if (!Load(value, &tensor)) return {};
+  if (tensor.dtype->is_numeric()) return Text(NumberLines(tensor));
   std::string lines;
   for (uint64_t i = 0; i < tensor.count; ++i) lines += PrintElement(tensor, i) + '\n';
   return Text(lines);
+}
+
+Js<"string"> PrintCsv(Handle value, double columns, double first_column) {
+  Tensor tensor;
+  if (!Load(value, &tensor)) return {};
+  return Text(CsvCells(tensor, Size(columns), Size(first_column)));
 }
 
 Handle GatherView(Handle value, Js<"number[]"> shape, Js<"number[]"> strides, double offset) {
@@ -102,6 +110,7 @@ EMSCRIPTEN_BINDINGS(values) {
   emscripten::function("difference", &DifferenceOf);
   emscripten::function("format", &Print);
   emscripten::function("formatElements", &PrintElements);
+  emscripten::function("formatCsv", &PrintCsv);
   emscripten::function("gather", &GatherView);
   emscripten::function("convertImage", &ImageOf);
 }

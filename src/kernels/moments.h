@@ -33,6 +33,6 @@ void AddSpread(const double* values, size_t count, Spread* total);
 
 // The values must lie within the edges, which are evenly spaced. `scale` keeps their span finite.
 void AddToBins(const double* values, size_t count, std::span<const double> edges, double scale,
-               double* counts);
+               uint64_t* counts);
 
 }  // namespace tensorproto

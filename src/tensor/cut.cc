@@ -1,60 +1,14 @@
 #include "tensor/cut.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "base/limits.h"
+#include "tensor/cover.h"
 #include "tensor/runs.h"
 #include "wire/output.h"
 
 namespace tensorproto {
-namespace {
-
-// The functions below take boxes: slices with every length spelled out.
-
-// The number of elements that two boxes share.
-uint64_t SharedVolume(const Slice& a, const Slice& b) {
-  uint64_t volume = 1;
-  for (size_t axis = 0; axis < a.size() && volume != 0; ++axis) {
-    volume *= std::max<int64_t>(
-        0, std::min(a[axis].end(), b[axis].end()) - std::max(a[axis].start, b[axis].start));
-  }
-  return volume;
-}
-
-// The number of elements of `box` that lie in one of the disjoint `parts`.
-uint64_t Covered(const Slice& box, const std::vector<Slice>& parts) {
-  uint64_t covered = 0;
-  for (const Slice& part : parts) covered += SharedVolume(box, part);
-  return covered;
-}
-
-// Halves `box` down to its first uncovered element, then grows that for as long as it stays bare.
-Slice FindGap(Slice box, const Shape& shape, const std::vector<Slice>& parts) {
-  for (Extent& extent : box) {
-    while (extent.length > 1) {
-      const Extent both = extent;
-      extent.length /= 2;
-      if (Covered(box, parts) == SharedVolume(box, box))
-        extent = {extent.end(), both.end() - extent.end()};
-    }
-  }
-  for (size_t axis = box.size(); axis-- > 0;) {
-    Extent& extent = box[axis];
-    extent.length = shape[axis] - extent.start;
-    for (const Slice& part : parts) {
-      if (SharedVolume(box, part) != 0) extent.length = part[axis].start - extent.start;
-    }
-  }
-  return box;
-}
-
-Slice BoxOf(Slice slice, const Shape& shape) {
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (slice[axis].is_whole()) slice[axis].length = shape[axis];
-  }
-  return slice;
-}
-
-}  // namespace
 
 Status Cut(const Tensor& tensor, const Slice& slice, Tensor* result) {
   result->dtype = tensor.dtype;
@@ -66,28 +20,6 @@ Status Cut(const Tensor& tensor, const Slice& slice, Tensor* result) {
   Runs runs(tensor.shape, slice);
   for (Range run; runs.Next(&run);) out.Append(reader, {run.offset * width, run.size * width});
   return out.Finish(&result->data);
-}
-
-Status CheckCover(const Shape& shape, std::vector<Slice> slices) {
-  uint64_t count = 0;
-  TP_TRY(CountElements(shape, &count));
-  for (size_t i = 0; i < slices.size(); ++i) {
-    Shape unused;
-    TP_TRY(SliceShape(slices[i], shape, &unused));
-    slices[i] = BoxOf(slices[i], shape);
-    for (size_t j = 0; j < i; ++j) {
-      if (SharedVolume(slices[j], slices[i]) == 0) continue;
-      return Fail(Code::kInvalidSlice, "parts {} (\"{}\") and {} (\"{}\") overlap in \"{}\"",
-                  {j, FormatSlice(slices[j]), i, FormatSlice(slices[i]),
-                   FormatSlice(Intersect(slices[j], slices[i]).value_or(Slice()))});
-    }
-  }
-  const Slice whole = BoxOf(Slice(shape.size()), shape);
-  const uint64_t missing = count - Covered(whole, slices);
-  if (missing == 0) return {};
-  return Fail(
-      Code::kInvalidSlice, "the parts leave a gap at \"{}\": {} of shape {} missing in all",
-      {FormatSlice(FindGap(whole, shape, slices)), Plural(missing, "element"), ShapeText(shape)});
 }
 
 Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
@@ -115,6 +47,39 @@ Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
     }
   }
   return {};
+}
+
+Status Concatenate(const std::vector<Tensor>& parts, size_t axis, Tensor* result) {
+  *result = {.dtype = parts[0].dtype, .shape = parts[0].shape};
+  Shape& shape = result->shape;
+  int64_t length = 0;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].shape.size() == shape.size()) shape[axis] = parts[i].shape[axis];
+    if (parts[i].shape != shape) {
+      return Fail(Code::kSizeMismatch, "tensor {}: expected shape {} but for axis {}, found {}",
+                  {i, ShapeText(parts[0].shape), axis, ShapeText(parts[i].shape)});
+    }
+    length = std::min(length + shape[axis], kMaxSafeInteger + 1);
+  }
+  shape[axis] = length;
+  TP_TRY(CountElements(shape, &result->count));
+  uint64_t rows = result->count == 0 ? 0 : 1;
+  for (size_t outer = 0; outer < axis; ++outer) rows *= shape[outer];
+
+  // Each part keeps its window from one row to the next, unless there are too many for the heap.
+  constexpr size_t kMaxReaders = 512;
+  std::vector<std::optional<Reader>> readers(std::min(parts.size(), kMaxReaders));
+  Output out(result->dtype->array, result->byte_size());
+  for (uint64_t row = 0; row < rows && !out.failed(); ++row) {
+    for (size_t i = 0; i < parts.size(); ++i) {
+      std::optional<Reader>& reader = readers[i % kMaxReaders];
+      if (!reader || reader->array() != parts[i].data)
+        reader.emplace(parts[i].data, parts[i].byte_size());
+      const uint64_t row_bytes = reader->size() / rows;
+      out.Append(*reader, {row * row_bytes, row_bytes});
+    }
+  }
+  return out.Finish(&result->data);
 }
 
 }  // namespace tensorproto

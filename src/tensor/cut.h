@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "tensor/cover.h"
 #include "tensor/slice.h"
 #include "tensor/tensor.h"
 
@@ -10,11 +11,11 @@ namespace tensorproto {
 
 Status Cut(const Tensor& tensor, const Slice& slice, Tensor* result);
 
-// Checks that the slices cover a tensor of `shape` exactly once, and names a gap or an overlap.
-Status CheckCover(const Shape& shape, std::vector<Slice> slices);
-
 // `parts[i]` holds the elements of `slices[i]`. All must have one dtype.
 Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
                 const std::vector<Tensor>& parts, Tensor* result);
+
+// Joins parts along an axis that the first one has. All must have one dtype.
+Status Concatenate(const std::vector<Tensor>& parts, size_t axis, Tensor* result);
 
 }  // namespace tensorproto

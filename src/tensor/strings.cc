@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "wire/reader.h"
+#include "kernels/same_bytes.h"
 
 namespace tensorproto {
 
@@ -36,11 +36,14 @@ bool SameString(Handle a, uint64_t a_index, Handle b, uint64_t b_index) {
 }
 
 [[gnu::noinline]] bool SameBytes(Handle a, Handle b, uint64_t size) {
-  Reader left(a, size);
-  Reader right(b, size);
-  for (uint64_t at = 0; at < size; at += Reader::kWindow) {
-    const auto step = static_cast<size_t>(std::min<uint64_t>(Reader::kWindow, size - at));
-    if (std::memcmp(left.Peek(at, step), right.Peek(at, step), step) != 0) return false;
+  constexpr size_t kWindow = 16384;
+  alignas(16) std::array<uint8_t, kWindow> left;
+  alignas(16) std::array<uint8_t, kWindow> right;
+  for (uint64_t at = 0; at < size; at += kWindow) {
+    const auto step = static_cast<size_t>(std::min<uint64_t>(kWindow, size - at));
+    host::Read(a, {at, step}, left.data());
+    host::Read(b, {at, step}, right.data());
+    if (!AreSame(left.data(), right.data(), step)) return false;
   }
   return true;
 }

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "base/limits.h"
+#include "kernels/direct_cast.h"
 #include "kernels/integers.h"
+#include "tensorflow/types.pb.h"
 #include "values/numbers.h"
 #include "wire/output.h"
 
@@ -88,6 +90,28 @@ size_t CastThroughDoubles(const DType& from, const DType& to, Overflow overflow,
   return first_bad;
 }
 
+DirectCast FindDirectCast(const DType& from, const DType& to) {
+  if (to.number == tensorflow::DT_FLOAT) {
+    if (from.number == tensorflow::DT_HALF) return Float16ToFloat32;
+    if (from.number == tensorflow::DT_BFLOAT16) return Bfloat16ToFloat32;
+    if (from.number == tensorflow::DT_INT32) return Int32ToFloat32;
+    if (from.number == tensorflow::DT_UINT8) return Uint8ToFloat32;
+  } else if (from.number == tensorflow::DT_FLOAT) {
+    if (to.number == tensorflow::DT_HALF) return Float32ToFloat16;
+    if (to.number == tensorflow::DT_BFLOAT16) return Float32ToBfloat16;
+    if (to.number == tensorflow::DT_INT32) return Float32ToInt32;
+  }
+  return nullptr;
+}
+
+[[gnu::noinline]] void CastDirectly(const Tensor& from, DirectCast kernel, size_t width,
+                                    Output& out) {
+  for (Windows in(from, from.count, Windows::kBytes / sizeof(float)); !out.failed() && in.Next();) {
+    kernel(in.bytes(), in.count(), out.Reserve(in.count() * width));
+    out.Commit(in.count() * width);
+  }
+}
+
 }  // namespace
 
 Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* result) {
@@ -99,6 +123,13 @@ Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* r
   Output out(dtype.array, result->byte_size());
   if (from.dtype == &dtype) {
     out.AppendArray(from.data, from.byte_size());
+    return out.Finish(&result->data);
+  }
+  // The kernels check nothing, but float32 has room for all that they convert to it.
+  const bool needs_check = overflow == Overflow::kRefuse && dtype.number != tensorflow::DT_FLOAT;
+  if (const DirectCast kernel = FindDirectCast(*from.dtype, dtype);
+      kernel != nullptr && !needs_check) {
+    CastDirectly(from, kernel, dtype.width(), out);
     return out.Finish(&result->data);
   }
   for (Windows in(from, from.count, kNumberBlock); !out.failed() && in.Next();) {

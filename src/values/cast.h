@@ -5,8 +5,8 @@
 namespace tensorproto {
 
 enum class Overflow : uint8_t {
-  // As tf.cast: integers wrap, fractions and imaginary parts are dropped. Where that is undefined,
-  // from floats to integers, values saturate and NaN becomes 0.
+  // Integers wrap, and fractions and imaginary parts are dropped. From floats to integers, values
+  // saturate and NaN becomes 0.
   kAllow,
   // Any change but the rounding of a float is an error.
   kRefuse,

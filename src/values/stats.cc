@@ -58,7 +58,7 @@ Status ComputeStats(const Tensor& tensor, size_t bins, Stats* stats) {
   const double low = all.min * scale;
   const double width = all.max * scale - low;
   if (width == 0) bins = 1;
-  stats->counts.assign(bins, 0);
+  std::vector<uint64_t> counts(bins);
   stats->edges.assign(bins + 1, all.max);
   for (size_t i = 0; i < bins; ++i) {
     stats->edges[i] = (low + width / static_cast<double>(bins) * static_cast<double>(i)) / scale;
@@ -70,8 +70,9 @@ Status ComputeStats(const Tensor& tensor, size_t bins, Stats* stats) {
                              ? blocks.count()
                              : KeepFinite(blocks.values(), blocks.count(), &counted_before);
     AddSpread(blocks.values().data(), count, &spread);
-    AddToBins(blocks.values().data(), count, stats->edges, scale, stats->counts.data());
+    AddToBins(blocks.values().data(), count, stats->edges, scale, counts.data());
   }
+  stats->counts.assign(counts.begin(), counts.end());
   const double drift = spread.sum / n;
   stats->mean = mean;
   // The drift corrects the rounding of the first pass, unless its own rounding is the larger.

@@ -6,24 +6,31 @@ import { report } from "./codec/contest.js";
 import { schemas } from "./codec/schemas.js";
 import { WORKLOADS } from "./codec/workloads.js";
 
-const entryPoints = [join(import.meta.dirname, "codec/contest.js")];
 const { outputFiles } = await build({
-  entryPoints,
+  stdin: {
+    contents: 'export * from "./contest.js"; export * from "./reuse.js";',
+    resolveDir: join(import.meta.dirname, "codec"),
+  },
   bundle: true,
   globalName: "contest",
   write: false,
-  // The modules name import.meta but never need it, as their WebAssembly is inside them.
-  logOverride: { "empty-import-meta": "silent" },
 });
 const browser = await launchChromium();
-const results = [];
-for (const index of WORKLOADS.keys()) {
+
+async function inNewPage(task, argument) {
   const page = await browser.newPage();
   await page.addScriptTag({ content: outputFiles[0].text });
-  results.push(
-    await page.evaluate((args) => globalThis.contest.runWorkload(...args), [index, schemas]),
-  );
+  const result = await page.evaluate(task, argument);
   await page.close();
+  return result;
+}
+
+const results = [];
+for (const index of WORKLOADS.keys()) {
+  results.push(
+    await inNewPage((args) => globalThis.contest.runWorkload(...args), [index, schemas]),
+  );
 }
 console.log(report(`Chromium ${browser.version()}`, results));
+console.log(await inNewPage(() => globalThis.contest.reuse()));
 await browser.close();

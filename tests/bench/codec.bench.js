@@ -27,7 +27,7 @@ if (options.workload) {
     return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }));
   });
   if (options.tensorflow)
-    timeTensorFlow(workloads).forEach((time, i) => (results[i].decode.tensorflow = time));
+    timeTensorFlow(workloads).forEach((times, i) => (results[i].decode.tensorflow = times.decode));
   console.log(report(`Node ${process.versions.node}`, results));
   if (options.chart) writeFileSync(options.chart, drawChart(results));
 }

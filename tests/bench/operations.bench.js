@@ -1,11 +1,28 @@
 // Everything besides the plain codec: start-up, memory, larger sizes, fills, slices and operations.
+//   --tensorflow   adds native TensorFlow to the table of strings
+//   --only=NAME    runs one section, such as "strings"
 import { execFileSync } from "node:child_process";
-import { cast, decode, encode, equals, stats, tensor } from "tensorproto";
+import { parseArgs } from "node:util";
+import {
+  assemble,
+  cast,
+  decode,
+  decodeStrings,
+  encode,
+  encodeStrings,
+  equals,
+  stats,
+  tensor,
+} from "tensorproto";
+import { toCsv } from "tensorproto/files";
 import { packed, tensorProto } from "../support/bytes.js";
 import { watchHeaps } from "../support/heap.js";
+import { reuse } from "./codec/reuse.js";
+import { timeTensorFlow } from "./codec/tensorflow.js";
 import { optionsOf, tensorOf, WORKLOADS } from "./codec/workloads.js";
 import { duration, median, race, speedup, table } from "./measure.js";
 
+const { values: options } = parseArgs({ strict: false });
 const heaps = watchHeaps();
 
 function startUp() {
@@ -14,9 +31,9 @@ function startUp() {
     const start = performance.now();
     decode(Uint8Array.of(8, 3, 18, 4, 18, 2, 8, 2, 58, 2, 1, 2));
     console.log(performance.now() - start);`;
-  const options = { cwd: import.meta.dirname, encoding: "utf8" };
+  const settings = { cwd: import.meta.dirname, encoding: "utf8" };
   const run = () =>
-    Number(execFileSync(process.execPath, ["--input-type=module", "-e", script], options));
+    Number(execFileSync(process.execPath, ["--input-type=module", "-e", script], settings));
   const large = { dtype: "int32", shape: [2 ** 26], data: new Int32Array(2 ** 26).fill(300) };
   for (const storage of ["content", "fields"]) decode(encode(large, { storage }));
   return table(
@@ -72,18 +89,10 @@ function scaling() {
   return table("Larger sizes", header, rows);
 }
 
-/** Places a message so that its payload, which ends it, is aligned. */
-function aligned(bytes) {
-  const padded = new Uint8Array(Math.ceil(bytes.length / 8) * 8);
-  padded.set(bytes, padded.length - bytes.length);
-  return padded.subarray(-bytes.length);
-}
-
 function constantTime() {
   const rows = [1, 250_000].map((count) => {
-    const content = aligned(
-      encode(tensor(new Float32Array(count * 1000), { shape: [count, 1000] })),
-    );
+    const source = tensor(new Float32Array(count * 1000), { shape: [count, 1000] });
+    const content = encode(source, { align: true });
     const fill = tensorProto(3, [count, 1000], packed(7, [7]));
     const slice = `${count - 1},1:-`;
     const times = race({
@@ -103,25 +112,128 @@ function constantTime() {
 function operations() {
   const floats = tensorOf(WORKLOADS[0]);
   const { data } = floats;
-  const [halves, twin] = [cast(floats, "float16"), structuredClone(floats)];
+  const twin = structuredClone(floats);
   const [fill, zeros] = [tensorProto(3, [1e6], packed(7, [7])), tensorProto(3, [1e6])];
-  const unpacked = tensorProto(3, [1e6], Buffer.alloc(2e6, Uint8Array.of(0x38, 1)));
-  const times = race({
-    copy: () => data.slice(),
-    "Decode a one-value fill": () => decode(fill),
-    "Decode a tensor with no values": () => decode(zeros),
-    "Decode unpacked `int_val`": () => decode(unpacked),
-    "`cast` float32 to float64": () => cast(floats, "float64"),
-    "`cast` float32 to int32": () => cast(floats, "int32"),
-    "`cast` float32 to float16": () => cast(floats, "float16"),
-    "`cast` float16 to float32": () => cast(halves, "float32"),
-    "`stats` of float32": () => stats(floats),
-    "`equals` of float32": () => equals(floats, twin),
+  const casts = ["float16", "bfloat16", "int32", "float64"].flatMap((dtype) => {
+    const other = cast(floats, dtype);
+    return [
+      [`\`cast\` float32 to ${dtype}`, () => cast(floats, dtype)],
+      [`\`cast\` ${dtype} to float32`, () => cast(other, "float32")],
+    ];
   });
+  const times = race(
+    {
+      copy: () => data.slice(),
+      "Decode a one-value fill": () => decode(fill),
+      "Decode a tensor with no values": () => decode(zeros),
+      ...Object.fromEntries(casts),
+      "`stats` of float32": () => stats(floats),
+      "`equals` of float32": () => equals(floats, twin),
+    },
+    { rounds: 30, sampleMs: 10 },
+  );
   const rows = Object.entries(times)
     .slice(1)
     .map(([name, ms]) => [name, duration(ms), speedup(times.copy, ms)]);
   return table("Other work on a million elements", ["Operation", "Time", "vs copying 4 MB"], rows);
 }
 
-for (const section of [startUp, operations, constantTime, scaling]) console.log(section());
+/** A message with a tag before each value. */
+function unpack({ data }) {
+  const bytes = [];
+  for (let value of data) {
+    bytes.push(0x38);
+    for (; value >= 0x80; value >>= 7) bytes.push(value | 0x80);
+    bytes.push(value);
+  }
+  return tensorProto(3, [data.length], Uint8Array.from(bytes));
+}
+
+function unpacked() {
+  const rows = WORKLOADS.filter(({ name }) => /`, int32|below 128/.test(name)).map((workload) => {
+    const source = tensorOf(workload);
+    const [together, apart] = [encode(source, optionsOf(workload)), unpack(source)];
+    const times = race(
+      { packed: () => decode(together), unpacked: () => decode(apart) },
+      { rounds: 30, sampleMs: 10 },
+    );
+    return [
+      workload.name,
+      duration(times.packed),
+      duration(times.unpacked),
+      speedup(times.unpacked, times.packed),
+    ];
+  });
+  return table(
+    "Decoding a million unpacked varints",
+    ["Workload", "Packed", "Unpacked", "Times as long"],
+    rows,
+  );
+}
+
+function strings() {
+  const workload = WORKLOADS.find(({ dtype }) => dtype === "string");
+  const source = tensorOf(workload);
+  const bytes = encode(source);
+  const packedStrings = decodeStrings(bytes);
+  const plain = race(
+    { decode: () => decode(bytes), encode: () => encode(source) },
+    workload.timing,
+  );
+  const fast = race({
+    decode: () => decodeStrings(bytes),
+    encode: () => encodeStrings(packedStrings),
+  });
+  const [native] = options.tensorflow ? timeTensorFlow([workload]) : [];
+  const rows = ["decode", "encode"].map((name) => [
+    `\`${name}Strings\``,
+    duration(fast[name]),
+    speedup(plain[name], fast[name]),
+    speedup(native?.[name], fast[name]),
+  ]);
+  return table(
+    "100,000 short strings, packed",
+    ["Function", "Time", "vs the plain form", "vs native TensorFlow"],
+    rows,
+  );
+}
+
+function csv() {
+  const rows = ["float64", "float32"].map((dtype) => {
+    const source = tensor(
+      new Float64Array(1e6).map((_, i) => Math.sin(i) * 100),
+      { dtype },
+    );
+    const times = race(
+      { ours: () => toCsv(source), join: () => source.data.join("\n") },
+      { rounds: 5 },
+    );
+    return [dtype, duration(times.ours), speedup(times.join, times.ours)];
+  });
+  return table("`toCsv` of a million numbers", ["Dtype", "Time", "vs a plain `join`"], rows);
+}
+
+function parts() {
+  const row = tensor(new Float32Array(16), { shape: [1, 16] });
+  const rows = [1000, 10_000, 100_000].map((count) => {
+    const given = Array.from({ length: count }, (_, i) => ({ slice: `${i},1:-`, tensor: row }));
+    const { time } = race({ time: () => assemble([count, 16], given) }, { rounds: 3 });
+    return [count, duration(time), duration(time / count)];
+  });
+  return table("`assemble` from many parts", ["Parts", "Time", "For each part"], rows);
+}
+
+const sections = {
+  startUp,
+  operations,
+  reuse,
+  unpacked,
+  strings,
+  csv,
+  parts,
+  constantTime,
+  scaling,
+};
+for (const [name, section] of Object.entries(sections)) {
+  if ((options.only ?? name) === name) console.log(section());
+}

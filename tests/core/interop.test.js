@@ -193,3 +193,17 @@ test("ONNX Runtime takes the data as it is", () => {
     );
   }
 });
+
+test("fromTfjs reads the result of a cast, for which the CPU backend keeps the old array", () => {
+  const sources = [
+    tf.tensor([0, 1, 200], [3], "int32"),
+    tf.tensor([0, 1, 1], [3], "bool"),
+    tf.tensor([0, 1.5, 2]),
+  ];
+  for (const source of sources) {
+    for (const dtype of ["float32", "int32", "bool"]) {
+      const converted = tf.cast(source, dtype);
+      assert.deepEqual(fromTfjs(converted), tensor(converted.arraySync(), { dtype }));
+    }
+  }
+});

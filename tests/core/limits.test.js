@@ -2,7 +2,18 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { decode, encode, inspect, tensor } from "tensorproto";
+import {
+  decode,
+  encode,
+  equals,
+  format,
+  formatElements,
+  inspect,
+  tensor,
+  toArray,
+  unpackVariant,
+} from "tensorproto";
+import { toCsv } from "tensorproto/files";
 import { concat, field, packed, tag, tensorProto, utf8 } from "../support/bytes.js";
 import { failsWith } from "../support/errors.js";
 
@@ -84,6 +95,56 @@ test("an encoding of 2 GiB is refused before it is written", () => {
   );
 });
 
+const variantOf = (typeName, ...tensors) =>
+  field(
+    15,
+    field(1, utf8(typeName)),
+    tensors.map((bytes) => field(3, bytes)),
+  );
+
+test("toArray counts bigints, and all the tensors in variants, before it makes any", () => {
+  const wrapped = (bytes) => variantOf("tensorflow::Tensor", bytes);
+  const splits = tensorProto(9, [3e7]);
+  const ragged = decode(
+    tensorProto(21, [], variantOf("RaggedTensorVariant", splits, tensorProto(1, [0]))),
+  );
+  const cases = [
+    decode(tensorProto(21, [], wrapped(tensorProto(9, [6e7])))),
+    decode(tensorProto(21, [40], Array(40).fill(wrapped(tensorProto(4, [7e6, 0]))))),
+    decode(tensorProto(18, [1e7])),
+    ragged,
+  ];
+  for (const each of cases)
+    assert.throws(() => toArray(each), failsWith("LIMIT_EXCEEDED", /too large/));
+  assert.throws(() => unpackVariant(ragged.data[0]), failsWith("LIMIT_EXCEEDED", /ragged/));
+});
+
+test("text that would be too long is refused before it is made", () => {
+  const zeros = decode(tensorProto(4, [1e9]));
+  assert.match(format(zeros, { threshold: 1e8 }), /\[0, 0, 0, \.\.\., 0, 0, 0\]/);
+  for (const print of [
+    () => format(zeros, { threshold: Infinity }),
+    () => format(zeros, { edgeItems: 1e8 }),
+    () => formatElements(zeros),
+  ]) {
+    assert.throws(print, failsWith("LIMIT_EXCEEDED", /printing/));
+  }
+  const strings = decode(tensorProto(7, [600_000], field(8, utf8("a".repeat(1000)))));
+  assert.throws(() => toCsv(strings), failsWith("LIMIT_EXCEEDED", /CSV/));
+});
+
+test("empty elements at the end of a variant or resource tensor are kept", () => {
+  for (const [dtype, first] of [
+    [21, variantOf("t")],
+    [20, field(14, field(3, utf8("n")))],
+  ]) {
+    const filled = decode(tensorProto(dtype, [5000], first));
+    for (const storage of ["content", "fields", "compact"])
+      assert.deepEqual(decode(encode(filled, { storage })), filled);
+    assert.equal(equals(filled, { ...filled, data: filled.data.with(-1, filled.data[0]) }), false);
+  }
+});
+
 /** Runs a scenario with a 256 MB JavaScript heap and 40 MB of WebAssembly memory. */
 function underCap(scenario) {
   const script = fileURLToPath(new URL("memory-scenarios.js", import.meta.url));
@@ -102,6 +163,15 @@ test("a 256 MB tensor never enters the WebAssembly heap", () => {
 test("millions of tiny fields take no memory", () => {
   const { results, heap } = underCap("tiny");
   assert.deepEqual(results, [4e6, 4e6, 1, 1, "INVALID_SHAPE", 1.6e7]);
+  assert.ok(heap <= 8e6, `${heap} bytes`);
+});
+
+test("fills of strings and variants are printed and nested in little memory", () => {
+  const { results, heap } = underCap("fills");
+  assert.deepEqual(results, [
+    [600_000, true],
+    [1e6, true],
+  ]);
   assert.ok(heap <= 8e6, `${heap} bytes`);
 });
 

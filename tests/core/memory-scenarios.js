@@ -1,5 +1,5 @@
 // Run by limits.test.js in a process with little memory. Prints what the WebAssembly heap did.
-import { decode, encode } from "tensorproto";
+import { decode, encode, format, toArray } from "tensorproto";
 import { concat, field, fromBase64, fromHex, tensorProto } from "../support/bytes.js";
 import { readCorpus } from "../support/corpus.js";
 import { watchHeaps } from "../support/heap.js";
@@ -32,6 +32,15 @@ const scenarios = {
       tensorProto(1, [], repeat("12021200", 4e6)),
       tensorProto(7, [1.6e7]),
     ].map(attempt),
+  }),
+
+  fills: () => ({
+    results: [tensorProto(7, [600_000], field(8, repeat("61", 1000))), tensorProto(21, [1e6])].map(
+      (bytes) => {
+        const filled = decode(bytes);
+        return [toArray(filled).length, format(filled).includes("...")];
+      },
+    ),
   }),
 
   exhaust: () => ({

@@ -21,8 +21,10 @@ const onnxModel = concat(
 );
 
 const CASES = {
-  "an ONNX tensor": [onnxTensor, /ONNX TensorProto/],
-  "an ONNX model": [onnxModel, /ONNX model/],
+  "an ONNX tensor": [onnxTensor, /ONNX TensorProto.*tensorproto\/onnx/],
+  "an ONNX model": [onnxModel, /ONNX model.*open\(\)/],
+  "a ZIP archive": [utf8("PK\x03\x04\x14\0"), /ZIP.*use open\(\)/],
+  "an HDF5 file": [Uint8Array.of(0x89, ...utf8("HDF\r\n\x1a\n")), /HDF5.*open\(\)/],
   "a TF1 SavedModel": [file("saved_model/tf1/saved_model.pb"), /SavedModel.*tensorproto\/files/],
   "a TF2 SavedModel": [file("saved_model/tf2/saved_model.pb"), /SavedModel/],
   "a TFRecord": [file("tfrecord/tensors.tfrecord"), /TFRecord.*open\(\)/],

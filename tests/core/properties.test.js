@@ -46,7 +46,11 @@ function errorOf(action) {
   }
 }
 
+/** What can be wrong with a tensor that has its dtype and whole fields, but lacks the later ones. */
+const INCOMPLETE = ["SIZE_MISMATCH", "LIMIT_EXCEEDED"];
+
 test("a cut message fails cleanly, unless it was cut between fields", () => {
+  let accepted = 0;
   for (const { name, proto } of readCorpus("tensors").filter(({ expect }) => expect)) {
     const bytes = fromBase64(proto);
     for (let length = 0; length < bytes.length; length++) {
@@ -55,8 +59,13 @@ test("a cut message fails cleanly, unless it was cut between fields", () => {
       const parses = !errorOf(() => fromBinary(TensorProtoSchema, cut));
       assert.ok(error ? error instanceof TensorProtoError : parses, `${name} cut at ${length}`);
       if (error?.code === "TRUNCATED") assert.ok(error.offset <= length);
+      const isRefusedTensor = error && parses && fromBinary(TensorProtoSchema, cut).dtype !== 0;
+      if (isRefusedTensor)
+        assert.ok(INCOMPLETE.includes(error.code), `${name} cut at ${length}: ${error.message}`);
+      if (!error) accepted++;
     }
   }
+  assert.ok(accepted > 500, `${accepted} accepted`);
 });
 
 // DataType number, field number and name, the array, and the range that raises no warning.

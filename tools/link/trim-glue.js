@@ -12,6 +12,8 @@ const EDITS = [
     /= instantiateSync\(wasmBinaryFile, info\);/,
     '= [new WebAssembly.Instance(Module["compiled"], info)];',
   ],
+  // Nothing loads in the background, so start-up has nothing to wait for.
+  [/(add|remove)RunDependency\(['"]wasm-instantiate['"]\);/g, ""],
   // Nothing awaits this promise, so an abort during start-up would be an unhandled rejection too.
   [/^var readyPromise = new Promise\([^]*?^\}\);/m, ""],
   [/readyPromise(Resolve|Reject)\(\w+\);/g, ""],

@@ -9,6 +9,11 @@ const imports = {
   // Text crosses as bytes (see Text and TextOf in src/bindings/convert.h), never as a std::string.
   _embind_register_std_string: ignored,
   _embind_register_std_wstring: ignored,
+  // No function is overloaded. These would also report a type that embind does not know, which
+  // the generated declarations rule out.
+  $ensureOverloadTable: unreachable,
+  $throwUnboundTypeError: unreachable,
+  $getTypeName: unreachable,
   // There are no signals, files or environment variables.
   _setitimer_js: unreachable,
   proc_exit: unreachable,

@@ -4,7 +4,7 @@ import { encode } from "tensorproto";
 import { tensorflowPython } from "../../../tools/tensorflow.js";
 import { optionsOf, tensorOf } from "./workloads.js";
 
-/** Milliseconds that native TensorFlow takes to parse each workload. */
+/** For each workload, the milliseconds that native TensorFlow takes, as { decode, encode }. */
 export function timeTensorFlow(workloads) {
   const cases = workloads.map((workload) => ({
     dtype: workload.dtype,
