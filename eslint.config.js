@@ -7,7 +7,7 @@ export default defineConfig(
   { ignores: ["build/", "dist/", "**/generated/", "tests/fixtures/"] },
   js.configs.recommended,
   {
-    files: ["**/*.js"],
+    files: ["**/*.js", "**/*.cjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {

@@ -2,7 +2,8 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInstalled } from "./dependencies.js";
-import { writeRequireEntries } from "./require-entries.js";
+import { writeCommonJs } from "./package/commonjs.js";
+import { writeWorkerd } from "./package/workerd.js";
 import { root } from "./run.js";
 
 runInstalled("typescript/bin/tsc", ["-p", "js"]);
@@ -10,7 +11,8 @@ cpSync(join(root, "js/generated"), join(root, "dist/generated"), {
   recursive: true,
   filter: (path) => !path.endsWith(".ts"),
 });
-writeRequireEntries();
+await writeCommonJs();
+await writeWorkerd();
 
 // The inspector imports the package by its name, so it comes last.
 runInstalled("vite/bin/vite.js", ["build", "web"]);

@@ -15,7 +15,18 @@ import { serveFolder } from "../support/static-server.js";
 import { EXPECTED } from "./app/exercise.js";
 
 const POLICY = "default-src 'none'; connect-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
-const BUDGET = 80_000;
+
+/** The most gzipped bytes that a page may download for these functions. */
+const BUDGETS = [
+  { names: ["decode", "encode"], from: "tensorproto", limit: 55_000 },
+  { names: ["decode", "encode", "tensor", "toArray"], from: "tensorproto", limit: 75_000 },
+  {
+    names: ["encodePredictRequest", "decodePredictResponse"],
+    from: "tensorproto/serving",
+    limit: 100_000,
+  },
+  { names: ["readExamples"], from: "tensorproto/examples", limit: 120_000 },
+];
 
 const { app } = installPacked();
 const { server, url } = await serveFolder(app, { "content-security-policy": POLICY });
@@ -71,14 +82,22 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
     await assertReports(`/${name}/index.html`);
   });
 
-  test(`decode and encode through ${name} are at most 80 kB gzipped`, async (t) => {
-    const folder = join(app, `${name}-codec`);
-    await bundle(join(app, "codec-only.js"), folder);
-    assert.deepEqual(readdirSync(folder), ["main.js"]);
-    const { length } = gzipSync(readFileSync(join(folder, "main.js")));
-    t.diagnostic(`${name}: ${length} bytes`);
-    assert.ok(length <= BUDGET, `${length} bytes`);
-  });
+  for (const { names, from, limit } of BUDGETS) {
+    test(`${names.join(", ")} through ${name}: at most ${limit / 1000} kB gzipped`, async (t) => {
+      const folder = join(app, [name, ...names].join("-"));
+      writeFileSync(
+        `${folder}.js`,
+        `import { ${names} } from "${from}"; globalThis.used = [${names}];`,
+      );
+      await bundle(`${folder}.js`, folder);
+      const sizes = readdirSync(folder, { recursive: true })
+        .filter((path) => path.endsWith(".js"))
+        .map((path) => gzipSync(readFileSync(join(folder, path))).length);
+      const total = sizes.reduce((sum, size) => sum + size);
+      t.diagnostic(`${name}, ${names.join(", ")}: ${total} bytes`);
+      assert.ok(total <= limit, `${total} bytes`);
+    });
+  }
 }
 
 test("a plain module script runs", { timeout: 60_000 }, () => assertReports("/unbundled.html"));

@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { ENTRY_NAMES } from "../../tools/package/entries.js";
 import { root } from "../../tools/run.js";
 import { fixture } from "../support/corpus.js";
 import { install, installPacked, run, scratchProjects } from "../support/packed.js";
@@ -13,7 +14,7 @@ const tool = (name) => join(root, "node_modules/.bin", name);
 function assertWorks(app) {
   assert.equal(run(app, process.execPath, "script.js").trim(), EXPECTED);
   const required = `
-    for (const name of ["files", "messages", "serving"]) require("tensorproto/" + name);
+    for (const name of ${JSON.stringify(ENTRY_NAMES)}) require(name);
     const core = require("tensorproto");
     import("tensorproto").then(({ decode }) => decode === core.decode && console.log(require("./exercise.js").exercise(core)));`;
   assert.equal(

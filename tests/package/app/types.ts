@@ -1,5 +1,5 @@
 // Compiles only if the types narrow on dtype and refuse what they should.
-import { cast, decode, type Tensor, tensor, toArray } from "tensorproto";
+import { cast, decode, type Tensor, tensor, toArray, toImage } from "tensorproto";
 
 declare const bytes: Uint8Array;
 
@@ -13,3 +13,15 @@ export const values: unknown = toArray(any);
 export const unchecked: Float32Array = any.data;
 // @ts-expect-error The array does not fit the dtype.
 export const mismatched: Tensor = { dtype: "int32", shape: [], data: new Float32Array(1) };
+
+export const own: Uint8Array = tensor(new Uint8Array(3)).data;
+export const clamped: Uint8Array = tensor(new Uint8ClampedArray(3), { shape: [1, 3] }).data;
+export const converted: Float32Array = tensor(new Uint8Array(3), { dtype: "float32" }).data;
+export const filled: Float32Array = decode(bytes, { into: new Float32Array(3) }).data;
+export const blob = new Blob([decode(bytes, { dtype: "string" }).data[0]]);
+export const given: Tensor = { dtype: "string", shape: [], data: [bytes] };
+// @ts-expect-error The array is not the dtype's.
+decode(bytes, { dtype: "int32", into: new Float32Array(3) });
+
+declare const context: CanvasRenderingContext2D;
+context.putImageData(toImage(any), 0, 0);

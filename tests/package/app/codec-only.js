@@ -1,3 +1,0 @@
-import { decode, encode } from "tensorproto";
-
-globalThis.recode = (bytes) => encode(decode(bytes));
