@@ -49,7 +49,7 @@ export interface Bindings {
   findZipDirectory(bytes: Handle, size: number, fileSize: number): import("../files/common/raw.js").Range;
   readZipDirectory(bytes: Handle, size: number, offset: number): import("../files/io/zip.js").ZipRow[];
   measureZipHeader(bytes: Handle, size: number, room: number, storedSize: number): number;
-  crc32(bytes: Handle, size: number): number;
+  crc32(bytes: Handle, size: number, before: number): number;
   writeZipHeader(member: import("../files/io/zip.js").WrittenMember): Uint8Array;
   writeZipDirectory(list: import("../files/io/zip.js").WrittenMember[], offset: number): Uint8Array;
 }

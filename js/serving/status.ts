@@ -29,7 +29,7 @@ function numberOf<Value>(
   what: string,
 ): Value {
   const value = names[checkText(name, what)];
-  return typeof value === "number" ? (value as Value) : unexpected(`a known ${what}`, name);
+  return typeof value === "number" ? value : unexpected(`a known ${what}`, name);
 }
 
 export function encodeStatus(status: ModelStatusInit): Uint8Array<ArrayBuffer> {

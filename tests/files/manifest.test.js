@@ -7,7 +7,6 @@ import { describe, test } from "node:test";
 import { decode, decodeTensorInfo, formatSlice, slice, toArray } from "tensorproto";
 import { open } from "tensorproto/files";
 import { messageFromJson, TensorInfoSchema, toBinary } from "tensorproto/messages";
-import { failsWith } from "../support/errors.js";
 import { hashOf, SAMPLES } from "./support.js";
 
 const { TENSORPROTO_SHARED } = process.env;

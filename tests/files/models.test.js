@@ -11,7 +11,15 @@ import { concat, field, utf8, varintField } from "../support/bytes.js";
 import { fixture } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
 import { Random } from "../support/random.js";
-import { filesOf, hashOf, list, listUntilFault, scratchFolder, watched } from "./support.js";
+import {
+  filesOf,
+  hashOf,
+  list,
+  listUntilFault,
+  readAll,
+  scratchFolder,
+  watched,
+} from "./support.js";
 
 const model = (path) => fixture(`models/${path}`);
 const bytesOf = (path) => new Uint8Array(readFileSync(model(path)));
@@ -90,6 +98,13 @@ describe("ZIP", () => {
       await assert.rejects(read(bytes, "bool"), failsWith("CHECKSUM_MISMATCH", /"bool/));
       assert.equal((await read(bytes, "int8")).dtype, "int8");
     }
+  });
+
+  test("a damaged weight in a .keras file shows once all have been read", async () => {
+    const bytes = Buffer.from(bytesOf("sequential.keras"));
+    const { data } = await read(bytes, "sequential/hidden/kernel");
+    bytes[bytes.indexOf(Buffer.from(data.buffer))] ^= 1;
+    await assert.rejects(readAll(bytes), failsWith("CHECKSUM_MISMATCH", /model.weights.h5/));
   });
 
   test("overlapping members and a cut archive are refused", async () => {

@@ -5,6 +5,7 @@ import { parse } from "../common/module.js";
 import { checkInflatedSize, openStream } from "./compression.js";
 import { allocate, Data } from "./data.js";
 import { joinData } from "./joined.js";
+import { DataStream } from "./stream.js";
 
 export interface WrittenMember {
   name: string;
@@ -25,10 +26,11 @@ export interface ZipRow extends WrittenMember {
 const ZIP_MAGIC = "PK\x03\x04";
 const STORED = 0;
 const DEFLATED = 8;
+const PIECE_BYTES = 8 << 20;
 const GZIP_HEADER = [0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0];
 
-export const crc32 = (bytes: Uint8Array): number =>
-  parse(bytes, (wasm, input) => wasm.crc32(...input));
+export const crc32 = (bytes: Uint8Array, before = 0): number =>
+  parse(bytes, (wasm, input) => wasm.crc32(...input, before));
 
 export class ZipMember {
   readonly #archive: Data;
@@ -102,16 +104,29 @@ export class ZipMember {
     });
   }
 
+  #checkCrc(crc: number): void {
+    if (crc === this.#row.crc) return;
+    const message = `${quote(this.name)} fails its checksum: copy the archive again`;
+    throw new TensorProtoError("CHECKSUM_MISMATCH", message);
+  }
+
+  /** Checks the checksum of a stored member, a piece at a time. */
+  async verify(): Promise<void> {
+    const stream = new DataStream(await this.#stored());
+    const piece = allocate(Math.min(PIECE_BYTES, this.size));
+    let crc = 0;
+    while (stream.position < this.size)
+      crc = crc32(piece.subarray(0, await stream.fill(piece)), crc);
+    this.#checkCrc(crc);
+  }
+
   /** Loads all of it, and checks its checksum. */
   async load(): Promise<Data> {
-    const { name, size, crc } = this.#row;
+    const { name, size } = this.#row;
     let bytes: Uint8Array;
     if (this.isStored) {
       bytes = await (await this.#stored()).read(0, size);
-      if (crc32(bytes) !== crc) {
-        const message = `${quote(name)} fails its checksum: copy the archive again`;
-        throw new TensorProtoError("CHECKSUM_MISMATCH", message);
-      }
+      this.#checkCrc(crc32(bytes));
     } else {
       checkInflatedSize(this.#archive, size);
       bytes = allocate(size);

@@ -38,7 +38,7 @@ bool StartsOnnxTensor(Reader& head, bool is_whole) {
   if (SniffMessage(head, {0, end}) != Foreign::kOnnxTensor) return false;
   OnnxHeader header;
   const Status status = ReadOnnxHeader({head, {0, end}}, &header);
-  if (!status.ok()) return status.error().code == Code::kUnsupported && has_values;
+  if (!status.ok() && status.error().code != Code::kUnsupported) return false;
   return has_values || header.count == 0 || header.external;
 }
 

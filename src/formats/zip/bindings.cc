@@ -41,9 +41,9 @@ double MeasureHeader(Handle bytes, double size, double room, double stored_size)
   return static_cast<double>(measured);
 }
 
-double Checksum(Handle bytes, double size) {
+double Checksum(Handle bytes, double size, double before) {
   Reader reader(bytes, Size(size));
-  return Crc32(reader);
+  return Crc32(reader, Size(before));
 }
 
 ZipMember MemberFromJs(const val& member) {

@@ -5,7 +5,7 @@
 
 namespace tensorproto {
 
-uint32_t Crc32(Reader& reader) {
+uint32_t Crc32(Reader& reader, uint32_t before) {
   constexpr uint32_t kPolynomial = 0xedb88320;
   constexpr size_t kStep = 16;
   // Row k gives what a byte adds to the state once k more bytes have followed it.
@@ -20,7 +20,7 @@ uint32_t Crc32(Reader& reader) {
     }
     return rows;
   }();
-  uint32_t state = UINT32_MAX;
+  uint32_t state = ~before;
   for (uint64_t offset = 0; offset < reader.size(); offset += Reader::kWindow) {
     size_t size = std::min<uint64_t>(Reader::kWindow, reader.size() - offset);
     const uint8_t* bytes = reader.Peek(offset, size);

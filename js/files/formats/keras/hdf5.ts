@@ -6,7 +6,7 @@ import type { Range } from "../../common/raw.js";
 import type { Data } from "../../io/data.js";
 import { loadSparsely } from "../../io/sparse.js";
 import { inNaturalOrder } from "../../io/tree.js";
-import { findExtents, readLayout, readType } from "./messages.js";
+import { findExtents, isAttribute, readLayout, readType } from "./messages.js";
 
 export interface Hdf5Dataset {
   path: string;
@@ -21,21 +21,23 @@ export interface Hdf5Contents {
   datasets: Hdf5Dataset[];
   /** The path of each group, with its attribute `name` if it is one of Keras's `vars` groups. */
   groups: Map<string, string | undefined>;
-  /** Whether the top group lists layers, as in a file of weights from Keras 2. */
-  hasLayerNames: boolean;
+  /** The groups that list their weights by name, as those of Keras 2 and of `.h5` files do. */
+  holders: Set<string>;
 }
 
 const DATATYPE_MESSAGE = 3;
 const LAYOUT_MESSAGE = 8;
+const ATTRIBUTE_MESSAGE = 12;
 const MAX_PATH_LENGTH = 4096;
 const SIGNATURE_BYTES = 8;
 
 /** jsfive would follow a cycle in a damaged file for ever, but it takes a slice at every step. */
 function limitSteps(buffer: ArrayBuffer): void {
   let left = 1000 + buffer.byteLength / SIGNATURE_BYTES;
+  const slice = buffer.slice.bind(buffer);
   buffer.slice = (start, end) => {
     if (--left < 0) throw new RangeError("its structure has a cycle");
-    return ArrayBuffer.prototype.slice.call(buffer, start, end) as ArrayBuffer;
+    return slice(start, end);
   };
 }
 
@@ -51,13 +53,20 @@ function describe(buffer: ArrayBuffer, path: string, dataset: Dataset): Hdf5Data
   };
 }
 
+/** jsfive's `attrs` would read every value, and warn on the console of those that it cannot. */
+function listsWeights(buffer: ArrayBuffer, group: Group): boolean {
+  return group._dataobjects.find_msg_type(ATTRIBUTE_MESSAGE).some((message) =>
+    // A long list is split into "weight_names0" and so on.
+    isAttribute(buffer, message.get("offset_to_message") as number, "weight_names"),
+  );
+}
+
 const isDataset = (item: Item): item is Dataset => item._dataobjects.is_dataset;
 
 function walk(buffer: ArrayBuffer): Hdf5Contents {
   limitSteps(buffer);
   const top = new File(buffer);
-  const hasLayerNames = "layer_names" in top.attrs || "layer_names0" in top.attrs;
-  const contents: Hdf5Contents = { datasets: [], groups: new Map(), hasLayerNames };
+  const contents: Hdf5Contents = { datasets: [], groups: new Map(), holders: new Set() };
   const seen = new Set([top._dataobjects.offset]);
   const visit = (group: Group, prefix: string): void => {
     if (prefix.length > MAX_PATH_LENGTH) throw new RangeError("its groups are nested too deeply");
@@ -72,6 +81,7 @@ function walk(buffer: ArrayBuffer): Hdf5Contents {
       } else {
         const name = key === "vars" ? item.attrs.name : undefined;
         contents.groups.set(prefix + key, typeof name === "string" ? name : undefined);
+        if (listsWeights(buffer, item)) contents.holders.add(prefix + key);
         visit(item, `${prefix}${key}/`);
       }
     }

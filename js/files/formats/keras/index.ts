@@ -22,11 +22,16 @@ import { aliasesOf } from "./names.js";
 const WEIGHTS = "model.weights.h5";
 const CONFIG = "config.json";
 
+/** Is told of each weight that has been read whole. */
+type OnRead = (path: string) => Promise<void>;
+
 function datasetEntry(
   data: Data,
-  { path, shape, type, place }: Hdf5Dataset,
-  alias?: string,
+  dataset: Hdf5Dataset,
+  alias: string | undefined,
+  onRead: OnRead,
 ): Entry {
+  const { path, shape, type, place } = dataset;
   // Keras saves bfloat16, which HDF5 lacks, as bare bytes.
   const bare = "found" in type && type.isOpaquePair && alias !== undefined ? "bfloat16" : null;
   const dtype = "dtype" in type ? type.dtype : bare;
@@ -50,11 +55,23 @@ function datasetEntry(
         `expected ${size} bytes for its shape, found ${place.size}`,
       );
     checkInside(data, place.offset + size);
-    return plainArray(data, place.offset);
+    return async (stated, sizes, request) => {
+      const tensor = await plainArray(data, place.offset)(stated, sizes, request);
+      if (request.slice === undefined) await onRead(path);
+      return tensor;
+    };
   });
 }
 
-async function listWeights(data: Data, config?: unknown): Promise<Entry[]> {
+/**
+ * An archive has one checksum for all the weights. It is not worth a pass over them to read one, so
+ * `verify` is called once every one has been read.
+ */
+async function listWeights(
+  data: Data,
+  config?: unknown,
+  verify?: () => Promise<void>,
+): Promise<Entry[]> {
   const contents = await (await import("./hdf5.js")).listHdf5(data);
   const { datasets } = contents;
   checkApart(
@@ -63,7 +80,13 @@ async function listWeights(data: Data, config?: unknown): Promise<Entry[]> {
     ),
   );
   const aliases = aliasesOf(contents, config);
-  return datasets.map((dataset) => datasetEntry(data, dataset, aliases.get(dataset.path)));
+  const unread = new Set(datasets.map(({ path }) => path));
+  let verified: Promise<void> | undefined;
+  const onRead: OnRead = async (path) => {
+    unread.delete(path);
+    if (unread.size === 0) await (verified ??= verify?.());
+  };
+  return datasets.map((dataset) => datasetEntry(data, dataset, aliases.get(dataset.path), onRead));
 }
 
 async function openArchive(archive: Data): Promise<Contents> {
@@ -72,12 +95,12 @@ async function openArchive(archive: Data): Promise<Contents> {
   if (!weights) throw notOurs(`a ZIP archive without the ${WEIGHTS} of a Keras model`);
   const settings = members.find(({ name }) => name === CONFIG);
   checkJsonSize(settings?.size ?? 0, CONFIG);
-  // Python writes NaN and Infinity into JSON. The weights have names of a kind without it.
-  const config = settings && (await readJson(await settings.load(), CONFIG).catch(() => undefined));
-  const entries = await listWeights(
-    await (weights.isStored ? weights.open() : weights.load()),
-    config,
-  );
+  const json = await settings?.load();
+  // Python may write NaN into JSON. Most names can be had without the config.
+  const config = json && (await readJson(json, CONFIG).catch(() => undefined));
+  const entries = weights.isStored
+    ? await listWeights(await weights.open(), config, () => weights.verify())
+    : await listWeights(await weights.load(), config);
   return { format: "keras", list: () => [entries] };
 }
 

@@ -1,5 +1,6 @@
-// The two messages in an HDF5 dataset's header that say what its values are, and where.
+// The messages in an HDF5 object's header that say what its values are, and where.
 import type { DType } from "../../../runtime/types.js";
+import { hasMagic } from "../../common/probe.js";
 import type { Range } from "../../common/raw.js";
 import type { Hdf5Dataset } from "./hdf5.js";
 
@@ -59,6 +60,12 @@ export function readLayout(view: DataView, at: number): Hdf5Dataset["place"] {
   const place = { offset: readSize(view, at + 2), size: readSize(view, at + 10) };
   if (place.size === 0) return { offset: 0, size: 0 };
   return Number.isSafeInteger(place.offset) ? place : "never written, or kept in another file";
+}
+
+/** Whether the attribute at `at` has a name that starts so. Version 3 has one more byte before it. */
+export function isAttribute(buffer: ArrayBuffer, at: number, start: string): boolean {
+  const message = new Uint8Array(buffer, at, Math.min(start.length + 9, buffer.byteLength - at));
+  return hasMagic(message, start, message[0] === 3 ? 9 : 8);
 }
 
 /** The places that bytes which look like layout messages, from `start` to `end`, point at. */

@@ -118,16 +118,16 @@ class Layers {
 }
 
 /** Before Keras 3, and in its `.h5` files, a weight lies under its layer by its whole name. */
-function legacyAlias(path: string, hasLayerNames: boolean): string | undefined {
-  const pattern = hasLayerNames
-    ? /^[^/]+\/(.+)/
-    : /^(?:model_weights\/[^/]+|optimizer_weights)\/(.+)/;
-  return pattern.exec(path)?.[1]?.replace(/:0$/, "");
+function legacyAlias(path: string, holders: Set<string>): string | undefined {
+  for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) {
+    if (holders.has(path.slice(0, at))) return path.slice(at + 1).replace(/:0$/, "");
+  }
+  return undefined;
 }
 
 /** The real name of each dataset that is a weight, by its path. `config` is a model's config.json. */
 export function aliasesOf(
-  { datasets, groups, hasLayerNames }: Hdf5Contents,
+  { datasets, groups, holders }: Hdf5Contents,
   config: unknown,
 ): Map<string, string> {
   const aliases = new Map<string, string>();
@@ -135,7 +135,7 @@ export function aliasesOf(
   for (const dataset of datasets) {
     const layer = /^(.*\/|)vars\/\d+$/s.exec(dataset.path)?.[1];
     if (layer === undefined) {
-      const alias = legacyAlias(dataset.path, hasLayerNames);
+      const alias = legacyAlias(dataset.path, holders);
       if (alias !== undefined) aliases.set(dataset.path, alias);
     } else {
       if (!byLayer.has(layer)) byLayer.set(layer, []);
