@@ -26,6 +26,12 @@ function rootOf(paths: string[]): string {
 /** It does not open them, as the page explains a broken file better than a message can. */
 export async function filesToServe(given: string): Promise<ServedFile[]> {
   if (given === "-") refuseStream("standard input");
+  if (/^https?:\/\//i.test(given)) {
+    throw new TensorProtoError(
+      "UNSUPPORTED",
+      "expected files on this machine, found a URL: download them first",
+    );
+  }
   const groups = await groupFiles(given);
   const chosen = groups.filter(({ isDefault }) => isDefault);
   const logs = groups.filter(({ name }) => basename(name).includes("tfevents"));

@@ -17,6 +17,7 @@ import {
   pageTests,
   paste,
   pick,
+  pickFolder,
   press,
   showTensor,
   startView,
@@ -90,6 +91,15 @@ test("a picked file is asked for again after a reload, and opens at the same pla
   await eventually(page.getByRole("status"), /Open tensors\.tfrecord again/);
   await pick(page, TENSORS);
   await assertDeep(page);
+
+  await pickFolder(page, fixture("files/checkpoint_v2/grid"));
+  await openTab(page, "Table");
+  await eventually(() => page.url(), /tab=Table/);
+  await page.reload();
+  await eventually(page.getByRole("status"), /Open grid again/);
+  await pickFolder(page, fixture("files/checkpoint_v2/grid"));
+  await eventually(tab(page), "Table");
+  await eventually(heading(page), "grid/ckpt");
 });
 
 test("a cancelled read leaves the tensor that was on show", async (page) => {
@@ -201,6 +211,12 @@ test("a log that grows while it is read opens, and a rewritten file is refused",
   writeFileSync(data, records(2, 7));
   await chooseEntry(page, "record 1");
   await eventually(page.getByRole("alert"), /has changed since it was opened/);
+
+  await pick(page, data);
+  await eventually(page.locator(".entry-count"), "7 tensors");
+  writeFileSync(data, records(3, 8));
+  await chooseEntry(page, "record 3");
+  await eventually(page.getByRole("alert"), /has changed or gone since it was picked/);
 });
 
 test("the tree is found again as it was left", async (page) => {

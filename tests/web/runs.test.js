@@ -142,4 +142,8 @@ test("follows a live log, past a half-written record and into a new run", async 
   assert.equal(await page.getByRole("region", { name: "Notices" }).count(), 0);
   await chooseEntry(page, "train step 2");
   await eventually(page.locator(".selected output"), "3");
+  await chooseEntry(page, "validation");
+  await eventually(page.locator(".selected output"), "6");
+  await page.reload();
+  await eventually(page.locator(".selected output"), "6");
 });

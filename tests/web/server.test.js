@@ -127,6 +127,7 @@ test("serves just the files that belong to a model or a checkpoint", async (t) =
     ["model", model],
     ["model/saved_model.pb", model],
     ["data-00001-of-00002", ["data-00001-of-00002"]],
+    ["data-*", ["data-00000-of-00002", "data-00001-of-00002"]],
   ]) {
     const { files } = await serve(t, join(folder, path));
     assert.deepEqual((await files()).map(({ name }) => name).sort(), expected, path);
@@ -175,6 +176,7 @@ test("takes the port asked for, and says when it or the file is not to be had", 
   await assert.rejects(startView(["--no-open", "--port", port]), /port \d+: it is in use/);
   await assert.rejects(startView(["--no-open", "absent.pb"]), /no file.*absent\.pb/);
   await assert.rejects(startView(["--no-open", "-"]), /standard input: save it first/);
+  await assert.rejects(startView(["--no-open", first.url]), /a URL: download them first/);
   await first.stop();
   assert.equal((await serve(t, "--port", port)).url.port, port);
 });

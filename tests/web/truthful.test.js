@@ -159,6 +159,16 @@ test("a search for a record, a step or a shape finds just that", async (page) =>
   await eventually(page.locator(".entry-count"), "1 of 3 tensors");
 });
 
+test("Enter waits for a record that the listing has not yet come to", async (page) => {
+  const thousand = writeRecords(Array(1000).fill(tensor([1])));
+  await pick(page, {
+    name: "many.tfrecord",
+    bytes: concat(...Array(300).fill(thousand), writeRecords([tensor([5])])),
+  });
+  await chooseEntry(page, "record 300000");
+  await assertSelected(page, "[0]", "5");
+});
+
 test("statistics and elements do not pass for what they are not", async (page) => {
   await showTensor(
     page,

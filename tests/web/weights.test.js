@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { encode, tensor } from "tensorproto";
+import { open, weightsOf } from "tensorproto/files";
 import { concat, field, utf8 } from "../support/bytes.js";
 import { fixture } from "../support/corpus.js";
 import {
@@ -142,4 +143,44 @@ test("a folder of checkpoints opens at the one that it names, with real names", 
   await openTab(page, "Differences");
   await eventually(page.locator(".summary"), /^All \d+ weights match$/);
   assert.match(await page.getByLabel("Against").inputValue(), /ckpt-1$/);
+});
+
+test("each format of model opens at its weights", async (page) => {
+  for (const name of [
+    "sequential.keras",
+    "functional.weights.h5",
+    "all.safetensors",
+    "stored.npz",
+    "external",
+    "sharded",
+  ]) {
+    const path = fixture(`models/${name}`);
+    const entries = [];
+    for await (const entry of await open(path)) entries.push(entry);
+    await (name.includes(".") ? pick : pickFolder)(page, path);
+    await eventually(heading(page), new RegExp(`^${name}`));
+    await eventually(
+      page.locator(".summary:not(:has(progress))"),
+      new RegExp(`in ${weightsOf(entries).length} weights`),
+    );
+    const faulty = entries.filter(({ error }) => error).length;
+    await eventually(page.locator(".summary .bad"), faulty > 0 ? `${faulty} unreadable` : "");
+  }
+});
+
+test("a variable of strings is a weight with no range", async (page) => {
+  await pickFolder(page, fixture("files/checkpoint_v2/dtypes"));
+  await page.getByRole("searchbox").fill("string");
+  await page.locator(".summary:not(:has(progress))").waitFor();
+  await eventually(page.locator(".weight-type code"), /string \[/);
+  await eventually(page.locator("main .bad"), []);
+});
+
+test("an optimizer's state comes after the model's own weights", async (page) => {
+  await pick(
+    page,
+    graph("frozen.pb", { "adam/iteration": [9], "adam/momentum": [1, 2], "net/kernel": [3, 4] }),
+  );
+  await eventually(names(page), ["net/kernel", "adam", "iteration", "momentum"]);
+  await eventually(page.locator(".summary"), /^5 parameters .*; 3 are the optimizer's/);
 });

@@ -2,7 +2,7 @@
 import { Picker } from "../parts/inputs.js";
 import { Alert, FileSelect } from "../parts/small.js";
 import { Tabs } from "../parts/tabs.js";
-import type { InputFile } from "../shared/types.js";
+import { type InputFile, topOf } from "../shared/types.js";
 import { byteSize, plural, whole } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { useSurvey } from "../state/hooks.js";
@@ -25,7 +25,6 @@ import { Flaws, orderOf, WeightTable } from "../views/weight-table.js";
 function addModel(added: InputFile[]): void {
   const now = input.peek();
   const files = now && now.kind !== "text" ? now.files : [];
-  const topOf = ({ name }: InputFile): string => name.split("/")[0]!;
   const taken = new Set(files.map(topOf));
   const folder = added.some((file) => taken.has(topOf(file))) ? `added ${files.length}/` : "";
   const renamed = added.map((file) => ({ ...file, name: folder + file.name }));
@@ -64,7 +63,7 @@ function Survey({
     [model.isListed, other?.isListed],
   );
   if (!survey || !model.isListed) return <Alert>{error}</Alert>;
-  const { weights, count, bytes, read, total, failures } = survey;
+  const { weights, count, bytes, read, total, failures, optimizerCount } = survey;
   const query = { opening, model: model.index, search: search.value, order: orderOf(tab, against) };
   return (
     <>
@@ -74,6 +73,7 @@ function Survey({
             <b>{plural(count, "parameter")}</b>{" "}
             <span>
               in {plural(weights, "weight")}, {byteSize(bytes)}
+              {optimizerCount > 0 && `; ${whole(optimizerCount)} are the optimizer's`}
             </span>{" "}
             <Flaws {...survey} />{" "}
             {failures > 0 && <span class="bad">{whole(failures)} unreadable</span>}

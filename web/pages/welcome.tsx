@@ -10,9 +10,9 @@ export function Welcome() {
       <section class="drop-zone">
         <h1>Look inside a tensor</h1>
         <p>
-          Drop a TensorProto, TFRecord, event log, graph or <code>.npy</code> file, or a whole
-          SavedModel or checkpoint folder. Or paste hex, base64, <code>b'…'</code>, text format or
-          JSON.
+          Drop a model (SavedModel, checkpoint, Keras, safetensors, ONNX), a TFRecord data set, a
+          log folder, a TensorProto or a NumPy file. Or paste hex, base64, <code>b'…'</code>, text
+          format or JSON.
         </p>
         {awaited.value && (
           <p class="warning" role="status">

@@ -8,10 +8,12 @@ import {
   listing,
   opened,
   overview,
+  report,
   search,
   show,
   showOverview,
   targetOf,
+  visits,
 } from "../state/session.js";
 import { moveByKey } from "./keys.js";
 import { type Box, itemsIn, px, Scroller } from "./scroller.js";
@@ -61,6 +63,13 @@ function Rows({ port, query, total }: { port: Box; query: string; total: number 
   ));
 }
 
+async function showFirstMatch(): Promise<void> {
+  const [opening, query, visit] = [opened.peek(), search.peek(), visits.peek()];
+  const id = await engine.firstMatch(opening, query);
+  const isStillWanted = query === search.peek() && visit === visits.peek();
+  if (id !== null && isStillWanted) await show({ opening, id });
+}
+
 export function EntryList() {
   const { files, count, overviews, state, isFull } = listing.value!;
   const query = search.value;
@@ -81,7 +90,8 @@ export function EntryList() {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const to = moveByKey(event, { row: active, column: 0 }, { rows: total, columns: 1 });
-    if (to && to.row !== active) void showRow(to.row, false);
+    // Back skips the rows that keys only pass through.
+    if (to && to.row !== active) void showRow(to.row, id === null);
   };
   const size = byteSize(files.reduce((sum, file) => sum + file.size, 0));
   const only = files.length === 1 ? files[0] : undefined;
@@ -110,7 +120,7 @@ export function EntryList() {
           placeholder="Search name, dtype or shape"
           value={query}
           onInput={(event) => (search.value = event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Enter" && void showRow(0, true)}
+          onKeyDown={(event) => event.key === "Enter" && void showFirstMatch().catch(report)}
         />
         <p class="muted entry-count">
           {found?.query && `${whole(total)} of `}

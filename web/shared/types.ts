@@ -5,6 +5,9 @@ import type { MetaGraph } from "tensorproto/files";
 /** A file of known size is fetched by ranges, and any other whole. */
 export type InputFile = { name: string; blob: Blob } | { name: string; url: string; size?: number };
 
+/** The folder that was picked for a file, or else its own name. */
+export const topOf = ({ name }: InputFile): string => name.split("/")[0]!;
+
 export type Input =
   | { kind: "files"; files: InputFile[] }
   | { kind: "sample"; title: string; files: InputFile[] }

@@ -1,7 +1,7 @@
 // Keeps what is on show in the address and the history, and goes back to it from there.
 import { batch, effect, signal } from "@preact/signals";
 import { sliceText } from "../shared/geometry.js";
-import type { Input, Label, Subject } from "../shared/types.js";
+import { type Input, type Label, type Subject, topOf } from "../shared/types.js";
 import { engine } from "./engine.js";
 import { SAMPLES } from "./samples.js";
 import { applySlice, imageLayout, resetSelection, selection } from "./selection.js";
@@ -25,12 +25,12 @@ const journey = signal<object | null>(null);
 
 const numbersIn = (text: string | null): number[] => text?.match(/\d+/g)?.map(Number) ?? [];
 
-function inputFields(input: Input | null): Record<string, string | undefined> {
-  if (input?.kind === "sample") return { sample: input.title };
-  if (input?.kind === "served") return {};
-  if (input?.kind === "text")
+function inputFields(input: Input): Record<string, string | undefined> {
+  if (input.kind === "sample") return { sample: input.title };
+  if (input.kind === "served") return {};
+  if (input.kind === "text")
     return input.text.length > MAX_PASTE ? { open: "" } : { paste: input.text };
-  return { open: session.listing.value?.files[0]?.name ?? "" };
+  return { open: topOf(input.files[0]!) };
 }
 
 function subjectFields({ label, target, contents }: Subject): Record<string, string | undefined> {
@@ -190,7 +190,7 @@ async function travel(choose: typeof inputNamedBy): Promise<void> {
 /** Opens the user's files, at the place in the address if they are the ones that it awaits. */
 export function openFiles(input: Extract<Input, { kind: "files" }>): void {
   const name = awaited.peek();
-  const isAwaited = name !== null && input.files.some((file) => file.name.startsWith(name));
+  const isAwaited = name !== null && input.files.some((file) => topOf(file) === name);
   batch(() => {
     awaited.value = null;
     if (isAwaited) void travel(() => Promise.resolve(input));

@@ -28,10 +28,10 @@ const CONTENTS: [title: string, remark: string, filesOrText: InputFile[] | strin
   ["Image", "height, width and RGB", files("tensor/rgb_image.pb")],
   ["Batch of digits", "as a contact sheet", files("tensor/grey_batch.pb")],
   ["Convolution filters", "5 × 5 × 3 × 16 weights", files("tensor/conv_weights.pb")],
-  ["SavedModel", "signatures and variables", files("saved_model/tf2")],
+  ["SavedModel", "its weights and signatures", files("saved_model/tf2")],
   ["Checkpoint", "variables stored in slices", files("checkpoint_v2/grid")],
-  ["Event log", "a loss curve, images and text", files("events/tf2/events")],
-  ["Examples", "a TFRecord of features", files("tfrecord/examples.tfrecord")],
+  ["Event log", "curves, histograms and images", files("events/tf2/events")],
+  ["Examples", "a data set, as a table", files("tfrecord/examples.tfrecord")],
   ["Many dtypes", "from bool to complex128", files("tfrecord/tensors.tfrecord")],
   [
     "TensorList",

@@ -5,7 +5,7 @@ import type { Fault, Label, Listing, OverviewName, Row } from "../shared/types.j
 import { faultOf, typeText } from "../shared/words.js";
 import { isLoggedScalar, nameOf, placeOf, titleOf } from "./entries.js";
 import { isLogName, Origin } from "./origin.js";
-import { Pace } from "./pace.js";
+import { Pace, urgentWork } from "./pace.js";
 import { matcherOf } from "./search.js";
 
 /** An entry, or the fault that ended its file's listing. */
@@ -150,6 +150,7 @@ export class Catalog {
 
   async #pause(): Promise<void> {
     if (performance.now() - this.#reported > REPORT_MS) this.#announce();
+    await urgentWork();
     await this.#pace.pause();
   }
 
@@ -203,7 +204,9 @@ export class Catalog {
 
   #hasLabel(id: number, { title, place }: Label): boolean {
     const row = this.row(id);
-    return row.title === title && row.place === place;
+    const { entry } = this.items[id]!;
+    // A label that was made while there was only one file does not name it.
+    return row.title === title && (row.place === place || (!!entry && placeOf(entry) === place));
   }
 
   label(id: number): Label {

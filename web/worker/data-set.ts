@@ -1,6 +1,6 @@
 // A data set as a table, with a row for each record and a column for each feature.
 import { decode, formatElements, inspect, type Tensor } from "tensorproto";
-import { decodeExample, decodeSequenceExample, inferFeatures } from "tensorproto/examples";
+import { decodeSequenceExample, inferFeatures } from "tensorproto/examples";
 import { product, type Range, sequence } from "../shared/geometry.js";
 import { imageLayouts } from "../shared/layouts.js";
 import { byteSize, faultOf, plural, shapeText, typeText, visible } from "../shared/words.js";
@@ -9,6 +9,7 @@ import { drawTiles, picturesOf } from "./images.js";
 import { Loaded } from "./loaded.js";
 import { catalogOf } from "./openings.js";
 import type { Origin } from "./origin.js";
+import { urgently } from "./pace.js";
 import { type Found, RecordFile } from "./records.js";
 
 export interface Cell {
@@ -95,17 +96,12 @@ const listCell = (steps: Tensor[]): Cell => ({
     steps.length > 1 ? `first of ${plural(steps.length, "step")}` : plural(steps.length, "step"),
 });
 
-function decodeRecord(origin: Origin, bytes: Uint8Array): ReturnType<typeof decodeSequenceExample> {
-  return hasSequences(origin)
-    ? decodeSequenceExample(bytes)
-    : { context: decodeExample(bytes), featureLists: {} };
-}
-
-function rowOf(origin: Origin, found: Found, record: number): RecordRow {
+function rowOf(found: Found, record: number): RecordRow {
   const cells = new Map<string, Cell>();
   if (typeof found === "string") return { record, cells, failure: found };
   try {
-    const { context, featureLists } = decodeRecord(origin, found);
+    // An Example is a SequenceExample with no feature lists.
+    const { context, featureLists } = decodeSequenceExample(found);
     for (const [name, tensor] of Object.entries(context)) cells.set(name, cellOf(tensor));
     for (const [name, steps] of Object.entries(featureLists)) cells.set(name, listCell(steps));
     return { record, cells };
@@ -120,8 +116,8 @@ export async function recordRows(
   range: Range,
 ): Promise<RecordRow[]> {
   const origin = (await catalogOf(opening)).origins[file]!;
-  const page = await recordsOf(origin).read(range);
-  return page.map((found, i) => rowOf(origin, found, range.start + i));
+  const page = await urgently(recordsOf(origin).read(range));
+  return page.map((found, i) => rowOf(found, range.start + i));
 }
 
 /** Counts for a moment, beginning with one file. The page asks again while it wants more. */
@@ -130,7 +126,7 @@ export async function countRecords(opening: number, file: number) {
   const own = recordsOf(origins[file]!);
   const all = origins.filter(({ summary }) => summary.overview === "Records").map(recordsOf);
   const deadline = performance.now() + TURN_MS;
-  for (const records of [own, ...all]) await records.countUntil(deadline);
+  for (const records of [own, ...all]) await urgently(records.countUntil(deadline));
   return {
     count: own.count,
     isCounted: own.isCounted,
@@ -158,7 +154,7 @@ async function sequenceSchema(origin: Origin): Promise<FeatureInfo[]> {
 export async function schemaOf(opening: number, file: number): Promise<FeatureInfo[]> {
   const origin = (await catalogOf(opening)).origins[file]!;
   if (hasSequences(origin)) return sequenceSchema(origin);
-  const features = await inferFeatures(origin.sources[0]!);
+  const features = await urgently(inferFeatures(origin.sources[0]!, { onDamage: () => undefined }));
   return Object.entries(features).map(([name, feature]) => ({
     name,
     dtype: feature.dtype,

@@ -17,6 +17,7 @@ import { catalogOf, grow, open, retainOpenings, stopListing } from "./openings.j
 import { cancel } from "./pace.js";
 import { curvesOf, loggedImages, ridgesOf, scalarCsv } from "./run-plots.js";
 import { describeRuns, stepsOfTrack, tracksOf } from "./runs.js";
+import { matcherOf } from "./search.js";
 import { readSlice } from "./slice-text.js";
 import { readSteps, stepAt, traceSteps } from "./steps.js";
 import { describeSubject } from "./subject.js";
@@ -44,6 +45,11 @@ const lists = {
   async rank(opening: number, query: string, id: number | null) {
     const ids = (await catalogOf(opening)).matches(query);
     return { query, total: ids.length, rank: id === null ? -1 : ids.indexOf(id) };
+  },
+  /** The first row that matches, for which it waits while the listing goes on. */
+  async firstMatch(opening: number, query: string) {
+    const [catalog, isMatch] = [await catalogOf(opening), matcherOf(query)];
+    return catalog.find(({ entry }, id) => isMatch(entry, () => catalog.row(id)));
   },
   findLabel: async (opening: number, label: Label) => (await catalogOf(opening)).findLabel(label),
   peers: async ({ opening, id }: Target, shape: number[]) =>

@@ -48,6 +48,18 @@ async function hasWeights(file: TensorFile): Promise<boolean> {
   return false;
 }
 
+/** A group's name leaves out the folder that all the files share, which may be all that tells two runs apart. */
+function folderBefore(name: string, path: string): string {
+  let start = 0;
+  for (const part of path.split("/")) {
+    const isWholeName =
+      path.startsWith(name, start) && !/\w/.test(path.charAt(start + name.length));
+    if (isWholeName) return path.slice(0, start);
+    start += part.length + 1;
+  }
+  return "";
+}
+
 function addTo(tracks: Map<string, number[]>, tag: string, id: number): void {
   if (!tracks.has(tag)) tracks.set(tag, []);
   tracks.get(tag)!.push(id);
@@ -78,7 +90,7 @@ export class Origin {
   constructor({ name, files: sources, isDefault }: FileGroup<ByteSource>) {
     this.sources = sources;
     this.summary = {
-      name: visible(name),
+      name: visible(folderBefore(name, sources[0]!.name) + name),
       size: sources.reduce((sum, { size }) => sum + size, 0),
       format: "unreadable",
       overview: null,

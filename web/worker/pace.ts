@@ -23,3 +23,13 @@ export function cancel(): void {
   cancelling.abort();
   cancelling = new AbortController();
 }
+
+const urgent = new Set<Promise<unknown>>();
+
+/** Marks work that the user is waiting for. Each of its reads would otherwise wait for a listing's turn. */
+export function urgently<T>(work: Promise<T>): Promise<T> {
+  urgent.add(work);
+  return work.finally(() => urgent.delete(work));
+}
+
+export const urgentWork = (): Promise<unknown> => Promise.allSettled(urgent);

@@ -4,6 +4,7 @@ import { visible } from "../shared/words.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
 import type { Origin } from "./origin.js";
+import { urgently } from "./pace.js";
 
 export interface Series {
   steps: Float64Array;
@@ -63,7 +64,7 @@ export async function runsOf(opening: number): Promise<Run[]> {
   for (const [name, origins] of runFolders(await catalogOf(opening))) {
     const size = origins.reduce((sum, { summary }) => sum + summary.size, 0);
     if (readings.get(origins[0]!)?.size !== size)
-      readings.set(origins[0]!, { size, read: readRun(origins) });
+      readings.set(origins[0]!, { size, read: urgently(readRun(origins)) });
     runs.push({ name, ...(await readings.get(origins[0]!)!.read) });
   }
   return runs;

@@ -24,8 +24,14 @@ const HEAD_BYTES = 256;
 const blobSource = (name: string, blob: Blob): ByteSource => ({
   name,
   size: blob.size,
-  read: async (offset, length) =>
-    new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
+  async read(offset, length) {
+    const range = blob.slice(offset, offset + length);
+    const bytes = await range.arrayBuffer().catch((cause: unknown) => {
+      const advice = "Open it again, or follow a live log with `tensorproto view`.";
+      throw new Error(`${name} has changed or gone since it was picked. ${advice}`, { cause });
+    });
+    return new Uint8Array(bytes);
+  },
 });
 
 /** A plot over steps reads many tiny records in a row, which would each be a request. */

@@ -142,7 +142,9 @@ function allRows(catalog: Catalog, { model, search, order }: WeightQuery): Weigh
   if (!sortedByName.has(all))
     sortedByName.set(
       all,
-      all.toSorted((a, b) => byName.compare(a.name, b.name)),
+      all.toSorted(
+        (a, b) => Number(a.isOptimizers) - Number(b.isOptimizers) || byName.compare(a.name, b.name),
+      ),
     );
   const weights = sortedByName.get(all)!.filter(isKept);
   if (order.kind === "tree") return treeRows(weights, new Set(order.closed));
@@ -167,6 +169,14 @@ export async function rankWeight(query: WeightQuery, id: number | undefined) {
   };
 }
 
+/** The largest finite difference, leaving out counters, which would dwarf all others. */
+function scaleOf(pairs: Pair[]): number {
+  const sizes = pairs.map(
+    ({ weight, change }) => (weight.count > 1 ? found(change)?.largest : 0) ?? 0,
+  );
+  return sizes.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0);
+}
+
 /** Reads for a moment, and says how far that got. The page asks again while it wants more. */
 export async function surveyWeights(opening: number, model: number, against: number | null) {
   const catalog = await catalogOf(opening);
@@ -184,14 +194,11 @@ export async function surveyWeights(opening: number, model: number, against: num
   return {
     ...totalsOf(weights),
     weights: weights.length,
+    optimizerCount: totalsOf(weights.filter(({ isOptimizers }) => isOptimizers)).count,
     total: findings.length,
     read: findings.filter(Boolean).length,
     failures: findings.filter((finding) => finding && "failure" in finding).length,
     changed: changes.filter(({ mismatches }) => mismatches > 0).length,
-    /** The largest difference that is finite. */
-    largest: changes.reduce(
-      (most, { largest }) => (largest > most && largest < Infinity ? largest : most),
-      0,
-    ),
+    largest: scaleOf(pairs ?? []),
   };
 }

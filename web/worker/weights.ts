@@ -4,6 +4,7 @@ import { type Entry, weightsOf as pickWeights } from "tensorproto/files";
 import { product } from "../shared/geometry.js";
 import { faultOf, visible } from "../shared/words.js";
 import type { Catalog } from "./catalog.js";
+import { isNumeric } from "./elements.js";
 import type { Origin } from "./origin.js";
 
 export interface Spread {
@@ -30,6 +31,7 @@ export interface Weight {
   entry: Entry;
   count: number;
   bytes: number;
+  isOptimizers: boolean;
   spread?: Finding<Spread>;
 }
 
@@ -43,6 +45,8 @@ export interface Pair {
 }
 
 const BARS = 24;
+/** A Keras optimizer is known by its count of steps, as its own name can be any. */
+const STEP_COUNTER = /^([^/]+\/)iter(ations?)?$/;
 /** Weights are read side by side, up to this many or this size, since each read waits on a request. */
 const BATCH_WEIGHTS = 64;
 const BATCH_BYTES = 1 << 24;
@@ -57,7 +61,9 @@ export function weightsOf(catalog: Catalog, model: number): Weight[] {
   if (!weightsByOrigin.has(origin)) {
     const ids = new Map(origin.ids.map((id) => [catalog.items[id]!.entry, id]));
     const entries = [...ids.keys()].filter((entry) => entry !== undefined);
-    const weights = pickWeights(entries).map(({ name, entry }) => {
+    const picked = pickWeights(entries);
+    const optimizers = picked.flatMap(({ name }) => STEP_COUNTER.exec(name)?.[1] ?? []);
+    const weights = picked.map(({ name, entry }) => {
       const count = product(entry.shape);
       const width = entry.dtype && dtypeInfo(entry.dtype).bytesPerElement;
       return {
@@ -66,6 +72,7 @@ export function weightsOf(catalog: Catalog, model: number): Weight[] {
         entry,
         count,
         bytes: count * (width ?? 0),
+        isOptimizers: optimizers.some((branch) => name.startsWith(branch)),
       };
     });
     weightsByOrigin.set(origin, weights);
@@ -100,7 +107,9 @@ const finding = <T>(work: Promise<T>): Promise<Finding<T>> =>
   work.catch((error: unknown) => ({ failure: faultOf(error).message }));
 
 async function spreadOf({ entry }: Weight): Promise<Spread> {
-  const { min, max, nans, infinities, histogram } = stats(await entry.read(), { bins: BARS });
+  const tensor = await entry.read();
+  if (!isNumeric(tensor)) return { min: NaN, max: NaN, nans: 0, infinities: 0, bars: [] };
+  const { min, max, nans, infinities, histogram } = stats(tensor, { bins: BARS });
   return { min, max, nans, infinities, bars: histogram.counts };
 }
 
