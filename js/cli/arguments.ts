@@ -3,14 +3,14 @@ import { parseArgs } from "node:util";
 import type { Command } from "./command.js";
 import { COMMANDS, DEFAULT_COMMAND } from "./commands/index.js";
 import { UsageError } from "./failure.js";
-import { flag, type OptionsOf, type OptionSpecs } from "./options.js";
+import { flag, type OptionsOf, type OptionSpec, type OptionSpecs } from "./options.js";
 
 /** An option may come before its command, so its name means the same in all that have it. */
-const OPTIONS: OptionSpecs = Object.fromEntries([
+const OPTIONS: OptionSpecs = Object.fromEntries<OptionSpec>([
   ["help", { ...flag, short: "h" }],
   ["version", { ...flag, short: "v" }],
   ...Object.values(COMMANDS).flatMap(({ options }) => Object.entries(options)),
-]) as OptionSpecs;
+]);
 
 type Options = OptionsOf<OptionSpecs>;
 

@@ -18,5 +18,5 @@ export interface Command<Specs extends OptionSpecs = OptionSpecs> {
 
 /** Types `run`'s options from `options`. */
 export function defineCommand<const Specs extends OptionSpecs>(command: Command<Specs>): Command {
-  return command as unknown as Command;
+  return command;
 }

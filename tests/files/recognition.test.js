@@ -198,6 +198,11 @@ describe("another kind of file is named", () => {
   }
 });
 
+test("a format that is wrongly stated gets no advice that is meant for callers of decode", async () => {
+  const refusal = open(toNpy(tensor([1])), { format: "tensor" });
+  await assert.rejects(refusal, failsWith("WRONG_FORMAT", /a NumPy \.npy file \(at byte 0\)$/));
+});
+
 describe("no value is given unchecked", () => {
   test("from a compressed stream whose checksum fails", async () => {
     const entry = await (await open(aCase("misread/flipped_stream.gz"))).get("");

@@ -36,7 +36,7 @@ function bufferOf(blob: Blob): Promise<ArrayBuffer> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as ArrayBuffer);
-    reader.onerror = () => reject(reader.error as Error);
+    reader.onerror = () => reject(reader.error ?? new Error("the Blob could not be read"));
     reader.readAsArrayBuffer(blob);
   });
 }
