@@ -1,5 +1,6 @@
 // Runs every js block of the manual in a copy of the sample files. A comment "// => text" after a
-// statement is a line that the block must print.
+// statement is a line that the block must print. Blocks are also type-checked, unless they are marked
+// "js untyped" because another library's types would need casts that hide the point.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import {
@@ -11,8 +12,9 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { after, test } from "node:test";
+import ts from "typescript";
 import { projectFiles, root } from "../tools/run.js";
 import { fixture } from "./support/corpus.js";
 
@@ -22,11 +24,15 @@ const scratch = mkdtempSync(join(root, "build/docs-"));
 cpSync(fixture("files"), scratch, { recursive: true });
 after(() => rmSync(scratch, { recursive: true }));
 
+const examples = [];
+
 for (const page of projectFiles("README.md", "docs/*.md")) {
   const text = readFileSync(join(root, page), "utf8");
 
-  for (const { 1: code, index } of text.matchAll(/^```js\n(.*?)^```/gms)) {
-    test(`${page}, line ${text.slice(0, index).split("\n").length}`, () => {
+  for (const { 1: isUntyped, 2: code, index } of text.matchAll(/^```js( untyped)?\n(.*?)^```/gms)) {
+    const line = text.slice(0, index).split("\n").length;
+    if (!isUntyped) examples.push({ name: `${basename(page)}-${line}.mjs`, code });
+    test(`${page}, line ${line}`, () => {
       writeFileSync(join(scratch, "example.js"), code);
       const printed = execFileSync(process.execPath, ["example.js"], {
         cwd: scratch,
@@ -48,3 +54,30 @@ for (const page of projectFiles("README.md", "docs/*.md")) {
     );
   });
 }
+
+test("the examples pass TypeScript's strict checks", () => {
+  assert.ok(examples.length > 10, `${examples.length} examples`);
+  for (const { name, code } of examples) writeFileSync(join(scratch, name), code);
+  // Types for every parameter and every caught error would only clutter them.
+  const program = ts.createProgram(
+    examples.map(({ name }) => join(scratch, name)),
+    {
+      checkJs: true,
+      allowJs: true,
+      maxNodeModuleJsDepth: 0,
+      strict: true,
+      noImplicitAny: false,
+      useUnknownInCatchVariables: false,
+      module: ts.ModuleKind.NodeNext,
+      types: ["node"],
+      skipLibCheck: true,
+      noEmit: true,
+    },
+  );
+  const host = {
+    getCanonicalFileName: String,
+    getCurrentDirectory: () => scratch,
+    getNewLine: () => "\n",
+  };
+  assert.equal(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), host), "");
+});

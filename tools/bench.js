@@ -2,13 +2,12 @@
 // of its own. --newest-node runs them on conda-forge's latest Node; other options are passed on.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installChromium } from "./chromium.js";
+import { installChromium, needsBrowser } from "./chromium.js";
 import { prepare } from "./prepare.js";
 import { fail, root, run } from "./run.js";
 import { RUNTIMES } from "./runtimes.js";
 
 const SUFFIX = ".bench.js";
-const IN_BROWSER = ["chromium", "inspector"];
 
 const all = readdirSync(join(root, "tests/bench"))
   .filter((file) => file.endsWith(SUFFIX))
@@ -20,6 +19,7 @@ if (asked.some((name) => !all.includes(name))) fail(`The benchmarks are: ${all.j
 prepare();
 const node = options.includes("--newest-node") ? RUNTIMES.newestNode() : process.execPath;
 for (const name of asked.length > 0 ? asked : new Set(["codec", ...all])) {
-  if (IN_BROWSER.includes(name)) installChromium();
-  run(node, ["--expose-gc", `tests/bench/${name}${SUFFIX}`, ...options]);
+  const file = `tests/bench/${name}${SUFFIX}`;
+  if (needsBrowser(file)) installChromium();
+  run(node, ["--expose-gc", file, ...options]);
 }

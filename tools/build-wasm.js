@@ -6,9 +6,9 @@ import { writeGenerated } from "./generate.js";
 import { filesUnder, root, setUp } from "./run.js";
 import { declareModule } from "./typescript/bindings.js";
 
-export const WASM_BUILD = join(root, "build/wasm");
+const WASM_BUILD = join(root, "build/wasm");
 
-export function moduleNames() {
+function moduleNames() {
   return filesUnder("cmake/modules", ".cmake").map((path) => basename(path, ".cmake"));
 }
 

@@ -7,7 +7,7 @@ import { prepare } from "./prepare.js";
 import { protobufSource } from "./protobuf-source.js";
 import { root, setUp } from "./run.js";
 import { runSuites } from "./suites.js";
-import { pinnedToolchain } from "./toolchain.js";
+import { compilerCache, pinnedToolchain } from "./toolchain.js";
 
 const { values, positionals } = parseArgs({
   options: { seconds: { type: "string" } },
@@ -16,8 +16,10 @@ const { values, positionals } = parseArgs({
 const build = join(root, "build/fuzz");
 const toolchain = pinnedToolchain();
 const PATH = join(toolchain, "bin") + delimiter + process.env.PATH;
+const cache = compilerCache();
 const env = {
-  ...process.env,
+  ...cache,
+  CMAKE_CXX_COMPILER_LAUNCHER: cache.EM_COMPILER_WRAPPER,
   PATH,
   CC: "clang",
   CXX: "clang++",

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { clangTidy } from "./clang-tidy.js";
 import { installDependencies, runInstalled } from "./dependencies.js";
+import { prepare } from "./prepare.js";
 import { projectFiles, run } from "./run.js";
 import { pinnedToolchain } from "./toolchain.js";
 
@@ -16,8 +17,9 @@ run(join(pinnedToolchain(), "bin/clang-format"), [
   ...projectFiles("*.cc", "*.h", "*.proto"),
 ]);
 if (!fix) {
-  await import("./build.js");
-  for (const project of projectFiles("*/tsconfig.json")) {
+  // This compiles js/, whose declarations the other projects import.
+  prepare();
+  for (const project of projectFiles("*/tsconfig.json").filter((path) => !path.startsWith("js/"))) {
     runInstalled("typescript/bin/tsc", ["-p", project, "--noEmit"]);
   }
   runInstalled("eslint/bin/eslint.js", ["--max-warnings=0", "."]);

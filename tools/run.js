@@ -1,7 +1,7 @@
 // Process helpers shared by the project's scripts.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
-import { delimiter, join, sep } from "node:path";
+import { delimiter, join, posix, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -71,11 +71,32 @@ export function filesUnder(folder, ending) {
     .sort();
 }
 
+/** What .gitignore names, and git's own folder. */
+const NOT_THE_PROJECTS = /^(\.git|node_modules|dist|build|__pycache__|.*\.tgz)$/;
+
+/** @param {string} folder @returns {string[]} */
+function walk(folder) {
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter(({ name }) => !NOT_THE_PROJECTS.test(name))
+    .flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      return entry.isDirectory() ? walk(path) : [path];
+    });
+}
+
 /**
- * The project's files, committed or new, that match git pathspecs.
+ * The project's files: all of them, or those that match a pattern. That is a file or a folder, in
+ * which `*` stands for any characters. It needs no git, so that an unpacked archive can be tested.
  * @param {...string} patterns
  */
 export function projectFiles(...patterns) {
-  const listed = output("git", ["ls-files", "-co", "--exclude-standard", "--", ...patterns]);
-  return listed.split("\n").filter((path) => path && existsSync(join(root, path)));
+  const expressions = patterns.map((pattern) => {
+    const path = relative(root, resolve(root, pattern)).replaceAll(sep, "/");
+    const escaped = path.replace(/[^\w/*-]/g, "\\$&").replaceAll("*", ".*");
+    return new RegExp(`^${escaped}(/|$)`);
+  });
+  const matches = (/** @type {string} */ path) => expressions.some((each) => each.test(path));
+  return walk("")
+    .filter((path) => patterns.length === 0 || matches(path))
+    .sort();
 }

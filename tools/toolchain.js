@@ -1,16 +1,20 @@
 // Finds or installs the pinned compilers.
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { cached, condaEnvironment } from "./cache.js";
+import { cached, cacheRoot, condaEnvironment, findConda } from "./cache.js";
 import { npm } from "./dependencies.js";
 import { PROTOBUF_VERSION, protobufSource } from "./protobuf-source.js";
-import { output } from "./run.js";
+import { output, root, which } from "./run.js";
 
 const EMSCRIPTEN_VERSION = "4.0.9";
 // Pinned as well, since the committed modules must rebuild byte for byte.
 const LLVM_VERSION = "21.1.8";
 // conda-forge pairs this Emscripten with Binaryen 117, which lacks options that it passes.
 const BINARYEN_VERSION = "123.0.0";
+
+/** What anything cached from a compiler's work must be kept by. */
+export const TOOLCHAIN_KEY = `emscripten-${EMSCRIPTEN_VERSION}-llvm-${LLVM_VERSION}`;
+const TOOLCHAIN_FOLDER = `emscripten-${EMSCRIPTEN_VERSION}`;
 
 const BUILD_PACKAGES = ["cmake", "ninja", `libprotobuf=${PROTOBUF_VERSION}`];
 const BY_HAND = `Or put emcc ${EMSCRIPTEN_VERSION}, protoc ${PROTOBUF_VERSION}, cmake and ninja on PATH.`;
@@ -25,7 +29,36 @@ function isOnPath(program, version = "") {
 export function pinnedToolchain() {
   const llvm = ["clang", "clang-tools"].map((name) => `${name}=${LLVM_VERSION}`);
   const packages = [`emscripten=${EMSCRIPTEN_VERSION}`, ...llvm, "simde=0.8.2", ...BUILD_PACKAGES];
-  return condaEnvironment(`emscripten-${EMSCRIPTEN_VERSION}`, packages, BY_HAND);
+  return condaEnvironment(TOOLCHAIN_FOLDER, packages, { key: TOOLCHAIN_KEY, alternative: BY_HAND });
+}
+
+/** Whether the compilers are here or can be fetched. */
+export function canCompile() {
+  if (findConda() || existsSync(join(cacheRoot, TOOLCHAIN_FOLDER, ".complete"))) return true;
+  return isOnPath("emcc", EMSCRIPTEN_VERSION) && hasBuildTools();
+}
+
+function hasBuildTools() {
+  return isOnPath("protoc", PROTOBUF_VERSION) && isOnPath("cmake") && isOnPath("ninja");
+}
+
+/**
+ * Settings with which ccache keeps every object, protobuf's included, for all clones. A user's own
+ * settings come first. Without ccache or conda, a build only takes longer.
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function compilerCache() {
+  const fromConda = () => findConda() && join(condaEnvironment("ccache", ["ccache"]), "bin/ccache");
+  const ccache = which("ccache") ?? fromConda();
+  if (!ccache) return process.env;
+  return {
+    EM_COMPILER_WRAPPER: ccache,
+    CCACHE_DIR: join(cacheRoot, `objects-${TOOLCHAIN_KEY}`),
+    CCACHE_MAXSIZE: "2G",
+    CCACHE_BASEDIR: root,
+    CCACHE_NOHASHDIR: "1",
+    ...process.env,
+  };
 }
 
 /** PATH with emcc, protoc, cmake and ninja on it. */
@@ -35,8 +68,10 @@ function compilerPath() {
   if (process.env.CI || !isOnPath("emcc", EMSCRIPTEN_VERSION)) {
     return join(pinnedToolchain(), "bin") + delimiter + path;
   }
-  if (isOnPath("protoc", PROTOBUF_VERSION) && isOnPath("cmake") && isOnPath("ninja")) return path;
-  const tools = condaEnvironment(`protoc-${PROTOBUF_VERSION}`, BUILD_PACKAGES, BY_HAND);
+  if (hasBuildTools()) return path;
+  const tools = condaEnvironment(`protoc-${PROTOBUF_VERSION}`, BUILD_PACKAGES, {
+    alternative: BY_HAND,
+  });
   return join(tools, "bin") + delimiter + path;
 }
 
@@ -54,7 +89,7 @@ function binaryen() {
  */
 export function compilerEnvironment() {
   return {
-    ...process.env,
+    ...compilerCache(),
     PATH: compilerPath(),
     EM_BINARYEN_ROOT: binaryen(),
     PROTOBUF_SOURCE_DIR: protobufSource(),

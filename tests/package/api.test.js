@@ -24,12 +24,19 @@ const program = ts.createProgram(
 const checker = program.getTypeChecker();
 const printer = ts.createPrinter({ removeComments: true });
 
+const resolve = (symbol) =>
+  symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+
+function isOwnTopLevel(node) {
+  const statement = ts.isVariableDeclaration(node) ? node.parent.parent : node;
+  const file = statement.parent;
+  return file !== undefined && ts.isSourceFile(file) && !file.fileName.includes("node_modules");
+}
+
 function exportsOf(types) {
   const symbols = checker.getExportsOfModule(
     checker.getSymbolAtLocation(program.getSourceFile(types)),
   );
-  const resolve = (symbol) =>
-    symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
   return symbols
     .map((symbol) => [symbol.name, resolve(symbol)])
     .sort(([a], [b]) => (a < b ? -1 : 1));
@@ -47,6 +54,26 @@ function declarationOf([name, { declarations }]) {
     .replace(/^export (declare )?/, "")}`;
 }
 
+/** Our own types that the public declarations name, at any remove, but that nothing exports. */
+function unexportedTypes() {
+  const exported = new Set(
+    entries.flatMap(({ types }) => exportsOf(types).map(([, symbol]) => symbol)),
+  );
+  const reached = new Set(exported);
+  const visit = (node) => {
+    const symbol = ts.isIdentifier(node) && checker.getSymbolAtLocation(node);
+    const target = symbol && resolve(symbol);
+    if (target?.declarations?.length > 0 && target.declarations.every(isOwnTopLevel))
+      reached.add(target);
+    ts.forEachChild(node, visit);
+  };
+  for (const { declarations } of reached) declarations.filter(isOwnTopLevel).forEach(visit);
+  return [...reached]
+    .filter((symbol) => !exported.has(symbol))
+    .map((symbol) => declarationOf([symbol.name, symbol]))
+    .sort();
+}
+
 test("the declarations are the pinned ones", () => {
   const lines = entries.flatMap(({ name, types }) => [
     `# ${name}`,
@@ -54,6 +81,9 @@ test("the declarations are the pinned ones", () => {
     "",
   ]);
   lines.push(
+    "# named, but not exported",
+    ...unexportedTypes(),
+    "",
     "# dtypes",
     ...Object.entries(DTYPES).map(([name, { array }]) => `${name}: ${array}`),
     "",

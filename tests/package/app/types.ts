@@ -1,5 +1,6 @@
 // Compiles only if the types narrow on dtype and refuse what they should.
 import { cast, decode, type Tensor, tensor, toArray, toImage } from "tensorproto";
+import { open } from "tensorproto/files";
 
 declare const bytes: Uint8Array;
 
@@ -25,3 +26,8 @@ decode(bytes, { dtype: "int32", into: new Float32Array(3) });
 
 declare const context: CanvasRenderingContext2D;
 context.putImageData(toImage(any), 0, 0);
+
+export async function count(): Promise<number> {
+  await using file = await open("model.keras");
+  return file.metaGraphs.length;
+}
