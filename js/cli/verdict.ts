@@ -16,11 +16,17 @@ function valuesReason(comparison: Comparison, isNumeric: boolean): string {
   return `${counted}; largest error ${rounded(maxError)} at ${shapeText(maxErrorAt)}, largest relative error ${rounded(maxRelativeError)}`;
 }
 
-export function judge(a: Tensor, b: Tensor, tolerance: Tolerance): Verdict {
+export interface Leniency extends Tolerance {
+  /** Numbers are compared by value, whatever their dtypes. */
+  anyDType: boolean;
+}
+
+export function judge(a: Tensor, b: Tensor, { anyDType, ...tolerance }: Leniency): Verdict {
   const reasons = [];
   const isNumeric = !Array.isArray(a.data) && !Array.isArray(b.data);
   let comparison: Comparison | undefined;
-  if (a.dtype !== b.dtype) reasons.push(`dtype ${a.dtype} against ${b.dtype}`);
+  if (a.dtype !== b.dtype && !(anyDType && isNumeric))
+    reasons.push(`dtype ${a.dtype} against ${b.dtype}`);
   if (!isDeepStrictEqual(a.shape, b.shape)) {
     reasons.push(`shape ${shapeText(a.shape)} against ${shapeText(b.shape)}`);
   } else if (isNumeric || a.dtype === b.dtype) {

@@ -119,6 +119,15 @@ describe("convert of a whole model", () => {
     );
     const dtypes = json("ls", "half.safetensors").tensors.map(({ name, dtype }) => [name, dtype]);
     assert.deepEqual(Object.fromEntries(dtypes), { classes: "int64", scores: "float16" });
+    const check = [
+      "diff",
+      sample("serving/predict_response.pb"),
+      "half.safetensors",
+      "--rtol",
+      "1e-3",
+    ];
+    assert.equal(run(check).status, 1);
+    succeed(...check, "--any-dtype");
   });
 
   test("leaves what was there if a dtype is lacking, and never writes over its input", () => {

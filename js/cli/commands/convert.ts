@@ -57,7 +57,7 @@ function nameAndOutput(
 
 export const convert = defineCommand({
   usage: "convert FILE [NAME] OUT",
-  summary: "write a tensor, a model or records in another format",
+  summary: "write a tensor, model or data set anew",
   operands: [1, 3],
   options: CONVERTING,
   help: `\

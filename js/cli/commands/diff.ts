@@ -1,5 +1,5 @@
 import type { Entry } from "../../files/index.js";
-import { TensorProtoError, type Tolerance } from "../../index.js";
+import { TensorProtoError } from "../../index.js";
 import { defineCommand } from "../command.js";
 import { entryJson, labelOf } from "../entries.js";
 import { UsageError } from "../failure.js";
@@ -9,14 +9,14 @@ import { Matching, type Rest } from "../matching.js";
 import { flag, READING, text, toleranceOption } from "../options.js";
 import type { Pair } from "../pairs.js";
 import { oneLine, print } from "../terminal.js";
-import { judge, type Verdict } from "../verdict.js";
+import { judge, type Leniency, type Verdict } from "../verdict.js";
 import { plural } from "../words.js";
 
 async function judgePair(
   a: Input,
   b: Input,
   [first, second]: Pair,
-  tolerance: Tolerance,
+  leniency: Leniency,
 ): Promise<Verdict> {
   if (!second) return { status: "only-in-a", reason: `only in ${a.title}` };
   if (!first) return { status: "only-in-b", reason: `only in ${b.title}` };
@@ -24,7 +24,7 @@ async function judgePair(
   const verdict =
     left instanceof TensorProtoError
       ? left
-      : await b.read(second, (right) => judge(left, right, tolerance));
+      : await b.read(second, (right) => judge(left, right, leniency));
   return verdict instanceof TensorProtoError
     ? { status: "unreadable", reason: verdict.message }
     : verdict;
@@ -34,7 +34,7 @@ async function diffInputs(
   a: Input,
   b: Input,
   name: string | undefined,
-  tolerance: Tolerance,
+  leniency: Leniency,
   isJson = false,
 ): Promise<number> {
   const matching = new Matching(a, b, name);
@@ -48,7 +48,7 @@ async function diffInputs(
 
   async function* differences(): AsyncGenerator<[Entry, Verdict]> {
     for await (const pair of matching.pairs()) {
-      const verdict = await judgePair(a, b, pair, tolerance);
+      const verdict = await judgePair(a, b, pair, leniency);
       compared++;
       if (verdict.status === "same") continue;
       differing++;
@@ -94,18 +94,21 @@ export const diff = defineCommand({
   usage: "diff A B [NAME]",
   summary: "compare two files, models or folders",
   operands: [2, 3],
-  options: { ...READING, json: flag, rtol: text, atol: text },
-  help: "  --rtol X, --atol X  values match if |a - b| <= atol + rtol * |b|. Default 0",
+  options: { ...READING, json: flag, rtol: text, atol: text, "any-dtype": flag },
+  help: `\
+  --rtol X, --atol X  values match if |a - b| <= atol + rtol * |b|. Default 0
+  --any-dtype         compare numbers by value alone, as after convert --dtype`,
   troubleStatus: 2,
   run([pathA = "", pathB = "", name], options) {
     if (isStandardInput(pathA) && isStandardInput(pathB))
       throw new UsageError("only one file can be standard input");
-    const tolerance = {
+    const leniency = {
       rtol: toleranceOption(options, "rtol"),
       atol: toleranceOption(options, "atol"),
+      anyDType: options["any-dtype"] ?? false,
     };
     return Input.use(pathA, options, (a) =>
-      Input.use(pathB, options, (b) => diffInputs(a, b, name, tolerance, options.json)),
+      Input.use(pathB, options, (b) => diffInputs(a, b, name, leniency, options.json)),
     );
   },
 });
