@@ -2,12 +2,13 @@
 import { checkRecordSize } from "../files/records/frame.js";
 import { LIST_KINDS } from "../generated/formats/example/reader.js";
 import { UINT32 } from "../runtime/arrays.js";
-import { checkBytes } from "../runtime/check.js";
+import { checkBytes, checkOptions } from "../runtime/check.js";
+import { unexpected } from "../runtime/errors.js";
 import type { Host } from "../runtime/host.js";
 import type { Bytes, NumericArray } from "../runtime/types.js";
 import { put } from "./features.js";
 import { examples } from "./module.js";
-import type { FeatureTensor, SequenceExample } from "./types.js";
+import type { DecodeExampleOptions, FeatureTensor, SequenceExample } from "./types.js";
 import { unpack } from "./values.js";
 
 /** The words of a DecodedFeature, in src/formats/example/decode.h. */
@@ -54,11 +55,17 @@ export interface StoredExample {
   hasNull: boolean;
 }
 
-export function decodeStored(bytes: Bytes, isSequence: boolean): StoredExample {
+export function decodeStored(
+  bytes: Bytes,
+  isSequence: boolean,
+  options?: DecodeExampleOptions,
+): StoredExample {
+  const { copy = true } = checkOptions(options);
+  if (typeof copy !== "boolean") unexpected("copy as a boolean", copy);
   const input = checkBytes(bytes);
   checkRecordSize(input);
   return examples.call((wasm, host) => {
-    let at = wasm.decode(host.hold(input), input.length, isSequence) >>> 2;
+    let at = wasm.decode(host.hold(input), input.length, isSequence, copy) >>> 2;
     const words = host.heapOf(UINT32);
     const stored: StoredExample = { context: {}, featureLists: {}, hasNull: false };
     for (; words[at + KIND] !== ABSENT; at += WORDS) {
@@ -88,8 +95,11 @@ function listsOf({ context, hasNull }: StoredExample): Record<string, FeatureTen
 }
 
 /** Decodes a `tf.train.Example`. A feature that has no list, and so no dtype, is left out. */
-export function decodeExample(bytes: Bytes): Record<string, FeatureTensor> {
-  return listsOf(decodeStored(bytes, false));
+export function decodeExample(
+  bytes: Bytes,
+  options?: DecodeExampleOptions,
+): Record<string, FeatureTensor> {
+  return listsOf(decodeStored(bytes, false, options));
 }
 
 function emptyList(dtype: FeatureTensor["dtype"]): FeatureTensor {
@@ -98,8 +108,11 @@ function emptyList(dtype: FeatureTensor["dtype"]): FeatureTensor {
 }
 
 /** Decodes a `tf.train.SequenceExample`. A step that has no list is an empty one like the others. */
-export function decodeSequenceExample(bytes: Bytes): SequenceExample {
-  const stored = decodeStored(bytes, true);
+export function decodeSequenceExample(
+  bytes: Bytes,
+  options?: DecodeExampleOptions,
+): SequenceExample {
+  const stored = decodeStored(bytes, true, options);
   const featureLists: SequenceExample["featureLists"] = {};
   for (const [name, steps] of Object.entries(stored.featureLists)) {
     const dtype = steps.find((step) => step !== null)?.dtype ?? "string";

@@ -22,6 +22,7 @@ import {
   flatten,
   fromLeaves,
   fromStrings,
+  stringsOf,
   unpack,
 } from "./values.js";
 
@@ -107,7 +108,10 @@ function addRows(list: Argument[], rows: Rows, spec: Spec | undefined, rowShape?
     [flat, splits] = [encodeRows(rows, spec, rowShape), undefined];
   if (flat.dtype.name === "float64") flat = narrowDoubles(flat);
   const stride = Math.floor(flat.count / Math.max(1, rows.size));
-  list.push(flat.dtype.number, flat.data, flat.offsets, splits, stride);
+  const { dtype, data, offsets, strings = [] } = flat;
+  list.push(dtype.number, data, offsets, strings.length);
+  for (const string of strings) list.push(string);
+  list.push(splits, stride);
 }
 
 /** Integers of any width are written as they are, so none need become a bigint first. */
@@ -123,7 +127,7 @@ function flattenAs(value: unknown, spec: Spec | undefined): Flat {
 function addValue(list: Argument[], name: string, value: unknown, spec: Spec | undefined): void {
   list.push(nameBytes(name));
   if (value === null) {
-    list.push(0, undefined, undefined, undefined, 0);
+    list.push(0, undefined, undefined, 0, undefined, 0);
     return;
   }
   const flat = flattenAs(value, spec);
@@ -148,9 +152,10 @@ function addEach(
 /** The steps of a feature list: the items of an array, or the rows of a tensor. */
 function stepsOf(value: unknown): unknown[] {
   if (Array.isArray(value)) return Array.from(value as unknown[]);
-  const { shape: [size, ...shape] = [], dtype, data, offsets } = flatten(value, undefined);
+  const flat = flatten(value, undefined);
+  const { shape: [size, ...shape] = [], dtype, data } = flat;
   if (size === undefined) unexpected("an array of steps, or a tensor with a row for each", value);
-  const items = offsets ? unpack(data as Uint8Array, offsets) : data;
+  const items = stringsOf(flat) ?? data;
   const length = items.length / size;
   return Array.from({ length: size }, (_, step) => ({
     dtype: dtype.name,

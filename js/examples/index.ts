@@ -10,6 +10,7 @@ export type { ReadExamplesOptions } from "./read.js";
 export type {
   Batch,
   Column,
+  DecodeExampleOptions,
   EncodeExampleOptions,
   Feature,
   Features,

@@ -60,7 +60,7 @@ export function toJsonLine(bytes: Bytes): string {
   let stored;
   try {
     // An empty record is an Example too, but not the one that `{}` stands for.
-    if (record.length > 0) stored = decodeStored(record, true);
+    if (record.length > 0) stored = decodeStored(record, true, { copy: false });
   } catch (error) {
     if (!(error instanceof TensorProtoError) || error.code === "OUT_OF_MEMORY") throw error;
   }

@@ -10,7 +10,7 @@ import type { Bytes, NumericArray, PackedStrings, Tensor } from "../runtime/type
 import { checkFeatures, inFeature, put, type Spec, typeText } from "./features.js";
 import { examples } from "./module.js";
 import type { Batch, Column, Features } from "./types.js";
-import { bytesOf, flatten, pack, unpack } from "./values.js";
+import { bytesOf, flatten, pack, stringsOf, unpack } from "./values.js";
 
 /** The members of a ColumnArrays, in src/formats/example/column.h. */
 type ColumnArrays = [data: Handle, offsets: Handle, rowSplits: Handle, steps: number];
@@ -19,18 +19,27 @@ const MAX_DEFAULT_ELEMENTS = 2 ** 26;
 /** A default as C++ takes it: each string, or all the numbers as one. A single value fills a row. */
 function fallbackOf(spec: Spec): Uint8Array[] {
   if (spec.fallback === undefined) return [];
-  const { data, offsets, count } = flatten(spec.fallback, spec.dtype);
+  const flat = flatten(spec.fallback, spec.dtype);
+  const { data, count } = flat;
   const needed = spec.form === "fixed" ? countOf(spec.shape) : 1;
-  if ((count !== needed && count !== 1) || needed > MAX_DEFAULT_ELEMENTS) {
-    const expected = needed === 1 ? "one value" : `one value or ${needed}`;
-    throw new TensorProtoError(
-      needed > MAX_DEFAULT_ELEMENTS ? "LIMIT_EXCEEDED" : "SIZE_MISMATCH",
-      `expected ${expected}, up to ${MAX_DEFAULT_ELEMENTS}, as the default of ${typeText(spec)}, found ${count}`,
+  if (needed > MAX_DEFAULT_ELEMENTS) {
+    unexpected(
+      `at most ${MAX_DEFAULT_ELEMENTS} values in a row with a default`,
+      needed,
+      "LIMIT_EXCEEDED",
     );
   }
+  if (count !== needed && count !== 1) {
+    const expected = needed === 1 ? "one value" : `one value or ${needed}`;
+    throw new TensorProtoError(
+      "SIZE_MISMATCH",
+      `expected ${expected} as the default of ${typeText(spec)}, found ${count}`,
+    );
+  }
+  // These are copies, since the caller's arrays may change while a data set is being read.
   const bytes = new Uint8Array(bytesOf(data));
-  if (offsets) {
-    const strings = unpack(bytes, offsets);
+  const strings = stringsOf(flat)?.map((string) => new Uint8Array(string));
+  if (strings) {
     return count === needed
       ? strings
       : new Array<Uint8Array>(needed).fill(strings[0] as Uint8Array);

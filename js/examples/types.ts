@@ -72,6 +72,11 @@ export type FeatureValue =
   | null
   | readonly FeatureValue[];
 
+export interface DecodeExampleOptions {
+  /** With `false`, a list's only string, such as an image, is a view of the input. */
+  copy?: boolean;
+}
+
 export interface EncodeExampleOptions {
   /** The dtype of bare numbers, any `encoding`, and the shapes to check. */
   features?: Features;

@@ -27,6 +27,8 @@ export interface Flat {
   /** The numbers, or the bytes of all the strings. */
   data: NumericArray;
   offsets?: Int32Array;
+  /** In place of `data`, for strings so large that joining them would cost more than it saves. */
+  strings?: readonly Uint8Array[];
   count: number;
   /** If the value states one. */
   shape?: number[];
@@ -36,8 +38,10 @@ const isText = (dtype: DTypeRow | undefined): boolean => dtype?.kind === "string
 /** Whether the entries of its array are its values, rather than bits or parts. */
 const isPlain = (dtype: DTypeRow): boolean => isInteger(dtype) || dtype.kind === "float";
 
-/** Joins byte arrays, and says where each starts and the last ends. */
-export function pack(strings: readonly Uint8Array[]): { data: Uint8Array; offsets: Int32Array } {
+const MIN_MEAN_UNJOINED = 2048;
+
+/** Where each byte array would start if they were joined, and the last would end. */
+function offsetsOf(strings: readonly Uint8Array[]): Int32Array {
   const offsets = new Int32Array(strings.length + 1);
   let size = 0;
   for (let i = 0; i < strings.length; i++) {
@@ -49,8 +53,15 @@ export function pack(strings: readonly Uint8Array[]): { data: Uint8Array; offset
       `expected less than 2 GiB at a time, found ${size} bytes`,
     );
   }
+  return offsets;
+}
+
+export function pack(
+  strings: readonly Uint8Array[],
+  offsets = offsetsOf(strings),
+): { data: Uint8Array; offsets: Int32Array } {
   if (strings.length === 1) return { data: strings[0] as Uint8Array, offsets };
-  const data = allocate(size);
+  const data = allocate(offsets.at(-1) as number);
   const view = new DataView(data.buffer);
   for (let i = 0; i < strings.length; i++) {
     const string = strings[i] as Uint8Array;
@@ -61,7 +72,11 @@ export function pack(strings: readonly Uint8Array[]): { data: Uint8Array; offset
 }
 
 export function fromStrings(strings: readonly Uint8Array[], shape?: number[]): Flat {
-  return { dtype: checkDType("string"), ...pack(strings), count: strings.length, shape };
+  const offsets = offsetsOf(strings);
+  const count = strings.length;
+  const isLarge = (offsets[count] as number) > count * MIN_MEAN_UNJOINED;
+  const content = isLarge ? { data: new Uint8Array(0), offsets, strings } : pack(strings, offsets);
+  return { dtype: checkDType("string"), ...content, count, shape };
 }
 
 /** Refuses any change but the rounding of floats. */
@@ -208,3 +223,7 @@ export function unpack(bytes: Uint8Array, offsets: Int32Array | Uint32Array): Ui
   }
   return strings;
 }
+
+/** Undefined for numbers. */
+export const stringsOf = ({ strings, data, offsets }: Flat): readonly Uint8Array[] | undefined =>
+  strings ?? (offsets && unpack(data as Uint8Array, offsets));

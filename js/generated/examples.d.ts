@@ -3,7 +3,7 @@ import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
   failedRow(): number;
-  decode(bytes: Handle, size: number, isSequence: boolean): number;
+  decode(bytes: Handle, size: number, isSequence: boolean, copy: boolean): number;
   parse(numbers: Handle, count: number, isClosed: boolean): Handle;
   survey(numbers: Handle, count: number): import("../examples/infer.js").Sighting[];
   encode(numbers: Handle, count: number, rows: number, isSorted: boolean, ends: Handle): Handle;

@@ -21,14 +21,12 @@ size_t failed_row = 0;
 int FailedRow() { return static_cast<int>(failed_row); }
 
 // Gives the address of the features. The one after the last has a `kind` of -1.
-int Decode(Handle bytes, double size, bool is_sequence) {
+int Decode(Handle bytes, double size, bool is_sequence, bool copy) {
   const ShortRange whole{0, static_cast<uint32_t>(size)};
   ExampleReader record(bytes, whole.size, {&whole, 1});
   decoded.clear();
-  if (!Succeeded(DecodeFeatures(record, is_sequence ? MapField::kFeatureLists : MapField::kFeatures,
-                                &decoded))) {
-    decoded.clear();
-  }
+  const MapField last = is_sequence ? MapField::kFeatureLists : MapField::kFeatures;
+  if (!Succeeded(DecodeFeatures(record, last, copy, &decoded))) decoded.clear();
   decoded.push_back({.kind = -1});
   return static_cast<int>(reinterpret_cast<uintptr_t>(decoded.data()));
 }
@@ -87,6 +85,9 @@ std::vector<Values> NextColumns(Arguments& arguments) {
     values.data = data.handle;
     values.data_bytes = data.size;
     values.offsets = arguments.NextItems<int32_t>();
+    values.strings.resize(arguments.NextInteger());
+    for (Handle& string : values.strings) string = arguments.NextArray().handle;
+    if (!values.strings.empty()) values.data_bytes = values.offsets.back();
     values.row_splits = arguments.NextItems<int32_t>();
     values.stride = arguments.NextInteger();
   }

@@ -72,16 +72,24 @@ async function inNode() {
 
 function codecs() {
   const rows = WORKLOADS.map((workload) => {
-    const { encode, theirEncode, decode, theirDecode } = contest.raceCodecs(Example, workload);
+    const { encode, theirEncode, decode, view, theirDecode } = contest.raceCodecs(
+      Example,
+      workload,
+    );
     const cells = (ours, theirs) => [duration(ours), duration(theirs), speedup(theirs, ours)];
-    return [workload.name, ...cells(encode, theirEncode), ...cells(decode, theirDecode)];
+    return [
+      workload.name,
+      ...cells(encode, theirEncode),
+      ...cells(decode, theirDecode),
+      duration(view),
+    ];
   });
   const header = ["encodeExamples", "decodeExample"].flatMap((name) => [
     name,
     "protobufjs",
     "Against it",
   ]);
-  return table("A thousand records in memory", ["Records", ...header], rows);
+  return table("A thousand records in memory", ["Records", ...header, "With `copy: false`"], rows);
 }
 
 async function inChromium() {

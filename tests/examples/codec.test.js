@@ -65,6 +65,18 @@ test("decodeExample reads every layout that protobuf does", () => {
   });
 });
 
+test("strings are copies, unless a view will do", () => {
+  for (const size of [3, 100_000]) {
+    const image = new Random(1).bytes(size);
+    const bytes = encodeExample({ image, pair: [image, image] });
+    assert.deepEqual(bytes, example({ image: strings(image), pair: strings(image, image) }));
+    const [copied, viewed] = [decodeExample(bytes), decodeExample(bytes, { copy: false })];
+    assert.deepEqual(viewed, copied);
+    bytes.fill(0);
+    assert.deepEqual([copied.image.data, viewed.image.data], [[image], [new Uint8Array(size)]]);
+  }
+});
+
 test("names are only names", () => {
   const values = JSON.parse(
     '{"__proto__": "x", "constructor": "y", "": "z", "Aa": "1", "BB": "2"}',

@@ -111,6 +111,7 @@ void CheckEncoding(tensorflow::Example& example) {
                        flat.data.size(),
                        flat.offsets,
                        {},
+                       {},
                        static_cast<uint64_t>(flat.count)});
   }
   Handle bytes = kNoHandle;
@@ -149,7 +150,7 @@ void CheckWholeRecord(const std::string& record, const tensorflow::Example* exam
     }
   }
   std::vector<DecodedFeature> features;
-  if (!DecodeFeatures(reader, MapField::kFeatureLists, &features).ok() || example == nullptr)
+  if (!DecodeFeatures(reader, MapField::kFeatureLists, true, &features).ok() || example == nullptr)
     return;
   const auto lists =
       std::ranges::find_if(features, [](const auto& each) { return each.steps >= 0; });

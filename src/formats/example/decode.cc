@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "formats/example/column.h"
+#include "wire/output.h"
 
 namespace tensorproto::example {
 namespace {
@@ -44,14 +45,22 @@ bool DecodeShort(ExampleReader& example, DecodedFeature* feature) {
   return {};
 }
 
-Status DecodeList(ExampleReader& example, Stored stored, DecodedFeature* feature) {
+Status DecodeList(ExampleReader& example, Stored stored, bool copy, DecodedFeature* feature) {
   TP_TRY(example.ReadList(stored));
   feature->kind = static_cast<int32_t>(example.kind());
+  const bool is_one_string = example.kind() == ListKind::kBytes && example.pieces().size() == 1;
+  if (is_one_string && (!copy || example.bytes() == nullptr)) {
+    const Range range = example.RangeOf(example.pieces()[0]);
+    const auto take = copy ? host::Clone : host::View;
+    feature->data = take(ArrayType::kUint8, example.reader().array(), range);
+    return feature->data == kNoHandle ? OutOfMemory(range.size) : Status();
+  }
   if (example.kind() == ListKind::kNone || DecodeShort(example, feature)) return {};
   return DecodeAny(example, feature);
 }
 
-Status DecodeSteps(ExampleReader& example, Stored list, std::vector<DecodedFeature>* features) {
+Status DecodeSteps(ExampleReader& example, Stored list, bool copy,
+                   std::vector<DecodedFeature>* features) {
   // Each step becomes several objects, of far more bytes than it is stored in.
   constexpr size_t kMaxSteps = 2'000'000;
   std::vector<Stored> steps;
@@ -60,18 +69,20 @@ Status DecodeSteps(ExampleReader& example, Stored list, std::vector<DecodedFeatu
     return Fail(Code::kLimitExceeded, "there are more steps than the limit of {}", {kMaxSteps});
   }
   features->back().steps = static_cast<int32_t>(steps.size());
-  for (const Stored step : steps) TP_TRY(DecodeList(example, step, &features->emplace_back()));
+  for (const Stored step : steps)
+    TP_TRY(DecodeList(example, step, copy, &features->emplace_back()));
   return {};
 }
 
-Status DecodeMap(ExampleReader& example, MapField field, std::vector<DecodedFeature>* features) {
+Status DecodeMap(ExampleReader& example, MapField field, bool copy,
+                 std::vector<DecodedFeature>* features) {
   TP_TRY(CheckFeatureCount(example.entries().size()));
   for (const Entry& entry : example.entries()) {
     TP_TRY(CheckKey(example.Key(entry)));
     features->push_back({entry.key});
     Status status = field == MapField::kFeatures
-                        ? DecodeList(example, entry.value, &features->back())
-                        : DecodeSteps(example, entry.value, features);
+                        ? DecodeList(example, entry.value, copy, &features->back())
+                        : DecodeSteps(example, entry.value, copy, features);
     if (!status.ok()) return InFeature(example.Key(entry), std::move(status));
   }
   return {};
@@ -79,15 +90,15 @@ Status DecodeMap(ExampleReader& example, MapField field, std::vector<DecodedFeat
 
 }  // namespace
 
-Status DecodeFeatures(ExampleReader& records, MapField last,
+Status DecodeFeatures(ExampleReader& records, MapField last, bool copy,
                       std::vector<DecodedFeature>* features) {
   records.Select(0);
   TP_TRY(records.ReadMap(MapField::kFeatures));
   TP_TRY(records.CheckNothingElse(last));
-  TP_TRY(DecodeMap(records, MapField::kFeatures, features));
+  TP_TRY(DecodeMap(records, MapField::kFeatures, copy, features));
   if (last == MapField::kFeatures) return {};
   TP_TRY(records.ReadMap(last));
-  return DecodeMap(records, last, features);
+  return DecodeMap(records, last, copy, features);
 }
 
 }  // namespace tensorproto::example

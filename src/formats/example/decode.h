@@ -19,6 +19,8 @@ struct DecodedFeature {
 };
 
 // Decodes the first of `records`, with repeated keys and all, and refuses any map after `last`.
-Status DecodeFeatures(ExampleReader& records, MapField last, std::vector<DecodedFeature>* features);
+// Without `copy`, the string of a list that has just one is a view of the input.
+Status DecodeFeatures(ExampleReader& records, MapField last, bool copy,
+                      std::vector<DecodedFeature>* features);
 
 }  // namespace tensorproto::example

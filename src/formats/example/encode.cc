@@ -102,7 +102,11 @@ class FeatureWriter {
     } else if (kind_ == ListKind::kBytes) {
       for (size_t i = first; i < first + count; ++i) {
         out.BeginField(1, StringAt(i).size);
-        out.Append(data, StringAt(i));
+        if (values_.strings.empty()) {
+          out.Append(data, StringAt(i));
+        } else {
+          out.AppendArray(values_.strings[i], StringAt(i).size);
+        }
       }
     }
   }

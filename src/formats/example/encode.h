@@ -24,6 +24,8 @@ struct Values {
   uint64_t data_bytes = 0;
   // Where in `data` each string starts, and the last ends.
   std::vector<int32_t> offsets;
+  // If not empty, each string's own array, and `offsets` say only how long they are.
+  std::vector<Handle> strings;
   // The element at which each row starts, and the last ends. Empty if all rows have `stride`.
   std::vector<int32_t> row_splits;
   uint64_t stride = 0;

@@ -39,7 +39,7 @@ export function gatherer(features) {
   return gather;
 }
 
-/** It verifies no checksum. */
+/** It verifies no checksum, and its strings are views of the file. */
 export function readWithProtobufjs(Example, bytes, features) {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const gather = gatherer(features);
@@ -62,6 +62,7 @@ export function raceCodecs(Example, workload) {
       encode: () => encodeExamples(batch),
       theirEncode: () => messages.map((message) => Example.encode(message).finish()),
       decode: () => records.map((record) => decodeExample(record)),
+      view: () => records.map((record) => decodeExample(record, { copy: false })),
       theirDecode: () => records.map((record) => Example.decode(record)),
     },
     { rounds: 7, sampleMs: 30 },
