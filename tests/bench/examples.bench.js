@@ -92,6 +92,15 @@ function codecs() {
   return table("A thousand records in memory", ["Records", ...header, "With `copy: false`"], rows);
 }
 
+function memory() {
+  const rows = [cases[1], cases[3]].map(({ name, path, index }) => {
+    const printed = execFileSync(process.execPath, [helper("peak-memory.js"), path, index]);
+    const { batchSize, megabytes } = JSON.parse(printed);
+    return [name, batchSize, `${megabytes} MB`];
+  });
+  return table("Memory over a set of 5 GB", ["Records", "Batch size", "Peak of the process"], rows);
+}
+
 async function inChromium() {
   installChromium();
   await build({
@@ -123,4 +132,5 @@ async function inChromium() {
 
 console.log(await inNode());
 console.log(codecs());
+console.log(memory());
 console.log(await inChromium());
