@@ -64,7 +64,7 @@ export function toJsonLine(bytes: Bytes): string {
   } catch (error) {
     if (!(error instanceof TensorProtoError) || error.code === "OUT_OF_MEMORY") throw error;
   }
-  if (!stored) return `{"@bytes":"${base64Encode(record)}"}`;
+  if (!stored || stored.hasSkipped) return `{"@bytes":"${base64Encode(record)}"}`;
   const { context, featureLists } = stored;
   const features = mapJson(context, featureJson);
   if (Object.keys(featureLists).length > 0) {

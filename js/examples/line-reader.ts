@@ -1,7 +1,7 @@
 // The way back from json.ts, which also takes plain values.
 import { base64Decode } from "@bufbuild/protobuf/wire";
 import { checkObject } from "../runtime/check.js";
-import { escapeControls, TensorProtoError, unexpected } from "../runtime/errors.js";
+import { escapeControls, quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import { encodeRecord } from "./encode.js";
 import { inFeature } from "./features.js";
 import { USUAL_NAN } from "./json.js";
@@ -9,24 +9,23 @@ import type { FeatureTensor } from "./types.js";
 
 type Kind = FeatureTensor["dtype"];
 
-/** A number whose spelling says more than its value: a long integer, or a whole float. */
+/** A number that JSON.parse would spoil or refuse: a long integer, a whole float, or Python's NaN. */
 interface Spelled {
   "@number": string;
 }
 
-const MAY_BE_SPELLED = /\d{16}|\.0+\b|\de/i;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const MAY_BE_SPELLED = /\d{16}|\.0+\b|\d[eE]|NaN|Infinity/;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|Infinity)|NaN/g;
 
 function parseLine(line: string): unknown {
+  const keep = (token: string): string =>
+    token.startsWith('"') || !MAY_BE_SPELLED.test(token) ? token : `{"@number":"${token}"}`;
   try {
-    const value: unknown = JSON.parse(line);
-    if (!MAY_BE_SPELLED.test(line)) return value;
-    const keep = (token: string): string =>
-      token.startsWith('"') || !MAY_BE_SPELLED.test(token) ? token : `{"@number":"${token}"}`;
-    return JSON.parse(line.replace(TOKEN, keep));
+    return JSON.parse(MAY_BE_SPELLED.test(line) ? line.replace(TOKEN, keep) : line);
   } catch (cause) {
-    const reason = escapeControls((cause as Error).message);
-    throw new TensorProtoError("MALFORMED", `expected one JSON object on each line: ${reason}`);
+    // The engine's message would count places in the rewritten line.
+    const found = quote(line.length > 40 ? `${line.slice(0, 40)}...` : line);
+    throw new TensorProtoError("MALFORMED", `expected one JSON object on each line, found ${found}, which is not valid JSON`, { cause });
   }
 }
 
@@ -45,7 +44,8 @@ function fromBase64(text: unknown): Uint8Array {
 
 function integerOf(item: unknown): bigint {
   const text = typeof item === "boolean" ? String(Number(item)) : spellingOf(item);
-  const value = /^-?\d+$/.test(text ?? "") ? BigInt(text as string) : undefined;
+  const [, digits] = /^(-?\d+)(?:\.0+)?$/.exec(text ?? "") ?? [];
+  const value = digits === undefined ? undefined : BigInt(digits);
   if (value !== undefined && BigInt.asIntN(64, value) === value) return value;
   throw new TensorProtoError(
     "INVALID_VALUE",
@@ -86,12 +86,12 @@ function kindOf(items: unknown[]): Kind {
     );
   }
   if (typeof items[0] === "string" || "b64" in Object(items[0])) return "string";
-  return items.some((item) => /[.e]/i.test(spellingOf(item) ?? "")) ? "float32" : "int64";
+  return items.some((item) => /[^\d-]/.test(spellingOf(item) ?? "")) ? "float32" : "int64";
 }
 
 /** Turns the lines of one file into records. */
 export class LineReader {
-  /** Of the features that were written as plain values. */
+  /** What each feature was in its first line, and so what its plain values are. */
   readonly #kinds = new Map<string, Kind>();
 
   #featureOf(name: string, value: unknown): unknown {
@@ -100,8 +100,11 @@ export class LineReader {
     if (isObject && !("b64" in value || "@number" in value)) {
       const [[kind, items] = [], ...others] = Object.entries(value);
       const isKind = kind === "int64" || kind === "float32" || kind === "string";
-      if (isKind && Array.isArray(items) && others.length === 0) return listOf(kind, items);
-      unexpected('values, or a list such as {"int64":[1]}', value, "INVALID_VALUE");
+      if (!isKind || !Array.isArray(items) || others.length > 0) {
+        unexpected('values, or a list such as {"int64":[1]}', value, "INVALID_VALUE");
+      }
+      if (!this.#kinds.has(name)) this.#kinds.set(name, kind);
+      return listOf(kind, items);
     }
     const items: unknown[] = [value].flat(Infinity as 1);
     const kind = this.#kinds.get(name) ?? kindOf(items);

@@ -17,8 +17,10 @@ namespace {
 // The results of the last call that the host reads in place. They mean nothing to the next.
 std::vector<DecodedFeature> decoded;
 size_t failed_row = 0;
+bool has_skipped = false;
 
 int FailedRow() { return static_cast<int>(failed_row); }
+bool HasSkipped() { return has_skipped; }
 
 // Gives the address of the features. The one after the last has a `kind` of -1.
 int Decode(Handle bytes, double size, bool is_sequence, bool copy) {
@@ -27,6 +29,7 @@ int Decode(Handle bytes, double size, bool is_sequence, bool copy) {
   decoded.clear();
   const MapField last = is_sequence ? MapField::kFeatureLists : MapField::kFeatures;
   if (!Succeeded(DecodeFeatures(record, last, copy, &decoded))) decoded.clear();
+  has_skipped = record.has_skipped();
   decoded.push_back({.kind = -1});
   return static_cast<int>(reinterpret_cast<uintptr_t>(decoded.data()));
 }
@@ -123,6 +126,7 @@ Handle EncodeSequence(Handle numbers, int count, bool is_sorted) {
 // @typescript
 EMSCRIPTEN_BINDINGS(examples) {
   emscripten::function("failedRow", &FailedRow);
+  emscripten::function("hasSkipped", &HasSkipped);
   emscripten::function("decode", &Decode);
   emscripten::function("parse", &Parse);
   emscripten::function("survey", &SurveyRecords);

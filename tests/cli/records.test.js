@@ -24,6 +24,7 @@ const odd = fileOf([
   concat(example({ a: ints(1) }), field(2, mapEntry(1, "a", field(1, floats(1)), field(1)))),
   example({}),
   utf8("no Example"),
+  example({ x: field(9) }),
   new Uint8Array(0),
 ]);
 
@@ -35,6 +36,7 @@ test("records prints a line of JSON for each record", () => {
     '{"@context":{"a":{"int64":[1]}},"@featureLists":{"a":[{"float32":[1]},null]}}',
     "{}",
     '{"@bytes":"bm8gRXhhbXBsZQ=="}',
+    '{"@bytes":"CgkKBwoBeBICSgA="}',
     '{"@bytes":""}',
     "",
   ]);
@@ -93,12 +95,12 @@ test("convert goes to JSON lines and back without changing a byte", () => {
 
 test("convert takes plain values, as people and Python write them", () => {
   const lines =
-    '\ufeff{"i": 9007199254740993, "f": [1.0, 2], "s": "1.0", "b": true}\r\n\r\n{"f": 3, "i": []}';
+    '\ufeff{"i": 9007199254740993, "f": [1.0, 2], "s": "1.0", "b": true}\r\n\r\n{"f": [3, NaN, -Infinity], "i": [], "b": 1.0}';
   succeed("convert", save("plain.jsonl", lines), "plain.tfrecord");
   const first = { i: ints(9007199254740993n), f: floats(1, 2), s: strings("1.0"), b: ints(1) };
   assert.deepEqual(
     load("plain.tfrecord"),
-    fileOf([example(first), example({ f: floats(3), i: ints() })]),
+    fileOf([example(first), example({ f: floats(3, NaN, -Infinity), i: ints(), b: ints(1) })]),
   );
 });
 

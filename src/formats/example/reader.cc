@@ -35,6 +35,7 @@ Status ExampleReader::EachField(Stored message, const Visit& visit) {
   Entry& found = NewEntry() = {};
   Fields field = FieldsOf(entry);
   while (field.Next()) {
+    has_skipped_ |= !field.Is(kKeyField) && !field.Is(kValueField);
     if (field.Is(kKeyField)) found.key = PayloadOf(field);
     if (!field.Is(kValueField) || field.payload().size == 0) continue;
     found.value = found.value.range.size == 0 ? Stored{PayloadOf(field)} : Stored{entry, true};
@@ -49,7 +50,7 @@ Status ExampleReader::AddEntries(ShortRange map) {
   }
   if (map.size == 0) return {};
   return EachField({map}, [this](const Fields& field) {
-    return field.Is(kItemField) ? AddEntry(PayloadOf(field)) : Status();
+    return field.Is(kItemField) ? AddEntry(PayloadOf(field)) : Skip();
   });
 }
 
@@ -87,7 +88,8 @@ Status ExampleReader::CheckNothingElse(MapField last) const {
 
 Status ExampleReader::ReadSteps(Stored list, std::vector<Stored>* steps) {
   return EachField(list, [&](const Fields& field) {
-    if (field.Is(kItemField)) steps->push_back({PayloadOf(field)});
+    if (!field.Is(kItemField)) return Skip();
+    steps->push_back({PayloadOf(field)});
     return Status();
   });
 }
@@ -101,9 +103,8 @@ Status ExampleReader::AddPieces(ShortRange list) {
                             : kind_ == ListKind::kInt64 ? WireType::kVarint
                                                         : WireType::kDelimited;
   return EachField({list}, [&](const Fields& field) {
-    if (field.Is(kItemField) || field.Is(kItemField, unpacked)) {
-      many_pieces_.push_back(PayloadOf(field));
-    }
+    if (!field.Is(kItemField) && !field.Is(kItemField, unpacked)) return Skip();
+    many_pieces_.push_back(PayloadOf(field));
     return Status();
   });
 }
@@ -126,7 +127,7 @@ Status ExampleReader::AddPieces(ShortRange list) {
   }
   TP_TRY(EachField(feature, [&](const Fields& field) {
     const bool is_list = field.type() == WireType::kDelimited && field.number() <= kLastKind;
-    return is_list ? add_list(field.number(), PayloadOf(field)) : Status();
+    return is_list ? add_list(field.number(), PayloadOf(field)) : Skip();
   }));
   pieces_ = many_pieces_;
   return {};

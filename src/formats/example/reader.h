@@ -85,6 +85,9 @@ class ExampleReader {
   // After ReadMap, refuses a record that holds anything but the maps up to `last`.
   Status CheckNothingElse(MapField last) const;
 
+  // Whether any field has been passed over as unknown, in any record so far.
+  bool has_skipped() const { return has_skipped_; }
+
   // Valid until the next call, and followed by readable bytes. Cut off just past kMaxKeyBytes.
   [[gnu::always_inline]] std::string_view Key(const Entry& entry) {
     const size_t size = std::min(entry.key.size, kMaxKeyBytes + 1);
@@ -134,6 +137,11 @@ class ExampleReader {
   template <typename Visit>
   Status EachField(Stored message, const Visit& visit);
 
+  Status Skip() {
+    has_skipped_ = true;
+    return {};
+  }
+
   Fields FieldsOf(ShortRange part) { return {reader_, RangeOf(part)}; }
   ShortRange PayloadOf(const Fields& field) const {
     const Range payload = field.payload();
@@ -152,6 +160,7 @@ class ExampleReader {
   std::vector<Entry> entries_;
   size_t entry_count_ = 0;
   bool has_feature_lists_ = false;
+  bool has_skipped_ = false;
   uint32_t foreign_field_ = 0;
   ListKind kind_ = ListKind::kNone;
   std::span<const ShortRange> pieces_;
