@@ -69,7 +69,12 @@ export function decodeStored(
   return examples.call((wasm, host) => {
     let at = wasm.decode(host.hold(input), input.length, isSequence, copy) >>> 2;
     const words = host.heapOf(UINT32);
-    const stored: StoredExample = { context: {}, featureLists: {}, hasNull: false, hasSkipped: wasm.hasSkipped() };
+    const stored: StoredExample = {
+      context: {},
+      featureLists: {},
+      hasNull: false,
+      hasSkipped: wasm.hasSkipped(),
+    };
     for (; words[at + KIND] !== ABSENT; at += WORDS) {
       const offset = words[at + KEY_OFFSET] as number;
       const name = nameAt(input, offset, words[at + KEY_SIZE] as number, host);

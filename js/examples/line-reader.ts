@@ -25,7 +25,11 @@ function parseLine(line: string): unknown {
   } catch (cause) {
     // The engine's message would count places in the rewritten line.
     const found = quote(line.length > 40 ? `${line.slice(0, 40)}...` : line);
-    throw new TensorProtoError("MALFORMED", `expected one JSON object on each line, found ${found}, which is not valid JSON`, { cause });
+    throw new TensorProtoError(
+      "MALFORMED",
+      `expected one JSON object on each line, found ${found}, which is not valid JSON`,
+      { cause },
+    );
   }
 }
 

@@ -3,6 +3,7 @@ import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
   failedRow(): number;
+  hasSkipped(): boolean;
   decode(bytes: Handle, size: number, isSequence: boolean, copy: boolean): number;
   parse(numbers: Handle, count: number, isClosed: boolean): Handle;
   survey(numbers: Handle, count: number): import("../examples/infer.js").Sighting[];

@@ -9,7 +9,7 @@
 
 #include "base/status.h"
 #include "formats/common/names.h"
-#include "formats/tfrecord/window.h"
+#include "formats/common/window.h"
 
 namespace tensorproto::events {
 

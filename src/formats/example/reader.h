@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "formats/tfrecord/window.h"
+#include "formats/common/window.h"
 #include "wire/fields.h"
 
 namespace tensorproto::example {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "formats/tfrecord/window.h"
+#include "formats/common/window.h"
 #include "wire/reader.h"
 
 namespace tensorproto {

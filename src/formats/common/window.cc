@@ -1,4 +1,4 @@
-#include "formats/tfrecord/window.h"
+#include "formats/common/window.h"
 
 #include <algorithm>
 
