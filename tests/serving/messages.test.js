@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { decode, encode, encodeTensorInfo, tensor, TensorProtoError } from "tensorproto";
+import { open } from "tensorproto/files";
 import { fromBinary, messageToJson, TensorInfoSchema } from "tensorproto/messages";
 import * as serving from "tensorproto/serving";
 import {
@@ -270,3 +271,15 @@ for (const [what, run, code, pattern] of [
 ]) {
   test(`refuses ${what}`, () => assert.throws(run, failsWith(code, pattern)));
 }
+
+test("JSON and text format have TensorFlow's own version and options", async () => {
+  const json = await open(utf8('{"modelSpec": {"name": "m", "version": "3"}, "outputs": {}}'), {
+    format: "predict-response",
+  });
+  assert.deepEqual(json.modelSpec, { name: "m", version: 3 });
+  const text = 'model_spec { name: "m" version { value: 3 } } request_options { client_id: "c" }';
+  assert.deepEqual(
+    (await open(utf8(text), { format: "predict-request" })).modelSpec,
+    json.modelSpec,
+  );
+});
