@@ -4,7 +4,7 @@ import { encodeTensorInfo, type TensorInfo } from "../tensor-info.js";
 import type { Bytes, Tensor } from "../runtime/types.js";
 import { serving, type SignatureParts } from "./module.js";
 import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";
-import { readInfos, toSpec } from "./stored.js";
+import { readInfos, toSpec } from "../signatures/stored.js";
 import type {
   ModelMetadata,
   ModelMetadataInit,

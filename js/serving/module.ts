@@ -1,7 +1,7 @@
 import instantiate from "../generated/serving.js";
 import { Module } from "../runtime/module.js";
 import type { Tensor } from "../runtime/types.js";
-import type { SignatureOutline, WireSpec } from "./stored.js";
+import type { SignatureOutline, WireSpec } from "../signatures/stored.js";
 
 export type Entries<Value> = { name: string; value: Value }[];
 

@@ -3,7 +3,7 @@ import { quote, tagOf, TensorProtoError, unexpected, within } from "../runtime/e
 import { checkInteger, checkText } from "../runtime/check.js";
 import { type CheckedDecodeOptions, checkDecodeOptions } from "../runtime/options.js";
 import type { Entries } from "./module.js";
-import type { WireSpec } from "./stored.js";
+import type { WireSpec } from "../signatures/stored.js";
 import type { ServingDecodeOptions } from "./types.js";
 
 /** Runs `use`, and says in a failure which entry it was about. */

@@ -12,7 +12,7 @@ import type { Bytes, Tensor } from "../runtime/types.js";
 import { checkPredictInputs, nameOf } from "./inputs.js";
 import { serving } from "./module.js";
 import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";
-import { toSpec } from "./stored.js";
+import { toSpec } from "../signatures/stored.js";
 import type {
   InputValues,
   ModelSpec,

@@ -15,7 +15,7 @@ import type {
 import { checkBytes } from "../runtime/check.js";
 import type { Bytes } from "../runtime/types.js";
 import { checkSpec } from "./parts.js";
-import { toSpec, type WireSpec } from "./stored.js";
+import { toSpec, type WireSpec } from "../signatures/stored.js";
 import type { ModelSpec } from "./types.js";
 
 export function write<Schema extends DescMessage>(

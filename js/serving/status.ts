@@ -11,7 +11,7 @@ import { checkList, checkObject, checkText } from "../runtime/check.js";
 import type { Bytes } from "../runtime/types.js";
 import { checkKeys, checkVersion } from "./parts.js";
 import { read, specFromMessage, specToMessage, write } from "./small-messages.js";
-import { toVersion } from "./stored.js";
+import { toVersion } from "../signatures/stored.js";
 import type { ModelSpec, ModelStatus, ModelStatusInit, StoredModelSpec } from "./types.js";
 
 export function encodeStatusRequest(request: ModelSpec | StoredModelSpec): Uint8Array<ArrayBuffer> {

@@ -2,42 +2,15 @@ import type { DecodeOptions } from "../codec.js";
 import type { Problem, TensorInfo } from "../tensor-info.js";
 import type { TensorValues } from "../tensor.js";
 import type { Tensor } from "../runtime/types.js";
+import type { ModelSpec, StoredModelSpec, StoredSignature } from "../signatures/types.js";
+
+export type { ModelSpec, StoredModelSpec };
 
 /** Things by name. Decoding always gives an object. */
 export type Named<Value> = Readonly<Record<string, Value>> | ReadonlyMap<string, Value>;
 
 /** `maxBytes` covers all the tensors of a message together. */
 export type ServingDecodeOptions = Pick<DecodeOptions, "copy" | "strict" | "maxBytes">;
-
-/** Chooses a model. With no version or label, the server takes the newest. */
-export interface ModelSpec {
-  model: string;
-  /** Decoding gives a bigint only above 2^53 - 1. */
-  version?: number | bigint;
-  versionLabel?: string;
-  /** The signature's name. The server's default is `serving_default`. */
-  signature?: string;
-}
-
-/** The model that a serving message in a file names. Requests take it in place of a ModelSpec. */
-export interface StoredModelSpec {
-  name: string;
-  version?: number;
-  /** Present only if `version` is above 2^53 - 1, and so may be rounded. */
-  exactVersion?: bigint;
-  versionLabel?: string;
-  signature?: string;
-}
-
-/** A signature as a file lists it. */
-export interface StoredSignature {
-  name: string;
-  inputs: Record<string, TensorInfo>;
-  outputs: Record<string, TensorInfo>;
-  methodName: string;
-  /** The inputs whose defaults are entries of the file. It is not enumerable. */
-  optionalInputs?: string[];
-}
 
 /** One way to call a model. */
 export interface Signature {

@@ -1,7 +1,7 @@
 // What js/serving/ calls. A map crosses as a list of { name, value }.
 // @import { Checked } from "js/runtime/check.ts"
 // @import { Entries, MetadataParts, PredictParts, SignatureParts } from "js/serving/module.ts"
-// @import { WireSpec } from "js/serving/stored.ts"
+// @import { WireSpec } from "js/signatures/stored.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/convert.h"

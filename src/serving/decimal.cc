@@ -211,7 +211,7 @@ Decimal ScanDecimal(std::string_view text) {
     if (at == nullptr) return {};
     number.is_integer = false;
   }
-  number.text = {text.data(), at};
+  number.text = text.substr(0, at - text.data());
   return number;
 }
 

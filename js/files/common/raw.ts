@@ -1,7 +1,7 @@
 // The shapes in which the C++ of src/formats/ gives and takes things.
 import type { ErrorCode } from "../../generated/tables.js";
 import type { CheckedSlice } from "../../runtime/check.js";
-import type { SignatureOutline, WireSpec } from "../../serving/stored.js";
+import type { SignatureOutline, WireSpec } from "../../signatures/stored.js";
 
 export interface Range {
   offset: number;

@@ -4,7 +4,7 @@ import type { DType, Slice, SliceLike, Tensor } from "../../runtime/types.js";
 import type {
   StoredModelSpec as ModelSpec,
   StoredSignature as Signature,
-} from "../../serving/types.js";
+} from "../../signatures/types.js";
 import type { TensorInfo } from "../../tensor-info.js";
 
 export type { ModelSpec, Signature };

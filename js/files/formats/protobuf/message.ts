@@ -2,7 +2,7 @@
 import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
 import type { Bindings } from "../../../generated/files.js";
 import { TensorProtoError, within } from "../../../runtime/errors.js";
-import { readSignature, toStoredSpec } from "../../../serving/stored.js";
+import { readSignature, toStoredSpec } from "../../../signatures/stored.js";
 import { decodeSlice } from "../../../slices.js";
 import { decodeTensorInfo } from "../../../tensor-info.js";
 import { MessageEntry, type Store } from "../../common/entry.js";
