@@ -1,7 +1,7 @@
 export { decodeExample, decodeSequenceExample } from "./decode.js";
 export { encodeExample, encodeExamples, encodeSequenceExample } from "./encode.js";
-export { inferFeatures } from "./infer.js";
-export type { InferFeaturesOptions } from "./infer.js";
+export { inferFeatures, inferSequenceFeatures } from "./infer.js";
+export type { InferFeaturesOptions, SequenceFeatures } from "./infer.js";
 export { toJsonLine } from "./json.js";
 export { readJsonLines } from "./lines.js";
 export { parseExamples, transferables } from "./parse.js";

@@ -52,6 +52,21 @@ test("--limit, --count and --schema", () => {
   assert.deepEqual(JSON.parse(succeed("records", ids, "--schema")), {
     id: { dtype: "int64", shape: [] },
   });
+  const steps = field(
+    2,
+    mapEntry(1, "x", field(1, floats(1, 2)), field(1, floats(3, 4))),
+    mapEntry(1, "y", field(1, ints(1)), field(1)),
+  );
+  const sequences = fileOf([example({ id: ints(1) }), concat(example({ id: ints(2) }), steps)]);
+  const schema = {
+    "@context": { id: { dtype: "int64", shape: [] } },
+    "@featureLists": { x: { dtype: "float32", shape: [2] }, y: { dtype: "int64", ragged: true } },
+  };
+  assert.deepEqual(
+    JSON.parse(succeed("records", save("sequences", sequences), "--schema")),
+    schema,
+  );
+  assert.deepEqual(JSON.parse(run(["records", "-", "--schema"], { input: sequences }).out), schema);
   assertFails(["records", ids, "--count", "--schema"], 2, /both/);
   assertFails(["records", sample("npy/float32.npy")], 1, /expected a TFRecord/);
 });

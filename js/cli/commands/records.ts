@@ -1,4 +1,9 @@
-import { inferFeatures, toJsonLine } from "../../examples/index.js";
+import {
+  type Features,
+  inferFeatures,
+  inferSequenceFeatures,
+  toJsonLine,
+} from "../../examples/index.js";
 import { type FileSource, readRecords, type ReadRecordsOptions } from "../../files/index.js";
 import { defineCommand } from "../command.js";
 import { readingPastDamage } from "../damage.js";
@@ -23,12 +28,28 @@ const printCount: Print = async (source, limit, options) => {
   await print(String(count));
 };
 
-const printSchema: Print = async (source, limit, options) => {
-  const features = await inferFeatures(source, { ...options, sample: limit });
+function unlessSequences(error: Error): undefined {
+  if (!error.message.includes("SequenceExample")) throw error;
+}
+
+function featuresJson(features: Features, indent = ""): string {
   const lines = Object.entries(features).map(
-    ([name, each]) => `\n  ${JSON.stringify(name)}: ${JSON.stringify(each)}`,
+    ([name, each]) => `\n${indent}  ${JSON.stringify(name)}: ${JSON.stringify(each)}`,
   );
-  await print(`{${lines.join(",")}\n}`);
+  return `{${lines.join(",")}\n${indent}}`;
+}
+
+const printSchema: Print = async (source, limit, options) => {
+  // Examples are surveyed many times faster, but a stream gives no second try.
+  const settings = { ...options, sample: limit };
+  const plain =
+    Array.isArray(source) && (await inferFeatures(source, settings).catch(unlessSequences));
+  const { context, featureLists } = plain
+    ? { context: plain, featureLists: {} }
+    : await inferSequenceFeatures(source, settings);
+  if (Object.keys(featureLists).length === 0) return print(featuresJson(context));
+  const [first, second] = [context, featureLists].map((features) => featuresJson(features, "  "));
+  await print(`{\n  "@context": ${first},\n  "@featureLists": ${second}\n}`);
 };
 
 export const records = defineCommand({
