@@ -1,4 +1,3 @@
-import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { encode, tensor } from "tensorproto";
 import { encodeExample } from "tensorproto/examples";
@@ -97,10 +96,10 @@ test("shards are counted together, and a damaged record keeps its number", async
   await eventually(page.locator(".summary"), /^8 records in 2 files/);
   await page.getByRole("combobox").selectOption("d-00001-of-00002");
   await eventually(page.locator("tbody tr"), /^05 .*\n1.*checksum.*\n27 /);
-  assert.match(
-    await page.getByRole("region", { name: "Notices" }).textContent(),
-    /d-00001-of-00002/,
-  );
+  await eventually(page.locator(".entry-count"), /tensors$/);
+  await eventually(page.getByRole("region", { name: "Notices" }).locator("b"), [
+    "d-00001-of-00002",
+  ]);
 });
 
 test("SequenceExamples show their feature lists", async (page) => {

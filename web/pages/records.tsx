@@ -42,6 +42,8 @@ function CellContent({ text, remark, thumbnails }: Cell) {
   );
 }
 
+const reveal = (line: HTMLElement | null): void => line?.scrollIntoView({ block: "nearest" });
+
 function RecordLine({
   row,
   file,
@@ -54,10 +56,8 @@ function RecordLine({
   isSought: boolean;
 }) {
   const { record, cells, failure } = row;
-  const reveal = (line: HTMLElement | null): void => line?.scrollIntoView({ block: "nearest" });
-  const [ref] = useState(() => reveal);
   return (
-    <tr aria-current={isSought} ref={isSought ? ref : undefined}>
+    <tr aria-current={isSought} ref={isSought ? reveal : undefined}>
       <th scope="row">{record}</th>
       {failure ? (
         <td class="bad" colSpan={names.length}>

@@ -34,7 +34,7 @@ function RunSwitches({ colours, shown }: Record<"colours" | "shown", Map<string,
             type="checkbox"
             style={{ accentColor: colours.get(run) }}
             checked={shown.has(run)}
-            onChange={() => hide((other) => shown.has(other) === (other === run))}
+            onChange={() => hide((other) => (other === run ? shown.has(run) : !shown.has(other)))}
           />
           {run}
         </label>

@@ -192,9 +192,8 @@ export function StepsView({ subject: { target } }: ViewProps) {
   if (retry) return <Cancelled work="Reading the steps" retry={retry} />;
   if (!ids) return <Alert>{error}</Alert>;
   // The chosen entry runs ahead of the one on show while a key repeats.
-  const [selected = 0] = [chosen.value?.id ?? -1, target.id]
-    .map((id) => ids.indexOf(id))
-    .filter((item) => item >= 0);
+  const ahead = ids.indexOf(chosen.value?.id ?? -1);
+  const selected = ahead >= 0 ? ahead : Math.max(0, ids.indexOf(target.id));
   return (
     <LinePlot
       unit="Step"

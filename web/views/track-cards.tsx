@@ -76,12 +76,14 @@ function ridgePlot(
         ctx.lineTo(bbox.left + (bbox.width * (bin + 0.5)) / counts.length, heightAt(count)),
       );
       ctx.lineTo(bbox.left + bbox.width, heightAt(0));
-      Object.assign(ctx, { fillStyle: palette.surface, globalAlpha: 1 }).fill();
-      Object.assign(ctx, {
-        fillStyle: colour,
-        globalAlpha: 0.1 + (0.4 * (i + 1)) / ridges.length,
-      }).fill();
-      Object.assign(ctx, { globalAlpha: 1 }).stroke();
+      // The ridge hides those behind it, and is tinted more strongly the later it is.
+      ctx.fillStyle = palette.surface;
+      ctx.fill();
+      ctx.fillStyle = colour;
+      ctx.globalAlpha = 0.1 + (0.4 * (i + 1)) / ridges.length;
+      ctx.fill();
+      ctx.globalAlpha = 1;
+      ctx.stroke();
     });
     ctx.restore();
   };

@@ -224,8 +224,11 @@ export class Catalog {
   }
 
   findLabel(label: Label): Promise<number | null> {
-    let twins = label.twins ?? 0;
-    return this.find((_, id) => this.#hasLabel(id, label) && twins-- === 0);
+    let seen = 0;
+    return this.find((_, id) => {
+      if (this.#hasLabel(id, label)) seen++;
+      return seen > (label.twins ?? 0);
+    });
   }
 
   /** The ids of the rows that a search keeps. */
@@ -242,16 +245,18 @@ export class Catalog {
   /** Other entries of a shape. Those of the same name come first, and first those of other files. */
   peers(id: number, shape: number[]): Row[] {
     const own = this.items[id]!;
-    const tiers: number[][] = [[], [], []];
+    const elsewhere: number[] = [];
+    const nearby: number[] = [];
+    const strangers: number[] = [];
     this.items.forEach(({ origin, entry }, other) => {
       if (other === id || !entry || entry.error || entry.shape.length !== shape.length) return;
       if (entry.shape.some((size, axis) => size !== shape[axis])) return;
       const isNamesake = entry.name === own.entry?.name || nameOf(entry) === nameOf(own.entry);
-      const tier = tiers[isNamesake ? Number(origin === own.origin) : 2]!;
-      if (tier.length < MAX_PEERS) tier.push(other);
+      const namesakes = origin === own.origin ? nearby : elsewhere;
+      const group = isNamesake ? namesakes : strangers;
+      if (group.length < MAX_PEERS) group.push(other);
     });
-    return tiers
-      .flat()
+    return [...elsewhere, ...nearby, ...strangers]
       .slice(0, MAX_PEERS)
       .map((other) => this.row(other));
   }

@@ -85,7 +85,7 @@ export class Origin {
   bytesListed = 0;
   #entryCount = 0;
   #failure: unknown;
-  #unreadable: { count: number; cause: string; notice: Notice } | undefined;
+  #unreadable: { count: number; first: Fault; notice: Notice } | undefined;
 
   constructor({ name, files: sources, isDefault }: FileGroup<ByteSource>) {
     this.sources = sources;
@@ -154,7 +154,10 @@ export class Origin {
     this.ids.push(id);
     // A folder's notes and scripts are listed as unreadable, but nothing is wrong with them.
     const isForeign = fault?.code === "WRONG_FORMAT" && !this.file && this.sources.length === 1;
-    if (fault && !isForeign) this.summary.notices.push({ message: fault.message, id });
+    // A damaged record is reported as an entry, and again after the last record.
+    const first = this.#unreadable?.first;
+    const isRepeat = first?.offset !== undefined && first.offset === fault?.offset;
+    if (fault && !isForeign && !isRepeat) this.summary.notices.push({ message: fault.message, id });
     if (!entry) return;
     this.#entryCount++;
     if (entry.error) this.#noteUnreadable(entry.error, id);
@@ -162,12 +165,12 @@ export class Origin {
     else if (isLoggedImage(entry)) addTo(this.tracks.images, entry.name, id);
   }
 
-  #noteUnreadable(error: Error, id: number): void {
+  #noteUnreadable(error: Fault, id: number): void {
     if (!this.#unreadable) {
-      this.#unreadable = { count: 0, cause: error.message, notice: { message: "", id } };
+      this.#unreadable = { count: 0, first: error, notice: { message: "", id } };
       this.summary.notices.push(this.#unreadable.notice);
     }
-    const { cause, notice } = this.#unreadable;
-    notice.message = `${plural(++this.#unreadable.count, "tensor")} cannot be read: ${cause}`;
+    const { first, notice } = this.#unreadable;
+    notice.message = `${plural(++this.#unreadable.count, "tensor")} cannot be read: ${first.message}`;
   }
 }

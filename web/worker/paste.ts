@@ -22,6 +22,11 @@ const PYTHON_CLOSING = /^(?:, shape=\(\), dtype=string\)|[>)])?$/;
 /** Lines of `xxd` and of `hexdump -C`: an offset, the bytes, then the same as text. */
 const DUMP_LINE = /^([\da-f]{7,8})(?:: | {2}|$)((?:[\da-f]{2} ?){0,8} ?(?:[\da-f]{2} ?){0,8})/i;
 
+const QUOTED = /^(["'`])([^]*)\1$/;
+const NODE_BUFFER = /^<Buffer ([^]*)>$/;
+/** The digits of base64, which include those of hex, in one line or several. */
+const ONLY_DIGITS = /^[\w+/-][\w+/\n-]*=*\n?$/;
+
 const bytesOf = (latin1: string): Uint8Array<ArrayBuffer> =>
   new Uint8Array(latin1.length).map((_, i) => latin1.charCodeAt(i));
 
@@ -93,11 +98,11 @@ export function pastedBytes(pasted: string): Uint8Array<ArrayBuffer> | null {
   if (PYTHON_OPENING.test(text)) {
     const literal = fromPython(text.replace(PYTHON_OPENING, ""));
     // Python prints base64 and hex as bytes too. A message itself is never just their digits.
-    return /^[\w+/-][\w+/\n-]*=*\n?$/.test(literal) ? pastedBytes(literal) : bytesOf(literal);
+    return ONLY_DIGITS.test(literal) ? pastedBytes(literal) : bytesOf(literal);
   }
   if (/^0{7,8}(: | {2})[\da-f]{2}/i.test(text)) return fromDump(text.split("\n"));
 
-  const bare = text.replace(/^(["'`])([^]*)\1$|^<Buffer ([^]*)>$/, "$2$3");
+  const bare = QUOTED.exec(text)?.[2] ?? NODE_BUFFER.exec(text)?.[1] ?? text;
   const digits = bare.replace(/0x([\da-f])\b/gi, "0$1").replace(/0x|\\x|[\s,:]/gi, "");
   if (/^[\da-f]+$/i.test(digits)) return fromHex(digits);
   // Spaces within a line would make it prose, which base64 would turn into noise.
