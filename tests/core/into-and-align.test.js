@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fromBinary } from "@bufbuild/protobuf";
+import protobuf from "protobufjs";
 import {
   decode,
   decodeDelimited,
@@ -9,6 +11,7 @@ import {
   encodedLength,
   tensor,
 } from "tensorproto";
+import { TensorProtoSchema } from "tensorproto/messages";
 import { bytesOf, packed, tensorProto } from "../support/bytes.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES, Random } from "../support/random.js";
@@ -91,6 +94,25 @@ test("an aligned message is always viewed, and says the same", () => {
     }
   }
   assert.ok(paddings.size > 5 && Math.max(...paddings) <= 9, String([...paddings]));
+});
+
+test("protobufjs and Protobuf-ES read an aligned message of every padding", () => {
+  const { root } = protobuf.parse(
+    "syntax = 'proto3'; message T { int32 version_number = 3; bytes tensor_content = 4; }",
+  );
+  for (const shape of [[], [1], [100], [1, 100], [200], [9000], [2, 1, 3], [1, 1, 100]]) {
+    const source = random.tensor("float32", shape);
+    const bytes = encode(source, { align: true });
+    for (const message of [
+      root.lookupType("T").decode(bytes),
+      fromBinary(TensorProtoSchema, bytes),
+    ]) {
+      assert.deepEqual(
+        [message.versionNumber, bytesOf(message.tensorContent)],
+        [0, bytesOf(source.data)],
+      );
+    }
+  }
 });
 
 test("each tensor of an aligned stream is viewed", () => {

@@ -57,6 +57,25 @@ def cast(request: Json) -> Json:
     return describe(load(request).astype(tf.as_dtype(request["to"]).as_numpy_dtype))
 
 
+def tf_cast(request: Json) -> Json:
+    return describe(tf.cast(tf.constant(load(request)), request["to"]).numpy())
+
+
+def index(request: Json) -> Json | None:
+    """`items` has an integer, None, "..." or [start, stop] for each part of a slice."""
+    spelled = {"...": Ellipsis}
+    key = tuple(slice(*item) if isinstance(item, list) else spelled.get(item, item) for item in request["items"])
+    try:
+        return describe(np.asarray(load(request)[key]))
+    except IndexError:
+        return None
+
+
+def join(request: Json) -> Json:
+    function = {"stack": np.stack, "concat": np.concatenate}[request["function"]]
+    return describe(function([load(part) for part in request["parts"]], request["axis"]))
+
+
 def write_variants(_: Json) -> list[str]:
     items = tf.raw_ops.TensorListFromTensor(tensor=[[1, 2], [3, 4]], element_shape=[2])
     rows = tf.ragged.constant([[1.5], [], [2.5, 3.5]])._to_variant()
@@ -74,5 +93,6 @@ def to_text(request: Json) -> str:
     return str(tensor_pb2.TensorProto.FromString(base64.b64decode(request["proto"])))
 
 
-handler = {f.__name__: f for f in (read, write, cast, write_variants, stack_list, to_text)}[sys.argv[1]]
+HANDLERS = (read, write, cast, tf_cast, index, join, write_variants, stack_list, to_text)
+handler = {f.__name__: f for f in HANDLERS}[sys.argv[1]]
 print(json.dumps([handler(request) for request in json.load(sys.stdin)]))

@@ -2,7 +2,18 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cast, decode, encode, equals, tensor, toArray } from "tensorproto";
+import {
+  cast,
+  concat,
+  decode,
+  encode,
+  equals,
+  listFields,
+  slice,
+  stack,
+  tensor,
+  toArray,
+} from "tensorproto";
 import { fromText } from "tensorproto/messages";
 import { bytesOf, fromBase64 } from "../support/bytes.js";
 import { readCorpus } from "../support/corpus.js";
@@ -42,16 +53,21 @@ const tensors = [...NUMERIC_DTYPES, "string"].flatMap((dtype) =>
 );
 
 test("TensorFlow reads what we write, bit for bit", () => {
-  const cases = tensors.flatMap((each) => STORAGES.map((storage) => [each, storage]));
+  const ways = [...STORAGES.map((storage) => ({ storage })), { align: true }];
+  const cases = tensors.flatMap((each) => ways.map((options) => [each, options]));
   const answers = ask(
     "read",
-    cases.map(([each, storage]) => ({
+    cases.map(([each, options]) => ({
       dtype: each.dtype,
-      proto: base64(encode(each, { storage })),
+      proto: base64(encode(each, options)),
     })),
   );
-  cases.forEach(([each, storage], i) =>
-    assert.deepEqual(normalize(each.dtype, answers[i]), describe(each), `${each.dtype} ${storage}`),
+  cases.forEach(([each, options], i) =>
+    assert.deepEqual(
+      normalize(each.dtype, answers[i]),
+      describe(each),
+      `${each.dtype} ${JSON.stringify(options)}`,
+    ),
   );
 });
 
@@ -66,6 +82,11 @@ test("we read what TensorFlow writes, and write the same bytes", () => {
     if (serialized) assert.equal(base64(encode(each)), serialized, each.dtype);
   });
 });
+
+function isLikeOnnx(bytes) {
+  const seconds = listFields(bytes).filter(({ number }) => number === 2);
+  return seconds.length > 0 && seconds.every(({ wireType }) => wireType === 0);
+}
 
 test("on damaged input we give TensorFlow's verdict", () => {
   const seeds = readCorpus("tensors").filter(
@@ -84,8 +105,8 @@ test("on damaged input we give TensorFlow's verdict", () => {
     }
   }).filter(
     ({ code, dtype, ours }) =>
-      // Left out: our own limits and refusals, and what NumPy cannot hold.
-      !["LIMIT_EXCEEDED", "WRONG_FORMAT"].includes(code) &&
+      // Left out: our own limits, and what NumPy cannot hold.
+      code !== "LIMIT_EXCEEDED" &&
       !["variant", "resource"].includes(dtype) &&
       !(ours?.shape.length > 32) &&
       !ours?.shape.some((size) => size > 2 ** 24),
@@ -95,9 +116,11 @@ test("on damaged input we give TensorFlow's verdict", () => {
     "read",
     cases.map(({ bytes, dtype }) => ({ dtype, proto: base64(bytes) })),
   );
-  cases.forEach(({ bytes, dtype, ours }, i) =>
-    assert.deepEqual(ours && describe(ours), normalize(dtype, answers[i]), base64(bytes)),
-  );
+  cases.forEach(({ bytes, dtype, ours, code }, i) => {
+    // The one refusal of what TensorFlow reads: a varint where the shape should be, as ONNX has it.
+    if (code === "WRONG_FORMAT" && answers[i] && isLikeOnnx(bytes)) return;
+    assert.deepEqual(ours && describe(ours), normalize(dtype, answers[i]), base64(bytes));
+  });
 });
 
 test("cast rounds as TensorFlow's NumPy types do", () => {
@@ -136,4 +159,44 @@ test("we read the text that TensorFlow prints", () => {
     cases.map(([each, storage]) => ({ proto: base64(encode(each, { storage })) })),
   );
   cases.forEach(([each], i) => assert.ok(equals(fromText(answers[i]), each), each.dtype));
+});
+
+test("slices in brackets, stack and concat give what NumPy does", () => {
+  const bound = () => random.pick([null, random.below(13) - 6]);
+  const item = () =>
+    random.pick([random.below(7) - 3, [bound(), bound()], [bound(), bound()], "...", null]);
+  const spell = (each) => (Array.isArray(each) ? each.join(":") : (each ?? "None"));
+  const cases = Array.from({ length: 2000 }, () => ({
+    source: random.tensor("int16"),
+    items: Array.from({ length: random.below(4) }, item),
+  }));
+  const answers = ask(
+    "index",
+    cases.map(({ source, items }) => ({ dtype: "int16", ...describe(source), items })),
+  );
+  assert.ok(answers.filter(Boolean).length > 1000);
+  cases.forEach(({ source, items }, i) => {
+    const text = `[${items.map(spell).join(", ")}]`;
+    for (const take of [() => slice(source, text), () => decode(encode(source), { slice: text })]) {
+      if (answers[i]) assert.deepEqual(describe(take()), answers[i], `${source.shape} ${text}`);
+      else assert.throws(take, { code: "INVALID_SLICE" }, `${source.shape} ${text}`);
+    }
+  });
+
+  const joins = [stack, concat].flatMap((join) =>
+    [0, 1, -1].map((axis) => ({
+      join,
+      axis,
+      parts: [0, 1, 2].map(() => random.tensor("int16", [2, 3, 4])),
+    })),
+  );
+  const requests = joins.map(({ join, axis, parts }) => ({
+    function: join.name,
+    axis,
+    parts: parts.map((part) => ({ dtype: "int16", ...describe(part) })),
+  }));
+  assert.deepEqual(
+    joins.map(({ join, axis, parts }) => describe(join(parts, axis))),
+    ask("join", requests),
+  );
 });
