@@ -88,8 +88,9 @@ Status ResolveNumpySlice(std::string_view text, const Shape& shape, Slice* box, 
     ellipses += item.form == Item::Form::kEllipsis ? 1 : 0;
   }
   if (named > shape.size() || ellipses > 1) {
-    return Fail(Code::kInvalidSlice, "expected at most {} and one ... for shape {}, found {}",
-                {Plural(shape.size(), "axis item"), ShapeText(shape), Quote(text)});
+    return Fail(Code::kInvalidSlice,
+                "expected at most {} indices or ranges and one ... for shape {}, found {}",
+                {shape.size(), ShapeText(shape), Quote(text)});
   }
   if (ellipses == 0) items.emplace_back().form = Item::Form::kEllipsis;
 

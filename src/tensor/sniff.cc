@@ -24,8 +24,11 @@ bool StartsRecord(std::string_view head) {
   return std::memcmp(&head[8], &masked, sizeof masked) == 0;
 }
 
-Foreign SniffText(std::string_view head) {
-  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return Foreign::kText;
+// These two give what the bytes look like and what to do about it, or null.
+const char* DescribeText(std::string_view head) {
+  const char* text =
+      "text: use fromText() from tensorproto/messages, or decode base64 or hex first";
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return text;
   if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
   constexpr std::string_view kSpace = " \t\r\n";
   const bool printable = std::ranges::all_of(head, [kSpace](char byte) {
@@ -33,9 +36,32 @@ Foreign SniffText(std::string_view head) {
   });
   const size_t first = head.find_first_not_of(kSpace);
   if (!printable || first == std::string_view::npos || static_cast<uint8_t>(head[first]) >= 0x7f) {
-    return Foreign::kNone;
+    return nullptr;
   }
-  return head[first] == '{' ? Foreign::kJson : Foreign::kText;
+  return head[first] == '{' ? "JSON text: use fromJson() from tensorproto/messages" : text;
+}
+
+// A tensor could have the same first or last bytes by chance, so this is only for broken ones.
+const char* DescribeFile(Reader& reader, Range bytes) {
+  const std::string first = reader.ReadString({bytes.offset, std::min<uint64_t>(bytes.size, 128)});
+  const std::string_view head = first;
+  if (head.starts_with("\x93NUMPY")) return "a NumPy .npy file: use open() from tensorproto/files";
+  if (bytes.size >= 48 &&
+      reader.ReadString({bytes.end() - 8, 8}) == "\x57\xfb\x80\x8b\x24\x75\x47\xdb"sv) {
+    return "a checkpoint: use open() from tensorproto/files";
+  }
+  if (StartsRecord(head)) return "a TFRecord file: use open() from tensorproto/files";
+  if (head.starts_with("\x1f\x8b"))
+    return "gzip data: use open() from tensorproto/files, or decompress it first";
+  if (head.starts_with("PK\x03\x04"))
+    return "a ZIP archive, such as .npz or .keras: use open() from tensorproto/files";
+  if (head.starts_with("\x89HDF")) return "an HDF5 file: use open() from tensorproto/files";
+  if (head.starts_with("version https://git-lfs"))
+    return "a Git LFS pointer: run `git lfs pull` to get the real file";
+  if (const char* text = DescribeText(head); text != nullptr) return text;
+  const bool is_zlib =
+      head.size() > 2 && head[0] == 0x78 && (0x7800 + static_cast<uint8_t>(head[1])) % 31 == 0;
+  return is_zlib ? "zlib data: use open() from tensorproto/files, or decompress it first" : nullptr;
 }
 
 // A bit for each field number below 32, by wire type.
@@ -58,8 +84,8 @@ struct Outline {
   }
 };
 
-const char* Advice(Foreign format) {
-  switch (format) {
+const char* DescribeMessage(Foreign message) {
+  switch (message) {
     case Foreign::kOnnxTensor:
       return "an ONNX TensorProto, which is a different message: use decodeOnnxTensor() from "
              "tensorproto/onnx";
@@ -67,50 +93,13 @@ const char* Advice(Foreign format) {
       return "an ONNX model: use open() from tensorproto/files";
     case Foreign::kSavedModel:
       return "a SavedModel: use open() from tensorproto/files";
-    case Foreign::kTfRecord:
-      return "a TFRecord file: use open() from tensorproto/files";
-    case Foreign::kGzip:
-      return "gzip data: use open() from tensorproto/files, or decompress it first";
-    case Foreign::kZlib:
-      return "zlib data: use open() from tensorproto/files, or decompress it first";
-    case Foreign::kNpy:
-      return "a NumPy .npy file: use open() from tensorproto/files";
-    case Foreign::kCheckpoint:
-      return "a checkpoint: use open() from tensorproto/files";
-    case Foreign::kZip:
-      return "a ZIP archive, such as .npz or .keras: use open() from tensorproto/files";
-    case Foreign::kHdf5:
-      return "an HDF5 file: use open() from tensorproto/files";
-    case Foreign::kLfsPointer:
-      return "a Git LFS pointer: run `git lfs pull` to get the real file";
-    case Foreign::kJson:
-      return "JSON text: use fromJson() from tensorproto/messages";
-    default:
-      return "text: use fromText() from tensorproto/messages, or decode base64 or hex first";
+    case Foreign::kNone:
+      break;
   }
+  return nullptr;
 }
 
 }  // namespace
-
-Foreign SniffMagic(Reader& reader, Range bytes) {
-  const std::string first = reader.ReadString({bytes.offset, std::min<uint64_t>(bytes.size, 128)});
-  const std::string_view head = first;
-  if (head.starts_with("\x93NUMPY")) return Foreign::kNpy;
-  if (bytes.size >= 48 &&
-      reader.ReadString({bytes.end() - 8, 8}) == "\x57\xfb\x80\x8b\x24\x75\x47\xdb"sv) {
-    return Foreign::kCheckpoint;
-  }
-  if (StartsRecord(head)) return Foreign::kTfRecord;
-  if (head.starts_with("\x1f\x8b")) return Foreign::kGzip;
-  if (head.starts_with("PK\x03\x04")) return Foreign::kZip;
-  if (head.starts_with("\x89HDF")) return Foreign::kHdf5;
-  if (head.starts_with("version https://git-lfs")) return Foreign::kLfsPointer;
-  if (const Foreign text = SniffText(head); text != Foreign::kNone) return text;
-  if (head.size() > 2 && head[0] == 0x78 && (0x7800 + static_cast<uint8_t>(head[1])) % 31 == 0) {
-    return Foreign::kZlib;
-  }
-  return Foreign::kNone;
-}
 
 Foreign SniffMessage(Reader& reader, Range bytes) {
   const Outline top(reader, bytes);
@@ -136,11 +125,11 @@ Foreign SniffMessage(Reader& reader, Range bytes) {
 }
 
 Status RefuseOtherFormats(Reader& reader, Range bytes, bool is_broken) {
-  Foreign format = is_broken ? SniffMagic(reader, bytes) : Foreign::kNone;
-  if (format == Foreign::kNone) format = SniffMessage(reader, bytes);
-  if (format == Foreign::kNone) return {};
+  const char* found = is_broken ? DescribeFile(reader, bytes) : nullptr;
+  if (found == nullptr) found = DescribeMessage(SniffMessage(reader, bytes));
+  if (found == nullptr) return {};
   return FailAt(Code::kWrongFormat, bytes.offset,
-                "expected a TensorFlow TensorProto, found what looks like {}", {Advice(format)});
+                "expected a TensorFlow TensorProto, found what looks like {}", {found});
 }
 
 }  // namespace tensorproto

@@ -7,26 +7,9 @@
 
 namespace tensorproto {
 
-enum class Foreign : uint8_t {
-  kNone,
-  kOnnxTensor,
-  kOnnxModel,
-  kSavedModel,
-  kTfRecord,
-  kGzip,
-  kZlib,
-  kNpy,
-  kCheckpoint,
-  kZip,
-  kHdf5,
-  kLfsPointer,
-  kJson,
-  kText,
-};
-
-// Formats told by their first or last bytes, which a tensor could also have by chance.
-Foreign SniffMagic(Reader& reader, Range bytes);
 // Other protobuf messages that parse as a TensorProto.
+enum class Foreign : uint8_t { kNone, kOnnxTensor, kOnnxModel, kSavedModel };
+
 Foreign SniffMessage(Reader& reader, Range bytes);
 
 // Fails with what the bytes look like and what to call instead. `is_broken` says that they have

@@ -1,8 +1,9 @@
-// Reads the input as a TensorSliceProto and as a spec string.
+// Reads the input as a TensorSliceProto, as a spec string and as NumPy's notation.
 #include <algorithm>
 
 #include "native_host.h"
 #include "tensor/cut.h"
+#include "tensor/numpy_slice.h"
 #include "tensor/runs.h"
 
 namespace tensorproto::fuzz {
@@ -38,6 +39,19 @@ void Check(const Slice& slice) {
   FUZZ_CHECK(count == 0);
 }
 
+void CheckBrackets(std::string_view text) {
+  Slice box;
+  if (ParseNumpySlice(text, &box).ok()) Check(box);
+  const Shape whole = {3, 1, 4};
+  Shape part;
+  uint64_t count = 0;
+  if (!ResolveNumpySlice(text, whole, &box, &part).ok()) return;
+  FUZZ_CHECK(CountElements(part, &count).ok());
+  Range run;
+  for (Runs runs(whole, box); runs.Next(&run); count -= run.size) FUZZ_CHECK(run.end() <= 12);
+  FUZZ_CHECK(count == 0);
+}
+
 }  // namespace
 }  // namespace tensorproto::fuzz
 
@@ -47,5 +61,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   tensorproto::Slice slice;
   if (fuzz::Decode(fuzz::View(data, size), &slice)) fuzz::Check(slice);
   if (tensorproto::ParseSlice(fuzz::View(data, size), &slice).ok()) fuzz::Check(slice);
+  if (tensorproto::IsNumpySlice(fuzz::View(data, size)))
+    fuzz::CheckBrackets(fuzz::View(data, size));
   return 0;
 }

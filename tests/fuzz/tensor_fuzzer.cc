@@ -12,6 +12,7 @@
 #include "tensor/tensor_list.h"
 #include "values/cast.h"
 #include "values/compare.h"
+#include "values/number_text.h"
 #include "values/print.h"
 #include "values/stats.h"
 
@@ -64,6 +65,28 @@ void CheckSlicing(std::string_view input, const Tensor& tensor) {
   Tensor expected;
   FUZZ_CHECK(Cut(tensor, slice, &expected).ok());
   FUZZ_CHECK(part.shape == expected.shape && BytesOf(part.data) == BytesOf(expected.data));
+}
+
+// Each other way to read or write the tensor must give the same.
+void CheckOtherForms(std::string_view input, const Tensor& tensor) {
+  if (tensor.dtype->kind == Kind::kString) {
+    PackedStrings strings;
+    Tensor head;
+    Handle proto = kNoHandle;
+    FUZZ_CHECK(Decode(input, {.packed = &strings}, &head).ok());
+    FUZZ_CHECK(EncodePackedStrings(head.shape, strings, &proto).ok());
+    FUZZ_CHECK(Encode(tensor, Storage::kAuto) == BytesOf(proto));
+  }
+  if (!tensor.dtype->is_numeric()) return;
+  const Target into{Hold(std::string(tensor.byte_size(), '\xa5')), tensor.dtype->array,
+                    tensor.count * tensor.dtype->parts()};
+  Tensor filled;
+  FUZZ_CHECK(Decode(input, {.into = into}, &filled).ok());
+  FUZZ_CHECK(BytesOf(into.array) == BytesOf(tensor.data));
+
+  Tensor head = tensor;
+  head.count = std::min<uint64_t>(head.count, 32);
+  FUZZ_CHECK(std::cmp_equal(std::ranges::count(NumberLines(head), '\n'), head.count));
 }
 
 void CheckOperations(const Tensor& tensor, size_t seed) {
@@ -147,6 +170,7 @@ void Run(std::string_view input) {
   FUZZ_CHECK(*canonical == expected->SerializeAsString());
   CheckRoundTrips(tensor, *canonical);
   CheckSlicing(input, tensor);
+  CheckOtherForms(input, tensor);
   CheckOperations(tensor, input.size());
 }
 

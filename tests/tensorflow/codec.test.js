@@ -135,6 +135,29 @@ test("cast rounds as TensorFlow's NumPy types do", () => {
   targets.forEach((to, i) => assert.deepEqual(describe(cast(source, to)), answers[i], to));
 });
 
+test("cast differs from tf.cast as docs/dtypes.md says", () => {
+  const cases = [
+    [3e9, "float32", "int32", 2 ** 31 - 1, -(2 ** 31)],
+    [300, "float32", "uint8", 255, 44],
+    [NaN, "float32", "int32", 0, -(2 ** 31)],
+    [{ re: 0, im: 1 }, "complex64", "bool", true, false],
+    [1e-40, "float32", "float64", Math.fround(1e-40), 0],
+    [1e-40, "float32", "bool", true, false],
+    [1 + 2 ** -11 + 2 ** -30, "float64", "float16", 1 + 2 ** -10, 1],
+    [2 ** 24 + 2 ** 16 + 1, "int32", "bfloat16", 2 ** 24 + 2 ** 17, 2 ** 24],
+  ];
+  const answers = ask(
+    "tf_cast",
+    cases.map(([value, dtype, to]) => ({ dtype, ...describe(tensor([value], { dtype })), to })),
+  );
+  cases.forEach(([value, dtype, to, ours, theirs], i) => {
+    assert.deepEqual(toArray(cast(tensor([value], { dtype }), to)), [ours]);
+    // The results for floats out of range are the processor's.
+    if (process.arch === "x64")
+      assert.deepEqual(answers[i], describe(tensor([theirs], { dtype: to })));
+  });
+});
+
 test("variants go both ways", () => {
   const [list, ragged] = ask("write_variants", [{}])[0].map((proto) => decode(fromBase64(proto)));
   assert.deepEqual(toArray(ragged), [[1.5], [], [2.5, 3.5]]);
