@@ -39,10 +39,9 @@ function stringReader(strings: Uint8Array[]): (position: number) => unknown {
   let last: Uint8Array | undefined;
   let text: unknown;
   return (i) => {
-    if (strings[i] !== last) {
-      last = strings[i] as Uint8Array;
-      text = textOrBytes(last);
-    }
+    const bytes = strings[i] as Uint8Array;
+    if (bytes !== last) text = textOrBytes(bytes);
+    last = bytes;
     return text;
   };
 }
