@@ -12,8 +12,6 @@ import type {
   Variant,
 } from "./runtime/types.js";
 
-export { exactly };
-
 export interface Complex {
   re: number;
   im: number;

@@ -10,8 +10,6 @@ import {
 import { analysis } from "./runtime/analysis-module.js";
 import type { Tensor } from "./runtime/types.js";
 
-export { cast } from "./cast.js";
-
 /** As in NumPy: `a` matches `b` if `|a - b| <= atol + rtol * |b|`. Both are 0 by default. */
 export interface Tolerance {
   rtol?: number;

@@ -44,12 +44,12 @@ char* Copy(const char* from, int size, char* to) {
 
 // Lays the digits out as the host does: with an exponent below 1e-4 and from 1e16 on.
 char* Spell(const Decimal& number, char* to) {
-  static constexpr std::string_view kZeros = "0.000000000000000000000000000000000";
+  constexpr const char* kZeros = "0.000000000000000000000000000000000";
   const int count = number.count;
   const int exponent = number.exponent;
   const bool is_scientific = exponent < -4 || exponent >= 16;
   if (!is_scientific && exponent < 0)
-    return Copy(number.digits(), count, Copy(kZeros.data(), 1 - exponent, to));
+    return Copy(number.digits(), count, Copy(kZeros, 1 - exponent, to));
   const int whole = is_scientific ? 1 : exponent + 1;
   to = Copy(number.digits(), std::min(whole, count), to);
   if (whole >= count) {

@@ -1,1 +1,0 @@
-export type * from "./runtime/types.js";

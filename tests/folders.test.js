@@ -1,0 +1,51 @@
+// No two folders of source may depend on each other, so that each can be read after those below it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { importsOf } from "../tools/imports.js";
+import { projectFiles } from "../tools/run.js";
+
+/** These gather what lies below them, or only name types from it. */
+const EXEMPT = /^js\/index\.ts$|\/generated\//;
+
+/** A folder counts with all that is inside it. But each format has its own, except for its bindings. */
+function folderOf(path) {
+  if (path.endsWith("bindings.cc")) return "src/bindings";
+  return /^(src\/formats\/[^/]+|\w+\/[^/]+|\w+)\//.exec(path)[1];
+}
+
+/** The imports that lead from a folder back to it, if there are any. */
+function findCycle(imports) {
+  const acyclic = new Set();
+  const visit = (folder, trail) => {
+    const start = trail.findIndex(([from]) => folderOf(from) === folder);
+    if (start >= 0) return trail.slice(start).map((step) => step.join(" imports "));
+    if (acyclic.has(folder)) return undefined;
+    for (const step of imports.filter(([from]) => folderOf(from) === folder)) {
+      const cycle = visit(folderOf(step[1]), [...trail, step]);
+      if (cycle) return cycle;
+    }
+    acyclic.add(folder);
+  };
+  return imports.map(([from]) => visit(folderOf(from), [])).find(Boolean);
+}
+
+test("a cycle through three folders is found", () => {
+  const imports = [
+    ["js/a/x.ts", "js/b/x.ts"],
+    ["js/b/y.ts", "js/x.ts"],
+    ["js/y.ts", "js/a/y.ts"],
+  ];
+  assert.equal(findCycle(imports).length, 3);
+  assert.equal(findCycle(imports.slice(1)), undefined);
+});
+
+for (const tree of ["src", "js", "web"]) {
+  test(`the folders of ${tree}/ have no cycle`, () => {
+    const imports = projectFiles(tree)
+      .filter((path) => /\.(cc|h|tsx?)$/.test(path) && !EXEMPT.test(path))
+      .flatMap((from) => importsOf(from).map((to) => [from, to]))
+      .filter(([from, to]) => folderOf(from) !== folderOf(to));
+    assert.ok(imports.length > 10);
+    assert.equal(findCycle(imports), undefined);
+  });
+}
