@@ -28,11 +28,10 @@ Status DecodePart(Reader& reader, Fields field, Resource::Part* part) {
   return field.Finish();
 }
 
-std::string* TextOf(const Fields& field, Resource* resource) {
-  if (field.Is(kDevice)) return &resource->device;
-  if (field.Is(kContainer)) return &resource->container;
-  if (field.Is(kName)) return &resource->name;
-  return field.Is(kMaybeTypeName) ? &resource->maybe_type_name : nullptr;
+[[gnu::noinline]] Status ReadText(Reader& reader, const Fields& field, std::string* text) {
+  TP_TRY(CheckUtf8(reader, field.payload(), "a name in a resource handle"));
+  *text = reader.ReadString(field.payload());
+  return {};
 }
 
 void AppendTagAndVarint(uint32_t number, WireType type, uint64_t value, std::string& out) {
@@ -79,10 +78,10 @@ Status DecodeResource(Reader& reader, Range message, int depth, Resource* resour
   }
   Fields field(reader, message, depth);
   while (field.Next()) {
-    if (std::string* text = TextOf(field, resource); text != nullptr) {
-      TP_TRY(CheckUtf8(reader, field.payload(), "a name in a resource handle"));
-      *text = reader.ReadString(field.payload());
-    }
+    if (field.Is(kDevice)) TP_TRY(ReadText(reader, field, &resource->device));
+    if (field.Is(kContainer)) TP_TRY(ReadText(reader, field, &resource->container));
+    if (field.Is(kName)) TP_TRY(ReadText(reader, field, &resource->name));
+    if (field.Is(kMaybeTypeName)) TP_TRY(ReadText(reader, field, &resource->maybe_type_name));
     if (field.Is(kHashCode, WireType::kVarint)) resource->hash_code = field.value();
     if (field.Is(kPart))
       TP_TRY(DecodePart(reader, field.Nested(), &resource->parts.emplace_back()));
