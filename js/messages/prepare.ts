@@ -73,7 +73,8 @@ export function prepare(text: string): Prepared {
       marks.lastIndex = endOfString(text, start);
       const content = longContent(text, start, marks.lastIndex);
       if (content) {
-        const placeholder = crypto.randomUUID();
+        // No text holds this by chance. randomUUID would need a secure context.
+        const placeholder = `content ${contents.size} ${Math.random()} ${Math.random()}`;
         contents.set(placeholder, content);
         replace(start, `"${placeholder}"`);
       } else {
