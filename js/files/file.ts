@@ -40,7 +40,7 @@ export class OpenFile implements TensorFile {
 
   async *#batches(): AsyncGenerator<Entry[]> {
     this.#session.check();
-    const findings = new Findings();
+    const findings = new Findings(this.warnings);
     yield* this.#contents.list(findings);
     this.#summary = findings.summary();
   }

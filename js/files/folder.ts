@@ -40,8 +40,6 @@ async function sizesOf(members: Member[]): Promise<number[]> {
 }
 
 export function openFolder(session: Session, members: Member[], format?: string): Contents {
-  const warnings: string[] = [];
-
   async function* listMember(member: Member, findings: Findings): AsyncGenerator<Entry[]> {
     const { tree, file } = member;
     let contents: Contents;
@@ -53,8 +51,7 @@ export function openFolder(session: Session, members: Member[], format?: string)
       return;
     }
     for (const text of [...(member.warnings ?? []), ...(contents.warnings ?? [])]) {
-      const warning = `${quote(file)}: ${text}`;
-      if (!warnings.includes(warning)) warnings.push(warning);
+      findings.warn(`${quote(file)}: ${text}`);
     }
     for await (const batch of contents.list(findings))
       yield batch.map((entry) => placeIn(file, entry));
@@ -86,5 +83,5 @@ export function openFolder(session: Session, members: Member[], format?: string)
     throw notOurs(`only other kinds of file: ${someOf(members.map(({ file }) => file))}`);
   }
 
-  return { format: "folder", isStreamed: true, warnings, list };
+  return { format: "folder", isStreamed: true, list };
 }

@@ -1,6 +1,6 @@
 // Real names, the note of the latest checkpoint, and finding entries without listing again.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, renameSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -73,6 +73,15 @@ test("a SavedModel without its variables says so", async () => {
   const { warnings } = await open(readSample("saved_model/tf2/saved_model.pb"));
   assert.match(warnings.join(), /weights are missing/);
   assert.deepEqual((await open(sample("saved_model/tf2"))).warnings, []);
+});
+
+test("a checkpoint says when a shard of slices is cut short", async () => {
+  const folder = join(scratchFolder(), "cut");
+  cpSync(sample("checkpoint_v2/partitioned"), folder, { recursive: true });
+  truncateSync(join(folder, "model.ckpt.data-00001-of-00002"), 4);
+  const file = await open(folder);
+  await file.summary();
+  assert.match(file.warnings.join(), /00001-of-00002" is missing or cut short/);
 });
 
 describe("the file named checkpoint", () => {

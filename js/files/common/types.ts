@@ -124,6 +124,6 @@ export interface FileFacts {
   readonly tensorInfo?: TensorInfo;
   /** The content of a `tensor-slice` file. */
   readonly tensorSlice?: Slice;
-  /** Why this may not be all that was meant. A folder adds its files' as it lists them. */
+  /** Why this may not be all that was meant. Listing may add more. */
   readonly warnings: string[];
 }

@@ -6,6 +6,7 @@ import type { Slice } from "../../../runtime/types.js";
 import { formatSlice } from "../../../slices.js";
 import { checkSize, fetchElements, shapeOfPart, tensorOf } from "../../common/elements.js";
 import { type Load, LoadedEntry } from "../../common/entry.js";
+import type { Findings } from "../../common/findings.js";
 import type { Contents } from "../../common/format.js";
 import { convert, parse } from "../../common/module.js";
 import { refusePointer } from "../../common/probe.js";
@@ -40,7 +41,7 @@ class Shards {
     return `${this.prefix}.data${shardSuffix(shard, this.count)}`;
   }
 
-  #nameOf(shard: number): string {
+  nameOf(shard: number): string {
     return quote(split(this.#pathOf(shard))[1]);
   }
 
@@ -49,12 +50,12 @@ class Shards {
     if ((await this.tree.kindOf(path)) !== "file") {
       throw new TensorProtoError(
         "NOT_FOUND",
-        `the data shard ${this.#nameOf(shard)} is missing: put it beside the .index file, or pass the files together`,
+        `the data shard ${this.nameOf(shard)} is missing: put it beside the .index file, or pass the files together`,
       );
     }
     const data = await this.tree.open(path);
     await refusePointer(data).catch((error: unknown) => {
-      throw within(this.#nameOf(shard), error);
+      throw within(this.nameOf(shard), error);
     });
     return data;
   }
@@ -77,7 +78,7 @@ class Shards {
     if (offset + size <= data.size) return data;
     throw new TensorProtoError(
       "TRUNCATED",
-      `the data shard ${this.#nameOf(shard)} is cut short: expected at least ${offset + size} bytes, found ${data.size}; copy it again`,
+      `the data shard ${this.nameOf(shard)} is cut short: expected at least ${offset + size} bytes, found ${data.size}; copy it again`,
     );
   }
 }
@@ -156,13 +157,30 @@ class Bundle {
     return new Map();
   }
 
-  async *list(): AsyncGenerator<Entry[]> {
+  /** A partitioned variable has no error for a bad shard, since its other slices can be read. */
+  async #warnOfSlices(block: Uint8Array, findings: Findings): Promise<void> {
+    const lastInShard = new Map<number | undefined, Row>();
+    for (const row of rowsOf(listBlock(block, true), null)) {
+      if (row.offset >= (lastInShard.get(row.shard)?.offset ?? 0)) lastInShard.set(row.shard, row);
+    }
+    for (const row of lastInShard.values()) {
+      if (row.error || !(await this.shards.faultOf(row))) continue;
+      const shard = this.shards.nameOf(row.shard ?? 0);
+      findings.warn(
+        `the data shard ${shard} is missing or cut short, so some variables lack slices`,
+      );
+    }
+  }
+
+  async *list(findings: Findings): AsyncGenerator<Entry[]> {
     const { data, blocks } = this.index;
     const aliases = await (this.#aliases ??= this.#readAliases());
     const copies = new Copies();
     for (const block of blocks) {
+      const bytes = await this.index.read(block);
+      await this.#warnOfSlices(bytes, findings);
       const entries: Entry[] = [];
-      for (const row of rowsOf(listBlock(await this.index.read(block), false), null)) {
+      for (const row of rowsOf(listBlock(bytes, false), null)) {
         if (!row.parts) row.error ??= await this.shards.faultOf(row);
         row.aliases = aliases.get(row.name)?.slice();
         const entry = this.#entryOf(row);
@@ -178,5 +196,5 @@ class Bundle {
 
 export function openBundle(index: Table, shardCount: number, tree: Tree, path: string): Contents {
   const bundle = new Bundle(index, new Shards(tree, path.replace(INDEX, "$1"), shardCount));
-  return { format: "checkpoint-v2", list: () => bundle.list() };
+  return { format: "checkpoint-v2", list: (findings) => bundle.list(findings) };
 }
