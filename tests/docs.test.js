@@ -22,6 +22,14 @@ import { fixture } from "./support/corpus.js";
 mkdirSync(join(root, "build"), { recursive: true });
 const scratch = mkdtempSync(join(root, "build/docs-"));
 cpSync(fixture("files"), scratch, { recursive: true });
+// The README gives its files the names that a user's would have.
+for (const [from, to] of [
+  ["files/tfrecord/examples.tfrecord", "data/train-00000-of-00001.tfrecord"],
+  ["cases/diff/export_a", "my_model"],
+  ["logs/resumed", "runs/train"],
+]) {
+  cpSync(fixture(from), join(scratch, to), { recursive: true });
+}
 after(() => rmSync(scratch, { recursive: true }));
 
 const examples = [];

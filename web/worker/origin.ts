@@ -117,11 +117,10 @@ export class Origin {
       this.#failure = error;
       return;
     }
-    const { format, metaGraphs, tensorInfo, warnings } = this.file;
+    const { format, metaGraphs, tensorInfo } = this.file;
     const overview =
       OVERVIEWS[format] ?? ((await hasWeights(this.file).catch(() => false)) ? "Weights" : null);
-    if (this.#entryCount === 0)
-      this.summary.notices.push(...warnings.map((message) => ({ message })));
+    this.#noteWarnings();
     Object.assign(this.summary, {
       format,
       overview,
@@ -138,6 +137,14 @@ export class Origin {
     this.summary.notices = this.summary.notices.filter((notice) => notice !== UNFINISHED);
   }
 
+  /** Listing a file may add to those that it had on opening. */
+  #noteWarnings(): void {
+    const { notices } = this.summary;
+    for (const message of this.file?.warnings ?? []) {
+      if (!notices.some((notice) => notice.message === message)) notices.push({ message });
+    }
+  }
+
   noteUnfinished(): void {
     if (this.summary.size > 0) this.summary.notices.push(UNFINISHED);
   }
@@ -152,6 +159,7 @@ export class Origin {
   /** Takes an item as its own, and gives notice of what is wrong with it. */
   note({ entry, fault }: { entry?: Entry; fault?: Fault }, id: number): void {
     this.ids.push(id);
+    this.#noteWarnings();
     // A folder's notes and scripts are listed as unreadable, but nothing is wrong with them.
     const isForeign = fault?.code === "WRONG_FORMAT" && !this.file && this.sources.length === 1;
     // A damaged record is reported as an entry, and again after the last record.
