@@ -9,7 +9,7 @@ import { root } from "./run.js";
 runInstalled("typescript/bin/tsc", ["-p", "js"]);
 cpSync(join(root, "js/generated"), join(root, "dist/generated"), {
   recursive: true,
-  filter: (path) => !path.endsWith(".ts"),
+  filter: (path) => !path.endsWith(".ts") || path.endsWith(".d.ts"),
 });
 await writeCommonJs();
 await writeWorkerd();

@@ -47,7 +47,7 @@ export function parseObject<Schema extends DescMessage>(
 /** Reads proto3 JSON, as text or already parsed. Every failure is a TensorProtoError. */
 export function parseJson<Schema extends DescMessage>(
   schema: Schema,
-  json: string | Bytes | object,
+  json: string | Bytes | object | JsonValue,
 ): MessageShape<Schema> {
   if (typeof json !== "string" && !isBytes(json)) return parseObject(schema, json);
   const pasted = readPasted(json);
