@@ -1,6 +1,7 @@
 // `npm run lint`: formatters, linters and the type checker. `npm run format` rewrites the layout.
 // With file arguments, clang-tidy looks only at those.
 import { join } from "node:path";
+import { condaEnvironment } from "./cache.js";
 import { clangTidy } from "./clang-tidy.js";
 import { installDependencies, runInstalled } from "./dependencies.js";
 import { prepare } from "./prepare.js";
@@ -16,7 +17,10 @@ run(join(pinnedToolchain(), "bin/clang-format"), [
   ...(fix ? ["-i"] : ["--dry-run", "--Werror"]),
   ...projectFiles("*.cc", "*.h", "*.proto"),
 ]);
+const ruff = join(condaEnvironment("ruff-0.16", ["ruff=0.16"]), "bin/ruff");
+run(ruff, ["format", "--quiet", "--no-cache", ...(fix ? [] : ["--diff"]), ...projectFiles("*.py")]);
 if (!fix) {
+  run(ruff, ["check", "--quiet", "--no-cache", ...projectFiles("*.py")]);
   // This compiles js/, whose declarations the other projects import.
   prepare();
   for (const project of projectFiles("*/tsconfig.json").filter((path) => !path.startsWith("js/"))) {

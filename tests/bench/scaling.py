@@ -12,10 +12,14 @@ for size in map(int, sizes):
     slices, keys, column = (f"{folder}/{name}{size}" for name in ("slices", "keys", "column"))
     parts = [np.full((4, 16), i, np.float32) for i in range(size)]
     specs = [f"{4 * size} 16 {4 * i},4:-" for i in range(size)]
-    tf.raw_ops.SaveV2(prefix=slices, tensor_names=["v"] * size, shape_and_slices=specs, tensors=parts)
+    tf.raw_ops.SaveV2(
+        prefix=slices, tensor_names=["v"] * size, shape_and_slices=specs, tensors=parts
+    )
     names = [f"v{i}" for i in range(size)]
     vectors = [part[:, 0] for part in parts]
-    tf.raw_ops.SaveSlices(filename=keys, tensor_names=names, shapes_and_slices=[""] * size, data=vectors)
+    tf.raw_ops.SaveSlices(
+        filename=keys, tensor_names=names, shapes_and_slices=[""] * size, data=vectors
+    )
     table = np.ones((5 * size, 512), np.float32)
     tf.raw_ops.SaveV2(prefix=column, tensor_names=["v"], shape_and_slices=[""], tensors=[table])
 
@@ -27,8 +31,14 @@ def read_all(prefix):
 
 def read_column():
     spec = f"{len(table)} 512 -:7,1"
-    return tf.raw_ops.RestoreV2(prefix=column, tensor_names=["v"], shape_and_slices=[spec], dtypes=[tf.float32])
+    return tf.raw_ops.RestoreV2(
+        prefix=column, tensor_names=["v"], shape_and_slices=[spec], dtypes=[tf.float32]
+    )
 
 
 jobs = {"slices": lambda: read_all(slices), "keys": lambda: read_all(keys), "column": read_column}
-print(json.dumps({key: 1000 * min(timeit.repeat(job, number=1, repeat=3)) for key, job in jobs.items()}))
+print(
+    json.dumps(
+        {key: 1000 * min(timeit.repeat(job, number=1, repeat=3)) for key, job in jobs.items()}
+    )
+)

@@ -64,7 +64,10 @@ def tf_cast(request: Json) -> Json:
 def index(request: Json) -> Json | None:
     """`items` has an integer, None, "..." or [start, stop] for each part of a slice."""
     spelled = {"...": Ellipsis}
-    key = tuple(slice(*item) if isinstance(item, list) else spelled.get(item, item) for item in request["items"])
+    key = tuple(
+        slice(*item) if isinstance(item, list) else spelled.get(item, item)
+        for item in request["items"]
+    )
     try:
         return describe(np.asarray(load(request)[key]))
     except IndexError:

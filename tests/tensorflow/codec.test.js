@@ -83,6 +83,22 @@ test("we read what TensorFlow writes, and write the same bytes", () => {
   });
 });
 
+test("the corpus has the elements that TensorFlow reads", () => {
+  // NumPy holds at most 32 axes, and no sizes as large as those of the empty tensors here.
+  const cases = readCorpus("tensors").filter(
+    ({ expect }) => (expect?.data || expect?.strings?.length) && expect.shape.length <= 32,
+  );
+  assert.ok(cases.length > 500);
+  const answers = ask(
+    "read",
+    cases.map(({ proto, expect: { dtype } }) => ({ dtype, proto })),
+  );
+  cases.forEach(({ name, expect: { dtype, shape, data, strings } }, i) => {
+    const recorded = strings ? { shape, strings } : { shape, data };
+    assert.deepEqual(normalize(dtype, answers[i]), normalize(dtype, recorded), name);
+  });
+});
+
 function isLikeOnnx(bytes) {
   const seconds = listFields(bytes).filter(({ number }) => number === 2);
   return seconds.length > 0 && seconds.every(({ wireType }) => wireType === 0);

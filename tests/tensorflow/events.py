@@ -1,5 +1,6 @@
 """Logs into FOLDER/theirs as Keras, tf.summary and tensorboardX do, then prints what TensorBoard's
 own data server reads from all of FOLDER."""
+
 import io
 import json
 import subprocess
@@ -48,8 +49,19 @@ with tensorboardX.SummaryWriter(str(theirs / "x")) as writer:
 port_file = folder / "port"
 options = ["--host", "127.0.0.1", "--port", "0", "--port-file", port_file, "--die-after-stdin"]
 server = subprocess.Popen(
-    [tensorboard_data_server.server_binary(), "--logdir", folder, "--reload", "once", "-v", *options],
-    stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
+    [
+        tensorboard_data_server.server_binary(),
+        "--logdir",
+        folder,
+        "--reload",
+        "once",
+        "-v",
+        *options,
+    ],
+    stdin=subprocess.PIPE,
+    stdout=subprocess.DEVNULL,
+    stderr=subprocess.PIPE,
+    text=True,
 )
 next(line for line in server.stderr if "Finished load cycle" in line)
 address = f"127.0.0.1:{int(port_file.read_text())}"
@@ -69,14 +81,23 @@ def hparams_of(series):
 
 def pixels_of(point):
     width, height, *files = [data.read_blob(ctx, blob_key=blob.blob_key) for blob in point.values]
-    return [int(width), int(height), [np.asarray(Image.open(io.BytesIO(f))).tolist() for f in files]]
+    return [
+        int(width),
+        int(height),
+        [np.asarray(Image.open(io.BytesIO(f))).tolist() for f in files],
+    ]
 
 
 start_tag = hparams_metadata.SESSION_START_INFO_TAG
 sessions = data.list_tensors(
-    ctx, experiment_id="", plugin_name="hparams", run_tag_filter=provider.RunTagFilter(tags=[start_tag])
+    ctx,
+    experiment_id="",
+    plugin_name="hparams",
+    run_tag_filter=provider.RunTagFilter(tags=[start_tag]),
 )
-ours = lambda kind, plugin: [(tag, points[0]) for run, tag, points in read(kind, plugin) if run == "ours"]
+ours = lambda kind, plugin: [
+    (tag, points[0]) for run, tag, points in read(kind, plugin) if run == "ours"
+]
 answer = {
     "scalars": {
         f"{run} {tag}": [[p.step, p.wall_time, p.value] for p in points]
@@ -86,6 +107,8 @@ answer = {
     "histograms": {tag: point.numpy.tolist() for tag, point in ours("tensors", "histograms")},
     "text": {tag: point.numpy.item().decode() for tag, point in ours("tensors", "text")},
     "images": {tag: pixels_of(point) for tag, point in ours("blob_sequences", "images")},
-    "buckets": tf.make_ndarray(histogram_pb("x", np.arange(100.0) ** 2 / 7).value[0].tensor).tolist(),
+    "buckets": tf.make_ndarray(
+        histogram_pb("x", np.arange(100.0) ** 2 / 7).value[0].tensor
+    ).tolist(),
 }
 print(json.dumps(answer))

@@ -1,5 +1,6 @@
 """Writes seeded random Examples into a folder with what tf.io.parse_example makes of them, and
 parses the Examples that are there already."""
+
 import base64
 import json
 import random
@@ -77,7 +78,11 @@ def random_feature():
 
 
 def describe(feature):
-    dtype, shape, default = tf.as_dtype(feature["dtype"]), feature.get("shape"), feature.get("default")
+    dtype, shape, default = (
+        tf.as_dtype(feature["dtype"]),
+        feature.get("shape"),
+        feature.get("default"),
+    )
     if feature.get("ragged"):
         return tf.io.RaggedFeature(dtype)
     if shape[:1] == [None]:
@@ -106,7 +111,10 @@ def parsed(records, features):
         columns = tf.io.parse_example(records, {name: describe(f) for name, f in features.items()})
     except tf.errors.InvalidArgumentError:
         return None
-    ragged = lambda column: {"values": flat(column.values), "rowSplits": column.row_splits.numpy().tolist()}
+    ragged = lambda column: {
+        "values": flat(column.values),
+        "rowSplits": column.row_splits.numpy().tolist(),
+    }
     return {
         name: ragged(column) if isinstance(column, tf.RaggedTensor) else flat(column)
         for name, column in columns.items()
@@ -121,7 +129,9 @@ def write(name, records, compression=""):
 
 
 def batch_case(number):
-    names = rng.sample(["a", "ab", "label", "image/encoded", "image/object/bbox/xmin", "é", "z9"], 4)
+    names = rng.sample(
+        ["a", "ab", "label", "image/encoded", "image/object/bbox/xmin", "é", "z9"], 4
+    )
     features = {name: random_feature() for name in names}
     slips = rng.choice([0, 0, 0.02])
     records = []
@@ -129,7 +139,9 @@ def batch_case(number):
         entries = [e for name, f in features.items() for e in random_entries(name, f, slips)]
         rng.shuffle(entries)
         cut = rng.choice([0, len(entries) // 2])
-        records.append(b"".join(field(1, b"".join(part)) for part in (entries[:cut], entries[cut:]) if part))
+        records.append(
+            b"".join(field(1, b"".join(part)) for part in (entries[:cut], entries[cut:]) if part)
+        )
     features.pop(names[0])
     name = write(f"batch-{number}", records, rng.choice(["", "GZIP", "ZLIB"]))
     return {"file": name, "features": features, "columns": parsed(records, features)}
@@ -137,7 +149,10 @@ def batch_case(number):
 
 def encoded_case(dtype, encoding):
     arrays = np.arange(24).reshape(4, 2, 3).astype(dtype)
-    encode = {"raw": lambda row: row.tobytes(), "tensor": lambda row: tf.io.serialize_tensor(row).numpy()}
+    encode = {
+        "raw": lambda row: row.tobytes(),
+        "tensor": lambda row: tf.io.serialize_tensor(row).numpy(),
+    }
     examples = [
         train.Example(features={"feature": {"x": feature_of("string", [encode[encoding](row)])}})
         for row in arrays
@@ -160,23 +175,33 @@ def random_map(make):
 def random_sequence():
     steps = lambda: train.FeatureList(feature=[random_list() for _ in range(rng.randint(0, 4))])
     return train.SequenceExample(
-        context={"feature": random_map(random_list)}, feature_lists={"feature_list": random_map(steps)}
+        context={"feature": random_map(random_list)},
+        feature_lists={"feature_list": random_map(steps)},
     )
 
 
 def our_case(case):
-    records = list(tf.data.TFRecordDataset(str(folder / case["file"]), case["compression"]).as_numpy_iterator())
-    again = [train.Example.FromString(record).SerializeToString(deterministic=True) for record in records]
+    records = list(
+        tf.data.TFRecordDataset(str(folder / case["file"]), case["compression"]).as_numpy_iterator()
+    )
+    again = [
+        train.Example.FromString(record).SerializeToString(deterministic=True) for record in records
+    ]
     return {"columns": parsed(records, case["features"]), "isSame": again == records}
 
 
 examples = [train.Example(features={"feature": random_map(random_list)}) for _ in range(100)]
-for name, messages in [("examples", examples), ("sequences", [random_sequence() for _ in range(100)])]:
+for name, messages in [
+    ("examples", examples),
+    ("sequences", [random_sequence() for _ in range(100)]),
+]:
     write(name, [message.SerializeToString(deterministic=True) for message in messages])
 prefixes = train.Example(features={"feature": {name: random_list() for name in ["a", "ab", "b"]}})
 answer = {
     "theirs": [batch_case(number) for number in range(400)],
-    "encoded": [encoded_case(dtype, encoding) for dtype in ENCODED for encoding in ["raw", "tensor"]],
+    "encoded": [
+        encoded_case(dtype, encoding) for dtype in ENCODED for encoding in ["raw", "tensor"]
+    ],
     "ours": [our_case(case) for case in json.load(sys.stdin)],
     "prefixes": text(prefixes.SerializeToString(deterministic=True)),
 }

@@ -1,14 +1,22 @@
 """Reads the files in FOLDER/ours, writes others to FOLDER/theirs, and prints what they hold."""
+
 import hashlib
 import json
 import os
 import struct
 import sys
+from itertools import pairwise
 
 import numpy as np
 import tensorflow as tf
 from google.protobuf import text_format
-from tensorflow.core.framework import attr_value_pb2, function_pb2, graph_pb2, node_def_pb2, op_def_pb2
+from tensorflow.core.framework import (
+    attr_value_pb2,
+    function_pb2,
+    graph_pb2,
+    node_def_pb2,
+    op_def_pb2,
+)
 from tensorflow.core.protobuf import meta_graph_pb2, saved_model_pb2
 
 OURS, THEIRS = (os.path.join(sys.argv[1], name) for name in ("ours", "theirs"))
@@ -20,7 +28,9 @@ def describe(array):
     if array.dtype.kind not in "OSU":
         data = array.astype(array.dtype.newbyteorder("<")).tobytes()
         return [array.dtype.name, array.shape, hashlib.sha256(data).hexdigest()]
-    items = [item.encode() if isinstance(item, str) else bytes(item) for item in array.ravel().tolist()]
+    items = [
+        item.encode() if isinstance(item, str) else bytes(item) for item in array.ravel().tolist()
+    ]
     data = b"".join(struct.pack("<Q", len(item)) + item for item in items)
     return ["string", array.shape, hashlib.sha256(data).hexdigest()]
 
@@ -60,7 +70,7 @@ def write_checkpoints():
         "empty": np.zeros((0, 2), np.float32),
     }
     cuts = [0, 63, 64, 8191, 8192, 20000]
-    parts = [(a, b - a) for a, b in zip(cuts, cuts[1:])]
+    parts = [(a, b - a) for a, b in pairwise(cuts)]
     names = list(whole) + ["wide"] * len(parts)
     specs = [""] * len(whole) + [f"3 20000 -:{start},{length}" for start, length in parts]
     values = [tf.constant(v) for v in [*whole.values(), *(wide[:, s : s + n] for s, n in parts)]]
@@ -80,7 +90,9 @@ def write_model():
     module = tf.Module()
     module.weights = tf.Variable(random.normal(size=(4, 3)))
     module.call = tf.function(
-        lambda x: tf.cond(x > 0, lambda: module.weights * [1.0, np.inf, 3.0], lambda: -module.weights),
+        lambda x: tf.cond(
+            x > 0, lambda: module.weights * [1.0, np.inf, 3.0], lambda: -module.weights
+        ),
         input_signature=[tf.TensorSpec([], tf.float32)],
     )
     for name in ("binary", "text"):
@@ -104,7 +116,9 @@ def graph_fields():
         meta_graph_pb2.MetaGraphDef.MetaInfoDef,
         saved_model_pb2.SavedModel,
     ]
-    return {m.DESCRIPTOR.full_name: {f.name: f.number for f in m.DESCRIPTOR.fields} for m in messages}
+    return {
+        m.DESCRIPTOR.full_name: {f.name: f.number for f in m.DESCRIPTOR.fields} for m in messages
+    }
 
 
 os.mkdir(THEIRS)

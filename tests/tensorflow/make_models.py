@@ -2,6 +2,7 @@
 
 Usage: make_models.py FOLDER. It made tests/fixtures/models.
 """
+
 import hashlib
 import json
 import os
@@ -28,7 +29,11 @@ def describe(array):
             item = item if isinstance(item, bytes) else item.encode()
             digest.update(len(item).to_bytes(8, "little") + item)
         return ["string", list(array.shape), digest.hexdigest()]
-    digest.update(array.astype(array.dtype.newbyteorder("<")).tobytes() if array.dtype.byteorder == ">" else array.tobytes())
+    digest.update(
+        array.astype(array.dtype.newbyteorder("<")).tobytes()
+        if array.dtype.byteorder == ">"
+        else array.tobytes()
+    )
     return [array.dtype.name, list(array.shape), digest.hexdigest()]
 
 
@@ -37,7 +42,10 @@ def described(arrays):
 
 
 def draw(dtype, shape=(3, 5)):
-    return (random.integers(0, 2 if dtype == "bool" else 8, shape) - (4 if "int" in dtype and dtype[0] != "u" else 0)).astype(dtype)
+    return (
+        random.integers(0, 2 if dtype == "bool" else 8, shape)
+        - (4 if "int" in dtype and dtype[0] != "u" else 0)
+    ).astype(dtype)
 
 
 def keras_files():
@@ -47,8 +55,15 @@ def keras_files():
         return described({weight.path: weight.numpy() for weight in model.weights})
 
     inner = keras.Sequential([layers.Dense(2, dtype="bfloat16", name="wide")], name="inner")
-    model = keras.Sequential([keras.Input((4,)), layers.Dense(3, name="hidden"), layers.BatchNormalization(center=False),
-                              inner, layers.Dense(1, use_bias=False, dtype="float16", name="out")])
+    model = keras.Sequential(
+        [
+            keras.Input((4,)),
+            layers.Dense(3, name="hidden"),
+            layers.BatchNormalization(center=False),
+            inner,
+            layers.Dense(1, use_bias=False, dtype="float16", name="out"),
+        ]
+    )
     weights = named(model)
     model.save("sequential.h5")
     model.compile("sgd", "mse")
@@ -63,23 +78,52 @@ def keras_files():
     functional_weights = named(functional)
     functional.save_weights("functional.weights.h5")
 
-    arrays = {"group/bool": draw("bool"), "group/int64": draw("int64"), "scalar": np.float64(2), "empty": np.zeros((0, 2), "u1")}
+    arrays = {
+        "group/bool": draw("bool"),
+        "group/int64": draw("int64"),
+        "scalar": np.float64(2),
+        "empty": np.zeros((0, 2), "u1"),
+    }
     with h5py.File("plain.h5", "w") as file:
         file.update(arrays)
         file.create_dataset("chunked", data=draw("float32"), compression="gzip")
         file["text"] = "text"
         file["link"] = h5py.SoftLink("/group")
-    return {"sequential.h5": weights, "sequential.keras": {**weights, **state}, "functional.weights.h5": functional_weights,
-            "plain.h5": {**described(arrays), "chunked": "chunked", "text": "variable-length"}}
+    return {
+        "sequential.h5": weights,
+        "sequential.keras": {**weights, **state},
+        "functional.weights.h5": functional_weights,
+        "plain.h5": {**described(arrays), "chunked": "chunked", "text": "variable-length"},
+    }
 
 
-PLAIN = ["bool", "uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float16", "float32", "float64", "complex64"]
+PLAIN = [
+    "bool",
+    "uint8",
+    "int8",
+    "uint16",
+    "int16",
+    "uint32",
+    "int32",
+    "uint64",
+    "int64",
+    "float16",
+    "float32",
+    "float64",
+    "complex64",
+]
 SMALL_FLOATS = ["bfloat16", "float8_e4m3fn", "float8_e5m2", "float8_e4m3fnuz", "float8_e5m2fnuz"]
 
 
 def numpy_files():
     arrays = {dtype: draw(dtype) for dtype in PLAIN}
-    arrays.update({"a/é": np.array(["é", ""]), "fortran": np.asfortranarray(draw("int32")), "big": draw("int32").astype(">i4")})
+    arrays.update(
+        {
+            "a/é": np.array(["é", ""]),
+            "fortran": np.asfortranarray(draw("int32")),
+            "big": draw("int32").astype(">i4"),
+        }
+    )
     np.savez("stored.npz", **arrays)
     np.savez_compressed("deflated.npz", **arrays)
     usual, zipfile.ZIP64_LIMIT = zipfile.ZIP64_LIMIT, 0
@@ -91,15 +135,24 @@ def numpy_files():
 def safetensors_files():
     arrays = {dtype: draw(dtype) for dtype in PLAIN + SMALL_FLOATS}
     arrays.update(scalar=np.array(1, "f4"), empty=np.zeros((2, 0), "f4"))
-    safetensors.numpy.save_file({**arrays, "lacked": np.ones(2, ml_dtypes.float8_e8m0fnu)}, "all.safetensors", {"format": "np"})
+    safetensors.numpy.save_file(
+        {**arrays, "lacked": np.ones(2, ml_dtypes.float8_e8m0fnu)},
+        "all.safetensors",
+        {"format": "np"},
+    )
     os.makedirs("sharded", exist_ok=True)
     shards = {f"layer.{i}.weight": f"model-0000{i // 2 + 1}-of-00002.safetensors" for i in range(3)}
     weights = {name: draw("float32") for name in shards}
     for shard in set(shards.values()):
-        safetensors.numpy.save_file({name: weights[name] for name in shards if shards[name] == shard}, f"sharded/{shard}")
+        safetensors.numpy.save_file(
+            {name: weights[name] for name in shards if shards[name] == shard}, f"sharded/{shard}"
+        )
     with open("sharded/model.safetensors.index.json", "w") as file:
         json.dump({"metadata": {"total_size": 180}, "weight_map": shards}, file, indent=2)
-    return {"all.safetensors": {**described(arrays), "lacked": "F8_E8M0"}, "sharded": described(weights)}
+    return {
+        "all.safetensors": {**described(arrays), "lacked": "F8_E8M0"},
+        "sharded": described(weights),
+    }
 
 
 def onnx_files():
@@ -107,27 +160,72 @@ def onnx_files():
     for dtype in PLAIN + SMALL_FLOATS + ["complex128", "int4", "uint4"]:
         array = draw(dtype)
         tensors.append(numpy_helper.from_array(array, f"raw/{dtype}"))
-        tensors.append(helper.make_tensor(f"typed/{dtype}", tensors[-1].data_type, array.shape, array.ravel()))
+        tensors.append(
+            helper.make_tensor(f"typed/{dtype}", tensors[-1].data_type, array.shape, array.ravel())
+        )
     expected = described({tensor.name: numpy_helper.to_array(tensor) for tensor in tensors})
     tensors.append(helper.make_tensor("lacked", TensorProto.FLOAT4E2M1, [2], [1, 2]))
     expected["lacked"] = "FLOAT4E2M1"
 
-    constants = {"value": draw("float32"), "value_float": np.float32(1.5), "value_floats": np.float32([1, 2]), "value_int": np.int64(-7),
-                 "value_ints": np.int64([300, -1]), "value_string": np.array("a"), "value_strings": np.array(["a", "b"])}
-    nodes = [helper.make_node("Constant", [], [name], **{name: numpy_helper.from_array(value) if name == "value" else value.tolist()})
-             for name, value in constants.items()]
+    constants = {
+        "value": draw("float32"),
+        "value_float": np.float32(1.5),
+        "value_floats": np.float32([1, 2]),
+        "value_int": np.int64(-7),
+        "value_ints": np.int64([300, -1]),
+        "value_string": np.array("a"),
+        "value_strings": np.array(["a", "b"]),
+    }
+    nodes = [
+        helper.make_node(
+            "Constant",
+            [],
+            [name],
+            **{name: numpy_helper.from_array(value) if name == "value" else value.tolist()},
+        )
+        for name, value in constants.items()
+    ]
     inside = {"then": draw("float32"), "else": draw("int8"), "in_function": draw("int64")}
-    constant = lambda name: helper.make_node("Constant", [], [name], value=numpy_helper.from_array(inside[name]))
-    nodes.append(helper.make_node("If", ["raw/bool"], ["y"], name="choice", else_branch=helper.make_graph([constant("else")], "b", [], []),
-                                  then_branch=helper.make_graph([], "a", [], [], [numpy_helper.from_array(inside["then"], "then")])))
-    function = helper.make_function("own", "Own", [], ["in_function"], [constant("in_function")], [])
-    model = helper.make_model(helper.make_graph(nodes, "main", [], [], tensors), functions=[function], producer_name="test")
+    constant = lambda name: helper.make_node(
+        "Constant", [], [name], value=numpy_helper.from_array(inside[name])
+    )
+    nodes.append(
+        helper.make_node(
+            "If",
+            ["raw/bool"],
+            ["y"],
+            name="choice",
+            else_branch=helper.make_graph([constant("else")], "b", [], []),
+            then_branch=helper.make_graph(
+                [], "a", [], [], [numpy_helper.from_array(inside["then"], "then")]
+            ),
+        )
+    )
+    function = helper.make_function(
+        "own", "Own", [], ["in_function"], [constant("in_function")], []
+    )
+    model = helper.make_model(
+        helper.make_graph(nodes, "main", [], [], tensors),
+        functions=[function],
+        producer_name="test",
+    )
     expected.update(described({**constants, **inside}))
     onnx.save(model, "model.onnx")
     onnx.save_tensor(tensors[1], "tensor.pb")
     os.makedirs("external", exist_ok=True)
-    onnx.save(model, "external/model.onnx", save_as_external_data=True, location="model.onnx.data", size_threshold=0, convert_attribute=True)
-    return {"model.onnx": expected, "external/model.onnx": expected, "tensor.pb": {"raw/bool": expected["raw/bool"]}}
+    onnx.save(
+        model,
+        "external/model.onnx",
+        save_as_external_data=True,
+        location="model.onnx.data",
+        size_threshold=0,
+        convert_attribute=True,
+    )
+    return {
+        "model.onnx": expected,
+        "external/model.onnx": expected,
+        "tensor.pb": {"raw/bool": expected["raw/bool"]},
+    }
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """A stand-in for TF Serving that runs a real SavedModel, on two free ports of loopback.
 
 It prints the ports, and stops when its input closes. JSON follows the rules of the real server's
-json_tensor.cc. The gRPC messages are declared here, around TensorFlow's own TensorProto and Example.
+json_tensor.cc.
 """
+
 import base64
 import json
 import sys
@@ -14,7 +15,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import grpc
 import numpy as np
 import tensorflow as tf
-from google.protobuf import descriptor_pb2, descriptor_pool, json_format, message_factory
+from google.protobuf import json_format
+from serving_messages import MESSAGES
 from tensorflow.python.saved_model import loader_impl
 
 
@@ -22,8 +24,13 @@ class Model(tf.Module):
     def __init__(self):
         self.scale = tf.Variable(0.5)
 
-    @tf.function(input_signature=[tf.TensorSpec([None, 2]), tf.TensorSpec([None], tf.int64),
-                                  tf.TensorSpec([None], tf.string)])
+    @tf.function(
+        input_signature=[
+            tf.TensorSpec([None, 2]),
+            tf.TensorSpec([None], tf.int64),
+            tf.TensorSpec([None], tf.string),
+        ]
+    )
     def several(self, x, ids, raw):
         return {"y": x * self.scale, "next": ids + 1, "twice_bytes": raw + raw, "odd": ids % 2 == 1}
 
@@ -33,66 +40,53 @@ class Model(tf.Module):
 
     @tf.function(input_signature=[tf.TensorSpec([None], tf.string)])
     def regress(self, inputs):
-        features = {"x": tf.io.FixedLenFeature([], tf.float32), "n": tf.io.FixedLenFeature([], tf.int64)}
+        features = {
+            "x": tf.io.FixedLenFeature([], tf.float32),
+            "n": tf.io.FixedLenFeature([], tf.int64),
+        }
         parsed = tf.io.parse_example(inputs, features)
         return {"outputs": parsed["x"] * self.scale + tf.cast(parsed["n"], tf.float32)}
 
 
-def declare(messages):
-    """Takes each message's fields as (number, name, type); a type that ends in * is repeated."""
-    file = descriptor_pb2.FileDescriptorProto(name="stand_in.proto", package="s", syntax="proto3", dependency=[
-        "tensorflow/core/framework/tensor.proto", "tensorflow/core/example/example.proto"])
-    for name, fields in messages.items():
-        message = file.message_type.add(name=name)
-        for number, field_name, kind in fields:
-            field = message.field.add(number=number, name=field_name, label=3 if kind.endswith("*") else 1)
-            if kind in ("string", "float"):
-                field.type = getattr(field, f"TYPE_{kind.upper()}")
-            else:
-                field.type, field.type_name = field.TYPE_MESSAGE, kind.rstrip("*")
-    declared = descriptor_pool.Default().AddSerializedFile(file.SerializeToString())
-    return {name: message_factory.GetMessageClass(declared.message_types_by_name[name]) for name in messages}
-
-
-MESSAGES = declare({
-    "Spec": [(1, "name", "string"), (3, "signature", "string")],
-    "Named": [(1, "key", "string"), (2, "value", ".tensorflow.TensorProto")],
-    "PredictRequest": [(1, "spec", ".s.Spec"), (2, "inputs", ".s.Named*")],
-    "PredictResponse": [(1, "outputs", ".s.Named*")],
-    "Examples": [(1, "examples", ".tensorflow.Example*")],
-    "Input": [(1, "list", ".s.Examples")],
-    "RegressRequest": [(1, "spec", ".s.Spec"), (2, "input", ".s.Input")],
-    "Value": [(1, "value", "float")],
-    "Values": [(1, "values", ".s.Value*")],
-    "RegressResponse": [(1, "result", ".s.Values")],
-    "PredictLog": [(1, "request", ".s.PredictRequest")],
-    "RegressLog": [(1, "request", ".s.RegressRequest")],
-    "Log": [(3, "regress", ".s.RegressLog"), (6, "predict", ".s.PredictLog")],
-})
-
 with tempfile.TemporaryDirectory() as folder:
     model = Model()
-    tf.saved_model.save(model, folder, {"serving_default": model.several, "lone": model.lone, "regress": model.regress})
+    tf.saved_model.save(
+        model,
+        folder,
+        {"serving_default": model.several, "lone": model.lone, "regress": model.regress},
+    )
     loaded = tf.saved_model.load(folder)
     signature_defs = loader_impl.parse_saved_model(folder).meta_graphs[0].signature_def
 
 
 def run(signature, inputs):
-    return {name: value.numpy() for name, value in loaded.signatures[signature or "serving_default"](**inputs).items()}
+    return {
+        name: value.numpy()
+        for name, value in loaded.signatures[signature or "serving_default"](**inputs).items()
+    }
 
 
 def regress(signature, examples):
-    return run(signature, {"inputs": tf.constant([example.SerializeToString() for example in examples])})["outputs"]
+    return run(
+        signature, {"inputs": tf.constant([example.SerializeToString() for example in examples])}
+    )["outputs"]
 
 
 def grpc_predict(request, _):
-    inputs = {named.key: tf.io.parse_tensor(named.value.SerializeToString(), named.value.dtype) for named in request.inputs}
-    outputs = run(request.spec.signature, inputs)
-    return MESSAGES["PredictResponse"](outputs=[{"key": name, "value": tf.make_tensor_proto(value)} for name, value in outputs.items()])
+    inputs = {
+        named.key: tf.io.parse_tensor(named.value.SerializeToString(), named.value.dtype)
+        for named in request.inputs
+    }
+    outputs = run(request.spec.signature_name, inputs)
+    return MESSAGES["PredictResponse"](
+        outputs=[
+            {"key": name, "value": tf.make_tensor_proto(value)} for name, value in outputs.items()
+        ]
+    )
 
 
 def grpc_regress(request, _):
-    values = regress(request.spec.signature, request.input.list.examples)
+    values = regress(request.spec.signature_name, request.input.list.examples)
     return MESSAGES["RegressResponse"](result={"values": [{"value": value} for value in values]})
 
 
@@ -106,17 +100,23 @@ def to_json(name, value):
     if np.ndim(value) > 0:
         return "[" + ", ".join(to_json(name, item) for item in value) + "]"
     if isinstance(value, bytes):
-        return json.dumps({"b64": base64.b64encode(value).decode()} if name.endswith("_bytes") else value.decode())
+        return json.dumps(
+            {"b64": base64.b64encode(value).decode()} if name.endswith("_bytes") else value.decode()
+        )
     if not isinstance(value, np.floating) or not np.isfinite(value):
         return json.dumps(value.item())
-    text = "%g" % value if np.float32("%g" % value) == value else "%.9g" % value
+    text = f"{value:g}" if np.float32(f"{value:g}") == value else f"{value:.9g}"
     return text if "." in text or "e" in text else text + ".0"
 
 
 def outputs_json(outputs):
     if len(outputs) == 1:
         return to_json(*next(iter(outputs.items())))
-    return "{" + ",\n".join(f'"{name}": {to_json(name, value)}' for name, value in outputs.items()) + "}"
+    return (
+        "{"
+        + ",\n".join(f'"{name}": {to_json(name, value)}' for name, value in outputs.items())
+        + "}"
+    )
 
 
 def rest_predict(body):
@@ -129,11 +129,13 @@ def rest_predict(body):
         given = {name: given for name in infos}
     for name in set(infos) - set(given):
         raise ValueError(f"Missing named input: {name}")
-    outputs = run(signature, {name: tf.constant(from_json(given[name]), infos[name].dtype) for name in infos})
+    outputs = run(
+        signature, {name: tf.constant(from_json(given[name]), infos[name].dtype) for name in infos}
+    )
     if "inputs" in body:
-        return '{\n"outputs": %s\n}' % outputs_json(outputs)
+        return '{\n"outputs": ' + outputs_json(outputs) + "\n}"
     rows = (outputs_json(dict(zip(outputs, row))) for row in zip(*outputs.values()))
-    return '{\n"predictions": [%s\n]\n}' % ",\n".join(rows)
+    return '{\n"predictions": [' + ",\n".join(rows) + "\n]\n}"
 
 
 def rest_regress(body):
@@ -141,8 +143,10 @@ def rest_regress(body):
     for example, features in zip(examples, body["examples"]):
         for name, values in {**body.get("context", {}), **features}.items():
             feature = example.features.feature[name]
-            (feature.float_list if isinstance(values[0], float) else feature.int64_list).value.extend(values)
-    return '{"results": %s}' % to_json("", regress(body["signature_name"], examples))
+            (
+                feature.float_list if isinstance(values[0], float) else feature.int64_list
+            ).value.extend(values)
+    return '{"results": ' + to_json("", regress(body["signature_name"], examples)) + "}"
 
 
 def warm_up(body):
@@ -150,19 +154,33 @@ def warm_up(body):
     answers = []
     for record in tf.data.TFRecordDataset(body["path"]):
         log = MESSAGES["Log"].FromString(record.numpy())
-        answer = grpc_predict(log.predict.request, None) if log.HasField("predict") else grpc_regress(log.regress.request, None)
+        answer = (
+            grpc_predict(log.predict.request, None)
+            if log.HasField("predict")
+            else grpc_regress(log.regress.request, None)
+        )
         answers.append(base64.b64encode(answer.SerializeToString()).decode())
     return json.dumps(answers)
 
 
 def metadata():
-    signatures = {name: json_format.MessageToDict(signature, always_print_fields_with_no_presence=True, preserving_proto_field_name=True)
-                  for name, signature in signature_defs.items()}
-    return {"model_spec": {"name": "m", "signature_name": "", "version": "1"},
-            "metadata": {"signature_def": {"signature_def": signatures}}}
+    signatures = {
+        name: json_format.MessageToDict(
+            signature, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+        )
+        for name, signature in signature_defs.items()
+    }
+    return {
+        "model_spec": {"name": "m", "signature_name": "", "version": "1"},
+        "metadata": {"signature_def": {"signature_def": signatures}},
+    }
 
 
-STATUS = {"model_version_status": [{"version": "1", "state": "AVAILABLE", "status": {"error_code": "OK", "error_message": ""}}]}
+STATUS = {
+    "model_version_status": [
+        {"version": "1", "state": "AVAILABLE", "status": {"error_code": "OK", "error_message": ""}}
+    ]
+}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -172,10 +190,17 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(text.encode())
 
     def do_GET(self):
-        self.reply(200, json.dumps({"/v1/models/m/metadata": metadata(), "/v1/models/m": STATUS}[self.path]))
+        self.reply(
+            200,
+            json.dumps({"/v1/models/m/metadata": metadata(), "/v1/models/m": STATUS}[self.path]),
+        )
 
     def do_POST(self):
-        route = {"/v1/models/m:predict": rest_predict, "/v1/models/m:regress": rest_regress, "/warm-up": warm_up}[self.path]
+        route = {
+            "/v1/models/m:predict": rest_predict,
+            "/v1/models/m:regress": rest_regress,
+            "/warm-up": warm_up,
+        }[self.path]
         try:
             self.reply(200, route(json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
         except ValueError as error:
@@ -183,11 +208,18 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def method(handler, name):
-    return grpc.unary_unary_rpc_method_handler(handler, MESSAGES[f"{name}Request"].FromString, MESSAGES[f"{name}Response"].SerializeToString)
+    return grpc.unary_unary_rpc_method_handler(
+        handler,
+        MESSAGES[f"{name}Request"].FromString,
+        MESSAGES[f"{name}Response"].SerializeToString,
+    )
 
 
 methods = {"Predict": method(grpc_predict, "Predict"), "Regress": method(grpc_regress, "Regress")}
-server = grpc.server(ThreadPoolExecutor(1), [grpc.method_handlers_generic_handler("tensorflow.serving.PredictionService", methods)])
+server = grpc.server(
+    ThreadPoolExecutor(1),
+    [grpc.method_handlers_generic_handler("tensorflow.serving.PredictionService", methods)],
+)
 grpc_port = server.add_insecure_port("127.0.0.1:0")
 server.start()
 http = HTTPServer(("127.0.0.1", 0), Handler)

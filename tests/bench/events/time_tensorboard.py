@@ -1,5 +1,6 @@
 """Writes two logs of COUNT scalars into FOLDER, and prints the milliseconds that TensorBoard takes
 to load each with no sampling."""
+
 import json
 import re
 import subprocess
@@ -35,8 +36,14 @@ def time_rust(logs):
     """The time that the server itself reports for loading."""
     command = [tensorboard_data_server.server_binary(), "--logdir", logs, "--port", "0", "-v"]
     options = ["--reload", "once", "--samples-per-plugin", "scalars=all"]
-    with subprocess.Popen(command + options, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
-        found = next(filter(None, (re.search(r"load cycle \(([\d.]+)(m?s)\)", line) for line in server.stderr)))
+    with subprocess.Popen(
+        command + options, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as server:
+        found = next(
+            filter(
+                None, (re.search(r"load cycle \(([\d.]+)(m?s)\)", line) for line in server.stderr)
+            )
+        )
         server.terminate()
     return float(found[1]) * (1000 if found[2] == "s" else 1)
 

@@ -1,4 +1,5 @@
 """Reads [{path, features}] as JSON, and prints the best milliseconds of tf.data for each."""
+
 import json
 import sys
 import time
