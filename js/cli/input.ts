@@ -6,6 +6,7 @@ import {
   type FileSummary,
   FORMATS,
   open,
+  type ReadOptions,
   type TensorFile,
   weightsOf,
 } from "../files/index.js";
@@ -213,11 +214,11 @@ export class Input {
   async read<Result>(
     entry: Entry,
     use: (tensor: Tensor) => Result | Promise<Result>,
-    dtype?: Tensor["dtype"],
+    options?: Pick<ReadOptions, "dtype" | "reuse">,
   ): Promise<Result | TensorProtoError> {
     try {
       const { slice, maxBytes } = this.settings;
-      const tensor = await entry.read({ slice, maxBytes, dtype });
+      const tensor = await entry.read({ ...options, slice, maxBytes });
       for (const { message } of tensor.warnings ?? []) {
         await complain(`${this.#subject(entry)}: warning: ${message}`);
       }

@@ -2,7 +2,7 @@ import { exactly } from "../cast.js";
 import { checkDType, checkObject, checkOptions, checkShape, checkText } from "../runtime/check.js";
 import { quote, tagOf, TensorProtoError, unexpected, within } from "../runtime/errors.js";
 import type { Tensor } from "../runtime/types.js";
-import type { Entry } from "./common/types.js";
+import type { Entry, ReadOptions } from "./common/types.js";
 import type { Item, Output, Writer } from "./common/writer.js";
 import { REGISTRY } from "./formats/index.js";
 import { absolutePath } from "./io/node.js";
@@ -11,7 +11,10 @@ import { split } from "./io/tree.js";
 
 /** A tensor, or what reads one when its turn comes, as an entry of an open file does. */
 export type WritableTensor =
-  Tensor | (Pick<Entry, "dtype" | "shape" | "error"> & { read(): Promise<Tensor> });
+  | Tensor
+  | (Pick<Entry, "dtype" | "shape" | "error"> & {
+      read(options: Pick<ReadOptions, "reuse">): Promise<Tensor>;
+    });
 
 type Pair = readonly [name: string, tensor: WritableTensor];
 
@@ -73,8 +76,8 @@ function itemOf(name: string, value: WritableTensor, isKept: boolean): Item {
   if (value.error) throw value.error;
   const dtype = checkDType(given.dtype).name;
   const shape = checkShape(given.shape);
-  const load = async (): Promise<Tensor> => {
-    const tensor = exactly(await value.read());
+  const load: Item["load"] = async (borrow) => {
+    const tensor = exactly(await value.read({ reuse: borrow?.() }));
     if (tensor.dtype === dtype && String(tensor.shape) === String(shape)) return tensor;
     throw new TensorProtoError(
       "SIZE_MISMATCH",

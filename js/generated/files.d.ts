@@ -22,6 +22,7 @@ export interface Bindings {
   readNpyHeader(bytes: Handle, size: number, fileSize: number): import("../files/common/raw.js").Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (import("../files/common/raw.js").Range & { name: string; dtype: import("../runtime/types.js").DType | null; refusal: string; isVoid: boolean; shape: number[] })[] };
   convertNpyItems(headBytes: Handle, headSize: number, fileSize: number, field: number, items: Handle, shape: number[]): Handle;
   writeNpy(value: Handle): Handle;
+  writeNpyHeader(value: Handle): Handle;
   startsOnnxModel(bytes: Handle, size: number, isWhole: boolean): boolean;
   startsOnnxTensor(bytes: Handle, size: number, isWhole: boolean): boolean;
   passOnnxValues(bytes: Handle, size: number, loaded: number, state: import("../files/formats/onnx.js").OnnxWalk): number;

@@ -4,12 +4,13 @@ import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { crc32 } from "node:zlib";
 import { dtypeInfo, tensor } from "tensorproto";
-import { open, writeTensors } from "tensorproto/files";
+import { open, toNpy, writeTensors } from "tensorproto/files";
 import { concat } from "../support/bytes.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES, Random } from "../support/random.js";
-import { list, scratchFolder } from "./support.js";
+import { list, SAMPLES, scratchFolder } from "./support.js";
 
 const scratch = scratchFolder();
 const newFolder = () => mkdtempSync(join(scratch, "case-"));
@@ -64,6 +65,18 @@ for (const [name, dtypes] of Object.entries(TARGETS)) {
     assert.deepEqual(rest, { x });
   });
 
+  test(`${name}: entries of growing and shrinking sizes are copied whole`, async () => {
+    const random = new Random(2);
+    const sizes = [5, 300_000, 300_000, 7, 0, 200_001, 400_000, 3, 400_000];
+    const tensors = Object.fromEntries(
+      sizes.map((size, i) => [`w${i}`, random.tensor(i % 3 ? "int32" : "bool", [size])]),
+    );
+    const [source, target] = [newFolder(), newFolder()].map((folder) => join(folder, name));
+    await writeTensors(source, tensors);
+    await writeTensors(target, new Map((await list(source)).map((entry) => [entry.name, entry])));
+    assert.deepEqual(await readBack(target), tensors);
+  });
+
   test(`${name}: a failure leaves what was there`, async () => {
     const folder = newFolder();
     const path = join(folder, name);
@@ -112,6 +125,38 @@ test("a full disk or an interrupt leaves what was there", POSIX, async () => {
   child.kill("SIGINT");
   await once(child, "close");
   assert.deepEqual(snapshot(folder), before);
+});
+
+test("an .npz has zlib's checksum of a member of any length", async () => {
+  const random = new Random(3);
+  const path = join(newFolder(), "model.npz");
+  for (const size of [0, 1, 16_383, 16_384, 16_385, 21_184, 65_537, 1_000_003]) {
+    const w = random.tensor("uint8", [size]);
+    await writeTensors(path, { w });
+    const CRC_IN_LOCAL_HEADER = 14;
+    assert.equal(readFileSync(path).readUInt32LE(CRC_IN_LOCAL_HEADER), crc32(toNpy(w)), `${size}`);
+  }
+});
+
+test("an entry is read into the memory that it is given, if that is large enough", async () => {
+  for (const name of ["model.ckpt", "model.safetensors", "model.json"]) {
+    const path = join(newFolder(), name);
+    await writeTensors(path, { x });
+    const [entry] = await list(path);
+    for (const size of [7, 8, 9]) {
+      const reuse = new ArrayBuffer(size);
+      const read = await entry.read({ reuse });
+      assert.deepEqual([read, read.data.buffer === reuse], [x, size >= 8]);
+    }
+    const refusal = failsWith("INVALID_ARGUMENT", /reuse as an ArrayBuffer/);
+    await assert.rejects(entry.read({ reuse: new Float32Array(2) }), refusal);
+  }
+});
+
+test("a variable's slices are not read over one another", async () => {
+  for (const entry of await list(join(SAMPLES, "checkpoint_v2/grid/ckpt"))) {
+    assert.deepEqual(await entry.read({ reuse: new ArrayBuffer(1 << 16) }), await entry.read());
+  }
 });
 
 test("a stream takes a format of one file", async () => {

@@ -2,6 +2,7 @@
 import {
   type Entry,
   EXPORT_FORMATS,
+  type ReadOptions,
   type Weight,
   weightsOf,
   type WritableTensor,
@@ -70,10 +71,11 @@ function writableOf(
   onRead: () => void,
 ): WritableTensor {
   const { slice } = input.settings;
-  const read = async (): Promise<Tensor> => {
+  const read = async ({ reuse }: ReadOptions): Promise<Tensor> => {
     const convert = (tensor: Tensor): Tensor =>
       dtype === undefined ? tensor : cast(tensor, dtype);
-    const tensor = await input.read(entry, convert, entry.dtype === null ? dtype : undefined);
+    const stated = entry.dtype === null ? dtype : undefined;
+    const tensor = await input.read(entry, convert, { dtype: stated, reuse });
     if (tensor instanceof TensorProtoError) throw new Reported();
     onRead();
     return tensor;

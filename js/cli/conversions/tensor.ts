@@ -61,7 +61,8 @@ export const oneTensor: Conversion = {
       if (isSeries(job, input, found)) return writeSeries(job.path, found[0]?.name ?? "", output);
       const entry = theOnlyOne(input, found);
       // Bare bytes have no dtype but the one that is named.
-      const content = await input.read(entry, encode, entry.dtype === null ? dtype : undefined);
+      const stated = entry.dtype === null ? dtype : undefined;
+      const content = await input.read(entry, encode, { dtype: stated });
       if (content instanceof TensorProtoError) return 1;
       await writeOutput(output, [content]);
       return 0;

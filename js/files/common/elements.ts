@@ -7,7 +7,7 @@ import { checkSlice } from "../../runtime/check.js";
 import { TensorProtoError } from "../../runtime/errors.js";
 import type { DType, Slice, Tensor } from "../../runtime/types.js";
 import { allocate, type Data } from "../io/data.js";
-import type { Load } from "./entry.js";
+import type { Load, Request } from "./entry.js";
 import { convert, files } from "./module.js";
 
 type Span = ReturnType<Bindings["planSpans"]>[number];
@@ -37,15 +37,15 @@ export interface StoredArray {
   width: number;
 }
 
-/** New memory with the elements of a slice, or of the whole array. */
+/** The elements of a slice, or of the whole array, at the front of new or reused memory. */
 export async function fetchElements(
   { data, offset, shape, width }: StoredArray,
-  slice: Slice | undefined,
-  maxBytes: number,
+  { slice, maxBytes, reuse }: Omit<Request, "strict">,
 ): Promise<Uint8Array> {
   const size = countOf(shapeOfPart(slice, shape)) * width;
   checkSize(size, maxBytes);
-  const result = allocate(size);
+  const result =
+    reuse && size <= reuse.byteLength ? new Uint8Array(reuse, 0, size) : allocate(size);
   if (slice === undefined || size === 0) {
     await data.fill(result, offset);
     return result;
@@ -74,11 +74,12 @@ export async function fetchElements(
   return result;
 }
 
-/** Takes over `bytes`, which hold little-endian numbers and fill their buffer. */
+/** Takes over `bytes`, which hold little-endian numbers from the start of their buffer. */
 export function tensorOf(dtype: DType, shape: number[], bytes: Uint8Array): Tensor {
   const { number, bits, arrayType } = dtypeInfo(dtype);
   if (arrayType && bits % 8 === 0) {
-    return { dtype, shape: [...shape], data: new arrayType(bytes.buffer) } as Tensor;
+    const data = new arrayType(bytes.buffer, 0, bytes.length / arrayType.BYTES_PER_ELEMENT);
+    return { dtype, shape: [...shape], data } as Tensor;
   }
   // Not every byte is a bool or an int4, so those go through the decoder.
   return decode(convert(bytes, (wasm, input) => wasm.contentToProto(...input, number, shape)));
@@ -86,9 +87,9 @@ export function tensorOf(dtype: DType, shape: number[], bytes: Uint8Array): Tens
 
 /** Loads little-endian numbers from `offset` on. The caller has checked that they lie in the file. */
 export function plainArray(data: Data | (() => Promise<Data>), offset: number): Load {
-  return async (dtype, shape, { slice, maxBytes }) => {
+  return async (dtype, shape, request) => {
     const file = typeof data === "function" ? await data() : data;
     const stored = { data: file, offset, shape, width: widthOf(dtype) };
-    return tensorOf(dtype, shapeOfPart(slice, shape), await fetchElements(stored, slice, maxBytes));
+    return tensorOf(dtype, shapeOfPart(request.slice, shape), await fetchElements(stored, request));
   };
 }

@@ -1,7 +1,7 @@
 import { decode } from "../../codec.js";
 import { dtypeInfo } from "../../dtype-info.js";
 import { FORMS } from "../../generated/formats/common/listing.js";
-import { TensorProtoError, within } from "../../runtime/errors.js";
+import { tagOf, TensorProtoError, unexpected, within } from "../../runtime/errors.js";
 import { checkDecodeOptions } from "../../runtime/options.js";
 import type { DType, Slice, Tensor } from "../../runtime/types.js";
 import { resolveSlice } from "../../slices.js";
@@ -16,6 +16,8 @@ export interface Request {
   slice: Slice | undefined;
   maxBytes: number;
   strict: boolean;
+  /** Memory for the result. A load that needs the results of several others keeps it from them. */
+  reuse?: ArrayBuffer | undefined;
 }
 
 function emptyTensor(dtype: DType, shape: number[]): Tensor {
@@ -68,7 +70,9 @@ export abstract class BaseEntry implements Entry {
     this.#session.check();
     if (this.error) throw this.error;
     try {
-      const { dtype = this.dtype as DType, slice: asked } = options ?? {};
+      const { dtype = this.dtype as DType, slice: asked, reuse } = options ?? {};
+      if (reuse !== undefined && tagOf(reuse) !== "ArrayBuffer")
+        unexpected("reuse as an ArrayBuffer", reuse);
       if (dtype !== this.dtype) {
         throw new TensorProtoError(
           "DTYPE_MISMATCH",
@@ -76,11 +80,11 @@ export abstract class BaseEntry implements Entry {
         );
       }
       if (asked === undefined) {
-        return (await this.load({ slice: undefined, maxBytes, strict })) as Tensor<D>;
+        return (await this.load({ slice: undefined, maxBytes, strict, reuse })) as Tensor<D>;
       }
       const { slice, shape } = resolveSlice(asked, this.shape);
       if (slice === null) return emptyTensor(dtype, shape) as Tensor<D>;
-      return { ...(await this.load({ slice, maxBytes, strict })), shape } as Tensor<D>;
+      return { ...(await this.load({ slice, maxBytes, strict, reuse })), shape } as Tensor<D>;
     } catch (error) {
       // An offset would count from the start of bytes that the caller has not seen.
       throw within(placeOf(this), error, null);

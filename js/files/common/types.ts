@@ -18,6 +18,8 @@ export interface ReadOptions<D extends DType = DType> {
   slice?: SliceLike;
   /** The most memory that the result may take. 2 GiB by default. */
   maxBytes?: number;
+  /** Memory that the result may take in place of new memory, if it is large enough. */
+  reuse?: ArrayBuffer;
 }
 
 /** Where in its file a tensor comes from. */

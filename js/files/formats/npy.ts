@@ -3,7 +3,7 @@ import { decode } from "../../codec.js";
 import { dtypeInfo } from "../../dtype-info.js";
 import type { Bindings } from "../../generated/files.js";
 import { countOf } from "../../runtime/arrays.js";
-import { checkTensorTypes } from "../../runtime/check.js";
+import { checkBytes, checkTensorTypes } from "../../runtime/check.js";
 import { TensorProtoError, within } from "../../runtime/errors.js";
 import type { DType, Tensor } from "../../runtime/types.js";
 import { slice as cut } from "../../slices.js";
@@ -25,6 +25,16 @@ export function toNpy(tensor: Tensor): Uint8Array<ArrayBuffer> {
   return files.call(
     (wasm, host) => host.value(wasm.writeNpy(host.hold(checked))) as Uint8Array<ArrayBuffer>,
   );
+}
+
+/** The same bytes in pieces, of which one may be the tensor's own memory. */
+export function npyPieces(tensor: Tensor): Uint8Array[] {
+  if (!dtypeInfo(tensor.dtype).isNumeric) return [toNpy(tensor)];
+  const checked = checkTensorTypes(tensor);
+  const header = files.call(
+    (wasm, host) => host.value(wasm.writeNpyHeader(host.hold(checked))) as Uint8Array,
+  );
+  return [header, checkBytes(tensor.data)];
 }
 
 /** Bare bytes, as which NumPy saves bfloat16 and float8. They can be read if the dtype is stated. */
@@ -60,11 +70,10 @@ function loadOf(data: Data, head: Uint8Array, header: Header, position: number):
   return async (dtype, _, { slice, maxBytes }) => {
     const ofItems = slice?.slice(0, rank);
     const ofBytes = [...asStored(ofItems ?? whole), { start: field.offset, length: field.size }];
-    const items = await fetchElements(
-      stored,
-      !slice && isWholeItem ? undefined : ofBytes,
+    const items = await fetchElements(stored, {
+      slice: !slice && isWholeItem ? undefined : ofBytes,
       maxBytes,
-    );
+    });
     const itemsShape = shapeOfPart(ofItems, header.shape);
     const bytes = convert(head, (wasm, input, host) =>
       wasm.convertNpyItems(...input, data.size, position, host.hold(items), itemsShape),

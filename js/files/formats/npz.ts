@@ -11,7 +11,7 @@ import type { Entry } from "../common/types.js";
 import { eachTensor, refuseName, type Writer } from "../common/writer.js";
 import type { Data } from "../io/data.js";
 import { crc32, firstZipName, listZip, type WrittenMember, type ZipMember } from "../io/zip.js";
-import { listNpy, toNpy } from "./npy.js";
+import { listNpy, npyPieces } from "./npy.js";
 
 const EXTENSION = ".npy";
 const EMPTY_ZIP = "PK\x05\x06";
@@ -87,18 +87,19 @@ const writer: Writer = {
     await eachTensor(items, async (tensor, { name }) => {
       if (name.includes("\0") || new TextEncoder().encode(name).length > MAX_NAME_BYTES)
         refuseName(".npz", `with a zero byte, or of more than ${MAX_NAME_BYTES} bytes`);
-      let bytes: Uint8Array;
+      let pieces: Uint8Array[];
       try {
-        bytes = toNpy(tensor);
+        pieces = npyPieces(tensor);
       } catch (error) {
         throw within(quote(name), error);
       }
-      const member = { name: name + EXTENSION, crc: crc32(bytes), size: bytes.length, offset };
+      const crc = pieces.reduce((before, piece) => crc32(piece, before), 0);
+      const size = pieces.reduce((sum, { length }) => sum + length, 0);
+      const member = { name: name + EXTENSION, crc, size, offset };
       const header = files.call((wasm) => wasm.writeZipHeader(member));
       members.push(member);
-      offset += header.length + bytes.length;
-      await sink.write(header);
-      await sink.write(bytes);
+      offset += header.length + size;
+      for (const piece of [header, ...pieces]) await sink.write(piece);
     });
     await sink.write(files.call((wasm) => wasm.writeZipDirectory(members, offset)));
   },

@@ -28,9 +28,6 @@ class Crc32c {
  private:
   static constexpr uint32_t kMaskOffset = 0xa282ead8;
 
-  // Takes all the whole vectors off the front of `range`.
-  void AddLong(Handle array, Range& range);
-
   uint32_t state_ = UINT32_MAX;
 };
 

@@ -3,6 +3,7 @@
 
 #include "bindings/listing.h"
 #include "formats/npy/npy.h"
+#include "wire/output.h"
 
 // @import { Range } from "js/files/common/raw.ts"
 // @import { DType } from "js/runtime/types.ts"
@@ -56,11 +57,24 @@ Handle Write(Handle value) {
   });
 }
 
+Handle WriteHeader(Handle value) {
+  return ArrayFrom([&](Handle* bytes) -> Status {
+    Tensor tensor;
+    TP_TRY(TensorFromJs(value, &tensor));
+    std::string header;
+    TP_TRY(WriteNpyHeader(tensor, &header));
+    Output out(ArrayType::kUint8, header.size());
+    out.Append(header);
+    return out.Finish(bytes);
+  });
+}
+
 // @typescript
 EMSCRIPTEN_BINDINGS(npy) {
   emscripten::function("readNpyHeader", &ReadHeader);
   emscripten::function("convertNpyItems", &Convert);
   emscripten::function("writeNpy", &Write);
+  emscripten::function("writeNpyHeader", &WriteHeader);
 }
 
 }  // namespace

@@ -46,6 +46,9 @@ Status ReadNpyHeader(Reader& head, uint64_t file_size, NpyHeader* header);
 Status ConvertNpyItems(const NpyHeader& header, const NpyField& field, Handle items,
                        Handle* result);
 
+// What comes before the elements of a numeric tensor, which .npy holds as they are.
+Status WriteNpyHeader(const Tensor& tensor, std::string* header);
+
 Status WriteNpy(const Tensor& tensor, Handle* file);
 
 }  // namespace tensorproto

@@ -28,7 +28,14 @@ std::string HeaderOf(const std::string& descr, const Shape& shape) {
   return std::string(kNpyMagic) + version_and_size + text;
 }
 
+Status CheckRank(const Tensor& tensor) {
+  if (tensor.shape.size() <= kMaxNumPyRank) return {};
+  return Fail(Code::kUnsupported, "expected a rank that NumPy allows, at most {}, found {}",
+              {kMaxNumPyRank, tensor.shape.size()});
+}
+
 Status WriteStrings(const Tensor& tensor, Handle* file) {
+  TP_TRY(CheckRank(tensor));
   uint64_t width = 1;
   StringSizeStream measured(tensor.data, tensor.count);
   for (uint64_t i = 0; i < tensor.count; ++i) width = std::max<uint64_t>(width, measured.Next());
@@ -60,13 +67,9 @@ Status WriteStrings(const Tensor& tensor, Handle* file) {
 
 }  // namespace
 
-Status WriteNpy(const Tensor& tensor, Handle* file) {
+Status WriteNpyHeader(const Tensor& tensor, std::string* header) {
+  TP_TRY(CheckRank(tensor));
   const DType& dtype = *tensor.dtype;
-  if (tensor.shape.size() > kMaxNumPyRank) {
-    return Fail(Code::kUnsupported, "expected a rank that NumPy allows, at most {}, found {}",
-                {kMaxNumPyRank, tensor.shape.size()});
-  }
-  if (dtype.kind == Kind::kString) return WriteStrings(tensor, file);
   const char kind = NpyKind(dtype);
   if (kind == '\0') {
     return Fail(
@@ -76,7 +79,14 @@ Status WriteNpy(const Tensor& tensor, Handle* file) {
   if (dtype.has_spare_bits()) TP_TRY(CheckSpareBits(tensor));
   const std::string descr =
       Format("{}{}{}", {dtype.width() == 1 ? "|" : "<", std::string_view(&kind, 1), dtype.width()});
-  const std::string header = HeaderOf(descr, tensor.shape);
+  *header = HeaderOf(descr, tensor.shape);
+  return {};
+}
+
+Status WriteNpy(const Tensor& tensor, Handle* file) {
+  if (tensor.dtype->kind == Kind::kString) return WriteStrings(tensor, file);
+  std::string header;
+  TP_TRY(WriteNpyHeader(tensor, &header));
   Output out(ArrayType::kUint8, header.size() + tensor.byte_size());
   out.Append(header);
   if (tensor.count != 0) out.AppendArray(tensor.data, tensor.byte_size());

@@ -33,7 +33,11 @@ export function joined(stored: StoredSlice[], missing?: TensorProtoError): Load 
     const parts: Part[] = [];
     for (const { slice: place, shared, load } of needed) {
       const slice = wanted && relativeTo(place, shared);
-      const tensor = await load(dtype, shapeOfPart(place, shape), { ...request, slice });
+      const tensor = await load(dtype, shapeOfPart(place, shape), {
+        ...request,
+        slice,
+        reuse: undefined,
+      });
       if (needed.length === 1 && found === countOf(wantedShape)) return tensor;
       parts.push({ slice: wanted ? relativeTo(wanted, shared) : shared, tensor });
     }

@@ -107,7 +107,7 @@ class Bundle {
         );
         return decode(proto, request);
       }
-      const bytes = await fetchElements({ data, offset, shape, width }, slice, maxBytes);
+      const bytes = await fetchElements({ data, offset, shape, width }, request);
       // The checksum is of the whole tensor.
       if (bytes.length === size) {
         parse(bytes, (wasm, input) => wasm.checkBundleChecksum(...input, checksum));

@@ -1,8 +1,7 @@
-import { countOf } from "../../../runtime/arrays.js";
 import { checkBytes } from "../../../runtime/check.js";
 import { plainArray, widthOf } from "../../common/elements.js";
 import { checkJsonSize } from "../../common/manifest.js";
-import { eachTensor, type Item, refuseName, type Writer } from "../../common/writer.js";
+import { eachTensor, type Item, refuseName, sizeOf, type Writer } from "../../common/writer.js";
 import type { Data } from "../../io/data.js";
 import { Session } from "../../io/session.js";
 import { spool } from "../../io/spool.js";
@@ -10,8 +9,6 @@ import { ChunkStream } from "../../io/stream.js";
 import { DTYPES, LENGTH_BYTES, METADATA_KEY } from "./header.js";
 
 const TYPE_NAMES = /* @__PURE__ */ new Map([...DTYPES].map(([name, dtype]) => [dtype, name]));
-
-const sizeOf = ({ dtype, shape }: Item): number => countOf(shape) * widthOf(dtype);
 
 /** The header comes first and lists every tensor, so values that would not last are put aside. */
 async function gather(session: Session, items: AsyncIterable<Item>): Promise<Item[]> {
@@ -34,7 +31,8 @@ async function gather(session: Session, items: AsyncIterable<Item>): Promise<Ite
   }
   function putAside({ name, dtype, shape }: Item, offset: number): Item {
     const whole = { slice: undefined, maxBytes: Infinity, strict: false };
-    const load: Item["load"] = () => plainArray(spooled, offset)(dtype, shape, whole);
+    const load: Item["load"] = (borrow) =>
+      plainArray(spooled, offset)(dtype, shape, { ...whole, reuse: borrow?.() });
     return { name, dtype, shape, isTransient: false, load };
   }
   const name = "a temporary file";
