@@ -49,7 +49,7 @@ export function drawTiles(
       if (Number.isFinite(value)) return;
       image.data.set([...SPECIAL_COLOURS[specialName(value)], 255], 4 * Math.floor(at / depth));
     });
-    return image as ImageData;
+    return image;
   });
 }
 
