@@ -15,14 +15,15 @@ val ExternalToJs(const OnnxExternal& external) {
 val RowToJs(const OnnxRow& row) {
   const OnnxHeader& header = row.header;
   const bool is_readable = row.fault.ok();
+  const bool has_dtype = header.dtype != nullptr;
   return Object({{"name", Text(header.name)},
                  {"scope", row.scope.empty() ? val() : Text(row.scope)},
-                 {"dtype", header.dtype != nullptr ? Text(header.dtype->name) : val::null()},
+                 {"dtype", has_dtype ? Text(header.dtype->name) : val::null()},
                  {"shape", ShapeToJs(header.shape)},
                  {"isConstant", val(row.is_constant)},
                  {"isAttribute", val(row.is_attribute)},
                  {"message", RangeToJs(row.message)},
-                 {"rawSize", Number(is_readable ? header.raw_size() : 0)},
+                 {"rawSize", Number(is_readable && has_dtype ? header.raw_size() : 0)},
                  {"rawOffset", header.raw ? Number(header.raw->offset) : val()},
                  {"external", header.external ? ExternalToJs(*header.external) : val()},
                  {"fault", is_readable ? val() : ErrorToJs(row.fault.error())}});

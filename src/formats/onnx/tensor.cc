@@ -10,7 +10,8 @@ namespace tensorproto {
 namespace {
 
 // A typed field holds the bits of small floats, and pairs of 4-bit elements, as integers.
-const DType& StoredAs(const DType& dtype) {
+const DType& StoredAs(const OnnxHeader& header) {
+  const DType& dtype = *header.dtype;
   if (dtype.kind != Kind::kSmallFloat && dtype.bits != 4) return dtype;
   return *FindDType(dtype.width() == 2 ? tensorflow::DT_UINT16 : tensorflow::DT_UINT8);
 }
@@ -18,7 +19,7 @@ const DType& StoredAs(const DType& dtype) {
 // Restates the typed field as TensorFlow's, so that the one decoder and its kernels read it.
 Status DecodeTyped(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
                    Tensor* tensor, Warnings& warnings) {
-  const DType& dtype = StoredAs(*header.dtype);
+  const DType& dtype = StoredAs(header);
   const uint64_t count = header.dtype->bits == 4 ? header.raw_size() : header.count;
   uint64_t size = 0;
   const auto write = [&](ProtoBuilder& out) {
