@@ -2,7 +2,7 @@
 import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
-  writeTensors(entries: import("../serving/module.js").Entries<import("../runtime/check.js").Checked>, byRow: boolean, isNamed: boolean): string;
+  writeTensors(entries: import("../serving/module.js").Entries<import("../runtime/check.js").Checked>, byRow: boolean, isNamed: boolean, before: string, after: string): string;
   readResponse(bytes: Handle, size: number, loneName: string | undefined, dtypes: import("../serving/module.js").Entries<number>, maxBytes: number): import("../serving/module.js").Entries<import("../runtime/types.js").Tensor>;
 }
 

@@ -5,7 +5,7 @@ import { checkObject, checkTensorTypes } from "../runtime/check.js";
 import type { ExamplesInit, ScoredClass } from "./inference-types.js";
 import { EXAMPLE_KEYS, mapExamples } from "./inference.js";
 import { checkEntries, checkOnlyKeys } from "./parts.js";
-import { restBody, writeTensors } from "./rest.js";
+import { bodyStart, writeTensors } from "./rest.js";
 
 export interface RestExamplesInit extends ExamplesInit {
   /** The signature's name. */
@@ -17,7 +17,8 @@ export function encodeRestExamples(request: RestExamplesInit): string {
   const { examples, context } = mapExamples(request, (bytes) =>
     writeTensors(checkEntries(decodeExample(bytes), "feature", checkTensorTypes)),
   );
-  return restBody(request.signature, { context, examples: `[${examples.join()}]` });
+  const shared = context === undefined ? "" : `"context":${context},`;
+  return `${bodyStart(request.signature)}${shared}"examples":[${examples.join()}]}`;
 }
 
 /** A string, or a number that is not JSON. */

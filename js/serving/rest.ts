@@ -41,19 +41,18 @@ const rest = /* @__PURE__ */ new Module(instantiate);
 /** The name of a lone output when there is no signature to give one. */
 const LONE_NAME = "output";
 
-/** The JSON of a request, from the JSON of its members. */
-export function restBody(signature: unknown, members: Record<string, string | undefined>): string {
+/** The JSON of a request, up to the members that hold its data. */
+export function bodyStart(signature: unknown): string {
   const name = signature === undefined ? "" : checkText(signature, "signature");
-  let body = name === "" ? "" : `"signature_name":${JSON.stringify(name)}`;
-  // Unlike `join`, `+` does not copy long strings.
-  for (const [key, json] of Object.entries(members)) {
-    if (json !== undefined) body += `${body === "" ? "" : ","}"${key}":${json}`;
-  }
-  return `{${body}}`;
+  return name === "" ? "{" : `{"signature_name":${JSON.stringify(name)},`;
 }
 
-export function writeTensors(tensors: Entries<Checked>, byRow = false, isNamed = true): string {
-  return rest.call((wasm) => wasm.writeTensors(tensors, byRow, isNamed));
+/** `before` and `after` are written with the tensors, as adding them later would copy it all. */
+export function writeTensors(
+  tensors: Entries<Checked>,
+  { byRow = false, isNamed = true, before = "", after = "" } = {},
+): string {
+  return rest.call((wasm) => wasm.writeTensors(tensors, byRow, isNamed, before, after));
 }
 
 /** Puts a lone input under the name that the signature has for it. */
@@ -82,8 +81,12 @@ export function encodeRestRequest(request: RestRequestInit, options?: RestEncode
         tensors.push({ name, value: checkTensorTypes(tensor) });
     }
   }
-  const json = writeTensors(tensors, layout === "row", isNamed || tensors.length > 1);
-  return restBody(nameOf(signature), layout === "row" ? { instances: json } : { inputs: json });
+  return writeTensors(tensors, {
+    byRow: layout === "row",
+    isNamed: isNamed || tensors.length > 1,
+    before: `${bodyStart(nameOf(signature))}"${layout === "row" ? "instances" : "inputs"}":`,
+    after: "}",
+  });
 }
 
 /** Inputs by name may well have one called "dtype". */

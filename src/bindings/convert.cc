@@ -16,6 +16,12 @@ constexpr std::array kCodeNames = {
 
 val Host() { return val::module_property("host"); }
 
+// It is valid only until the heap grows.
+val View(std::string_view bytes) {
+  return val(
+      emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data())));
+}
+
 val Offset(uint64_t offset) { return offset == kNoOffset ? val::undefined() : Number(offset); }
 
 val ResourceToJs(const Resource& resource) {
@@ -119,12 +125,10 @@ Handle HandleOf(const val& value) {
 }
 
 // Text crosses as bytes: embind's own decoder would drop a leading byte order mark.
-[[gnu::noinline]] val Text(std::string_view text) { return Host().call<val>("text", Bytes(text)); }
+[[gnu::noinline]] val Text(std::string_view text) { return Host().call<val>("text", View(text)); }
 [[gnu::noinline]] val Number(double number) { return val(number); }
 [[gnu::noinline]] val Bytes(std::string_view bytes) {
-  const val view(
-      emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data())));
-  return view.call<val>("slice", Number(0));
+  return View(bytes).call<val>("slice", Number(0));
 }
 [[gnu::noinline]] val Get(const val& object, const char* key) { return object[val(key)]; }
 [[gnu::noinline]] void Set(const val& object, const char* key, const val& value) {

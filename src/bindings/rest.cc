@@ -11,12 +11,13 @@
 namespace tensorproto {
 namespace {
 
-Js<"string"> WriteTensors(Js<"Entries<Checked>"> entries, bool by_row, bool is_named) {
+Js<"string"> WriteTensors(Js<"Entries<Checked>"> entries, bool by_row, bool is_named,
+                          Js<"string"> before, Js<"string"> after) {
   std::vector<NamedTensor> tensors;
-  std::string json;
+  std::string json = TextOf(before);
   const bool is_written = Succeeded(NamedTensorsFromJs(entries, "input", &tensors)) &&
                           Succeeded(WriteRestTensors(tensors, {by_row, is_named}, &json));
-  return is_written ? Text(json) : val();
+  return is_written ? Text(json.append(TextOf(after))) : val();
 }
 
 Js<"Entries<Tensor>"> ReadResponse(Handle bytes, double size, Js<"string | undefined"> lone_name,

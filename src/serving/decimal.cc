@@ -11,6 +11,7 @@
 
 #include "base/host.h"
 #include "base/limits.h"
+#include "kernels/simd.h"
 
 namespace tensorproto {
 namespace {
@@ -59,16 +60,11 @@ uint32_t Round(double value) { return std::bit_cast<uint64_t>(value + 0x1p52); }
   return static_cast<float>(Scale(outer, exponent)) == value ? outer : inner;
 }
 
-// A number of nine or ten digits, times ten to the `exponent`.
-struct Digits {
-  uint32_t digits;
-  int exponent;
-  int zeros;  // At the end of the digits.
-};
-
 // Scales the numbers that round to `value` to nine or ten digits, and takes the one that ends in
 // the most zeros, or the nearest of several.
-Digits Shortest(float value) {
+FloatDigits Shortest(float signed_value) {
+  const float value = std::fabs(signed_value);
+  if (value == 0 || !std::isfinite(value)) return {signed_value, 0, 0, 0};
   const auto bits = std::bit_cast<uint32_t>(value);
   const double exact = value;
   const double below = std::bit_cast<float>(bits - 1);
@@ -85,16 +81,31 @@ Digits Shortest(float value) {
   while (zeros >= 3 && zeros < 9 && has_multiple(Round(PowerOfTen(zeros + 1))) != 0) ++zeros;
   const uint32_t step = Round(PowerOfTen(zeros));
   const uint32_t nearest = Round(exact * scale * PowerOfTen(-zeros)) * step;
-  return {nearest + (nearest < low ? step : 0) - (nearest > high ? step : 0), exponent, zeros};
+  const uint32_t inside = nearest + (nearest < low ? step : 0) - (nearest > high ? step : 0);
+  return {signed_value, inside, exponent, zeros};
 }
 
-// The text of a number below 10^8, with zeros before it. Each step halves all the groups at once.
-uint64_t EightDigits(uint32_t number) {
-  const uint64_t fours = number / 10000 | uint64_t{number % 10000} << 32;
-  const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
-  const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-  const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-  return (tens | (twos - 10 * tens) << 8) + 0x3030303030303030;
+constexpr int kRun = 16;
+
+// The digits of `number`, a byte each, with zeros before them. Each step halves all the groups.
+v128_t DigitsOf(uint32_t number) {
+  const uint32_t top = number / 100'000'000;
+  const uint32_t upper = number / 10'000;
+  const v128_t fours = wasm_u32x4_make(0, top, upper - top * 10'000, number - upper * 10'000);
+  const v128_t hundreds = wasm_u32x4_shr(wasm_i32x4_dot_i16x8(fours, wasm_i32x4_splat(5243)), 19);
+  const v128_t rest = wasm_i16x8_sub(fours, wasm_i16x8_mul(hundreds, wasm_i16x8_splat(100)));
+  const v128_t twos = wasm_v128_or(hundreds, wasm_i32x4_shl(rest, 16));
+  const v128_t tens = wasm_u16x8_shr(wasm_i16x8_mul(twos, wasm_i16x8_splat(103)), 10);
+  const v128_t ones = wasm_i16x8_sub(twos, wasm_i16x8_mul(tens, wasm_i16x8_splat(10)));
+  return wasm_v128_or(tens, wasm_i16x8_shl(ones, 8));
+}
+
+// Writes a whole run of text: the digits from the place `first` on, and then zeros.
+void StoreDigits(v128_t digits, int first, char* to) {
+  const v128_t places =
+      wasm_i8x16_add(wasm_i8x16_splat(static_cast<int8_t>(first)),
+                     wasm_i8x16_const(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+  wasm_v128_store(to, wasm_v128_or(wasm_i8x16_swizzle(digits, places), wasm_i8x16_splat('0')));
 }
 
 // Writes `number` so that it ends at `end`, and returns its start.
@@ -136,31 +147,34 @@ const char* ScanExponent(const char* at, const char* end, Decimal& number) {
 
 }  // namespace
 
-char* PrintFloat(float value, char* to) {
-  if (value == 0 || !std::isfinite(value)) return PrintSpecial(value, to);
+void FindDigits(const uint8_t* floats, size_t count, FloatDigits* found) {
+  for (size_t i = 0; i < count; ++i) {
+    float value = 0;
+    std::memcpy(&value, floats + i * sizeof value, sizeof value);
+    found[i] = Shortest(value);
+  }
+}
+
+[[gnu::always_inline]] char* PrintFloat(const FloatDigits& number, char* to) {
+  const auto [value, digits, exponent, zeros] = number;
+  if (digits == 0) return PrintSpecial(value, to);
   *to = '-';
   to += value < 0 ? 1 : 0;
-  const auto [digits, exponent, zeros] = Shortest(std::fabs(value));
-  // Copies of a fixed size stay inline, so the digits lie between runs of zeros.
-  constexpr int kRun = 16;
   constexpr uint32_t kNineDigits = 100'000'000;
-  const uint64_t none = EightDigits(0);
-  const std::array padded = {
-      EightDigits(digits / kNineDigits), EightDigits(digits % kNineDigits), none, none, none, none};
+  const v128_t run = DigitsOf(digits);
   const int length = 8 + (digits >= kNineDigits ? 1 : 0) + (digits >= 10 * kNineDigits ? 1 : 0);
-  const char* const first = reinterpret_cast<const char*>(padded.data()) + kRun - length;
-  const int count = length - zeros;
-  const char* const end = first + count;
+  const int first = kRun - length;
+  const int end = kRun - zeros;
   const int point = length + exponent;
   const bool is_plain = point > -4 && point <= kRun;
-  const char* const fraction = first + (is_plain ? point : 1);
-  const char* const whole = std::min(first, fraction - 1);
-  std::memcpy(to, whole, kRun);
+  const int fraction = first + (is_plain ? point : 1);
+  const int whole = std::min(first, fraction - 1);
+  StoreDigits(run, whole, to);
   to += fraction - whole;
-  if (is_plain || count > 1) {
+  if (is_plain || end > fraction) {
     *to++ = '.';
-    std::memcpy(to, fraction, kRun);
-    to += std::max<ptrdiff_t>(end - fraction, 1);
+    StoreDigits(run, fraction, to);
+    to += std::max(end - fraction, 1);
   }
   if (is_plain) return to;
   *to++ = 'e';
@@ -176,14 +190,14 @@ char* PrintDouble(double value, char* to) {
 }
 
 char* PrintInteger(uint64_t magnitude, bool is_negative, char* to) {
-  constexpr size_t kRun = 24;
+  constexpr size_t kRoom = 24;
   if (is_negative) *to++ = '-';
-  std::array<char, 2 * kRun> padded{};
-  char* const end = padded.data() + kRun;
+  std::array<char, 2 * kRoom> padded{};
+  char* const end = padded.data() + kRoom;
   const char* const first = magnitude <= UINT32_MAX
                                 ? PrintBackwards(static_cast<uint32_t>(magnitude), end)
                                 : PrintBackwards(magnitude, end);
-  std::memcpy(to, first, kRun);
+  std::memcpy(to, first, kRoom);
   return to + (end - first);
 }
 

@@ -11,9 +11,20 @@ namespace tensorproto {
 // The room that the functions below need at `to`.
 inline constexpr size_t kMaxNumberText = 48;
 
+// A float's shortest form: a number of nine or ten digits, times ten to the `exponent`.
+struct FloatDigits {
+  float value;
+  uint32_t digits;
+  int exponent;
+  int zeros;  // At the end of the digits.
+};
+
+// Apart from printing, so that the processor can work on several floats at once.
+void FindDigits(const uint8_t* floats, size_t count, FloatDigits* found);
+
 // These return the end of what they wrote. A float gets the fewest digits that read back as the
 // same value, and always a point or an exponent, by which TF Serving tells it from an integer.
-char* PrintFloat(float value, char* to);
+char* PrintFloat(const FloatDigits& number, char* to);
 char* PrintDouble(double value, char* to);
 char* PrintInteger(uint64_t magnitude, bool is_negative, char* to);
 

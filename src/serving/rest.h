@@ -18,7 +18,7 @@ struct RestLayout {
   bool is_named = true;  // Otherwise there is one tensor, which is written without its name.
 };
 
-// Writes the value of a request's "inputs" or "instances", or an Example's features.
+// Appends the value of a request's "inputs" or "instances", or an Example's features.
 Status WriteRestTensors(const std::vector<NamedTensor>& tensors, RestLayout layout,
                         std::string* json);
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 #include <deque>
+#include <span>
+#include <utility>
 
 #include "kernels/integers.h"
 #include "serving/decimal.h"
@@ -17,6 +19,9 @@ namespace {
 // The longest string that V8 can make, rounded down.
 constexpr size_t kMaxJsonBytes = 500 << 20;
 
+// The most numbers in a row that is written at once, such as a pixel.
+constexpr size_t kShortRow = 16;
+
 Status CheckJsonSize(uint64_t size) {
   if (size <= kMaxJsonBytes) return {};
   return Fail(Code::kLimitExceeded, "the JSON would pass the limit of {} bytes; use gRPC",
@@ -28,7 +33,7 @@ class JsonWriter {
  public:
   explicit JsonWriter(std::string* json) : json_(*json) {}
 
-  // Room for a number.
+  // Room for a short row.
   char* Reserve() {
     if (used_ > kPiece) [[unlikely]]
       Flush();
@@ -55,7 +60,7 @@ class JsonWriter {
 
   std::string& json_;
   size_t used_ = 0;
-  std::array<char, kPiece + kMaxNumberText> piece_;
+  std::array<char, kPiece + (kShortRow + 1) * kMaxNumberText> piece_;
 };
 
 void JsonWriter::String(std::string_view text) {
@@ -81,37 +86,74 @@ class ValueWriter {
         out_(out),
         // Text under the name "b64" would be taken for base64.
         is_binary_(named.name.ends_with("_bytes") || named.name == "b64") {
-    if (tensor_.dtype->is_numeric()) windows_.emplace(tensor_, tensor_.count);
+    if (tensor_.dtype->is_numeric()) windows_.emplace(tensor_, tensor_.count, kWindow);
   }
 
   // Writes the next array that spans the axes from `axis` on.
   Status Write(size_t axis) {
     if (axis == tensor_.shape.size()) return Element();
-    const bool is_innermost = axis + 1 == tensor_.shape.size();
+    if (axis + 1 == tensor_.shape.size()) return Row();
+    const bool holds_rows = axis + 2 == tensor_.shape.size();
     out_.Put('[');
     for (int64_t i = 0; i < tensor_.shape[axis]; ++i) {
       if (i != 0) out_.Put(',');
-      TP_TRY(is_innermost ? Element() : Write(axis + 1));
+      if (holds_rows && TryShortRow()) continue;
+      TP_TRY(Write(axis + 1));
     }
     out_.Put(']');
     return CheckJsonSize(out_.size());
   }
 
  private:
+  static constexpr size_t kWindow = 1024;
+
+  Status Row() {
+    out_.Put('[');
+    for (int64_t i = 0; i < tensor_.shape.back(); ++i) {
+      if (i != 0) out_.Put(',');
+      TP_TRY(Element());
+    }
+    out_.Put(']');
+    return CheckJsonSize(out_.size());
+  }
+
+  // Writes a row of floats that lies inside the window, without a call for each.
+  [[gnu::always_inline]] bool TryShortRow() {
+    const auto length = static_cast<uint64_t>(tensor_.shape.back());
+    if (length == 0 || length > kShortRow || next_ + length > floats_.size()) return false;
+    char* to = out_.Reserve();
+    char mark = '[';
+    for (const FloatDigits& number : std::span(floats_).subspan(next_, length)) {
+      *to = std::exchange(mark, ',');
+      to = PrintFloat(number, to + 1);
+    }
+    next_ += length;
+    *to = ']';
+    out_.Commit(to + 1);
+    return true;
+  }
+
   [[gnu::always_inline]] Status Element() {
     if (!windows_) return String();
-    if (next_ == windows_->count()) {
-      windows_->Next();
-      next_ = 0;
-      TP_TRY(CheckJsonSize(out_.size()));
-    }
-    out_.Commit(Number(windows_->bytes() + next_++ * tensor_.dtype->width(), out_.Reserve()));
+    if (next_ == windows_->count()) TP_TRY(NextWindow());
+    out_.Commit(Number(next_++, out_.Reserve()));
     return {};
   }
 
-  [[gnu::always_inline]] char* Number(const uint8_t* element, char* to) const {
+  [[gnu::noinline]] Status NextWindow() {
+    windows_->Next();
+    next_ = 0;
+    if (tensor_.dtype->array == ArrayType::kFloat32) {
+      floats_.resize(windows_->count());
+      FindDigits(windows_->bytes(), floats_.size(), floats_.data());
+    }
+    return CheckJsonSize(out_.size());
+  }
+
+  [[gnu::always_inline]] char* Number(size_t index, char* to) const {
+    if (!floats_.empty()) return PrintFloat(floats_[index], to);
     const DType& dtype = *tensor_.dtype;
-    if (dtype.array == ArrayType::kFloat32) return PrintFloat(Load<float>(element), to);
+    const uint8_t* const element = windows_->bytes() + index * dtype.width();
     if (dtype.array == ArrayType::kFloat64) return PrintDouble(Load<double>(element), to);
     if (dtype.kind == Kind::kBool)
       return std::ranges::copy(std::string_view(*element != 0 ? "true" : "false"), to).out;
@@ -148,7 +190,8 @@ class ValueWriter {
   JsonWriter& out_;
   bool is_binary_;
   std::optional<Windows> windows_;
-  size_t next_ = 0;  // In the window, or among the strings.
+  std::vector<FloatDigits> floats_;  // The window's, if the tensor is of float32.
+  size_t next_ = 0;                  // In the window, or among the strings.
 };
 
 // `first` is the request's first tensor.

@@ -35,7 +35,9 @@ void CheckNumbers(std::string_view input) {
     float value = 0;
     std::memcpy(&value, input.data(), sizeof value);
     std::array<char, kMaxNumberText> text;
-    *PrintFloat(value, text.data()) = 0;
+    FloatDigits digits{};
+    FindDigits(reinterpret_cast<const uint8_t*>(input.data()), 1, &digits);
+    *PrintFloat(digits, text.data()) = 0;
     if (std::isnan(value)) continue;
     FUZZ_CHECK(std::strtof(text.data(), nullptr) == value);
     FUZZ_CHECK(static_cast<float>(std::strtod(text.data(), nullptr)) == value);

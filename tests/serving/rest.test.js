@@ -76,6 +76,19 @@ test("a float32 has the fewest digits that read back through a double", () => {
   }
 });
 
+test("floats in rows of any length have the text that they have in one list", () => {
+  const random = new Random(5);
+  const longest = -1234567.9e9;
+  for (const length of [1, 3, 16, 17]) {
+    const drawn = random.tensor("float32", [3000 * length]).data;
+    for (const data of [drawn, drawn.map(() => longest)]) {
+      const texts = valuesOf(tensor(data)).slice(1, -1).split(",");
+      const rows = Array.from({ length: 3000 }, () => `[${texts.splice(0, length).join()}]`);
+      assert.equal(valuesOf(tensor(data, { shape: [3000, length] })), `[${rows.join()}]`);
+    }
+  }
+});
+
 test("every dtype of REST comes back from either layout", () => {
   const random = new Random(4);
   const inputs = {};
