@@ -1,5 +1,5 @@
 // `npm run lint`: formatters, linters and the type checker. `npm run format` rewrites the layout.
-// With file arguments, clang-tidy looks only at those.
+// With file arguments, clang-tidy looks only at the .cc files among them.
 import { join } from "node:path";
 import { condaEnvironment } from "./cache.js";
 import { clangTidy } from "./clang-tidy.js";
@@ -27,5 +27,7 @@ if (!fix) {
     runInstalled("typescript/bin/tsc", ["-p", project, "--noEmit"]);
   }
   runInstalled("eslint/bin/eslint.js", ["--max-warnings=0", "."]);
-  await clangTidy(args.length > 0 ? args : projectFiles("*.cc"));
+  await clangTidy(
+    args.length > 0 ? args.filter((path) => path.endsWith(".cc")) : projectFiles("*.cc"),
+  );
 }

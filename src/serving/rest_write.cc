@@ -135,25 +135,26 @@ class ValueWriter {
 
   [[gnu::always_inline]] Status Element() {
     if (!windows_) return String();
-    if (next_ == windows_->count()) TP_TRY(NextWindow());
-    out_.Commit(Number(next_++, out_.Reserve()));
+    Windows& windows = *windows_;
+    if (next_ == windows.count()) TP_TRY(NextWindow(windows));
+    out_.Commit(Number(windows.bytes(), next_++, out_.Reserve()));
     return {};
   }
 
-  [[gnu::noinline]] Status NextWindow() {
-    windows_->Next();
+  [[gnu::noinline]] Status NextWindow(Windows& windows) {
+    windows.Next();
     next_ = 0;
     if (tensor_.dtype->array == ArrayType::kFloat32) {
-      floats_.resize(windows_->count());
-      FindDigits(windows_->bytes(), floats_.size(), floats_.data());
+      floats_.resize(windows.count());
+      FindDigits(windows.bytes(), floats_.size(), floats_.data());
     }
     return CheckJsonSize(out_.size());
   }
 
-  [[gnu::always_inline]] char* Number(size_t index, char* to) const {
+  [[gnu::always_inline]] char* Number(const uint8_t* window, size_t index, char* to) const {
     if (!floats_.empty()) return PrintFloat(floats_[index], to);
     const DType& dtype = *tensor_.dtype;
-    const uint8_t* const element = windows_->bytes() + index * dtype.width();
+    const uint8_t* const element = window + index * dtype.width();
     if (dtype.array == ArrayType::kFloat64) return PrintDouble(Load<double>(element), to);
     if (dtype.kind == Kind::kBool)
       return std::ranges::copy(std::string_view(*element != 0 ? "true" : "false"), to).out;
