@@ -34,11 +34,10 @@ if (!existsSync(join(build, "build.ninja"))) {
   ];
   setUp("cmake", ["-G", "Ninja", "-Wno-deprecated", "-B", build, ...settings], { env });
 }
-setUp(
-  "cmake",
-  ["--build", build, "--", "--quiet", ...positionals.map((name) => `${name}_fuzzer`)],
-  { env },
-);
+// The target for JSON manifests is JavaScript, so it has nothing to build.
+const fuzzers = positionals.filter((name) => name !== "manifests").map((name) => `${name}_fuzzer`);
+if (fuzzers.length > 0 || positionals.length === 0)
+  setUp("cmake", ["--build", build, "--", "--quiet", ...fuzzers], { env });
 runSuites(["tests/fuzz"], {
   FUZZ_BUILD: build,
   FUZZ_SECONDS: values.seconds,

@@ -11,7 +11,9 @@ const { FUZZ_BUILD, FUZZ_SECONDS, FUZZ_TARGETS } = process.env;
 const here = import.meta.dirname;
 const all = readdirSync(here).flatMap((file) => file.match(/^(.+)_fuzzer\.cc$/)?.[1] ?? []);
 
-for (const name of FUZZ_TARGETS ? FUZZ_TARGETS.split(" ") : all) {
+const isChosen = (name) => !FUZZ_TARGETS || FUZZ_TARGETS.split(" ").includes(name);
+
+for (const name of all.filter(isChosen)) {
   test(`fuzz ${name}`, async (t) => {
     const seeds = mkdtempSync(join(tmpdir(), "seeds-"));
     t.after(() => rmSync(seeds, { recursive: true }));

@@ -44,7 +44,8 @@ function gatherSettings(
   const { layers } = layer.config;
   const counts = new Map<string, number>();
   for (const inner of Array.isArray(layers) ? (layers as unknown[]) : []) {
-    const kind = isRecord(inner) ? snakeCase(String(inner.class_name)) : "";
+    if (!isRecord(inner) || typeof inner.class_name !== "string") continue;
+    const kind = snakeCase(inner.class_name);
     const count = counts.get(kind) ?? 0;
     counts.set(kind, count + 1);
     gatherSettings(
