@@ -71,6 +71,8 @@ test("says how the stored values become the elements", async (page) => {
   await eventually(bytesOf(page, "ignored"), ["03", "04"]);
 
   await paste(page, "dtype: DT_FLOAT tensor_shape { dim { size: 6 } } float_val: 1.5 int_val: 7");
+  // The tensor before this one has ignored values too, so they do not show that the paste is open.
+  await eventually(page.locator(".readout"), "Element [0] is 4 bytes at offset 10.");
   await eventually(
     page.locator(".fields [data-role=ignored]"),
     /^int_val TensorFlow ignores these values/,
