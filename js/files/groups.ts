@@ -41,6 +41,14 @@ export async function locate({ tree, path }: Place, depth = 0): Promise<Located 
   return locate({ tree, path: asFolder(path) + only }, depth + 1);
 }
 
+/** The warnings for a folder in which `locate` found no one thing. */
+export async function warningsAbout({ tree, path }: Place): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const row of REGISTRY)
+    warnings.push(...((await row.warnAbout?.(tree, asFolder(path))) ?? []));
+  return warnings;
+}
+
 async function companionsOf({ tree, path }: Place): Promise<Companions | undefined> {
   for (const row of REGISTRY) {
     // A fault in the file shows when it is opened.

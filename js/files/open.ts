@@ -4,28 +4,22 @@ import { openFile } from "./detect.js";
 import { OpenFile } from "./file.js";
 import { openFolder } from "./folder.js";
 import { FORMATS } from "./formats/index.js";
-import { groupsIn, locate, relativeName } from "./groups.js";
+import { groupsIn, locate, relativeName, warningsAbout } from "./groups.js";
 import { Session } from "./io/session.js";
-import { type FileSource, resolveSource } from "./io/sources.js";
+import { type FileSource, type Places, resolveSource } from "./io/sources.js";
 import type { Tree } from "./io/tree.js";
 import type { OpenOptions, TensorFile } from "./types.js";
 
-async function openOne(tree: Tree, located: Located, format?: string): Promise<Contents> {
-  const contents = await openFile(tree, located.path, format);
-  return { ...contents, warnings: [...(located.warnings ?? []), ...(contents.warnings ?? [])] };
+function withWarnings(contents: Contents, warnings: string[] = []): Contents {
+  return { ...contents, warnings: [...warnings, ...(contents.warnings ?? [])] };
 }
 
-async function openSource(
-  session: Session,
-  source: FileSource,
-  format?: string,
-): Promise<Contents> {
-  const resolved = await resolveSource(session, source);
-  const [only, another] = resolved.places;
-  const isFolder = format === "folder";
-  const located = only && !another && !isFolder && (await locate(only));
-  if (only && located) return openOne(only.tree, located, format);
+async function openOne(tree: Tree, located: Located, format?: string): Promise<Contents> {
+  return withWarnings(await openFile(tree, located.path, format), located.warnings);
+}
 
+async function openAll(session: Session, resolved: Places, format?: string): Promise<Contents> {
+  const isFolder = format === "folder";
   const groups = await groupsIn(resolved.places);
   const [first, second] = groups;
   if (!first) {
@@ -35,6 +29,19 @@ async function openSource(
   if (!second && !isFolder) return openOne(first.tree, first, format);
   const members = groups.map((group) => ({ ...group, file: relativeName(group, resolved) }));
   return openFolder(session, members, isFolder ? undefined : format);
+}
+
+async function openSource(
+  session: Session,
+  source: FileSource,
+  format?: string,
+): Promise<Contents> {
+  const resolved = await resolveSource(session, source);
+  const [only, another] = resolved.places;
+  if (!only || another || format === "folder") return openAll(session, resolved, format);
+  const located = await locate(only);
+  if (located) return openOne(only.tree, located, format);
+  return withWarnings(await openAll(session, resolved, format), await warningsAbout(only));
 }
 
 /** Recognises a file, a model, a checkpoint or a folder of them, and gives access to its tensors. */

@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -89,6 +98,23 @@ describe("a folder of several checkpoints", () => {
     await assert.rejects(open(state), failsWith("NOT_FOUND", /not beside it/));
     const files = new Set((await list(folder)).map(({ file }) => file));
     assert.deepEqual([...files], ["ckpt-1", "ckpt"]);
+  });
+
+  test("warns when the one that the state file names is gone", async () => {
+    const nested = copyOf("checkpoint_v2/object");
+    const inner = join(nested, "best");
+    mkdirSync(inner);
+    for (const name of readdirSync(nested).filter((each) => each.startsWith("ckpt"))) {
+      renameSync(join(nested, name), join(inner, name));
+    }
+    for (const home of [folder, nested]) {
+      writeFileSync(join(home, "checkpoint"), 'model_checkpoint_path: "ckpt-9"\n');
+      const file = await open(home);
+      assert.deepEqual(file.warnings, [
+        'the file "checkpoint" names "ckpt-9", which is not here; all that the folder holds is opened',
+      ]);
+      await file.close();
+    }
   });
 });
 

@@ -84,6 +84,8 @@ export interface Format<Names extends readonly string[] = readonly string[]> {
   companions?(tree: Tree, path: string): Promise<Companions | undefined>;
   /** Undefined unless `path`, which need not exist, stands for one: as its folder, prefix or part. */
   locate?(tree: Tree, path: string): Promise<Located | undefined>;
+  /** Why a folder in which no format located one thing may not hold what was meant. */
+  warnAbout?(tree: Tree, folder: string): Promise<string[]>;
   exports?: readonly TensorExport[];
   /** Writes many tensors by name. */
   writer?: Writer;

@@ -3,7 +3,7 @@ import { TensorProtoError } from "../../../runtime/errors.js";
 import { type Contents, type Format, SURE } from "../../common/format.js";
 import { parse } from "../../common/module.js";
 import type { Tree } from "../../io/tree.js";
-import { locate } from "./locate.js";
+import { locate, warnAbout } from "./locate.js";
 import { companions, endsTable, INDEX } from "./paths.js";
 import { Table } from "./table.js";
 import { openSavedSlices } from "./v1.js";
@@ -34,6 +34,7 @@ export const checkpoint: Format<readonly ["checkpoint-v1", "checkpoint-v2"]> = {
   open: async (data, { tree, path, format }) =>
     openCheckpoint(await Table.open(data), tree, path, format),
   locate,
+  warnAbout,
   companions,
   writer,
 };

@@ -6,7 +6,7 @@ import { readHead } from "../../common/probe.js";
 import { compressionOf } from "../../io/compression.js";
 import { asFolder, split, type Tree, visibleNames } from "../../io/tree.js";
 import { DATA_SHARD, dataShardsOf, INDEX, isTable, STATE, V1_SHARD } from "./paths.js";
-import { followState, readState } from "./state.js";
+import { followState, notHere, readState } from "./state.js";
 
 /** TensorFlow writes the prefix of a sharded V1 checkpoint with this after it. */
 const SHARD_PATTERN = /-\?{5}-of-(\d{5,}|\?{5})$/;
@@ -69,8 +69,13 @@ async function locateInFolder(tree: Tree, folder: string): Promise<Located | und
   const path = await findOnly(tree, folder);
   if (path === undefined) return undefined;
   if (named === undefined) return { path };
-  const warning = `the file ${quote(STATE)} names ${quote(named)}, which is not here; ${quote(split(path)[1])} is opened, as the only checkpoint that is`;
+  const warning = `${notHere(named)}; ${quote(split(path)[1])} is opened, as the only checkpoint that is`;
   return { path, warnings: [warning] };
+}
+
+export async function warnAbout(tree: Tree, folder: string): Promise<string[]> {
+  const named = await readState(tree, folder);
+  return named === undefined ? [] : [`${notHere(named)}; all that the folder holds is opened`];
 }
 
 async function locateFromState(tree: Tree, folder: string): Promise<Located | undefined> {

@@ -11,6 +11,9 @@ const MAX_COMPARED_BYTES = 64 << 20;
 /** Gives the file that opens a prefix, if it is there. */
 type Find = (prefix: string) => Promise<string | undefined>;
 
+export const notHere = (named: string): string =>
+  `the file ${quote(STATE)} names ${quote(named)}, which is not here`;
+
 /** The prefix as it is written there. Undefined if there is no such file, or it is something else. */
 export async function readState(tree: Tree, folder: string): Promise<string | undefined> {
   if ((await tree.kindOf(folder + STATE)) !== "file") return undefined;
@@ -75,7 +78,7 @@ export async function followState(
   const isAbsolute = /^([/\\]|[a-z]:)/i.test(named);
   const elsewhere = (isAbsolute ? "" : folder) + split(named)[0] + split(path)[1];
   if (!tree.identityOf || (await tree.kindOf(elsewhere)) !== "file") {
-    const warning = `the file ${quote(STATE)} names ${quote(named)}, which is not here; ${here} is opened, as the folder may have been moved`;
+    const warning = `${notHere(named)}; ${here} is opened, as the folder may have been moved`;
     return { path, warnings: [warning] };
   }
   if (await haveSameStart(tree, [path, elsewhere])) return { path };
