@@ -24,25 +24,20 @@ endif()
 include(cmake/protobuf.cmake)
 include(cmake/targets.cmake)
 
-add_proto_library(tensor_protos
-  resource_handle struct tensor tensor_info tensor_shape tensor_slice types)
-
 file(GLOB core_sources CONFIGURE_DEPENDS
   src/base/*.cc src/wire/*.cc src/kernels/*.cc src/tensor/*.cc src/values/*.cc
   src/info/*.cc)
 add_project_library(core ${core_sources})
-target_link_libraries(core PUBLIC tensor_protos)
+target_link_libraries(core PUBLIC protos)
 
 file(GLOB serving_sources CONFIGURE_DEPENDS src/serving/*.cc)
 add_project_library(serving ${serving_sources})
 target_link_libraries(serving PUBLIC core)
 
-add_proto_library(format_protos checkpoint histogram)
-target_link_libraries(format_protos PUBLIC tensor_protos)
 file(GLOB format_sources CONFIGURE_DEPENDS src/formats/*/*.cc)
 list(FILTER format_sources EXCLUDE REGEX "bindings\\.cc$")
 add_project_library(formats ${format_sources})
-target_link_libraries(formats PUBLIC core serving format_protos)
+target_link_libraries(formats PUBLIC core serving)
 
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)

@@ -17,19 +17,18 @@ endif()
 
 find_program(PROTOC protoc REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
-# add_proto_library(TARGET NAME...) compiles each proto/tensorflow/NAME.proto.
-function(add_proto_library target)
-  set(out "${CMAKE_BINARY_DIR}/generated")
-  file(MAKE_DIRECTORY "${out}")
-  foreach(name IN LISTS ARGN)
-    set(proto "${CMAKE_SOURCE_DIR}/proto/tensorflow/${name}.proto")
-    add_custom_command(
-      OUTPUT "${out}/tensorflow/${name}.pb.cc" "${out}/tensorflow/${name}.pb.h"
-      COMMAND "${PROTOC}" "--cpp_out=lite:${out}" -I "${CMAKE_SOURCE_DIR}/proto" "${proto}"
-      DEPENDS "${proto}")
-    list(APPEND sources "${out}/tensorflow/${name}.pb.cc")
-  endforeach()
-  add_library(${target} STATIC ${sources})
-  target_include_directories(${target} SYSTEM PUBLIC "${out}" "${PROTOBUF_SOURCE_DIR}/src")
-  target_link_libraries(${target} PUBLIC libprotobuf-lite)
-endfunction()
+# A module links only the classes that it uses. A walker's field numbers come from the headers alone.
+set(generated "${CMAKE_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${generated}")
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE "${CMAKE_SOURCE_DIR}/proto" proto/*.proto)
+foreach(schema IN LISTS schemas)
+  cmake_path(REMOVE_EXTENSION schema OUTPUT_VARIABLE name)
+  add_custom_command(
+    OUTPUT "${generated}/${name}.pb.cc" "${generated}/${name}.pb.h"
+    COMMAND "${PROTOC}" "--cpp_out=lite:${generated}" -I "${CMAKE_SOURCE_DIR}/proto" "${schema}"
+    DEPENDS "${CMAKE_SOURCE_DIR}/proto/${schema}")
+  list(APPEND schema_sources "${generated}/${name}.pb.cc")
+endforeach()
+add_library(protos STATIC ${schema_sources})
+target_include_directories(protos SYSTEM PUBLIC "${generated}" "${PROTOBUF_SOURCE_DIR}/src")
+target_link_libraries(protos PUBLIC libprotobuf-lite)

@@ -5,7 +5,7 @@ import { importsOf } from "../tools/imports.js";
 import { projectFiles } from "../tools/run.js";
 
 /** These gather what lies below them, or only name types from it. */
-const EXEMPT = /^js\/index\.ts$|\/generated\//;
+const EXEMPT = /^js\/(files\/)?index\.ts$|\/generated\//;
 
 /** A folder counts with all that is inside it. But each format has its own, except for its bindings. */
 function folderOf(path) {

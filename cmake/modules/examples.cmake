@@ -7,7 +7,3 @@ set_source_files_properties(src/formats/example/column.cc src/formats/example/de
 
 add_wasm_module(examples src/bindings/examples.cc)
 target_link_libraries(examples_module PRIVATE formats)
-
-# The module does without the generated class, but clang-tidy needs its header to read the fuzzer.
-add_proto_library(example_protos example)
-add_dependencies(examples_module example_protos)

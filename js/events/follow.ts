@@ -1,11 +1,12 @@
 // Reads a log folder while it grows.
+import { part } from "../io/data.js";
 import { MessageEntry, type Store } from "../files/common/entry.js";
-import { parse, part } from "../files/common/module.js";
+import { parse } from "../runtime/files-module.js";
 import { rowsOf } from "../files/common/rows.js";
 import type { Entry } from "../files/common/types.js";
 import { rememberPlugin } from "../files/formats/tfrecord/index.js";
-import { Session } from "../files/io/session.js";
-import type { FileSource } from "../files/io/sources.js";
+import { Session } from "../io/session.js";
+import type { FileSource } from "../io/sources.js";
 import { MESSAGES } from "../generated/formats/protobuf/messages.js";
 import { Logs } from "./logs.js";
 import { appended, checkInterval, type FollowOptions } from "./tail.js";

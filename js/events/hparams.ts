@@ -1,7 +1,7 @@
-import type { FileSource } from "../files/io/sources.js";
-import { inNaturalOrder } from "../files/io/tree.js";
-import { send } from "../files/records/arguments.js";
-import { callOnRows } from "../files/records/rows.js";
+import type { FileSource } from "../io/sources.js";
+import { inNaturalOrder } from "../io/tree.js";
+import { send } from "../records/arguments.js";
+import { callOnRows } from "../records/rows.js";
 import { events, type LogOptions, Logs } from "./logs.js";
 
 export type Hparams = Record<string, number | string | boolean>;

@@ -1,7 +1,7 @@
 // The PNG files of an image summary.
 import { cast } from "../cast.js";
-import { joinBytes } from "../files/io/data.js";
-import { requireNode } from "../files/io/node.js";
+import { joinBytes } from "../io/data.js";
+import { requireNode } from "../io/node.js";
 import { checkBytes, checkTensorTypes, isBytes } from "../runtime/check.js";
 import { TensorProtoError } from "../runtime/errors.js";
 import type { Bytes, Tensor } from "../runtime/types.js";

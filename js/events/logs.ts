@@ -1,9 +1,9 @@
 // Finds the event files of a log folder, and goes through their records.
-import { type Input, listInputs } from "../files/io/inputs.js";
-import { Session } from "../files/io/session.js";
-import type { Buffers } from "../files/records/chunks.js";
-import type { Rows } from "../files/records/rows.js";
-import { type Damage, rowsOf, scanInput } from "../files/records/scan.js";
+import { type Input, listInputs } from "../io/inputs.js";
+import { Session } from "../io/session.js";
+import type { Buffers } from "../records/chunks.js";
+import type { Rows } from "../records/rows.js";
+import { type Damage, rowsOf, scanInput } from "../records/scan.js";
 import instantiate from "../generated/events.js";
 import { TensorProtoError, unexpected } from "../runtime/errors.js";
 import { Module } from "../runtime/module.js";
@@ -31,7 +31,7 @@ export class Logs {
   readonly #onDamage: LogOptions["onDamage"];
 
   constructor(source: unknown, options: LogOptions = {}) {
-    this.session = new Session(options);
+    this.session = new Session(options, () => undefined);
     this.#source = source;
     const { onDamage } = options;
     if (onDamage !== undefined && typeof onDamage !== "function") {

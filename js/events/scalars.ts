@@ -1,9 +1,9 @@
 // Scalars over their steps.
-import type { FileSource } from "../files/io/sources.js";
-import { inNaturalOrder } from "../files/io/tree.js";
-import { send } from "../files/records/arguments.js";
-import { callOnRows, type Rows } from "../files/records/rows.js";
-import { rowsOf } from "../files/records/scan.js";
+import type { FileSource } from "../io/sources.js";
+import { inNaturalOrder } from "../io/tree.js";
+import { send } from "../records/arguments.js";
+import { callOnRows, type Rows } from "../records/rows.js";
+import { rowsOf } from "../records/scan.js";
 import { POINT, POINT_LENGTH } from "../generated/formats/events/series.js";
 import { checkList, checkOptions, checkText } from "../runtime/check.js";
 import { tagOf, unexpected } from "../runtime/errors.js";

@@ -1,9 +1,9 @@
 // Looks at event files again and again, and reads only what has been appended to them. Watching
 // for changes would miss those that other machines make on a shared disk.
-import type { Data } from "../files/io/data.js";
-import { DataStream } from "../files/io/stream.js";
-import { Chunks } from "../files/records/chunks.js";
-import { type Piece, type Position, scanChunks } from "../files/records/scan.js";
+import type { Data } from "../io/data.js";
+import { DataStream } from "../io/stream.js";
+import { Chunks } from "../records/chunks.js";
+import { type Piece, type Position, scanChunks } from "../records/scan.js";
 import { checkInteger, checkOptions } from "../runtime/check.js";
 import { TensorProtoError } from "../runtime/errors.js";
 import type { EventFile, LogOptions, Logs } from "./logs.js";

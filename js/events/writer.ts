@@ -1,9 +1,9 @@
 // Writes an event file that TensorBoard reads.
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import { encode } from "../codec.js";
-import { absolutePath, requireNode } from "../files/io/node.js";
-import { writeError } from "../files/io/output.js";
-import { frameRecords } from "../files/records/frame.js";
+import { absolutePath, requireNode } from "../io/node.js";
+import { writeError } from "../io/output.js";
+import { frameRecords } from "../records/frame.js";
 import { checkObject, checkText } from "../runtime/check.js";
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import type { Bytes, Tensor } from "../runtime/types.js";

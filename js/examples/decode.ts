@@ -1,5 +1,5 @@
 // Decodes one Example or SequenceExample.
-import { checkRecordSize } from "../files/records/frame.js";
+import { checkRecordSize } from "../records/frame.js";
 import { LIST_KINDS } from "../generated/formats/example/reader.js";
 import { UINT32 } from "../runtime/arrays.js";
 import { checkBytes, checkOptions } from "../runtime/check.js";

@@ -1,6 +1,6 @@
 // Writes Examples, one at a time or a batch of columns at once.
 import { encode } from "../codec.js";
-import { type Argument, send } from "../files/records/arguments.js";
+import { type Argument, send } from "../records/arguments.js";
 import { countOf, typedArrayName, UINT32 } from "../runtime/arrays.js";
 import {
   checkDType,

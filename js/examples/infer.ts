@@ -1,8 +1,8 @@
 // Works out the features of a data set from its first records.
-import type { FileSource } from "../files/io/sources.js";
-import { send } from "../files/records/arguments.js";
-import { DataSet, type ReadRecordsOptions } from "../files/records/data-set.js";
-import { callOnRows, type Rows } from "../files/records/rows.js";
+import type { FileSource } from "../io/sources.js";
+import { send } from "../records/arguments.js";
+import { DataSet, type ReadRecordsOptions } from "../records/data-set.js";
+import { callOnRows, type Rows } from "../records/rows.js";
 import { checkInteger } from "../runtime/check.js";
 import { quote, TensorProtoError, within } from "../runtime/errors.js";
 import { decodeStored, type StoredExample } from "./decode.js";

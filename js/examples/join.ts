@@ -1,5 +1,5 @@
 // Makes one batch of its parts, none of whose columns is padded.
-import { joinBytes } from "../files/io/data.js";
+import { joinBytes } from "../io/data.js";
 import { ARRAY_TYPES, type ArrayType } from "../runtime/arrays.js";
 import { checkDType } from "../runtime/check.js";
 import { TensorProtoError } from "../runtime/errors.js";

@@ -1,8 +1,8 @@
 // Files of JSON lines, as records.
-import { type Input, listInputs } from "../files/io/inputs.js";
-import { Session } from "../files/io/session.js";
-import type { FileSource } from "../files/io/sources.js";
-import { openInflated, startsRecord } from "../files/records/scan.js";
+import { type Input, listInputs } from "../io/inputs.js";
+import { Session } from "../io/session.js";
+import type { FileSource } from "../io/sources.js";
+import { openInflated, startsRecord } from "../records/scan.js";
 import { quote, TensorProtoError, within } from "../runtime/errors.js";
 import { LineReader } from "./line-reader.js";
 

@@ -1,6 +1,6 @@
 // From records to batches of columns.
-import { type Argument, send } from "../files/records/arguments.js";
-import { callOnRows, type Rows } from "../files/records/rows.js";
+import { type Argument, send } from "../records/arguments.js";
+import { callOnRows, type Rows } from "../records/rows.js";
 import { ENCODINGS, FORMS } from "../generated/formats/example/column.js";
 import { countOf } from "../runtime/arrays.js";
 import { checkBytes, checkObject, checkString, isBytes } from "../runtime/check.js";

@@ -1,6 +1,6 @@
-import type { FileSource } from "../files/io/sources.js";
-import { DataSet, type ReadRecordsOptions } from "../files/records/data-set.js";
-import type { Rows } from "../files/records/rows.js";
+import type { FileSource } from "../io/sources.js";
+import { DataSet, type ReadRecordsOptions } from "../records/data-set.js";
+import type { Rows } from "../records/rows.js";
 import { checkInteger, checkOptions } from "../runtime/check.js";
 import { TensorProtoError } from "../runtime/errors.js";
 import { inferFrom } from "./infer.js";

@@ -1,5 +1,5 @@
 // Turns whatever stands for a feature's values into one flat array.
-import { allocate } from "../files/io/data.js";
+import { allocate } from "../io/data.js";
 import {
   ARRAY_TYPES,
   type ArrayType,

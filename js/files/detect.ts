@@ -3,9 +3,9 @@ import { quote, TensorProtoError } from "../runtime/errors.js";
 import { type Contents, type Format, SURE } from "./common/format.js";
 import { HEAD_BYTES, looksLikeText, type Probe, probeOf, unknownFormat } from "./common/probe.js";
 import { REGISTRY } from "./formats/index.js";
-import { type Compression, compressionOf, inflateWhole, openStream } from "./io/compression.js";
-import { allocate, Data } from "./io/data.js";
-import type { Tree } from "./io/tree.js";
+import { type Compression, compressionOf, inflateWhole, openStream } from "../io/compression.js";
+import { allocate, Data } from "../io/data.js";
+import type { Tree } from "../io/tree.js";
 
 /** A byte of text takes far more to parse than a byte of anything else, so less is inflated unasked. */
 const MIN_INFLATED_TEXT_LIMIT = 4 << 20;

@@ -5,7 +5,7 @@ import { Findings } from "./common/findings.js";
 import type { Contents } from "./common/format.js";
 import type { Entry, EntryFilter, FileSummary, MetaGraph, ModelSpec } from "./common/types.js";
 import type { FileFormat } from "./formats/index.js";
-import type { Session } from "./io/session.js";
+import type { Session } from "../io/session.js";
 import { Lookup } from "./lookup.js";
 import type { TensorFile } from "./types.js";
 
@@ -13,6 +13,8 @@ export class OpenFile implements TensorFile {
   readonly format: FileFormat;
   readonly syntax: TensorFile["syntax"];
   readonly compression: TensorFile["compression"];
+  readonly metadata: Record<string, string>;
+  declare readonly config?: unknown;
   readonly metaGraphs: MetaGraph[];
   readonly warnings: string[];
   declare readonly modelSpec?: ModelSpec;
@@ -31,6 +33,8 @@ export class OpenFile implements TensorFile {
     this.format = contents.format as FileFormat;
     this.syntax = contents.syntax ?? "binary";
     this.compression = contents.compression ?? null;
+    this.metadata = contents.metadata ?? {};
+    if (contents.config !== undefined) this.config = contents.config;
     this.metaGraphs = contents.metaGraphs ?? [];
     this.warnings = contents.warnings ?? [];
     if (contents.modelSpec) this.modelSpec = contents.modelSpec;

@@ -6,8 +6,8 @@ import { notOurs } from "./common/probe.js";
 import type { Entry } from "./common/types.js";
 import { openFile } from "./detect.js";
 import { type Group, locate } from "./groups.js";
-import { someOf } from "./io/faults.js";
-import type { Session } from "./io/session.js";
+import { someOf } from "../io/faults.js";
+import type { Session } from "../io/session.js";
 
 export interface Member extends Group {
   /** What its entries give as their `file`. */

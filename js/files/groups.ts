@@ -2,10 +2,10 @@
 import { quote, TensorProtoError } from "../runtime/errors.js";
 import type { Companions, Located } from "./common/format.js";
 import { REGISTRY } from "./formats/index.js";
-import type { ByteSource } from "./io/data.js";
-import { Session } from "./io/session.js";
-import { type Place, type Places, resolveSource } from "./io/sources.js";
-import { asFolder, split, type Tree, visibleNames, walk } from "./io/tree.js";
+import type { ByteSource } from "../io/data.js";
+import { Session } from "../io/session.js";
+import { type Place, type Places, resolveSource } from "../io/sources.js";
+import { asFolder, split, type Tree, visibleNames, walk } from "../io/tree.js";
 
 /** This stops a cycle of links. */
 const MAX_DESCENT = 8;

@@ -18,15 +18,15 @@ export type { FileFormat } from "./formats/index.js";
 export { toNpy } from "./formats/npy.js";
 export { groupFiles } from "./groups.js";
 export type { FileGroup } from "./groups.js";
-export type { ByteSource } from "./io/data.js";
-export { writeWhole } from "./io/output.js";
-export type { WriteTarget } from "./io/output.js";
-export type { FileSource } from "./io/sources.js";
+export type { ByteSource } from "../io/data.js";
+export { writeWhole } from "../io/output.js";
+export type { WriteTarget } from "../io/output.js";
+export type { FileSource } from "../io/sources.js";
 export { open } from "./open.js";
-export * from "./records/index.js";
+export * from "../records/index.js";
 export type { OpenOptions, TensorFile } from "./types.js";
-export { weightsOf } from "./weights.js";
-export type { Weight } from "./weights.js";
+export { weightsOf } from "../models/weights.js";
+export type { Weight } from "../models/weights.js";
 export { WRITE_FORMATS, writeTensors } from "./write-tensors.js";
 export type {
   WritableTensor,

@@ -3,8 +3,8 @@ import { distance } from "fastest-levenshtein";
 import { quote, TensorProtoError } from "../runtime/errors.js";
 import { originals, otherNames } from "./common/names.js";
 import type { Entry, EntryFilter } from "./common/types.js";
-import { someOf } from "./io/faults.js";
-import { Turns } from "./io/turns.js";
+import { someOf } from "../io/faults.js";
+import { Turns } from "../io/turns.js";
 
 /** Past this many entries of a streamed file, only those of names that were asked for are kept. */
 const MAX_KEPT = 1 << 18;

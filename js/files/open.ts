@@ -1,14 +1,21 @@
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
+import { type OptionNames, warnerOf } from "../runtime/warnings.js";
 import type { Contents, Located } from "./common/format.js";
 import { openFile } from "./detect.js";
 import { OpenFile } from "./file.js";
 import { openFolder } from "./folder.js";
 import { FORMATS } from "./formats/index.js";
 import { groupsIn, locate, relativeName, warningsAbout } from "./groups.js";
-import { Session } from "./io/session.js";
-import { type FileSource, type Places, resolveSource } from "./io/sources.js";
-import type { Tree } from "./io/tree.js";
+import { Session, SOURCE_OPTIONS } from "../io/session.js";
+import { type FileSource, type Places, resolveSource } from "../io/sources.js";
+import type { Tree } from "../io/tree.js";
 import type { OpenOptions, TensorFile } from "./types.js";
+
+const OPEN_OPTIONS: OptionNames<OpenOptions> = {
+  ...SOURCE_OPTIONS,
+  format: true,
+  onProgress: true,
+};
 
 function withWarnings(contents: Contents, warnings: string[] = []): Contents {
   return { ...contents, warnings: [...warnings, ...(contents.warnings ?? [])] };
@@ -46,7 +53,7 @@ async function openSource(
 
 /** Recognises a file, a model, a checkpoint or a folder of them, and gives access to its tensors. */
 export async function open(source: FileSource, options: OpenOptions = {}): Promise<TensorFile> {
-  const session = new Session(options);
+  const session = new Session(options, warnerOf(options, OPEN_OPTIONS));
   const { format } = options;
   if (format !== undefined && !FORMATS.includes(format)) {
     unexpected(`format as one of ${FORMATS.join(", ")}`, format);

@@ -1,8 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { SourceOptions } from "../io/session.js";
 import type { Entry, EntryFilter, FileFacts, FileSummary } from "./common/types.js";
 import type { FileFormat } from "./formats/index.js";
 
-export interface OpenOptions {
+export interface OpenOptions extends SourceOptions {
   /** Read the file as this, whatever it looks like. `tfrecord` still tells the kind of record. */
   format?: FileFormat;
   /** Aborts opening, and any later listing or reading, with the signal's reason. */

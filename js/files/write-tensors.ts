@@ -5,9 +5,9 @@ import type { Tensor } from "../runtime/types.js";
 import type { Entry, ReadOptions } from "./common/types.js";
 import type { Item, Output, Writer } from "./common/writer.js";
 import { REGISTRY } from "./formats/index.js";
-import { absolutePath } from "./io/node.js";
-import { createSink, type Sink, type WriteTarget } from "./io/output.js";
-import { split } from "./io/tree.js";
+import { absolutePath } from "../io/node.js";
+import { createSink, type Sink, type WriteTarget } from "../io/output.js";
+import { split } from "../io/tree.js";
 
 /** A tensor, or what reads one when its turn comes, as an entry of an open file does. */
 export type WritableTensor =

@@ -3,9 +3,9 @@ import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
   endsTable(bytes: Handle, size: number): boolean;
-  readFooter(bytes: Handle, size: number, fileSize: number): import("../files/common/raw.js").Range;
+  readFooter(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range;
   openBlock(bytes: Handle, size: number): { size: number; isSnappy: boolean; plainSize: number };
-  readIndexBlock(bytes: Handle, size: number, fileSize: number): (import("../files/common/raw.js").Range & { lastKey: string })[];
+  readIndexBlock(bytes: Handle, size: number, fileSize: number): (import("../io/data.js").Range & { lastKey: string })[];
   listBlockKeys(bytes: Handle, size: number): import("../files/common/raw.js").RawListing;
   readCheckpointHeader(bytes: Handle, size: number): { version: 1 | 2; shards: number };
   listSavedSlices(bytes: Handle, size: number): import("../files/common/raw.js").RawListing;
@@ -16,10 +16,10 @@ export interface Bindings {
   bundleToProto(bytes: Handle, size: number, dtype: number, shape: number[], checksum: number): Handle;
   writeBundleData(value: Handle): { stored: ArrayBufferView; checksum: number };
   writeBundleIndex(list: import("../files/formats/checkpoint/writer.js").BundleEntry[]): Uint8Array;
-  planSpans(value: import("../files/common/raw.js").Selection, firstRun: number, maxGap: number): (import("../files/common/raw.js").Range & { firstRun: number; runs: number; target: number })[];
+  planSpans(value: import("../files/common/raw.js").Selection, firstRun: number, maxGap: number): (import("../io/data.js").Range & { firstRun: number; runs: number; target: number })[];
   pickRuns(bytes: Handle, size: number, value: import("../files/common/raw.js").Selection, offset: number, firstRun: number, runs: number): Handle;
   contentToProto(bytes: Handle, size: number, dtype: number, shape: number[]): Handle;
-  readNpyHeader(bytes: Handle, size: number, fileSize: number): import("../files/common/raw.js").Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (import("../files/common/raw.js").Range & { name: string; dtype: import("../runtime/types.js").DType | null; refusal: string; isVoid: boolean; shape: number[] })[] };
+  readNpyHeader(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (import("../io/data.js").Range & { name: string; dtype: import("../runtime/types.js").DType | null; refusal: string; isVoid: boolean; shape: number[] })[] };
   convertNpyItems(headBytes: Handle, headSize: number, fileSize: number, field: number, items: Handle, shape: number[]): Handle;
   writeNpy(value: Handle): Handle;
   writeNpyHeader(value: Handle): Handle;
@@ -38,7 +38,7 @@ export interface Bindings {
   identifyMessage(bytes: Handle, size: number): number;
   listMessage(bytes: Handle, size: number, kind: number): import("../files/common/raw.js").RawListing;
   rowToProto(bytes: Handle, size: number, form: number): Handle;
-  readFrame(bytes: Handle, size: number, offset: number): import("../files/common/raw.js").Range & { isCompressed: boolean; isTrailer: boolean };
+  readFrame(bytes: Handle, size: number, offset: number): import("../io/data.js").Range & { isCompressed: boolean; isTrailer: boolean };
   dequantize(tensor: Handle, scale: number, min: number, dtype: number): Handle;
   passTfjsStrings(bytes: Handle, size: number, count: number): { size: number; left: number };
   tfjsStringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
@@ -47,12 +47,12 @@ export interface Bindings {
   measureBatch(bytes: Handle, size: number, isStream: boolean): { size: number; count: number; nextSize: number };
   guessRecords(bytes: Handle, size: number): number;
   listRecords(bytes: Handle, size: number, isStream: boolean, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
-  findZipDirectory(bytes: Handle, size: number, fileSize: number): import("../files/common/raw.js").Range;
-  readZipDirectory(bytes: Handle, size: number, offset: number): import("../files/io/zip.js").ZipRow[];
+  findZipDirectory(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range;
+  readZipDirectory(bytes: Handle, size: number, offset: number): import("../io/zip.js").ZipRow[];
   measureZipHeader(bytes: Handle, size: number, room: number, storedSize: number): number;
   crc32(bytes: Handle, size: number, before: number): number;
-  writeZipHeader(member: import("../files/io/zip.js").WrittenMember): Uint8Array;
-  writeZipDirectory(list: import("../files/io/zip.js").WrittenMember[], offset: number): Uint8Array;
+  writeZipHeader(member: import("../io/zip.js").WrittenMember): Uint8Array;
+  writeZipDirectory(list: import("../io/zip.js").WrittenMember[], offset: number): Uint8Array;
 }
 
 export default function instantiate(settings: object): Bindings;

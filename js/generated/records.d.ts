@@ -2,7 +2,7 @@
 import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
-  scanRecords(bytes: Handle, size: number): import("../files/records/module.js").Scan;
+  scanRecords(bytes: Handle, size: number): import("../records/module.js").Scan;
   findHeader(bytes: Handle, size: number): number;
   sealRecords(file: Handle, sizes: Handle, count: number): void;
 }

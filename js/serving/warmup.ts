@@ -1,6 +1,6 @@
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import { TensorProtoError, within } from "../runtime/errors.js";
-import { frameRecords } from "../files/records/frame.js";
+import { frameRecords } from "../records/frame.js";
 import { checkList, checkObject } from "../runtime/check.js";
 import type {
   ExamplesRequestInit,

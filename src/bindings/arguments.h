@@ -26,7 +26,7 @@ Handle AdoptItems(ArrayType type, const std::vector<Item>& items) {
                      items.size() * sizeof(Item));
 }
 
-// Reads, in order, what an Arguments of js/files/records/arguments.ts was given.
+// Reads, in order, what an Arguments of js/records/arguments.ts was given.
 class Arguments {
  public:
   struct Array {

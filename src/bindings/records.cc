@@ -1,5 +1,5 @@
-// What js/files/records/ calls.
-// @import { Scan } from "js/files/records/module.ts"
+// What js/records/ calls.
+// @import { Scan } from "js/records/module.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/arguments.h"

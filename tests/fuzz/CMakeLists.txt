@@ -2,10 +2,8 @@ add_library(native_host OBJECT native_host.cc)
 use_project_settings(native_host)
 target_link_libraries(native_host PUBLIC core)
 
-# What only the fuzzers parse with a generated class.
-add_proto_library(reference_protos example)
 add_project_library(fuzz_support listed.cc reference.cc)
-target_link_libraries(fuzz_support PUBLIC formats reference_protos)
+target_link_libraries(fuzz_support PUBLIC formats)
 
 # Each NAME_fuzzer.cc becomes fuzzers/NAME. Its seeds come from seeds/NAME.js, and inputs that once
 # broke it lie in regressions/NAME/.

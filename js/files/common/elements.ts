@@ -6,9 +6,9 @@ import { countOf } from "../../runtime/arrays.js";
 import { checkSlice } from "../../runtime/check.js";
 import { TensorProtoError } from "../../runtime/errors.js";
 import type { DType, Slice, Tensor } from "../../runtime/types.js";
-import { allocate, type Data } from "../io/data.js";
+import { allocate, type Data } from "../../io/data.js";
 import type { Load, Request } from "./entry.js";
-import { convert, files } from "./module.js";
+import { convert, files } from "../../runtime/files-module.js";
 
 type Span = ReturnType<Bindings["planSpans"]>[number];
 

@@ -1,3 +1,4 @@
+import type { Range } from "../../io/data.js";
 import { decode } from "../../codec.js";
 import { dtypeInfo } from "../../dtype-info.js";
 import { FORMS } from "../../generated/formats/common/listing.js";
@@ -5,9 +6,8 @@ import { tagOf, TensorProtoError, unexpected, within } from "../../runtime/error
 import { checkDecodeOptions } from "../../runtime/options.js";
 import type { DType, Slice, Tensor } from "../../runtime/types.js";
 import { resolveSlice } from "../../slices.js";
-import type { Session } from "../io/session.js";
-import { convert } from "./module.js";
-import type { Range } from "./raw.js";
+import type { Session } from "../../io/session.js";
+import { convert } from "../../runtime/files-module.js";
 import { type Description, placeOf, type Row } from "./rows.js";
 import type { Entry, EntrySource, ReadOptions } from "./types.js";
 

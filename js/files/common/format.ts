@@ -1,8 +1,8 @@
 // What a file format is to the rest of the package. formats/index.ts lists them.
 import type { EncodeOptions } from "../../codec.js";
 import type { Tensor } from "../../runtime/types.js";
-import type { Data } from "../io/data.js";
-import type { Tree } from "../io/tree.js";
+import type { Data } from "../../io/data.js";
+import type { Tree } from "../../io/tree.js";
 import type { Findings } from "./findings.js";
 import type { Probe } from "./probe.js";
 import type { Entry, FileFacts } from "./types.js";
@@ -75,6 +75,11 @@ export interface TensorExport {
 export interface Format<Names extends readonly string[] = readonly string[]> {
   /** The values of `file.format` that it gives, and of the `format` option that lead to it. */
   names: Names;
+  /**
+   * All that such a file can hold besides tensors, each kind by its `what` in `summary().unlisted`.
+   * The listing reports those that it comes across, so that nothing is dropped in silence.
+   */
+  besides: readonly string[];
   /** One of SURE. It must not throw. */
   sniff?(probe: Probe): number;
   open?(data: Data, context: Context): Promise<Contents>;

@@ -3,12 +3,11 @@ import { MAX_RANK } from "../../generated/base/limits.js";
 import { countOf } from "../../runtime/arrays.js";
 import { quote, TensorProtoError, unexpected, within } from "../../runtime/errors.js";
 import { readPasted } from "../../messages/pasted.js";
-import type { Data } from "../io/data.js";
-import type { Session } from "../io/session.js";
-import { pathInside, split, type Tree } from "../io/tree.js";
+import type { Data, Range } from "../../io/data.js";
+import type { Session } from "../../io/session.js";
+import { pathInside, split, type Tree } from "../../io/tree.js";
 import { type Load, LoadedEntry } from "./entry.js";
 import { looksLikeText, type Probe, refusePointer } from "./probe.js";
-import type { Range } from "./raw.js";
 import { type Description, placeOf } from "./rows.js";
 import type { Entry } from "./types.js";
 

@@ -1,6 +1,6 @@
 // The little of a file that it is recognised by.
 import { TensorProtoError } from "../../runtime/errors.js";
-import type { Data } from "../io/data.js";
+import type { Data } from "../../io/data.js";
 
 export const HEAD_BYTES = 1 << 16;
 /** This holds a table's footer. */

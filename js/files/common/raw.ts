@@ -3,11 +3,6 @@ import type { ErrorCode } from "../../generated/tables.js";
 import type { CheckedSlice } from "../../runtime/check.js";
 import type { SignatureOutline, WireSpec } from "../../signatures/stored.js";
 
-export interface Range {
-  offset: number;
-  size: number;
-}
-
 /** A slice of an array whose elements have `width` bytes. */
 export interface Selection {
   shape: number[];

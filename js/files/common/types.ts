@@ -118,6 +118,10 @@ export interface FileFacts {
   /** How a protobuf message is written. `binary` for every other format. */
   readonly syntax: "binary" | "text" | "json";
   readonly compression: "gzip" | "zlib" | null;
+  /** What a safetensors, ONNX, Keras or TFLite file states about itself. Empty if there is none. */
+  readonly metadata: Record<string, string>;
+  /** A Keras config or a TensorFlow.js topology, as parsed JSON. */
+  readonly config?: unknown;
   /** Of a SavedModel or a MetaGraphDef. Model metadata has one, without tags. */
   readonly metaGraphs: MetaGraph[];
   /** Of a serving message. */

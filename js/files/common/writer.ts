@@ -3,8 +3,8 @@ import { dtypeInfo } from "../../dtype-info.js";
 import { countOf } from "../../runtime/arrays.js";
 import { TensorProtoError } from "../../runtime/errors.js";
 import type { DType, Tensor } from "../../runtime/types.js";
-import { allocate } from "../io/data.js";
-import type { Sink } from "../io/output.js";
+import { allocate } from "../../io/data.js";
+import type { Sink } from "../../io/output.js";
 import { widthOf } from "./elements.js";
 
 /** A tensor to be written. Its name is its own, and its dtype one that the format has. */

@@ -10,12 +10,12 @@ import { slice as cut } from "../../slices.js";
 import { fetchElements, shapeOfPart, tensorOf } from "../common/elements.js";
 import { type Load, LoadedEntry } from "../common/entry.js";
 import { type Format, SURE } from "../common/format.js";
-import { convert, files, parse } from "../common/module.js";
+import { convert, files, parse } from "../../runtime/files-module.js";
 import { hasMagic, readHead } from "../common/probe.js";
 import { type Description, placeOf } from "../common/rows.js";
 import type { Entry, ReadOptions } from "../common/types.js";
-import type { Data } from "../io/data.js";
-import type { Session } from "../io/session.js";
+import type { Data } from "../../io/data.js";
+import type { Session } from "../../io/session.js";
 
 type Header = ReturnType<Bindings["readNpyHeader"]>;
 
@@ -110,6 +110,7 @@ export async function listNpy(data: Data, name = ""): Promise<Entry[]> {
 
 export const npy: Format<readonly ["npy"]> = {
   names: ["npy"],
+  besides: [],
   sniff: ({ head }) => (hasMagic(head, "\x93NUMPY") ? SURE.byHead : SURE.not),
   async open(data) {
     const entries = await listNpy(data);

@@ -5,12 +5,12 @@ import { checkDecodeOptions } from "../../runtime/options.js";
 import { checkSize } from "../common/elements.js";
 import { type Contents, type Format, SURE } from "../common/format.js";
 import { brokenEntry } from "../common/manifest.js";
-import { files } from "../common/module.js";
+import { files } from "../../runtime/files-module.js";
 import { hasMagic, HEAD_BYTES, type Probe } from "../common/probe.js";
 import type { Entry } from "../common/types.js";
 import { eachTensor, refuseName, type Writer } from "../common/writer.js";
-import type { Data } from "../io/data.js";
-import { crc32, firstZipName, listZip, type WrittenMember, type ZipMember } from "../io/zip.js";
+import type { Data } from "../../io/data.js";
+import { crc32, firstZipName, listZip, type WrittenMember, type ZipMember } from "../../io/zip.js";
 import { listNpy, npyPieces } from "./npy.js";
 
 const EXTENSION = ".npy";
@@ -105,4 +105,4 @@ const writer: Writer = {
   },
 };
 
-export const npz: Format<readonly ["npz"]> = { names: ["npz"], sniff, open, writer };
+export const npz: Format<readonly ["npz"]> = { names: ["npz"], besides: [], sniff, open, writer };

@@ -15,13 +15,12 @@ import {
   SURE,
 } from "../common/format.js";
 import { checkInside, entryOf, pathsBeside, Shards } from "../common/manifest.js";
-import { convert, files, parse } from "../common/module.js";
+import { convert, files, parse } from "../../runtime/files-module.js";
 import type { Probe } from "../common/probe.js";
-import type { Range } from "../common/raw.js";
 import type { Entry } from "../common/types.js";
-import type { Data } from "../io/data.js";
-import { loadSparsely } from "../io/sparse.js";
-import type { Tree } from "../io/tree.js";
+import type { Data, Range } from "../../io/data.js";
+import { loadSparsely } from "../../io/sparse.js";
+import type { Tree } from "../../io/tree.js";
 import { readMessage } from "./protobuf/message.js";
 
 export interface OnnxRow {
@@ -165,6 +164,7 @@ async function companions(tree: Tree, path: string): Promise<Companions | undefi
 
 export const onnxModel: Format<readonly ["onnx"]> = {
   names: ["onnx"],
+  besides: [],
   sniff: sniffModel,
   open: openModel,
   companions,
@@ -172,6 +172,7 @@ export const onnxModel: Format<readonly ["onnx"]> = {
 
 export const onnxTensor: Format<readonly ["onnx-tensor"]> = {
   names: ["onnx-tensor"],
+  besides: [],
   sniff: sniffTensor,
   open: openTensor,
 };

@@ -71,6 +71,7 @@ function refuse(_: unknown, { probe }: Context): Promise<never> {
 
 export const otherKinds: Format<readonly []> = {
   names: [],
+  besides: [],
   sniff: (probe) => (kindOf(probe) === undefined ? SURE.not : SURE.probably),
   open: refuse,
   openCompressed: refuse,

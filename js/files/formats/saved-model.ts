@@ -1,9 +1,9 @@
 // A SavedModel: a folder with a graph, its variables and its assets.
 import { TensorProtoError } from "../../runtime/errors.js";
 import { type Companions, type Format, type Located, SURE } from "../common/format.js";
-import { parse } from "../common/module.js";
+import { parse } from "../../runtime/files-module.js";
 import { looksLikeText, type Probe } from "../common/probe.js";
-import { asFolder, split, type Tree, visibleNames, walk } from "../io/tree.js";
+import { asFolder, split, type Tree, visibleNames, walk } from "../../io/tree.js";
 import { open } from "./protobuf/index.js";
 import { findVariables } from "./protobuf/variables.js";
 
@@ -48,6 +48,7 @@ async function companions(tree: Tree, path: string): Promise<Companions | undefi
 
 export const savedModel: Format<readonly ["saved-model"]> = {
   names: ["saved-model"],
+  besides: ["operations", "assets"],
   sniff,
   open: (data, context) => open(data, { ...context, format: "saved-model" }),
   locate,

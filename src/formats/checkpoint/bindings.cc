@@ -10,7 +10,8 @@
 #include "formats/checkpoint/v2.h"
 #include "formats/common/table.h"
 
-// @import { Range, RawListing } from "js/files/common/raw.ts"
+// @import { RawListing } from "js/files/common/raw.ts"
+// @import { Range } from "js/io/data.ts"
 
 namespace tensorproto {
 namespace {

@@ -5,7 +5,8 @@
 #include "formats/common/proto_builder.h"
 #include "formats/common/spans.h"
 
-// @import { Range, Selection } from "js/files/common/raw.ts"
+// @import { Selection } from "js/files/common/raw.ts"
+// @import { Range } from "js/io/data.ts"
 
 namespace tensorproto {
 namespace {

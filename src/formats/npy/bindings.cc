@@ -5,7 +5,7 @@
 #include "formats/npy/npy.h"
 #include "wire/output.h"
 
-// @import { Range } from "js/files/common/raw.ts"
+// @import { Range } from "js/io/data.ts"
 // @import { DType } from "js/runtime/types.ts"
 
 namespace tensorproto {

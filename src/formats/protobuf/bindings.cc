@@ -6,7 +6,8 @@
 #include "formats/protobuf/messages.h"
 #include "formats/serving/list.h"
 
-// @import { Range, RawListing } from "js/files/common/raw.ts"
+// @import { RawListing } from "js/files/common/raw.ts"
+// @import { Range } from "js/io/data.ts"
 
 namespace tensorproto {
 namespace {

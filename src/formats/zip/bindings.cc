@@ -1,6 +1,6 @@
-// What js/files/io/zip.ts and the .npz writer call.
-// @import { Range } from "js/files/common/raw.ts"
-// @import { WrittenMember, ZipRow } from "js/files/io/zip.ts"
+// What js/io/zip.ts and the .npz writer call.
+// @import { Range } from "js/io/data.ts"
+// @import { WrittenMember, ZipRow } from "js/io/zip.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/listing.h"

@@ -1,5 +1,5 @@
 // The real names of an object-based checkpoint's variables.
-import { parse } from "../../common/module.js";
+import { parse } from "../../../runtime/files-module.js";
 import { originals } from "../../common/names.js";
 import type { Row } from "../../common/rows.js";
 import type { Entry } from "../../common/types.js";

@@ -1,8 +1,8 @@
 // Checkpoints of both versions. Each starts from a table, whose first entry says which it is.
 import { TensorProtoError } from "../../../runtime/errors.js";
 import { type Contents, type Format, SURE } from "../../common/format.js";
-import { parse } from "../../common/module.js";
-import type { Tree } from "../../io/tree.js";
+import { parse } from "../../../runtime/files-module.js";
+import type { Tree } from "../../../io/tree.js";
 import { locate, warnAbout } from "./locate.js";
 import { companions, endsTable, INDEX } from "./paths.js";
 import { Table } from "./table.js";
@@ -27,6 +27,7 @@ export async function openCheckpoint(
 
 export const checkpoint: Format<readonly ["checkpoint-v1", "checkpoint-v2"]> = {
   names: ["checkpoint-v1", "checkpoint-v2"],
+  besides: [],
   sniff({ tail, path }) {
     if (endsTable(tail)) return SURE.byTail;
     return INDEX.test(path) ? SURE.byName : SURE.not;

@@ -1,8 +1,8 @@
 // How the files of a checkpoint are named.
 import type { Companions } from "../../common/format.js";
-import { parse } from "../../common/module.js";
+import { parse } from "../../../runtime/files-module.js";
 import { readTail } from "../../common/probe.js";
-import { split, type Tree } from "../../io/tree.js";
+import { split, type Tree } from "../../../io/tree.js";
 
 export const DATA_SHARD = /^(.*)\.data-\d{5,}-of-\d{5,}$/s;
 export const V1_SHARD = /^(.*)-(\d{5,})-of-(\d{5,})$/s;

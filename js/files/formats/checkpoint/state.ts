@@ -2,7 +2,7 @@
 import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
 import type { Located } from "../../common/format.js";
 import { looksLikeText, readHead } from "../../common/probe.js";
-import { pathInside, split, type Tree } from "../../io/tree.js";
+import { pathInside, split, type Tree } from "../../../io/tree.js";
 import { STATE } from "./paths.js";
 
 const MAX_STATE_BYTES = 1 << 20;

@@ -1,11 +1,11 @@
 // Fetches the blocks of a checkpoint's table that src/formats/common/table.h names.
 import { TensorProtoError } from "../../../runtime/errors.js";
-import { parse, part } from "../../common/module.js";
+import { parse } from "../../../runtime/files-module.js";
 import { readTail } from "../../common/probe.js";
-import type { Range, RawListing } from "../../common/raw.js";
+import type { RawListing } from "../../common/raw.js";
 import { type Row, rowsOf } from "../../common/rows.js";
-import { checkInflatedSize } from "../../io/compression.js";
-import type { Data } from "../../io/data.js";
+import { checkInflatedSize } from "../../../io/compression.js";
+import { type Data, part, type Range } from "../../../io/data.js";
 
 /** The blocks that were used last are kept up to this size. A V1 block can hold a whole tensor. */
 const MAX_KEPT_BYTES = 16 << 20;

@@ -8,13 +8,13 @@ import { checkSize, fetchElements, shapeOfPart, tensorOf } from "../../common/el
 import { type Load, LoadedEntry } from "../../common/entry.js";
 import type { Findings } from "../../common/findings.js";
 import type { Contents } from "../../common/format.js";
-import { convert, parse } from "../../common/module.js";
+import { convert, parse } from "../../../runtime/files-module.js";
 import { refusePointer } from "../../common/probe.js";
 import type { RawListing } from "../../common/raw.js";
 import { placeOf, type Row, rowsOf } from "../../common/rows.js";
 import type { Entry } from "../../common/types.js";
-import type { Data } from "../../io/data.js";
-import { split, type Tree } from "../../io/tree.js";
+import type { Data } from "../../../io/data.js";
+import { split, type Tree } from "../../../io/tree.js";
 import { Copies, OBJECT_GRAPH, readAliases } from "./aliases.js";
 import { joined } from "./joined.js";
 import { INDEX, shardSuffix } from "./paths.js";

@@ -2,9 +2,9 @@
 import { dtypeInfo } from "../../../dtype-info.js";
 import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
 import { unexpected } from "../../../runtime/errors.js";
-import { files } from "../../common/module.js";
+import { files } from "../../../runtime/files-module.js";
 import { eachTensor, refuseName, type Writer } from "../../common/writer.js";
-import { requireNode } from "../../io/node.js";
+import { requireNode } from "../../../io/node.js";
 
 export interface BundleEntry {
   name: string;

@@ -2,10 +2,9 @@
 import { type Dataset, File, type Group, type Item } from "jsfive";
 import { quote, TensorProtoError } from "../../../runtime/errors.js";
 import type { DType } from "../../../runtime/types.js";
-import type { Range } from "../../common/raw.js";
-import type { Data } from "../../io/data.js";
-import { loadSparsely } from "../../io/sparse.js";
-import { inNaturalOrder } from "../../io/tree.js";
+import type { Data, Range } from "../../../io/data.js";
+import { loadSparsely } from "../../../io/sparse.js";
+import { inNaturalOrder } from "../../../io/tree.js";
 import { findExtents, isAttribute, readLayout, readType } from "./messages.js";
 
 export interface Hdf5Dataset {

@@ -14,8 +14,8 @@ import {
 import { hasMagic, notOurs, type Probe } from "../../common/probe.js";
 import type { Description } from "../../common/rows.js";
 import type { Entry } from "../../common/types.js";
-import type { Data } from "../../io/data.js";
-import { firstZipName, listZip } from "../../io/zip.js";
+import type { Data } from "../../../io/data.js";
+import { firstZipName, listZip } from "../../../io/zip.js";
 import type { Hdf5Dataset } from "./hdf5.js";
 import { aliasesOf } from "./names.js";
 
@@ -113,12 +113,14 @@ function sniffArchive({ head, path }: Probe): number {
 
 export const keras: Format<readonly ["keras"]> = {
   names: ["keras"],
+  besides: [],
   sniff: sniffArchive,
   open: openArchive,
 };
 
 export const hdf5: Format<readonly ["hdf5"]> = {
   names: ["hdf5"],
+  besides: [],
   sniff: ({ head }) => (hasMagic(head, "\x89HDF\r\n\x1a\n") ? SURE.byHead : SURE.not),
   async open(data) {
     const entries = await listWeights(data);

@@ -1,7 +1,7 @@
 // The messages in an HDF5 object's header that say what its values are, and where.
+import type { Range } from "../../../io/data.js";
 import type { DType } from "../../../runtime/types.js";
 import { hasMagic } from "../../common/probe.js";
-import type { Range } from "../../common/raw.js";
 import type { Hdf5Dataset } from "./hdf5.js";
 
 /** By their numbers. */

@@ -1,7 +1,7 @@
 // The names that weights had in Keras. Keras 3 stores them by position, under the class of their
 // layer, so the names come from the layers' own and from what each class is known to hold.
 import { isRecord } from "../../common/manifest.js";
-import { split } from "../../io/tree.js";
+import { split } from "../../../io/tree.js";
 import type { Hdf5Contents, Hdf5Dataset } from "./hdf5.js";
 
 type Settings = Record<string, unknown>;

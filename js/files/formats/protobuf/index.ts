@@ -4,9 +4,9 @@ import type { MessageKind } from "../../../generated/formats/protobuf/messages.j
 import { checkJsonLimits } from "../../../messages/limits.js";
 import { escapeControls } from "../../../runtime/errors.js";
 import { type Context, type Format, SURE, type TensorExport } from "../../common/format.js";
-import { parse } from "../../common/module.js";
+import { parse } from "../../../runtime/files-module.js";
 import { looksLikeText, type Probe } from "../../common/probe.js";
-import type { Data } from "../../io/data.js";
+import type { Data } from "../../../io/data.js";
 import { type Message, openFrames, openMessage, readMessage } from "./message.js";
 import { withVariables } from "./variables.js";
 
@@ -70,6 +70,7 @@ const EXPORTS: TensorExport[] = [
 /** Only all its bytes tell one message from another, so this row sniffs for those below too. */
 export const tensor: Format<readonly ["tensor"]> = {
   names: ["tensor"],
+  besides: [],
   sniff,
   open,
   exports: EXPORTS,
@@ -77,16 +78,19 @@ export const tensor: Format<readonly ["tensor"]> = {
 
 export const tensorParts: Format<readonly ["tensor-info", "tensor-slice"]> = {
   names: ["tensor-info", "tensor-slice"],
+  besides: [],
   open,
 };
 
 export const examples: Format<readonly ["example", "sequence-example"]> = {
   names: ["example", "sequence-example"],
+  besides: ["features without a list"],
   open,
 };
 
 export const graphs: Format<readonly ["graph", "meta-graph"]> = {
   names: ["graph", "meta-graph"],
+  besides: ["operations"],
   open,
   // It lies beside a checkpoint, but has tensors of its own.
   companions: (_, path) => Promise.resolve(path.endsWith(".meta") ? { parts: [] } : undefined),
@@ -94,4 +98,8 @@ export const graphs: Format<readonly ["graph", "meta-graph"]> = {
 
 export const servingMessages: Format<
   readonly ["predict-request", "predict-response", "model-metadata"]
-> = { names: ["predict-request", "predict-response", "model-metadata"], open };
+> = {
+  names: ["predict-request", "predict-response", "model-metadata"],
+  besides: ["request settings"],
+  open,
+};

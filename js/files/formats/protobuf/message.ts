@@ -8,14 +8,14 @@ import { decodeTensorInfo } from "../../../tensor-info.js";
 import { MessageEntry, type Store } from "../../common/entry.js";
 import type { Findings } from "../../common/findings.js";
 import type { Contents } from "../../common/format.js";
-import { parse, part } from "../../common/module.js";
+import { parse } from "../../../runtime/files-module.js";
 import { unknownFormat } from "../../common/probe.js";
 import type { RawListing } from "../../common/raw.js";
 import { rowsOf } from "../../common/rows.js";
 import type { Entry, MetaGraph } from "../../common/types.js";
-import { compressionOf, inflateWhole } from "../../io/compression.js";
-import { Data } from "../../io/data.js";
-import type { Session } from "../../io/session.js";
+import { compressionOf, inflateWhole } from "../../../io/compression.js";
+import { Data, part } from "../../../io/data.js";
+import type { Session } from "../../../io/session.js";
 
 type Frame = ReturnType<Bindings["readFrame"]>;
 

@@ -23,7 +23,7 @@ import { readPasted } from "../../../messages/pasted.js";
 import { isWrapper, parseText } from "../../../messages/text.js";
 import { quote, TensorProtoError } from "../../../runtime/errors.js";
 import { notOurs, readHead, unknownFormat } from "../../common/probe.js";
-import type { Data } from "../../io/data.js";
+import type { Data } from "../../../io/data.js";
 import { type Message, openMessage } from "./message.js";
 
 /** The longest string that V8 can make, rounded down. */

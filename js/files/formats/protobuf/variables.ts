@@ -1,8 +1,8 @@
 // The files that lie beside a SavedModel's graph.
 import { quote, within } from "../../../runtime/errors.js";
-import { parse } from "../../common/module.js";
+import { parse } from "../../../runtime/files-module.js";
 import type { Unlisted } from "../../common/types.js";
-import { split, type Tree, walk } from "../../io/tree.js";
+import { split, type Tree, walk } from "../../../io/tree.js";
 import { openCheckpoint } from "../checkpoint/index.js";
 import { locatePrefix } from "../checkpoint/locate.js";
 import { openTable } from "../checkpoint/v1.js";

@@ -14,9 +14,8 @@ import {
   malformed,
   readJson,
 } from "../../common/manifest.js";
-import type { Range } from "../../common/raw.js";
 import type { Entry } from "../../common/types.js";
-import type { Data } from "../../io/data.js";
+import type { Data, Range } from "../../../io/data.js";
 
 export const LENGTH_BYTES = 8;
 export const METADATA_KEY = "__metadata__";

@@ -19,8 +19,8 @@ import {
 } from "../../common/manifest.js";
 import { hasMagic, type Probe } from "../../common/probe.js";
 import type { Entry } from "../../common/types.js";
-import type { Data } from "../../io/data.js";
-import { asFolder, type Tree } from "../../io/tree.js";
+import type { Data } from "../../../io/data.js";
+import { asFolder, type Tree } from "../../../io/tree.js";
 import { LENGTH_BYTES, listSafetensors } from "./header.js";
 import { writer } from "./writer.js";
 
@@ -106,6 +106,7 @@ async function locate(tree: Tree, path: string): Promise<Located | undefined> {
 
 export const safetensors: Format<readonly ["safetensors"]> = {
   names: ["safetensors"],
+  besides: [],
   sniff,
   open,
   companions,

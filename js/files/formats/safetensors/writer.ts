@@ -2,10 +2,10 @@ import { checkBytes } from "../../../runtime/check.js";
 import { plainArray, widthOf } from "../../common/elements.js";
 import { checkJsonSize } from "../../common/manifest.js";
 import { eachTensor, type Item, refuseName, sizeOf, type Writer } from "../../common/writer.js";
-import type { Data } from "../../io/data.js";
-import { Session } from "../../io/session.js";
-import { spool } from "../../io/spool.js";
-import { ChunkStream } from "../../io/stream.js";
+import type { Data } from "../../../io/data.js";
+import { Session } from "../../../io/session.js";
+import { spool } from "../../../io/spool.js";
+import { ChunkStream } from "../../../io/stream.js";
 import { DTYPES, LENGTH_BYTES, METADATA_KEY } from "./header.js";
 
 const TYPE_NAMES = /* @__PURE__ */ new Map([...DTYPES].map(([name, dtype]) => [dtype, name]));

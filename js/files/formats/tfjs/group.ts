@@ -9,11 +9,11 @@ import type { Tensor } from "../../../runtime/types.js";
 import { checkSize, plainArray, shapeOfPart, widthOf } from "../../common/elements.js";
 import type { Request } from "../../common/entry.js";
 import { entryOf, type Shards } from "../../common/manifest.js";
-import { convert, files, parse } from "../../common/module.js";
+import { convert, files, parse } from "../../../runtime/files-module.js";
 import type { Entry } from "../../common/types.js";
-import { Data } from "../../io/data.js";
-import { joinData } from "../../io/joined.js";
-import type { Session } from "../../io/session.js";
+import { Data } from "../../../io/data.js";
+import { joinData } from "../../../io/joined.js";
+import type { Session } from "../../../io/session.js";
 import type { Group, Weight } from "./manifest.js";
 
 const PIECE_BYTES = 1 << 16;

@@ -9,8 +9,8 @@ import {
 } from "../../common/format.js";
 import { hasJsonKey, pathsBeside, Shards } from "../../common/manifest.js";
 import { type Probe, probeOf } from "../../common/probe.js";
-import type { Data } from "../../io/data.js";
-import { asFolder, type Tree } from "../../io/tree.js";
+import type { Data } from "../../../io/data.js";
+import { asFolder, type Tree } from "../../../io/tree.js";
 import { listGroup } from "./group.js";
 import { readManifest } from "./manifest.js";
 import { writer } from "./writer.js";
@@ -54,6 +54,7 @@ async function locate(tree: Tree, path: string): Promise<Located | undefined> {
 
 export const tfjs: Format<readonly ["tfjs"]> = {
   names: ["tfjs"],
+  besides: [],
   sniff: (probe) => (isModel(probe) ? SURE.probably : SURE.not),
   open,
   companions,

@@ -2,7 +2,7 @@
 import { quote, within } from "../../../runtime/errors.js";
 import type { DType } from "../../../runtime/types.js";
 import { checkStoredShape, isRecord, malformed, readJson } from "../../common/manifest.js";
-import type { Data } from "../../io/data.js";
+import type { Data } from "../../../io/data.js";
 
 export const DTYPES: readonly DType[] = ["float32", "int32", "bool", "complex64", "string"];
 

@@ -2,10 +2,10 @@
 import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
 import type { Tensor } from "../../../runtime/types.js";
 import { isRecord } from "../../common/manifest.js";
-import { files } from "../../common/module.js";
+import { files } from "../../../runtime/files-module.js";
 import { eachTensor, type Writer } from "../../common/writer.js";
-import { requireNode } from "../../io/node.js";
-import { split } from "../../io/tree.js";
+import { requireNode } from "../../../io/node.js";
+import { split } from "../../../io/tree.js";
 import { DTYPES } from "./manifest.js";
 
 function bytesOf(tensor: Tensor): Uint8Array {

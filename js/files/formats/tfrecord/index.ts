@@ -4,12 +4,12 @@ import { TensorProtoError } from "../../../runtime/errors.js";
 import { MessageEntry } from "../../common/entry.js";
 import type { Findings } from "../../common/findings.js";
 import { type Contents, type Format, SURE } from "../../common/format.js";
-import { parse } from "../../common/module.js";
+import { parse } from "../../../runtime/files-module.js";
 import type { Probe } from "../../common/probe.js";
 import { type Row, rowsOf } from "../../common/rows.js";
 import type { Entry } from "../../common/types.js";
-import { split } from "../../io/tree.js";
-import { Feed, type RecordFile } from "../../records/feed.js";
+import { split } from "../../../io/tree.js";
+import { Feed, type RecordFile } from "../../../records/feed.js";
 import { BatchStore, Rereader } from "./store.js";
 
 /** What the records of each format are. */
@@ -25,6 +25,18 @@ const RECORD_KINDS = {
 } satisfies Record<string, MessageKind>;
 
 type RecordFormat = keyof typeof RECORD_KINDS;
+
+const BESIDES = [
+  "records without a tensor",
+  "features without a list",
+  "empty examples",
+  "request settings",
+  "operations",
+  "hyperparameters that are no scalars",
+  "records of an experiment",
+  "summaries without a value",
+  "log messages",
+];
 
 const BATCHES_SAMPLED = 3;
 const RECORD_NAME = /\.(tfrecords?|tfevents)\b/;
@@ -95,6 +107,7 @@ function recordFormat<const Names extends readonly RecordFormat[]>(
   const isStream = names.includes("tensor-stream");
   return {
     names,
+    besides: BESIDES,
     sniff,
     open: (data, { format }) => openRecords({ data, isCompressed: false, isStream }, format),
     openCompressed: (data, { format }) =>

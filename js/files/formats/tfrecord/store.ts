@@ -1,13 +1,11 @@
 // Where the entries of a file of records get their bytes, during the listing and after it.
 import type { Store } from "../../common/entry.js";
-import { part } from "../../common/module.js";
-import type { Range } from "../../common/raw.js";
-import { openStream } from "../../io/compression.js";
-import { allocate, cutShort, type Data } from "../../io/data.js";
-import type { Session } from "../../io/session.js";
-import type { Stream } from "../../io/stream.js";
-import { Turns } from "../../io/turns.js";
-import type { Feed, RecordFile } from "../../records/feed.js";
+import { openStream } from "../../../io/compression.js";
+import { allocate, cutShort, type Data, part, type Range } from "../../../io/data.js";
+import type { Session } from "../../../io/session.js";
+import type { Stream } from "../../../io/stream.js";
+import { Turns } from "../../../io/turns.js";
+import type { Feed, RecordFile } from "../../../records/feed.js";
 
 const PAGE_BYTES = 1 << 20;
 /** Once reading has gone backwards, this many inflated pages are kept. */

@@ -1,0 +1,79 @@
+import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import { checkObject } from "../runtime/check.js";
+import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../runtime/warnings.js";
+
+/** What every function that reads a source takes. */
+export interface SourceOptions extends WarningOptions {
+  /** Aborts the reading, with the signal's reason. */
+  signal?: AbortSignal;
+  /** Makes the requests for a URL. It is how a caller adds headers or credentials. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
+
+export const SOURCE_OPTIONS: OptionNames<SourceOptions> = {
+  signal: true,
+  fetch: true,
+  onWarning: true,
+};
+
+export interface SessionOptions extends SourceOptions {
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** What all the parts of one open source share. */
+export class Session {
+  readonly signal: AbortSignal | undefined;
+  readonly fetch: SourceOptions["fetch"];
+  /** While one of several files is read: the bytes of those before it, and of all. */
+  progressScope: { before: number; total: number } | undefined;
+  readonly #onProgress: SessionOptions["onProgress"];
+  readonly #releases = new Set<() => unknown>();
+  #isClosed = false;
+
+  /** Checks the user's options that it uses. A caller that takes others too passes its `warn`. */
+  constructor(
+    options: SessionOptions = {},
+    readonly warn: Warn = warnerOf(options, SOURCE_OPTIONS),
+  ) {
+    const { signal, onProgress, fetch } = checkObject(options, "options") as SessionOptions;
+    if (signal !== undefined && !("throwIfAborted" in Object(signal))) {
+      unexpected("signal as an AbortSignal", signal);
+    }
+    if (onProgress !== undefined && typeof onProgress !== "function") {
+      unexpected("onProgress as a function", onProgress);
+    }
+    if (fetch !== undefined && typeof fetch !== "function")
+      unexpected("fetch as a function", fetch);
+    this.signal = signal;
+    this.fetch = fetch;
+    this.#onProgress = onProgress;
+  }
+
+  check(): void {
+    this.signal?.throwIfAborted();
+    if (this.#isClosed) {
+      throw new TensorProtoError("INVALID_ARGUMENT", "expected an open file, found a closed one");
+    }
+  }
+
+  progress(done: number, total: number): void {
+    const scope = this.progressScope ?? { before: 0, total };
+    this.#onProgress?.(scope.before + done, scope.total);
+  }
+
+  get wantsProgress(): boolean {
+    return this.#onProgress !== undefined;
+  }
+
+  /** Has `release` called when the session is closed. */
+  onClose(release: () => unknown): void {
+    this.#releases.add(release);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    const releases = [...this.#releases];
+    this.#releases.clear();
+    for (const release of releases) await release();
+  }
+}

@@ -1,0 +1,182 @@
+// Keeps records from the time that they are read until they are wanted, in one buffer, so that
+// gathering or shuffling them makes no object for each.
+import { TensorProtoError } from "../runtime/errors.js";
+import { allocate } from "../io/data.js";
+import { FRAMING_BYTES } from "./frame.js";
+import { placeOf, type Rows } from "./rows.js";
+import type { Piece } from "./scan.js";
+
+/** The records of a piece from `first` on, `step` apart. */
+export interface Selection {
+  first: number;
+  step: number;
+}
+
+const MAX_BYTES = 2 ** 32 - 2 ** 16;
+const MIN_ROOM = 1.25;
+const NEW_ROOM = 2;
+const TAKEN = 2 ** 32 - 1;
+
+function grown<Array extends Uint32Array | Float64Array>(array: Array, length: number): Array {
+  const larger = new (array.constructor as new (length: number) => Array)(length);
+  larger.set(array);
+  return larger;
+}
+
+export class Pool {
+  #own: Uint8Array = new Uint8Array(0);
+  /** Where the records are: in the pool's own buffer or, until `keep`, in the last piece. */
+  #bytes = this.#own;
+  #used = 0;
+  #liveBytes = 0;
+  readonly #names: string[] = [];
+  // These have an entry for each record, in the order of arrival.
+  #offsets = new Uint32Array(0);
+  #sizes = new Uint32Array(0);
+  #files = new Uint32Array(0);
+  #numbers = new Float64Array(0);
+  #count = 0;
+  /** From `#head` on, the entries that are still to be taken. */
+  #queue = new Uint32Array(0);
+  #head = 0;
+
+  get length(): number {
+    return this.#count - this.#head;
+  }
+
+  get bytesPerRecord(): number {
+    return this.#liveBytes / Math.max(1, this.length);
+  }
+
+  /** The piece must stay valid until `keep`. */
+  add(piece: Piece, name: string, { first, step }: Selection): void {
+    const { bytes, ranges, firstRecord } = piece;
+    const rows = ranges.length / 2;
+    if (first >= rows) return;
+    if (this.length === 0) {
+      [this.#bytes, this.#used, this.#count, this.#head] = [bytes, 0, 0, 0];
+    } else {
+      if (this.#used + bytes.length > this.#own.length) this.#makeRoom(bytes.length);
+      this.#own.set(bytes, this.#used);
+    }
+    this.#makeEntries(rows);
+    if (this.#names.at(-1) !== name) this.#names.push(name);
+    const [base, file] = [this.#used, this.#names.length - 1];
+    this.#used += bytes.length;
+    const [offsets, sizes, numbers, queue] = [
+      this.#offsets,
+      this.#sizes,
+      this.#numbers,
+      this.#queue,
+    ];
+    let entry = this.#count;
+    let added = 0;
+    for (let row = first; row < rows; row += step, entry++) {
+      const size = ranges[2 * row + 1] as number;
+      offsets[entry] = base + (ranges[2 * row] as number);
+      sizes[entry] = size;
+      numbers[entry] = firstRecord + row;
+      queue[entry] = entry;
+      added += size + FRAMING_BYTES;
+    }
+    this.#files.fill(file, this.#count, entry);
+    this.#count = entry;
+    this.#liveBytes += added;
+  }
+
+  /**
+   * Removes `count` records, which are valid until `keep`. `pick` chooses each among the
+   * number that are waiting; without it they come in order.
+   */
+  take(count: number, pick?: (waiting: number) => number): Rows {
+    const [queue, start] = [this.#queue, this.#head];
+    const ranges = new Uint32Array(2 * count);
+    let removed = 0;
+    for (let row = 0; row < count; row++) {
+      const head = start + row;
+      const chosen = pick ? head + pick(this.#count - head) : head;
+      const entry = queue[chosen] as number;
+      queue[chosen] = queue[head] as number;
+      queue[head] = entry;
+      ranges[2 * row] = this.#offsets[entry] as number;
+      removed += FRAMING_BYTES + (ranges[2 * row + 1] = this.#sizes[entry] as number);
+    }
+    this.#head += count;
+    this.#liveBytes -= removed;
+    return {
+      bytes: this.#bytes,
+      ranges,
+      placeOf: (row) => {
+        const entry = queue[start + row] as number;
+        const name = this.#names[this.#files[entry] as number] as string;
+        return placeOf(name, this.#numbers[entry] as number);
+      },
+    };
+  }
+
+  /** Copies what is left of the last piece. */
+  keep(): void {
+    if (this.#bytes !== this.#own) this.#makeRoom(0);
+  }
+
+  #makeRoom(size: number): void {
+    const needed = this.#liveBytes + size;
+    if (needed > MAX_BYTES) {
+      throw new TensorProtoError(
+        "LIMIT_EXCEEDED",
+        "the records of a batch and the shuffle buffer are over the limit of 4 GiB; make those smaller",
+      );
+    }
+    // With room to spare after each compaction, a record is moved only a few times.
+    if (Math.min(MAX_BYTES, needed * MIN_ROOM) > this.#own.length) {
+      this.#own = allocate(Math.min(MAX_BYTES, Math.ceil(needed * NEW_ROOM)));
+    }
+    this.#compactInto(this.#own);
+  }
+
+  #makeEntries(rows: number): void {
+    if (this.#count + rows <= this.#queue.length) return;
+    const length = 2 * (this.#count + rows);
+    this.#offsets = grown(this.#offsets, length);
+    this.#sizes = grown(this.#sizes, length);
+    this.#files = grown(this.#files, length);
+    this.#numbers = grown(this.#numbers, length);
+    this.#queue = grown(this.#queue, length);
+  }
+
+  /** Moves the waiting records to the front of `target`, and forgets the others. */
+  #compactInto(target: Uint8Array): void {
+    const [source, offsets, sizes, queue] = [this.#bytes, this.#offsets, this.#sizes, this.#queue];
+    for (let at = 0; at < this.#head; at++) offsets[queue[at] as number] = TAKEN;
+    const renumbered = new Uint32Array(this.#count);
+    // Neighbours move together, with the framing between them.
+    let runStart = 0;
+    let runEnd = 0;
+    let used = 0;
+    let kept = 0;
+    const moveRun = (): void => {
+      if (target === source) target.copyWithin(used, runStart, runEnd);
+      else target.set(source.subarray(runStart, runEnd), used);
+      used += runEnd - runStart;
+    };
+    for (let entry = 0; entry < this.#count; entry++) {
+      const offset = offsets[entry] as number;
+      if (offset === TAKEN) continue;
+      if (offset > runEnd + FRAMING_BYTES) {
+        moveRun();
+        runStart = offset;
+      }
+      runEnd = offset + (sizes[entry] as number);
+      offsets[kept] = used + offset - runStart;
+      sizes[kept] = sizes[entry] as number;
+      this.#files[kept] = this.#files[entry] as number;
+      this.#numbers[kept] = this.#numbers[entry] as number;
+      renumbered[entry] = kept++;
+    }
+    moveRun();
+    for (let at = 0; at < kept; at++) {
+      queue[at] = renumbered[queue[this.#head + at] as number] as number;
+    }
+    [this.#bytes, this.#used, this.#count, this.#head] = [target, used, kept, 0];
+  }
+}
