@@ -7,7 +7,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { cacheRoot } from "./cache.js";
 import { withImports } from "./imports.js";
-import { PROTOBUF_VERSION, protobufSource } from "./protobuf-source.js";
+import { fetchLibraries, PROTOBUF_VERSION } from "./libraries.js";
 import { fail, output, projectFiles, root, setUp } from "./run.js";
 import { pinnedToolchain, TOOLCHAIN_KEY } from "./toolchain.js";
 
@@ -49,7 +49,8 @@ export async function clangTidy(files) {
   const bin = join(pinnedToolchain(), "bin");
   for (const folder of [PASSED, join(root, GENERATED)]) mkdirSync(folder, { recursive: true });
   setUp(join(bin, "protoc"), [`--cpp_out=lite:${GENERATED}`, "--proto_path=proto", ...protos]);
-  const flags = [...FLAGS, "-isystem", join(protobufSource(), "src")];
+  const headers = fetchLibraries().map(({ folder, include }) => join(folder, include));
+  const flags = [...FLAGS, ...["cmake/config", ...headers].flatMap((path) => ["-isystem", path])];
   const wasm = output(join(bin, "em++"), ["-msimd128", "--cflags"]).trim().split(" ");
   /** @type {string[]} */
   const failed = [];

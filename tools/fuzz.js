@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { parseArgs } from "node:util";
+import { libraryEnvironment } from "./libraries.js";
 import { prepare } from "./prepare.js";
-import { protobufSource } from "./protobuf-source.js";
 import { root, setUp } from "./run.js";
 import { runSuites } from "./suites.js";
 import { compilerCache, pinnedToolchain } from "./toolchain.js";
@@ -19,11 +19,12 @@ const PATH = join(toolchain, "bin") + delimiter + process.env.PATH;
 const cache = compilerCache();
 const env = {
   ...cache,
+  CMAKE_C_COMPILER_LAUNCHER: cache.EM_COMPILER_WRAPPER,
   CMAKE_CXX_COMPILER_LAUNCHER: cache.EM_COMPILER_WRAPPER,
   PATH,
   CC: "clang",
   CXX: "clang++",
-  PROTOBUF_SOURCE_DIR: protobufSource(),
+  ...libraryEnvironment(),
 };
 
 prepare();

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { cached, cacheRoot, condaEnvironment, findConda } from "./cache.js";
 import { npm } from "./dependencies.js";
-import { PROTOBUF_VERSION, protobufSource } from "./protobuf-source.js";
+import { libraryEnvironment, PROTOBUF_VERSION } from "./libraries.js";
 import { output, root, which } from "./run.js";
 
 const EMSCRIPTEN_VERSION = "4.0.9";
@@ -92,6 +92,6 @@ export function compilerEnvironment() {
     ...compilerCache(),
     PATH: compilerPath(),
     EM_BINARYEN_ROOT: binaryen(),
-    PROTOBUF_SOURCE_DIR: protobufSource(),
+    ...libraryEnvironment(),
   };
 }

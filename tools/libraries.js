@@ -1,0 +1,116 @@
+// Fetches the sources of the C and C++ libraries that are compiled into the modules.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { cached } from "./cache.js";
+import { fail, setUp, which } from "./run.js";
+
+// The last line of protobuf without Abseil, which keeps the modules small.
+export const PROTOBUF_VERSION = "3.21.12";
+
+/**
+ * @typedef {object} Library
+ * @property {string} title Its heading in the notices.
+ * @property {string} version
+ * @property {string} sha256 Of the archive.
+ * @property {string} url
+ * @property {{ source: string, archive: string }} debian The source package with the same archive.
+ * @property {string} include The folder of its headers.
+ * @property {string[]} licences The files that state its terms.
+ */
+
+/**
+ * CMake finds each one's folder in the variable NAME_SOURCE_DIR.
+ * @type {Record<string, Library>}
+ */
+const LIBRARIES = {
+  protobuf: {
+    title: "Protocol Buffers",
+    version: PROTOBUF_VERSION,
+    sha256: "930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53",
+    url: `https://github.com/protocolbuffers/protobuf/archive/refs/tags/v${PROTOBUF_VERSION}.tar.gz`,
+    debian: { source: "protobuf", archive: `protobuf_${PROTOBUF_VERSION}.orig.tar.gz` },
+    include: "src",
+    licences: ["LICENSE"],
+  },
+};
+
+/**
+ * A private source list leaves the system's untouched.
+ * @param {string} source
+ * @param {string} folder
+ */
+function downloadFromApt(source, folder) {
+  const parts = join(folder, "sources");
+  for (const path of [parts, join(folder, "lists/partial"), join(folder, "cache")]) {
+    mkdirSync(path, { recursive: true });
+  }
+  const systemParts = "/etc/apt/sources.list.d";
+  const lists = readdirSync(systemParts).map((name) => join(systemParts, name));
+  for (const [index, path] of ["/etc/apt/sources.list", ...lists].filter(existsSync).entries()) {
+    const text = readFileSync(path, "utf8").replace(/^(Types: )?deb(?= |$)/gm, "$1deb-src");
+    writeFileSync(join(parts, `${index}${path.slice(path.lastIndexOf("."))}`), text);
+  }
+  const settings = [
+    "Dir::Etc::SourceList=/dev/null",
+    `Dir::Etc::SourceParts=${parts}`,
+    `Dir::State::Lists=${folder}/lists`,
+    `Dir::Cache=${folder}/cache`,
+  ].flatMap((setting) => ["-o", setting]);
+  // The update fails for third-party sources without source packages; only the download counts.
+  for (const action of [["update"], ["source", "--download-only", source]]) {
+    spawnSync("apt-get", [...settings, ...action], { cwd: folder });
+  }
+}
+
+/**
+ * @param {Library} library
+ * @param {string} folder
+ * @param {string} setting The variable through which a user can give the archive instead.
+ */
+function download({ url, debian }, folder, setting) {
+  const archive = join(folder, debian.archive);
+  if (which("apt-get")) downloadFromApt(debian.source, folder);
+  if (!existsSync(archive)) {
+    spawnSync("curl", ["-fsSL", "--connect-timeout", "10", "-o", archive, url]);
+  }
+  if (!existsSync(archive)) {
+    fail(`Could not download ${url}. Save it and set ${setting} to its path.`);
+  }
+  return archive;
+}
+
+/** @param {string} name @param {Library} library */
+function unpacked(name, library) {
+  return cached(`${name}-${library.version}`, (folder) => {
+    const scratch = mkdtempSync(join(tmpdir(), `${name}-`));
+    const setting = `TENSORPROTO_${name.toUpperCase()}_ARCHIVE`;
+    const archive = process.env[setting] ?? download(library, scratch, setting);
+    const digest = createHash("sha256").update(readFileSync(archive)).digest("hex");
+    if (digest !== library.sha256) {
+      fail(`${archive} has SHA-256 ${digest}; expected ${library.sha256}.`);
+    }
+    mkdirSync(folder);
+    setUp("tar", ["-xf", archive, "-C", folder, "--strip-components=1"]);
+    rmSync(scratch, { recursive: true });
+  });
+}
+
+/** Every library, with the folder that holds its source. Those that are missing are fetched. */
+export function fetchLibraries() {
+  return Object.entries(LIBRARIES).map(([name, library]) => ({
+    ...library,
+    name,
+    folder: unpacked(name, library),
+  }));
+}
+
+/** The variables that tell CMake where the sources are. */
+export function libraryEnvironment() {
+  return Object.fromEntries(
+    fetchLibraries().map(({ name, folder }) => [`${name.toUpperCase()}_SOURCE_DIR`, folder]),
+  );
+}
