@@ -25,6 +25,7 @@ Options:
   --slice SPEC       only this part (show, convert, diff), as in NumPy: [:10, -1]
                      or as in TensorFlow: 0,10:- is the first ten rows
   --weights          only a model's weights, each once
+  --no-optimizer     leave out an optimizer's state
   --max-bytes SIZE   the most memory for one tensor, such as 8GB. Default 2GiB
   -h, --help         print this help
   -v, --version      print the version

@@ -62,17 +62,21 @@ function reportProgress(done: number, total: number): void {
   else if (!process.stdin.isTTY) showProgress(done, null);
 }
 
+const keyOf = ({ file, source, name }: Entry): string => JSON.stringify([file, source, name]);
+
 interface Settings {
   filter: EntryFilter;
   slice: string | undefined;
   maxBytes: number | undefined;
   onlyWeights: boolean;
+  hasOptimizer: boolean;
 }
 
 export class Input {
   /** Whether any tensor has been reported as unreadable. */
   hasFaults = false;
   readonly #told = new Set<string>();
+  #optimizerState: Promise<Set<string>> | undefined;
 
   private constructor(
     readonly title: string,
@@ -94,6 +98,7 @@ export class Input {
       slice: sliceOption(options),
       maxBytes: sizeOption(options, "max-bytes"),
       onlyWeights: options.weights ?? false,
+      hasOptimizer: !options["no-optimizer"],
     };
     let file: TensorFile | undefined;
     try {
@@ -136,9 +141,28 @@ export class Input {
     throw new Failure(`${this.title}: expected a model's weights, found none`);
   }
 
+  /** The entries that `--no-optimizer` leaves out, by `keyOf`, as each listing may make them anew. */
+  async #findOptimizerState(): Promise<Set<string>> {
+    const all: Entry[] = [];
+    try {
+      for await (const entry of this.file) {
+        if (entry.record === undefined) all.push(entry);
+        else if (this.file.format !== "folder") break;
+      }
+    } catch (error) {
+      // The listing that follows comes to the same fault, and reports it.
+      if (!(error instanceof TensorProtoError)) throw error;
+    }
+    const state = weightsOf(all).filter(({ isOptimizer }) => isOptimizer);
+    return new Set(state.flatMap(({ entry, copies = [] }) => [entry, ...copies]).map(keyOf));
+  }
+
   /** The entries that the options choose, of one name or of any. */
   async *entries(name?: string): AsyncGenerator<Entry> {
-    const { filter, onlyWeights } = this.settings;
+    const { filter, onlyWeights, hasOptimizer } = this.settings;
+    const leftOut = hasOptimizer
+      ? undefined
+      : await (this.#optimizerState ??= this.#findOptimizerState());
     const wanted = Object.entries(name === undefined ? filter : { ...filter, name });
     // The records after the chosen one may be many.
     const lastRecord = this.file.format === "folder" ? Infinity : (filter.record ?? Infinity);
@@ -146,6 +170,7 @@ export class Input {
     try {
       for await (const entry of onlyWeights ? await this.#weights() : this.file) {
         if ((entry.record ?? 0) > lastRecord) break;
+        if (leftOut?.has(keyOf(entry))) continue;
         if (wanted.some(([key, value]) => (entry[key as keyof EntryFilter] ?? "") !== value))
           continue;
         isFound = true;

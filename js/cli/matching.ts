@@ -1,8 +1,14 @@
 // Decides what `diff` sets against what, and accounts for all that is not a pair of tensors.
 import { isDeepStrictEqual } from "node:util";
-import { type Entry, type FileSummary, type TensorFile, weightsOf } from "../files/index.js";
+import {
+  type Entry,
+  type FileSummary,
+  pairWeights,
+  type TensorFile,
+  weightsOf,
+} from "../files/index.js";
 import type { Input } from "./input.js";
-import { inTraceOrder, isUnordered, type Pair, pairs, pairWeights } from "./pairs.js";
+import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
 import { plural } from "./words.js";
 
 export interface Rest {
@@ -121,10 +127,10 @@ export class Matching {
     second: Entry[],
   ): Promise<Iterable<Pair> | AsyncIterable<Pair>> {
     // NAME may be the alias of two different keys.
-    const [onlyA, onlyB] = [first, second].map((entries) =>
+    const [loneA, loneB] = [first, second].map((entries) =>
       entries.length === 1 ? entries[0] : undefined,
     );
-    if (this.name !== undefined && onlyA && onlyB) return [[onlyA, onlyB]];
+    if (this.name !== undefined && loneA && loneB) return [[loneA, loneB]];
 
     const [weightsA, weightsB] = [weightsOf(first), weightsOf(second)];
     const keys = new Set(weightsA.map(({ entry }) => entry.name));
@@ -141,7 +147,12 @@ export class Matching {
       return pairs(inA.values(), inB.values());
     }
     this.#leftOut = [first.length - weightsA.length, second.length - weightsB.length];
-    return pairWeights(weightsA, weightsB);
+    const { pairs: both, onlyA, onlyB } = pairWeights(weightsA, weightsB);
+    return [
+      ...both.map(([a, b]): Pair => [a.entry, b.entry]),
+      ...onlyA.map(({ entry }): Pair => [entry, undefined]),
+      ...onlyB.map(({ entry }): Pair => [undefined, entry]),
+    ];
   }
 
   /** For after the pairs. */

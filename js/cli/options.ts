@@ -26,6 +26,7 @@ export const CHOOSING = {
   format: text,
   "max-bytes": text,
   weights: flag,
+  "no-optimizer": flag,
   file: text,
   source: text,
   record: text,

@@ -26,7 +26,9 @@ export { open } from "./open.js";
 export * from "../records/index.js";
 export type { OpenOptions, TensorFile } from "./types.js";
 export { weightsOf } from "../models/weights.js";
-export type { Weight } from "../models/weights.js";
+export type { Weight, WeightsOptions } from "../models/weights.js";
+export { pairWeights } from "../models/pairing/index.js";
+export type { WeightPairing } from "../models/pairing/index.js";
 export { WRITE_FORMATS, writeTensors } from "./write-tensors.js";
 export type {
   WritableTensor,

@@ -3,12 +3,27 @@ import { dtypeInfo } from "../dtype-info.js";
 import { countOf } from "../runtime/arrays.js";
 import { originals, shortName } from "../files/common/names.js";
 import type { Entry } from "../files/common/types.js";
+import { type OptionNames, warnerOf, type WarningOptions } from "../runtime/warnings.js";
+import { unexpected } from "../runtime/errors.js";
+import { groupBy } from "./group-by.js";
+import { optimizerStateAmong } from "./optimizer.js";
 
 export interface Weight {
   /** Its real name or, if it has none or shares that, its key. No two weights have the same. */
   name: string;
   entry: Entry;
+  /** The other entries that store the same variable, as a Keras export has them. */
+  copies?: Entry[];
+  /** It is part of an optimizer's state, which a model does not need in order to predict. */
+  isOptimizer?: boolean;
 }
+
+export interface WeightsOptions extends WarningOptions {
+  /** `false` leaves out an optimizer's state. */
+  optimizer?: boolean;
+}
+
+const WEIGHTS_OPTIONS: OptionNames<WeightsOptions> = { optimizer: true, onWarning: true };
 
 /** What TensorFlow saves about a checkpoint, beside the model's own state. */
 const BOOKKEEPING =
@@ -51,26 +66,39 @@ function namesOf(entry: Entry, position: number, hasSeveralFiles: boolean): stri
   return [...(key === "" && hasSeveralFiles ? [] : names), ...inFile, `${scoped}#${position}`];
 }
 
-/**
- * Each weight of a model once, under its real name, without the constants and notes that its graph
- * needs. An optimizer's state counts. A file that is no model, such as a log, has none.
- */
-export function weightsOf(entries: Iterable<Entry>): Weight[] {
-  const all = [...entries];
-  const filesWithVariables = new Set(all.filter(isStoredWeight).map(({ file }) => file));
-  const chosen = all.filter((entry) =>
-    filesWithVariables.has(entry.file)
-      ? isStoredWeight(entry)
-      : isFrozenWeight(entry) && entry.record === undefined,
-  );
-  const hasSeveralFiles = chosen.some(({ file }) => file !== chosen[0]?.file);
-  const candidates = chosen.map((entry, position) => namesOf(entry, position, hasSeveralFiles));
+function uniqueNames(entries: Entry[]): string[] {
+  const hasSeveralFiles = entries.some(({ file }) => file !== entries[0]?.file);
+  const candidates = entries.map((entry, position) => namesOf(entry, position, hasSeveralFiles));
   const claims = new Map<string, number>();
   for (const name of candidates.flatMap((names) => [...new Set(names)])) {
     claims.set(name, (claims.get(name) ?? 0) + 1);
   }
-  return chosen.map((entry, position) => ({
-    name: candidates[position]?.find((name) => claims.get(name) === 1) as string,
-    entry,
-  }));
+  return candidates.map((names) => names.find((name) => claims.get(name) === 1) as string);
+}
+
+/**
+ * Each weight of a model once, under its real name, without the constants and notes that its graph
+ * needs. An optimizer's state counts by default. A file that is no model, such as a log, has none.
+ */
+export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}): Weight[] {
+  warnerOf(options, WEIGHTS_OPTIONS);
+  const { optimizer = true } = options;
+  if (typeof optimizer !== "boolean") unexpected("optimizer as true or false", optimizer);
+  const all = [...entries];
+  const variablesByFile = groupBy(all.filter(isStoredWeight), ({ file }) => file);
+  const chosen = all.filter((entry) =>
+    variablesByFile.has(entry.file)
+      ? isStoredWeight(entry)
+      : isFrozenWeight(entry) && entry.record === undefined,
+  );
+  const names = uniqueNames(chosen);
+  const ofOptimizers = new Set([...variablesByFile.values()].flatMap(optimizerStateAmong));
+  const copiesByOriginal = groupBy(all, (entry) => originals.get(entry));
+  const weights = chosen.map((entry, position) => {
+    const weight: Weight = { name: names[position] as string, entry };
+    if (copiesByOriginal.has(entry)) weight.copies = copiesByOriginal.get(entry);
+    if (ofOptimizers.has(entry)) weight.isOptimizer = true;
+    return weight;
+  });
+  return optimizer ? weights : weights.filter(({ isOptimizer }) => !isOptimizer);
 }

@@ -7,7 +7,7 @@ import { Input, isStandardInput } from "../input.js";
 import { printDocument } from "../json.js";
 import { Matching, type Rest } from "../matching.js";
 import { flag, READING, text, toleranceOption } from "../options.js";
-import type { Pair } from "../pairs.js";
+import type { Pair } from "../entry-pairs.js";
 import { oneLine, print } from "../terminal.js";
 import { judge, type Leniency, type Verdict } from "../verdict.js";
 import { plural } from "../words.js";

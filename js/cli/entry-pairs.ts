@@ -1,5 +1,5 @@
-// Matches the entries of two files.
-import type { Entry, Weight } from "../files/index.js";
+// Matches the entries of two files by their keys and places. `pairWeights` matches two models.
+import type { Entry } from "../files/index.js";
 
 export type Pair = [a: Entry, b: Entry] | [a: Entry, b: undefined] | [a: undefined, b: Entry];
 
@@ -26,26 +26,6 @@ function keyOf(entry: Entry): string {
   const isOutput = entry.record !== undefined && source === "output";
   const within = entry.function?.replace(TRACE_COUNTER, "");
   return JSON.stringify([name, where, step, index, metaGraph, within, signature, isOutput]);
-}
-
-/** Pairs the weights of two models by their real names or, failing that, by any that they share. */
-export function pairWeights(first: Weight[], second: Weight[]): Pair[] {
-  const unpaired = new Map(second.map(({ name, entry }) => [name, entry]));
-  const take = (name: string | undefined): Entry | undefined => {
-    const entry = name === undefined ? undefined : unpaired.get(name);
-    if (name !== undefined) unpaired.delete(name);
-    return entry;
-  };
-  const partners = first.map(({ name }) => take(name));
-  const byKey = new Map([...unpaired].map(([name, entry]) => [entry.name, name]));
-  const paired = first.map(({ entry }, i): Pair => {
-    const names = [byKey.get(entry.name), entry.name, ...(entry.aliases ?? [])];
-    return [
-      entry,
-      partners[i] ?? take(names.find((name) => name !== undefined && unpaired.has(name))),
-    ] as Pair;
-  });
-  return [...paired, ...[...unpaired.values()].map((entry): Pair => [undefined, entry])];
 }
 
 /** Entries that wait for their partner, first come first served. */

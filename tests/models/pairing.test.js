@@ -1,0 +1,142 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { compare } from "tensorproto";
+import { pairWeights, weightsOf } from "tensorproto/files";
+import { aCase, list, sample } from "../files/support.js";
+import { failsWith } from "../support/errors.js";
+
+const weightsIn = async (path, options) => weightsOf(await list(aCase(`names/${path}`)), options);
+
+/** The weights of a file that stores them under these names, with these shapes. */
+const model = (shapes) =>
+  weightsOf(
+    Object.entries(shapes).map(([name, shape]) => ({
+      name,
+      shape,
+      source: "array",
+      dtype: "float32",
+    })),
+  );
+
+const namesOf = (weights) => weights.map(({ name }) => name);
+
+/** Each pair as `a=b`, or as `a~b` if it was made by position. */
+function describePairs(a, b) {
+  const { pairs, byPosition } = pairWeights(model(a), model(b));
+  return pairs.map((pair) => namesOf(pair).join(byPosition.includes(pair) ? "~" : "="));
+}
+
+async function largestDifference(pairs) {
+  let largest = 0;
+  for (const [a, b] of pairs) {
+    largest = Math.max(largest, compare(await a.entry.read(), await b.entry.read()).maxError);
+  }
+  return largest;
+}
+
+for (const [first, second, count, guessed, tolerance] of [
+  ["reloaded/model.keras", "reloaded/model_py_f16.safetensors", 8, 0, 0.001],
+  ["reloaded/model.keras", "reloaded/export", 8, 0, 0],
+  ["reloaded/model.keras", "reloaded/rebuilt.keras", 8, 8, 0],
+  ["reloaded/export", "reloaded/rebuilt.keras", 8, 8, 0],
+  // The export was made two steps of training apart.
+  ["custom_block/model.keras", "custom_block/variables.index", 25, 16, 0.003],
+]) {
+  test(`${first} pairs with ${second}, either way round`, async () => {
+    const sides = [await weightsIn(first), await weightsIn(second)];
+    for (const [a, b] of [sides, sides.toReversed()]) {
+      const { pairs, byPosition, onlyA, onlyB } = pairWeights(a, b);
+      assert.deepEqual([pairs.length, byPosition.length], [count, guessed]);
+      assert.ok([...onlyA, ...onlyB].every(({ isOptimizer }) => isOptimizer));
+      assert.ok((await largestDifference(pairs)) <= tolerance);
+    }
+  });
+}
+
+test("layers with other numbers pair by their order, where the shapes allow it", () => {
+  const a = { "dense/kernel": [2, 2], "dense_1/kernel": [2, 2], "dense_2/kernel": [2, 1] };
+  assert.deepEqual(
+    describePairs(a, {
+      "dense_10/kernel": [2, 2],
+      "dense_11/kernel": [2, 5],
+      "dense_9/kernel": [2, 2],
+    }),
+    ["dense/kernel~dense_9/kernel", "dense_1/kernel~dense_10/kernel"],
+  );
+  const longer = { "dense_1/kernel": [2, 2], "dense_2/kernel": [2, 2], "dense_3/kernel": [2, 1] };
+  assert.deepEqual(describePairs(a, { ...longer, "dense_4/kernel": [1, 1] }), [
+    "dense/kernel~dense_1/kernel",
+    "dense_1/kernel~dense_2/kernel",
+    "dense_2/kernel~dense_3/kernel",
+  ]);
+});
+
+test("some of a model's layers keep their names", () => {
+  const a = { "m/dense/kernel": [2], "m/dense_1/kernel": [2], "m/dense_2/kernel": [2] };
+  assert.deepEqual(describePairs(a, { "dense_1/kernel": [2], "dense_2/kernel": [2] }), [
+    "m/dense_1/kernel=dense_1/kernel",
+    "m/dense_2/kernel=dense_2/kernel",
+  ]);
+  assert.deepEqual(describePairs(a, { "dense_7/kernel": [2] }), []);
+});
+
+test("only the very same name pairs two shapes", () => {
+  assert.deepEqual(describePairs({ "out/bias": [2] }, { "out/bias": [3] }), ["out/bias=out/bias"]);
+  assert.deepEqual(describePairs({ "m/out/bias": [2] }, { "out/bias": [3] }), []);
+});
+
+test("a name that fits two weights pairs with neither", () => {
+  const a = { "left/out/bias": [2], "right/out/bias": [2] };
+  assert.deepEqual(describePairs(a, { "out/bias": [2] }), []);
+});
+
+test("TensorFlow.js leaves out a cell, and numbers its layers in its own way", () => {
+  const a = { "m/lstm/lstm_cell/bias": [8], "m/conv2d/bias": [2], "m/conv2d_1/bias": [2] };
+  const b = { "lstm/bias": [8], "conv2d_Conv2D2/bias": [2], "conv2d_Conv2D1/bias": [2] };
+  assert.deepEqual(describePairs(a, b), [
+    "m/lstm/lstm_cell/bias=lstm/bias",
+    "m/conv2d/bias~conv2d_Conv2D1/bias",
+    "m/conv2d_1/bias~conv2d_Conv2D2/bias",
+  ]);
+});
+
+test("what is no list of weights is refused", () => {
+  assert.throws(() => pairWeights([{ name: "w" }], []), failsWith("INVALID_ARGUMENT"));
+});
+
+test("an optimizer's state is marked, and can be left out", async () => {
+  const own = await weightsIn("trained.keras", { optimizer: false });
+  assert.deepEqual(namesOf(own), ["net/out/kernel", "net/out/bias"]);
+  assert.equal((await weightsIn("trained.keras")).filter((w) => w.isOptimizer).length, 6);
+
+  const inCheckpoint = weightsOf(await list(sample("checkpoint_v2/object")));
+  assert.deepEqual(
+    inCheckpoint.map(({ isOptimizer = false }) => isOptimizer),
+    inCheckpoint.map(({ entry }) => entry.name.includes(".OPTIMIZER_SLOT")),
+  );
+});
+
+test("an optimizer's state is known by its names alone", () => {
+  const ownOf = (shapes) => namesOf(model(shapes).filter(({ isOptimizer }) => !isOptimizer));
+  for (const state of [
+    { "adam_1/iteration": [], "adam_1/2": [2] },
+    { "opt/iter": [], "opt/learning_rate": [], "opt/decay": [] },
+    { "d/w/Adam": [2], "d/w/Adam_1": [2], beta1_power: [] },
+    { iter: [], "d/w/m": [2], "d/w/v": [2] },
+  ]) {
+    assert.deepEqual(ownOf({ "d/w": [2], ...state }), ["d/w"]);
+  }
+  for (const own of [
+    { "net/iteration": [], "net/learning_rate": [], "net/w": [2] },
+    { "attention/v": [2], "optimizer/_trainable_variables/0": [2] },
+  ]) {
+    assert.deepEqual(ownOf(own), Object.keys(own));
+  }
+});
+
+test("a weight of an export has its second copy", async () => {
+  for (const { entry, copies } of await weightsIn("reloaded/export")) {
+    assert.match(copies[0].name, /^_all_variables\//);
+    assert.deepEqual([copies.length, await copies[0].read()], [1, await entry.read()]);
+  }
+});
