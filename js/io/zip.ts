@@ -32,6 +32,15 @@ const GZIP_HEADER = [0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0];
 export const crc32 = (bytes: Uint8Array, before = 0): number =>
   parse(bytes, (wasm, input) => wasm.crc32(...input, before));
 
+/** The checksum of a whole file, which is read a piece at a time. */
+export async function crc32Of(data: Data): Promise<number> {
+  const stream = new DataStream(data);
+  const piece = allocate(Math.min(PIECE_BYTES, data.size));
+  let crc = 0;
+  while (stream.position < data.size) crc = crc32(piece.subarray(0, await stream.fill(piece)), crc);
+  return crc;
+}
+
 export class ZipMember {
   readonly #archive: Data;
   readonly #row: ZipRow;
@@ -47,6 +56,10 @@ export class ZipMember {
 
   get size(): number {
     return this.#row.size;
+  }
+
+  get crc(): number {
+    return this.#row.crc;
   }
 
   get isStored(): boolean {
@@ -112,12 +125,7 @@ export class ZipMember {
 
   /** Checks the checksum of a stored member, a piece at a time. */
   async verify(): Promise<void> {
-    const stream = new DataStream(await this.#stored());
-    const piece = allocate(Math.min(PIECE_BYTES, this.size));
-    let crc = 0;
-    while (stream.position < this.size)
-      crc = crc32(piece.subarray(0, await stream.fill(piece)), crc);
-    this.#checkCrc(crc);
+    this.#checkCrc(await crc32Of(await this.#stored()));
   }
 
   /** Loads all of it, and checks its checksum. */

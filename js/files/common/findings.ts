@@ -6,12 +6,16 @@ interface Tally {
   /** The sum of the checksums that are known already. */
   sum: number;
   later: (() => Promise<number>)[];
+  /** The last file that had such a part, and the odd number by which its checksums count. */
+  file: number;
+  factor: number;
 }
 
 /** What a listing comes across besides tensors. */
 export class Findings {
   readonly skipped: FileSummary["skipped"] = [];
   #records: number | undefined;
+  #file = 0;
   readonly #tallies = new Map<string, Tally>();
 
   /** `warnings` are those of the open file. */
@@ -25,15 +29,28 @@ export class Findings {
     this.#records = (this.#records ?? 0) + count;
   }
 
+  /** Says that the next file of a folder begins, so that parts which change files make a difference. */
+  startFile(): void {
+    this.#file++;
+  }
+
+  #tallyOf(what: string): Tally {
+    const file = this.#file;
+    const tally = this.#tallies.get(what) ?? { count: 0, sum: 0, later: [], file, factor: 1 };
+    this.#tallies.set(what, tally);
+    if (tally.file !== file) tally.factor += 2;
+    tally.file = file;
+    return tally;
+  }
+
   /** A digest that takes reading is a function, which is called only if someone compares. */
   addUnlisted(parts: (RawListing["unlisted"][number] | Unlisted)[]): void {
-    for (const part of parts) {
-      const tally = this.#tallies.get(part.what) ?? { count: 0, sum: 0, later: [] };
-      this.#tallies.set(part.what, tally);
-      tally.count += part.count;
-      const { digest } = part;
-      if (typeof digest === "number") tally.sum = (tally.sum + digest) >>> 0;
-      else tally.later.push(digest);
+    for (const { what, count, digest } of parts) {
+      const tally = this.#tallyOf(what);
+      const { factor } = tally;
+      tally.count += count;
+      if (typeof digest === "number") tally.sum = (tally.sum + Math.imul(digest, factor)) >>> 0;
+      else tally.later.push(async () => Math.imul(await digest(), factor));
     }
   }
 

@@ -1,0 +1,65 @@
+// Where a weight's bytes lie, so that js/models/patch can replace them and keep all the rest.
+import { checkBytes } from "../../runtime/check.js";
+import { TensorProtoError } from "../../runtime/errors.js";
+import type { Tensor } from "../../runtime/types.js";
+import type { Data, Range } from "../../io/data.js";
+import type { Entry } from "./types.js";
+
+/** New bytes for a range. Their number may differ from its size only where `cover` sees to that. */
+export interface Edit extends Range {
+  /** A file as its tree opened it, or a member as its ZipMember gave it. It is no `part` of one. */
+  data: Data;
+  bytes: Uint8Array;
+  cover?: Cover;
+}
+
+/** An edit whose bytes have been put aside. */
+export interface Splice extends Range {
+  data: Data;
+  content: Data;
+}
+
+/**
+ * Gives the edits that must go with others, such as of a checksum or a length around them. It is
+ * called once, with all the edits that name it, in the order of their offsets. An archive's own
+ * checksums need none.
+ */
+export type Cover = (splices: Splice[]) => Promise<Edit[]>;
+
+export interface Storage {
+  /** It is the same for all the entries of a file whose values lie in the same bytes. */
+  place?: string;
+  /** `tensor` has the entry's dtype and shape. This throws `unpatchable` if it cannot be stored. */
+  editsFor(tensor: Tensor): Edit[] | Promise<Edit[]>;
+}
+
+const storages = /* @__PURE__ */ new WeakMap<Entry, Storage>();
+
+/** Says where an entry's bytes lie, and gives the entry back. One without a storage is refused. */
+export function withStorage(entry: Entry, storage: Storage): Entry {
+  storages.set(entry, storage);
+  return entry;
+}
+
+export const storageOf = (entry: Entry): Storage | undefined => storages.get(entry);
+
+/** `reason` says how the values are stored, as in "its values are compressed". */
+export function unpatchable(reason: string): TensorProtoError {
+  return new TensorProtoError("UNSUPPORTED", reason);
+}
+
+/** For values that cannot be replaced where they lie. */
+export function fixedStorage(reason: string): Storage {
+  return { editsFor: () => Promise.reject(unpatchable(reason)) };
+}
+
+/** For little-endian numbers in row-major order, from `offset` on. */
+export function plainStorage(data: Data, offset: number, cover?: Cover): Storage {
+  return {
+    place: `${data.name}@${offset}`,
+    editsFor(tensor) {
+      const bytes = checkBytes(tensor.data);
+      return [{ data, offset, size: bytes.length, bytes, cover }];
+    },
+  };
+}
