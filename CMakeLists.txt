@@ -39,6 +39,8 @@ list(FILTER format_sources EXCLUDE REGEX "bindings\\.cc$")
 add_project_library(formats ${format_sources})
 target_link_libraries(formats PUBLIC core serving)
 
+include(cmake/images.cmake)
+
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
   optimize_for_speed(${kernels})

@@ -36,6 +36,34 @@ const LIBRARIES = {
     include: "src",
     licences: ["LICENSE"],
   },
+  libjpeg: {
+    title: "libjpeg-turbo (based in part on the work of the Independent JPEG Group)",
+    version: "2.1.5",
+    sha256: "254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c",
+    url: "https://github.com/libjpeg-turbo/libjpeg-turbo/archive/refs/tags/2.1.5.tar.gz",
+    debian: { source: "libjpeg-turbo/bookworm", archive: "libjpeg-turbo_2.1.5.orig.tar.gz" },
+    include: ".",
+    licences: ["LICENSE.md", "README.ijg"],
+  },
+  libpng: {
+    title: "libpng",
+    version: "1.6.39",
+    sha256: "a00e9d2f2f664186e4202db9299397f851aea71b36a35e74910b8820e380d441",
+    url: "https://github.com/glennrp/libpng/archive/refs/tags/v1.6.39.tar.gz",
+    debian: { source: "libpng1.6/bookworm", archive: "libpng1.6_1.6.39.orig.tar.gz" },
+    include: ".",
+    licences: ["LICENSE"],
+  },
+  // Debian repacks this archive, so it is to be had nowhere else.
+  zlib: {
+    title: "zlib",
+    version: "1.2.13",
+    sha256: "71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1",
+    url: "https://deb.debian.org/debian/pool/main/z/zlib/zlib_1.2.13.dfsg.orig.tar.bz2",
+    debian: { source: "zlib/bookworm", archive: "zlib_1.2.13.dfsg.orig.tar.bz2" },
+    include: ".",
+    licences: ["LICENSE"],
+  },
 };
 
 /**

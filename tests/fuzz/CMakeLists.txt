@@ -18,3 +18,4 @@ foreach(source IN LISTS fuzzers)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/fuzzers")
 endforeach()
+target_link_libraries(images_fuzzer PRIVATE images)

@@ -1,0 +1,22 @@
+// libjpeg-turbo's internal settings, which its own build would write.
+#pragma once
+
+#define INLINE inline __attribute__((always_inline))
+#define FALLTHROUGH __attribute__((fallthrough));
+#define SIZEOF_SIZE_T __SIZEOF_SIZE_T__
+
+// Its sources include this file first, so here its fixed list of abilities can be cut. Those that
+// src/images/jpeg.cc never asks for would only swell the module.
+#include <stdio.h>
+
+#define JPEG_INTERNALS
+#include "jpeglib.h"
+#undef DCT_FLOAT_SUPPORTED
+#undef DCT_IFAST_SUPPORTED
+#undef IDCT_SCALING_SUPPORTED
+#undef QUANT_1PASS_SUPPORTED
+#undef QUANT_2PASS_SUPPORTED
+#undef UPSAMPLE_MERGING_SUPPORTED
+
+// Only its own handler of errors prints, and we replace that.
+#define fprintf(...) 0

@@ -1,0 +1,32 @@
+// libjpeg-turbo has no kernels for WebAssembly, but Emscripten translates those for Arm's Neon. This
+// file hands it the three that most of a photograph's time goes to, and declines the others.
+#include "jinclude.h"
+// These need what jinclude.h has brought in.
+#include "jdct.h"
+#include "jsimd.h"
+#include "simd/jsimd.h"
+
+int jsimd_can_idct_islow(void) { return 1; }
+void jsimd_idct_islow(j_decompress_ptr jpeg, jpeg_component_info* component, JCOEFPTR block,
+                      JSAMPARRAY rows, JDIMENSION column) {
+  jsimd_idct_islow_neon(component->dct_table, block, rows, column);
+}
+
+int jsimd_can_h2v2_fancy_upsample(void) { return 1; }
+void jsimd_h2v2_fancy_upsample(j_decompress_ptr jpeg, jpeg_component_info* component,
+                               JSAMPARRAY from, JSAMPARRAY* to) {
+  jsimd_h2v2_fancy_upsample_neon(jpeg->max_v_samp_factor, component->downsampled_width, from, to);
+}
+
+// src/images/jpeg.cc asks for no other order of channels than RGB.
+int jsimd_can_ycc_rgb(void) { return 1; }
+void jsimd_ycc_rgb_convert(j_decompress_ptr jpeg, JSAMPIMAGE from, JDIMENSION row, JSAMPARRAY to,
+                           int rows) {
+  jsimd_ycc_rgb_convert_neon(jpeg->output_width, from, row, to, rows);
+}
+
+// With these answers the kernels that go with them are never called, and the linker drops the calls.
+int jsimd_can_h2v1_fancy_upsample(void) { return 0; }
+int jsimd_can_h2v1_upsample(void) { return 0; }
+int jsimd_can_h2v2_upsample(void) { return 0; }
+int jsimd_can_ycc_rgb565(void) { return 0; }

@@ -1,0 +1,8 @@
+// @generated from src/ by `npm run build`. Do not edit.
+import type { Handle } from "../runtime/host.js";
+
+export interface Bindings {
+  decode(bytes: Handle, size: number, channels: number, height: number, width: number, maxBytes: number): Handle;
+}
+
+export default function instantiate(settings: object): Bindings;

@@ -1,0 +1,26 @@
+#include "images/picture.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+
+namespace tensorproto {
+
+Status Picture::Allocate(uint64_t max_bytes) {
+  const uint64_t limit = std::min(max_bytes, kMaxEncodedBytes);
+  const uint64_t area = uint64_t{height} * width;
+  if (area > limit / channels) {
+    return Fail(Code::kLimitExceeded,
+                "a picture of shape [{}, {}, {}] is over the limit of {} bytes (maxBytes)",
+                {height, width, channels, limit});
+  }
+  pixels.resize(area * channels);
+  return {};
+}
+
+Status Picture::TooLargeFor(size_t size) const {
+  return Fail(Code::kTruncated, "the picture claims {} rows of {}, which its {} cannot hold",
+              {height, Plural(width, "pixel"), Plural(size, "byte")});
+}
+
+}  // namespace tensorproto

@@ -1,0 +1,3 @@
+import { PICTURES } from "../../images/support.js";
+
+export default PICTURES.map(({ bytes }) => bytes);
