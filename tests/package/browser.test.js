@@ -26,6 +26,7 @@ const BUDGETS = [
     limit: 100_000,
   },
   { names: ["readExamples"], from: "tensorproto/examples", limit: 120_000 },
+  { names: ["decodeImage"], from: "tensorproto/images", limit: 85_000 },
 ];
 
 const { app } = installPacked();
