@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import { TensorProtoError } from "../index.js";
+import type { Warn } from "../shared/index.js";
 import { about, Failure } from "./failure.js";
 import { titleOf } from "./input.js";
 import { complain } from "./terminal.js";
@@ -23,21 +24,25 @@ export function aboutFiles(operands: string[], error: unknown): unknown {
  */
 export async function readingPastDamage(
   operands: string[],
-  read: (onDamage: (error: TensorProtoError) => void) => Promise<void>,
+  read: (onDamage: (error: TensorProtoError) => void, onWarning: Warn) => Promise<void>,
 ): Promise<number> {
-  let reported: Promise<void> | undefined;
+  let reported = Promise.resolve();
+  let status = 0;
+  const report = (message: string): void => {
+    reported = reported.then(() => complain(message));
+  };
+  const onWarning: Warn = (warning) => report(`${titleOf(operands)}: warning: ${warning}`);
   const onDamage = (error: TensorProtoError): void => {
-    const { message } = aboutFiles(operands, error) as Error;
-    reported = (reported ?? Promise.resolve()).then(() => complain(message));
+    report((aboutFiles(operands, error) as Error).message);
     // A closed pipe ends the command with this status.
-    process.exitCode = 1;
+    process.exitCode = status = 1;
   };
   try {
-    await read(onDamage);
+    await read(onDamage, onWarning);
   } catch (error) {
     throw aboutFiles(operands, error);
   } finally {
     await reported;
   }
-  return reported ? 1 : 0;
+  return status;
 }

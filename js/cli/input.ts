@@ -11,14 +11,12 @@ import {
   weightsOf,
 } from "../files/index.js";
 import { parseSlice, type Tensor, TensorProtoError } from "../index.js";
+import { openWhole, passedOver, placeOf, shownUrl } from "../shared/index.js";
 import { byteCount, labelOf } from "./entries.js";
 import { about, Failure, UsageError } from "./failure.js";
 import { choiceOption, entryFilter, type ReadingOptions, sizeOption } from "./options.js";
 import { endProgress, showProgress } from "./progress.js";
 import { complain } from "./terminal.js";
-
-/** How the package starts a message about one entry. The command has its own way to say it. */
-const PLACE = /^(?:(?:record \d+|(?:function )?"(?:[^"\\]|\\.)*")[,:] )+/;
 
 export const isUrl = (operand: string): boolean => /^https?:\/\//i.test(operand);
 
@@ -28,7 +26,7 @@ export const isStandardInput = (operand: string): boolean =>
 export function addressOf(operand: string): string | URL {
   if (!isUrl(operand)) return operand;
   if (URL.canParse(operand)) return new URL(operand);
-  throw new UsageError(`expected a URL, found ${JSON.stringify(operand)}`);
+  throw new UsageError(`expected a URL, found ${JSON.stringify(shownUrl(operand))}`);
 }
 
 /** What the readers take for one or several FILE operands. */
@@ -40,8 +38,9 @@ export function sourceOf(operands: string[]): FileSource {
 
 /** What messages call them. */
 export function titleOf([first = "", ...others]: string[]): string {
-  if (others.length > 0) return `${first} and ${others.length} more`;
-  return first === "-" ? "standard input" : first;
+  const name = isUrl(first) ? shownUrl(first) : first;
+  if (others.length > 0) return `${name} and ${others.length} more`;
+  return name === "-" ? "standard input" : name;
 }
 
 function sliceOption({ slice }: ReadingOptions): string | undefined {
@@ -64,6 +63,16 @@ function reportProgress(done: number, total: number): void {
 
 const keyOf = ({ file, source, name }: Entry): string => JSON.stringify([file, source, name]);
 
+/** The package starts a message with the entry's place. The command has its own way to say that. */
+function withoutPlace(message: string, entry: Entry): string {
+  const file = placeOf({ name: "", file: entry.file });
+  return [file, placeOf({ ...entry, file: undefined })].reduce(
+    (rest, place) =>
+      rest.startsWith(place) ? rest.slice(place.length).replace(/^[,:] /, "") : rest,
+    message,
+  );
+}
+
 interface Settings {
   filter: EntryFilter;
   slice: string | undefined;
@@ -82,13 +91,19 @@ export class Input {
     readonly title: string,
     readonly file: TensorFile,
     readonly settings: Settings,
+    /** They are printed when the command is done. */
+    readonly warnings: Set<string>,
   ) {}
 
-  /** Opens the operands as one file, for the length of `use`. */
+  /**
+   * Opens the operands as one file, for the length of `use`. With `isWhole`, a folder opens as all
+   * that it holds, and not only as its latest checkpoint.
+   */
   static async use<Result>(
     given: string | string[],
     options: ReadingOptions,
     use: (input: Input) => Promise<Result>,
+    { isWhole = false } = {},
   ): Promise<Result> {
     const operands = [given].flat();
     const title = titleOf(operands);
@@ -100,17 +115,23 @@ export class Input {
       onlyWeights: options.weights ?? false,
       hasOptimizer: !options["no-optimizer"],
     };
+    const warnings = new Set<string>();
+    const onWarning = (warning: string): void => void warnings.add(warning);
     let file: TensorFile | undefined;
     try {
       const onProgress = process.stderr.isTTY ? reportProgress : undefined;
-      file = await open(sourceOf(operands), { format, onProgress });
+      file = await (isWhole ? openWhole : open)(sourceOf(operands), {
+        format,
+        onProgress,
+        onWarning,
+      });
       endProgress();
-      return await use(new Input(title, file, settings));
+      return await use(new Input(title, file, settings, warnings));
     } catch (error) {
       throw about(title, error);
     } finally {
       endProgress();
-      for (const warning of file?.warnings ?? []) await complain(`${title}: warning: ${warning}`);
+      for (const warning of warnings) await complain(`${title}: warning: ${warning}`);
       await file?.close();
     }
   }
@@ -124,13 +145,22 @@ export class Input {
     return this.settings.onlyWeights || Object.keys(this.settings.filter).length > 0;
   }
 
-  /** Undefined where the listing did not have to come, or could not come, to its end. */
+  /**
+   * Undefined where the listing did not have to come, or could not come, to its end. The caller
+   * tells of the skipped files, so they are no longer a warning.
+   */
   async summary(): Promise<FileSummary | undefined> {
     if (this.settings.filter.record !== undefined) return undefined;
-    return this.file.summary().catch((error: unknown) => {
-      if (!this.#told.has((error as Error).message)) throw about(this.title, error);
+    const summary = await this.file.summary().catch((error: unknown) => {
+      if (!this.#isTold(error)) throw about(this.title, error);
       return undefined;
     });
+    if (summary) this.warnings.delete(passedOver(summary.skipped));
+    return summary;
+  }
+
+  #isTold(error: unknown): boolean {
+    return this.#told.has((error as Error).message);
   }
 
   async #weights(): Promise<Entry[]> {
@@ -180,7 +210,7 @@ export class Input {
       if (!isFound && name !== undefined) yield await this.file.get(name, filter);
     } catch (error) {
       // A damaged record is thrown after the last one, and may have been told of already.
-      if (this.#told.has((error as Error).message)) return;
+      if (this.#isTold(error)) return;
       throw about(this.title, error);
     }
     if (!isFound && name === undefined && wanted.length > 0) {
@@ -228,7 +258,7 @@ export class Input {
     this.hasFaults = true;
     if (this.#told.has(error.message)) return;
     this.#told.add(error.message);
-    const reason = error.message.replace(PLACE, "").replaceAll("maxBytes", "--max-bytes");
+    const reason = withoutPlace(error.message, entry).replaceAll("maxBytes", "--max-bytes");
     const isShared = error.code === "NOT_FOUND" && error === entry.error;
     await complain(
       isShared ? `${this.title}: ${error.message}` : `${this.#subject(entry)}: ${reason}`,

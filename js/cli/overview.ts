@@ -1,5 +1,6 @@
 // What a file holds besides tensors: signatures, a model spec, a bare TensorInfo or slice.
 import type { FileSummary, MetaGraph, TensorFile } from "../files/index.js";
+import { NOT_OPENED } from "../shared/index.js";
 import { formatSlice, type TensorInfo } from "../index.js";
 import { oneLine } from "./terminal.js";
 import { shapeText } from "./words.js";
@@ -64,9 +65,10 @@ export function summaryLines(summary: FileSummary | undefined): string[] {
   const held = unlisted.map(({ what, count }) => `${what}: ${count}`);
   const named = skipped.slice(0, MAX_SKIPPED_NAMED).map(({ file }) => file);
   const more = skipped.length > named.length ? ` and ${skipped.length - named.length} more` : "";
+  const heading = skipped[0]?.reason === NOT_OPENED ? "also in the folder" : "files of other kinds";
   return [
     ...(held.length > 0 ? [`besides tensors, ${held.join(", ")}`] : []),
-    ...(named.length > 0 ? [`files of other kinds, not read: ${named.join(", ")}${more}`] : []),
+    ...(named.length > 0 ? [`${heading}, not read: ${named.join(", ")}${more}`] : []),
   ].map(oneLine);
 }
 

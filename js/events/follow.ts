@@ -1,15 +1,13 @@
 // Reads a log folder while it grows.
-import { part } from "../io/data.js";
-import { MessageEntry, type Store } from "../files/common/entry.js";
-import { parse } from "../runtime/files-module.js";
-import { rowsOf } from "../files/common/rows.js";
+import type { Store } from "../files/common/entry.js";
 import type { Entry } from "../files/common/types.js";
-import { rememberPlugin } from "../files/formats/tfrecord/index.js";
+import { RecordLister } from "../files/formats/tfrecord/lister.js";
+import { part } from "../io/data.js";
 import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { MESSAGES } from "../generated/formats/protobuf/messages.js";
+import { warnerOf } from "../runtime/warnings.js";
 import { Logs } from "./logs.js";
-import { appended, checkInterval, type FollowOptions } from "./tail.js";
+import { appended, checkInterval, FOLLOW_OPTIONS, type FollowOptions } from "./tail.js";
 
 /** An entry of an event file, with the run that it belongs to. */
 export type EventEntry = Entry & { readonly run: string };
@@ -17,23 +15,20 @@ export type EventEntry = Entry & { readonly run: string };
 async function* entriesOf(logs: Logs, interval: number): AsyncGenerator<EventEntry> {
   // The entries have their own copy of the bytes, so they can still be read after the loop.
   const session = new Session();
-  const pluginsByRun = new Map<string, Map<string, string>>();
-  for await (const { file, piece } of appended(logs, interval)) {
+  const listers = new Map<string, RecordLister>();
+  for await (const { file, piece, isRestart } of appended(logs, interval)) {
     const { run, path } = file;
     const bytes = piece.bytes.slice();
     const store: Store = {
       session,
       lend: (range, use) => Promise.resolve(part(bytes, range)).then(use),
     };
-    const listing = parse(bytes, (wasm, input) =>
-      wasm.listRecords(...input, false, MESSAGES.indexOf("event"), false, piece.firstRecord),
-    );
-    const plugins = pluginsByRun.get(run) ?? new Map<string, string>();
-    pluginsByRun.set(run, plugins);
-    for (const row of rowsOf(listing, piece.end.offset - bytes.length)) {
-      rememberPlugin(plugins, row);
-      logs.session.check();
-      yield Object.assign(new MessageEntry(store, row), { run, file: path });
+    if (isRestart || !listers.has(run)) listers.set(run, new RecordLister("event", false));
+    for (const entries of (listers.get(run) as RecordLister).entriesOf(piece, store)) {
+      for (const entry of entries) {
+        logs.session.check();
+        yield Object.assign(entry, { run, file: path });
+      }
     }
   }
 }
@@ -47,5 +42,6 @@ export function followEvents(
   options?: FollowOptions,
 ): AsyncIterable<EventEntry> {
   const interval = checkInterval(options);
-  return { [Symbol.asyncIterator]: () => entriesOf(new Logs(source, options), interval) };
+  const warn = warnerOf(options, FOLLOW_OPTIONS);
+  return { [Symbol.asyncIterator]: () => entriesOf(new Logs(source, options, warn), interval) };
 }

@@ -2,7 +2,8 @@ import type { FileSource } from "../io/sources.js";
 import { inNaturalOrder } from "../io/tree.js";
 import { send } from "../records/arguments.js";
 import { callOnRows } from "../records/rows.js";
-import { events, type LogOptions, Logs } from "./logs.js";
+import { warnerOf } from "../runtime/warnings.js";
+import { events, LOG_OPTIONS, type LogOptions, Logs } from "./logs.js";
 
 export type Hparams = Record<string, number | string | boolean>;
 
@@ -14,7 +15,7 @@ export interface RunHparams {
 /** The hyperparameters of each run that has any. As in TensorBoard, a run's first set counts. */
 export async function readHparams(source: FileSource, options?: LogOptions): Promise<RunHparams[]> {
   const runs = new Map<string, Hparams>();
-  await new Logs(source, options).read((run, rows) => {
+  await new Logs(source, options, warnerOf(options, LOG_OPTIONS)).read((run, rows) => {
     const found = callOnRows(events, rows, (wasm, host) =>
       wasm.findHparams(...send(host, [rows.bytes, rows.ranges])),
     );

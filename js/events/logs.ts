@@ -1,28 +1,38 @@
 // Finds the event files of a log folder, and goes through their records.
-import { type Input, listInputs } from "../io/inputs.js";
-import { Session } from "../io/session.js";
-import type { Buffers } from "../records/chunks.js";
-import type { Rows } from "../records/rows.js";
-import { type Damage, rowsOf, scanInput } from "../records/scan.js";
 import instantiate from "../generated/events.js";
+import { type Input, inputOf } from "../io/inputs.js";
+import { Inventory, type Item } from "../io/inventory.js";
+import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
+import { Buffers } from "../records/buffers.js";
+import { withRecords } from "../records/find.js";
+import type { Rows } from "../records/rows.js";
+import { scanInput } from "../records/scan.js";
+import { type Damage, rowsOf } from "../records/scanner.js";
 import { TensorProtoError, unexpected } from "../runtime/errors.js";
 import { Module } from "../runtime/module.js";
+import type { OptionNames, Warn } from "../runtime/warnings.js";
 
 export const events = /* @__PURE__ */ new Module(instantiate);
 
-export interface LogOptions {
+export interface LogOptions extends SourceOptions {
   /** Is told of each damaged record, which is then skipped. Without it, reading throws there. */
   onDamage?: (error: TensorProtoError) => void;
-  signal?: AbortSignal;
 }
+
+export const LOG_OPTIONS: OptionNames<LogOptions> = { ...SOURCE_OPTIONS, onDamage: true };
 
 export interface EventFile extends Input {
   /** Its folder, relative to the source. */
   run: string;
+  /** Differs after any write. It is undefined where only reading tells. */
+  mark(): string | undefined;
 }
 
-/** TensorBoard's rule for the files of a folder. */
-const EVENT_FILE = /tfevents[^/]*(?<!\.profile-empty)$/;
+const eventFileOf = (item: Item): EventFile => ({
+  ...inputOf(item),
+  run: item.file.replace(/\/?[^/]*$/, "") || ".",
+  mark: () => item.tree.markOf?.(item.path),
+});
 
 /** One reading of a source. */
 export class Logs {
@@ -30,8 +40,11 @@ export class Logs {
   readonly #source: unknown;
   readonly #onDamage: LogOptions["onDamage"];
 
-  constructor(source: unknown, options: LogOptions = {}) {
-    this.session = new Session(options, () => undefined);
+  /** The paths that are known to hold records, which a follower need not judge again. */
+  readonly #sound = new Set<string>();
+
+  constructor(source: unknown, options: LogOptions = {}, warn: Warn) {
+    this.session = new Session(options, warn);
     this.#source = source;
     const { onDamage } = options;
     if (onDamage !== undefined && typeof onDamage !== "function") {
@@ -42,9 +55,16 @@ export class Logs {
 
   /** The files that are there now. */
   async list(): Promise<EventFile[]> {
-    return (await listInputs(this.session, this.#source))
-      .filter(({ isFound, path }) => !isFound || EVENT_FILE.test(path))
-      .map((input) => ({ ...input, run: input.path.replace(/\/?[^/]*$/, "") || "." }));
+    const inventory = await Inventory.at(this.session, this.#source);
+    const files = await withRecords(inventory, inventory.logs(), ({ path }) =>
+      this.#sound.has(path),
+    );
+    return files.map(eventFileOf);
+  }
+
+  /** Notes that a file has given records. */
+  trust({ name }: EventFile): void {
+    this.#sound.add(name);
   }
 
   /** A last record that is cut short is still being written, and no damage. */
@@ -65,16 +85,14 @@ export class Logs {
         );
       }
       const finished = new Set<string>();
-      let buffers: Buffers = [];
+      const buffers = new Buffers();
       for (const file of files) {
         if (finished.has(file.run)) continue;
-        for await (const found of scanInput(file, buffers)) {
+        for await (const found of await scanInput(file, buffers)) {
           if ("error" in found) {
             this.report(found);
           } else if (visit(file.run, rowsOf(found, file.name))) {
             finished.add(file.run);
-            // A read into them may still be under way.
-            buffers = [];
             break;
           }
         }

@@ -3,12 +3,13 @@ import type { FileSource } from "../io/sources.js";
 import { inNaturalOrder } from "../io/tree.js";
 import { send } from "../records/arguments.js";
 import { callOnRows, type Rows } from "../records/rows.js";
-import { rowsOf } from "../records/scan.js";
+import { rowsOf } from "../records/scanner.js";
 import { POINT, POINT_LENGTH } from "../generated/formats/events/series.js";
 import { checkList, checkOptions, checkText } from "../runtime/check.js";
-import { tagOf, unexpected } from "../runtime/errors.js";
-import { events, type LogOptions, Logs } from "./logs.js";
-import { appended, checkInterval, type FollowOptions } from "./tail.js";
+import { quote, tagOf, unexpected } from "../runtime/errors.js";
+import { type OptionNames, warnerOf } from "../runtime/warnings.js";
+import { events, LOG_OPTIONS, type LogOptions, Logs } from "./logs.js";
+import { appended, checkInterval, FOLLOW_OPTIONS, type FollowOptions } from "./tail.js";
 
 /** The points of one tag in one run. The three arrays are as long as one another. */
 export interface Series {
@@ -19,6 +20,10 @@ export interface Series {
   /** In seconds since 1970. */
   wallTimes: Float64Array;
   values: Float64Array;
+  /** How many earlier points were replaced by later ones, if any were. See `repeats`. */
+  replaced?: number;
+  /** From a follower: the run's log has been replaced, so forget all its earlier series. */
+  restartsRun?: true;
 }
 
 export interface ReadScalarsOptions extends LogOptions {
@@ -31,9 +36,12 @@ export interface ReadScalarsOptions extends LogOptions {
   repeats?: "replace" | "keep";
 }
 
+const READ_OPTIONS: OptionNames<ReadScalarsOptions> = { ...LOG_OPTIONS, tags: true, repeats: true };
+
 /** The columns of a series while it grows. */
 class Track {
   length = 0;
+  #added = 0;
   #points = new Float64Array(3 * 16);
 
   constructor(
@@ -48,6 +56,7 @@ class Track {
 
   add(step: number, wallTime: number, value: number): void {
     const at = 3 * this.length++;
+    this.#added++;
     if (at === this.#points.length) {
       const larger = new Float64Array(2 * at);
       larger.set(this.#points);
@@ -58,13 +67,23 @@ class Track {
     this.#points[at + 2] = value;
   }
 
-  get series(): Series {
+  /** Removes the points so far, and gives them. */
+  take(): Series {
     const [steps, wallTimes, values] = [0, 1, 2].map((member) => {
       const column = new Float64Array(this.length);
       for (let i = 0; i < column.length; i++) column[i] = this.#points[3 * i + member] as number;
       return column;
     }) as [Float64Array, Float64Array, Float64Array];
-    return { run: this.run, tag: this.tag, steps, wallTimes, values };
+    const replaced = this.#added - this.length;
+    this.length = this.#added = 0;
+    return {
+      run: this.run,
+      tag: this.tag,
+      steps,
+      wallTimes,
+      values,
+      ...(replaced > 0 && { replaced }),
+    };
   }
 }
 
@@ -112,19 +131,31 @@ class Tracks {
     }
   }
 
-  /** Removes the points so far, and gives them by run and then by tag. */
-  take(): Series[] {
-    return inNaturalOrder([...this.#runs.keys()]).flatMap((run) => {
-      const tracks = this.#runs.get(run) as Map<string, Track | null>;
-      return inNaturalOrder([...tracks.keys()]).flatMap((tag) => {
-        const track = tracks.get(tag);
-        if (!track?.length) return [];
-        const { series } = track;
-        track.length = 0;
-        return series;
-      });
-    });
+  get runs(): string[] {
+    return inNaturalOrder([...this.#runs.keys()]);
   }
+
+  forget(run: string): void {
+    this.#runs.delete(run);
+  }
+
+  /** Removes a run's points so far, and gives them by tag. */
+  take(run: string): Series[] {
+    const tracks = this.#runs.get(run) as Map<string, Track | null>;
+    const tags = [...tracks].flatMap(([tag, track]) => (track?.length ? [tag] : []));
+    return inNaturalOrder(tags).map((tag) => (tracks.get(tag) as Track).take());
+  }
+}
+
+/** Says how many points were replaced, if any were. */
+export function replacedIn(all: Series[]): string | undefined {
+  const changed = all.filter(({ replaced }) => replaced);
+  const [first] = changed;
+  if (!first) return undefined;
+  const replaced = changed.reduce((sum, series) => sum + (series.replaced ?? 0), 0);
+  const total = changed.reduce((sum, { steps }) => sum + steps.length, replaced);
+  const more = changed.length > 1 ? ` and ${changed.length - 1} more series` : "";
+  return `${replaced} of ${total} points of ${quote(first.tag)} in the run ${quote(first.run)}${more} were replaced by later ones with the same or an earlier step`;
 }
 
 /** Every point of every scalar in a log folder or event file, by run and then by tag. */
@@ -132,11 +163,15 @@ export async function readScalars(
   source: FileSource,
   options?: ReadScalarsOptions,
 ): Promise<Series[]> {
+  const warn = warnerOf(options, READ_OPTIONS);
   const tracks = new Tracks(options);
-  await new Logs(source, options).read((run, rows) => {
+  await new Logs(source, options, warn).read((run, rows) => {
     tracks.add(run, rows);
   });
-  return tracks.take();
+  const all = tracks.runs.flatMap((run) => tracks.take(run));
+  const warning = options?.repeats === undefined ? replacedIn(all) : undefined;
+  if (warning !== undefined) warn(`${warning}; repeats: "keep" gives them all`);
+  return all;
 }
 
 /**
@@ -149,12 +184,23 @@ export function followScalars(
   options?: FollowOptions & Pick<ReadScalarsOptions, "tags">,
 ): AsyncIterable<Series> {
   const interval = checkInterval(options);
+  const known = { ...FOLLOW_OPTIONS, tags: true };
+  const warn = warnerOf(options, known);
   return {
     async *[Symbol.asyncIterator]() {
       const tracks = new Tracks({ tags: options?.tags, repeats: "keep" });
-      for await (const { file, piece } of appended(new Logs(source, options), interval)) {
-        tracks.add(file.run, rowsOf(piece, file.name));
-        yield* tracks.take();
+      const restarted = new Set<string>();
+      const logs = new Logs(source, options, warn);
+      for await (const { file, piece, isRestart } of appended(logs, interval)) {
+        const { run, name } = file;
+        if (isRestart) {
+          tracks.forget(run);
+          restarted.add(run);
+        }
+        tracks.add(run, rowsOf(piece, name));
+        for (const series of tracks.take(run)) {
+          yield restarted.delete(run) ? { ...series, restartsRun: true } : series;
+        }
       }
     },
   };

@@ -1,10 +1,11 @@
 // Works out the features of a data set from its first records.
 import type { FileSource } from "../io/sources.js";
 import { send } from "../records/arguments.js";
-import { DataSet, type ReadRecordsOptions } from "../records/data-set.js";
+import { DataSet, type ReadRecordsOptions, RECORD_OPTIONS } from "../records/data-set.js";
 import { callOnRows, type Rows } from "../records/rows.js";
 import { checkInteger } from "../runtime/check.js";
 import { quote, TensorProtoError, within } from "../runtime/errors.js";
+import { warnerOf } from "../runtime/warnings.js";
 import { decodeStored, type StoredExample } from "./decode.js";
 import { examples } from "./module.js";
 import type { Feature, Features, FeatureTensor } from "./types.js";
@@ -29,6 +30,7 @@ export interface Sighting {
   longest: number;
 }
 
+const INFER_OPTIONS = { ...RECORD_OPTIONS, sample: true };
 const SAMPLE_RECORDS = 10_000;
 const SAMPLE_BYTES = 32 << 20;
 
@@ -144,7 +146,7 @@ async function inferWith<Result>(
   source: FileSource,
   options: InferFeaturesOptions | undefined,
 ): Promise<Result> {
-  const set = new DataSet(options);
+  const set = new DataSet(options, warnerOf(options, INFER_OPTIONS));
   const { sample } = options ?? {};
   if (sample !== undefined && sample !== Infinity) checkInteger(sample, "sample", 1);
   try {

@@ -1,8 +1,9 @@
 import type { FileSource } from "../io/sources.js";
-import { DataSet, type ReadRecordsOptions } from "../records/data-set.js";
+import { DataSet, type ReadRecordsOptions, RECORD_OPTIONS } from "../records/data-set.js";
 import type { Rows } from "../records/rows.js";
 import { checkInteger, checkOptions } from "../runtime/check.js";
 import { TensorProtoError } from "../runtime/errors.js";
+import { warnerOf } from "../runtime/warnings.js";
 import { inferFrom } from "./infer.js";
 import { joinBatches } from "./join.js";
 import { Parser } from "./parse.js";
@@ -64,6 +65,8 @@ export function readExamples<const F extends Features = Features>(
   const { features, batchSize = 1024 } = checkOptions(options);
   const size = checkInteger(batchSize, "batchSize", 1);
   const parser = features === undefined ? undefined : new Parser(features);
-  const batches = DataSet.passes(options, (set) => batchesOf(set, source, parser, size));
+  const known = { ...RECORD_OPTIONS, features: true, batchSize: true };
+  const read = (set: DataSet): AsyncGenerator<Batch> => batchesOf(set, source, parser, size);
+  const batches = DataSet.passes(options, read, warnerOf(options, known));
   return batches as AsyncIterable<Batch<F>>;
 }

@@ -37,6 +37,7 @@ export class OpenFile implements TensorFile {
     if (contents.config !== undefined) this.config = contents.config;
     this.metaGraphs = contents.metaGraphs ?? [];
     this.warnings = contents.warnings ?? [];
+    this.warnings.forEach(session.warn);
     if (contents.modelSpec) this.modelSpec = contents.modelSpec;
     if (contents.tensorInfo) this.tensorInfo = contents.tensorInfo;
     if (contents.tensorSlice) this.tensorSlice = contents.tensorSlice;
@@ -45,7 +46,11 @@ export class OpenFile implements TensorFile {
   async *#batches(): AsyncGenerator<Entry[]> {
     this.#session.check();
     const findings = new Findings(this.warnings);
-    yield* this.#contents.list(findings);
+    try {
+      yield* this.#contents.list(findings);
+    } finally {
+      this.warnings.forEach(this.#session.warn);
+    }
     this.#summary = findings.summary();
   }
 

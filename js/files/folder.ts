@@ -1,24 +1,28 @@
 // Many files as one: a folder, a glob or a list. Each is opened when the listing comes to it.
+import { someOf } from "../io/faults.js";
+import type { Inventory, Stray } from "../io/inventory.js";
+import { isLogFile } from "../io/names.js";
+import type { Place } from "../io/sources.js";
 import { quote, TensorProtoError, within } from "../runtime/errors.js";
 import type { Findings } from "./common/findings.js";
-import type { Contents } from "./common/format.js";
+import { type Contents, SURE } from "./common/format.js";
 import { notOurs } from "./common/probe.js";
 import type { Entry } from "./common/types.js";
 import { openFile } from "./detect.js";
+import { REGISTRY } from "./formats/index.js";
 import { type Group, locate } from "./groups.js";
-import { someOf } from "../io/faults.js";
-import type { Session } from "../io/session.js";
 
-export interface Member extends Group {
-  /** What its entries give as their `file`. */
-  file: string;
+/** Whether a file that could not be opened is not of our kinds, like a README or an empty marker. */
+async function isForeign({ tree, path }: Group, error: TensorProtoError): Promise<boolean> {
+  if (error.code === "TRUNCATED") return (await tree.open(path)).size === 0;
+  return error.code === "WRONG_FORMAT";
 }
 
-/** What a folder may hold beside its tensors, such as a README or an empty marker. */
-async function isForeign({ tree, path }: Member, error: unknown): Promise<boolean> {
-  if (!(error instanceof TensorProtoError)) return false;
-  if (error.code === "WRONG_FORMAT" || error.code === "UNSUPPORTED") return true;
-  return error.code === "TRUNCATED" && (await tree.open(path)).size === 0;
+/** Whether some format would take a file for its own by this name alone. */
+function isClaimed({ path }: Place): boolean {
+  const nothing = new Uint8Array(0);
+  const probe = { head: nothing, tail: nothing, size: Infinity, path };
+  return !isLogFile(path) && REGISTRY.some((row) => (row.sniff?.(probe) ?? 0) >= SURE.byName);
 }
 
 function placeIn(file: string, entry: Entry): Entry {
@@ -26,7 +30,7 @@ function placeIn(file: string, entry: Entry): Entry {
   return Object.assign(entry, { file }, error);
 }
 
-async function sizesOf(members: Member[]): Promise<number[]> {
+async function sizesOf(members: Group[]): Promise<number[]> {
   const sizes: number[] = [];
   for (const { tree, path } of members) {
     sizes.push(
@@ -39,48 +43,57 @@ async function sizesOf(members: Member[]): Promise<number[]> {
   return sizes;
 }
 
-export function openFolder(session: Session, members: Member[], format?: string): Contents {
-  async function* listMember(member: Member, findings: Findings): AsyncGenerator<Entry[]> {
-    const { tree, file } = member;
-    let contents: Contents;
-    try {
-      contents = await openFile(tree, (await locate(member))?.path ?? member.path, format);
-    } catch (error) {
-      if (!(await isForeign(member, error))) throw error;
-      findings.skipped.push({ file, reason: (error as Error).message });
-      return;
-    }
-    for (const text of [...(member.warnings ?? []), ...(contents.warnings ?? [])]) {
-      findings.warn(`${quote(file)}: ${text}`);
-    }
-    for await (const batch of contents.list(findings))
-      yield batch.map((entry) => placeIn(file, entry));
+/** The first fault, with the names of the other files that have one. */
+function faultOf(faults: Stray<Group>[]): unknown {
+  const [first, ...others] = faults as [Stray<Group>, ...Stray<Group>[]];
+  const names = others.map(({ item }) => item.file);
+  const also = names.length > 0 ? ` (and ${someOf(names)} too)` : "";
+  return within(quote(first.item.file) + also, first.error);
+}
+
+export function openFolder(inventory: Inventory, groups: Group[], format?: string): Contents {
+  const { session } = inventory;
+
+  async function openGroup(group: Group): Promise<Contents> {
+    if (group.fault) throw group.fault;
+    return openFile(group.tree, (await locate(group))?.path ?? group.path, format);
   }
 
   async function* list(findings: Findings): AsyncGenerator<Entry[]> {
-    const sizes = session.wantsProgress ? await sizesOf(members) : [];
+    const sizes = session.wantsProgress ? await sizesOf(groups) : [];
     const scope = { before: 0, total: sizes.reduce((sum, size) => sum + size, 0) };
-    const faults: { file: string; error: TensorProtoError }[] = [];
-    for (const [position, member] of members.entries()) {
+    const faults: Stray<Group>[] = [];
+    const strays: Stray<Group>[] = [];
+    const ours: Group[] = [];
+    for (const [position, item] of groups.entries()) {
       session.progressScope = scope;
+      let contents: Contents | undefined;
       try {
-        yield* listMember(member, findings);
+        contents = await openGroup(item);
+        for (const text of [...(item.warnings ?? []), ...(contents.warnings ?? [])]) {
+          findings.warn(`${quote(item.file)}: ${text}`);
+        }
+        findings.startFile();
+        for await (const batch of contents.list(findings)) {
+          yield batch.map((entry) => placeIn(item.file, entry));
+        }
       } catch (error) {
         session.check();
         if (!(error instanceof TensorProtoError)) throw error;
         // One bad file must not hide the tensors of those after it.
-        faults.push({ file: member.file, error });
+        (!contents && (await isForeign(item, error)) ? strays : faults).push({ item, error });
       }
+      if (strays.at(-1)?.item !== item) ours.push(item);
       scope.before += sizes[position] ?? 0;
       session.progress(0, 0);
     }
-    const [first, ...others] = faults;
-    if (first) {
-      const also = others.length > 0 ? ` (and ${someOf(others.map(({ file }) => file))} too)` : "";
-      throw within(quote(first.file) + also, first.error);
-    }
-    if (findings.skipped.length < members.length) return;
-    throw notOurs(`only other kinds of file: ${someOf(members.map(({ file }) => file))}`);
+    const { bad, skipped } = inventory.sortOut(strays, ours, isClaimed);
+    findings.skipped.push(...skipped);
+    if (faults.length + bad.length > 0) throw faultOf([...faults, ...bad]);
+    if (ours.length > 0) return;
+    const names = someOf(groups.map(({ file }) => file));
+    const reason = skipped[0] ? `; ${quote(skipped[0].file)}: ${skipped[0].reason}` : "";
+    throw notOurs(`only other kinds of file: ${names}${reason}`);
   }
 
   return { format: "folder", isStreamed: true, list };

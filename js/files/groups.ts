@@ -3,15 +3,17 @@ import { quote, TensorProtoError } from "../runtime/errors.js";
 import type { Companions, Located } from "./common/format.js";
 import { REGISTRY } from "./formats/index.js";
 import type { ByteSource } from "../io/data.js";
-import { Session } from "../io/session.js";
-import { type Place, type Places, resolveSource } from "../io/sources.js";
-import { asFolder, split, type Tree, visibleNames, walk } from "../io/tree.js";
+import { Inventory, type Item as InventoryItem, passedOver } from "../io/inventory.js";
+import { isLogFile } from "../io/names.js";
+import { Session, type SourceOptions } from "../io/session.js";
+import { type Place, type Places } from "../io/sources.js";
+import { asFolder, split, type Tree, visibleNames } from "../io/tree.js";
 
 /** This stops a cycle of links. */
 const MAX_DESCENT = 8;
 
 /** Files that are opened as one. `path` is the one that is read first. */
-export interface Group extends Place, Located, Required<Companions> {}
+export interface Group extends InventoryItem, Located, Required<Companions> {}
 
 function notThere({ tree, path }: Place): TensorProtoError {
   const [folder, name] = split(path);
@@ -61,7 +63,7 @@ async function companionsOf({ tree, path }: Place): Promise<Companions | undefin
 }
 
 /** Gathers files into groups, in the order of each one's first. A file that comes twice counts once. */
-async function gather(files: (Place & Located)[]): Promise<Group[]> {
+async function gather(files: (InventoryItem & Located)[]): Promise<Group[]> {
   const keyOf = (tree: Tree, path: string): string => {
     const source = tree.sourceOf(path);
     return source instanceof URL ? source.href : path;
@@ -74,7 +76,7 @@ async function gather(files: (Place & Located)[]): Promise<Group[]> {
     const { tree, path } = file;
     const key = keyOf(tree, path);
     if (groups.has(key) || parts.has(key)) continue;
-    const found = await companionsOf(file);
+    const found = file.fault ? undefined : await companionsOf(file);
     groups.set(key, {
       ...file,
       name: found?.name ?? path,
@@ -90,23 +92,25 @@ async function gather(files: (Place & Located)[]): Promise<Group[]> {
   return [...groups].filter(([key]) => standsAlone(key)).map(([, group]) => group);
 }
 
-/** All that the places hold, folders at any depth. */
-export async function groupsIn(places: Place[]): Promise<Group[]> {
-  const files: (Place & Located)[][] = [];
-  for (const { tree, path } of places) {
-    const inside = (await tree.kindOf(path)) === "folder" ? await walk(tree, asFolder(path)) : [];
-    if (inside.length > 0) {
-      files.push(inside.map((each) => ({ tree, path: each })));
-    } else {
-      const located = await locate({ tree, path });
-      if (located) files.push([{ tree, ...located }]);
+/** All that a source holds, folders at any depth. Each group's `file` is its name as users see it. */
+export async function groupsIn(inventory: Inventory): Promise<Group[]> {
+  const files: (InventoryItem & Located)[] = [];
+  // As in TensorBoard, a log counts even in a hidden folder.
+  for (const item of inventory.files(isLogFile)) {
+    if (!item.isNamed) {
+      files.push(item);
+      continue;
     }
+    // What the user names may be a prefix, or any file of a model.
+    const located = await locate(item);
+    if (located) files.push({ ...item, fault: undefined, ...located });
   }
-  return gather(files.flat());
+  const groups = await gather(files);
+  return groups.map((group) => ({ ...group, file: relativeName(group, inventory.source) }));
 }
 
 /** A group's name as seen from the folder that holds all that was given. */
-export function relativeName({ name, path }: Group, { base }: Places): string {
+function relativeName({ name, path }: Group, { base }: Places): string {
   if (name.startsWith(base) && name !== base) return name.slice(base.length);
   // A model that is that folder goes by the folder's own name.
   return split(name)[1] || split(path)[1];
@@ -127,21 +131,33 @@ export interface FileGroup<Item = string | URL> {
 /** Sorts all the files of a source into what can each be opened. It opens none of them. */
 export function groupFiles<Item extends File | ByteSource>(
   source: Iterable<Item>,
+  options?: SourceOptions,
 ): Promise<FileGroup<Item>[]>;
-export function groupFiles(source: string | URL | Iterable<string | URL>): Promise<FileGroup[]>;
-export async function groupFiles(source: unknown): Promise<FileGroup<unknown>[]> {
-  const session = new Session();
+export function groupFiles(
+  source: string | URL | Iterable<string | URL>,
+  options?: SourceOptions,
+): Promise<FileGroup[]>;
+export async function groupFiles(
+  source: unknown,
+  options?: SourceOptions,
+): Promise<FileGroup<unknown>[]> {
+  const session = new Session(options);
   try {
-    const resolved = await resolveSource(session, source);
-    const groups = await groupsIn(resolved.places);
-    const [only, another] = resolved.places;
+    const inventory = await Inventory.at(session, source);
+    const groups = await groupsIn(inventory);
+    const [only, another] = inventory.source.places;
     // If that is a fault, `open` gives nothing, but each group can still be opened.
-    const chosen = only && !another ? await locate(only).catch(() => undefined) : undefined;
+    const chosen =
+      only && !another ? await choose(session, only).catch(() => undefined) : undefined;
     const described: FileGroup<unknown>[] = [];
     for (const group of groups) {
-      const { tree, path, parts, extras } = group;
+      const { tree, path, file, parts, extras, fault } = group;
+      if (fault) {
+        session.warn(passedOver([{ file, reason: fault.message }]));
+        continue;
+      }
       described.push({
-        name: relativeName(group, resolved),
+        name: file,
         files: [tree.sourceOf(path), ...(await present(tree, parts))],
         extras: await present(tree, extras),
         isDefault: groups.length === 1 || chosen?.path === path,
@@ -151,6 +167,13 @@ export async function groupFiles(source: unknown): Promise<FileGroup<unknown>[]>
   } finally {
     await session.close();
   }
+}
+
+/** What `open` gives for one place, with the warnings that it would give. */
+async function choose(session: Session, place: Place): Promise<Located | undefined> {
+  const located = await locate(place);
+  (located ? (located.warnings ?? []) : await warningsAbout(place)).forEach(session.warn);
+  return located;
 }
 
 async function present(tree: Tree, paths: string[]): Promise<unknown[]> {

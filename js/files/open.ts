@@ -1,3 +1,10 @@
+import { Inventory, passedOver } from "../io/inventory.js";
+import { isCompanion } from "../io/names.js";
+import { Session, SOURCE_OPTIONS } from "../io/session.js";
+import { type FileSource, type Places, resolveSource } from "../io/sources.js";
+import type { Tree } from "../io/tree.js";
+import { refuseSnapshot } from "../records/find.js";
+import { warnOfSplits } from "../records/splits.js";
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import { type OptionNames, warnerOf } from "../runtime/warnings.js";
 import type { Contents, Located } from "./common/format.js";
@@ -5,10 +12,7 @@ import { openFile } from "./detect.js";
 import { OpenFile } from "./file.js";
 import { openFolder } from "./folder.js";
 import { FORMATS } from "./formats/index.js";
-import { groupsIn, locate, relativeName, warningsAbout } from "./groups.js";
-import { Session, SOURCE_OPTIONS } from "../io/session.js";
-import { type FileSource, type Places, resolveSource } from "../io/sources.js";
-import type { Tree } from "../io/tree.js";
+import { type Group, groupsIn, locate, warningsAbout } from "./groups.js";
 import type { OpenOptions, TensorFile } from "./types.js";
 
 const OPEN_OPTIONS: OptionNames<OpenOptions> = {
@@ -16,6 +20,11 @@ const OPEN_OPTIONS: OptionNames<OpenOptions> = {
   format: true,
   onProgress: true,
 };
+
+export const NOT_OPENED = "only the folder's model, or its latest checkpoint, was opened";
+
+/** Of a training folder, `latest` opens only the last checkpoint, and `whole` all that is in it. */
+type Reach = "latest" | "whole";
 
 function withWarnings(contents: Contents, warnings: string[] = []): Contents {
   return { ...contents, warnings: [...warnings, ...(contents.warnings ?? [])] };
@@ -25,43 +34,84 @@ async function openOne(tree: Tree, located: Located, format?: string): Promise<C
   return withWarnings(await openFile(tree, located.path, format), located.warnings);
 }
 
-async function openAll(session: Session, resolved: Places, format?: string): Promise<Contents> {
-  const isFolder = format === "folder";
-  const groups = await groupsIn(resolved.places);
+/** Names the other files of the folder in which one model was opened. */
+function leaving(session: Session, others: Group[], contents: Contents): Contents {
+  const skipped = others.map(({ file }) => ({ file, reason: NOT_OPENED }));
+  if (skipped.length === 0) return contents;
+  session.warn(passedOver(skipped));
+  return {
+    ...contents,
+    list(findings) {
+      findings.skipped.push(...skipped);
+      return contents.list(findings);
+    },
+  };
+}
+
+function openMany(inventory: Inventory, groups: Group[], reach: Reach, format?: string) {
   const [first, second] = groups;
   if (!first) {
-    const message = `expected a model, a checkpoint or a file in ${quote(resolved.base)}, found none`;
+    const message = `expected a model, a checkpoint or a file in ${quote(inventory.source.base)}, found none`;
     throw new TensorProtoError("NOT_FOUND", message);
   }
-  if (!second && !isFolder) return openOne(first.tree, first, format);
-  const members = groups.map((group) => ({ ...group, file: relativeName(group, resolved) }));
-  return openFolder(session, members, isFolder ? undefined : format);
+  const isFolder = format === "folder";
+  // Someone who asks for every file does not take them for one data set.
+  if (!isFolder && reach !== "whole") {
+    refuseSnapshot(inventory);
+    warnOfSplits(inventory.session, groups);
+  }
+  if (!second && !isFolder && !first.fault) return openOne(first.tree, first, format);
+  return openFolder(inventory, groups, isFolder ? undefined : format);
 }
 
-async function openSource(
-  session: Session,
-  source: FileSource,
-  format?: string,
-): Promise<Contents> {
-  const resolved = await resolveSource(session, source);
-  const [only, another] = resolved.places;
-  if (!only || another || format === "folder") return openAll(session, resolved, format);
-  const located = await locate(only);
-  if (located) return openOne(only.tree, located, format);
-  return withWarnings(await openAll(session, resolved, format), await warningsAbout(only));
+async function openPlaces(session: Session, source: Places, reach: Reach, format?: string) {
+  const [first] = source.places;
+  const only = source.places.length === 1 && format !== "folder" ? first : undefined;
+  const located = only && (await locate(only));
+  if (only && located && source.isOneName && (await only.tree.kindOf(only.path)) !== "folder") {
+    return openOne(only.tree, located, format);
+  }
+  const inventory = await Inventory.of(session, source);
+  const groups = await groupsIn(inventory);
+  inventory.warnOfGaps(groups);
+  if (!only) return openMany(inventory, groups, reach, format);
+  if (!located) {
+    return withWarnings(
+      await openMany(inventory, groups, reach, format),
+      await warningsAbout(only),
+    );
+  }
+  const isOpened = ({ path, parts }: Group): boolean => [path, ...parts].includes(located.path);
+  const others = groups.filter((group) => !isOpened(group) && !isCompanion(group.path));
+  if (reach === "whole" && others.length > 0) {
+    return withWarnings(await openMany(inventory, groups, reach, format), located.warnings);
+  }
+  const extras = groups.find(isOpened)?.extras ?? [];
+  const left = others.filter(({ path }) => !extras.includes(path));
+  return leaving(session, left, await openOne(only.tree, located, format));
 }
 
-/** Recognises a file, a model, a checkpoint or a folder of them, and gives access to its tensors. */
-export async function open(source: FileSource, options: OpenOptions = {}): Promise<TensorFile> {
+async function openWith(reach: Reach, source: FileSource, options: OpenOptions) {
   const session = new Session(options, warnerOf(options, OPEN_OPTIONS));
   const { format } = options;
   if (format !== undefined && !FORMATS.includes(format)) {
     unexpected(`format as one of ${FORMATS.join(", ")}`, format);
   }
   try {
-    return new OpenFile(session, await openSource(session, source, format));
+    const places = await resolveSource(session, source);
+    return new OpenFile(session, await openPlaces(session, places, reach, format));
   } catch (error) {
     await session.close();
     throw error;
   }
+}
+
+/** Recognises a file, a model, a checkpoint or a folder of them, and gives access to its tensors. */
+export async function open(source: FileSource, options: OpenOptions = {}): Promise<TensorFile> {
+  return openWith("latest", source, options);
+}
+
+/** As `open`, but a folder that holds more than its latest checkpoint opens as all that it holds. */
+export async function openWhole(source: FileSource, options: OpenOptions = {}): Promise<OpenFile> {
+  return openWith("whole", source, options);
 }

@@ -6,7 +6,7 @@ import type { Entry, ReadOptions } from "./common/types.js";
 import type { Item, Output, Writer } from "./common/writer.js";
 import { REGISTRY } from "./formats/index.js";
 import { absolutePath } from "../io/node.js";
-import { createSink, type Sink, type WriteTarget } from "../io/output.js";
+import { commitAll, createSink, type Sink, type WriteTarget } from "../io/output.js";
 import { split } from "../io/tree.js";
 
 /** A tensor, or what reads one when its turn comes, as an entry of an open file does. */
@@ -142,8 +142,7 @@ export async function writeTensors(
   const sinks: Sink[] = [];
   try {
     await writer.write(outputOf(target, writer, sinks), itemsOf(tensors, writer));
-    for (const sink of sinks) await sink.finish();
-    for (const sink of sinks) await sink.commit();
+    await commitAll(sinks);
   } catch (error) {
     for (const sink of sinks) await sink.abort(error);
     throw error;

@@ -44,9 +44,8 @@ export interface Bindings {
   tfjsStringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
   writeTfjsStrings(tensor: Handle): Handle;
   startsRecord(bytes: Handle, size: number): boolean;
-  measureBatch(bytes: Handle, size: number, isStream: boolean): { size: number; count: number; nextSize: number };
-  guessRecords(bytes: Handle, size: number): number;
-  listRecords(bytes: Handle, size: number, isStream: boolean, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
+  guessRecords(bytes: Handle, size: number, ranges: Handle, count: number): number;
+  listRecords(bytes: Handle, size: number, ranges: Handle, count: number, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
   findZipDirectory(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range;
   readZipDirectory(bytes: Handle, size: number, offset: number): import("../io/zip.js").ZipRow[];
   measureZipHeader(bytes: Handle, size: number, room: number, storedSize: number): number;

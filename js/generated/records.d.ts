@@ -2,8 +2,9 @@
 import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
-  scanRecords(bytes: Handle, size: number): import("../records/module.js").Scan;
+  scanRecords(bytes: Handle, size: number, isDelimited: boolean): import("../records/module.js").Scan;
   findHeader(bytes: Handle, size: number): number;
+  hasRecords(bytes: Handle, size: number): boolean;
   sealRecords(file: Handle, sizes: Handle, count: number): void;
 }
 

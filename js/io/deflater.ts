@@ -27,6 +27,7 @@ export function deflating(sink: Sink, compression: Compression): Sink {
     },
     finish: () => (finished ??= finish()),
     commit: () => (finished ??= finish()).then(() => sink.commit()),
+    replace: sink.replace?.bind(sink),
     async abort(reason) {
       await writer.abort(reason).catch(() => undefined);
       await sink.abort(reason);

@@ -2,7 +2,7 @@
 import type * as NodeFs from "node:fs";
 import { quote, TensorProtoError } from "../runtime/errors.js";
 import { cutShort, Data, ioError } from "./data.js";
-import { requireNode } from "./node.js";
+import { absolutePath, requireNode } from "./node.js";
 import type { Session } from "./session.js";
 import { spool } from "./spool.js";
 import { ChunkStream, DataStream, type Stream } from "./stream.js";
@@ -23,7 +23,11 @@ const ABSENT = /^(ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP)$/;
 const descriptors = /* @__PURE__ */ new Turns(16);
 let lastPause = 0;
 
-const stampOf = ({ size, mtimeMs }: NodeFs.Stats): Stamp => ({ size, mark: mtimeMs });
+/** A file that was renamed over another has a new inode, whatever its time. */
+const stampOf = ({ size, mtimeMs, ino }: NodeFs.Stats): Stamp => ({
+  size,
+  mark: `${ino} ${mtimeMs}`,
+});
 
 function unlessAbsent<Result>(path: string, look: () => Result): Result | undefined {
   try {
@@ -56,7 +60,14 @@ export class DiskTree implements Tree {
   }
 
   identityOf(folder: string): string {
-    return unlessAbsent(folder, () => this.#fs.realpathSync(folder)) ?? folder;
+    return absolutePath(unlessAbsent(folder, () => this.#fs.realpathSync.native(folder)) ?? folder);
+  }
+
+  markOf(path: string): string | undefined {
+    const stats = unlessAbsent(path, () => this.#fs.statSync(path));
+    // A second write within the tick of the first would leave the file's time as it is.
+    if (!stats || Math.abs(Date.now() - stats.mtimeMs) < CLOCK_TICK) return undefined;
+    return `${stats.size} ${stampOf(stats).mark}`;
   }
 
   async stream(path: string): Promise<Stream> {
@@ -87,20 +98,14 @@ export class DiskTree implements Tree {
     // A second write within the tick of the first would leave the file's time as it is.
     const age = Date.now() - this.#fs.statSync(path).mtimeMs;
     if (Math.abs(age) < CLOCK_TICK) await this.#timers.setTimeout(CLOCK_TICK - age);
-    const { inode, version } = await this.#using(path, async (descriptor) => {
-      const stats = this.#fs.fstatSync(descriptor);
-      const read = this.#readerOf(descriptor);
-      return { inode: stats.ino, version: await Version.of(path, stampOf(stats), read) };
-    });
+    const version = await this.#using(path, (descriptor) =>
+      Version.of(path, stampOf(this.#fs.fstatSync(descriptor)), this.#readerOf(descriptor)),
+    );
     const fill = (target: Uint8Array, offset: number): Promise<void> =>
       this.#using(path, async (descriptor) => {
         const filled = await this.#read(descriptor, target, offset);
         // This comes after the read, so that a change during it shows too.
-        const stats = this.#fs.fstatSync(descriptor);
-        if (stats.ino !== inode) {
-          throw new TensorProtoError("IO_ERROR", `${quote(path)} has been replaced: open it again`);
-        }
-        await version.check(stampOf(stats), this.#readerOf(descriptor));
+        await version.check(stampOf(this.#fs.fstatSync(descriptor)), this.#readerOf(descriptor));
         if (filled < target.length) throw cutShort(path, offset + filled);
       });
     return new Data(this.session, path, version.opened.size, fill, MAX_GAP);

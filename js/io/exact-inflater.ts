@@ -1,7 +1,7 @@
 // gzip and zlib through pako, which reads any number of members and gives every byte before a fault.
 import {
+  Z_BLOCK,
   Z_BUF_ERROR,
-  Z_NO_FLUSH,
   Z_OK,
   Z_STREAM_END,
   zlibInflate,
@@ -16,6 +16,9 @@ import type { Stream } from "./stream.js";
 const INPUT_BYTES = 1 << 18;
 /** The largest window, and either kind of header. */
 const WINDOW_BITS = 15 + 32;
+/** zlib says where it has stopped with these bits of `data_type`. */
+const LAST_BLOCK = 64;
+const BETWEEN_BLOCKS = 128;
 
 export class ExactInflater implements Stream {
   fault: TensorProtoError | undefined;
@@ -24,6 +27,7 @@ export class ExactInflater implements Stream {
   readonly #zlib = new ZStream();
   #fetched = 0;
   #isInMember = true;
+  #isAtTrailer = false;
 
   constructor(stored: Stream) {
     this.#stored = stored;
@@ -69,14 +73,17 @@ export class ExactInflater implements Stream {
   }
 
   #inflate(): void {
-    const status = zlibInflate(this.#zlib, Z_NO_FLUSH);
-    if (status === Z_STREAM_END) this.#isInMember = false;
-    if (status === Z_STREAM_END || status === Z_OK) return;
-    const { msg } = this.#zlib;
+    // Stopping after each block shows when only the checksum and the length are still to come.
+    const status = zlibInflate(this.#zlib, Z_BLOCK);
+    const { data_type: flags, msg } = this.#zlib;
+    const isBetweenBlocks = (flags & BETWEEN_BLOCKS) !== 0;
+    if (isBetweenBlocks) this.#isAtTrailer = (flags & LAST_BLOCK) !== 0;
+    if (status === Z_STREAM_END) this.#isInMember = this.#isAtTrailer = false;
+    if (status === Z_STREAM_END || status === Z_OK || isBetweenBlocks) return;
     const [code, problem] =
       status === Z_BUF_ERROR
         ? (["TRUNCATED", "is cut short"] as const)
-        : /(data|length) check/.test(msg)
+        : this.#isAtTrailer
           ? (["CHECKSUM_MISMATCH", "fails its checksum"] as const)
           : (["MALFORMED", `is damaged (${msg || "it needs a dictionary"})`] as const);
     this.fault = new TensorProtoError(code, `the compressed data ${problem}: copy the file again`, {

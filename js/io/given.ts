@@ -2,6 +2,7 @@
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import { checkBytes, checkInteger, isBytes } from "../runtime/check.js";
 import { type ByteSource, Data } from "./data.js";
+import { shownUrl } from "./faults.js";
 import { bodyOf } from "./http.js";
 import type { Session } from "./session.js";
 import { spool } from "./spool.js";
@@ -30,7 +31,7 @@ export function givenFile(session: Session, source: unknown): GivenFile | undefi
     return Data.ofSource(session, { name, size, read });
   }
   if (typeof given.arrayBuffer === "function" && "ok" in given) {
-    const address = String(given.url).replace(/[?#].*/s, "");
+    const address = shownUrl(String(given.url));
     const start = (): ChunkStream => bodyOf(session, address, source as Response);
     return { name: address.replace(/.*\//s, ""), start };
   }

@@ -77,6 +77,11 @@ export class Inflater implements Stream {
     return (this.#exact ?? this.#stored).position;
   }
 
+  /** The size of the compressed file or, where that is unknown, of as much as has been read. */
+  get storedSize(): number {
+    return this.#stored.size ?? this.position;
+  }
+
   get fault(): TensorProtoError | undefined {
     return this.#exact?.fault;
   }

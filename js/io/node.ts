@@ -1,5 +1,6 @@
 // Node's own modules. They are asked for at run time, so that a bundler sees no import of them.
 import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import { shownUrl } from "./faults.js";
 
 /** Undefined where there is no file system. */
 export function findNode(): NodeJS.Process | undefined {
@@ -21,7 +22,7 @@ export function absolutePath(source: string | URL): string {
   const node = requireNode();
   const text = String(source);
   if (text === "" || /^(?!file:)[a-z][a-z\d]+:\/\//i.test(text)) {
-    unexpected("a local path (an http or https address is read from a URL object)", text);
+    unexpected("a local path (an http or https address is read from a URL object)", shownUrl(text));
   }
   const paths = node.getBuiltinModule("node:path");
   const isUrl = text.startsWith("file://");

@@ -4,7 +4,7 @@ import type { FileHandle } from "node:fs/promises";
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import { checkString, isBytes } from "../runtime/check.js";
 import type { Bytes } from "../runtime/types.js";
-import { discardDraft, watchDraft } from "./drafts.js";
+import { atExit } from "./at-exit.js";
 import { absolutePath, requireNode } from "./node.js";
 import { split } from "./tree.js";
 
@@ -21,8 +21,17 @@ export interface Sink {
   finish(): Promise<void>;
   /** Finishes, if that is still to do, and puts the file in its place. */
   commit(): Promise<void>;
+  /** Commits a finished file, but keeps the one that was there until that is decided. */
+  replace?(): Replacement;
   /** It never fails, and does nothing after `commit`. */
   abort(reason?: unknown): Promise<void>;
+}
+
+export interface Replacement {
+  /** Lets go of the old file. */
+  confirm: () => void;
+  /** Puts the old file back, or removes the new one if there was none. */
+  undo: () => void;
 }
 
 /** Node writes less than 2 GiB at a time. */
@@ -63,6 +72,29 @@ async function writeAll(file: FileHandle, bytes: Uint8Array, offset: number | nu
   }
 }
 
+/** The old file waits as `aside`, where it stays if it cannot be put back. */
+function replaceFile(draft: string, place: string, aside: string): Replacement {
+  const fs = requireNode().getBuiltinModule("node:fs");
+  const existed = fs.existsSync(place);
+  const undo = (): void => {
+    if (!existed) return fs.rmSync(place, { force: true });
+    try {
+      fs.renameSync(aside, place);
+    } catch (cause) {
+      const message = `cannot put ${quote(place)} back after a failure: it is now ${quote(aside)}`;
+      throw new TensorProtoError("IO_ERROR", message, { cause });
+    }
+  };
+  if (existed) fs.renameSync(place, aside);
+  try {
+    fs.renameSync(draft, place);
+  } catch (error) {
+    undo();
+    throw error;
+  }
+  return { undo, confirm: () => fs.rmSync(aside, { force: true }) };
+}
+
 async function fileSink(path: string, name: string): Promise<Sink> {
   const fs = requireNode().getBuiltinModule("node:fs");
   const existing = fs.statSync(path, { throwIfNoEntry: false });
@@ -78,9 +110,17 @@ async function fileSink(path: string, name: string): Promise<Sink> {
   }
 
   const place = existing ? absolutePath(fs.realpathSync(path)) : path;
-  const draft = `${split(place)[0]}.tensorproto-${crypto.randomUUID()}.tmp`;
-  const file = await fs.promises.open(draft, "wx", existing?.mode);
-  watchDraft(draft);
+  const stem = `${split(place)[0]}.tensorproto-${crypto.randomUUID()}`;
+  const draft = `${stem}.tmp`;
+  const forget = await atExit(() => fs.rmSync(draft, { force: true }));
+  const discard = (): void => {
+    fs.rmSync(draft, { force: true });
+    forget();
+  };
+  const file = await fs.promises.open(draft, "wx", existing?.mode).catch((error: unknown) => {
+    forget();
+    throw error;
+  });
   const close = async (): Promise<void> => {
     if (existing) {
       await file.chmod(existing.mode);
@@ -95,16 +135,24 @@ async function fileSink(path: string, name: string): Promise<Sink> {
     write: (bytes) => guarded(name, () => writeAll(file, bytes, null)),
     writeAt: (bytes, offset) => guarded(name, () => writeAll(file, bytes, offset)),
     finish,
-    // Once finished, this waits for no event, so no signal comes between the commits of two files.
     commit: () =>
       guarded(name, async () => {
         await finish();
         fs.renameSync(draft, place);
-        discardDraft(draft);
+        discard();
       }),
+    replace() {
+      try {
+        const replacement = replaceFile(draft, place, `${stem}.old`);
+        discard();
+        return replacement;
+      } catch (cause) {
+        throw writeError(name, cause);
+      }
+    },
     async abort() {
       await file.close().catch(() => undefined);
-      discardDraft(draft);
+      discard();
     },
   };
 }
@@ -117,6 +165,24 @@ export async function createSink(target: WriteTarget): Promise<Sink> {
   }
   if (!("getWriter" in Object(target))) unexpected("a path or a WritableStream", target);
   return streamSink(target);
+}
+
+/** Commits the files of one model or data set. After a failure, all are as they were. */
+export async function commitAll(sinks: readonly Sink[]): Promise<void> {
+  for (const sink of sinks) await sink.finish();
+  const replaced: Replacement[] = [];
+  try {
+    // Replacing waits for no event, so no signal comes between two files. The last needs no way back.
+    for (const sink of sinks.slice(0, -1)) {
+      if (sink.replace) replaced.push(sink.replace());
+      else await sink.commit();
+    }
+    await sinks.at(-1)?.commit();
+  } catch (error) {
+    for (const { undo } of replaced.reverse()) undo();
+    throw error;
+  }
+  for (const { confirm } of replaced) confirm();
 }
 
 /** Writes text, as UTF-8, or bytes to a file that appears whole or not at all. */

@@ -56,6 +56,21 @@ export class Session {
     }
   }
 
+  /** Waits for some milliseconds, or until the reading is aborted, which throws. */
+  async pause(milliseconds: number): Promise<void> {
+    this.check();
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.signal?.removeEventListener("abort", wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, milliseconds);
+      this.signal?.addEventListener("abort", wake);
+    });
+    this.check();
+  }
+
   progress(done: number, total: number): void {
     const scope = this.progressScope ?? { before: 0, total };
     this.#onProgress?.(scope.before + done, scope.total);

@@ -4,7 +4,6 @@ import type { Bytes } from "../runtime/types.js";
 import type { ByteSource } from "./data.js";
 import { DiskTree } from "./disk.js";
 import { givenFile, GivenTree } from "./given.js";
-import { expand, isPattern } from "./glob.js";
 import { HttpTree } from "./http.js";
 import { absolutePath } from "./node.js";
 import type { Session } from "./session.js";
@@ -30,12 +29,31 @@ export type FileSource =
 export interface Place {
   tree: Tree;
   path: string;
+  /** A glob stands for it. */
+  isMatch?: boolean;
 }
 
 export interface Places {
   places: Place[];
   /** The folder that holds them all, from which the paths that users see are taken. */
   base: string;
+  /** The user has named one thing, with neither a list nor a glob. */
+  isOneName: boolean;
+}
+
+const isPattern = (path: string): boolean => /[*?[{]/.test(path);
+
+/** As in a shell, a pattern that ends with a slash stands only for folders. */
+async function pathsFor(tree: Tree, address: string | URL): Promise<Place[]> {
+  const path = absolutePath(address);
+  if (!isPattern(path) || (await tree.kindOf(path)) !== undefined) return [{ tree, path }];
+  const { expand } = await import("./glob.js");
+  const places: Place[] = [];
+  for (const each of await expand(tree, path)) {
+    const fits = !String(address).endsWith("/") || (await tree.kindOf(each)) === "folder";
+    if (fits) places.push({ tree, path: each, isMatch: true });
+  }
+  return places.length > 0 ? places : [{ tree, path }];
 }
 
 const isAddress = (value: unknown): value is string | URL =>
@@ -50,11 +68,7 @@ async function placesAt(session: Session, addresses: (string | URL)[]): Promise<
       found.push([{ tree, path: tree.path }]);
       continue;
     }
-    const path = absolutePath(address);
-    const tree = (disk ??= new DiskTree(session));
-    const isGlob = isPattern(path) && (await tree.kindOf(path)) === undefined;
-    const matches = isGlob ? await expand(tree, path) : [];
-    found.push((matches.length > 0 ? matches : [path]).map((each) => ({ tree, path: each })));
+    found.push(await pathsFor((disk ??= new DiskTree(session)), address));
   }
   return found.flat();
 }
@@ -97,5 +111,5 @@ export async function resolveSource(session: Session, source: unknown): Promise<
     !(first.tree instanceof HttpTree) &&
     (await first.tree.kindOf(first.path)) === "folder";
   const base = isOneFolder ? asFolder(first.path) : sharedFolder(places.map(({ path }) => path));
-  return { places, base };
+  return { places, base, isOneName: places.length === 1 && !first?.isMatch };
 }

@@ -7,6 +7,8 @@ import type { Session } from "./session.js";
 export interface Stream {
   /** Fills `target`, or at the end or a fault only its start. Gives the number of bytes. */
   fill(target: Uint8Array): Promise<number>;
+  /** The offset at which it will end, if that is known. */
+  readonly size?: number;
   /** The stored bytes that have been used up. */
   readonly position: number;
   /** Why the bytes ended early. */
@@ -16,13 +18,17 @@ export interface Stream {
 }
 
 /** A stream of a user's: of the web, of Node, or any other that gives pieces of bytes. */
-export type Chunks = ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+export type Chunks = { getReader(): ChunkReader } | AsyncIterable<Uint8Array>;
 
 export class DataStream implements Stream {
   constructor(
     readonly data: Data,
     public position = 0,
   ) {}
+
+  get size(): number {
+    return this.data.size;
+  }
 
   async fill(target: Uint8Array): Promise<number> {
     const size = Math.min(target.length, this.data.size - this.position);
@@ -36,7 +42,7 @@ export class DataStream implements Stream {
   }
 }
 
-interface ChunkReader {
+export interface ChunkReader {
   read(): Promise<{ done?: boolean; value?: unknown }>;
   cancel(): Promise<unknown>;
 }

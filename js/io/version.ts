@@ -8,7 +8,7 @@ const SAMPLE_BYTES = 4096;
 export interface Stamp {
   size: number;
   /** Differs after any write: a time, or a server's tag. */
-  mark: string | number;
+  mark: string;
 }
 
 /** Reads bytes as they are now, unchecked. */
@@ -19,7 +19,7 @@ async function readEnds(size: number, read: ReadNow): Promise<Uint8Array[]> {
   return [await read(0, SAMPLE_BYTES), await read(size - SAMPLE_BYTES, SAMPLE_BYTES)];
 }
 
-const areSame = (a: Uint8Array, b: Uint8Array | undefined): boolean =>
+export const areSame = (a: Uint8Array, b: Uint8Array | undefined): boolean =>
   a.length === b?.length && a.every((byte, at) => byte === b[at]);
 
 export class Version {
@@ -47,7 +47,7 @@ export class Version {
         return;
       }
     }
-    const message = `${quote(this.name)} has changed since it was opened: open it again`;
+    const message = `${quote(this.name)} has changed since it was opened, or has been replaced: open it again`;
     throw new TensorProtoError("IO_ERROR", message);
   }
 }

@@ -4,12 +4,16 @@ import { TensorProtoError } from "../runtime/errors.js";
 import { allocate } from "../io/data.js";
 import { FRAMING_BYTES } from "./frame.js";
 import { placeOf, type Rows } from "./rows.js";
-import type { Piece } from "./scan.js";
+import type { Piece } from "./scanner.js";
 
-/** The records of a piece from `first` on, `step` apart. */
+/** `count` records of a piece, from its row `first` on and `step` apart. */
 export interface Selection {
+  piece: Piece;
+  /** The file's name in messages. */
+  name: string;
   first: number;
   step: number;
+  count: number;
 }
 
 const MAX_BYTES = 2 ** 32 - 2 ** 16;
@@ -30,6 +34,7 @@ export class Pool {
   #used = 0;
   #liveBytes = 0;
   readonly #names: string[] = [];
+  readonly #fileNumbers = new Map<string, number>();
   // These have an entry for each record, in the order of arrival.
   #offsets = new Uint32Array(0);
   #sizes = new Uint32Array(0);
@@ -48,40 +53,57 @@ export class Pool {
     return this.#liveBytes / Math.max(1, this.length);
   }
 
-  /** The piece must stay valid until `keep`. */
-  add(piece: Piece, name: string, { first, step }: Selection): void {
-    const { bytes, ranges, firstRecord } = piece;
-    const rows = ranges.length / 2;
-    if (first >= rows) return;
-    if (this.length === 0) {
-      [this.#bytes, this.#used, this.#count, this.#head] = [bytes, 0, 0, 0];
-    } else {
-      if (this.#used + bytes.length > this.#own.length) this.#makeRoom(bytes.length);
-      this.#own.set(bytes, this.#used);
+  /** Adds a record of each selection in turn, `rounds` times. The pieces must last until `keep`. */
+  addInTurns(selections: readonly Selection[], rounds: number): void {
+    for (const selection of selections) this.#add(selection, rounds);
+    const lanes = selections.length;
+    if (lanes < 2) return;
+    const start = this.#count - lanes * rounds;
+    for (let lane = 0; lane < lanes; lane++) {
+      for (let round = 0; round < rounds; round++) {
+        this.#queue[start + round * lanes + lane] = start + lane * rounds + round;
+      }
     }
-    this.#makeEntries(rows);
-    if (this.#names.at(-1) !== name) this.#names.push(name);
-    const [base, file] = [this.#used, this.#names.length - 1];
-    this.#used += bytes.length;
-    const [offsets, sizes, numbers, queue] = [
-      this.#offsets,
-      this.#sizes,
-      this.#numbers,
-      this.#queue,
-    ];
-    let entry = this.#count;
+  }
+
+  #add({ piece, name, first, step }: Selection, count: number): void {
+    const { ranges, start } = piece;
+    const last = first + (count - 1) * step;
+    const from = ranges[2 * first] as number;
+    const to = (ranges[2 * last] as number) + (ranges[2 * last + 1] as number);
+    const shift = this.#store(piece.bytes.subarray(from, to)) - from;
+    this.#makeEntries(count);
+    if (!this.#fileNumbers.has(name)) this.#fileNumbers.set(name, this.#names.push(name) - 1);
+    this.#files.fill(this.#fileNumbers.get(name) as number, this.#count, this.#count + count);
+    const offsets = this.#offsets;
+    const sizes = this.#sizes;
+    const numbers = this.#numbers;
+    const queue = this.#queue;
     let added = 0;
-    for (let row = first; row < rows; row += step, entry++) {
+    for (let row = first, entry = this.#count; row <= last; row += step, entry++) {
       const size = ranges[2 * row + 1] as number;
-      offsets[entry] = base + (ranges[2 * row] as number);
+      offsets[entry] = shift + (ranges[2 * row] as number);
       sizes[entry] = size;
-      numbers[entry] = firstRecord + row;
+      numbers[entry] = start.record + row;
       queue[entry] = entry;
       added += size + FRAMING_BYTES;
     }
-    this.#files.fill(file, this.#count, entry);
-    this.#count = entry;
+    this.#count += count;
     this.#liveBytes += added;
+  }
+
+  /** Gives the offset that the bytes now have. An empty pool borrows them, and copies nothing. */
+  #store(bytes: Uint8Array): number {
+    if (this.length === 0) {
+      this.#bytes = bytes;
+      this.#used = this.#count = this.#head = 0;
+    } else {
+      const hasRoom = this.#bytes === this.#own && this.#used + bytes.length <= this.#own.length;
+      if (!hasRoom) this.#makeRoom(bytes.length);
+      this.#own.set(bytes, this.#used);
+    }
+    this.#used += bytes.length;
+    return this.#used - bytes.length;
   }
 
   /**

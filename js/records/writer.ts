@@ -1,14 +1,20 @@
 // Writes a TFRecord file of any size, a buffer at a time.
 import { encode } from "../codec.js";
-import { checkBytes, checkOptions, checkString } from "../runtime/check.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import { checkBytes, checkInteger, checkOptions, checkString } from "../runtime/check.js";
+import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import type { Bytes, Tensor } from "../runtime/types.js";
+import { type OptionNames, warnerOf, type WarningOptions } from "../runtime/warnings.js";
+import { atExit } from "../io/at-exit.js";
 import type { Compression } from "../io/compression.js";
 import { deflating } from "../io/deflater.js";
-import { createSink, type Sink, type WriteTarget } from "../io/output.js";
+import { absolutePath } from "../io/node.js";
+import { split } from "../io/tree.js";
+import { commitAll, createSink, type Sink, type WriteTarget } from "../io/output.js";
 import { checkRecordSize, frameRecords, Framer, FRAMING_BYTES } from "./frame.js";
 
-export interface RecordWriterOptions {
+export interface RecordWriterOptions extends WarningOptions {
+  /** Deals the records out to this many files, such as `train-00000-of-00008.tfrecord`. */
+  shards?: number;
   /** By default none, or gzip for a path that ends in `.gz`. */
   compression?: "gzip" | "zlib";
 }
@@ -26,6 +32,8 @@ export interface RecordWriter {
 }
 
 const BUFFER_BYTES = 1 << 18;
+/** Each shard has an open file and a buffer. */
+const MAX_SHARDS = 4096;
 
 function payloadOf(record: Bytes | Tensor | string): Uint8Array {
   if (typeof record === "string") return checkString(record);
@@ -39,48 +47,85 @@ export function writeRecords(records: Iterable<Bytes | Tensor | string>): Uint8A
   return frameRecords(Array.from(records, payloadOf));
 }
 
-function compressionFor(target: WriteTarget, options: unknown): Compression | undefined {
-  const { compression } = checkOptions(options);
+const WRITER_OPTIONS: OptionNames<RecordWriterOptions> = {
+  compression: true,
+  shards: true,
+  onWarning: true,
+};
+
+function compressionFor(target: WriteTarget, compression: unknown): Compression | undefined {
   if (compression === "gzip" || compression === "zlib") return compression;
   if (compression !== undefined) unexpected('compression as "gzip" or "zlib"', compression);
   const path = target instanceof URL ? target.pathname : target;
-  return typeof path === "string" && path.endsWith(".gz") ? "gzip" : undefined;
+  return typeof path === "string" && /\.gz$/i.test(path) ? "gzip" : undefined;
+}
+
+/** "train.tfrecord.gz" gives "train-00000-of-00008.tfrecord.gz", and so on. */
+export function shardPaths(target: string | URL, count: number): string[] {
+  const [folder, name] = split(absolutePath(target));
+  const [, stem, ending] = /^(.+?)((?:\.[a-z]\w*)?(?:\.gz)?)$/is.exec(name) ?? [];
+  const padded = (number: number): string => String(number).padStart(5, "0");
+  return Array.from(
+    { length: count },
+    (_, shard) => `${folder}${stem}-${padded(shard)}-of-${padded(count)}${ending}`,
+  );
+}
+
+function targetsOf(target: WriteTarget, shards: unknown): WriteTarget[] {
+  if (shards === undefined) return [target];
+  const count = checkInteger(shards, "shards", 1, MAX_SHARDS);
+  if (typeof target === "string" || target instanceof URL) return shardPaths(target, count);
+  return unexpected("a path, as shards are several files", target);
+}
+
+/** One file, and the records that wait for it. */
+interface Shard {
+  sink: Promise<Sink>;
+  framer?: Framer;
 }
 
 class Writer implements RecordWriter {
-  readonly #sink: Promise<Sink>;
-  #framer = new Framer(BUFFER_BYTES);
-  /** Settles when all that was handed to the sink has been written. */
+  readonly #shards: Shard[];
+  readonly #stopWatching: Promise<() => void>;
+  #count = 0;
+  /** Settles when all that was handed to the sinks has been written. */
   #written: Promise<unknown>;
   /** The same for all but the last buffer, which is written while the next one fills. */
   #room: Promise<unknown>;
   #ended: Promise<void> | undefined;
 
-  constructor(sink: Promise<Sink>) {
-    this.#sink = this.#written = this.#room = sink;
+  constructor(sinks: Promise<Sink>[], onLost: (count: number) => void) {
+    this.#shards = sinks.map((sink) => ({ sink }));
+    // A signal is someone's wish to stop, whereas a plain end means that `close` was forgotten.
+    this.#stopWatching = atExit((signal) => signal ?? onLost(this.#count));
+    this.#written = this.#room = this.#stopWatching;
+    this.#enqueue(() => Promise.all(sinks));
+    this.#room = this.#written;
     // A failure comes out of the next call.
-    sink.catch(() => undefined);
+    for (const sink of sinks) sink.catch(() => undefined);
   }
 
-  #enqueue(step: (sink: Sink) => Promise<void>): void {
+  #enqueue(step: () => Promise<unknown>): void {
     this.#room = this.#written;
-    this.#written = this.#written.then(async () => {
-      const sink = await this.#sink;
-      try {
-        await step(sink);
-      } catch (error) {
-        await sink.abort(error);
+    this.#written = this.#written.then(() =>
+      step().catch(async (error: unknown) => {
+        await this.#giveUp(error);
         throw error;
-      }
-    });
+      }),
+    );
     this.#written.catch(() => {
       this.#room = this.#written;
     });
   }
 
-  #flush(): void {
-    const bytes = this.#framer.seal();
-    if (bytes.length > 0) this.#enqueue((sink) => sink.write(bytes));
+  #flush({ sink, framer }: Shard): void {
+    const bytes = framer?.seal();
+    if (bytes) this.#enqueue(async () => (await sink).write(bytes));
+  }
+
+  async #giveUp(reason: unknown): Promise<void> {
+    (await this.#stopWatching)();
+    for (const { sink } of this.#shards) await (await sink.catch(() => undefined))?.abort(reason);
   }
 
   async write(record: Bytes | Tensor | string): Promise<void> {
@@ -89,20 +134,21 @@ class Writer implements RecordWriter {
     }
     const payload = payloadOf(record);
     checkRecordSize(payload);
-    if (!this.#framer.add(payload)) {
-      const framer = new Framer(Math.max(BUFFER_BYTES, FRAMING_BYTES + payload.length));
-      this.#flush();
-      this.#framer = framer;
-      framer.add(payload);
+    const shard = this.#shards[this.#count++ % this.#shards.length] as Shard;
+    if (!shard.framer?.add(payload)) {
+      this.#flush(shard);
+      shard.framer = new Framer(Math.max(BUFFER_BYTES, FRAMING_BYTES + payload.length));
+      shard.framer.add(payload);
     }
     await this.#room;
   }
 
   close(): Promise<void> {
     return (this.#ended ??= (async () => {
-      this.#flush();
-      this.#enqueue((sink) => sink.commit());
+      for (const shard of this.#shards) this.#flush(shard);
+      this.#enqueue(async () => commitAll(await Promise.all(this.#shards.map(({ sink }) => sink))));
       await this.#written;
+      (await this.#stopWatching)();
     })());
   }
 
@@ -112,10 +158,7 @@ class Writer implements RecordWriter {
       new TensorProtoError("INVALID_ARGUMENT", "expected an open writer, found an aborted one"),
     );
     this.#ended.catch(() => undefined);
-    await this.#sink.then(
-      (sink) => sink.abort(reason),
-      () => undefined,
-    );
+    await this.#giveUp(reason);
   }
 }
 
@@ -124,7 +167,18 @@ export function createRecordWriter(
   target: WriteTarget,
   options?: RecordWriterOptions,
 ): RecordWriter {
-  const compression = compressionFor(target, options);
-  const sink = createSink(target);
-  return new Writer(compression ? sink.then((plain) => deflating(plain, compression)) : sink);
+  const warn = warnerOf(options, WRITER_OPTIONS);
+  const given = checkOptions(options);
+  const compression = compressionFor(target, given.compression);
+  const sinks = targetsOf(target, given.shards).map(async (each) => {
+    const sink = await createSink(each);
+    return compression ? deflating(sink, compression) : sink;
+  });
+  const name =
+    typeof target === "string" || target instanceof URL ? quote(String(target)) : "a stream";
+  return new Writer(sinks, (count) => {
+    warn(
+      `the process has ended before the writer of ${name} was closed, so its ${count} records are lost: await its close()`,
+    );
+  });
 }

@@ -10,19 +10,25 @@ namespace tensorproto {
 namespace {
 
 // A damaged record is part of the result and no failure, since the caller may go on after it.
-Js<"Scan"> ScanPiece(Handle bytes, double size) {
+Js<"Scan"> ScanPiece(Handle bytes, double size, bool is_delimited) {
   Reader reader(bytes, Size(size));
   Scan scan;
-  const Status status = ScanRecords(reader, &scan);
+  const Status status =
+      ScanRecords(reader, is_delimited ? Framing::kDelimited : Framing::kTfRecord, &scan);
   return Object({{"payloads", ValueOf(AdoptItems(ArrayType::kUint32, scan.payloads))},
                  {"size", Number(scan.size)},
-                 {"nextSize", Number(scan.next_size)},
+                 {"nextSize", scan.next_size ? Number(*scan.next_size) : val::undefined()},
                  {"damage", status.ok() ? val::undefined() : ErrorToJs(status.error())}});
 }
 
 double FindHeader(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   return static_cast<double>(FindRecordHeader(reader));
+}
+
+bool IsOfRecords(Handle bytes, double size) {
+  Reader head(bytes, Size(size));
+  return HasRecords(head);
 }
 
 void Seal(Handle file, Handle sizes, int count) {
@@ -33,6 +39,7 @@ void Seal(Handle file, Handle sizes, int count) {
 EMSCRIPTEN_BINDINGS(records) {
   emscripten::function("scanRecords", &ScanPiece);
   emscripten::function("findHeader", &FindHeader);
+  emscripten::function("hasRecords", &IsOfRecords);
   emscripten::function("sealRecords", &Seal);
 }
 

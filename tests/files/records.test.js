@@ -166,14 +166,15 @@ describe("a damaged TFRecord file", () => {
     for (const i of [0, 2, 3]) assert.deepEqual(await entries[i].read(), tensors[i]);
   });
 
-  test("stops at a length that fails its checksum", async () => {
-    for (const [at, whole] of [
+  test("lists the records around a length that fails its checksum, then reports it", async () => {
+    for (const [at, damaged] of [
       [2 * each + 1, 2],
       [9, 0],
     ]) {
       const { entries, fault } = await listUntilFault(flipped(at));
-      assert.equal(entries.length, whole);
-      failsWith("CHECKSUM_MISMATCH", /length fails its checksum/, whole * each)(fault);
+      const sound = entries.toSpliced(damaged, 1).map((entry) => entry.read());
+      assert.deepEqual(await Promise.all(sound), tensors.toSpliced(damaged, 1));
+      failsWith("CHECKSUM_MISMATCH", /length fails its checksum/, damaged * each)(fault);
     }
     const named = new File([flipped(1)], "train.tfrecord");
     await assert.rejects(list(named), failsWith("CHECKSUM_MISMATCH"));

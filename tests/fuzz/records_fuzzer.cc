@@ -11,20 +11,20 @@
 namespace tensorproto::fuzz {
 namespace {
 
-// Returns the number of records in the first batch.
+// Returns the number of sound records at the front.
 uint64_t Read(std::string_view bytes, Framing framing) {
-  Reader whole = ReaderOf(bytes);
-  (void)StartsRecord(whole);
-  Batch batch;
-  if (!MeasureBatch(whole, framing, &batch).ok()) return 0;
-  FUZZ_CHECK(batch.size <= bytes.size());
-  Reader reader = ReaderOf(bytes.substr(0, batch.size));
+  Reader reader = ReaderOf(bytes);
+  (void)StartsRecord(reader);
+  (void)HasRecords(reader);
+  Scan scan;
+  if (!ScanRecords(reader, framing, &scan).ok()) return 0;
+  FUZZ_CHECK(scan.size <= bytes.size());
   const bool is_stream = framing == Framing::kDelimited;
-  const MessageKind kind = is_stream ? MessageKind::kTensor : GuessRecords(reader);
+  const MessageKind kind = is_stream ? MessageKind::kTensor : GuessRecords(reader, scan.payloads);
   Listing listing;
-  FUZZ_CHECK(ListRecords(reader, framing, kind, !is_stream, 0, listing).ok());
+  FUZZ_CHECK(ListRecords(reader, scan.payloads, kind, !is_stream, 0, listing).ok());
   ReadRows(bytes, listing);
-  return batch.count;
+  return scan.payloads.size();
 }
 
 // The vector kernel against the tables alone.

@@ -76,5 +76,6 @@ export const check = defineCommand({
   summary: "verify checksums; find NaN and infinities",
   operands: [1, Infinity],
   options: { ...CHOOSING, json: flag },
-  run: (paths, options) => Input.use(paths, options, (input) => checkInput(input, options.json)),
+  run: (paths, options) =>
+    Input.use(paths, options, (input) => checkInput(input, options.json), { isWhole: true }),
 });

@@ -4,6 +4,7 @@ import {
   type ReadScalarsOptions,
   type Series,
 } from "../../events/index.js";
+import { replacedIn } from "../../shared/index.js";
 import { type FileSource, toCsv } from "../../files/index.js";
 import { tensor, TensorProtoError } from "../../index.js";
 import { defineCommand } from "../command.js";
@@ -43,7 +44,9 @@ const jsonOf = (series: Series): string =>
       : value,
   );
 
-type Options = Pick<ReadScalarsOptions, "onDamage"> & { tags: string[] | undefined };
+type Options = Pick<ReadScalarsOptions, "onDamage" | "onWarning" | "repeats"> & {
+  tags: string[] | undefined;
+};
 
 /** Refuses a tag that no series has, which is likely misspelled. */
 function withTags(all: Series[], tags: string[] | undefined): Series[] {
@@ -60,10 +63,12 @@ function withTags(all: Series[], tags: string[] | undefined): Series[] {
 
 async function printAll(
   source: FileSource,
-  { tags, onDamage }: Options,
+  { tags, repeats = "replace", ...options }: Options,
   isJson: boolean,
 ): Promise<void> {
-  const all = withTags(await readScalars(source, { onDamage }), tags);
+  const all = withTags(await readScalars(source, { ...options, repeats }), tags);
+  const replaced = replacedIn(all);
+  if (replaced !== undefined) options.onWarning?.(`${replaced}; --keep-repeats prints them all`);
   await print(isJson ? "[" : CSV_HEADER);
   for (const [index, series] of all.entries()) {
     await (isJson
@@ -74,8 +79,9 @@ async function printAll(
 }
 
 async function follow(source: FileSource, options: Options, isJson: boolean): Promise<void> {
+  const { tags, onDamage, onWarning } = options;
   let needsHeader = !isJson;
-  for await (const series of followScalars(source, options)) {
+  for await (const series of followScalars(source, { tags, onDamage, onWarning })) {
     if (needsHeader) await print(CSV_HEADER);
     needsHeader = false;
     await (isJson ? print(jsonOf(series)) : printRows(series));
@@ -87,12 +93,19 @@ export const scalars = defineCommand({
   usage: "scalars LOGDIR",
   summary: "print a log folder's scalars over their steps, as CSV",
   operands: [1, Infinity],
-  options: { tag: { ...text, multiple: true }, json: flag, follow: flag },
+  options: { tag: { ...text, multiple: true }, json: flag, follow: flag, "keep-repeats": flag },
   help: `\
   --tag TAG          print only this tag; it may be given several times
+  --keep-repeats     keep the points that a later one of the same step replaces
   --follow           go on printing points as they are logged`,
-  run: (operands, { tag, json = false, follow: follows }) =>
-    readingPastDamage(operands, (onDamage) =>
-      (follows ? follow : printAll)(sourceOf(operands), { tags: tag, onDamage }, json),
-    ),
+  run(operands, { tag, json = false, follow: follows, "keep-repeats": keeps }) {
+    const repeats = keeps ? "keep" : "replace";
+    return readingPastDamage(operands, (onDamage, onWarning) =>
+      (follows ? follow : printAll)(
+        sourceOf(operands),
+        { tags: tag, repeats, onDamage, onWarning },
+        json,
+      ),
+    );
+  },
 });

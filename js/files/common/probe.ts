@@ -1,6 +1,7 @@
 // The little of a file that it is recognised by.
 import { TensorProtoError } from "../../runtime/errors.js";
 import type { Data } from "../../io/data.js";
+import { hasMagic, LFS_POINTER, type Sample } from "../../io/other-kinds.js";
 
 export const HEAD_BYTES = 1 << 16;
 /** This holds a table's footer. */
@@ -8,21 +9,8 @@ const TAIL_BYTES = 48;
 const TEXT_SAMPLE = 128;
 const MAX_POINTER_BYTES = 1024;
 
-export const LFS_POINTER = {
-  magic: "version https://git-lfs",
-  found: "a Git LFS pointer: run `git lfs pull` to get the real file",
-};
-
-export interface Probe {
-  /** The first 64 KiB. */
-  head: Uint8Array;
-  /** The last 48 bytes; none while the size is unknown. */
-  tail: Uint8Array;
-  /** Infinity for a long compressed file, of which only the head has been inflated. */
-  size: number;
-  /** Without the ending that says that it is compressed. It is empty for bare bytes. */
-  path: string;
-}
+export type Probe = Sample;
+export { hasMagic };
 
 export const readHead = (data: Data): Promise<Uint8Array> =>
   data.read(0, Math.min(data.size, HEAD_BYTES));
@@ -34,11 +22,6 @@ export async function probeOf(data: Data, path: string): Promise<Probe> {
   const head = await readHead(data);
   const tail = head.length < data.size ? await readTail(data) : head.subarray(-TAIL_BYTES);
   return { head, tail, size: data.size, path: path.replace(/\.(gz|gzip|zlib|zz?)$/i, "") };
-}
-
-/** Each character of `magic` stands for one byte. */
-export function hasMagic(bytes: Uint8Array, magic: string, offset = 0): boolean {
-  return [...magic].every((character, at) => bytes[offset + at] === character.charCodeAt(0));
 }
 
 /** UTF-16 counts too, so that it is refused as that. */

@@ -1,19 +1,11 @@
 #include "formats/tfrecord/framing.h"
 
-#include <utility>
-
 #include "base/limits.h"
 #include "formats/common/crc32c.h"
 #include "wire/fields.h"
 #include "wire/numbers.h"
 
 namespace tensorproto {
-namespace {
-
-// Few enough that the host can drop their entries before its collector has to move them.
-constexpr uint64_t kMaxBatchRecords = 512;
-
-}  // namespace
 
 Status ReadRecordHeader(Reader& reader, Framing framing, uint64_t offset, Record* record) {
   const uint64_t left = reader.size() - offset;
@@ -31,8 +23,7 @@ Status ReadRecordHeader(Reader& reader, Framing framing, uint64_t offset, Record
     if (Crc32c().Add(&size, kRecordLengthBytes).masked() !=
         ReadFixed<uint32_t>(reader, offset + kRecordLengthBytes)) {
       return FailAt(Code::kChecksumMismatch, offset,
-                    "its length fails its checksum, so no later record can be found; the file is "
-                    "damaged: copy or write it again");
+                    "its length fails its checksum; the file is damaged: copy or write it again");
     }
     record->payload = {offset + kRecordHeaderBytes, size};
     record->end = record->payload.end() + kRecordCrcBytes;
@@ -49,22 +40,6 @@ bool HasSoundPayload(Reader& reader, Range payload) {
 Status DamagedPayload(uint64_t offset) {
   return FailAt(Code::kChecksumMismatch, offset,
                 "its data fails its checksum; the file is damaged: copy or write it again");
-}
-
-Status MeasureBatch(Reader& reader, Framing framing, Batch* batch) {
-  while (batch->size < reader.size()) {
-    Record record;
-    Status status = ReadRecordHeader(reader, framing, batch->size, &record);
-    if (!status.ok()) return batch->count == 0 ? std::move(status) : Status();
-    if (record.end == 0) break;
-    if (record.end > reader.size() || batch->count == kMaxBatchRecords) {
-      batch->next_size = record.end - batch->size;
-      break;
-    }
-    batch->size = record.end;
-    ++batch->count;
-  }
-  return {};
 }
 
 bool StartsWithSoundPayload(Reader& reader) {

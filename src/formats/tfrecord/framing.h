@@ -25,17 +25,6 @@ bool HasSoundPayload(Reader& reader, Range payload);
 // The failure for a record at `offset` that has none.
 Status DamagedPayload(uint64_t offset);
 
-// The whole records at the start of some bytes.
-struct Batch {
-  uint64_t size = 0;
-  uint64_t count = 0;
-  // The size of the record after them, with its framing; 0 if its header is not all there.
-  uint64_t next_size = 0;
-};
-
-// Fails only if the very first header is bad, so that the records before a fault are not lost.
-Status MeasureBatch(Reader& reader, Framing framing, Batch* batch);
-
 // Whether the bytes start with a record whose payload, at least, has the right checksum.
 bool StartsWithSoundPayload(Reader& reader);
 

@@ -53,20 +53,18 @@ bool StartsRecord(Reader& head) {
   return first.end != 0 || StartsWithSoundPayload(head);
 }
 
-MessageKind GuessRecords(Reader& reader) {
+MessageKind GuessRecords(Reader& reader, std::span<const ShortRange> records) {
   using enum MessageKind;
   std::array<int, kMessageKindCount> votes{};
   const auto votes_for = [&](MessageKind kind) -> int& { return votes[static_cast<size_t>(kind)]; };
   int sampled = 0;
-  for (Record record; record.end < reader.size() && sampled < kRecordsSampled;) {
-    if (!ReadRecordHeader(reader, Framing::kTfRecord, record.end, &record).ok()) break;
-    if (record.end == 0 || record.end > reader.size()) break;
-    if (record.payload.size <= kMaxEmptyRecord || !HasSoundPayload(reader, record.payload))
-      continue;
+  for (const auto [offset, size] : records) {
+    if (size <= kMaxEmptyRecord) continue;
+    const MessageView record(reader, {offset, size});
     // The events after it need not hold anything that tells them.
-    if (StartsEventFile({reader, record.payload})) return kEvent;
-    ++votes_for(VoteOf({reader, record.payload}));
-    ++sampled;
+    if (StartsEventFile(record)) return kEvent;
+    ++votes_for(VoteOf(record));
+    if (++sampled == kRecordsSampled) break;
   }
   // A SequenceExample without feature lists is an Example.
   if (votes_for(kSequenceExample) != 0) {
@@ -77,22 +75,13 @@ MessageKind GuessRecords(Reader& reader) {
   return static_cast<MessageKind>(best - votes.begin());
 }
 
-Status ListRecords(Reader& reader, Framing framing, MessageKind kind, bool may_differ,
-                   uint64_t first_record, Listing& listing) {
+Status ListRecords(Reader& reader, std::span<const ShortRange> records, MessageKind kind,
+                   bool may_differ, uint64_t first_record, Listing& listing) {
   Row place;
   place.record = static_cast<double>(first_record);
-  for (Record record; record.end < reader.size(); ++place.record) {
-    const uint64_t start = record.end;
-    TP_TRY(ReadRecordHeader(reader, framing, start, &record));
-    if (record.end == 0 || record.end > reader.size()) {
-      return FailAt(Code::kTruncated, start, "expected a whole record, found the end of the bytes");
-    }
-    if (framing == Framing::kDelimited || HasSoundPayload(reader, record.payload)) {
-      TP_TRY(ListRecord(kind, may_differ, {reader, record.payload}, place, listing));
-      continue;
-    }
-    TP_TRY(listing.AddBroken(place.With(Source::kRecord, record.payload, Form::kString),
-                             DamagedPayload(start)));
+  for (const auto [offset, size] : records) {
+    TP_TRY(ListRecord(kind, may_differ, {reader, {offset, size}}, place, listing));
+    ++place.record;
   }
   return {};
 }

@@ -1,7 +1,10 @@
 // Lists the tensors in a batch of records.
 #pragma once
 
+#include <span>
+
 #include "formats/common/listing.h"
+#include "formats/common/window.h"
 #include "formats/protobuf/messages.h"
 #include "formats/tfrecord/framing.h"
 
@@ -10,11 +13,11 @@ namespace tensorproto {
 // Whether the first record's length, or else its payload, has the right checksum.
 bool StartsRecord(Reader& head);
 
-// These take bytes that end with a whole record.
-MessageKind GuessRecords(Reader& reader);
-// A record that fails its checksum or does not parse gives one broken row. With `may_differ`, one
-// that is plainly of another kind is listed as that.
-Status ListRecords(Reader& reader, Framing framing, MessageKind kind, bool may_differ,
-                   uint64_t first_record, Listing& listing);
+// These take the payloads that the scanner has found sound.
+MessageKind GuessRecords(Reader& reader, std::span<const ShortRange> records);
+// A record that does not parse gives one broken row. With `may_differ`, one that is plainly of
+// another kind is listed as that.
+Status ListRecords(Reader& reader, std::span<const ShortRange> records, MessageKind kind,
+                   bool may_differ, uint64_t first_record, Listing& listing);
 
 }  // namespace tensorproto

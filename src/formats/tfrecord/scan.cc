@@ -67,13 +67,14 @@ void SealLarge(Handle file, Range payload) {
 
 }  // namespace
 
-Status ScanRecords(Reader& reader, Scan* scan) {
+Status ScanRecords(Reader& reader, Framing framing, Scan* scan) {
   // Once a window has failed, its records are checked one by one to find the damaged one. So is the
   // first, or a file of damaged records would cost a window for each.
-  bool by_windows = true;
+  const bool has_checksums = framing == Framing::kTfRecord;
+  bool by_windows = has_checksums;
   while (scan->size < reader.size()) {
     Record record;
-    Status status = ReadRecordHeader(reader, Framing::kTfRecord, scan->size, &record);
+    Status status = ReadRecordHeader(reader, framing, scan->size, &record);
     if (!status.ok()) return scan->size == 0 ? std::move(status) : Status();
     if (record.end == 0) break;
     const bool is_whole = record.end <= reader.size();
@@ -81,7 +82,7 @@ Status ScanRecords(Reader& reader, Scan* scan) {
       by_windows = TakeWindow(reader, scan);
       continue;
     }
-    if (!is_whole || !HasSoundPayload(reader, record.payload)) {
+    if (!is_whole || (has_checksums && !HasSoundPayload(reader, record.payload))) {
       scan->next_size = record.end - scan->size;
       return is_whole && scan->size == 0 ? DamagedPayload(0) : Status();
     }
@@ -102,6 +103,14 @@ uint64_t FindRecordHeader(Reader& reader) {
     }
   }
   return at;
+}
+
+bool HasRecords(Reader& head) {
+  if (head.size() < kFramingBytes) return false;
+  if (FindRecordHeader(head) + kRecordHeaderBytes <= head.size()) return true;
+  // A lone record whose length is damaged still ends with the checksum of its payload.
+  const Range rest{kRecordHeaderBytes, head.size() - kFramingBytes};
+  return StartsWithSoundPayload(head) || HasSoundPayload(head, rest);
 }
 
 void SealRecords(Handle file, std::span<const uint32_t> sizes) {

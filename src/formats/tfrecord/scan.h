@@ -1,11 +1,13 @@
 // Finds the sound records in a piece of a TFRecord file, and makes the records of a new one sound.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/status.h"
 #include "formats/common/window.h"
+#include "formats/tfrecord/framing.h"
 #include "wire/reader.h"
 
 namespace tensorproto {
@@ -14,15 +16,18 @@ struct Scan {
   std::vector<ShortRange> payloads;
   uint64_t size = 0;
   // The size of the next record, with its framing, if its header is all there and sound.
-  uint64_t next_size = 0;
+  std::optional<uint64_t> next_size;
 };
 
 // Takes the sound records off the front of some bytes. It fails if the first is damaged, and
 // otherwise stops before a damaged one, so that the records before a fault are not lost.
-Status ScanRecords(Reader& reader, Scan* scan);
+Status ScanRecords(Reader& reader, Framing framing, Scan* scan);
 
 // The first offset at which there is a sound header, or too little is left for one.
 uint64_t FindRecordHeader(Reader& reader);
+
+// Whether the start of a file has a sign of records, though the first of them may be damaged.
+bool HasRecords(Reader& head);
 
 // `file` holds payloads of these sizes, with room around each. This writes their framing there.
 void SealRecords(Handle file, std::span<const uint32_t> sizes);

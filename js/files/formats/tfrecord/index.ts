@@ -1,16 +1,18 @@
 // TFRecord files, event files and length-delimited streams.
-import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
+import type { MessageKind } from "../../../generated/formats/protobuf/messages.js";
+import { isLogFile, promisesRecords } from "../../../io/names.js";
+import type { Session } from "../../../io/session.js";
+import { split } from "../../../io/tree.js";
+import { type Damage, hasRecords } from "../../../records/scanner.js";
 import { TensorProtoError } from "../../../runtime/errors.js";
-import { MessageEntry } from "../../common/entry.js";
+import { parse } from "../../../runtime/files-module.js";
+import { LoadedEntry } from "../../common/entry.js";
 import type { Findings } from "../../common/findings.js";
 import { type Contents, type Format, SURE } from "../../common/format.js";
-import { parse } from "../../../runtime/files-module.js";
 import type { Probe } from "../../common/probe.js";
-import { type Row, rowsOf } from "../../common/rows.js";
 import type { Entry } from "../../common/types.js";
-import { split } from "../../../io/tree.js";
-import { Feed, type RecordFile } from "../../../records/feed.js";
-import { BatchStore, Rereader } from "./store.js";
+import { guessKind, RecordLister } from "./lister.js";
+import { Pass, RecordSource } from "./store.js";
 
 /** What the records of each format are. */
 const RECORD_KINDS = {
@@ -38,64 +40,68 @@ const BESIDES = [
   "log messages",
 ];
 
-const BATCHES_SAMPLED = 3;
-const RECORD_NAME = /\.(tfrecords?|tfevents)\b/;
+const PIECES_SAMPLED = 3;
 /** No bytes are a file of no records, if its name has no ending or one that such files have. */
-const MAY_BE_EMPTY = /^[^.]*$|\.(tfr|rec)|record|tfevents|\d+-of-\d+$/i;
+const MAY_BE_EMPTY = /^[^.]*$|\.(tfr|rec)|record|\d+-of-\d+$/i;
 
-async function guessFormat(file: RecordFile): Promise<RecordFormat> {
+async function guessFormat(file: RecordSource): Promise<RecordFormat> {
   let kind: MessageKind | undefined = "unknown";
   let seen = 0;
   try {
-    for await (const { bytes } of new Feed(file).batches()) {
-      kind = MESSAGES[parse(bytes, (wasm, input) => wasm.guessRecords(...input))];
-      if (kind !== "unknown" || ++seen === BATCHES_SAMPLED) break;
+    for await (const found of await file.scan()) {
+      if (!("error" in found)) kind = guessKind(found);
+      else if (found.error.code === "WRONG_FORMAT") throw found.error;
+      if (kind !== "unknown" || ++seen === PIECES_SAMPLED) break;
     }
   } catch (error) {
-    // The listing will come to the same fault, after the records that are whole.
-    if (!(error instanceof TensorProtoError) || error.code === "IO_ERROR") throw error;
+    // The listing will come to the same limit, after the records that are whole.
+    if (!(error instanceof TensorProtoError) || error.code !== "LIMIT_EXCEEDED") throw error;
   }
   return Object.entries(RECORD_KINDS).find(([, other]) => other === kind)?.[0] as RecordFormat;
 }
 
-/** Older writers state a tag's plugin only with its first value. */
-export function rememberPlugin(plugins: Map<string, string>, row: Row): void {
-  if (row.wallTime === undefined || row.source === "hparam") return;
-  if (row.plugin === undefined) row.plugin = plugins.get(row.name);
-  else plugins.set(row.name, row.plugin);
+/** A record that fails a checksum keeps its number, as an entry that cannot be read. */
+function entryOfDamage(session: Session, { error, record }: Damage): Entry {
+  const description = { name: "", source: "record" as const, dtype: null, shape: [], record };
+  return new LoadedEntry(session, { ...description, error }, () => Promise.reject(error));
 }
 
-async function openRecords(file: RecordFile, stated?: string): Promise<Contents> {
-  const { data, isStream } = file;
-  const isGuessed = !isStream && (stated === undefined || stated === "tfrecord");
+async function openRecords(file: RecordSource, stated?: string): Promise<Contents> {
+  const { data, isDelimited } = file;
+  const { session } = data;
+  const isGuessed = !isDelimited && (stated === undefined || stated === "tfrecord");
   const format = isGuessed
     ? await guessFormat(file)
     : ((stated ?? "tensor-stream") as RecordFormat);
-  const kind = MESSAGES.indexOf(RECORD_KINDS[format]);
-  const rereader = new Rereader(data);
 
   async function* list(findings: Findings): AsyncGenerator<Entry[]> {
-    const feed = new Feed(file);
-    const plugins = new Map<string, string>();
+    const lister = new RecordLister(RECORD_KINDS[format], isGuessed);
+    const scanner = await file.scan();
+    const pass = new Pass(file, scanner);
     let damage: TensorProtoError | undefined;
+    let fault: TensorProtoError | undefined;
     findings.addRecords(0);
-    for await (const { bytes, offset, firstRecord, count } of feed.batches()) {
-      const listing = parse(bytes, (wasm, input) =>
-        wasm.listRecords(...input, isStream, kind, isGuessed, firstRecord),
-      );
-      const store = new BatchStore(file, feed, rereader, offset);
-      findings.addRecords(count);
-      findings.addUnlisted(listing.unlisted);
-      data.session.progress(feed.position, data.size);
-      yield rowsOf(listing, offset).map((row) => {
-        rememberPlugin(plugins, row);
-        if (row.error?.code === "CHECKSUM_MISMATCH") damage ??= row.error;
-        return new MessageEntry(store, row);
-      });
+    try {
+      for (let found; (found = await scanner.next());) {
+        session.progress(scanner.progress, data.size);
+        if (!("error" in found)) {
+          yield* lister.entriesOf(found, pass.storeAt(found.start.offset), findings);
+        } else if (found.record !== undefined && found.error.code === "CHECKSUM_MISMATCH") {
+          damage ??= found.error;
+          findings.addRecords(1);
+          yield [entryOfDamage(session, found)];
+        } else {
+          fault ??= found.error;
+        }
+      }
+    } finally {
+      pass.end();
+      await scanner.close();
     }
-    data.session.progress(data.size, data.size);
+    session.progress(data.size, data.size);
     // A damaged record's entry has no name, so a loop that picks entries by name would never see it.
-    if (damage) throw damage;
+    const first = fault ?? damage;
+    if (first) throw first;
   }
   return { format, isStreamed: true, list };
 }
@@ -104,22 +110,25 @@ function recordFormat<const Names extends readonly RecordFormat[]>(
   names: Names,
   sniff?: (probe: Probe) => number,
 ): Format<Names> {
-  const isStream = names.includes("tensor-stream");
+  const isDelimited = names.includes("tensor-stream");
   return {
     names,
     besides: BESIDES,
     sniff,
-    open: (data, { format }) => openRecords({ data, isCompressed: false, isStream }, format),
+    open: (data, { format }) => openRecords(new RecordSource(data, false, isDelimited), format),
     openCompressed: (data, { format }) =>
-      openRecords({ data, isCompressed: true, isStream }, format),
+      openRecords(new RecordSource(data, true, isDelimited), format),
   };
 }
 
 function sniffRecords({ head, size, path }: Probe): number {
   const [, name] = split(path);
-  if (size === 0) return MAY_BE_EMPTY.test(name) ? SURE.byName : SURE.not;
+  if (size === 0) return MAY_BE_EMPTY.test(name) || isLogFile(name) ? SURE.byName : SURE.not;
   if (parse(head, (wasm, input) => wasm.startsRecord(...input))) return SURE.byHead;
-  return RECORD_NAME.test(name) ? SURE.byName : SURE.not;
+  // Where the first header is damaged, a later one tells. An archive may hold such a file too.
+  const isNamed = promisesRecords(name) || isLogFile(name);
+  if (head.length > 0 && hasRecords(head)) return isNamed ? SURE.probably : SURE.byName;
+  return isNamed ? SURE.byName : SURE.not;
 }
 
 export const tfrecord = recordFormat(

@@ -2,10 +2,11 @@
 import type { Store } from "../../common/entry.js";
 import { openStream } from "../../../io/compression.js";
 import { allocate, cutShort, type Data, part, type Range } from "../../../io/data.js";
-import type { Session } from "../../../io/session.js";
 import type { Stream } from "../../../io/stream.js";
 import { Turns } from "../../../io/turns.js";
-import type { Feed, RecordFile } from "../../../records/feed.js";
+import { Buffers } from "../../../records/buffers.js";
+import { PART_BYTES } from "../../../records/read-ahead.js";
+import { Scanner } from "../../../records/scanner.js";
 
 const PAGE_BYTES = 1 << 20;
 /** Once reading has gone backwards, this many inflated pages are kept. */
@@ -18,7 +19,7 @@ export class Rereader {
   #keptPages = 2;
   #stream: Stream | undefined;
   #nextPage = 0;
-  #verified: Promise<void> | undefined;
+  #fault: Promise<Stream["fault"]> | undefined;
 
   constructor(readonly data: Data) {
     data.session.onClose(() => this.#stream?.close());
@@ -40,17 +41,24 @@ export class Rereader {
   }
 
   /** Inflates all of the file once, since its checksum comes last. A cut changes no byte before it. */
-  verify(): Promise<void> {
-    return (this.#verified ??= (async () => {
-      const stream = await openStream(this.data, true);
-      const scratch = allocate(PAGE_BYTES);
-      try {
-        while ((await stream.fill(scratch)) === scratch.length);
-      } finally {
-        await stream.close();
-      }
-      if (stream.fault && stream.fault.code !== "TRUNCATED") throw stream.fault;
-    })());
+  async verify(): Promise<void> {
+    const fault = await (this.#fault ??= this.#findFault()).catch((error: unknown) => {
+      // A read that has failed may succeed next time.
+      this.#fault = undefined;
+      throw error;
+    });
+    if (fault && fault.code !== "TRUNCATED") throw fault;
+  }
+
+  async #findFault(): Promise<Stream["fault"]> {
+    const stream = await openStream(this.data, true);
+    const scratch = allocate(PAGE_BYTES);
+    try {
+      while ((await stream.fill(scratch)) === scratch.length);
+    } finally {
+      await stream.close();
+    }
+    return stream.fault;
   }
 
   async #page(wanted: number): Promise<Uint8Array> {
@@ -83,27 +91,64 @@ export class Rereader {
   }
 }
 
-export class BatchStore implements Store {
-  readonly session: Session;
+/** A file of records, for as long as it is open. */
+export class RecordSource {
+  readonly rereader: Rereader;
+  /** Passes share their memory, so that a large record is never there twice. */
+  #buffers: WeakRef<Buffers> | undefined;
 
   constructor(
-    readonly file: RecordFile,
-    readonly feed: Feed,
-    readonly rereader: Rereader,
-    /** Where the batch starts in the inflated file. */
-    readonly start: number,
+    readonly data: Data,
+    readonly isCompressed: boolean,
+    /** It has length-delimited messages, and is no TFRecord. */
+    readonly isDelimited: boolean,
   ) {
-    this.session = file.data.session;
+    this.rereader = new Rereader(data);
   }
 
-  async lend<Result>({ offset, size }: Range, use: (bytes: Uint8Array) => Result): Promise<Result> {
-    const { data, isCompressed, isStream } = this.file;
+  async scan(): Promise<Scanner> {
+    const buffers = this.#buffers?.deref() ?? new Buffers();
+    this.#buffers = new WeakRef(buffers);
+    const stream = await openStream(this.data, this.isCompressed);
+    return new Scanner(stream, { buffers, isDelimited: this.isDelimited });
+  }
+}
+
+/** One listing of a file. Its entries read from the scanner's memory while their bytes are there. */
+export class Pass {
+  /** Entries keep their pass alive, so after its end it holds only a copy of the last bytes. */
+  #memory: Pick<Scanner, "loaded">;
+
+  constructor(
+    readonly file: RecordSource,
+    scanner: Scanner,
+  ) {
+    this.#memory = scanner;
+  }
+
+  end(): void {
+    const { loaded } = this.#memory;
+    const isSmall = loaded && loaded.bytes.length <= PART_BYTES;
+    this.#memory = { loaded: isSmall ? { ...loaded, bytes: loaded.bytes.slice() } : undefined };
+  }
+
+  /** `start` is where the listed bytes lie in the inflated file. */
+  storeAt(start: number): Store {
+    return {
+      session: this.file.data.session,
+      lend: ({ offset, size }, use) => this.#lend({ offset: start + offset, size }, use),
+    };
+  }
+
+  async #lend<Result>(range: Range, use: (bytes: Uint8Array) => Result): Promise<Result> {
+    const { data, isCompressed, isDelimited, rereader } = this.file;
     // Unlike a TFRecord, a stream of messages has no checksum but that of its compression.
-    if (isCompressed && isStream) await this.rereader.verify();
-    const range = { offset: this.start + offset, size };
-    return use(
-      this.feed.peek(range) ??
-        (await (isCompressed ? this.rereader.read(range) : data.read(range.offset, size))),
-    );
+    if (isCompressed && isDelimited) await rereader.verify();
+    const { loaded } = this.#memory;
+    const offset = range.offset - (loaded?.offset ?? 0);
+    if (loaded && offset >= 0 && offset + range.size <= loaded.bytes.length) {
+      return use(part(loaded.bytes, { offset, size: range.size }));
+    }
+    return use(await (isCompressed ? rereader.read(range) : data.read(range.offset, range.size)));
   }
 }

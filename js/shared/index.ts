@@ -1,0 +1,9 @@
+// What the command and the inspector need besides the public API. The package does not export it.
+export { placeOf } from "../files/common/rows.js";
+export { NOT_OPENED, openWhole } from "../files/open.js";
+export { replacedIn } from "../events/scalars.js";
+export { shownUrl } from "../io/faults.js";
+export { passedOver } from "../io/inventory.js";
+export { isLogFile } from "../io/names.js";
+export { shardPaths } from "../records/writer.js";
+export type { Warn } from "../runtime/warnings.js";
