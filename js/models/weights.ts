@@ -1,7 +1,6 @@
 // Picks a model's weights out of its entries.
-import { dtypeInfo } from "../dtype-info.js";
-import { countOf } from "../runtime/arrays.js";
 import { originals, shortName } from "../files/common/names.js";
+import { isFrozenWeight, knownWeights } from "../files/common/roles.js";
 import type { Entry } from "../files/common/types.js";
 import { type OptionNames, warnerOf, type WarningOptions } from "../runtime/warnings.js";
 import { unexpected } from "../runtime/errors.js";
@@ -32,23 +31,12 @@ const BOOKKEEPING =
 const DROPOUT_SEED = "/seed_generator_state";
 /** What TensorFlow calls a variable that was given no name, and its slots. */
 const UNNAMED = /^Variable(\/|$)/;
-/** An integer constant of up to this many values is a shape, an axis or the like. */
-const MAX_SETTING_VALUES = 16;
 
 const isStoredWeight = (entry: Entry): boolean =>
   (entry.source === "variable" || entry.source === "array") &&
   !BOOKKEEPING.test(entry.name) &&
   !entry.aliases?.[0]?.endsWith(DROPOUT_SEED) &&
   !originals.has(entry);
-
-/** In a frozen graph the weights are constants, among the many that operations need. */
-function isFrozenWeight({ source, dtype, shape }: Entry): boolean {
-  if (source !== "const") return false;
-  if (dtype === null) return true;
-  const { kind, isNumeric } = dtypeInfo(dtype);
-  if (!isNumeric || shape.length === 0) return false;
-  return kind === "float" || kind === "complex" || countOf(shape) > MAX_SETTING_VALUES;
-}
 
 /** From the best to the one that is sure to be the entry's alone. */
 function namesOf(entry: Entry, position: number, hasSeveralFiles: boolean): string[] {
@@ -86,11 +74,11 @@ export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}
   if (typeof optimizer !== "boolean") unexpected("optimizer as true or false", optimizer);
   const all = [...entries];
   const variablesByFile = groupBy(all.filter(isStoredWeight), ({ file }) => file);
-  const chosen = all.filter((entry) =>
-    variablesByFile.has(entry.file)
-      ? isStoredWeight(entry)
-      : isFrozenWeight(entry) && entry.record === undefined,
-  );
+  const chosen = all.filter((entry) => {
+    if (knownWeights.has(entry)) return true;
+    if (variablesByFile.has(entry.file)) return isStoredWeight(entry);
+    return isFrozenWeight(entry) && entry.record === undefined;
+  });
   const names = uniqueNames(chosen);
   const ofOptimizers = new Set([...variablesByFile.values()].flatMap(optimizerStateAmong));
   const copiesByOriginal = groupBy(all, (entry) => originals.get(entry));

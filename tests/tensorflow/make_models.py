@@ -86,14 +86,15 @@ def keras_files():
     }
     with h5py.File("plain.h5", "w") as file:
         file.update(arrays)
-        file.create_dataset("chunked", data=draw("float32"), compression="gzip")
+        arrays["chunked"] = draw("float32")
+        file.create_dataset("chunked", data=arrays["chunked"], compression="gzip")
         file["text"] = "text"
         file["link"] = h5py.SoftLink("/group")
     return {
         "sequential.h5": weights,
         "sequential.keras": {**weights, **state},
         "functional.weights.h5": functional_weights,
-        "plain.h5": {**described(arrays), "chunked": "chunked", "text": "variable-length"},
+        "plain.h5": described({**arrays, "text": "text"}),
     }
 
 

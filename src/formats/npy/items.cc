@@ -3,6 +3,7 @@
 #include <cstring>
 #include <string>
 
+#include "formats/common/byte_order.h"
 #include "formats/common/proto_builder.h"
 #include "formats/npy/npy.h"
 #include "values/gather.h"
@@ -12,19 +13,6 @@ namespace tensorproto {
 namespace {
 
 constexpr uint64_t kCodePointBytes = 4;
-
-Status SwapBytes(uint64_t size, size_t width, Handle* items) {
-  Reader reader(*items, size);
-  Output out(ArrayType::kUint8, size);
-  for (uint64_t at = 0; at < size; at += Reader::kWindow) {
-    const size_t step = std::min<uint64_t>(Reader::kWindow, size - at);
-    const uint8_t* from = reader.Peek(at, step);
-    uint8_t* to = out.Reserve(step);
-    for (size_t i = 0; i < step; ++i) to[i] = from[i ^ (width - 1)];
-    out.Commit(step);
-  }
-  return out.Finish(items);
-}
 
 // Takes an item as an innermost axis of bytes, which serves for every dtype.
 Status ToRowMajor(const Shape& shape, uint64_t item_size, uint64_t size, Handle* items) {

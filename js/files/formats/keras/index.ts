@@ -1,129 +1,97 @@
 // Keras: HDF5 files of weights or of whole models, and .keras archives, which hold one.
-import { countOf } from "../../../runtime/arrays.js";
-import { TensorProtoError } from "../../../runtime/errors.js";
-import { plainArray, widthOf } from "../../common/elements.js";
-import { type Contents, type Format, SURE } from "../../common/format.js";
-import {
-  checkApart,
-  checkInside,
-  checkJsonSize,
-  checkStoredShape,
-  entryOf,
-  readJson,
-} from "../../common/manifest.js";
-import { hasMagic, notOurs, type Probe } from "../../common/probe.js";
-import type { Description } from "../../common/rows.js";
-import type { Entry } from "../../common/types.js";
-import type { Data } from "../../../io/data.js";
-import { firstZipName, listZip } from "../../../io/zip.js";
-import type { Hdf5Dataset } from "./hdf5.js";
-import { aliasesOf } from "./names.js";
+import { asFolder, split, type Tree, walk } from "../../../io/tree.js";
+import { firstZipName } from "../../../io/zip.js";
+import { type Companions, type Format, type Located, SURE } from "../../common/format.js";
+import { hasJsonKey, pathsBeside } from "../../common/manifest.js";
+import { hasMagic, type Probe, probeOf } from "../../common/probe.js";
+import { ASSETS, CONFIG, findWeights, METADATA, WEIGHTS } from "./files.js";
+import { readShardIndex, SHARD_INDEX } from "./shards.js";
 
-const WEIGHTS = "model.weights.h5";
-const CONFIG = "config.json";
+const HDF5_MAGIC = "\x89HDF\r\n\x1a\n";
+const SMALLEST_USER_BLOCK = 512;
+const IN_HDF5 = [
+  "config",
+  "training settings",
+  "metadata",
+  "attributes",
+  "links",
+  "named types",
+  "empty groups",
+];
 
-/** Is told of each weight that has been read whole. */
-type OnRead = (path: string) => Promise<void>;
+const isConfig = (probe: Probe): boolean =>
+  split(probe.path)[1] === CONFIG && hasJsonKey(probe, "class_name");
 
-function datasetEntry(
-  data: Data,
-  dataset: Hdf5Dataset,
-  alias: string | undefined,
-  onRead: OnRead,
-): Entry {
-  const { path, shape, type, place } = dataset;
-  // Keras saves bfloat16, which HDF5 lacks, as bare bytes.
-  const bare = "found" in type && type.isOpaquePair && alias !== undefined ? "bfloat16" : null;
-  const dtype = "dtype" in type ? type.dtype : bare;
-  const description: Description =
-    alias === undefined
-      ? { name: path, source: "array", dtype, shape: [] }
-      : { name: path, aliases: [alias], source: "variable", dtype, shape: [] };
-  return entryOf(data.session, description, () => {
-    description.shape = checkStoredShape(shape);
-    if (dtype === null)
-      throw new TensorProtoError(
-        "UNSUPPORTED",
-        `expected little-endian numbers, found ${"found" in type ? type.found : ""}`,
-      );
-    if (typeof place === "string")
-      throw new TensorProtoError("UNSUPPORTED", `its values are ${place}`);
-    const size = countOf(shape) * widthOf(dtype);
-    if (place.size !== size)
-      throw new TensorProtoError(
-        "SIZE_MISMATCH",
-        `expected ${size} bytes for its shape, found ${place.size}`,
-      );
-    checkInside(data, place.offset + size);
-    return async (stated, sizes, request) => {
-      const tensor = await plainArray(data, place.offset)(stated, sizes, request);
-      if (request.slice === undefined) await onRead(path);
-      return tensor;
-    };
-  });
+function sniffModel(probe: Probe): number {
+  const first = firstZipName(probe.head);
+  const isNamed = /\.keras$/i.test(probe.path);
+  if (first === undefined)
+    return isConfig(probe) ? SURE.probably : isNamed ? SURE.byName : SURE.not;
+  return isNamed || [METADATA, CONFIG, WEIGHTS].includes(first) ? SURE.byHead : SURE.not;
 }
 
-/**
- * An archive has one checksum for all the weights. It is not worth a pass over them to read one, so
- * `verify` is called once every one has been read.
- */
-async function listWeights(
-  data: Data,
-  config?: unknown,
-  verify?: () => Promise<void>,
-): Promise<Entry[]> {
-  const contents = await (await import("./hdf5.js")).listHdf5(data);
-  const { datasets } = contents;
-  checkApart(
-    datasets.flatMap(({ path, place }) =>
-      typeof place === "string" ? [] : { name: path, ...place },
-    ),
-  );
-  const aliases = aliasesOf(contents, config);
-  const unread = new Set(datasets.map(({ path }) => path));
-  let verified: Promise<void> | undefined;
-  const onRead: OnRead = async (path) => {
-    unread.delete(path);
-    if (unread.size === 0) await (verified ??= verify?.());
-  };
-  return datasets.map((dataset) => datasetEntry(data, dataset, aliases.get(dataset.path), onRead));
+/** The name of the weights beside `path`, if that is the config of a model that is not zipped. */
+async function weightsBeside(tree: Tree, path: string): Promise<string | undefined> {
+  const [folder, name] = split(path);
+  if (name !== CONFIG || (await tree.kindOf(path)) !== "file") return undefined;
+  const weights = await findWeights(tree, folder);
+  return weights && isConfig(await probeOf(await tree.open(path), path)) ? weights : undefined;
 }
 
-async function openArchive(archive: Data): Promise<Contents> {
-  const members = await listZip(archive);
-  const weights = members.find(({ name }) => name === WEIGHTS);
-  if (!weights) throw notOurs(`a ZIP archive without the ${WEIGHTS} of a Keras model`);
-  const settings = members.find(({ name }) => name === CONFIG);
-  checkJsonSize(settings?.size ?? 0, CONFIG);
-  const json = await settings?.load();
-  // Python may write NaN into JSON. Most names can be had without the config.
-  const config = json && (await readJson(json, CONFIG).catch(() => undefined));
-  const entries = weights.isStored
-    ? await listWeights(await weights.open(), config, () => weights.verify())
-    : await listWeights(await weights.load(), config);
-  return { format: "keras", list: () => [entries] };
+async function shardsOf(tree: Tree, path: string): Promise<string[] | undefined> {
+  if (!SHARD_INDEX.test(path)) return undefined;
+  return pathsBeside(path, (await readShardIndex(await tree.open(path))).keys());
 }
 
-function sniffArchive({ head, path }: Probe): number {
-  const first = firstZipName(head);
-  const isNamed = /\.keras$/i.test(path);
-  if (first === undefined) return isNamed ? SURE.byName : SURE.not;
-  return isNamed || ["metadata.json", CONFIG, WEIGHTS].includes(first) ? SURE.byHead : SURE.not;
+async function companionsOfConfig(tree: Tree, path: string): Promise<Companions | undefined> {
+  const weights = await weightsBeside(tree, path);
+  if (weights === undefined) return undefined;
+  const [folder] = split(path);
+  const shards = (await shardsOf(tree, folder + weights)) ?? [];
+  const parts = [folder + weights, ...shards, folder + METADATA];
+  return { name: folder.slice(0, -1), parts, extras: await walk(tree, folder + ASSETS) };
+}
+
+async function locate(tree: Tree, path: string): Promise<Located | undefined> {
+  if ((await tree.kindOf(path)) !== "folder") return undefined;
+  const config = asFolder(path) + CONFIG;
+  return (await weightsBeside(tree, config)) === undefined ? undefined : { path: config };
 }
 
 export const keras: Format<readonly ["keras"]> = {
   names: ["keras"],
-  besides: [],
-  sniff: sniffArchive,
-  open: openArchive,
+  besides: [...IN_HDF5, "assets", "other files"],
+  sniff: sniffModel,
+  async open(data, { tree, path, probe }) {
+    const { openArchive, openFolder } = await import("./model.js");
+    return isConfig(probe) ? openFolder(tree, path) : openArchive(data);
+  },
+  companions: companionsOfConfig,
+  locate,
 };
+
+function sniffHdf5(probe: Probe): number {
+  const { head, path } = probe;
+  if (hasMagic(head, HDF5_MAGIC)) return SURE.byHead;
+  if (SHARD_INDEX.test(path) && hasJsonKey(probe, "weight_map")) return SURE.byTail;
+  // A user block holds anything, and its size is a power of two.
+  const isNamed = /\.(h5|hdf5)$/i.test(path);
+  for (let at = SMALLEST_USER_BLOCK; at < head.length; at *= 2) {
+    if (hasMagic(head, HDF5_MAGIC, at)) return isNamed ? SURE.byHead : SURE.probably;
+  }
+  return isNamed && probe.size > head.length ? SURE.byName : SURE.not;
+}
 
 export const hdf5: Format<readonly ["hdf5"]> = {
   names: ["hdf5"],
-  besides: [],
-  sniff: ({ head }) => (hasMagic(head, "\x89HDF\r\n\x1a\n") ? SURE.byHead : SURE.not),
-  async open(data) {
-    const entries = await listWeights(data);
-    return { format: "hdf5", list: () => [entries] };
+  besides: IN_HDF5,
+  sniff: sniffHdf5,
+  async open(data, { tree, path }) {
+    const { openHdf5File, openShardIndex } = await import("./model.js");
+    return SHARD_INDEX.test(path) ? openShardIndex(tree, path) : openHdf5File(data, path);
+  },
+  async companions(tree, path) {
+    const parts = await shardsOf(tree, path);
+    return parts && { parts };
   },
 };

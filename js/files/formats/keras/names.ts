@@ -1,155 +1,152 @@
-// The names that weights had in Keras. Keras 3 stores them by position, under the class of their
-// layer, so the names come from the layers' own and from what each class is known to hold.
-import { isRecord } from "../../common/manifest.js";
-import { split } from "../../../io/tree.js";
-import type { Hdf5Contents, Hdf5Dataset } from "./hdf5.js";
+// The names that weights had in Keras. Keras 3 stores them by position, as `layers/dense/vars/0`, so
+// the names come from the layers' own and from what each class is known to hold.
+import type { DType } from "../../../runtime/types.js";
+import { FormerNames } from "./former-names.js";
+import {
+  DescribedLayers,
+  impliedByKeys,
+  type Layer,
+  outerAndKey,
+  usualPath,
+  withoutNumber,
+} from "./layers.js";
+import { weightNamesOf } from "./weight-names.js";
 
-type Settings = Record<string, unknown>;
-
-/** The weights of Keras's own layers in order, by the class's name in snake case. */
-const WEIGHTS: [RegExp, string[]][] = [
-  [/^(dense|einsum_dense|conv\dd(_transpose)?|depthwise_conv\dd)$/, ["kernel", "bias"]],
-  [/^separable_conv\dd$/, ["depthwise_kernel", "pointwise_kernel", "bias"]],
-  [/^(lstm|gru|simple_rnn|conv_lstm)_cell$/, ["kernel", "recurrent_kernel", "bias"]],
-  [/^batch_normalization$/, ["gamma", "beta", "moving_mean", "moving_variance"]],
-  [/^(layer|group)_normalization$/, ["gamma", "beta"]],
-  [/^(rms_normalization|attention|additive_attention)$/, ["scale"]],
-  [/^normalization$/, ["mean", "variance", "count"]],
-  [/^embedding$/, ["embeddings"]],
-  [/^p_re_lu$/, ["alpha"]],
-];
-/** The settings that can turn a weight off. */
-const SWITCHES: Record<string, string> = { gamma: "scale", beta: "center" };
-/** The attributes under which attention layers keep their projections. */
-const PROJECTION = /^_?(query|key|value|output)_dense$/;
-const LAYER_LISTS = ["layers", "_layer_checkpoint_dependencies"];
-const MAX_NESTING = 100;
-
-function snakeCase(className: string): string {
-  return className
-    .replace(/(.)([A-Z][a-z]+)/g, "$1_$2")
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .toLowerCase();
+export interface StoredVariable {
+  path: string;
+  shape: number[];
+  dtype: DType | null;
 }
 
-/** Finds the settings of a model and of its layers, by the paths that have their weights. */
-function gatherSettings(
-  layer: unknown,
-  path: string,
-  found: Map<string, Settings>,
-  depth = 0,
-): void {
-  if (!isRecord(layer) || !isRecord(layer.config) || depth > MAX_NESTING) return;
-  found.set(path, layer.config);
-  const { layers } = layer.config;
-  const counts = new Map<string, number>();
-  for (const inner of Array.isArray(layers) ? (layers as unknown[]) : []) {
-    if (!isRecord(inner) || typeof inner.class_name !== "string") continue;
-    const kind = snakeCase(inner.class_name);
-    const count = counts.get(kind) ?? 0;
-    counts.set(kind, count + 1);
-    gatherSettings(
-      inner,
-      `${path}layers/${kind}${count === 0 ? "" : `_${count}`}/`,
-      found,
-      depth + 1,
-    );
-  }
+/** What a model's files of weights have, all taken together. */
+export interface StoredModel {
+  variables: StoredVariable[];
+  /** The path of each layer, which is empty or ends with a slash, and the name stored with it. */
+  layers: Map<string, string | undefined>;
+  /** Some of its shards are not here. */
+  isPartial: boolean;
 }
+
+/** What lies beside the weights in a `.keras` file. */
+export interface Described {
+  config?: unknown;
+  isKeras2?: boolean;
+}
+
+export interface Names {
+  /** For each variable's path, the best name first. */
+  aliases: Map<string, string[]>;
+  /** The path of each variable that is stored once more, and the path of its original. */
+  originals: Map<string, string>;
+}
+
+/** A layer's variables by their keys, which are positions for nearly all layers. */
+type Variables = Map<string, StoredVariable>;
+
+const VARIABLE = /^(.*\/|)vars\/([^/]+)$/s;
+const OPTIMIZER = /^(.*[/_]|)optimizer\/$/s;
 
 class Layers {
-  readonly #groups: Hdf5Contents["groups"];
-  readonly #settings = new Map<string, Settings>();
+  readonly #stored: StoredModel["layers"];
 
-  constructor(groups: Hdf5Contents["groups"], config: unknown) {
-    this.#groups = groups;
-    gatherSettings(config, "", this.#settings);
+  constructor(
+    readonly model: StoredModel,
+    readonly described: Map<string, Layer>,
+    readonly isKeras2: boolean,
+  ) {
+    this.#stored = new Map([...model.layers].map(([path, name]) => [usualPath(path), name]));
   }
 
-  #settingsOf(layer: string): Settings | undefined {
-    return this.#settings.get(layer.replaceAll(LAYER_LISTS[1] as string, "layers"));
+  #isLayer(path: string): boolean {
+    return path === "" || this.#stored.has(path) || this.described.has(path);
   }
 
-  /** A layer's path is empty or ends with a slash. */
-  #nameOf(layer: string): string | undefined {
-    const name = this.#groups.get(`${layer}vars`) ?? this.#settingsOf(layer)?.name;
-    return typeof name === "string" ? name : undefined;
+  /** A config says nothing of a layer that is stored under another name. */
+  #describedAs(layer: string): Layer | undefined {
+    const described = this.described.get(layer);
+    const name = this.#stored.get(layer);
+    const fits = name === undefined || withoutNumber(name) === withoutNumber(described?.name ?? "");
+    return fits ? described : undefined;
   }
 
   /** The names of a layer and of those around it, up to a functional model, which adds none. */
   scopeOf(layer: string): string[] {
-    const isFunctional = LAYER_LISTS.some((list) =>
-      this.#groups.has(`${layer}${list}/input_layer`),
-    );
-    if (isFunctional) return [];
-    const [outer, key] = split(layer.slice(0, -1));
-    const isLayer = this.#groups.has(`${layer}vars`);
-    const name = isLayer ? (this.#nameOf(layer) ?? key) : "";
-    const isOutermost = layer === "" || layer === "optimizer/";
-    return [...(isOutermost ? [] : this.scopeOf(outer)), name].filter(Boolean);
+    const described = this.described.get(layer);
+    if (this.#stored.has(`${layer}layers/input_layer/`) || described?.settings.input_layers)
+      return [];
+    const [outer, key] = outerAndKey(layer);
+    const name = this.#stored.get(layer) ?? described?.name ?? impliedByKeys(layer).name ?? key;
+    const scope = layer === "" || OPTIMIZER.test(layer) ? [] : this.scopeOf(outer);
+    return this.#isLayer(layer) && name !== "" ? [...scope, name] : scope;
   }
 
-  /** The names of a layer's weights, as far as they are certain. */
-  weightsOf(layer: string, weights: Hdf5Dataset[]): (string | undefined)[] {
-    const isFloat = ({ type }: Hdf5Dataset): boolean =>
-      !("dtype" in type) || type.dtype.includes("float");
-    const [first, second] = weights;
-    if (layer === "optimizer/")
-      return [
-        "iteration",
-        second?.shape.length === 0 && isFloat(second) ? "learning_rate" : undefined,
-      ];
-    // A quantized layer has other weights.
-    if (!first || !isFloat(first)) return [];
-    const [outer, key] = split(layer.slice(0, -1));
-    // In a list, a layer lies under its class. Elsewhere only a default name tells that.
-    const isInList = !this.#groups.has(`${outer}vars`);
-    const kind = PROJECTION.test(key) ? "dense" : isInList ? key : (this.#nameOf(layer) ?? "");
-    const all = WEIGHTS.find(([pattern]) => pattern.test(kind.replace(/_\d+$/, "")))?.[1] ?? [];
-    const settings = this.#settingsOf(layer);
-    const names = all.filter((name) => settings?.[SWITCHES[name] ?? ""] !== false);
-    if (names.length === weights.length) return names;
-    if (names.length === weights.length + 1 && names.at(-1) === "bias") return names;
-    // Without its settings, a lone gamma cannot be told from a lone beta.
-    const isNormalization = names.at(-1) === "moving_variance" && weights.length < names.length;
-    return isNormalization
-      ? weights.map((_, i) => (i < weights.length - 2 ? undefined : names.at(i - weights.length)))
-      : [];
+  /** In a list, a layer lies under its class. Elsewhere only a default name tells that. */
+  kindOf(layer: string): string | undefined {
+    const described = this.#describedAs(layer);
+    if (described) return described.kind;
+    const [outer, key] = outerAndKey(layer);
+    const byName = this.#isLayer(outer) ? (this.#stored.get(layer) ?? "") : key;
+    return impliedByKeys(layer).kind ?? withoutNumber(byName);
+  }
+
+  /** The names of a layer's weights by their positions, as far as they are certain. */
+  namesOf(layer: string, variables: Variables): (string | undefined)[] {
+    const isOf = (key: string, kind: string): boolean =>
+      variables.get(key)?.dtype?.includes(kind) ?? false;
+    const isScalar = (key: string): boolean => variables.get(key)?.shape.length === 0;
+    if (OPTIMIZER.test(layer) && isScalar("0") && isOf("0", "int"))
+      return ["iteration", isScalar("1") && isOf("1", "float") ? "learning_rate" : undefined];
+    const settings = this.#describedAs(layer)?.settings;
+    // Only its settings tell what a quantized layer has.
+    if (!settings && isOf("0", "int")) return [];
+    return weightNamesOf({
+      kind: this.kindOf(layer) ?? "",
+      settings,
+      isKeras2: this.isKeras2,
+      ranks: new Map([...variables].map(([key, { shape }]) => [Number(key), shape.length])),
+      isPartial: this.model.isPartial,
+    });
   }
 }
 
-/** Before Keras 3, and in its `.h5` files, a weight lies under its layer by its whole name. */
-function legacyAlias(path: string, holders: Set<string>): string | undefined {
-  for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) {
-    if (holders.has(path.slice(0, at))) return path.slice(at + 1).replace(/:0$/, "");
+function variablesByLayer(all: StoredVariable[]): Map<string, Variables> {
+  const byLayer = new Map<string, Variables>();
+  for (const variable of all) {
+    const [, layer, key = ""] = VARIABLE.exec(variable.path) ?? [];
+    if (layer === undefined) continue;
+    if (!byLayer.has(layer)) byLayer.set(layer, new Map());
+    byLayer.get(layer)?.set(key, variable);
   }
-  return undefined;
+  return byLayer;
 }
 
-/** The real name of each dataset that is a weight, by its path. `config` is a model's config.json. */
-export function aliasesOf(
-  { datasets, groups, holders }: Hdf5Contents,
-  config: unknown,
-): Map<string, string> {
-  const aliases = new Map<string, string>();
-  const byLayer = new Map<string, Hdf5Dataset[]>();
-  for (const dataset of datasets) {
-    const layer = /^(.*\/|)vars\/\d+$/s.exec(dataset.path)?.[1];
-    if (layer === undefined) {
-      const alias = legacyAlias(dataset.path, holders);
-      if (alias !== undefined) aliases.set(dataset.path, alias);
-    } else {
-      if (!byLayer.has(layer)) byLayer.set(layer, []);
-      byLayer.get(layer)?.push(dataset);
+/** A SpectralNormalization stores the kernel of the layer that it wraps as its own first weight. */
+function markSecondKernels(layers: Layers, byLayer: Map<string, Variables>, names: Names): void {
+  const firstOf = new Map([...byLayer].map(([path, own]) => [usualPath(path), own.get("0")]));
+  for (const [layer, copy] of firstOf) {
+    const original = firstOf.get(`${layer}layer/`);
+    if (!copy || !original || layers.kindOf(layer) !== "spectral_normalization") continue;
+    if (String(copy.shape) !== String(original.shape)) continue;
+    names.originals.set(copy.path, original.path);
+    names.aliases.get(copy.path)?.splice(0, 1, names.aliases.get(original.path)?.[0] as string);
+  }
+}
+
+export function namesOf(model: StoredModel, { config, isKeras2 = false }: Described): Names {
+  const described = new DescribedLayers(config).byPath;
+  const layers = new Layers(model, described, isKeras2);
+  const former = new FormerNames(model.layers, described);
+  const names: Names = { aliases: new Map(), originals: new Map() };
+  const byLayer = variablesByLayer(model.variables);
+  for (const [path, variables] of byLayer) {
+    const scope = layers.scopeOf(usualPath(path));
+    const known = layers.namesOf(usualPath(path), variables);
+    const formerScopes = former.wasNamed(path, variables.size) ? [] : [former.scopeOf(path)];
+    for (const [key, variable] of variables) {
+      const all = [[...scope, known[Number(key)] ?? key], ...formerScopes.map((s) => [...s, key])];
+      names.aliases.set(variable.path, [...new Set(all.map((parts) => parts.join("/")))]);
     }
   }
-  const layers = new Layers(groups, config);
-  for (const [layer, weights] of byLayer) {
-    const scope = layers.scopeOf(layer);
-    const names = layers.weightsOf(layer, weights);
-    weights.forEach(({ path }, i) =>
-      aliases.set(path, [...scope, names[i] ?? split(path)[1]].join("/")),
-    );
-  }
-  return aliases;
+  markSecondKernels(layers, byLayer, names);
+  return names;
 }

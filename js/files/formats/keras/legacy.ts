@@ -1,0 +1,47 @@
+// An `.h5` file of Keras 1 or 2, or of a whole model. It has a group for each layer, which lists its
+// weights by their whole names.
+import type { Entry } from "../../common/types.js";
+import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";
+
+export interface ListedWeight {
+  /** The name of the outermost layer that has it. */
+  layer: string;
+  /** Its position in that layer's list, by which Keras loads it. */
+  position: number | undefined;
+  alias: string;
+}
+
+/** A long list is split into `weight_names0` and so on. */
+export const LISTS = /^(weight|layer)_names\d*$/;
+
+/** For a converter, which must load the weights as Keras does. */
+export const listedWeights = /* @__PURE__ */ new WeakMap<Entry, ListedWeight>();
+
+function listOf({ attributes }: Hdf5Object): unknown[] | undefined {
+  const pieces: unknown[][] = [];
+  for (let i = 0; attributes.has(`weight_names${i}`); i++)
+    pieces.push(attributes.get(`weight_names${i}`) as unknown[]);
+  return attributes.get("weight_names") ?? (pieces.length > 0 ? pieces.flat() : undefined);
+}
+
+/** The datasets that lie under a layer's group, by their paths. */
+export function findListedWeights({ objects, datasets }: Hdf5Contents): Map<string, ListedWeight> {
+  const positionsByLayer = new Map<string, Map<unknown, number>>();
+  for (const object of objects) {
+    const list = listOf(object);
+    if (list) positionsByLayer.set(object.path, new Map(list.map((name, at) => [name, at])));
+  }
+  const found = new Map<string, ListedWeight>();
+  for (const { path } of datasets) {
+    for (let at = path.indexOf("/"); at > 0; at = path.indexOf("/", at + 1)) {
+      const [group, name] = [path.slice(0, at), path.slice(at + 1)];
+      const positions = positionsByLayer.get(group);
+      if (!positions) continue;
+      const layer = group.replace(/^model_weights\//, "");
+      found.set(path, { layer, position: positions.get(name), alias: name.replace(/:0$/, "") });
+      // A layer's name may have slashes, so its group can lie in another layer's.
+      if (positions.has(name)) break;
+    }
+  }
+  return found;
+}

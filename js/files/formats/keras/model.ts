@@ -1,0 +1,143 @@
+// A whole Keras model: the same few files, in a `.keras` archive or, with zipped=False, in a folder.
+import type { Data } from "../../../io/data.js";
+import { split, type Tree, walk } from "../../../io/tree.js";
+import { listZip, type ZipMember } from "../../../io/zip.js";
+import { TensorProtoError } from "../../../runtime/errors.js";
+import type { Contents } from "../../common/format.js";
+import { checkJsonSize, isRecord } from "../../common/manifest.js";
+import { notOurs } from "../../common/probe.js";
+import type { Unlisted } from "../../common/types.js";
+import { unlistedFile, unlistedMember, unlistedMetadata } from "../../common/unlisted.js";
+import { readSettings, unlistedConfig } from "./config.js";
+import { ASSETS, CONFIG, findWeights, METADATA, PICKLED_WEIGHTS, WEIGHTS } from "./files.js";
+import type { Described } from "./names.js";
+import { SHARD, SHARD_INDEX, weightsInShards } from "./shards.js";
+import type { StoredWeights, WeightsOptions } from "./weights.js";
+
+/** Keras deflates nothing, and its largest applications have under 2 MB of config. */
+const MAX_INFLATED_JSON_BYTES = 4 << 20;
+
+/** One of a model's files, wherever it lies. */
+interface Part {
+  load(): Promise<Data>;
+  /** For comparing it as bytes. */
+  unlistedAs(what: string): Unlisted;
+}
+
+function contentsOf(format: string, weights: StoredWeights): Contents {
+  const { entries, config, metadata, unlisted, warnings } = weights;
+  // When a model was saved is no part of it.
+  const compared = Object.entries(metadata).filter(([key]) => key !== "date_saved");
+  return {
+    format,
+    config,
+    metadata,
+    warnings,
+    list(findings) {
+      findings.addUnlisted([...unlisted, ...unlistedMetadata(Object.fromEntries(compared))]);
+      return [entries];
+    },
+  };
+}
+
+async function weightsInFile(
+  data: Data,
+  name: string,
+  options: WeightsOptions = {},
+): Promise<StoredWeights> {
+  if (name === PICKLED_WEIGHTS)
+    return (await import("./pickled.js")).pickledWeightsIn(data, options);
+  const { openHdf5, weightsIn } = await import("./weights.js");
+  return weightsIn([await openHdf5(data)], options);
+}
+
+const asText = (value: unknown): string =>
+  typeof value === "string" ? value : JSON.stringify(value);
+
+/** `parts` has all the model's files but those of its weights, by their names. */
+async function openModel(
+  parts: Map<string, Part>,
+  readWeights: (described: Described) => Promise<StoredWeights>,
+): Promise<Contents> {
+  const warnings: string[] = [];
+  const rest = new Map(parts);
+  const take = async (name: string): Promise<unknown> => {
+    const part = parts.get(name);
+    const settings = part && (await readSettings(await part.load(), name, warnings));
+    if (isRecord(settings)) rest.delete(name);
+    return isRecord(settings) ? settings : undefined;
+  };
+  const config = await take(CONFIG);
+  const stated = Object.entries((await take(METADATA)) ?? {});
+  const metadata = Object.fromEntries(stated.map(([key, value]) => [key, asText(value)]));
+  const weights = await readWeights({ config, isKeras2: metadata.keras_version?.startsWith("2.") });
+  const others = [...rest].map(([name, part]) =>
+    part.unlistedAs(name.startsWith(ASSETS) ? "assets" : "other files"),
+  );
+  return contentsOf("keras", {
+    entries: weights.entries,
+    config,
+    metadata: { ...weights.metadata, ...metadata },
+    unlisted: [...unlistedConfig(config), ...weights.unlisted, ...others],
+    warnings: [...warnings, ...weights.warnings],
+  });
+}
+
+function partOf(member: ZipMember): Part {
+  const { name, size, isStored } = member;
+  return {
+    load() {
+      checkJsonSize(size, name);
+      if (isStored || size <= MAX_INFLATED_JSON_BYTES) return member.load();
+      const message = `${name} inflates to ${size} bytes, past the limit of ${MAX_INFLATED_JSON_BYTES}; if you trust the file, unzip it and open the folder`;
+      throw new TensorProtoError("LIMIT_EXCEEDED", message);
+    },
+    unlistedAs: (what) => unlistedMember(what, member),
+  };
+}
+
+export async function openArchive(archive: Data): Promise<Contents> {
+  // Of two members with one name, Python takes the later.
+  const files = (await listZip(archive)).filter(({ name }) => !name.endsWith("/"));
+  const members = new Map(files.map((member) => [member.name, member]));
+  const weights = members.get(WEIGHTS) ?? members.get(PICKLED_WEIGHTS);
+  if (!weights) throw notOurs(`a ZIP archive without the ${WEIGHTS} of a Keras model`);
+  members.delete(weights.name);
+  const parts = new Map([...members].map(([name, member]) => [name, partOf(member)]));
+  return openModel(parts, async (described) => {
+    if (!weights.isStored) return weightsInFile(await weights.load(), weights.name, described);
+    const verify = (): Promise<void> => weights.verify();
+    return weightsInFile(await weights.open(), weights.name, { ...described, verify });
+  });
+}
+
+/** `path` is that of the model's config. */
+export async function openFolder(tree: Tree, path: string): Promise<Contents> {
+  const [folder] = split(path);
+  const weights = await findWeights(tree, folder);
+  if (weights === undefined) throw notOurs(`the config of a Keras model, without its ${WEIGHTS}`);
+  const parts = new Map<string, Part>();
+  for (const each of [path, folder + METADATA, ...(await walk(tree, folder + ASSETS))]) {
+    if ((await tree.kindOf(each)) !== "file") continue;
+    const name = each === path ? CONFIG : each.slice(folder.length);
+    const load = (): Promise<Data> => tree.open(each);
+    parts.set(name, { load, unlistedAs: (what) => unlistedFile(what, name, load) });
+  }
+  return openModel(parts, async (described) =>
+    SHARD_INDEX.test(weights)
+      ? weightsInShards(tree, folder + weights, described)
+      : weightsInFile(await tree.open(folder + weights), weights, described),
+  );
+}
+
+export async function openHdf5File(data: Data, path: string): Promise<Contents> {
+  const isPartial = SHARD.test(path);
+  const weights = await weightsInFile(data, WEIGHTS, { isPartial });
+  if (isPartial)
+    weights.warnings.push("this is one shard of a model; its .weights.json opens them all");
+  return contentsOf("hdf5", weights);
+}
+
+export async function openShardIndex(tree: Tree, path: string): Promise<Contents> {
+  return contentsOf("hdf5", await weightsInShards(tree, path));
+}

@@ -1,0 +1,127 @@
+// The entries of an HDF5 file, or of all the shards of one. Only such a file loads this module.
+import type { Data } from "../../../io/data.js";
+import { split } from "../../../io/tree.js";
+import type { DType } from "../../../runtime/types.js";
+import { checkApart, entryOf } from "../../common/manifest.js";
+import { originals } from "../../common/names.js";
+import type { Description } from "../../common/rows.js";
+import { withStorage } from "../../common/storage.js";
+import type { Entry } from "../../common/types.js";
+import { type Hdf5Contents, type Hdf5Dataset, listHdf5 } from "../hdf5/structure.js";
+import { loadOf, placeOf, storageOf } from "../hdf5/values.js";
+import { type Besides, besidesOf, isVariables, textOf } from "./besides.js";
+import { findListedWeights, listedWeights } from "./legacy.js";
+import { type Described, namesOf, type StoredModel } from "./names.js";
+
+export interface Hdf5File {
+  data: Data;
+  contents: Hdf5Contents;
+}
+
+export interface StoredWeights extends Besides {
+  entries: Entry[];
+}
+
+export interface WeightsOptions extends Described {
+  isPartial?: boolean;
+  /** Checks a checksum of all the weights. It is called once every one has been read. */
+  verify?: () => Promise<void>;
+}
+
+/** Is told of each weight that has been read whole. */
+type OnRead = (path: string) => Promise<void>;
+
+export async function openHdf5(data: Data): Promise<Hdf5File> {
+  const contents = await listHdf5(data);
+  checkApart(
+    contents.datasets.flatMap((dataset) => {
+      const place = placeOf(dataset);
+      return place ? { name: dataset.path, offset: place.offset, size: place.size } : [];
+    }),
+  );
+  return { data, contents };
+}
+
+/** Keras saves bfloat16, which HDF5 lacks, as bare bytes. */
+function dtypeOf({ stored }: Hdf5Dataset, isWeight: boolean): DType | null {
+  return stored.isOpaque && stored.elementSize === 2 && isWeight ? "bfloat16" : stored.dtype;
+}
+
+function datasetEntry(data: Data, dataset: Hdf5Dataset, names: string[], onRead: OnRead): Entry {
+  const { path, stored, otherPaths } = dataset;
+  const isWeight = names.length > 0;
+  const dtype = dtypeOf(dataset, isWeight);
+  const source = isWeight ? "variable" : "array";
+  const description: Description = { name: path, source, dtype, shape: [...stored.shape] };
+  // The first alias is the name that is shown, and a link's is no better than the dataset's own.
+  if (isWeight || otherPaths.length > 0)
+    description.aliases = [...(isWeight ? names : [path]), ...otherPaths];
+  const entry = entryOf(data.session, description, () => {
+    const load = loadOf(data, dataset, dtype);
+    return async (stated, shape, request) => {
+      const tensor = await load(stated, shape, request);
+      if (request.slice === undefined) await onRead(path);
+      return tensor;
+    };
+  });
+  return withStorage(entry, storageOf(data, dataset));
+}
+
+/** A layer's name is stored only in the shard in which its weights start. */
+function storedModelOf(files: Hdf5File[], isPartial: boolean): StoredModel {
+  const layers: StoredModel["layers"] = new Map();
+  for (const group of files.flatMap(({ contents }) => contents.objects).filter(isVariables)) {
+    const [layer] = split(group.path);
+    layers.set(layer, layers.get(layer) ?? textOf(group, "name"));
+  }
+  const variables = files
+    .flatMap(({ contents }) => contents.datasets)
+    .map(({ path, stored: { shape, dtype } }) => ({ path, shape, dtype }));
+  return { layers, variables, isPartial };
+}
+
+/** It is not worth a pass over all the weights to read one, so the checksum waits for the last. */
+function onceAllAreRead(paths: string[], verify?: () => Promise<void>): OnRead {
+  const unread = new Set(paths);
+  let verified: Promise<void> | undefined;
+  return async (path) => {
+    unread.delete(path);
+    if (unread.size > 0) return;
+    // A read that failed may succeed next time.
+    await (verified ??= verify?.())?.catch((error: unknown) => {
+      verified = undefined;
+      throw error;
+    });
+  };
+}
+
+export function weightsIn(files: Hdf5File[], options: WeightsOptions = {}): StoredWeights {
+  const model = storedModelOf(files, options.isPartial ?? false);
+  const names = namesOf(model, options);
+  const onRead = onceAllAreRead(
+    model.variables.map(({ path }) => path),
+    options.verify,
+  );
+  const entries = files.flatMap(({ data, contents }) => {
+    const listed = findListedWeights(contents);
+    return contents.datasets.map((dataset) => {
+      const weight = listed.get(dataset.path);
+      const aliases = names.aliases.get(dataset.path) ?? (weight ? [weight.alias] : []);
+      const entry = datasetEntry(data, dataset, aliases, onRead);
+      if (weight) listedWeights.set(entry, weight);
+      return entry;
+    });
+  });
+  const byPath = new Map(entries.map((entry) => [entry.name, entry]));
+  for (const [copy, original] of names.originals)
+    originals.set(byPath.get(copy) as Entry, byPath.get(original) as Entry);
+
+  const besides = files.map(({ contents }) => besidesOf(contents));
+  return {
+    entries,
+    config: besides[0]?.config,
+    metadata: Object.fromEntries(besides.flatMap(({ metadata }) => Object.entries(metadata))),
+    unlisted: besides.flatMap(({ unlisted }) => unlisted),
+    warnings: besides.flatMap(({ warnings }) => warnings),
+  };
+}
