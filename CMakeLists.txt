@@ -45,7 +45,8 @@ if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)
   optimize_for_speed(${kernels})
   # No page with a size budget uses these.
-  set_source_files_properties(src/kernels/moments.cc src/values/number_text.cc
+  set_source_files_properties(src/kernels/moments.cc src/kernels/floats.cc
+    src/values/number_text.cc src/values/shortest.cc
     PROPERTIES COMPILE_OPTIONS -O3)
   optimize_for_speed(src/values/numbers.cc)
   # These run once for each string or small tensor, so their shortest calls are worth inlining.

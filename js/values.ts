@@ -61,11 +61,20 @@ function checkTolerance(tolerance: Tolerance): [rtol: number, atol: number] {
   return [check(rtol), check(atol)];
 }
 
-/** Summarises a numeric tensor. Complex elements count by their magnitude. */
+/**
+ * Summarises a numeric tensor. Complex elements count by their magnitude. There are 32 `bins` by
+ * default; with 0 there is no histogram, which is faster.
+ */
 export function stats(tensor: Tensor, options: { bins?: number } = {}): Stats {
-  const bins = checkInteger(checkOptions(options).bins ?? 32, "bins", 1, 65536);
+  const bins = checkInteger(checkOptions(options).bins ?? 32, "bins", 0, 65536);
   const checked = checkTensorTypes(tensor);
   return analysis.call((wasm, host) => wasm.stats(host.hold(checked), bins));
+}
+
+/** Whether a tensor has neither NaN nor an infinity. */
+export function isAllFinite(tensor: Tensor): boolean {
+  const checked = checkTensorTypes(tensor);
+  return analysis.call((wasm, host) => wasm.isFinite(host.hold(checked)));
 }
 
 /** Whether dtype, shape and elements agree. NaN equals NaN, and 0 equals -0. */

@@ -11,11 +11,12 @@ import {
   weightsOf,
 } from "../files/index.js";
 import { parseSlice, type Tensor, TensorProtoError } from "../index.js";
-import { openWhole, passedOver, placeOf, shownUrl } from "../shared/index.js";
+import { openWhole, passedOver, placeOf, type Screen, shownUrl } from "../shared/index.js";
 import { byteCount, labelOf } from "./entries.js";
 import { about, Failure, UsageError } from "./failure.js";
 import { choiceOption, entryFilter, type ReadingOptions, sizeOption } from "./options.js";
 import { endProgress, showProgress } from "./progress.js";
+import { ReadAhead } from "./read-ahead.js";
 import { complain } from "./terminal.js";
 
 export const isUrl = (operand: string): boolean => /^https?:\/\//i.test(operand);
@@ -82,6 +83,8 @@ interface Settings {
 }
 
 export class Input {
+  /** `read` takes a tensor from here if its reading has been started. */
+  readonly ahead = new ReadAhead((entry, reuse) => this.#load(entry, { reuse }));
   /** Whether any tensor has been reported as unreadable. */
   hasFaults = false;
   readonly #told = new Set<string>();
@@ -103,7 +106,7 @@ export class Input {
     given: string | string[],
     options: ReadingOptions,
     use: (input: Input) => Promise<Result>,
-    { isWhole = false } = {},
+    { isWhole = false, screen }: { isWhole?: boolean; screen?: Screen } = {},
   ): Promise<Result> {
     const operands = [given].flat();
     const title = titleOf(operands);
@@ -120,11 +123,9 @@ export class Input {
     let file: TensorFile | undefined;
     try {
       const onProgress = process.stderr.isTTY ? reportProgress : undefined;
-      file = await (isWhole ? openWhole : open)(sourceOf(operands), {
-        format,
-        onProgress,
-        onWarning,
-      });
+      const source = sourceOf(operands);
+      const opening = { format, onProgress, onWarning };
+      file = await (isWhole ? openWhole(source, opening, screen) : open(source, opening));
       endProgress();
       return await use(new Input(title, file, settings, warnings));
     } catch (error) {
@@ -265,19 +266,26 @@ export class Input {
     );
   }
 
+  #load(entry: Entry, options?: Pick<ReadOptions, "dtype" | "reuse">): Promise<Tensor> {
+    const { slice, maxBytes } = this.settings;
+    return entry.read({ ...options, slice, maxBytes });
+  }
+
   /** Reads the chosen slice and passes it to `use`. A failure is reported and returned. */
   async read<Result>(
     entry: Entry,
     use: (tensor: Tensor) => Result | Promise<Result>,
     options?: Pick<ReadOptions, "dtype" | "reuse">,
   ): Promise<Result | TensorProtoError> {
-    try {
-      const { slice, maxBytes } = this.settings;
-      const tensor = await entry.read({ ...options, slice, maxBytes });
+    const warnAndUse = async (tensor: Tensor): Promise<Result> => {
       for (const { message } of tensor.warnings ?? []) {
         await complain(`${this.#subject(entry)}: warning: ${message}`);
       }
-      return await use(tensor);
+      return use(tensor);
+    };
+    try {
+      if (this.ahead.has(entry)) return await this.ahead.use(entry, warnAndUse);
+      return await warnAndUse(await this.#load(entry, options));
     } catch (error) {
       if (!(error instanceof TensorProtoError)) throw error;
       await this.report(entry, error);

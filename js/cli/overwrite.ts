@@ -23,8 +23,8 @@ function identityOf(file: string | number): string | undefined {
 async function filesOf(operand: string): Promise<(string | number)[]> {
   if (isStandardInput(operand)) return [STANDARD_INPUT];
   if (isUrl(operand) || statSync(operand, { throwIfNoEntry: false })?.isFIFO()) return [];
-  // Opening it reports any fault.
-  const groups = await groupFiles(operand).catch(() => []);
+  // Opening it reports any fault or warning.
+  const groups = await groupFiles(operand, { onWarning: () => undefined }).catch(() => []);
   // In a folder that opens as one model, a lone other file may be an earlier output.
   const isOneModel = groups.some(({ isDefault }) => isDefault);
   const own = groups.filter(({ isDefault, files }) => !isOneModel || isDefault || files.length > 1);

@@ -1,7 +1,7 @@
 import { checkObject, checkText } from "../runtime/check.js";
 import type { Slice } from "../runtime/types.js";
 import type { TensorInfo } from "../tensor-info.js";
-import { Findings } from "./common/findings.js";
+import { Findings, type Screen } from "./common/findings.js";
 import type { Contents } from "./common/format.js";
 import type { Entry, EntryFilter, FileSummary, MetaGraph, ModelSpec } from "./common/types.js";
 import type { FileFormat } from "./formats/index.js";
@@ -22,10 +22,12 @@ export class OpenFile implements TensorFile {
   declare readonly tensorSlice?: Slice;
   readonly #session: Session;
   readonly #contents: Contents;
+  readonly #screen: Screen | undefined;
   readonly #lookup: Lookup;
   #summary: FileSummary | undefined;
 
-  constructor(session: Session, contents: Contents) {
+  constructor(session: Session, contents: Contents, screen?: Screen) {
+    this.#screen = screen;
     this.#session = session;
     this.#contents = contents;
     this.#lookup = new Lookup(() => this.#batches(), contents.isStreamed ?? false);
@@ -46,6 +48,7 @@ export class OpenFile implements TensorFile {
   async *#batches(): AsyncGenerator<Entry[]> {
     this.#session.check();
     const findings = new Findings(this.warnings);
+    findings.screen = this.#screen && Object.assign(this.#screen, { cleared: 0 });
     try {
       yield* this.#contents.list(findings);
     } finally {

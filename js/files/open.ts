@@ -7,6 +7,7 @@ import { refuseSnapshot } from "../records/find.js";
 import { warnOfSplits } from "../records/splits.js";
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import { type OptionNames, warnerOf } from "../runtime/warnings.js";
+import type { Screen } from "./common/findings.js";
 import type { Contents, Located } from "./common/format.js";
 import { openFile } from "./detect.js";
 import { OpenFile } from "./file.js";
@@ -91,7 +92,7 @@ async function openPlaces(session: Session, source: Places, reach: Reach, format
   return leaving(session, left, await openOne(only.tree, located, format));
 }
 
-async function openWith(reach: Reach, source: FileSource, options: OpenOptions) {
+async function openWith(reach: Reach, source: FileSource, options: OpenOptions, screen?: Screen) {
   const session = new Session(options, warnerOf(options, OPEN_OPTIONS));
   const { format } = options;
   if (format !== undefined && !FORMATS.includes(format)) {
@@ -99,7 +100,7 @@ async function openWith(reach: Reach, source: FileSource, options: OpenOptions) 
   }
   try {
     const places = await resolveSource(session, source);
-    return new OpenFile(session, await openPlaces(session, places, reach, format));
+    return new OpenFile(session, await openPlaces(session, places, reach, format), screen);
   } catch (error) {
     await session.close();
     throw error;
@@ -112,6 +113,10 @@ export async function open(source: FileSource, options: OpenOptions = {}): Promi
 }
 
 /** As `open`, but a folder that holds more than its latest checkpoint opens as all that it holds. */
-export async function openWhole(source: FileSource, options: OpenOptions = {}): Promise<OpenFile> {
-  return openWith("whole", source, options);
+export async function openWhole(
+  source: FileSource,
+  options: OpenOptions,
+  screen?: Screen,
+): Promise<TensorFile> {
+  return openWith("whole", source, options, screen);
 }

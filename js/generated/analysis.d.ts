@@ -15,6 +15,7 @@ export interface Bindings {
   assemble(shape: number[], sliceValues: import("../runtime/check.js").CheckedSlice[], tensorValues: import("../runtime/check.js").Checked[]): Handle;
   concat(tensors: import("../runtime/check.js").Checked[], axis: number): Handle;
   stats(value: Handle, bins: number): import("../values.js").Stats;
+  isFinite(value: Handle): boolean;
   equals(first: Handle, second: Handle, rtol: number, atol: number): boolean;
   compare(first: Handle, second: Handle, rtol: number, atol: number): import("../values.js").Comparison;
   difference(first: Handle, second: Handle): Handle;

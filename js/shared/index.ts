@@ -7,3 +7,6 @@ export { passedOver } from "../io/inventory.js";
 export { isLogFile } from "../io/names.js";
 export { shardPaths } from "../records/writer.js";
 export type { Warn } from "../runtime/warnings.js";
+export { isAllFinite } from "../values.js";
+export type { Screen } from "../files/common/findings.js";
+export { isConstant, isMeant } from "../models/constants.js";

@@ -31,6 +31,11 @@ Js<"Stats"> StatsOf(Handle value, int bins) {
                                        {"counts", NumbersToJs(stats.counts)}})}});
 }
 
+bool HasOnlyFinite(Handle value) {
+  Tensor tensor;
+  return Load(value, &tensor) && IsFinite(tensor);
+}
+
 bool AreEqual(Handle first, Handle second, double rtol, double atol) {
   Tensor a;
   Tensor b;
@@ -105,6 +110,7 @@ Handle ImageOf(Handle value, int channels, int dtype, double black, double white
 // @typescript
 EMSCRIPTEN_BINDINGS(values) {
   emscripten::function("stats", &StatsOf);
+  emscripten::function("isFinite", &HasOnlyFinite);
   emscripten::function("equals", &AreEqual);
   emscripten::function("compare", &ComparisonOf);
   emscripten::function("difference", &DifferenceOf);

@@ -9,33 +9,11 @@
 #include <cstring>
 #include <string>
 
-#include "base/host.h"
 #include "base/limits.h"
 #include "kernels/simd.h"
 
 namespace tensorproto {
 namespace {
-
-constexpr int kMaxPower = 64;
-// A double holds the powers of ten up to this one exactly.
-constexpr int kMaxExactPower = 22;
-
-constexpr auto kPowers = [] {
-  std::array<double, 2 * kMaxPower + 1> powers{};
-  long double power = 1;
-  for (int i = 0; i <= kMaxPower; ++i, power *= 10) {
-    powers[kMaxPower + i] = static_cast<double>(power);
-    powers[kMaxPower - i] = static_cast<double>(1 / power);
-  }
-  return powers;
-}();
-
-double PowerOfTen(int exponent) { return kPowers[kMaxPower + exponent]; }
-
-// Rounds correctly if both the digits and the power are exact as doubles.
-double Scale(double digits, int exponent) {
-  return exponent < 0 ? digits / PowerOfTen(-exponent) : digits * PowerOfTen(exponent);
-}
 
 char* Copy(std::string_view text, char* to) { return std::ranges::copy(text, to).out; }
 
@@ -43,46 +21,6 @@ char* PrintSpecial(double value, char* to) {
   if (std::isnan(value)) return Copy("NaN", to);
   if (std::signbit(value)) *to++ = '-';
   return Copy(value == 0 ? "0.0" : "Infinity", to);
-}
-
-// Adding 2^52 leaves the nearest integer in a double's low bits. A cast would check its range.
-uint32_t Round(double value) { return std::bit_cast<uint64_t>(value + 0x1p52); }
-
-// The first integer, counting from `edge` by `step`, that times ten to the `exponent` reads as
-// `value`. One that is too close to the edge to tell is tried.
-[[gnu::always_inline]] inline uint32_t FirstInside(double edge, int step, int exponent,
-                                                   float value) {
-  constexpr double kDoubt = 1e-5;
-  const uint32_t inner = Round(edge + step * (0.5 + kDoubt));
-  const uint32_t outer = Round(edge + step * (0.5 - kDoubt));
-  if (inner == outer || std::abs(exponent) > kMaxExactPower) [[likely]]
-    return inner;
-  return static_cast<float>(Scale(outer, exponent)) == value ? outer : inner;
-}
-
-// Scales the numbers that round to `value` to nine or ten digits, and takes the one that ends in
-// the most zeros, or the nearest of several.
-FloatDigits Shortest(float signed_value) {
-  const float value = std::fabs(signed_value);
-  if (value == 0 || !std::isfinite(value)) return {signed_value, 0, 0, 0};
-  const auto bits = std::bit_cast<uint32_t>(value);
-  const double exact = value;
-  const double below = std::bit_cast<float>(bits - 1);
-  // The server refuses a number above the largest float, even one that rounds to it.
-  const double above = value == FLT_MAX ? exact : std::bit_cast<float>(bits + 1);
-  const int binary_exponent = static_cast<int>(std::bit_cast<uint64_t>(exact) >> 52) - 1023;
-  const int exponent = ((binary_exponent * 1233) >> 12) - 8;  // 1233 / 4096 is nearly log10(2).
-  const double scale = PowerOfTen(-exponent);
-  const uint32_t low = FirstInside((exact + below) * 0.5 * scale, 1, exponent, value);
-  const uint32_t high = FirstInside((exact + above) * 0.5 * scale, -1, exponent, value);
-  const auto has_multiple = [&](uint32_t step) { return high % step <= high - low ? 1 : 0; };
-  // A loop over these three, which are the usual counts, would often be mispredicted.
-  int zeros = has_multiple(10) + has_multiple(100) + has_multiple(1000);
-  while (zeros >= 3 && zeros < 9 && has_multiple(Round(PowerOfTen(zeros + 1))) != 0) ++zeros;
-  const uint32_t step = Round(PowerOfTen(zeros));
-  const uint32_t nearest = Round(exact * scale * PowerOfTen(-zeros)) * step;
-  const uint32_t inside = nearest + (nearest < low ? step : 0) - (nearest > high ? step : 0);
-  return {signed_value, inside, exponent, zeros};
 }
 
 constexpr int kRun = 16;
@@ -147,14 +85,6 @@ const char* ScanExponent(const char* at, const char* end, Decimal& number) {
 
 }  // namespace
 
-void FindDigits(const uint8_t* floats, size_t count, FloatDigits* found) {
-  for (size_t i = 0; i < count; ++i) {
-    float value = 0;
-    std::memcpy(&value, floats + i * sizeof value, sizeof value);
-    found[i] = Shortest(value);
-  }
-}
-
 [[gnu::always_inline]] char* PrintFloat(const FloatDigits& number, char* to) {
   const auto [value, digits, exponent, zeros] = number;
   if (digits == 0) return PrintSpecial(value, to);
@@ -183,10 +113,8 @@ void FindDigits(const uint8_t* floats, size_t count, FloatDigits* found) {
 
 char* PrintDouble(double value, char* to) {
   if (value == 0 || !std::isfinite(value)) return PrintSpecial(value, to);
-  double rounded = 0;
-  const std::string text = host::PrintNumber(value, DBL_DECIMAL_DIG, &rounded);
-  to = Copy(text, to);
-  return text.find_first_of(".e") == std::string::npos ? Copy(".0", to) : to;
+  char* const end = SpellDouble(value, to);
+  return std::string_view(to, end).find_first_of(".e") == std::string::npos ? Copy(".0", end) : end;
 }
 
 char* PrintInteger(uint64_t magnitude, bool is_negative, char* to) {

@@ -1,26 +1,16 @@
-// Numbers as the text of JSON. A float32 has so few digits that doubles can work them out, which
-// is several times faster than the C library and needs one small table.
+// Numbers as the text of JSON.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
+#include "values/shortest.h"
+
 namespace tensorproto {
 
 // The room that the functions below need at `to`.
-inline constexpr size_t kMaxNumberText = 48;
-
-// A float's shortest form: a number of nine or ten digits, times ten to the `exponent`.
-struct FloatDigits {
-  float value;
-  uint32_t digits;
-  int exponent;
-  int zeros;  // At the end of the digits.
-};
-
-// Apart from printing, so that the processor can work on several floats at once.
-void FindDigits(const uint8_t* floats, size_t count, FloatDigits* found);
+inline constexpr size_t kMaxNumberText = kSpellingRoom;
 
 // These return the end of what they wrote. A float gets the fewest digits that read back as the
 // same value, and always a point or an exponent, by which TF Serving tells it from an integer.

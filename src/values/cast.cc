@@ -143,7 +143,7 @@ Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* r
       return Fail(
           Code::kInvalidValue, "expected a value that {} can hold{}, found {} at index {}",
           {dtype.name, wants_bigint ? " (a bigint, beyond 2^53 - 1)" : "",
-           ElementText(*from.dtype, in.bytes() + bad * from.dtype->width()), in.first() + bad});
+           ExactText(*from.dtype, in.bytes() + bad * from.dtype->width()), in.first() + bad});
     }
     out.Commit(in.count() * dtype.width());
   }

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/floats.h"
 #include "kernels/integers.h"
+#include "kernels/same_bytes.h"
 #include "tensor/strings.h"
 #include "tensorflow/types.pb.h"
+#include "values/float_blocks.h"
 #include "values/numbers.h"
 #include "wire/output.h"
 
@@ -72,23 +75,56 @@ void NoteMismatch(uint64_t index, Comparison* result) {
   if (result->mismatches++ == 0) result->first_mismatch = static_cast<int64_t>(index);
 }
 
+// `reference` is |b|.
+[[gnu::always_inline]] inline void NoteDifference(uint64_t index, double difference,
+                                                  double reference, Tolerance tolerance,
+                                                  Comparison* result) {
+  if (difference == 0) return;
+  const double error = std::isnan(difference) ? INFINITY : std::fabs(difference);
+  if (std::isinf(error) || !(error <= tolerance.atol + tolerance.rtol * reference)) {
+    NoteMismatch(index, result);
+  }
+  if (error > result->max_error) {
+    result->max_error = error;
+    result->max_error_at = static_cast<int64_t>(index);
+  }
+  result->max_relative_error =
+      std::max(result->max_relative_error, std::isinf(error) ? error : error / reference);
+}
+
 [[gnu::noinline]] void CompareNumbers(const Tensor& a, const Tensor& b, Tolerance tolerance,
                                       Comparison* result) {
   for (Differences block(a, b); block.Next();) {
     for (size_t i = 0; i < block.count(); ++i) {
-      double error = std::fabs(block.differences()[i]);
-      if (error == 0) continue;
-      const double reference = block.references()[i];
-      if (std::isnan(error)) error = INFINITY;
-      if (std::isinf(error) || !(error <= tolerance.atol + tolerance.rtol * reference)) {
-        NoteMismatch(block.first() + i, result);
-      }
-      if (error > result->max_error) {
-        result->max_error = error;
-        result->max_error_at = static_cast<int64_t>(block.first() + i);
-      }
-      result->max_relative_error =
-          std::max(result->max_relative_error, std::isinf(error) ? error : error / reference);
+      NoteDifference(block.first() + i, block.differences()[i], block.references()[i], tolerance,
+                     result);
+    }
+  }
+}
+
+// The kernel counts, and only a block that holds a place worth reporting goes value by value.
+[[gnu::noinline]] void CompareFloats(const Tensor& first, const Tensor& second, Tolerance tolerance,
+                                     Comparison* result) {
+  FloatBlocks b(second);
+  for (FloatBlocks a(first); a.Next() && b.Next();) {
+    const auto bytes_of = [](FloatBlocks& block) {
+      return reinterpret_cast<const uint8_t*>(block.values());
+    };
+    if (AreSame(bytes_of(a), bytes_of(b), a.count() * sizeof(float))) continue;
+    const size_t paired = a.count() / 2 * 2;
+    const FloatErrors errors =
+        MeasureErrors(a.values(), b.values(), paired, tolerance.rtol, tolerance.atol);
+    const bool is_counted = std::isfinite(errors.error_sum) && std::isfinite(tolerance.rtol) &&
+                            errors.max_error <= result->max_error &&
+                            (errors.mismatches == 0 || result->mismatches != 0);
+    if (is_counted) {
+      result->mismatches += errors.mismatches;
+      result->max_relative_error = std::max(result->max_relative_error, errors.max_relative_error);
+    }
+    for (size_t i = is_counted ? paired : 0; i < a.count(); ++i) {
+      const double reference = b.values()[i];
+      NoteDifference(a.first() + i, Subtract(a.values()[i], reference), std::fabs(reference),
+                     tolerance, result);
     }
   }
 }
@@ -122,7 +158,8 @@ Status CheckComparable(const Tensor& a, const Tensor& b) {
 Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison* result) {
   TP_TRY(CheckComparable(a, b));
   if (a.dtype->is_numeric()) {
-    CompareNumbers(a, b, tolerance, result);
+    const bool are_floats = FloatBlocks::Takes(*a.dtype) && FloatBlocks::Takes(*b.dtype);
+    (are_floats ? CompareFloats : CompareNumbers)(a, b, tolerance, result);
     return {};
   }
   for (size_t i = 0; i < a.count; ++i) {

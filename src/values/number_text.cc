@@ -5,119 +5,90 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <string_view>
 
+#include "kernels/small_float.h"
 #include "values/numbers.h"
+#include "values/shortest.h"
 
 namespace tensorproto {
 namespace {
 
-// No real number's text is longer. Copies have this fixed size too, so that they need no call.
-constexpr size_t kLongest = 32;
+// A whole number below this is written out, though fewer digits would tell it from its neighbours.
+constexpr double kWrittenOut = 1e8;
 
-// The fewest digits that identify a positive number, which is d.ddd times ten to the exponent.
-struct Decimal {
-  std::array<char, 2 * kLongest> text;
-  int count = 0;
-  int exponent = 0;
+char* Copy(std::string_view text, char* to) { return std::ranges::copy(text, to).out; }
 
-  template <typename Float>
-  explicit Decimal(Float value) {
-    const char* end =
-        std::to_chars(text.data(), &text[kLongest], value, std::chars_format::scientific).ptr;
-    const char* mark = end[-4] == 'e' ? end - 4 : end - 5;
-    for (const char* digit = mark + 2; digit < end; ++digit)
-      exponent = 10 * exponent + (*digit - '0');
-    if (mark[1] == '-') exponent = -exponent;
-    count = std::max(1, static_cast<int>(mark - text.data()) - 1);
-    text[1] = text[0];  // Over the point.
+// The largest float32 has the neighbour that it would have with one more bit of exponent.
+FloatDigits DigitsOfFloat32(float value) {
+  const float size = std::fabs(value);
+  const auto bits = std::bit_cast<uint32_t>(size);
+  const double above = std::bit_cast<float>(bits + 1);
+  return DigitsBetween(value, std::bit_cast<float>(bits - 1), std::min(above, 0x1p128));
+}
+
+// So few digits tell float8 values apart that 0.1016 would come out as 0.1.
+FloatDigits DigitsOfFloat8(float value) {
+  FloatDigits number = DigitsOfFloat32(value);
+  const uint32_t step = number.digits < 1'000'000'000 ? 100'000 : 1'000'000;
+  number.digits = (number.digits + step / 2) / step * step;
+  number.zeros = 0;
+  for (uint32_t rest = number.digits; rest % 10 == 0; rest /= 10) ++number.zeros;
+  return number;
+}
+
+FloatDigits DigitsOfHalf(const DType& dtype, float value) {
+  const double size = std::fabs(value);
+  int64_t bits = 0;
+  NarrowFloats(dtype.small_float, &size, 1, &bits);
+  const std::array<int64_t, 2> beside{bits - 1, bits + 1};
+  std::array<double, 2> neighbours{};
+  WidenFloats(dtype.small_float, beside.data(), beside.size(), neighbours.data());
+  return DigitsBetween(value, neighbours[0], neighbours[1]);
+}
+
+char* WriteReal(const DType& dtype, double value, char* to) {
+  if (std::isnan(value)) return Copy("nan", to);
+  if (std::isinf(value)) return Copy(value < 0 ? "-inf" : "inf", to);
+  const double size = std::fabs(value);
+  if (size < kWrittenOut && size == std::trunc(size)) {
+    if (std::signbit(value)) *to++ = '-';
+    return std::to_chars(to, to + kSpellingRoom, static_cast<uint32_t>(size)).ptr;
   }
-
-  const char* digits() const { return &text[1]; }
-};
-
-char* Copy(const char* from, int size, char* to) {
-  std::memcpy(to, from, kLongest);
-  return to + size;
-}
-
-// Lays the digits out as the host does: with an exponent below 1e-4 and from 1e16 on.
-char* Spell(const Decimal& number, char* to) {
-  constexpr const char* kZeros = "0.000000000000000000000000000000000";
-  const int count = number.count;
-  const int exponent = number.exponent;
-  const bool is_scientific = exponent < -4 || exponent >= 16;
-  if (!is_scientific && exponent < 0)
-    return Copy(number.digits(), count, Copy(kZeros, 1 - exponent, to));
-  const int whole = is_scientific ? 1 : exponent + 1;
-  to = Copy(number.digits(), std::min(whole, count), to);
-  if (whole >= count) {
-    to = Copy(&kZeros[2], whole - count, to);
-  } else {
-    *to++ = '.';
-    to = Copy(number.digits() + whole, count - whole, to);
+  if (dtype.array == ArrayType::kFloat64) return SpellDouble(value, to);
+  const auto narrow = static_cast<float>(value);
+  if (dtype.kind != Kind::kSmallFloat || size >= kWrittenOut) {
+    return SpellDigits(DigitsOfFloat32(narrow), to);
   }
-  if (!is_scientific) return to;
-  *to++ = 'e';
-  *to++ = exponent < 0 ? '-' : '+';
-  return std::to_chars(to, to + 3, std::abs(exponent)).ptr;
+  return SpellDigits(dtype.bits == 8 ? DigitsOfFloat8(narrow) : DigitsOfHalf(dtype, narrow), to);
 }
 
-// Whether ElementText could choose other digits than the shortest: it writes a whole number out,
-// rounds a tie up, looks only at the nearest decimal, and reads its text back through a double.
-bool MayDiffer(float value, const Decimal& shortest) {
-  const auto bits = std::bit_cast<uint32_t>(value);
-  constexpr uint32_t kMisreadThroughDouble = 0x15ae43fd;  // 7.038531e-26, the only such float.
-  if (value >= 1e7F || bits - kMisreadThroughDouble <= 1) return true;
-  const bool is_power_of_two = (bits & 0x7fffff) == 0;
-  // The decimal of a tie ends within ten digits, which takes a multiple of 2^-16.
-  if (!is_power_of_two && std::trunc(value * 0x1p16F) != value * 0x1p16F) return false;
-  const int more_digits = Decimal(double{value}).count - shortest.count;
-  return more_digits == 1 || (is_power_of_two && more_digits != 0);
+char* WriteElement(const DType& dtype, const uint8_t* element, const double* parts, char* to) {
+  if (dtype.is_integer()) return Copy(ExactText(dtype, element), to);
+  to = WriteReal(dtype, parts[0], to);
+  if (dtype.kind != Kind::kComplex) return to;
+  if (std::isnan(parts[1]) || !std::signbit(parts[1])) *to++ = '+';
+  return Copy("j", WriteReal(dtype, parts[1], to));
 }
 
-// Returns null, and leaves the number to ElementText, unless it is an ordinary one.
-template <typename Float>
-char* WriteFloat(const uint8_t* element, char* to) {
-  Float value = 0;
-  std::memcpy(&value, element, sizeof value);
-  if (!std::isfinite(value)) return nullptr;
-  if (std::signbit(value)) *to++ = '-';
-  const Decimal shortest(std::fabs(value));
-  if constexpr (sizeof value == sizeof(float)) {
-    if (value != 0 && MayDiffer(std::fabs(value), shortest)) return nullptr;
-  }
-  return Spell(shortest, to);
-}
-
-std::string_view CsvSpelling(std::string_view text) {
-  if (text == "nan") return "NaN";
-  if (text == "inf") return "Infinity";
-  return text == "-inf" ? "-Infinity" : text;
+char* WriteCell(const DType& dtype, const uint8_t* element, const double* value, char* to) {
+  if (std::isfinite(*value)) return WriteElement(dtype, element, value, to);
+  return Copy(std::isnan(*value) ? "NaN" : *value < 0 ? "-Infinity" : "Infinity", to);
 }
 
 // With no `columns`, each element has a line and its usual spelling.
 std::string Join(const Tensor& tensor, uint64_t columns, uint64_t column) {
   const DType& dtype = *tensor.dtype;
-  constexpr size_t kBatch = 256;
-  std::array<char, (kBatch + 1) * 2 * kLongest> batch;
+  const auto write = columns == 0 ? WriteElement : WriteCell;
+  std::array<char, (kNumberBlock + 1) * kSpellingRoom> batch;
   std::string text;
-  for (Windows window(tensor, tensor.count, kBatch); window.Next();) {
+  for (DoubleBlocks block(tensor); block.Next();) {
     char* to = batch.data();
-    for (size_t i = 0; i < window.count(); ++i) {
-      const uint8_t* element = window.bytes() + i * dtype.width();
-      char* end = nullptr;
-      if (dtype.kind == Kind::kFloat) {
-        end = dtype.bits == 64 ? WriteFloat<double>(element, to) : WriteFloat<float>(element, to);
-      }
-      if (end == nullptr) {
-        const std::string general = ElementText(dtype, element);
-        end = std::ranges::copy(columns == 0 ? general : CsvSpelling(general), to).out;
-      }
+    for (size_t i = 0; i < block.count(); ++i) {
+      const uint8_t* element = block.raw().bytes() + i * dtype.width();
+      to = write(dtype, element, &block.values()[i * dtype.parts()], to);
       if (++column >= columns) column = 0;
-      *end = column == 0 ? '\n' : ',';
-      to = end + 1;
+      *to++ = column == 0 ? '\n' : ',';
     }
     text.append(batch.data(), to - batch.data());
   }
@@ -125,6 +96,13 @@ std::string Join(const Tensor& tensor, uint64_t columns, uint64_t column) {
 }
 
 }  // namespace
+
+std::string ElementText(const DType& dtype, const uint8_t* element) {
+  std::array<double, 2> parts{};
+  LoadDoubles(dtype, element, 1, parts.data());
+  std::array<char, 2 * kSpellingRoom> text;
+  return {text.data(), WriteElement(dtype, element, parts.data(), text.data())};
+}
 
 std::string NumberLines(const Tensor& tensor) { return Join(tensor, 0, 0); }
 

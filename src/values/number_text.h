@@ -1,5 +1,4 @@
-// Many numbers as text. It gives what ElementText does, but float32 and float64 take their digits
-// from the standard library, which is far faster than the host and 10 kB larger.
+// Numbers as text, with the fewest digits that tell each from its neighbours in its dtype.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +7,8 @@
 #include "tensor/tensor.h"
 
 namespace tensorproto {
+
+std::string ElementText(const DType& dtype, const uint8_t* element);
 
 // A line for each element of a numeric tensor.
 std::string NumberLines(const Tensor& tensor);

@@ -27,23 +27,11 @@ void Saturate(const DType& dtype, const double* from, size_t count, int64_t* to)
   }
 }
 
-std::string FloatText(const DType& dtype, double value) {
+std::string FloatText(double value) {
   if (std::isnan(value)) return "nan";
   if (std::isinf(value)) return value < 0 ? "-inf" : "inf";
-  if (value == 0) return std::signbit(value) ? "-0" : "0";
-  // So few digits tell float8 values apart that 448 would come out as 400.
-  int digits = dtype.bits == 8 ? 4 : 1;
-  for (int power = 10; power <= std::fabs(value) && power < 100'000'000; power *= 10) {
-    if (dtype.bits != 8 || power >= 10'000) ++digits;
-  }
-  for (;; ++digits) {
-    std::array<double, 2> number{};
-    std::string text = host::PrintNumber(value, digits, number.data());
-    std::array<uint8_t, 16> element;
-    StoreDoubles(dtype, number.data(), 1, element.data());
-    LoadDoubles(dtype, element.data(), 1, number.data());
-    if (number[0] == value || digits == 17) return text;
-  }
+  double unused = 0;
+  return host::PrintNumber(value, 17, &unused);
 }
 
 }  // namespace
@@ -113,7 +101,7 @@ double Magnitude(double real, double imaginary) {
   }
 }
 
-std::string ElementText(const DType& dtype, const uint8_t* element) {
+std::string ExactText(const DType& dtype, const uint8_t* element) {
   if (dtype.kind == Kind::kBool) return *element != 0 ? "true" : "false";
   if (dtype.is_integer()) {
     int64_t value = 0;
@@ -124,9 +112,9 @@ std::string ElementText(const DType& dtype, const uint8_t* element) {
   }
   std::array<double, 2> parts{};
   LoadDoubles(dtype, element, 1, parts.data());
-  if (dtype.kind != Kind::kComplex) return FloatText(dtype, parts[0]);
-  const std::string imaginary = FloatText(dtype, parts[1]);
-  return Format(imaginary[0] == '-' ? "{}{}j" : "{}+{}j", {FloatText(dtype, parts[0]), imaginary});
+  if (dtype.kind != Kind::kComplex) return FloatText(parts[0]);
+  const std::string imaginary = FloatText(parts[1]);
+  return Format(imaginary[0] == '-' ? "{}{}j" : "{}+{}j", {FloatText(parts[0]), imaginary});
 }
 
 bool DoubleBlocks::Next() {

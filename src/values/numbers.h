@@ -28,8 +28,8 @@ double LimitOf(const DType& dtype);
 // The absolute value of a complex number.
 double Magnitude(double real, double imaginary);
 
-// One element, with the fewest digits that tell it from its neighbours.
-std::string ElementText(const DType& dtype, const uint8_t* element);
+// One element for a message. A float is given as the double that it equals, which takes no tables.
+std::string ExactText(const DType& dtype, const uint8_t* element);
 
 // A tensor's elements as doubles, a block at a time.
 class DoubleBlocks {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "tensor/strings.h"
-#include "values/numbers.h"
+#include "values/number_text.h"
 
 namespace tensorproto {
 namespace {

@@ -23,6 +23,10 @@ struct Stats {
   std::vector<double> counts;
 };
 
+// With no `bins` there is no histogram, which saves a pass.
 Status ComputeStats(const Tensor& tensor, size_t bins, Stats* stats);
+
+// Whether a tensor has neither NaN nor an infinity. It is many times faster than ComputeStats.
+bool IsFinite(const Tensor& tensor);
 
 }  // namespace tensorproto

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  cast,
   compare,
   difference,
   equals,
@@ -168,4 +169,55 @@ test("elements print exactly, and strings stay text", () => {
   const floats = new Random(3).tensor("float32", [2000]);
   const parsed = formatElements(floats).map((text) => Number(text.replace("inf", "Infinity")));
   assert.ok(equals(tensor(Float32Array.from(parsed)), floats));
+});
+
+test("the mean of 64-bit integers is exact where large ones cancel", () => {
+  const values = [2n ** 63n - 1n, -(2n ** 63n), 39n, 34n, 92n];
+  assert.equal(stats(tensor(values)).mean, 32.8);
+  assert.equal(stats(tensor([2n ** 64n - 1n, 2n ** 64n - 1n], { dtype: "uint64" })).mean, 2 ** 64);
+});
+
+test("stats and compare of narrow floats equal those of the same values as float64", () => {
+  const random = new Random(7);
+  const sources = {
+    "around zero": () => random.below(2e6) / 1e6 - 1,
+    "far from zero": () => 1000 + random.below(1000) / 1000,
+    "on the edges": () => random.below(65) / 4,
+    "with specials": () => [NaN, Infinity, 0][random.below(3000)] ?? random.below(1000) - 500.5,
+  };
+  for (const dtype of ["float32", "float16", "bfloat16"]) {
+    for (const [kind, next] of Object.entries(sources)) {
+      const [a, b] = [0, 1].map(() => cast(doubles(Array.from({ length: 20_003 }, next)), dtype));
+      const [wideA, wideB] = [a, b].map((each) => cast(each, "float64"));
+      const [found, expected] = [stats(a), stats(wideA)];
+      near(found.mean, expected.mean);
+      if (expected.std !== 0) near(found.std, expected.std);
+      assert.deepEqual(
+        found,
+        { ...expected, mean: found.mean, std: found.std },
+        `${dtype} ${kind}`,
+      );
+      assert.deepEqual(stats(a, { bins: 0 }), { ...found, histogram: { edges: [], counts: [] } });
+      const tolerance = { rtol: 0.1, atol: 0.01 };
+      assert.deepEqual(compare(a, b, tolerance), compare(wideA, wideB, tolerance), kind);
+    }
+  }
+});
+
+test("every half prints as few digits as read back as itself", () => {
+  for (const dtype of ["float16", "bfloat16"]) {
+    const all = { dtype, shape: [0x7c00], data: new Uint16Array(0x7c00).map((_, i) => i) };
+    const values = cast(all, "float64").data;
+    const printed = formatElements(all).map(Number);
+    assert.deepEqual(cast(doubles(printed), dtype), all);
+    const digitsOf = (number) => number.toExponential().replace(/\.|e.*/g, "").length;
+    const shorter = printed.map((number, i) => {
+      const isShortest = Number.isInteger(values[i]) || digitsOf(number) === 1;
+      return isShortest ? NaN : Number(values[i].toPrecision(digitsOf(number) - 1));
+    });
+    // A decimal that lies just between two neighbours is never chosen.
+    const isTie = (i) => [-1, 1].some((step) => shorter[i] === (values[i] + values[i + step]) / 2);
+    const fits = cast(doubles(shorter), dtype).data.filter((bits, i) => bits === i && !isTie(i));
+    assert.deepEqual([...fits], []);
+  }
 });

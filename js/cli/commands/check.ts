@@ -1,12 +1,14 @@
 import type { Entry } from "../../files/index.js";
-import { dtypeInfo, TensorProtoError } from "../../index.js";
+import { dtypeInfo, type Tensor, TensorProtoError } from "../../index.js";
+import { isAllFinite, isConstant, isMeant, type Screen } from "../../shared/index.js";
 import { defineCommand } from "../command.js";
 import { entryJson, labelOf } from "../entries.js";
 import { Input } from "../input.js";
 import { printDocument } from "../json.js";
-import { CHOOSING, flag } from "../options.js";
+import { CHOOSING, entryFilter, flag } from "../options.js";
 import { summaryJson, summaryLines } from "../overview.js";
-import { figuresOf } from "../statistics.js";
+import { oneAhead } from "../read-ahead.js";
+import { type Figures, figuresOf } from "../statistics.js";
 import { print } from "../terminal.js";
 import { plural } from "../words.js";
 
@@ -16,53 +18,71 @@ function canBeInfinite({ dtype }: Entry): boolean {
   return dtype !== null && ["float", "complex"].includes(dtypeInfo(dtype).kind);
 }
 
-async function problemOf(input: Input, entry: Entry): Promise<Problem | undefined> {
-  // Listing a feature has checked its record's checksum, and its values.
-  if (entry.source === "feature" && !entry.error && !canBeInfinite(entry)) return undefined;
-  const read = await input.read(entry, (tensor) =>
-    canBeInfinite(entry) ? figuresOf(tensor) : undefined,
-  );
-  if (read instanceof TensorProtoError) return { error: read.message };
-  const { nans = 0, infinities = 0 } = read ?? {};
-  return nans + infinities > 0 ? { nans, infinities } : undefined;
+/** Undefined for a tensor that is finite. The statistics are worked out only for another. */
+function faultyFigures(entry: Entry, tensor: Tensor): Figures | undefined {
+  return canBeInfinite(entry) && !isAllFinite(tensor) ? figuresOf(tensor) : undefined;
 }
 
-async function checkInput(input: Input, isJson = false): Promise<number> {
-  let checked = 0;
-  let bad = 0;
-  async function* problems(): AsyncGenerator<[Entry, Problem]> {
-    for await (const entry of input.entriesToRead()) {
-      checked++;
-      const problem = await problemOf(input, entry);
-      if (!problem) continue;
-      bad++;
-      // A closed pipe ends the command with this status.
-      process.exitCode = 1;
-      yield [entry, problem];
-    }
+interface Tally extends Screen {
+  checked: number;
+  bad: number;
+  /** The constants whose infinities are part of a graph's working. */
+  meant: number;
+}
+
+async function* problemsIn(input: Input, tally: Tally): AsyncGenerator<[Entry, Problem]> {
+  const constants: [Entry, Figures][] = [];
+  const filesWithVariables = new Set<string | undefined>();
+  const note = (entry: Entry, problem: Problem): [Entry, Problem] => {
+    tally.bad++;
+    // A closed pipe ends the command with this status.
+    process.exitCode = 1;
+    return [entry, problem];
+  };
+  for await (const entry of oneAhead(input.entriesToRead(), (each) => input.ahead.start(each))) {
+    tally.checked++;
+    if (entry.source === "variable") filesWithVariables.add(entry.file);
+    const read = await input.read(entry, (tensor) => faultyFigures(entry, tensor));
+    if (read instanceof TensorProtoError) yield note(entry, { error: read.message });
+    else if (read && isConstant(entry)) constants.push([entry, read]);
+    else if (read) yield note(entry, { nans: read.nans, infinities: read.infinities });
   }
-  const isSound = (): boolean => bad === 0 && !input.hasFaults;
+  tally.checked += tally.cleared;
+  // Only now is it known whether a graph has its weights elsewhere.
+  for (const [entry, figures] of constants) {
+    if (isMeant(entry, figures, filesWithVariables.has(entry.file))) tally.meant++;
+    else yield note(entry, { nans: figures.nans, infinities: figures.infinities });
+  }
+}
+
+async function checkInput(input: Input, tally: Tally, isJson = false): Promise<number> {
+  const problems = problemsIn(input, tally);
+  const isSound = (): boolean => tally.bad === 0 && !input.hasFaults;
 
   if (isJson) {
     const items = (async function* () {
-      for await (const [entry, problem] of problems()) yield { ...entryJson(entry), ...problem };
+      for await (const [entry, problem] of problems) yield { ...entryJson(entry), ...problem };
     })();
     const tail = async (): Promise<object> => ({
-      checked,
-      bad,
+      checked: tally.checked,
+      bad: tally.bad,
       ok: isSound(),
+      infiniteConstants: tally.meant || undefined,
       ...summaryJson(await input.summary()),
     });
     await printDocument({ format: input.file.format }, items, tail);
     return isSound() ? 0 : 1;
   }
-  for await (const [entry, problem] of problems()) {
+  for await (const [entry, problem] of problems) {
     if ("error" in problem) continue;
     const counts = `${problem.nans} NaN, ${problem.infinities} infinite`;
     await print([labelOf(entry), counts].filter(Boolean).join(": "));
   }
   const summary = await input.summary();
   for (const line of summaryLines(summary && { ...summary, unlisted: [] })) await print(line);
+  const { checked, bad, meant } = tally;
+  if (meant > 0)
+    await print(`a graph has ${plural(meant, "constant")} with NaN or infinity, which is no fault`);
   await print(
     isSound()
       ? `ok: no damage, NaN or infinity in ${plural(checked, "tensor")}`
@@ -76,6 +96,11 @@ export const check = defineCommand({
   summary: "verify checksums; find NaN and infinities",
   operands: [1, Infinity],
   options: { ...CHOOSING, json: flag },
-  run: (paths, options) =>
-    Input.use(paths, options, (input) => checkInput(input, options.json), { isWhole: true }),
+  run(paths, options) {
+    const tally = { checked: 0, cleared: 0, bad: 0, meant: 0 };
+    // Only an entry can be chosen.
+    const isChosen = Object.keys(entryFilter(options)).length > 0 || options.weights;
+    const opening = { isWhole: true, screen: isChosen ? undefined : tally };
+    return Input.use(paths, options, (input) => checkInput(input, tally, options.json), opening);
+  },
 });

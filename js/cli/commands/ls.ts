@@ -8,6 +8,7 @@ import { Input, isUrl } from "../input.js";
 import { printDocument } from "../json.js";
 import { CHOOSING, flag, text } from "../options.js";
 import { overviewJson, overviewLines, summaryJson, summaryLines } from "../overview.js";
+import { oneAhead } from "../read-ahead.js";
 import { type Figures, figuresOf } from "../statistics.js";
 import { printTable } from "../table.js";
 import { oneLine, print } from "../terminal.js";
@@ -64,7 +65,10 @@ export async function list(
   const fits = pattern === undefined ? undefined : matcher(pattern);
   const totals = { tensors: 0, values: 0 };
   async function* listed<Item>(convert: (item: Listed) => Item): AsyncGenerator<Item> {
-    for await (const entry of hasStats ? input.entriesToRead() : input.entries()) {
+    const readsEarly = (entry: Entry): boolean =>
+      (fits?.(entry) ?? true) && !entry.error && input.ahead.start(entry);
+    const entries = hasStats ? oneAhead(input.entriesToRead(), readsEarly) : input.entries();
+    for await (const entry of entries) {
       if (fits && !fits(entry)) continue;
       totals.tensors++;
       totals.values += elementCount(entry);

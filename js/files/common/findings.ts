@@ -11,9 +11,16 @@ interface Tally {
   factor: number;
 }
 
+/** Lets a listing make no entries for the tensors that it has itself found sound and finite. */
+export interface Screen {
+  /** How many tensors the last listing has left out so. */
+  cleared: number;
+}
+
 /** What a listing comes across besides tensors. */
 export class Findings {
   readonly skipped: FileSummary["skipped"] = [];
+  screen: Screen | undefined;
   #records: number | undefined;
   #file = 0;
   readonly #tallies = new Map<string, Tally>();
