@@ -2,11 +2,11 @@
 import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
-  listObjects(loaded: LoadedPages): Attempt<StoredObject[]>;
-  listChunks(loaded: LoadedPages, address: number): Attempt<StoredChunk[]>;
-  readStrings(loaded: LoadedPages, address: number, bytes: Handle, size: number): Attempt<Uint8Array[]>;
+  listObjects(loaded: import("../files/formats/hdf5/stored.js").LoadedPages): import("../files/formats/hdf5/stored.js").Attempt<import("../files/formats/hdf5/stored.js").StoredObject[]>;
+  listChunks(loaded: import("../files/formats/hdf5/stored.js").LoadedPages, address: number): import("../files/formats/hdf5/stored.js").Attempt<import("../files/formats/hdf5/stored.js").StoredChunk[]>;
+  readStrings(loaded: import("../files/formats/hdf5/stored.js").LoadedPages, address: number, bytes: Handle, size: number): import("../files/formats/hdf5/stored.js").Attempt<Uint8Array[]>;
   undoFilter(filter: number, bytes: Handle, size: number, elementSize: number, maxSize: number): Handle;
-  placeChunk(chunk: Handle, chunkBox: Box, part: Handle, partBox: Box, elementSize: number): void;
+  placeChunk(chunk: Handle, chunkBox: import("../files/formats/hdf5/stored.js").Box, part: Handle, partBox: import("../files/formats/hdf5/stored.js").Box, elementSize: number): void;
   swapBytes(bytes: Handle, size: number, width: number): Handle;
 }
 

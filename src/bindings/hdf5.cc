@@ -1,6 +1,6 @@
 // What js/files/formats/hdf5/ calls.
-// @import { Attempt, Box, LoadedPages, StoredChunk, StoredObject } from
-// "js/files/formats/hdf5/stored.ts"
+// @import { Attempt, Box, LoadedPages } from "js/files/formats/hdf5/stored.ts"
+// @import { StoredChunk, StoredObject } from "js/files/formats/hdf5/stored.ts"
 #include <emscripten/bind.h>
 
 #include <algorithm>
