@@ -9,7 +9,7 @@ function spell(this: Record<string, unknown>, key: string, value: unknown): unkn
   return isOdd ? String(value) : value;
 }
 
-const stringify = (value: unknown): string => JSON.stringify(value, spell);
+export const stringify = (value: unknown): string => JSON.stringify(value, spell);
 
 /**
  * Prints one object: the keys of `head`, `tensors` as they come, and the keys of `tail`. A failure

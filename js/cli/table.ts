@@ -6,7 +6,10 @@ const PAGE = 1000;
 const MAX_COLUMN = 100;
 
 /** Prints rows under their headings. The last column is left out while all its cells are empty. */
-export async function printTable(headings: string[], rows: AsyncIterable<string[]>): Promise<void> {
+export async function printTable(
+  headings: string[],
+  rows: Iterable<string[]> | AsyncIterable<string[]>,
+): Promise<void> {
   const widths = headings.map(() => 0);
   let page: string[][] = [];
   let isFirstPage = true;

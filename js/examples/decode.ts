@@ -1,6 +1,7 @@
 // Decodes one Example or SequenceExample.
 import { checkRecordSize } from "../records/frame.js";
-import { LIST_KINDS } from "../generated/formats/example/reader.js";
+import { DECODED_FEATURE, DECODED_FEATURE_LENGTH } from "../generated/formats/example/decode.js";
+import { LIST_KINDS } from "../generated/formats/example/fields.js";
 import { UINT32 } from "../runtime/arrays.js";
 import { checkBytes, checkOptions } from "../runtime/check.js";
 import { unexpected } from "../runtime/errors.js";
@@ -11,11 +12,10 @@ import { examples } from "./module.js";
 import type { DecodeExampleOptions, FeatureTensor, SequenceExample } from "./types.js";
 import { unpack } from "./values.js";
 
-/** The words of a DecodedFeature, in src/formats/example/decode.h. */
-const [KEY_OFFSET, KEY_SIZE, KIND, DATA, OFFSETS, STEPS, WORDS] = [0, 1, 2, 3, 4, 5, 6];
 const ABSENT = 2 ** 32 - 1;
 const DTYPES_BY_KIND = { none: undefined, bytes: "string", float: "float32", int64: "int64" };
-const DTYPES = /* @__PURE__ */ LIST_KINDS.map((kind) => DTYPES_BY_KIND[kind]);
+/** The dtype of each ListKind. */
+export const LIST_DTYPES = /* @__PURE__ */ LIST_KINDS.map((kind) => DTYPES_BY_KIND[kind]);
 
 /** Records repeat their names, and decoding one takes longer than decoding its values. */
 const recentNames = /* @__PURE__ */ new Array<string>(1024).fill("");
@@ -35,10 +35,10 @@ function nameAt(input: Uint8Array, offset: number, size: number, host: Host): st
 }
 
 function listAt(words: Float64Array, at: number, host: Host): FeatureTensor | null {
-  const dtype = DTYPES[words[at + KIND] as number];
+  const dtype = LIST_DTYPES[words[at + DECODED_FEATURE.kind] as number];
   if (dtype === undefined) return null;
-  const array = host.value(words[at + DATA] as number) as NumericArray;
-  const offsets = words[at + OFFSETS] as number;
+  const array = host.value(words[at + DECODED_FEATURE.data] as number) as NumericArray;
+  const offsets = words[at + DECODED_FEATURE.offsets] as number;
   const data =
     dtype !== "string"
       ? array
@@ -49,15 +49,13 @@ function listAt(words: Float64Array, at: number, host: Host): FeatureTensor | nu
 }
 
 /** A record as it is stored, with `null` for a feature that has no list. */
-export interface StoredExample {
+interface StoredExample {
   context: Record<string, FeatureTensor | null>;
   featureLists: Record<string, (FeatureTensor | null)[]>;
   hasNull: boolean;
-  /** Whether it has unknown fields, which are not given. */
-  hasSkipped: boolean;
 }
 
-export function decodeStored(
+function decodeStored(
   bytes: Bytes,
   isSequence: boolean,
   options?: DecodeExampleOptions,
@@ -73,12 +71,11 @@ export function decodeStored(
       context: {},
       featureLists: {},
       hasNull: false,
-      hasSkipped: wasm.hasSkipped(),
     };
-    for (; words[at + KIND] !== ABSENT; at += WORDS) {
-      const offset = words[at + KEY_OFFSET] as number;
-      const name = nameAt(input, offset, words[at + KEY_SIZE] as number, host);
-      const stepCount = words[at + STEPS] as number;
+    for (; words[at + DECODED_FEATURE.kind] !== ABSENT; at += DECODED_FEATURE_LENGTH) {
+      const offset = words[at + DECODED_FEATURE.keyOffset] as number;
+      const name = nameAt(input, offset, words[at + DECODED_FEATURE.keySize] as number, host);
+      const stepCount = words[at + DECODED_FEATURE.steps] as number;
       if (stepCount === ABSENT) {
         const list = listAt(words, at, host);
         stored.hasNull ||= list === null;
@@ -86,7 +83,8 @@ export function decodeStored(
         continue;
       }
       const steps = new Array<FeatureTensor | null>(stepCount);
-      for (let step = 0; step < stepCount; step++) steps[step] = listAt(words, (at += WORDS), host);
+      for (let step = 0; step < stepCount; step++)
+        steps[step] = listAt(words, (at += DECODED_FEATURE_LENGTH), host);
       put(stored.featureLists, name, steps);
     }
     return stored;

@@ -1,8 +1,10 @@
 // Writes Examples, one at a time or a batch of columns at once.
 import { encode } from "../codec.js";
-import { type Argument, send } from "../records/arguments.js";
+import { SENT_COLUMNS, type SentValues } from "../generated/bindings/example-arguments.js";
+import { PRESENCES } from "../generated/formats/example/encode.js";
 import { countOf, typedArrayName, UINT32 } from "../runtime/arrays.js";
 import {
+  checkBytes,
   checkDType,
   checkInteger,
   checkObject,
@@ -12,9 +14,17 @@ import {
 import { TensorProtoError, unexpected } from "../runtime/errors.js";
 import { NO_HANDLE } from "../runtime/host.js";
 import type { Tensor } from "../runtime/types.js";
-import { checkFeatures, entriesOf, inFeature, isInteger, type Spec, typeText } from "./features.js";
+import {
+  checkFeatures,
+  entriesOf,
+  inFeature,
+  isInteger,
+  refuse,
+  type Spec,
+  typeText,
+} from "./features.js";
 import { examples } from "./module.js";
-import type { EncodeExampleOptions, FeatureValue, Ragged } from "./types.js";
+import type { ColumnValue, EncodeExampleOptions, FeatureValue, Ragged } from "./types.js";
 import {
   addLeaves,
   bytesOf,
@@ -34,7 +44,15 @@ interface Rows {
   size: number;
   /** In elements. Without them, the rows are all as long. */
   splits?: Int32Array;
+  /** The index in PRESENCES for each row, unless all have a list. */
+  presences?: Uint8Array;
 }
+
+const NO_LIST = /* @__PURE__ */ PRESENCES.indexOf("no_list");
+const NO_FEATURE = /* @__PURE__ */ PRESENCES.indexOf("no_feature");
+
+export const presencesOf = (missing: Uint8Array | undefined): Uint8Array | undefined =>
+  missing?.map((isMissing) => (isMissing ? NO_FEATURE : 0));
 
 const MAX_RECENT_NAMES = 4096;
 const recentNames = /* @__PURE__ */ new Map<string, Uint8Array>();
@@ -46,9 +64,16 @@ function nameBytes(name: string): Uint8Array {
   return bytes;
 }
 
+/** Pictures are given as the bytes of their files, since nothing here encodes them. */
+function specToWrite(spec: Spec): Spec {
+  if (spec.encoding === "zlib") refuse('the encoding "zlib" is only read; write with "raw"');
+  if (spec.encoding !== "image") return spec;
+  return { ...spec, dtype: checkDType("string"), encoding: "list", hasShape: false };
+}
+
 function specsOf(options: unknown): Map<string, Spec> {
   const { features = {} } = checkOptions(options);
-  return new Map(checkFeatures(features).map((spec) => [spec.name, spec]));
+  return new Map(checkFeatures(features).map((spec) => [spec.name, specToWrite(spec)]));
 }
 
 function mismatch(expected: string, found: string | number): never {
@@ -61,6 +86,7 @@ const startOf = ({ flat, size, splits }: Rows, row: number): number =>
 function checkRowLengths(rows: Rows, spec: Spec): void {
   const step = countOf(spec.shape);
   for (let row = 0; row < (rows.splits ? rows.size : Math.min(rows.size, 1)); row++) {
+    if (rows.presences?.[row]) continue;
     const count = startOf(rows, row + 1) - startOf(rows, row);
     if (spec.form === "fixed" ? count === step : count === 0 || count % step === 0) continue;
     const expected = spec.form === "fixed" ? step : `a multiple of ${step}`;
@@ -73,6 +99,7 @@ function encodeRows(rows: Rows, spec: Spec, rowShape: number[] | undefined): Fla
   const { dtype, data, count } = rows.flat;
   const parts = count === 0 ? 0 : data.length / count;
   const strings = Array.from({ length: rows.size }, (_, row) => {
+    if (rows.presences?.[row]) return new Uint8Array(0);
     const [start, end] = [startOf(rows, row), startOf(rows, row + 1)];
     if (!(start >= 0 && start <= end && end <= count)) {
       mismatch("row splits in order and within the values", `${start} to ${end} of ${count}`);
@@ -100,18 +127,22 @@ function narrowDoubles(flat: Flat): Flat {
   );
 }
 
-/** Adds a Values of src/formats/example/encode.h to `list`. */
-function addRows(list: Argument[], rows: Rows, spec: Spec | undefined, rowShape?: number[]): void {
+function valuesOf(name: string, rows: Rows, spec?: Spec, rowShape?: number[]): SentValues {
   if (spec?.hasShape) checkRowLengths(rows, spec);
   let { flat, splits } = rows;
   if (spec && spec.encoding !== "list")
     [flat, splits] = [encodeRows(rows, spec, rowShape), undefined];
   if (flat.dtype.name === "float64") flat = narrowDoubles(flat);
-  const stride = Math.floor(flat.count / Math.max(1, rows.size));
-  const { dtype, data, offsets, strings = [] } = flat;
-  list.push(dtype.number, data, offsets, strings.length);
-  for (const string of strings) list.push(string);
-  list.push(splits, stride);
+  return {
+    name: nameBytes(name),
+    dtype: flat.dtype.number,
+    data: flat.data,
+    offsets: flat.offsets,
+    strings: flat.strings,
+    rowSplits: splits,
+    stride: Math.floor(flat.count / Math.max(1, rows.size)),
+    presences: rows.presences,
+  };
 }
 
 /** Integers of any width are written as they are, so none need become a bigint first. */
@@ -124,30 +155,26 @@ function flattenAs(value: unknown, spec: Spec | undefined): Flat {
   return flatten(value, isKept ? undefined : spec?.dtype);
 }
 
-function addValue(list: Argument[], name: string, value: unknown, spec: Spec | undefined): void {
-  list.push(nameBytes(name));
-  if (value === null) {
-    list.push(0, undefined, undefined, 0, undefined, 0);
-    return;
-  }
+function valuesOfOne(name: string, value: unknown, spec: Spec | undefined): SentValues {
+  if (value === null) return { name: nameBytes(name), dtype: 0, stride: 0 };
   const flat = flattenAs(value, spec);
-  addRows(list, { flat, size: 1 }, spec, flat.shape);
+  return valuesOf(name, { flat, size: 1 }, spec, flat.shape);
 }
 
-/** Adds the number of the entries that are not `undefined`, and then each. */
-function addEach(
-  list: Argument[],
+/** Maps the entries that are not `undefined`. */
+function mapPresent<Result>(
   entries: [string, unknown][],
-  add: (name: string, value: unknown) => void,
-): void {
-  const present = entries.filter(([, value]) => value !== undefined);
-  list.push(present.length);
-  for (const [name, value] of present) {
-    inFeature(name, () => {
-      add(name, value);
-    });
-  }
+  make: (name: string, value: unknown) => Result,
+): Result[] {
+  return entries
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => inFeature(name, () => make(name, value)));
 }
+
+const featuresOf = (values: unknown, specs: Map<string, Spec>): SentValues[] =>
+  mapPresent(entriesOf(values, "the values"), (name, value) =>
+    valuesOfOne(name, value, specs.get(name)),
+  );
 
 /** The steps of a feature list: the items of an array, or the rows of a tensor. */
 function stepsOf(value: unknown): unknown[] {
@@ -164,40 +191,16 @@ function stepsOf(value: unknown): unknown[] {
   }));
 }
 
-/** An Example, or with `featureLists` a SequenceExample. */
-export function encodeRecord(
-  context: unknown,
-  featureLists: unknown,
-  specs: Map<string, Spec>,
-  isSorted: boolean,
-): Encoded {
-  const list: Argument[] = [];
-  addEach(list, entriesOf(context, "the values"), (name, value) => {
-    addValue(list, name, value, specs.get(name));
-  });
-  if (featureLists !== undefined) {
-    addEach(list, entriesOf(featureLists, "featureLists"), (name, value) => {
-      const steps = stepsOf(value);
-      list.push(nameBytes(name), steps.length);
-      for (const step of steps) addValue(list, "", step, specs.get(name));
-    });
-  }
-  return examples.call((wasm, host) => {
-    const sent = send(host, list);
-    const bytes =
-      featureLists === undefined
-        ? wasm.encode(...sent, 1, isSorted, NO_HANDLE)
-        : wasm.encodeSequence(...sent, isSorted);
-    return host.value(bytes) as Encoded;
-  });
-}
-
 /** Encodes a `tf.train.Example`, with its keys in byte order. */
 export function encodeExample(
   values: Readonly<Record<string, FeatureValue | undefined>>,
   options?: EncodeExampleOptions,
 ): Uint8Array<ArrayBuffer> {
-  return encodeRecord(values, undefined, specsOf(options), true);
+  const features = featuresOf(values, specsOf(options));
+  return examples.call(
+    (wasm, host) =>
+      host.value(wasm.encode(SENT_COLUMNS.send(host, { features }), 1, NO_HANDLE)) as Encoded,
+  );
 }
 
 /** Encodes a `tf.train.SequenceExample`. In `features`, a feature list is described by one step. */
@@ -210,28 +213,49 @@ export function encodeSequenceExample(
 ): Uint8Array<ArrayBuffer> {
   const { context = {}, featureLists = {}, ...rest } = checkObject(example, "a SequenceExample");
   for (const key of Object.keys(rest)) unexpected("only context and featureLists", key);
-  return encodeRecord(context, featureLists, specsOf(options), true);
+  const specs = specsOf(options);
+  const columns = {
+    features: featuresOf(context, specs),
+    featureLists: mapPresent(entriesOf(featureLists, "featureLists"), (name, value) => ({
+      name: nameBytes(name),
+      steps: stepsOf(value).map((step) => valuesOfOne("", step, specs.get(name))),
+    })),
+  };
+  return examples.call(
+    (wasm, host) => host.value(wasm.encodeSequence(SENT_COLUMNS.send(host, columns))) as Encoded,
+  );
 }
 
-function raggedRows({ values, rowSplits }: Ragged, size: number, spec: Spec | undefined): Rows {
+function raggedRows(column: Ragged, size: number, spec: Spec | undefined): Rows {
+  const { values, rowSplits, missing } = column;
   if (typedArrayName(rowSplits) !== "Int32Array") {
     unexpected("rowSplits as an Int32Array", rowSplits);
   }
   if (rowSplits.length !== size + 1) mismatch(`${size + 1} row splits`, rowSplits.length);
   const flat = flattenAs(values, spec);
   const step = countOf(flat.shape?.slice(1) ?? []);
-  return { flat, size, splits: step === 1 ? rowSplits : rowSplits.map((split) => split * step) };
+  const splits = step === 1 ? rowSplits : rowSplits.map((split) => split * step);
+  const presences = presencesOf(missing && checkBytes(missing, "missing"));
+  if (presences && presences.length !== size) mismatch(`${size} in missing`, presences.length);
+  return { flat, size, splits, presences };
 }
 
 function listedRows(items: unknown[], size: number, spec: Spec | undefined): Rows {
   if (items.length !== size) mismatch(`${size} rows`, items.length);
   const leaves: unknown[] = [];
   const splits = new Int32Array(size + 1);
+  const presences = new Uint8Array(size);
   for (let row = 0; row < size; row++) {
-    addLeaves(items[row], spec?.dtype, leaves);
+    const item = items[row];
+    if (item === null) presences[row] = NO_LIST;
+    else if (item === undefined) presences[row] = NO_FEATURE;
+    else addLeaves(item, spec?.dtype, leaves);
     splits[row + 1] = leaves.length;
   }
-  return { flat: fromLeaves(leaves, spec?.dtype), size, splits };
+  // If no row has a list, the dtype is never written.
+  const dtype =
+    spec?.dtype ?? (size === 0 || presences.includes(0) ? undefined : checkDType("int64"));
+  return { flat: fromLeaves(leaves, dtype), size, splits, presences };
 }
 
 function rowsOf(column: unknown, size: number, spec: Spec | undefined): Rows {
@@ -247,27 +271,25 @@ function rowsOf(column: unknown, size: number, spec: Spec | undefined): Rows {
 
 /**
  * Encodes one Example for each row of a batch. A column is as `parseExamples` gives it, or a typed
- * array, or an array with the value of each row. The records are views of one new buffer.
+ * array, or an array with the value of each row, which may be `null` or `undefined`. The records are
+ * views of one new buffer.
  */
 export function encodeExamples(
-  batch: { size: number; columns: Readonly<Record<string, FeatureValue | Ragged | undefined>> },
+  batch: { size: number; columns: Readonly<Record<string, ColumnValue | undefined>> },
   options?: EncodeExampleOptions,
 ): Uint8Array<ArrayBuffer>[] {
   const specs = specsOf(options);
   const given = checkObject(batch, "a batch as { size, columns }");
   const size = checkInteger(given.size, "a batch's size", 0, 2 ** 28);
-  const list: Argument[] = [];
-  addEach(list, entriesOf(given.columns, "columns"), (name, column) => {
+  const features = mapPresent(entriesOf(given.columns, "columns"), (name, column) => {
     const spec = specs.get(name);
     const rows = rowsOf(column, size, spec);
-    list.push(nameBytes(name));
-    addRows(list, rows, spec, rows.splits ? undefined : rows.flat.shape?.slice(1));
+    return valuesOf(name, rows, spec, rows.splits ? undefined : rows.flat.shape?.slice(1));
   });
   const offsets = new Uint32Array(size + 1);
-  const bytes = examples.call((wasm, host) =>
-    host.value(
-      wasm.encode(...send(host, list), size, true, host.hold(offsets.subarray(1), UINT32)),
-    ),
-  );
+  const bytes = examples.call((wasm, host) => {
+    const ends = host.hold(offsets.subarray(1), UINT32);
+    return host.value(wasm.encode(SENT_COLUMNS.send(host, { features }), size, ends));
+  });
   return unpack(bytes as Uint8Array, offsets) as Encoded[];
 }

@@ -1,14 +1,17 @@
 // Checks users' descriptions of features.
-import type { Encoding, Form } from "../generated/formats/example/column.js";
+import type { Form } from "../generated/formats/example/column.js";
 import type { DTypeRow } from "../runtime/arrays.js";
 import { checkDType, checkObject, checkPartialShape, checkText } from "../runtime/check.js";
 import { describe, quote, TensorProtoError, unexpected, within } from "../runtime/errors.js";
+import { nearestName } from "../runtime/warnings.js";
+import type { Feature, Ragged } from "./types.js";
 
 export interface Spec {
   name: string;
   dtype: DTypeRow;
   form: Form;
-  encoding: Encoding;
+  encoding: NonNullable<Feature["encoding"]> | "list";
+  resizes: boolean;
   /** Of a record if the form is fixed, and otherwise of one step along its first axis. */
   shape: number[];
   hasShape: boolean;
@@ -16,7 +19,10 @@ export interface Spec {
   fallback: unknown;
 }
 
-const KEYS = ["dtype", "shape", "ragged", "default", "encoding", "packed"];
+const KEYS = ["dtype", "shape", "ragged", "default", "encoding", "resize", "packed"];
+const ENCODINGS = ["raw", "zlib", "tensor", "image"] as const;
+/** Height, width and channels. */
+export const PICTURE_RANK = 3;
 
 export const isInteger = ({ kind }: DTypeRow): boolean =>
   kind === "signed" || kind === "unsigned" || kind === "bool";
@@ -46,11 +52,19 @@ export function put<Value>(object: Record<string, Value>, name: string, value: V
   else Object.defineProperty(object, name, Object.getOwnPropertyDescriptor({ value }, "value")!);
 }
 
-function refuse(message: string): never {
+/** Says which rows lack the feature, in a property that comparisons of columns do not see. */
+export function withMissing<Column extends Ragged<unknown>>(
+  column: Column,
+  missing: Uint8Array | undefined,
+): Column {
+  return missing ? Object.defineProperty(column, "missing", { value: missing }) : column;
+}
+
+export function refuse(message: string): never {
   throw new TensorProtoError("INVALID_ARGUMENT", message);
 }
 
-function checkEncoding(dtype: DTypeRow, encoding: unknown): Encoding {
+function checkEncoding(dtype: DTypeRow, encoding: unknown): Spec["encoding"] {
   if (encoding === undefined) {
     if (isInteger(dtype) || dtype.name === "float32" || dtype.name === "string") return "list";
     throw new TensorProtoError(
@@ -58,18 +72,38 @@ function checkEncoding(dtype: DTypeRow, encoding: unknown): Encoding {
       `an Example's lists hold strings, float32 or integers, not ${dtype.name}; for values inside a bytes list, give an encoding`,
     );
   }
-  if (encoding !== "raw" && encoding !== "tensor") {
-    unexpected('encoding as "raw" or "tensor"', encoding);
-  }
+  const known = ENCODINGS.find((each) => each === encoding);
+  if (!known) unexpected('encoding as "raw", "zlib", "tensor" or "image"', encoding);
   if (dtype.array === null) unexpected("a numeric dtype with an encoding", dtype.name);
-  return encoding;
+  return known;
+}
+
+/** Pictures and deflated bytes are decoded after parsing, which limits the forms that they take. */
+function checkDecodedLater(spec: Spec): void {
+  const { encoding, dtype, form, shape, fallback } = spec;
+  if (spec.resizes && encoding !== "image") refuse('only the encoding "image" can be resized');
+  if (encoding !== "image" && encoding !== "zlib") return;
+  if (form === "padded" || fallback !== undefined) {
+    refuse(`with the encoding "${encoding}", a feature is fixed or ragged, and has no default`);
+  }
+  if (encoding === "zlib") return;
+  if (dtype.name !== "uint8") unexpected("uint8 for pictures", dtype.name, "INVALID_DTYPE");
+  if (shape.length < PICTURE_RANK || shape.includes(0) || (shape.at(-1) as number) > 4) {
+    throw new TensorProtoError(
+      "INVALID_SHAPE",
+      `expected a shape that ends in a height, a width and 1 to 4 channels, found ${typeText(spec)}`,
+    );
+  }
 }
 
 function checkFeature(name: string, value: unknown): Spec {
   const feature = checkObject(value, "a description such as { dtype, shape }");
   const unknown = Object.keys(feature).find((key) => !KEYS.includes(key));
-  if (unknown !== undefined) refuse(`expected only ${KEYS.join(", ")}, found ${quote(unknown)}`);
-  const { ragged = false, packed = false, default: fallback } = feature;
+  if (unknown !== undefined) {
+    refuse(`there is no key ${quote(unknown)}; the nearest is "${nearestName(unknown, KEYS)}"`);
+  }
+  const { ragged = false, packed = false, resize = false, default: fallback } = feature;
+  if (typeof resize !== "boolean") unexpected("resize as a boolean", resize);
   if (typeof ragged !== "boolean") unexpected("ragged as a boolean", ragged);
   if (typeof packed !== "boolean") unexpected("packed as a boolean", packed);
   const dtype = checkDType(feature.dtype);
@@ -89,16 +123,19 @@ function checkFeature(name: string, value: unknown): Spec {
       `a ragged feature is empty where it is missing, so it has no use for ${describe(fallback)} as a default`,
     );
   }
-  return {
+  const spec: Spec = {
     name,
     dtype,
     form: ragged ? "ragged" : varies ? "padded" : "fixed",
     encoding: checkEncoding(dtype, feature.encoding),
+    resizes: resize,
     shape: varies ? sizes.slice(1) : sizes,
     hasShape: feature.shape !== undefined,
     isPacked: packed,
     fallback,
   };
+  checkDecodedLater(spec);
+  return spec;
 }
 
 export function checkFeatures(features: unknown): Spec[] {

@@ -2,11 +2,10 @@
 import { joinBytes } from "../io/data.js";
 import { ARRAY_TYPES, type ArrayType } from "../runtime/arrays.js";
 import { checkDType } from "../runtime/check.js";
-import { TensorProtoError } from "../runtime/errors.js";
 import type { NumericArray, PackedStrings, Tensor } from "../runtime/types.js";
-import { put } from "./features.js";
+import { put, withMissing } from "./features.js";
 import type { Batch, Column, Ragged } from "./types.js";
-import { bytesOf } from "./values.js";
+import { bytesOf, checkColumnSize } from "./values.js";
 
 /** Joins offsets or row splits, which each start at 0. */
 function joinPlaces(parts: Int32Array[]): Int32Array {
@@ -14,12 +13,7 @@ function joinPlaces(parts: Int32Array[]): Int32Array {
   let at = 0;
   for (const part of parts) {
     const start = joined[at] as number;
-    if (start + (part.at(-1) as number) >= 2 ** 31) {
-      throw new TensorProtoError(
-        "LIMIT_EXCEEDED",
-        "a column is over the limit of 2 GiB; use smaller batches",
-      );
-    }
+    checkColumnSize(start + (part.at(-1) as number));
     for (let i = 1; i < part.length; i++) joined[++at] = start + (part[i] as number);
   }
   return joined;
@@ -44,11 +38,20 @@ function joinValues(parts: (Tensor | PackedStrings)[]): Tensor | PackedStrings {
   return { dtype, shape, data: new Type(buffer) } as Tensor;
 }
 
-function joinColumns(parts: Column[]): Column {
+function joinMissing(parts: Ragged[]): Uint8Array | undefined {
+  if (!parts.some(({ missing }) => missing)) return undefined;
+  return joinBytes(
+    parts.map(({ missing, rowSplits }) => missing ?? new Uint8Array(rowSplits.length - 1)),
+  );
+}
+
+export function joinColumns(parts: Column[]): Column {
+  if (parts.length === 1) return parts[0] as Column;
   if (!("rowSplits" in (parts[0] as Column))) return joinValues(parts as Tensor[]) as Column;
   const ragged = parts as Ragged[];
   const rowSplits = joinPlaces(ragged.map((part) => part.rowSplits));
-  return { values: joinValues(ragged.map((part) => part.values)), rowSplits } as Column;
+  const values = joinValues(ragged.map((part) => part.values));
+  return withMissing({ values, rowSplits }, joinMissing(ragged)) as Column;
 }
 
 export function joinBatches(parts: Batch[]): Batch {

@@ -1,78 +1,128 @@
-// Files of JSON lines, as records.
+// Files of JSON lines, as records. A later line can change the kind of a feature, so the files are
+// surveyed before any record is made.
 import { type Input, listInputs } from "../io/inputs.js";
-import { Session } from "../io/session.js";
+import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { openInflated, startsRecord } from "../records/scan.js";
+import { checkOptions } from "../runtime/check.js";
 import { quote, TensorProtoError, within } from "../runtime/errors.js";
-import { LineReader } from "./line-reader.js";
+import { type OptionNames, type Warn, warnerOf } from "../runtime/warnings.js";
+import { type ConvertedLines, LineConverter } from "./line-converter.js";
+import { textsOf } from "./line-texts.js";
+import type { Features } from "./types.js";
+import { unpack } from "./values.js";
 
-const PIECE_BYTES = 1 << 20;
-const MAX_LINE_LENGTH = 256 << 20;
+export interface ReadJsonLinesOptions extends SourceOptions {
+  /** The kinds and shapes of some or all of the features, as `records --schema` prints them. */
+  features?: Features | { "@context"?: Features; "@featureLists"?: Features };
+}
 
-async function* piecesOf(input: Input): AsyncGenerator<Uint8Array> {
-  const stream = await openInflated(input);
+/** A stream can be read only once, so only this much of it is held and surveyed ahead. */
+const LOOK_AHEAD_BYTES = 32 << 20;
+
+/** A file on its second pass. */
+interface LineFile {
+  name: string;
+  texts: AsyncIterable<Uint8Array>;
+  isSurveyed: boolean;
+}
+
+async function surveyFile(input: Input, converter: LineConverter): Promise<LineFile> {
+  let isSurveyed = true;
   try {
-    const piece = new Uint8Array(PIECE_BYTES);
-    let size = await stream.fill(piece);
-    if (startsRecord(piece.subarray(0, size))) {
-      throw new TensorProtoError("WRONG_FORMAT", "expected JSON lines, found a TFRecord file");
+    for await (const text of textsOf(input)) {
+      isSurveyed = converter.survey(text);
+      if (!isSurveyed) break;
     }
-    for (; size > 0; size = await stream.fill(piece)) yield piece.subarray(0, size);
-    if (stream.fault) throw stream.fault;
-  } finally {
-    await stream.close();
+  } catch (error) {
+    // The second pass meets the same fault, after the records before it.
+    if (!(error instanceof TensorProtoError)) throw error;
+    isSurveyed = false;
   }
+  return { name: input.name, texts: textsOf(input), isSurveyed };
 }
 
-async function* linesOf(input: Input): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decode = (piece?: Uint8Array): string => {
-    try {
-      return decoder.decode(piece, { stream: piece !== undefined });
-    } catch {
-      throw new TensorProtoError("WRONG_FORMAT", "expected JSON lines in UTF-8, found other bytes");
-    }
-  };
-  let begun = "";
-  for await (const piece of piecesOf(input)) {
-    const lines = decode(piece).split("\n");
-    lines[0] = begun + (lines[0] as string);
-    begun = lines.pop() as string;
-    if (begun.length > MAX_LINE_LENGTH) {
-      throw new TensorProtoError("LIMIT_EXCEEDED", "a line is longer than the limit of 256 MiB");
-    }
-    yield* lines;
-  }
-  yield begun + decode();
-}
-
-async function* recordsOfLines(
+async function surveyStream(
   input: Input,
-  reader: LineReader,
-): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  let number = 0;
-  for await (const line of linesOf(input)) {
-    number++;
-    if (line.trim() === "") continue;
-    try {
-      yield reader.recordOf(line) as Uint8Array<ArrayBuffer>;
-    } catch (error) {
-      throw within(`line ${number}`, error, null);
+  converter: LineConverter,
+  session: Session,
+): Promise<LineFile> {
+  const rest = textsOf(input);
+  session.onClose(() => rest.return());
+  const held: Uint8Array[] = [];
+  const faults: unknown[] = [];
+  let isSurveyed = false;
+  try {
+    for (let size = 0; size < LOOK_AHEAD_BYTES;) {
+      const next = await rest.next();
+      isSurveyed = next.done === true;
+      if (next.done) break;
+      held.push(next.value.slice());
+      size += next.value.length;
+      if (!converter.survey(next.value)) break;
     }
+  } catch (error) {
+    faults.push(error);
   }
+  async function* texts(): AsyncGenerator<Uint8Array> {
+    for (let text; (text = held.shift());) yield text;
+    if (faults.length > 0) throw faults[0];
+    yield* rest;
+  }
+  return { name: input.name, texts: texts(), isSurveyed };
 }
 
-async function* recordsOf(
+/** Warns once of each sort of loss in each feature. */
+function lossWarner(warn: Warn): (loss: ConvertedLines["losses"][number], place: string) => void {
+  const told = new Set<string>();
+  return ({ name, number, isOverflow }, place) => {
+    const key = `${isOverflow} ${name}`;
+    if (told.has(key)) return;
+    told.add(key);
+    const loss = isOverflow
+      ? "is too large for float32, and became infinity"
+      : "was rounded, as other values make the feature float32";
+    warn(`${place}: feature ${quote(name)}: ${number} ${loss}; later lines are not told of`);
+  };
+}
+
+/** The records of each piece of the files. They are views of a buffer that is theirs alone. */
+export async function* recordsOfLines(
   source: FileSource,
-  session: Session,
-): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  const reader = new LineReader();
+  options: ReadJsonLinesOptions | undefined,
+): AsyncGenerator<Uint8Array<ArrayBuffer>[]> {
+  const names: OptionNames<ReadJsonLinesOptions> = { ...SOURCE_OPTIONS, features: true };
+  const session = new Session(options, warnerOf(options, names));
+  const converter = new LineConverter(checkOptions(options).features);
+  const warnOf = lossWarner(session.warn);
+
+  async function* convert(
+    file: LineFile,
+    prefix: string,
+  ): AsyncGenerator<Uint8Array<ArrayBuffer>[]> {
+    let firstLine = 1;
+    for await (const text of file.texts) {
+      session.check();
+      if (!file.isSurveyed) converter.survey(text);
+      const { bytes, offsets, lineBreaks, losses, fault } = converter.convert(text);
+      converter.keepIntegers();
+      for (const loss of losses) warnOf(loss, `${prefix}line ${firstLine + loss.line}`);
+      if (offsets.length > 1) yield unpack(bytes, offsets) as Uint8Array<ArrayBuffer>[];
+      firstLine += lineBreaks;
+      if (fault) throw new TensorProtoError(fault.code, `line ${firstLine}: ${fault.message}`);
+    }
+  }
+
   try {
+    const files: LineFile[] = [];
     for (const input of await listInputs(session, source)) {
+      const survey = input.isOneWay ? surveyStream : surveyFile;
+      files.push(await survey(input, converter, session));
+    }
+    for (const file of files) {
       try {
-        yield* recordsOfLines(input, reader);
+        yield* convert(file, files.length > 1 ? `${quote(file.name)}: ` : "");
       } catch (error) {
-        throw within(input.name && quote(input.name), error);
+        throw within(file.name && quote(file.name), error);
       }
     }
   } finally {
@@ -83,7 +133,13 @@ async function* recordsOf(
 /** A record for each line of files of JSON, as `toJsonLine` writes them or with plain values. */
 export function readJsonLines(
   source: FileSource,
-  options?: { signal?: AbortSignal },
+  options?: ReadJsonLinesOptions,
 ): AsyncIterable<Uint8Array<ArrayBuffer>> {
-  return { [Symbol.asyncIterator]: () => recordsOf(source, new Session(options)) };
+  return {
+    async *[Symbol.asyncIterator]() {
+      for await (const records of recordsOfLines(source, options)) {
+        for (const record of records) yield record.slice();
+      }
+    },
+  };
 }

@@ -11,8 +11,13 @@ export interface Feature {
   ragged?: boolean;
   /** The value of a record that lacks the feature or, if rows are padded, the padding. */
   default?: TensorValues | Tensor;
-  /** The values are in a bytes list, as for `tf.io.decode_raw` or `tf.io.parse_tensor`. */
-  encoding?: "raw" | "tensor";
+  /**
+   * The values are in a bytes list: as for `tf.io.decode_raw`, the same but deflated, as for
+   * `tf.io.parse_tensor`, or as pictures, for which `shape` ends in height, width and channels.
+   */
+  encoding?: "raw" | "zlib" | "tensor" | "image";
+  /** Scale each picture to `shape`. Otherwise one of another size is an error. */
+  resize?: boolean;
   /** Give strings as one buffer with offsets, and no object for each. */
   packed?: boolean;
 }
@@ -23,6 +28,11 @@ export type Features = Readonly<Record<string, Feature>>;
 export interface Ragged<Values = Tensor | PackedStrings> {
   values: Values;
   rowSplits: Int32Array;
+  /**
+   * If any record lacks the feature, a byte for each, which is 1 for those. It is not enumerable, so
+   * `postMessage` leaves it behind.
+   */
+  missing?: Uint8Array;
 }
 
 /** `Yes` if the option is true, `No` if it is false or absent, and either if that is not known. */
@@ -45,10 +55,44 @@ export type Column<F extends Feature = Feature> = ByOption<
   ValuesOf<F>
 >;
 
-/** Some records, with one column for each feature. It shares no memory with any other batch. */
+/** Some records, with one column for each feature. By default it shares no memory with another. */
 export interface Batch<F extends Features = Features> {
   size: number;
   columns: { -readonly [Name in keyof F]: Column<F[Name]> };
+}
+
+/** The column that a feature list gives. A ragged one is split into records, and then into steps. */
+export type ListColumn<F extends Feature = Feature> = ByOption<
+  F,
+  "ragged",
+  Ragged<Ragged<ValuesOf<F>>>,
+  ValuesOf<F>
+>;
+
+/** Some SequenceExamples. */
+export interface SequenceBatch<C extends Features = Features, L extends Features = Features> {
+  size: number;
+  context: Batch<C>["columns"];
+  featureLists: { -readonly [Name in keyof L]: ListColumn<L[Name]> };
+  /** The steps that each record has in each feature list. */
+  lengths: { -readonly [Name in keyof L]: Int32Array };
+}
+
+/** The features of SequenceExamples. A feature list is described by one of its steps. */
+export interface SequenceFeatures {
+  context: Features;
+  featureLists: Features;
+}
+
+/** `decodeImage` of `tensorproto/images`, or a function that does the same. */
+export type DecodeImage = (
+  bytes: Uint8Array,
+  options: { channels: 1 | 2 | 3 | 4; size?: [height: number, width: number] },
+) => Tensor<"uint8">;
+
+export interface ParseExamplesOptions {
+  /** Decodes the features whose `encoding` is `"image"`. */
+  decodeImage?: DecodeImage;
 }
 
 /** A feature as it is stored: a list, with the shape `[n]`. */
@@ -71,6 +115,9 @@ export type FeatureValue =
   | string
   | null
   | readonly FeatureValue[];
+
+/** What a column can be written from. */
+export type ColumnValue = FeatureValue | Ragged | readonly (FeatureValue | undefined)[];
 
 export interface DecodeExampleOptions {
   /** With `false`, a list's only string, such as an image, is a view of the input. */

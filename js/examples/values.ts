@@ -40,6 +40,15 @@ const isPlain = (dtype: DTypeRow): boolean => isInteger(dtype) || dtype.kind ===
 
 const MIN_MEAN_UNJOINED = 2048;
 
+/** Offsets and row splits have 32 bits. */
+export function checkColumnSize(size: number): number {
+  if (size < 2 ** 31) return size;
+  throw new TensorProtoError(
+    "LIMIT_EXCEEDED",
+    "a column is over the limit of 2 GiB; use smaller batches",
+  );
+}
+
 /** Where each byte array would start if they were joined, and the last would end. */
 function offsetsOf(strings: readonly Uint8Array[]): Int32Array {
   const offsets = new Int32Array(strings.length + 1);
@@ -224,6 +233,26 @@ export function unpack(bytes: Uint8Array, offsets: Int32Array | Uint32Array): Ui
   return strings;
 }
 
+/** A view of each string, given its offset and size. */
+export function viewsOf({ buffer, byteOffset }: Uint8Array, ranges: Uint32Array): Uint8Array[] {
+  const strings = new Array<Uint8Array>(ranges.length / 2);
+  for (let i = 0; i < strings.length; i++) {
+    strings[i] = new Uint8Array(buffer, byteOffset + (ranges[2 * i] as number), ranges[2 * i + 1]);
+  }
+  return strings;
+}
+
 /** Undefined for numbers. */
 export const stringsOf = ({ strings, data, offsets }: Flat): readonly Uint8Array[] | undefined =>
   strings ?? (offsets && unpack(data as Uint8Array, offsets));
+
+/** Whether each of some packed strings is UTF-8. */
+export function areText(bytes: Uint8Array, offsets: Int32Array): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return false;
+  }
+  // The whole is, so each is unless it starts inside a character.
+  return offsets.every((start) => ((bytes[start] ?? 0) & 0xc0) !== 0x80);
+}

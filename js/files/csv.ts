@@ -40,13 +40,20 @@ function escapeBytes(bytes: Uint8Array): string {
   return utf8.decode(escaped);
 }
 
-function textOf(bytes: Uint8Array): string {
+/** Bytes that are not UTF-8 are spelled out. */
+export function textOf(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
     return escapeBytes(bytes);
   }
 }
+
+export const isFormula = (text: string): boolean => FORMULA.test(text);
+
+/** A cell that stays text in a spreadsheet. */
+export const textCell = (text: string): string =>
+  `"${isFormula(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
 
 function* textCells(strings: Uint8Array[], columns: number): Generator<string> {
   // A fill can repeat one long string millions of times, so their sum is checked first.
@@ -56,9 +63,8 @@ function* textCells(strings: Uint8Array[], columns: number): Generator<string> {
     "bytes",
   );
   for (const [index, bytes] of strings.entries()) {
-    const text = textOf(bytes);
     const end = (index + 1) % columns === 0 ? "\n" : ",";
-    yield `"${FORMULA.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"${end}`;
+    yield textCell(textOf(bytes)) + end;
   }
 }
 

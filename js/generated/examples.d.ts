@@ -3,12 +3,11 @@ import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
   failedRow(): number;
-  hasSkipped(): boolean;
   decode(bytes: Handle, size: number, isSequence: boolean, copy: boolean): number;
-  parse(numbers: Handle, count: number, isClosed: boolean): Handle;
-  survey(numbers: Handle, count: number): import("../examples/infer.js").Sighting[];
-  encode(numbers: Handle, count: number, rows: number, isSorted: boolean, ends: Handle): Handle;
-  encodeSequence(numbers: Handle, count: number, isSorted: boolean): Handle;
+  parse(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>, specs: import("../records/arguments.js").Sent<import("../generated/bindings/example-arguments.js").SentSchema>, isSequence: boolean, isClosed: boolean): Handle;
+  survey(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>, isSequence: boolean): import("../examples/survey.js").Sighting[];
+  encode(columns: import("../records/arguments.js").Sent<import("../generated/bindings/example-arguments.js").SentColumns>, rows: number, ends: Handle): Handle;
+  encodeSequence(columns: import("../records/arguments.js").Sent<import("../generated/bindings/example-arguments.js").SentColumns>): Handle;
 }
 
 export default function instantiate(settings: object): Bindings;

@@ -39,21 +39,26 @@ interface StoredInfo {
   }[];
 }
 
-/** Reads a JSON file of the folder, and gives it to `use`. Any fault in it is MALFORMED. */
-export async function readNote<Result>(
-  { tree, path }: Place,
-  use: (json: unknown) => Result,
-): Promise<Result> {
+/** Reads a small text file of the folder. */
+export async function readNoteText({ tree, path }: Place): Promise<string> {
   const data = await tree.open(path);
   if (data.size > MAX_JSON_BYTES) {
     throw new TensorProtoError("LIMIT_EXCEEDED", `${quote(path)} is past the limit of 64 MiB`);
   }
-  const text = new TextDecoder().decode(await data.read(0, data.size));
+  return new TextDecoder().decode(await data.read(0, data.size));
+}
+
+/** Reads a JSON file of the folder, and gives it to `use`. Any fault in it is MALFORMED. */
+export async function readNote<Result>(
+  note: Place,
+  use: (json: unknown) => Result,
+): Promise<Result> {
+  const text = await readNoteText(note);
   try {
     return use(JSON.parse(text));
   } catch (cause) {
     if (cause instanceof TensorProtoError) throw cause;
-    const message = `${quote(path)} is not as TensorFlow Datasets writes it: ${quote(String(cause))}`;
+    const message = `${quote(note.path)} is not as TensorFlow Datasets writes it: ${quote(String(cause))}`;
     throw new TensorProtoError("MALFORMED", message, { cause });
   }
 }

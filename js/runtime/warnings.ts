@@ -18,12 +18,17 @@ export type OptionNames<Options> = Readonly<Record<keyof Options, true>>;
 
 const toConsole: Warn = (message) => console.warn(`tensorproto: ${escapeControls(message)}`);
 
+/** The one of `known` that `name` is most likely a slip for. */
+export function nearestName(name: string, known: readonly string[]): string {
+  const away = (other: string): number => distance(name.toLowerCase(), other.toLowerCase());
+  return known.toSorted((a, b) => away(a) - away(b))[0] ?? "";
+}
+
 /** Warns of each key of `given` that is not one of `known`, and names the nearest that is. */
 export function warnOfUnknown(given: object, known: object, warn: Warn, what = "option"): void {
   for (const [name, value] of Object.entries(given)) {
     if (value === undefined || Object.hasOwn(known, name)) continue;
-    const away = (other: string): number => distance(name.toLowerCase(), other.toLowerCase());
-    const [nearest = ""] = Object.keys(known).sort((a, b) => away(a) - away(b));
+    const nearest = nearestName(name, Object.keys(known));
     warn(`there is no ${what} ${quote(name)}, so it was ignored; the nearest is ${quote(nearest)}`);
   }
 }

@@ -83,6 +83,16 @@ const char* ScanExponent(const char* at, const char* end, Decimal& number) {
   return at;
 }
 
+// The estimate is a few last places of a double out, so it gives false next to a tie.
+[[gnu::always_inline]] inline bool EstimateFloat(const Decimal& number, float* value) {
+  if (!number.is_finite || !number.is_exact || std::abs(number.exponent) > kMaxPower) return false;
+  constexpr double kError = 4 * DBL_EPSILON;
+  const double estimate = static_cast<double>(number.digits) * PowerOfTen(number.exponent);
+  const auto below = static_cast<float>(estimate * (1 - kError));
+  *value = number.is_negative ? -below : below;
+  return below == static_cast<float>(estimate * (1 + kError));
+}
+
 }  // namespace
 
 [[gnu::always_inline]] char* PrintFloat(const FloatDigits& number, char* to) {
@@ -158,15 +168,14 @@ Decimal ScanDecimal(std::string_view text) {
 }
 
 float ToFloat(const Decimal& number) {
-  if (number.is_finite && number.is_exact && std::abs(number.exponent) <= kMaxPower) {
-    // The estimate is a few last places out, which matters only next to a tie.
-    constexpr double kError = 4 * DBL_EPSILON;
-    const double estimate = static_cast<double>(number.digits) * PowerOfTen(number.exponent);
-    const auto value = static_cast<float>(estimate * (1 - kError));
-    if (value == static_cast<float>(estimate * (1 + kError)))
-      return number.is_negative ? -value : value;
-  }
+  float value = 0;
+  if (EstimateFloat(number, &value)) return value;
   return std::strtof(std::string(number.text).c_str(), nullptr);
+}
+
+float ToFloatThroughDouble(const Decimal& number) {
+  float value = 0;
+  return EstimateFloat(number, &value) ? value : static_cast<float>(ToDouble(number));
 }
 
 double ToDouble(const Decimal& number) {

@@ -36,4 +36,7 @@ Decimal ScanDecimal(std::string_view text);
 float ToFloat(const Decimal& number);
 double ToDouble(const Decimal& number);
 
+// Rounds to a double and then to a float, as Python and JavaScript do.
+float ToFloatThroughDouble(const Decimal& number);
+
 }  // namespace tensorproto

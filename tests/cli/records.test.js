@@ -121,7 +121,7 @@ test("convert takes plain values, as people and Python write them", () => {
 
 test("a bad line is named, and leaves no file", () => {
   const bad = [
-    ['{"x": 1}\n{"x": 1.5}', /line 2: feature "x": expected int64 values, found 1.5/],
+    ['{"x": {"int64": [1]}}\n{"x": 1.5}', /line 2: feature "x": expected int64 values, found 1.5/],
     ['{"x": 1}\n{"x": "1"}', /line 2: feature "x"/],
     ['{"x": []}', /line 1.*no kind/],
     ['{"x": {"y": 1}}', /line 1: feature "x"/],

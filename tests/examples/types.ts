@@ -1,6 +1,14 @@
 // Compiles only if the types of columns follow from `features`.
 import type { PackedStrings, Tensor } from "tensorproto";
-import { encodeExamples, inferFeatures, parseExamples, readExamples } from "tensorproto/examples";
+import {
+  encodeExamples,
+  inferFeatures,
+  inferSequenceFeatures,
+  parseExamples,
+  parseSequenceExamples,
+  readExamples,
+  readSequenceExamples,
+} from "tensorproto/examples";
 
 const batch = parseExamples([], {
   x: { dtype: "float32", shape: [2], default: [0, 0] },
@@ -21,6 +29,21 @@ export const records: Uint8Array[] = encodeExamples(batch);
 export const absent = batch.columns.y;
 // @ts-expect-error A fixed feature has no row splits.
 export const splits = batch.columns.x.rowSplits;
+
+export const optional = encodeExamples({ size: 3, columns: { id: [1n, null, undefined] } });
+
+const sequences = parseSequenceExamples([], {
+  context: { id: { dtype: "int32" } },
+  featureLists: { x: { dtype: "float32", shape: [2] }, words: { dtype: "string", ragged: true } },
+});
+export const steps: [Int32Array, Float32Array, Uint8Array[], Int32Array] = [
+  sequences.context.id.data,
+  sequences.featureLists.x.data,
+  sequences.featureLists.words.values.values.data,
+  sequences.lengths.words,
+];
+export const inferredSequences = async (): Promise<unknown> =>
+  readSequenceExamples("a", await inferSequenceFeatures("a"));
 
 export async function read(): Promise<unknown[]> {
   const found: (Int32Array | number[])[] = [];

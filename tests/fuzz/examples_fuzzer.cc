@@ -1,20 +1,25 @@
-// Holds the batch parser, the decoder and the encoder to the generated class. The input is one
-// record. It is parsed as it is, and again behind enough padding to keep it out of the heap.
+// Holds the batch parsers, the lister, the decoder and the encoder to the generated classes. The
+// input is one record. It is parsed as it is, and again behind enough padding to keep it out of the
+// heap.
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/stubs/logging.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "formats/example/decode.h"
 #include "formats/example/encode.h"
+#include "formats/example/list.h"
 #include "formats/example/parse.h"
 #include "formats/example/survey.h"
 #include "formats/tfrecord/framing.h"
 #include "formats/tfrecord/scan.h"
+#include "listed.h"
 #include "native_host.h"
 #include "tensorflow/example.pb.h"
 #include "tensorflow/types.pb.h"
@@ -60,7 +65,7 @@ bool Parse(const std::string& record, const FeatureSpec& spec, ColumnArrays* col
   ExampleReader records(Hold(record + record), 2 * record.size(), ranges);
   std::vector<ColumnArrays> columns;
   size_t row = 0;
-  if (!ParseBatch(records, {{spec}}, &columns, &row).ok()) return false;
+  if (!ParseFeatures(records, {{spec}}, &columns, &row).ok()) return false;
   *column = columns[0];
   return true;
 }
@@ -116,7 +121,7 @@ void CheckEncoding(tensorflow::Example& example) {
   }
   Handle bytes = kNoHandle;
   std::vector<uint32_t> ends;
-  FUZZ_CHECK(EncodeExamples(columns, 1, KeyOrder::kSorted, &bytes, &ends).ok());
+  FUZZ_CHECK(EncodeExamples(columns, 1, &bytes, &ends).ok());
   tensorflow::Example again;
   FUZZ_CHECK(again.ParseFromString(BytesOf(bytes)));
   FUZZ_CHECK(again.features().feature_size() == example.features().feature_size());
@@ -142,7 +147,7 @@ void CheckWholeRecord(const std::string& record, const tensorflow::Example* exam
   ExampleReader reader(Hold(record), record.size(), {&whole, 1});
   std::vector<Sighting> sightings;
   size_t row = 0;
-  if (Survey(reader, &sightings, &row).ok() && example != nullptr) {
+  if (Survey(reader, MapField::kFeatures, &sightings, &row).ok() && example != nullptr) {
     for (const Sighting& sighting : sightings) {
       const Flat flat(example->features().feature().at(sighting.name));
       FUZZ_CHECK(sighting.kind == flat.kind &&
@@ -156,7 +161,7 @@ void CheckWholeRecord(const std::string& record, const tensorflow::Example* exam
       std::ranges::find_if(features, [](const auto& each) { return each.steps >= 0; });
   std::vector<std::string> seen;
   for (auto at = std::make_reverse_iterator(lists); at != features.rend(); ++at) {
-    const std::string name = record.substr(at->key.offset, at->key.size);
+    const std::string name = record.substr(at->key_offset, at->key_size);
     if (std::ranges::count(seen, name) != 0) continue;
     seen.push_back(name);
     const Flat flat(example->features().feature().at(name));
@@ -164,6 +169,78 @@ void CheckWholeRecord(const std::string& record, const tensorflow::Example* exam
     FUZZ_CHECK(at->kind == 0 || BytesOf(at->data) == flat.data);
   }
   FUZZ_CHECK(seen.size() == example->features().feature().size());
+}
+
+void CheckFeatureList(const std::string& record, const std::string& name,
+                      const tensorflow::FeatureList& list) {
+  const DType* dtype = &DTypeOf(ListKind::kFloat);
+  std::string data;
+  std::vector<int32_t> splits{0};
+  bool is_mixed = false;
+  bool has_kind = false;
+  for (const tensorflow::Feature& step : list.feature()) {
+    const Flat flat(step);
+    data += flat.data;
+    splits.push_back(splits.back() + flat.count);
+    if (flat.dtype() == nullptr) continue;
+    is_mixed |= std::exchange(has_kind, true) && flat.dtype() != dtype;
+    dtype = flat.dtype();
+  }
+  const ShortRange whole{0, static_cast<uint32_t>(record.size())};
+  ExampleReader reader(Hold(record), record.size(), {&whole, 1});
+  std::vector<ColumnArrays> columns;
+  size_t row = 0;
+  Schema schema{.feature_lists = {{name, dtype, Form::kRagged}}};
+  FUZZ_CHECK(ParseFeatureLists(reader, schema, &columns, &row).ok() == !is_mixed);
+  if (is_mixed) return;
+  FUZZ_CHECK(BytesOf(columns[0].data) == data);
+  FUZZ_CHECK(BytesOf(columns[0].row_splits) == BytesOfItems(splits.data(), splits.size()));
+
+  bool are_single = true;
+  for (size_t step = 0; step < splits.size(); ++step)
+    are_single &= std::cmp_equal(splits[step], step);
+  schema.feature_lists[0].form = Form::kFixed;
+  columns.clear();
+  FUZZ_CHECK(ParseFeatureLists(reader, schema, &columns, &row).ok() == are_single);
+  FUZZ_CHECK(!are_single || BytesOf(columns[0].data) == data);
+}
+
+// The listing may fail, but each row that it gives must be what the class holds.
+void CheckListing(const std::string& record, const tensorflow::SequenceExample* example) {
+  Reader reader = ReaderOf(record);
+  Listing listing;
+  const bool is_listed = ListExample(MessageView(reader), {}, listing).ok();
+  const bool is_sound = IsSoundAndFiniteExample(MessageView(reader));
+  FUZZ_CHECK(!is_sound || (is_listed && listing.errors().empty()));
+  if (!is_listed || example == nullptr) return;
+  FUZZ_CHECK(listing.errors().empty());
+  for (const Row& row : listing.rows()) {
+    if (row.source != static_cast<double>(Source::kFeature)) continue;
+    const auto index = static_cast<size_t>(row.name);
+    const auto start = static_cast<size_t>(index == 0 ? 0 : listing.text_ends()[index - 1]);
+    const std::string name =
+        listing.texts().substr(start, static_cast<size_t>(listing.text_ends()[index]) - start);
+    const tensorflow::Feature& feature =
+        std::isnan(row.step)
+            ? example->context().feature().at(name)
+            : example->feature_lists().feature_list().at(name).feature(static_cast<int>(row.step));
+    const Flat flat(feature);
+    FUZZ_CHECK(flat.dtype() != nullptr && row.dtype == flat.dtype()->number);
+    FUZZ_CHECK(ShapeOf(listing, row) == Shape{flat.count});
+    for (const float value : feature.float_list().value())
+      FUZZ_CHECK(!is_sound || std::isfinite(value));
+  }
+  ReadRows(record, listing);
+}
+
+void CheckSequence(const std::string& record) {
+  tensorflow::SequenceExample example;
+  const bool is_valid = example.ParseFromString(record);
+  CheckListing(record, is_valid ? &example : nullptr);
+  if (!is_valid) return;
+  for (const auto& [name, list] : example.feature_lists().feature_list()) {
+    if (name.size() <= kMaxKeyBytes) CheckFeatureList(record, name, list);
+  }
 }
 
 // Enough copies of the record for the checksum of a whole window, with one byte changed.
@@ -195,6 +272,7 @@ void Check(const std::string& record) {
   tensorflow::Example example;
   const bool is_valid = example.ParseFromString(record);
   CheckWholeRecord(record, is_valid ? &example : nullptr);
+  CheckSequence(record);
   CheckFraming(record);
   if (!is_valid) {
     ColumnArrays column;

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { writeGenerated } from "../generate.js";
 import { fail, filesUnder, root } from "../run.js";
 import { camelCase, upperCase, wordsOf } from "./names.js";
+import { importsOfSent, sentStruct } from "./sent.js";
 
 /** The mark's options, and the block or the run of constants after it. */
 const MARKED = /^\/\/ @typescript(.*)\n((?:enum|struct) [^]*?\};$|(?:inline .+\n)+|.*)/gm;
@@ -39,7 +40,7 @@ function enumeration(code, [listName, style = "snake_case"]) {
 function row(code) {
   const name = /^struct (\w+) \{/.exec(code)?.[1];
   const members = [...code.matchAll(/^ {2}(?!static|using)([\w:]+) (\w+)(?: = [^;]+)?;/gm)];
-  const types = new Set(members.map(([, type]) => type));
+  const types = new Set(members.map(([, type]) => (type === "Handle" ? "int32_t" : type)));
   if (!name || types.size !== 1) return undefined;
   const places = members.map(([, , member = ""], place) => `  ${camelCase(member)}: ${place},\n`);
   return (
@@ -67,12 +68,16 @@ export function generateFromHeaders() {
     const text = readFileSync(join(root, "src", path), "utf8");
     const parts = [...text.matchAll(MARKED)].map(([marked, options = "", code = ""]) => {
       const converted =
-        enumeration(code, options.trim().split(" ")) ?? row(code) ?? constants(code);
+        enumeration(code, options.trim().split(" ")) ??
+        sentStruct(code) ??
+        row(code) ??
+        constants(code);
       return converted ?? fail(`src/${path}: this has no TypeScript form:\n${marked}`);
     });
     if (parts.length === 0) continue;
     const target = path.replaceAll("_", "-").replace(/h$/, "ts");
-    writeGenerated(`js/generated/${target}`, `src/${path}`, parts.join("\n"));
+    const body = parts.join("\n");
+    writeGenerated(`js/generated/${target}`, `src/${path}`, importsOfSent(target, body) + body);
     written.push(target);
   }
   for (const path of filesUnder("js/generated", ".ts")) {

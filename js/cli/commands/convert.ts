@@ -3,6 +3,7 @@ import {
   checkOutput,
   type Conversion,
   CONVERTING,
+  dataSetOptionOf,
   type Job,
   type OutputType,
 } from "../conversions/conversion.js";
@@ -65,7 +66,11 @@ export const convert = defineCommand({
 ${wrapped(TYPE_NAMES.join(", "), " ".repeat(21))}
   -o, --output OUT   another way to give OUT. With --to alone it is -
   --storage KIND     auto, content, fields or compact, for pb, json and text
-  --dtype DTYPE      cast the values first; of a whole model, only its floats`,
+  --dtype DTYPE      cast the values first; of a whole model, only its floats
+  --split NAME       read this split of a TensorFlow Datasets folder
+  --shards N         write a data set as N files, named after OUT
+  --flat             write JSON lines as a table, with plain values
+  --features FILE    the features of JSON lines, as records --schema prints them`,
   async run([path = "", ...rest], options) {
     const operands = nameAndOutput(rest, options);
     const way = statedWay(options) ?? wayByName(operands.output);
@@ -76,6 +81,10 @@ ${wrapped(TYPE_NAMES.join(", "), " ".repeat(21))}
     const job = { path, ...operands, type: way.type, options };
     if (options.storage !== undefined && !way.type.isProto) {
       throw new UsageError(`--storage does not go with ${way.type.name}`);
+    }
+    const ofDataSets = dataSetOptionOf(job);
+    if (ofDataSets !== undefined && !way.conversion.takesDataSets) {
+      throw new UsageError(`--${ofDataSets} does not go with ${way.type.name}`);
     }
     if (!job.mayBeOutput) await checkOutput(job);
     return way.conversion.run(job);

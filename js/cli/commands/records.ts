@@ -1,36 +1,31 @@
 import {
+  describeExamples,
   type Features,
-  inferFeatures,
+  type InferFeaturesOptions,
   inferSequenceFeatures,
-  toJsonLine,
 } from "../../examples/index.js";
-import { type FileSource, readRecords, type ReadRecordsOptions } from "../../files/index.js";
+import type { FileSource } from "../../files/index.js";
+import { sampleOf, toJsonLines } from "../../tables/index.js";
 import { defineCommand } from "../command.js";
 import { readingPastDamage } from "../damage.js";
 import { UsageError } from "../failure.js";
+import { printSummary } from "../feature-summary.js";
 import { sourceOf } from "../input.js";
+import { stringify } from "../json.js";
 import { flag, integerOption, text } from "../options.js";
 import { print } from "../terminal.js";
 
-type Print = (source: FileSource, limit: number, options: ReadRecordsOptions) => Promise<void>;
+type Print = (source: FileSource, options: InferFeaturesOptions) => Promise<void>;
 
-const printLines: Print = async (source, limit, options) => {
-  let count = 0;
-  for await (const record of readRecords(source, options)) {
-    await print(toJsonLine(record));
-    if (++count === limit) break;
-  }
+const printLines: Print = async (source, options) => {
+  for await (const rows of sampleOf(source, options)) await print(toJsonLines(rows));
 };
 
-const printCount: Print = async (source, limit, options) => {
+const printCount: Print = async (source, options) => {
   let count = 0;
-  for await (const record of readRecords(source, options)) if (record && ++count === limit) break;
+  for await (const { ranges } of sampleOf(source, options)) count += ranges.length / 2;
   await print(String(count));
 };
-
-function unlessSequences(error: Error): undefined {
-  if (!error.message.includes("SequenceExample")) throw error;
-}
 
 function featuresJson(features: Features, indent = ""): string {
   const lines = Object.entries(features).map(
@@ -39,35 +34,44 @@ function featuresJson(features: Features, indent = ""): string {
   return `{${lines.join(",")}\n${indent}}`;
 }
 
-const printSchema: Print = async (source, limit, options) => {
-  // Examples are surveyed many times faster, but a stream gives no second try.
-  const settings = { ...options, sample: limit };
-  const plain =
-    Array.isArray(source) && (await inferFeatures(source, settings).catch(unlessSequences));
-  const { context, featureLists } = plain
-    ? { context: plain, featureLists: {} }
-    : await inferSequenceFeatures(source, settings);
+const printSchema: Print = async (source, options) => {
+  const { context, featureLists } = await inferSequenceFeatures(source, options);
   if (Object.keys(featureLists).length === 0) return print(featuresJson(context));
   const [first, second] = [context, featureLists].map((features) => featuresJson(features, "  "));
   await print(`{\n  "@context": ${first},\n  "@featureLists": ${second}\n}`);
 };
 
+const printStats: Print = async (source, options) =>
+  printSummary(await describeExamples(source, options));
+
+const printStatsJson: Print = async (source, options) =>
+  print(stringify(await describeExamples(source, options)));
+
 export const records = defineCommand({
   usage: "records FILE...",
   summary: "print a data set's records as JSON lines",
   operands: [1, Infinity],
-  options: { limit: text, count: flag, schema: flag },
+  options: { split: text, limit: text, count: flag, schema: flag, stats: flag, json: flag },
   help: `\
+  --split NAME       read this split of a TensorFlow Datasets folder
   --limit N          read only the first N records
   --count            print only how many there are
-  --schema           print only their features, as readExamples takes them`,
+  --schema           print only their features, as readExamples takes them
+  --stats            print how often each feature is missing, its lengths,
+                     and its statistics or its commonest strings
+  --json             print --stats as JSON`,
   run(operands, options) {
-    const limit = integerOption(options, "limit", 1) ?? Infinity;
-    if (options.count && options.schema)
-      throw new UsageError("expected --count or --schema, found both");
-    const printChosen = options.count ? printCount : options.schema ? printSchema : printLines;
-    return readingPastDamage(operands, (onDamage) =>
-      printChosen(sourceOf(operands), limit, { onDamage }),
+    const sample = integerOption(options, "limit", 1) ?? Infinity;
+    const prints = {
+      count: printCount,
+      schema: printSchema,
+      stats: options.json ? printStatsJson : printStats,
+    };
+    const [chosen, other] = (["count", "schema", "stats"] as const).filter((name) => options[name]);
+    if (other) throw new UsageError(`expected --${chosen} or --${other}, found both`);
+    const printChosen = chosen ? prints[chosen] : printLines;
+    return readingPastDamage(operands, (onDamage, onWarning) =>
+      printChosen(sourceOf(operands), { split: options.split, sample, onDamage, onWarning }),
     );
   },
 });

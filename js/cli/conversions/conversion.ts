@@ -4,12 +4,15 @@ import { escapeControls, TensorProtoError } from "../../index.js";
 import { distinguishing } from "../entries.js";
 import { about, Failure, UsageError } from "../failure.js";
 import { Input } from "../input.js";
-import { type OptionsOf, READING, text } from "../options.js";
+import { flag, type OptionsOf, READING, text } from "../options.js";
 import { refuseOverwriting } from "../overwrite.js";
 import { complain, writeRaw } from "../terminal.js";
 
+export const DATA_SET_OPTIONS = { split: text, shards: text, flat: flag, features: text } as const;
+
 export const CONVERTING = {
   ...READING,
+  ...DATA_SET_OPTIONS,
   to: text,
   output: { ...text, short: "o" },
   storage: text,
@@ -41,9 +44,15 @@ export interface Conversion {
   types: readonly OutputType[];
   /** Whether it writes all of FILE, so that a lone word after that is OUT and not a NAME. */
   isWhole?: boolean;
+  /** Whether it takes any of DATA_SET_OPTIONS. */
+  takesDataSets?: boolean;
   /** Gives the exit status. */
   run(job: Job): Promise<number>;
 }
+
+/** The first of DATA_SET_OPTIONS that was given. */
+export const dataSetOptionOf = ({ options }: Job): string | undefined =>
+  Object.keys(DATA_SET_OPTIONS).find((name) => name in options);
 
 /** Names OUT in an error from writing it, and leaves any other as it is. */
 export function aboutOutput(output: string, error: unknown): unknown {

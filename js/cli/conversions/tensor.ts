@@ -7,14 +7,18 @@ import { readingPastDamage } from "../damage.js";
 import { Failure } from "../failure.js";
 import { type Input, isStandardInput, sourceOf } from "../input.js";
 import { choiceOption } from "../options.js";
+import { writeColumn } from "./column.js";
 import {
   type Conversion,
+  dataSetOptionOf,
   firstEntries,
   type Job,
   theOnlyOne,
   useInput,
   writeOutput,
 } from "./conversion.js";
+import { isPipe } from "./data-set.js";
+import { writeTable } from "./table.js";
 
 /** Several steps of a logged scalar are one table. */
 function isSeries({ name, path, type, options }: Job, input: Input, found: Entry[]): boolean {
@@ -31,6 +35,15 @@ function isSeries({ name, path, type, options }: Job, input: Input, found: Entry
     isPlain &&
     !isStandardInput(path)
   );
+}
+
+/** A feature of several records is one column, and all the features are one table. */
+function isDataSet({ name, path, type, options }: Job, input: Input, found: Entry[]): boolean {
+  const [first, second] = found;
+  const isFeature = first?.source === "feature" && first.record !== undefined;
+  const isWhole = !input.isFiltered && options.slice === undefined && !isPipe(path);
+  if (!isFeature || !isWhole || !second) return false;
+  return name === undefined ? type.name === "csv" : first.name === second.name;
 }
 
 function writeSeries(path: string, tag: string, output: string): Promise<number> {
@@ -50,15 +63,26 @@ function writeSeries(path: string, tag: string, output: string): Promise<number>
 
 export const oneTensor: Conversion = {
   types: EXPORT_FORMATS,
+  takesDataSets: true,
   run(job) {
     const { type, options } = job;
     const storage = choiceOption(options, "storage", ["auto", "content", "fields", "compact"]);
     const dtype = options.dtype as NumericDType | undefined;
     const encode = (tensor: Tensor): Promise<string | Uint8Array> =>
       exportTensor(dtype === undefined ? tensor : cast(tensor, dtype), type.name, { storage });
+    const writeDataSet = (settled: Job): Promise<number> =>
+      settled.name === undefined && type.name === "csv"
+        ? writeTable(settled)
+        : writeColumn(settled, encode);
+    if (dataSetOptionOf(job) !== undefined) return writeDataSet(job);
     return useInput(job, async (input, { name, output }) => {
       const found = await firstEntries(input, name);
       if (isSeries(job, input, found)) return writeSeries(job.path, found[0]?.name ?? "", output);
+      if (isDataSet(job, input, found)) {
+        // The data set is read anew, which tells of the same.
+        input.warnings.clear();
+        return writeDataSet({ ...job, name: name && found[0]?.name, output });
+      }
       const entry = theOnlyOne(input, found);
       // Bare bytes have no dtype but the one that is named.
       const stated = entry.dtype === null ? dtype : undefined;

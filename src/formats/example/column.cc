@@ -44,11 +44,6 @@ ListKind ListKindOf(const DType& dtype) {
   return dtype.number == tensorflow::DT_FLOAT ? ListKind::kFloat : ListKind::kNone;
 }
 
-const DType& DTypeOf(ListKind kind) {
-  constexpr std::array kTypes = {tensorflow::DT_STRING, tensorflow::DT_FLOAT, tensorflow::DT_INT64};
-  return *FindDType(kTypes[static_cast<size_t>(kind) - 1]);
-}
-
 Column::Column(const FeatureSpec& spec, size_t rows)
     : spec_(spec),
       is_text_(spec.dtype->kind == Kind::kString),
@@ -68,9 +63,13 @@ std::string Column::RowShapeText() const {
   return text;
 }
 
-void Column::AddBytes(ExampleReader& example, ShortRange piece) {
+void Column::AddBytes(ExampleParser& example, ShortRange piece) {
   constexpr uint32_t kMaxInHeap = 2048;
-  if (example.bytes() != nullptr && piece.size <= kMaxInHeap) {
+  if (spec_.is_viewed) {
+    const ShortRange range{static_cast<uint32_t>(example.RangeOf(piece).offset), piece.size};
+    Store(range, pile_.Reserve(sizeof range));
+    pile_.Commit(sizeof range);
+  } else if (example.bytes() != nullptr && piece.size <= kMaxInHeap) {
     pile_.Add(example.bytes() + piece.offset, piece.size);
   } else if (piece.size <= kMaxInHeap) {
     pile_.Add(example.reader().Peek(example.RangeOf(piece).offset, piece.size), piece.size);
@@ -79,7 +78,7 @@ void Column::AddBytes(ExampleReader& example, ShortRange piece) {
   }
 }
 
-Status Column::Add(ExampleReader& example, Budget& budget) {
+Status Column::Add(ExampleParser& example, Budget& budget) {
   if (example.kind() == ListKind::kNone) return AddMissing();
   if (example.kind() != kind_) {
     return Fail(Code::kDTypeMismatch, "expected {} values in {}, found {}",
@@ -100,7 +99,13 @@ Status Column::Add(ExampleReader& example, Budget& budget) {
   return amount == fixed_amount_ ? Status() : EndRow(amount);
 }
 
+void Column::MarkMissing() {
+  missing_.resize(row_splits_.size());
+  missing_.back() = 1;
+}
+
 Status Column::AddMissing() {
+  if (spec_.form == Form::kRagged) MarkMissing();
   if (spec_.form != Form::kFixed) return EndRow(0);
   if (spec_.fallback.empty()) {
     return Fail(Code::kNotFound, "expected {} {}, found no such feature, and it has no default",
@@ -132,7 +137,7 @@ Status Column::EndRow(uint64_t amount) {
 
 // This does without DecodeTensor, whose handles and variants would bring in all of protobuf. A
 // column has nowhere to carry warnings, so what would raise one is refused.
-Status Column::AddTensor(ExampleReader& example, ShortRange piece, Budget& budget) {
+Status Column::AddTensor(ExampleParser& example, ShortRange piece, Budget& budget) {
   Reader& reader = example.reader();
   const Range message = example.RangeOf(piece);
   Header header;
@@ -169,7 +174,7 @@ Status Column::AddTensor(ExampleReader& example, ShortRange piece, Budget& budge
   return Fail(Code::kDataLoss, "{}", {warnings.list()[0].message});
 }
 
-Status Column::AddFixedWidth(ExampleReader& example, ShortRange piece, Budget& budget) {
+Status Column::AddFixedWidth(ExampleParser& example, ShortRange piece, Budget& budget) {
   if (spec_.encoding == Encoding::kTensor) return AddTensor(example, piece, budget);
   if ((piece.size & (element_amount_ - 1)) != 0) {
     return Fail(spec_.encoding == Encoding::kRaw ? Code::kSizeMismatch : Code::kMalformed,
@@ -194,7 +199,7 @@ Status Column::Pad(Budget& budget, ColumnArrays* arrays) {
   if (missing == 0) return {};
 
   const std::string filler =
-      spec_.fallback.empty() ? std::string(spec_.dtype->width(), '\0') : spec_.fallback[0];
+      spec_.padding.empty() ? std::string(spec_.dtype->width(), '\0') : spec_.padding;
   TP_TRY(budget.Spend(missing, filler.size() + (is_text_ ? sizeof(int32_t) : 0)));
   const uint64_t size = pile_.size() + missing * filler.size();
   TP_TRY(CheckIndexable(size));
@@ -223,13 +228,28 @@ Status Column::Pad(Budget& budget, ColumnArrays* arrays) {
 }
 
 Status Column::Finish(Budget& budget, ColumnArrays* arrays) {
+  if (spec_.form == Form::kRagged && !missing_.empty()) {
+    missing_.resize(row_splits_.size() - 1);
+    arrays->missing = host::Adopt(ArrayType::kUint8, missing_.data(), missing_.size());
+  }
+  return FinishRows(spec_.form == Form::kPadded, budget, arrays);
+}
+
+Status Column::FinishSteps(const std::vector<int32_t>& step_splits, Budget& budget,
+                           ColumnArrays* arrays) {
+  TP_TRY(AdoptIntegers(step_splits, &arrays->step_splits));
+  if (spec_.form == Form::kFixed) row_splits_ = step_splits;
+  return FinishRows(spec_.form == Form::kFixed, budget, arrays);
+}
+
+Status Column::FinishRows(bool pads, Budget& budget, ColumnArrays* arrays) {
   TP_TRY(CheckIndexable(pile_.size()));
   TP_TRY(pile_.Finish(spec_.dtype->array, &arrays->data));
   if (spec_.encoding == Encoding::kRaw && spec_.dtype->has_spare_bits()) {
     const auto count = static_cast<int64_t>(pile_.size());
     TP_TRY(CheckSpareBits({spec_.dtype, {count}, pile_.size(), arrays->data}));
   }
-  if (spec_.form == Form::kPadded) TP_TRY(Pad(budget, arrays));
+  if (pads) TP_TRY(Pad(budget, arrays));
   if (spec_.form == Form::kRagged) {
     arrays->steps = row_splits_.back();
     TP_TRY(AdoptIntegers(row_splits_, &arrays->row_splits));

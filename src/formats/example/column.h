@@ -28,15 +28,25 @@ struct FeatureSpec {
   Encoding encoding = Encoding::kList;
   // Of one record if the form is fixed, and otherwise of one step along its first axis.
   Shape shape;
-  // What stands in for a missing fixed feature, or one element of padding: each string, or all the
-  // numbers as one. Empty if there is no default.
+  // What stands in for a missing fixed feature: each string, or all the numbers as one. It is empty
+  // if there is no default.
   std::vector<std::string> fallback;
+  // The element that fills short rows, unless that is 0 or the empty string.
+  std::string padding;
+  // Whether the strings stay in the records. The column's data is then a ShortRange for each. Such
+  // a feature has no fallback, and is not padded.
+  bool is_viewed = false;
 };
 
+// @typescript
 struct ColumnArrays {
   Handle data = kNoHandle;     // The numbers, or the bytes of the strings.
   Handle offsets = kNoHandle;  // Of the strings.
   Handle row_splits = kNoHandle;
+  // For a ragged feature that some rows lack, a byte for each row, which is 1 for those.
+  Handle missing = kNoHandle;
+  // For a feature list, the step at which each record starts, and the last ends.
+  Handle step_splits = kNoHandle;
   int32_t steps = 0;  // In each row if padded, and in all if ragged.
 };
 
@@ -48,7 +58,7 @@ class Column {
   const FeatureSpec& spec() const { return spec_; }
 
   // Adds a row from the list that `example` has just read.
-  Status Add(ExampleReader& example, Budget& budget);
+  Status Add(ExampleParser& example, Budget& budget);
 
   // Adds rows for as long as each is a short list in one piece, or missing: the usual kinds, for
   // which Add takes several times as long. Row i has its Feature at features[i * stride] in
@@ -59,6 +69,9 @@ class Column {
   Status AddMissing();
 
   Status Finish(Budget& budget, ColumnArrays* arrays);
+  // As Finish, where the rows were the steps of a feature list. Fixed steps are padded to the same
+  // number for each record.
+  Status FinishSteps(const std::vector<int32_t>& step_splits, Budget& budget, ColumnArrays* arrays);
 
  private:
   // The strings so far, or the bytes of the numbers.
@@ -68,9 +81,11 @@ class Column {
   size_t AddShortLists(const uint8_t* bytes, const ShortRange* features, size_t stride,
                        size_t rows);
 
-  void AddBytes(ExampleReader& example, ShortRange piece);
-  Status AddFixedWidth(ExampleReader& example, ShortRange piece, Budget& budget);
-  Status AddTensor(ExampleReader& example, ShortRange piece, Budget& budget);
+  void AddBytes(ExampleParser& example, ShortRange piece);
+  Status AddFixedWidth(ExampleParser& example, ShortRange piece, Budget& budget);
+  Status AddTensor(ExampleParser& example, ShortRange piece, Budget& budget);
+  Status FinishRows(bool pads, Budget& budget, ColumnArrays* arrays);
+  void MarkMissing();
   Status EndRow(uint64_t amount);
   Status Pad(Budget& budget, ColumnArrays* arrays);
   std::string RowShapeText() const;
@@ -86,11 +101,10 @@ class Column {
   Pile pile_;
   std::vector<int32_t> offsets_{0};
   std::vector<int32_t> row_splits_{0};
+  std::vector<uint8_t> missing_;
 };
 
 // The list that holds values of this dtype, or kNone if there is none.
 ListKind ListKindOf(const DType& dtype);
-// `kind` must not be kNone.
-const DType& DTypeOf(ListKind kind);
 
 }  // namespace tensorproto::example

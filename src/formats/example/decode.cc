@@ -63,14 +63,14 @@ Status DecodeSteps(ExampleReader& example, Stored list, bool copy,
                    std::vector<DecodedFeature>* features) {
   // Each step becomes several objects, of far more bytes than it is stored in.
   constexpr size_t kMaxSteps = 2'000'000;
-  std::vector<Stored> steps;
+  std::vector<ShortRange> steps;
   TP_TRY(example.ReadSteps(list, &steps));
   if (features->size() + steps.size() > kMaxSteps) {
     return Fail(Code::kLimitExceeded, "there are more steps than the limit of {}", {kMaxSteps});
   }
   features->back().steps = static_cast<int32_t>(steps.size());
-  for (const Stored step : steps)
-    TP_TRY(DecodeList(example, step, copy, &features->emplace_back()));
+  for (const ShortRange step : steps)
+    TP_TRY(DecodeList(example, {step}, copy, &features->emplace_back()));
   return {};
 }
 
@@ -79,7 +79,8 @@ Status DecodeMap(ExampleReader& example, MapField field, bool copy,
   TP_TRY(CheckFeatureCount(example.entries().size()));
   for (const Entry& entry : example.entries()) {
     TP_TRY(CheckKey(example.Key(entry)));
-    features->push_back({entry.key});
+    features->push_back(
+        {static_cast<int32_t>(entry.key.offset), static_cast<int32_t>(entry.key.size)});
     Status status = field == MapField::kFeatures
                         ? DecodeList(example, entry.value, copy, &features->back())
                         : DecodeSteps(example, entry.value, copy, features);

@@ -8,9 +8,11 @@
 
 namespace tensorproto::example {
 
-// The host reads these from the heap, as six 32-bit words each.
+// The host reads these from the heap.
+// @typescript
 struct DecodedFeature {
-  ShortRange key;
+  int32_t key_offset = 0;
+  int32_t key_size = 0;
   int32_t kind = 0;  // A ListKind.
   Handle data = kNoHandle;
   Handle offsets = kNoHandle;  // Of the strings in `data`, unless it is just one.

@@ -39,6 +39,10 @@ class FeatureWriter {
 
   const Values& values() const { return values_; }
 
+  [[gnu::always_inline]] Presence PresenceOf(size_t row) const {
+    return row < values_.presences.size() ? values_.presences[row] : Presence::kList;
+  }
+
   Status Check(size_t rows) const {
     if (values_.dtype == nullptr) return {};
     if (kind_ == ListKind::kNone) {
@@ -66,10 +70,11 @@ class FeatureWriter {
 
   [[gnu::always_inline]] Status Measure(Reader& data, size_t row, uint64_t* content) const {
     const auto [first, count] = ElementsOf(row);
-    *content = kind_ == ListKind::kFloat ? count * sizeof(float) : 0;
-    if (kind_ == ListKind::kBytes) {
+    const ListKind kind = KindOf(row);
+    *content = kind == ListKind::kFloat ? count * sizeof(float) : 0;
+    if (kind == ListKind::kBytes) {
       for (size_t i = first; i < first + count; ++i) *content += FieldSize(StringAt(i).size);
-    } else if (kind_ == ListKind::kInt64) {
+    } else if (kind == ListKind::kInt64) {
       if (!IsOneLong(count))
         return MeasureIntegers(data, {first * width_, count * width_}, content);
       *content = VarintSize(LongAt(data, first));
@@ -77,8 +82,8 @@ class FeatureWriter {
     return {};
   }
 
-  [[gnu::always_inline]] uint64_t FeatureSize(uint64_t content) const {
-    return kind_ == ListKind::kNone ? 0 : FieldSize(ListSize(content));
+  [[gnu::always_inline]] uint64_t FeatureSize(size_t row, uint64_t content) const {
+    return KindOf(row) == ListKind::kNone ? 0 : FieldSize(ListSize(content));
   }
 
   // Writes the Feature as the field `number`.
@@ -86,10 +91,13 @@ class FeatureWriter {
                                     Output& out) const {
     const auto [first, count] = ElementsOf(row);
     uint8_t* const start = out.Reserve(4 * (1 + kMaxVarintBytes));
-    uint8_t* to = PutField(number, FeatureSize(content), start);
-    if (kind_ != ListKind::kNone)
-      to = PutField(static_cast<uint32_t>(kind_), ListSize(content), to);
-    if (kind_ != ListKind::kBytes && content != 0) to = PutField(1, content, to);
+    uint8_t* to = PutField(number, FeatureSize(row, content), start);
+    if (KindOf(row) == ListKind::kNone) {
+      out.Commit(to - start);
+      return;
+    }
+    to = PutField(FieldOf(kind_), ListSize(content), to);
+    if (kind_ != ListKind::kBytes && content != 0) to = PutField(kItemField, content, to);
     if (kind_ == ListKind::kInt64 && IsOneLong(count)) {
       out.Commit(to - start + WriteVarint(LongAt(data, first), to));
       return;
@@ -99,9 +107,9 @@ class FeatureWriter {
       WriteIntegers(data, {first * width_, count * width_}, out);
     } else if (kind_ == ListKind::kFloat) {
       out.Append(data, {first * width_, content});
-    } else if (kind_ == ListKind::kBytes) {
+    } else {
       for (size_t i = first; i < first + count; ++i) {
-        out.BeginField(1, StringAt(i).size);
+        out.BeginField(kItemField, StringAt(i).size);
         if (values_.strings.empty()) {
           out.Append(data, StringAt(i));
         } else {
@@ -114,6 +122,10 @@ class FeatureWriter {
  private:
   // A multiple of every width, whose varints fit the output's window.
   static constexpr size_t kRunBytes = 2048;
+
+  [[gnu::always_inline]] ListKind KindOf(size_t row) const {
+    return PresenceOf(row) == Presence::kList ? kind_ : ListKind::kNone;
+  }
 
   Range ElementsOf(size_t row) const {
     const auto& splits = values_.row_splits;
@@ -170,11 +182,10 @@ class FeatureWriter {
 };
 
 template <typename Named>
-std::vector<const Named*> InOrder(std::span<const Named> items, KeyOrder order) {
+std::vector<const Named*> ByName(std::span<const Named> items) {
   std::vector<const Named*> list;
   list.reserve(items.size());
   for (const Named& item : items) list.push_back(&item);
-  if (order == KeyOrder::kAsGiven) return list;
   // A heap sort is a fraction of the code of std::sort.
   std::ranges::make_heap(list, {}, &Named::name);
   std::ranges::sort_heap(list, {}, &Named::name);
@@ -184,9 +195,9 @@ std::vector<const Named*> InOrder(std::span<const Named> items, KeyOrder order) 
 // Writes the Features message of each row.
 class FeaturesWriter {
  public:
-  Status Plan(std::span<const Values> columns, size_t rows, KeyOrder order) {
+  Status Plan(std::span<const Values> columns, size_t rows) {
     parts_.reserve(columns.size());
-    for (const Values* values : InOrder(columns, order)) {
+    for (const Values* values : ByName(columns)) {
       const std::string& name = values->name;
       TP_TRY(CheckKey(name));
       Part& part = parts_.emplace_back(FeatureWriter(*values));
@@ -194,7 +205,7 @@ class FeaturesWriter {
       part.data = std::make_unique<Reader>(values->data, values->data_bytes);
       part.key_size = FieldSize(name.size());
       part.key.resize(part.key_size + 32);
-      std::ranges::copy(name, PutField(1, name.size(), part.key.data()));
+      std::ranges::copy(name, PutField(kKeyField, name.size(), part.key.data()));
     }
     contents_.resize(rows * parts_.size());
     sizes_.resize(rows);
@@ -206,13 +217,15 @@ class FeaturesWriter {
   uint64_t SizeOf(size_t row) const { return FieldSize(sizes_[row]); }
 
   [[gnu::noinline]] void Write(size_t row, Output& out) {
-    out.BeginField(1, sizes_[row]);
-    const uint32_t* content = contents_.data() + row * parts_.size();
+    out.BeginField(FieldOf(MapField::kFeatures), sizes_[row]);
+    const uint32_t* contents = contents_.data() + row * parts_.size();
     for (Part& part : parts_) {
+      const uint32_t content = *contents++;
+      if (part.writer.PresenceOf(row) == Presence::kNoFeature) continue;
       uint8_t* start = out.Reserve(1 + kMaxVarintBytes);
-      out.Commit(PutField(1, EntrySize(part, *content), start) - start);
+      out.Commit(PutField(kEntryField, EntrySize(part, row, content), start) - start);
       out.AppendPeeked(part.key.data(), part.key_size);
-      part.writer.Write(2, *part.data, row, *content++, out);
+      part.writer.Write(kValueField, *part.data, row, content, out);
     }
   }
 
@@ -224,8 +237,8 @@ class FeaturesWriter {
     size_t key_size = 0;
   };
 
-  [[gnu::always_inline]] static uint64_t EntrySize(const Part& part, uint64_t content) {
-    return part.key_size + FieldSize(part.writer.FeatureSize(content));
+  [[gnu::always_inline]] static uint64_t EntrySize(const Part& part, size_t row, uint64_t content) {
+    return part.key_size + FieldSize(part.writer.FeatureSize(row, content));
   }
 
   [[gnu::noinline]] Status PlanRow(size_t row) {
@@ -237,7 +250,8 @@ class FeaturesWriter {
         return InFeature(part.writer.values().name, std::move(status));
       }
       *contents++ = static_cast<uint32_t>(content);
-      size += FieldSize(EntrySize(part, content));
+      if (part.writer.PresenceOf(row) == Presence::kNoFeature) continue;
+      size += FieldSize(EntrySize(part, row, content));
     }
     sizes_[row] = static_cast<uint32_t>(size);
     return CheckEncodedSize(size);
@@ -259,7 +273,7 @@ class SequenceWriter {
       Reader data(step.data, step.data_bytes);
       TP_TRY(writer.Check(1));
       TP_TRY(writer.Measure(data, 0, &contents_.emplace_back()));
-      steps_size_ += FieldSize(writer.FeatureSize(contents_.back()));
+      steps_size_ += FieldSize(writer.FeatureSize(0, contents_.back()));
     }
     return {};
   }
@@ -267,14 +281,14 @@ class SequenceWriter {
   uint64_t size() const { return FieldSize(sequence_.name.size()) + FieldSize(steps_size_); }
 
   void Write(Output& out) const {
-    out.BeginField(1, size());
-    out.BeginField(1, sequence_.name.size());
+    out.BeginField(kEntryField, size());
+    out.BeginField(kKeyField, sequence_.name.size());
     out.Append(sequence_.name);
-    out.BeginField(2, steps_size_);
+    out.BeginField(kValueField, steps_size_);
     const uint64_t* content = contents_.data();
     for (const Values& step : sequence_.steps) {
       Reader data(step.data, step.data_bytes);
-      FeatureWriter(step).Write(1, data, 0, *content++, out);
+      FeatureWriter(step).Write(kStepField, data, 0, *content++, out);
     }
   }
 
@@ -286,12 +300,12 @@ class SequenceWriter {
 
 }  // namespace
 
-Status EncodeExamples(std::span<const Values> columns, size_t rows, KeyOrder order, Handle* bytes,
+Status EncodeExamples(std::span<const Values> columns, size_t rows, Handle* bytes,
                       std::vector<uint32_t>* ends) {
   // Every row takes two bytes for itself and six for each feature, at the least.
   TP_TRY(CheckEncodedSize(SaturatingProduct(rows, 2 + 6 * columns.size())));
   FeaturesWriter features;
-  TP_TRY(features.Plan(columns, rows, order));
+  TP_TRY(features.Plan(columns, rows));
   uint64_t size = 0;
   ends->reserve(rows);
   for (size_t row = 0; row < rows; ++row) {
@@ -305,12 +319,12 @@ Status EncodeExamples(std::span<const Values> columns, size_t rows, KeyOrder ord
 }
 
 Status EncodeSequenceExample(std::span<const Values> context, std::span<const Sequence> sequences,
-                             KeyOrder order, Handle* bytes) {
+                             Handle* bytes) {
   FeaturesWriter features;
-  TP_TRY(features.Plan(context, 1, order));
+  TP_TRY(features.Plan(context, 1));
   std::vector<SequenceWriter> lists;
   uint64_t lists_size = 0;
-  for (const Sequence* sequence : InOrder(sequences, order)) {
+  for (const Sequence* sequence : ByName(sequences)) {
     const std::string& name = sequence->name;
     TP_TRY(CheckKey(name));
     TP_TRY(InFeature(name, lists.emplace_back(*sequence).Plan()));
@@ -321,7 +335,7 @@ Status EncodeSequenceExample(std::span<const Values> context, std::span<const Se
   TP_TRY(CheckEncodedSize(size));
   Output out(ArrayType::kUint8, size);
   if (!context.empty()) features.Write(0, out);
-  if (!lists.empty()) out.BeginField(2, lists_size);
+  if (!lists.empty()) out.BeginField(FieldOf(MapField::kFeatureLists), lists_size);
   for (const SequenceWriter& list : lists) list.Write(out);
   return out.Finish(bytes);
 }

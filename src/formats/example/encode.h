@@ -12,8 +12,9 @@
 
 namespace tensorproto::example {
 
-// Any order is valid. Keeping a stored one lets a record be written again as it was.
-enum class KeyOrder : uint8_t { kSorted, kAsGiven };
+// What a row has of a feature.
+// @typescript PRESENCES
+enum class Presence : uint8_t { kList, kNoList, kNoFeature };
 
 // The values of one feature, in one row or many.
 struct Values {
@@ -29,6 +30,8 @@ struct Values {
   // The element at which each row starts, and the last ends. Empty if all rows have `stride`.
   std::vector<int32_t> row_splits;
   uint64_t stride = 0;
+  // One for each row, or none if all have a list.
+  std::vector<Presence> presences;
 };
 
 struct Sequence {
@@ -37,11 +40,11 @@ struct Sequence {
 };
 
 // Writes one Example for each row, one after another, and notes where each ends.
-Status EncodeExamples(std::span<const Values> columns, size_t rows, KeyOrder order, Handle* bytes,
+Status EncodeExamples(std::span<const Values> columns, size_t rows, Handle* bytes,
                       std::vector<uint32_t>* ends);
 
 // A map with no entries is left out.
 Status EncodeSequenceExample(std::span<const Values> context, std::span<const Sequence> sequences,
-                             KeyOrder order, Handle* bytes);
+                             Handle* bytes);
 
 }  // namespace tensorproto::example

@@ -90,7 +90,7 @@ Status IntegerDecoder::AddRun(uint8_t* bytes, size_t size, Pile& pile, size_t* c
   return {};
 }
 
-Status IntegerDecoder::Add(ExampleReader& example, ShortRange piece, Pile& pile) const {
+Status IntegerDecoder::Add(ExampleParser& example, ShortRange piece, Pile& pile) const {
   std::array<uint8_t, kMaxRun + kVarintSlack> window;
   for (size_t consumed = 0; piece.size != 0; piece.offset += consumed, piece.size -= consumed) {
     const auto size = std::min<uint32_t>(piece.size, kMaxRun);

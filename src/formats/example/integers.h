@@ -17,7 +17,7 @@ class IntegerDecoder {
   // `dtype` is an integer type or bool. A value that it cannot hold is a fault.
   explicit IntegerDecoder(const DType& dtype);
 
-  Status Add(ExampleReader& example, ShortRange piece, Pile& pile) const;
+  Status Add(ExampleParser& example, ShortRange piece, Pile& pile) const;
 
   // Whether `size` bytes are one value that fits. A value below 2^56 takes no branch on its length.
   [[gnu::always_inline]] bool ReadOne(const uint8_t* bytes, uint32_t size, uint64_t* value) const {

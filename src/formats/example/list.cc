@@ -1,83 +1,24 @@
 #include "formats/example/list.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <vector>
 
 #include "formats/common/proto_builder.h"
+#include "formats/example/named.h"
+#include "formats/example/reader.h"
 #include "formats/tensor/list.h"
+#include "tensorflow/serving/inference.pb.h"
 
 namespace tensorproto {
 namespace {
 
-// A Feature's one list.
-class FeatureList {
- public:
-  explicit FeatureList(MessageView feature) : feature_(feature) {}
-
-  // Finds the list's dtype and length.
-  Status Read() {
-    constexpr std::array kTypes = {tensorflow::DT_STRING, tensorflow::DT_FLOAT,
-                                   tensorflow::DT_INT64};
-    Fields field = feature_.fields();
-    while (field.Next()) {
-      // Lists of one kind add up, and one of another kind replaces them.
-      if (field.type() != WireType::kDelimited || field.number() > kTypes.size()) continue;
-      if (field.number() == kind_) continue;
-      kind_ = field.number();
-      dtype_ = FindDType(kTypes[kind_ - 1]);
-      lists_ = {field.start(), feature_.range().end() - field.start()};
-    }
-    TP_TRY(field.Finish());
-    if (dtype_ == nullptr) return {};
-    return EachPiece([this](Range piece) { return Count(piece); });
-  }
-
-  // Null if the feature has no list at all.
-  const DType* dtype() const { return dtype_; }
-  Shape shape() const { return {count_}; }
-
-  // Visits each string, number or packed run of numbers.
-  template <typename Visit>
-  Status EachPiece(const Visit& visit) const {
-    return feature_.At(lists_).Each(kind_, [&](MessageView list) -> Status {
-      Fields field = list.fields();
-      while (field.Next()) {
-        if (field.Is(1) || field.Is(1, InfoOf(dtype_->field).type)) TP_TRY(visit(field.payload()));
-      }
-      return field.Finish();
-    });
-  }
-
- private:
-  Status Count(Range piece) {
-    bool whole = true;
-    if (dtype_->kind == Kind::kString) {
-      ++count_;
-    } else if (dtype_->kind == Kind::kFloat) {
-      count_ += static_cast<int64_t>(piece.size / sizeof(float));
-      whole = piece.size % sizeof(float) == 0;
-    } else {
-      for (uint64_t at = piece.offset; at < piece.end(); at += Reader::kWindow) {
-        const size_t size = std::min<uint64_t>(Reader::kWindow, piece.end() - at);
-        const uint8_t* bytes = feature_.reader().Peek(at, size);
-        count_ += std::count_if(bytes, bytes + size, [](uint8_t byte) { return byte < 0x80; });
-        whole = bytes[size - 1] < 0x80;
-      }
-    }
-    if (whole) return {};
-    return FailAt(Code::kMalformed, piece.offset,
-                  "expected whole {} values in the list, found {} that end inside one",
-                  {dtype_->name, Plural(piece.size, "byte")});
-  }
-
-  MessageView feature_;
-  uint32_t kind_ = 0;
-  const DType* dtype_ = nullptr;
-  Range lists_;
-  int64_t count_ = 0;
-};
+using example::ExampleParser;
+using example::ListKind;
+using example::LoneExample;
+using example::MapField;
+using example::Named;
+using example::Stored;
 
 // It has no tensor to list, but two files may differ in it.
 Status AddEmpty(const std::string& name, const Row& place, Listing& listing) {
@@ -88,67 +29,131 @@ Status AddEmpty(const std::string& name, const Row& place, Listing& listing) {
   return {};
 }
 
-Status ListFeature(const std::string& name, MessageView feature, Row place, Listing& listing) {
-  const Row row = place.With(Source::kFeature, feature.range(), Form::kFeature);
-  FeatureList list(feature);
-  if (Status status = list.Read(); !status.ok()) return listing.AddBroken(row, std::move(status));
-  if (list.dtype() == nullptr) return AddEmpty(name, place, listing);
-  TP_TRY(listing.Add(row, list.dtype()->number, list.shape()));
-  // In a list of Examples, the index is taken.
-  if (list.dtype()->kind != Kind::kString || !std::isnan(place.index)) return {};
-  place.index = -1;
-  return list.EachPiece([&](Range value) {
-    ++place.index;
-    if (!IsPlainlyTensor(feature.At(value))) return Status();
-    return listing.AddProto(feature.reader(), place.With(Source::kEmbedded, value));
-  });
+Status ReadWholeList(ExampleParser& record, Stored feature) {
+  TP_TRY(record.ReadList(feature));
+  return record.CheckPieces();
 }
 
-// Writers put a map's entries in any order, and often in another one for each record.
-std::vector<NamedRange> ByName(const NamedRanges& map) {
-  std::vector<NamedRange> sorted = map.list();
-  std::ranges::sort(sorted, {}, &NamedRange::name);
-  return sorted;
+Shape ShapeOfList(ExampleParser& record) { return {static_cast<int64_t>(record.CountValues())}; }
+
+bool HoldsTensor(ExampleParser& record, ShortRange string) {
+  return IsPlainlyTensor({record.reader(), record.RangeOf(string)});
+}
+
+Status ListFeature(ExampleParser& record, const Named& feature, Row place, Listing& listing) {
+  const Range range = record.RangeOf(feature.value.range);
+  // A row points at one message. Protobuf would merge the two, which no writer relies on.
+  if (feature.value.is_in_parts) {
+    return FailAt(Code::kUnsupported, range.offset,
+                  "expected one value in a map entry, found a second");
+  }
+  const Row row = place.With(Source::kFeature, range, Form::kFeature);
+  if (Status status = ReadWholeList(record, feature.value); !status.ok()) {
+    return listing.AddBroken(row, std::move(status));
+  }
+  if (record.kind() == ListKind::kNone) return AddEmpty(feature.name, place, listing);
+  TP_TRY(listing.Add(row, DTypeOf(record.kind()).number, ShapeOfList(record)));
+  // In a list of Examples, the index is taken.
+  if (record.kind() != ListKind::kBytes || !std::isnan(place.index)) return {};
+  place.index = -1;
+  for (const ShortRange string : record.pieces()) {
+    ++place.index;
+    if (!HoldsTensor(record, string)) continue;
+    TP_TRY(
+        listing.AddProto(record.reader(), place.With(Source::kEmbedded, record.RangeOf(string))));
+  }
+  return {};
+}
+
+Status ListSteps(ExampleParser& record, const Named& list, Row place, Listing& listing) {
+  std::vector<ShortRange> steps;
+  TP_TRY(record.ReadSteps(list.value, &steps));
+  place.step = -1;
+  Named feature{list.name};
+  for (const ShortRange step : steps) {
+    ++place.step;
+    feature.value = {step};
+    TP_TRY(ListFeature(record, feature, place, listing));
+  }
+  return steps.empty() ? AddEmpty(list.name, place, listing) : Status();
+}
+
+bool AreFinite(std::span<const uint8_t> floats) {
+  constexpr uint32_t kExponent = 0x7f800000;
+  bool are_finite = true;
+  for (size_t at = 0; at < floats.size(); at += sizeof(float)) {
+    are_finite &= (Load<uint32_t>(&floats[at]) & kExponent) != kExponent;
+  }
+  return are_finite;
+}
+
+bool IsSoundAndFinite(ExampleParser& record, Stored feature) {
+  if (feature.is_in_parts || !ReadWholeList(record, feature).ok()) return false;
+  bool is_sound = true;
+  size_t unfinished = 0;
+  const auto check_varints = [&](std::span<const uint8_t> bytes) {
+    for (const uint8_t byte : bytes) {
+      unfinished = byte < 0x80 ? 0 : unfinished + 1;
+      is_sound &= unfinished < kMaxVarintBytes;
+    }
+  };
+  for (const ShortRange piece : record.pieces()) {
+    if (record.kind() == ListKind::kBytes) {
+      is_sound &= !HoldsTensor(record, piece);
+    } else if (record.kind() == ListKind::kFloat) {
+      record.EachRun(piece, [&](std::span<const uint8_t> bytes) { is_sound &= AreFinite(bytes); });
+    } else {
+      record.EachRun(piece, check_varints);
+    }
+  }
+  return is_sound;
 }
 
 }  // namespace
 
 Status ListExample(MessageView example, Row place, Listing& listing) {
-  NamedRanges features;
-  NamedRanges feature_lists;
-  Fields field = example.fields();
-  while (field.Next()) {
-    if (!field.Is(1) && !field.Is(2)) {
-      return FailAt(Code::kWrongFormat, field.start(),
-                    "expected an Example's features, found field {} of another message",
-                    {field.number()});
+  LoneExample record(example.reader());
+  TP_TRY(record.Load(example.range()));
+  std::vector<Named> map;
+  for (const MapField field : {MapField::kFeatures, MapField::kFeatureLists}) {
+    TP_TRY(ReadNamed(record, field, &map));
+    // Writers put a map's entries in any order, and often in another one for each record.
+    std::ranges::sort(map, {}, &Named::name);
+    const auto list = field == MapField::kFeatures ? ListFeature : ListSteps;
+    for (const Named& each : map) {
+      place.name = listing.Intern(each.name);
+      TP_TRY(list(record, each, place, listing));
     }
-    TP_TRY(example.At(field.payload()).ReadMap(1, field.Is(1) ? &features : &feature_lists));
-  }
-  TP_TRY(field.Finish());
-
-  for (const auto& [name, feature] : ByName(features)) {
-    place.name = listing.Intern(name);
-    TP_TRY(ListFeature(name, example.At(feature), place, listing));
-  }
-  for (const auto& [name, steps] : ByName(feature_lists)) {
-    place.name = listing.Intern(name);
-    place.step = -1;
-    TP_TRY(example.At(steps).Each(1, [&](MessageView feature) {
-      ++place.step;
-      return ListFeature(name, feature, place, listing);
-    }));
-    if (place.step < 0) TP_TRY(AddEmpty(name, place, listing));
   }
   return {};
 }
 
+bool IsSoundAndFiniteExample(MessageView example) {
+  LoneExample record(example.reader());
+  if (!record.Load(example.range()).ok()) return false;
+  std::vector<ShortRange> steps;
+  for (const MapField field : {MapField::kFeatures, MapField::kFeatureLists}) {
+    if (!record.ReadMap(field).ok() || !record.CheckNothingElse(MapField::kFeatureLists).ok() ||
+        !record.is_regular()) {
+      return false;
+    }
+    for (const example::Entry& entry : record.entries()) {
+      const bool is_sound = field == MapField::kFeatures
+                                ? IsSoundAndFinite(record, entry.value)
+                                : record.ReadSteps(entry.value, &steps).ok();
+      if (!is_sound || !example::CheckKey(record.Key(entry)).ok()) return false;
+    }
+  }
+  return std::ranges::all_of(steps,
+                             [&](ShortRange step) { return IsSoundAndFinite(record, {step}); });
+}
+
 Status ListExampleList(MessageView list, Row place, Listing& listing) {
-  constexpr uint32_t kExamples = 1, kContext = 2;
-  TP_TRY(list.Each(kContext,
+  using Ranking = tensorflow::serving::ExampleListWithContext;
+  TP_TRY(list.Each(Ranking::kContextFieldNumber,
                    [&](MessageView context) { return ListExample(context, place, listing); }));
   place.index = -1;
-  return list.Each(kExamples, [&](MessageView example) {
+  return list.Each(Ranking::kExamplesFieldNumber, [&](MessageView example) {
     ++place.index;
     const size_t before = listing.rows().size();
     Status status = ListExample(example, place, listing);
@@ -160,16 +165,19 @@ Status ListExampleList(MessageView list, Row place, Listing& listing) {
 }
 
 Status FeatureToProto(MessageView feature, Handle* proto) {
-  FeatureList list(feature);
-  TP_TRY(list.Read());
-  if (list.dtype() == nullptr) return Fail(Code::kMalformed, "expected a list, found none");
+  LoneExample record(feature.reader());
+  TP_TRY(record.Load(feature.range()));
+  TP_TRY(ReadWholeList(record, {{0, static_cast<uint32_t>(feature.range().size)}}));
+  if (record.kind() == ListKind::kNone) {
+    return Fail(Code::kMalformed, "expected a list, found none");
+  }
+  const DType& dtype = DTypeOf(record.kind());
+  const Shape shape = ShapeOfList(record);
   const auto write = [&](ProtoBuilder& out) {
-    out.Header(list.dtype()->number, list.shape());
+    out.Header(dtype.number, shape);
     // A lone number is also a packed run of one.
-    return list.EachPiece([&](Range piece) {
-      out.Field(list.dtype()->field, piece);
-      return Status();
-    });
+    for (const ShortRange piece : record.pieces()) out.Field(dtype.field, record.RangeOf(piece));
+    return Status();
   };
   return BuildProto(feature.reader(), write, proto);
 }

@@ -62,13 +62,21 @@ class BatchParser {
     return feature.size != 0 || columns_[index].spec().form == Form::kRagged;
   }
 
+  [[gnu::noinline]] bool AreAllowedLists(const uint8_t* bytes, ShortRange rest) const {
+    if (schema_.is_closed && schema_.last != MapField::kFeatureLists) return false;
+    ShortRange map;
+    return TakeField(bytes, rest, DelimitedTag(FieldOf(MapField::kFeatureLists)), &map) &&
+           rest.size == 0;
+  }
+
   // Notes where in the window a record has each column's Feature, if its layout is the usual one.
   [[gnu::noinline]] bool Locate(size_t row, ShortRange* cells) {
     const uint8_t* bytes = records_.window().bytes();
     const auto start = static_cast<uint32_t>(records_.window().Load(row) - bytes);
     ShortRange rest{start, records_.SizeOf(row)};
     ShortRange map;
-    if (!TakeField(bytes, rest, DelimitedTag(1), &map) || rest.size != 0) return false;
+    if (!TakeField(bytes, rest, DelimitedTag(FieldOf(MapField::kFeatures)), &map)) return false;
+    if (rest.size != 0 && !AreAllowedLists(bytes, rest)) return false;
     const Names::Finder finder(names_);
     while (map.size != 0) {
       ShortRange key;
@@ -104,11 +112,13 @@ class BatchParser {
   [[gnu::noinline]] Status AddAnyRow(size_t row) {
     records_.Select(row);
     TP_TRY(records_.ReadMap(MapField::kFeatures));
-    if (schema_.is_closed) TP_TRY(records_.CheckNothingElse(MapField::kFeatures));
+    if (schema_.is_closed) TP_TRY(records_.CheckNothingElse(schema_.last));
     for (const Entry& entry : records_.entries()) {
       const int32_t index = names_.Find(records_.Key(entry));
       if (index == Names::kAbsent) {
-        if (schema_.is_closed) TP_TRY(CheckHoldsNothing(entry));
+        if (!schema_.is_closed) continue;
+        Status status = CheckHoldsNothing(records_, entry.value);
+        if (!status.ok()) return InFeature(records_.Key(entry), std::move(status));
       } else if (Replaces(entry.value.range, index)) {
         found_[index] = entry.value;
       }
@@ -124,14 +134,6 @@ class BatchParser {
     if (feature.range.size == 0) return column.AddMissing();
     TP_TRY(records_.ReadList(feature));
     return column.Add(records_, budget_);
-  }
-
-  [[gnu::noinline]] Status CheckHoldsNothing(const Entry& entry) {
-    TP_TRY(records_.ReadList(entry.value));
-    if (records_.kind() == ListKind::kNone) return {};
-    return InFeature(
-        records_.Key(entry),
-        Fail(Code::kDataLoss, "expected no such feature, found {}", {Describe(records_.kind())}));
   }
 
   ExampleReader& records_;
@@ -157,8 +159,14 @@ Status ParseInBlocks(ExampleReader& records, const Schema& schema, size_t block,
 
 }  // namespace
 
-Status ParseBatch(ExampleReader& records, const Schema& schema, std::vector<ColumnArrays>* arrays,
-                  size_t* row) {
+Status CheckHoldsNothing(ExampleParser& record, Stored feature) {
+  TP_TRY(record.ReadList(feature));
+  if (record.kind() == ListKind::kNone) return {};
+  return Fail(Code::kDataLoss, "expected no such feature, found {}", {Describe(record.kind())});
+}
+
+Status ParseFeatures(ExampleReader& records, const Schema& schema,
+                     std::vector<ColumnArrays>* arrays, size_t* row) {
   Status status = ParseInBlocks(records, schema, records.count(), arrays, row);
   if (status.ok() || *row == records.count()) return status;
   return ParseInBlocks(records, schema, 1, arrays, row);

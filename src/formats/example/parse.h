@@ -1,4 +1,4 @@
-// Parses a batch of Examples into columns.
+// Parses a batch of Examples or SequenceExamples into columns.
 #pragma once
 
 #include <span>
@@ -10,13 +10,24 @@
 namespace tensorproto::example {
 
 struct Schema {
-  std::vector<FeatureSpec> features;  // With distinct names.
-  // Whether anything that is in none of `features` is a fault. Otherwise it is passed over unread.
+  // The names within each of these are distinct.
+  std::vector<FeatureSpec> features;
+  // Each describes one step, and is fixed or ragged.
+  std::vector<FeatureSpec> feature_lists;
+  // Whether anything that the schema lacks is a fault. Otherwise it is passed over unread.
   bool is_closed = false;
+  // The last map that a closed schema allows.
+  MapField last = MapField::kFeatures;
 };
 
-// After a failure, `row` is the record at fault, or their number if it is the batch as a whole.
-Status ParseBatch(ExampleReader& records, const Schema& schema, std::vector<ColumnArrays>* arrays,
-                  size_t* row);
+// These add the arrays of each column. After a failure, `row` is the record at fault, or their
+// number if it is the batch as a whole.
+Status ParseFeatures(ExampleReader& records, const Schema& schema,
+                     std::vector<ColumnArrays>* arrays, size_t* row);
+Status ParseFeatureLists(ExampleReader& records, const Schema& schema,
+                         std::vector<ColumnArrays>* arrays, size_t* row);
+
+// Refuses a Feature that has a list, as one that a closed schema lacks.
+Status CheckHoldsNothing(ExampleParser& record, Stored feature);
 
 }  // namespace tensorproto::example

@@ -3,23 +3,33 @@
 #include <algorithm>
 #include <array>
 
+#include "base/limits.h"
+#include "tensorflow/types.pb.h"
+
 namespace tensorproto::example {
-namespace {
-
-constexpr uint32_t kKeyField = 1;
-constexpr uint32_t kValueField = 2;
-// The repeated field of Features, FeatureLists, FeatureList and the three lists.
-constexpr uint32_t kItemField = 1;
-
-}  // namespace
 
 const char* Describe(ListKind kind) {
   constexpr std::array kNames = {"no list", "a bytes_list", "a float_list", "an int64_list"};
   return kNames[static_cast<size_t>(kind)];
 }
 
+const DType& DTypeOf(ListKind kind) {
+  constexpr std::array kTypes = {tensorflow::DT_STRING, tensorflow::DT_FLOAT, tensorflow::DT_INT64};
+  return *FindDType(kTypes[FieldOf(kind) - 1]);
+}
+
+Status LoneExample::Load(Range message) {
+  if (message.size > kMaxEncodedBytes) {
+    return FailAt(Code::kLimitExceeded, message.offset, "an Example is over the limit of 2 GiB");
+  }
+  const bool fits = message.size <= RecordWindow::kMaxRecord;
+  if (fits) reader().Read(message, copy_.data());
+  Start(message, fits ? copy_.data() : nullptr);
+  return {};
+}
+
 template <typename Visit>
-Status ExampleReader::EachField(Stored message, const Visit& visit) {
+Status ExampleParser::EachField(Stored message, const Visit& visit) {
   Fields field = FieldsOf(message.range);
   while (field.Next()) {
     if (!message.is_in_parts) {
@@ -31,74 +41,96 @@ Status ExampleReader::EachField(Stored message, const Visit& visit) {
   return field.Finish();
 }
 
-[[gnu::noinline]] Status ExampleReader::AddEntry(ShortRange entry) {
+[[gnu::noinline]] Status ExampleParser::AddEntry(ShortRange entry) {
   Entry& found = NewEntry() = {};
   Fields field = FieldsOf(entry);
+  bool has_key = false;
+  bool has_value = false;
   while (field.Next()) {
-    has_skipped_ |= !field.Is(kKeyField) && !field.Is(kValueField);
+    has_skipped_ |= field.Is(kKeyField) ? has_key : !field.Is(kValueField);
+    has_key |= field.Is(kKeyField);
+    has_value |= field.Is(kValueField);
     if (field.Is(kKeyField)) found.key = PayloadOf(field);
     if (!field.Is(kValueField) || field.payload().size == 0) continue;
     found.value = found.value.range.size == 0 ? Stored{PayloadOf(field)} : Stored{entry, true};
   }
+  is_regular_ &= has_key && has_value;
   return field.Finish();
 }
 
-Status ExampleReader::AddEntries(ShortRange map) {
+Status ExampleParser::AddEntries(ShortRange map) {
   const uint8_t* bytes = bytes_;
   for (ShortRange key, value; bytes != nullptr && TakeEntry(bytes, map, &key, &value);) {
     NewEntry() = {key, {value}};
   }
   if (map.size == 0) return {};
   return EachField({map}, [this](const Fields& field) {
-    return field.Is(kItemField) ? AddEntry(PayloadOf(field)) : Skip();
+    return field.Is(kEntryField) ? AddEntry(PayloadOf(field)) : Skip();
   });
 }
 
-Status ExampleReader::ReadMap(MapField wanted) {
+Status ExampleParser::ReadMap(MapField wanted) {
   entry_count_ = 0;
   has_feature_lists_ = false;
   foreign_field_ = 0;
-  ShortRange rest{0, record_.size};
-  ShortRange map;
-  if (bytes_ != nullptr && wanted == MapField::kFeatures &&
-      TakeField(bytes_, rest, DelimitedTag(1), &map)) {
-    TP_TRY(AddEntries(map));
+  constexpr std::array kMaps = {MapField::kFeatures, MapField::kFeatureLists};
+  uint32_t seen = 0;
+  const auto add_map = [&](MapField field, ShortRange map) {
+    const uint32_t bit = 1U << FieldOf(field);
+    is_regular_ &= (seen & bit) == 0;
+    seen |= bit;
+    has_feature_lists_ |= field == MapField::kFeatureLists && map.size != 0;
+    return field == wanted ? AddEntries(map) : Status();
+  };
+  ShortRange rest{0, static_cast<uint32_t>(record_.size)};
+  for (const MapField field : kMaps) {
+    ShortRange map;
+    if (bytes_ != nullptr && TakeField(bytes_, rest, DelimitedTag(FieldOf(field)), &map)) {
+      TP_TRY(add_map(field, map));
+    }
   }
   if (rest.size == 0) return {};
   return EachField({rest}, [&](const Fields& field) {
-    if (field.Is(2)) {
-      has_feature_lists_ |= field.payload().size != 0;
-    } else if (!field.Is(1)) {
-      foreign_field_ = field.number();
+    for (const MapField map : kMaps) {
+      if (field.Is(FieldOf(map))) return add_map(map, PayloadOf(field));
     }
-    return field.Is(static_cast<uint32_t>(wanted)) ? AddEntries(PayloadOf(field)) : Status();
-  });
-}
-
-Status ExampleReader::CheckNothingElse(MapField last) const {
-  if (foreign_field_ != 0) {
-    return Fail(Code::kWrongFormat, "expected an Example, found field {} of another message",
-                {foreign_field_});
-  }
-  if (!has_feature_lists_ || last == MapField::kFeatureLists) return {};
-  return Fail(Code::kWrongFormat,
-              "expected an Example, found the feature lists of a SequenceExample; "
-              "decodeSequenceExample reads those");
-}
-
-Status ExampleReader::ReadSteps(Stored list, std::vector<Stored>* steps) {
-  return EachField(list, [&](const Fields& field) {
-    if (!field.Is(kItemField)) return Skip();
-    steps->push_back({PayloadOf(field)});
+    foreign_field_ = field.number();
+    foreign_offset_ = field.start();
     return Status();
   });
 }
 
-Status ExampleReader::AddPieces(ShortRange list) {
+Status ExampleParser::CheckNothingElse(MapField last) const {
+  if (foreign_field_ != 0) {
+    return FailAt(Code::kWrongFormat, foreign_offset_,
+                  "expected an Example, found field {} of another message", {foreign_field_});
+  }
+  if (!has_feature_lists_ || last == MapField::kFeatureLists) return {};
+  return Fail(Code::kWrongFormat,
+              "expected an Example, found the feature lists of a SequenceExample; "
+              "readSequenceExamples and decodeSequenceExample read those");
+}
+
+Status ExampleParser::ReadSteps(Stored list, std::vector<ShortRange>* steps) {
+  const uint8_t* bytes = list.is_in_parts ? nullptr : bytes_;
+  for (ShortRange step;
+       bytes != nullptr && TakeField(bytes, list.range, DelimitedTag(kStepField), &step);) {
+    steps->push_back(step);
+  }
+  if (list.range.size == 0) return {};
+  return EachField(list, [&](const Fields& field) {
+    if (!field.Is(kStepField)) return Skip();
+    steps->push_back(PayloadOf(field));
+    return Status();
+  });
+}
+
+Status ExampleParser::AddPieces(ShortRange list) {
   for (ShortRange piece;
        bytes_ != nullptr && TakeField(bytes_, list, DelimitedTag(kItemField), &piece);) {
     many_pieces_.push_back(piece);
   }
+  if (list.size == 0) return {};
   const WireType unpacked = kind_ == ListKind::kFloat   ? WireType::kFixed32
                             : kind_ == ListKind::kInt64 ? WireType::kVarint
                                                         : WireType::kDelimited;
@@ -109,7 +141,7 @@ Status ExampleReader::AddPieces(ShortRange list) {
   });
 }
 
-[[gnu::noinline]] Status ExampleReader::ReadPieces(Stored feature) {
+[[gnu::noinline]] Status ExampleParser::ReadPieces(Stored feature) {
   kind_ = ListKind::kNone;
   many_pieces_.clear();
   // Lists of one kind add up, and one of another kind replaces them.
@@ -133,7 +165,7 @@ Status ExampleReader::AddPieces(ShortRange list) {
   return {};
 }
 
-uint64_t ExampleReader::CountValues() {
+uint64_t ExampleParser::CountValues() {
   if (kind_ == ListKind::kBytes) return pieces_.size();
   uint64_t count = 0;
   for (const ShortRange piece : pieces_) {
@@ -141,14 +173,27 @@ uint64_t ExampleReader::CountValues() {
       count += piece.size / sizeof(float);
       continue;
     }
-    for (uint32_t at = piece.offset; at < piece.end(); at += Reader::kWindow) {
-      const size_t size = std::min<size_t>(Reader::kWindow, piece.end() - at);
-      const uint8_t* bytes =
-          bytes_ != nullptr ? bytes_ + at : reader_.Peek(record_.offset + at, size);
-      count += std::count_if(bytes, bytes + size, [](uint8_t byte) { return byte < 0x80; });
-    }
+    EachRun(piece, [&count](std::span<const uint8_t> bytes) {
+      count += std::ranges::count_if(bytes, [](uint8_t byte) { return byte < 0x80; });
+    });
   }
   return count;
+}
+
+Status ExampleParser::CheckPieces() {
+  if (kind_ == ListKind::kBytes) return {};
+  for (const ShortRange piece : pieces_) {
+    bool is_whole = piece.size % sizeof(float) == 0;
+    if (kind_ == ListKind::kInt64 && piece.size != 0) {
+      EachRun({piece.end() - 1, 1},
+              [&is_whole](std::span<const uint8_t> last) { is_whole = last[0] < 0x80; });
+    }
+    if (is_whole) continue;
+    return FailAt(Code::kMalformed, RangeOf(piece).offset,
+                  "expected whole {} values in the list, found {} that end inside one",
+                  {DTypeOf(kind_).name, Plural(piece.size, "byte")});
+  }
+  return {};
 }
 
 Status CheckKey(std::string_view key) {
@@ -163,7 +208,8 @@ Status CheckKey(std::string_view key) {
 Status CheckFeatureCount(size_t count) {
   constexpr size_t kMaxFeatures = 100'000;
   if (count <= kMaxFeatures) return {};
-  return Fail(Code::kLimitExceeded, "there are more features than the limit of {}", {kMaxFeatures});
+  return Fail(Code::kLimitExceeded, "there are more features than the limit of {} names",
+              {kMaxFeatures});
 }
 
 Status WithFeatureName(std::string_view name, Status failure) {

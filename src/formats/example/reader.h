@@ -1,8 +1,9 @@
-// Finds the features of Examples and the values in them. Records in the layout that writers use
-// are walked by pointer. Anything else, every fault included, goes through Fields, and so means
-// what it means to protobuf.
+// The one parser of Examples, which finds their features and the values in them. Records in the
+// layout that writers use are walked by pointer. Anything else, every fault included, goes through
+// Fields, and so means what it means to protobuf.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -11,19 +12,16 @@
 
 #include "base/status.h"
 #include "formats/common/window.h"
+#include "formats/example/fields.h"
+#include "tensor/dtype.h"
 #include "wire/fields.h"
 
 namespace tensorproto::example {
 
-// The fields of Feature, by number.
-// @typescript LIST_KINDS
-enum class ListKind : uint8_t { kNone, kBytes, kFloat, kInt64 };
-
 // "an int64_list".
 const char* Describe(ListKind kind);
-
-// The fields of SequenceExample. An Example has only the first.
-enum class MapField : uint8_t { kFeatures = 1, kFeatureLists = 2 };
+// `kind` must not be kNone.
+const DType& DTypeOf(ListKind kind);
 
 inline constexpr uint32_t kMaxKeyBytes = 4096;
 
@@ -43,41 +41,32 @@ struct Entry {
 [[gnu::always_inline]] inline bool TakeEntry(const uint8_t* bytes, ShortRange& map, ShortRange* key,
                                              ShortRange* value) {
   // Most are under 128 bytes, so that one word holds the first two tags and their lengths.
+  constexpr uint32_t kTags = DelimitedTag(kEntryField) | DelimitedTag(kKeyField) << 16;
   const auto head = Load<uint32_t>(bytes + map.offset);
   const uint32_t size = head >> 8 & 0xff;
   const uint32_t key_size = head >> 24;
-  if ((head & 0x80ff80ff) == 0x000a000a && size + 2 <= map.size && key_size + 4 <= size) {
+  if ((head & 0x80ff80ff) == kTags && size + 2 <= map.size && key_size + 4 <= size) {
     *key = {map.offset + 4, key_size};
     *value = {key->end() + 2, size - key_size - 4};
-    if (Load<uint16_t>(bytes + key->end()) != (DelimitedTag(2) | value->size << 8)) return false;
+    const uint32_t value_head = DelimitedTag(kValueField) | value->size << 8;
+    if (Load<uint16_t>(bytes + key->end()) != value_head) return false;
     map = {value->end(), map.size - size - 2};
     return true;
   }
   ShortRange rest = map;
   ShortRange entry;
-  if (!TakeField(bytes, rest, DelimitedTag(1), &entry) ||
-      !TakeField(bytes, entry, DelimitedTag(1), key) ||
-      !TakeField(bytes, entry, DelimitedTag(2), value) || entry.size != 0) {
+  if (!TakeField(bytes, rest, DelimitedTag(kEntryField), &entry) ||
+      !TakeField(bytes, entry, DelimitedTag(kKeyField), key) ||
+      !TakeField(bytes, entry, DelimitedTag(kValueField), value) || entry.size != 0) {
     return false;
   }
   map = rest;
   return true;
 }
 
-class ExampleReader {
+// Parses the current record. The classes below choose which that is.
+class ExampleParser {
  public:
-  ExampleReader(Handle array, uint64_t size, std::span<const ShortRange> records)
-      : records_(records), reader_(array, size), window_(array, records) {}
-
-  size_t count() const { return records_.size(); }
-  uint32_t SizeOf(size_t index) const { return records_[index].size; }
-  RecordWindow& window() { return window_; }
-
-  void Select(size_t index) {
-    record_ = records_[index];
-    bytes_ = window_.Load(index);
-  }
-
   // Lists the entries of one of the record's maps in stored order, repeated keys included.
   Status ReadMap(MapField field);
   std::span<const Entry> entries() const { return {entries_.data(), entry_count_}; }
@@ -85,8 +74,11 @@ class ExampleReader {
   // After ReadMap, refuses a record that holds anything but the maps up to `last`.
   Status CheckNothingElse(MapField last) const;
 
-  // Whether any field has been passed over as unknown, in any record so far.
+  // Whether any of the record has been passed over so far, as an unknown field or a replaced name.
   bool has_skipped() const { return has_skipped_; }
+  // Whether so far each map came in one field, and each of its entries had a name and a value. A
+  // list of Examples also parses as an Example, but never as a regular one.
+  bool is_regular() const { return is_regular_; }
 
   // Valid until the next call, and followed by readable bytes. Cut off just past kMaxKeyBytes.
   [[gnu::always_inline]] std::string_view Key(const Entry& entry) {
@@ -96,8 +88,8 @@ class ExampleReader {
     return {reinterpret_cast<const char*>(key), size};
   }
 
-  // Lists the Features of a FeatureList.
-  Status ReadSteps(Stored list, std::vector<Stored>* steps);
+  // Adds the Features of a FeatureList to `steps`.
+  Status ReadSteps(Stored list, std::vector<ShortRange>* steps);
 
   // Finds a Feature's kind, and its pieces: each string, number or packed run of numbers.
   [[gnu::always_inline]] Status ReadList(Stored feature) {
@@ -108,11 +100,34 @@ class ExampleReader {
 
   // The number of values in the pieces. It does not check them.
   uint64_t CountValues();
+  // Refuses a piece that ends inside a number.
+  Status CheckPieces();
+
+  // Visits the bytes of a part of the record, in runs that split no float.
+  template <typename Visit>
+  [[gnu::always_inline]] void EachRun(ShortRange part, const Visit& visit) {
+    for (uint32_t at = part.offset; at < part.end(); at += Reader::kWindow) {
+      const size_t size = std::min<size_t>(Reader::kWindow, part.end() - at);
+      visit(std::span(bytes_ != nullptr ? bytes_ + at : reader_.Peek(record_.offset + at, size),
+                      size));
+    }
+  }
 
   // The record in the heap, or null if it is too large for that.
   uint8_t* bytes() const { return bytes_; }
   Reader& reader() { return reader_; }
   Range RangeOf(ShortRange part) const { return {record_.offset + part.offset, part.size}; }
+
+ protected:
+  explicit ExampleParser(Reader& reader) : reader_(reader) {}
+
+  // `bytes` are null, or a copy of the record with RecordWindow::kSlack bytes after it.
+  void Start(Range record, uint8_t* bytes) {
+    record_ = record;
+    bytes_ = bytes;
+    has_skipped_ = false;
+    is_regular_ = true;
+  }
 
  private:
   [[gnu::always_inline]] bool ReadOnePiece(Stored feature) {
@@ -121,7 +136,7 @@ class ExampleReader {
     const uint32_t number = tag >> 3 & 3;
     ShortRange list;
     if (number == 0 || !TakeField(bytes_, feature.range, DelimitedTag(number), &list) ||
-        !TakeField(bytes_, list, DelimitedTag(1), &only_piece_)) {
+        !TakeField(bytes_, list, DelimitedTag(kItemField), &only_piece_)) {
       return false;
     }
     kind_ = static_cast<ListKind>(number);
@@ -154,20 +169,54 @@ class ExampleReader {
     return entries_[entry_count_++];
   }
 
-  std::span<const ShortRange> records_;
-  ShortRange record_;
+  Reader& reader_;
+  Range record_;
   uint8_t* bytes_ = nullptr;
   std::vector<Entry> entries_;
   size_t entry_count_ = 0;
   bool has_feature_lists_ = false;
   bool has_skipped_ = false;
+  bool is_regular_ = true;
   uint32_t foreign_field_ = 0;
+  uint64_t foreign_offset_ = 0;
   ListKind kind_ = ListKind::kNone;
   std::span<const ShortRange> pieces_;
   ShortRange only_piece_;
   std::vector<ShortRange> many_pieces_;
-  Reader reader_;
+};
+
+// Parses many records that lie in one array.
+class ExampleReader : public ExampleParser {
+ public:
+  ExampleReader(Handle array, uint64_t size, std::span<const ShortRange> records)
+      : ExampleParser(array_reader_),
+        records_(records),
+        array_reader_(array, size),
+        window_(array, records) {}
+
+  size_t count() const { return records_.size(); }
+  uint32_t SizeOf(size_t index) const { return records_[index].size; }
+  RecordWindow& window() { return window_; }
+
+  void Select(size_t index) {
+    Start({records_[index].offset, records_[index].size}, window_.Load(index));
+  }
+
+ private:
+  std::span<const ShortRange> records_;
+  Reader array_reader_;
   RecordWindow window_;
+};
+
+// Parses one message at a time, wherever it lies in a reader's bytes.
+class LoneExample : public ExampleParser {
+ public:
+  explicit LoneExample(Reader& reader) : ExampleParser(reader) {}
+
+  Status Load(Range message);
+
+ private:
+  alignas(16) std::array<uint8_t, RecordWindow::kMaxRecord + RecordWindow::kSlack> copy_;
 };
 
 // Refuses a key that is too long, or that protobuf would refuse.

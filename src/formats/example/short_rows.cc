@@ -14,7 +14,7 @@ constexpr uint32_t kMaxPiece = 0x7f - 2;
 
 [[gnu::always_inline]] inline bool IsOneShortPiece(const uint8_t* feature, uint32_t piece_size,
                                                    ListKind kind) {
-  const uint32_t tags = DelimitedTag(static_cast<uint32_t>(kind)) | DelimitedTag(1) << 16;
+  const uint32_t tags = DelimitedTag(FieldOf(kind)) | DelimitedTag(kItemField) << 16;
   return piece_size <= kMaxPiece &&
          Load<uint32_t>(feature) == (tags | (piece_size + 2) << 8 | piece_size << 24);
 }
@@ -47,6 +47,7 @@ template <ListKind kKind>
     uint32_t count = 1;
     if (features->size == 0) {
       if (wanted != 0 && !has_default) break;
+      if (wanted == 0) MarkMissing();
       count = wanted;
       Store(fallback, to);
       to += count * width;
@@ -75,7 +76,8 @@ template <ListKind kKind>
 size_t Column::AddShortRows(const uint8_t* bytes, const ShortRange* features, size_t stride,
                             size_t rows) {
   // Setting a loop up is wasted on a column of long lists.
-  if (spec_.encoding != Encoding::kList || features->size > kHeaderBytes + kMaxPiece) return 0;
+  if (features->size > kHeaderBytes + kMaxPiece) return 0;
+  if (spec_.encoding != Encoding::kList || spec_.is_viewed) return 0;
   const bool is_single = step_elements_ == 1;
   if (kind_ == ListKind::kFloat) {
     const bool is_short = spec_.form == Form::kFixed && step_elements_ - 1 < kMaxPiece;

@@ -12,3 +12,13 @@ export const ENCODINGS = [
   "tensor",
 ] as const;
 export type Encoding = (typeof ENCODINGS)[number];
+
+export const COLUMN_ARRAYS = {
+  data: 0,
+  offsets: 1,
+  rowSplits: 2,
+  missing: 3,
+  stepSplits: 4,
+  steps: 5,
+} as const;
+export const COLUMN_ARRAYS_LENGTH = 6;

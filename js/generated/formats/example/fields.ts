@@ -1,4 +1,4 @@
-// @generated from src/formats/example/reader.h by `npm run build`. Do not edit.
+// @generated from src/formats/example/fields.h by `npm run build`. Do not edit.
 export const LIST_KINDS = [
   "none",
   "bytes",

@@ -1,0 +1,101 @@
+// What each feature of a data set holds, from one pass in bounded memory.
+import { SENT_VALUES } from "../generated/bindings/example-arguments.js";
+import type { FileSource } from "../io/sources.js";
+import type { Stats } from "../values.js";
+import { type InferFeaturesOptions, sampleOf } from "./infer.js";
+import { lines } from "./lines-module.js";
+import {
+  dtypeOf,
+  eachWholeColumn,
+  Lengths,
+  sentValuesOf,
+  type StoredDType,
+  type WholeColumn,
+} from "./whole-columns.js";
+
+export interface DescribeExamplesOptions extends InferFeaturesOptions {
+  /** How many records to look at. By default all. */
+  sample?: number;
+}
+
+export interface FeatureSummary {
+  dtype: StoredDType;
+  /** The records that lack the feature, or have no list for it. */
+  missing: number;
+  /** The fewest and the most values in a record that has the feature. */
+  minLength: number;
+  maxLength: number;
+  /**
+   * Of numbers. The histogram is approximate: a value that is within a thousandth of the range from
+   * an edge may be counted in the bin before it.
+   */
+  stats?: Stats;
+  /**
+   * The ten commonest strings of up to 1,024 bytes, as text if they are UTF-8. With more than 2,048
+   * distinct ones, a count may be short by up to a thousandth of all the strings.
+   */
+  top?: { value: string | Uint8Array; count: number }[];
+}
+
+export interface ExamplesSummary {
+  records: number;
+  features: Record<string, FeatureSummary>;
+}
+
+/** As `stats` has by default. */
+const BINS = 32;
+const TOP_COUNT = 10;
+
+class Tally {
+  readonly #lengths = new Lengths();
+  /** What the C++ keeps between calls. */
+  #saved = new Uint8Array(0);
+
+  constructor(readonly dtype: StoredDType) {}
+
+  add(column: WholeColumn): void {
+    this.#lengths.add(column);
+    if (column.rowSplits.at(-1) === 0) return;
+    // Only the values count here, so the rows need not be copied in.
+    const values = { ...sentValuesOf(column), rowSplits: undefined, presences: undefined };
+    const saved = this.#saved;
+    this.#saved = lines.call((wasm, host) => {
+      const next = wasm.addToTally(host.hold(saved), saved.length, SENT_VALUES.send(host, values));
+      return host.value(next) as Uint8Array<ArrayBuffer>;
+    });
+  }
+
+  summary(records: number): FeatureSummary {
+    const { dtype } = this;
+    const { present, shortest, longest } = this.#lengths;
+    const saved = this.#saved;
+    const figures = lines.call((wasm, host) =>
+      dtype === "string"
+        ? { top: wasm.commonestOfTally(host.hold(saved), saved.length, TOP_COUNT) }
+        : { stats: wasm.statsOfTally(host.hold(saved), saved.length, BINS) },
+    );
+    return {
+      dtype,
+      missing: records - present,
+      minLength: shortest,
+      maxLength: longest,
+      ...figures,
+    };
+  }
+}
+
+/** For each feature of a data set of Examples: how often it is missing, its lengths and its values. */
+export async function describeExamples(
+  source: FileSource,
+  options?: DescribeExamplesOptions,
+): Promise<ExamplesSummary> {
+  const tallies = new Map<string, Tally>();
+  const records = await eachWholeColumn(sampleOf(source, options, Infinity), (name, column) => {
+    const tally = tallies.get(name) ?? new Tally(dtypeOf(column));
+    tallies.set(name, tally);
+    tally.add(column);
+  });
+  const names = [...tallies.keys()].sort();
+  const summaries = names.map((name) => [name, tallies.get(name)?.summary(records)]);
+  return { records, features: Object.fromEntries(summaries) as ExamplesSummary["features"] };
+}

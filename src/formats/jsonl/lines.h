@@ -1,0 +1,71 @@
+// Turns lines of JSON into records. docs/datasets.md describes their forms. A plain value does not
+// say which kind of list it belongs in, so the lines are gone through twice: SurveyLines works out
+// the kinds, and ConvertLines writes the records.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/common/names.h"
+#include "formats/example/reader.h"
+
+namespace tensorproto::jsonl {
+
+using example::ListKind;
+using example::MapField;
+
+// Why a feature has its kind. Only a guess can still change, from int64 to float32.
+// @typescript GROUNDS
+enum class Ground : uint8_t { kGuessed, kWritten, kStated };
+
+struct LineFeature {
+  std::string name;
+  MapField map = MapField::kFeatures;
+  ListKind kind = ListKind::kNone;
+  Ground ground = Ground::kGuessed;
+  // A list must have this many values or, unless it is fixed, a multiple of that.
+  uint64_t elements = 1;
+  bool is_fixed = false;
+  // What has happened to it during this call.
+  bool has_changed = false;
+  bool has_overflowed = false;
+  bool has_rounded = false;
+};
+
+class LineFeatures {
+ public:
+  // Adds the feature if it is new. The reference stays valid.
+  LineFeature& Find(MapField map, std::string_view name);
+  const std::deque<LineFeature>& list() const { return list_; }
+
+ private:
+  std::string key_;
+  Names keys_;
+  std::deque<LineFeature> list_;
+};
+
+// A number that float32 changes by more than its last decimals.
+struct Loss {
+  const LineFeature* feature;
+  uint64_t line;
+  std::string number;
+  bool is_overflow;
+};
+
+struct ConvertedLines {
+  Handle bytes = kNoHandle;
+  std::vector<uint32_t> offsets{0};  // Where each record starts, and the last ends.
+  std::vector<Loss> losses;          // The first of each sort for each feature.
+  uint64_t line_breaks = 0;          // Before the fault, if there is one.
+};
+
+// `text` holds whole lines. This gives false at the first fault, which ConvertLines will report.
+bool SurveyLines(Reader& text, LineFeatures& features);
+
+// After a fault, `converted` has the records before it.
+Status ConvertLines(Reader& text, LineFeatures& features, ConvertedLines* converted);
+
+}  // namespace tensorproto::jsonl

@@ -1,0 +1,56 @@
+// Works out which kind of list each feature's plain values belong in.
+#include "formats/jsonl/line_walker.h"
+
+namespace tensorproto::jsonl {
+namespace {
+
+class KindSurvey final : public LineWalker {
+ public:
+  using LineWalker::LineWalker;
+
+ private:
+  static bool IsOpen(const LineFeature& feature) {
+    return feature.kind == ListKind::kNone ||
+           (feature.kind == ListKind::kInt64 && feature.ground == Ground::kGuessed);
+  }
+
+  // The first value decides, but a later fraction turns integers into floats. Any other conflict
+  // is a fault of the later line.
+  static void Note(LineFeature& feature, ListKind seen) {
+    if (!IsOpen(feature) || (feature.kind != ListKind::kNone && seen != ListKind::kFloat)) return;
+    feature.kind = seen;
+    feature.has_changed = true;
+  }
+
+  Status ReadList(LineFeature& feature, ListKind stated) override {
+    if (stated != ListKind::kNone && IsOpen(feature)) {
+      Note(feature, stated);
+      feature.ground = Ground::kWritten;
+      feature.has_changed = true;
+    }
+    if (!IsOpen(feature)) return json().SkipValue();
+    // Python writes every float with a point. After integers, though, 2.0 is one more of those.
+    const bool is_first = feature.kind == ListKind::kNone;
+    return EachValue([&] {
+      const char next = json().Peek();
+      if (const Decimal number = json().TakeNumber(); !number.text.empty()) {
+        const bool is_integer = is_first ? number.is_integer : IsWhole(number);
+        Note(feature, is_integer ? ListKind::kInt64 : ListKind::kFloat);
+        return Status();
+      }
+      if (next != 'n')
+        Note(feature, next == '"' || next == '{' ? ListKind::kBytes : ListKind::kInt64);
+      return json().SkipValue();
+    });
+  }
+
+  Status ReadWholeRecord() override { return {}; }
+};
+
+}  // namespace
+
+bool SurveyLines(Reader& text, LineFeatures& features) {
+  return KindSurvey(text, features).Walk().ok();
+}
+
+}  // namespace tensorproto::jsonl
