@@ -38,17 +38,19 @@ export function embed(glue, wasm) {
 }
 
 /**
- * Makes a module import its WebAssembly from a file beside it, for hosts that compile none at run
- * time. Gives the new text, and the arguments with which `unpack` makes that file.
+ * Makes a module take its WebAssembly from a file. It gives undefined for any other text.
  * @param {string} text From `embed`.
- * @param {string} fileName
+ * @param {string} loader Code that defines `compile`, a function that gives the compiled module.
  */
-export function unembed(text, fileName) {
-  const [lines, packed] = EMBEDDED.exec(text) ?? [];
-  if (!lines) return undefined;
-  const imported = `import compiled from "./${fileName}";\nconst compile = () => compiled;`;
-  return {
-    text: text.replace(EMBEDDED, imported),
-    packed: /** @type {[string, string]} */ (JSON.parse(`[${packed}]`)),
-  };
+export function unembed(text, loader) {
+  return EMBEDDED.test(text) ? text.replace(EMBEDDED, () => loader) : undefined;
+}
+
+/**
+ * The arguments with which `unpack` gives a module's WebAssembly.
+ * @param {string} text From `embed`.
+ * @returns {[string, string]}
+ */
+export function packedIn(text) {
+  return JSON.parse(`[${EMBEDDED.exec(text)?.[1]}]`);
 }

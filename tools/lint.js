@@ -21,9 +21,9 @@ const ruff = join(condaEnvironment("ruff-0.16", ["ruff=0.16"]), "bin/ruff");
 run(ruff, ["format", "--quiet", "--no-cache", ...(fix ? [] : ["--diff"]), ...projectFiles("*.py")]);
 if (!fix) {
   run(ruff, ["check", "--quiet", "--no-cache", ...projectFiles("*.py")]);
-  // This compiles js/, whose declarations the other projects import.
+  // The other projects import the declarations that this writes.
   prepare();
-  for (const project of projectFiles("*/tsconfig.json").filter((path) => !path.startsWith("js/"))) {
+  for (const project of projectFiles("*/tsconfig.json")) {
     runInstalled("typescript/bin/tsc", ["-p", project, "--noEmit"]);
   }
   runInstalled("eslint/bin/eslint.js", ["--max-warnings=0", "."]);

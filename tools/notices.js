@@ -27,7 +27,7 @@ export function generateNotices(env) {
     ...Object.entries(ofToolchain).map(([title, path]) => [title, read(path)]),
   ].map(([title, text]) => `\n\n######## ${title}\n\n${text}\n`);
   const heading =
-    "\nThe WebAssembly modules contain parts of the projects below. The licences of what the inspector\n" +
-    "bundles are in dist/web/licenses.md.\n";
+    "\nThe WebAssembly modules contain parts of the projects below. The licences of the npm packages\n" +
+    "that are bundled into dist/ are in dist/web/licenses.md.\n";
   writeGenerated("THIRD_PARTY_NOTICES.txt", "the toolchain", heading + sections.join(""));
 }

@@ -1,28 +1,21 @@
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { defineConfig } from "vite";
-import { root } from "../tools/run.js";
+import { MODULE_PATH, withWasmFile } from "../tools/package/wasm.js";
 
-const LICENCES = "licenses.md";
+/** A worker may wait for a request, so a module is still compiled on its first use. */
+const loaderOf = (file) => `
+  let compiled;
+  function compile() {
+    if (compiled) return compiled;
+    const request = new XMLHttpRequest();
+    request.open("GET", new URL("../wasm/${file}", self.location.href), false);
+    request.responseType = "arraybuffer";
+    request.send();
+    return (compiled = new WebAssembly.Module(request.response));
+  }`;
 
-const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-
-/** Vite lists the page's libraries but not the worker's, which are the package's dependencies. */
-const workerLicences = {
-  name: "worker-licences",
-  writeBundle({ dir }) {
-    for (const name of Object.keys(manifestOf(root).dependencies)) {
-      const folder = join(root, "node_modules", name);
-      const { version, license } = manifestOf(folder);
-      const texts = readdirSync(folder)
-        .filter((file) => /^licen[cs]e/i.test(file))
-        .map((file) => `\n${readFileSync(join(folder, file), "utf8")}`);
-      appendFileSync(
-        join(dir, LICENCES),
-        `\n## ${name} - ${version} (${license})\n${texts.join("")}`,
-      );
-    }
-  },
+const wasmFiles = {
+  name: "wasm-files",
+  load: (path) => (MODULE_PATH.test(path) ? withWasmFile(path, loaderOf) : undefined),
 };
 
 export default defineConfig({
@@ -30,14 +23,17 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   // The package loads its text parser on demand, and the worker always needs it.
-  worker: { format: "es", rolldownOptions: { checks: { ineffectiveDynamicImport: false } } },
-  plugins: [workerLicences],
+  worker: {
+    format: "es",
+    plugins: () => [wasmFiles],
+    rolldownOptions: { checks: { ineffectiveDynamicImport: false } },
+  },
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    license: { fileName: LICENCES },
+    license: { fileName: "licenses.md" },
   },
 });

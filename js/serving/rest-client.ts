@@ -1,6 +1,8 @@
 import { type DescMessage, fromJson, type JsonValue, type MessageShape } from "@bufbuild/protobuf";
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
 import type { ErrorCode } from "../generated/tables.js";
+import { shownUrl } from "../io/faults.js";
+import { reasonOf, withoutCredentials } from "../io/http-request.js";
 import { invalid } from "../messages/errors.js";
 import {
   GetModelMetadataResponseSchema,
@@ -123,7 +125,7 @@ function modelUrl(options: RestClientOptions): string {
   const { url } = options;
   // A page may give a path on its own server.
   if (!/^(?:https?:\/\/|\/)[^?#]*$/i.test(String(url)))
-    unexpected('url as an address such as "http://localhost:8501"', url);
+    unexpected('url as an address such as "http://localhost:8501"', shownUrl(String(url)));
   const { model, version, versionLabel } = checkSpec(fields);
   const path = [
     String(url).replace(/(?:\/v1\/models)?\/?$/, "/v1/models"),
@@ -136,12 +138,17 @@ function modelUrl(options: RestClientOptions): string {
 
 /** A client of one model on a server's REST port. Each call is one request. */
 export function createRestClient(options: RestClientOptions): RestClient {
-  const base = modelUrl(options);
+  const given = modelUrl(options);
+  const { url, headers: credentials } = URL.canParse(given)
+    ? withoutCredentials(new URL(given))
+    : {};
+  const base = credentials?.authorization ? String(url) : given;
   const { fetch: send } = options;
 
   async function call(path: string, signal?: AbortSignal, body?: string): Promise<Uint8Array> {
-    const headers = { "Content-Type": "application/json" };
-    const init = body === undefined ? { signal } : { signal, method: "POST", headers, body };
+    const headers = { ...credentials, "Content-Type": "application/json" };
+    const asking = credentials?.authorization ? { signal, headers: credentials } : { signal };
+    const init = body === undefined ? asking : { signal, method: "POST", headers, body };
     let response: Response;
     let bytes: Uint8Array;
     try {
@@ -149,7 +156,7 @@ export function createRestClient(options: RestClientOptions): RestClient {
       bytes = new Uint8Array(await response.arrayBuffer());
     } catch (cause) {
       signal?.throwIfAborted();
-      const message = `could not call ${quote(base + path)}: ${String(cause)}`;
+      const message = `could not call ${quote(shownUrl(base + path))}: ${reasonOf(cause)}`;
       throw new TensorProtoError("IO_ERROR", message, { cause });
     }
     if (!response.ok) throw new RestError(response.status, errorText(toText(bytes)));

@@ -1,6 +1,6 @@
 // The bodies of Predict in TF Serving's REST API.
 import instantiate from "../generated/rest.js";
-import { TensorProtoError, tagOf, unexpected } from "../runtime/errors.js";
+import { quote, TensorProtoError, tagOf, unexpected } from "../runtime/errors.js";
 import {
   type Checked,
   checkBytes,
@@ -65,6 +65,19 @@ function nameLoneInput(input: unknown, signature: RestRequestInit["signature"]):
   );
 }
 
+/** TF Serving's JSON parser asks for every input, even one that has a default. */
+function requireAll(tensors: Entries<Checked>, inputs: unknown, layout: string): void {
+  const given = new Set(tensors.map(({ name }) => name));
+  const missing = [...toMap(inputs, "signature input").keys()].filter((name) => !given.has(name));
+  if (missing.length === 0) return;
+  const why =
+    layout === "row" ? "a default has no rows" : "this signature lacks the default's value";
+  throw new TensorProtoError(
+    "SIGNATURE_MISMATCH",
+    `expected ${missing.map(quote).join(", ")} among the inputs: over REST the server needs every input, and ${why}`,
+  );
+}
+
 /** Encodes the body of a POST to `:predict`. Given a whole signature, it first checks the inputs. */
 export function encodeRestRequest(request: RestRequestInit, options?: RestEncodeOptions): string {
   const { layout = "columnar" } = checkOptions(options);
@@ -75,12 +88,12 @@ export function encodeRestRequest(request: RestRequestInit, options?: RestEncode
   const named = isNamed ? inputs : nameLoneInput(inputs, signature);
   const tensors = checkPredictInputs(named, signature);
   if (isWhole(signature) && layout === "columnar") {
-    // Over REST the server asks for every input.
     for (const [name, tensor] of toMap(signature.defaults ?? {}, "default")) {
       if (!tensors.some((given) => given.name === name))
         tensors.push({ name, value: checkTensorTypes(tensor) });
     }
   }
+  if (isWhole(signature)) requireAll(tensors, signature.inputs, layout);
   return writeTensors(tensors, {
     byRow: layout === "row",
     isNamed: isNamed || tensors.length > 1,

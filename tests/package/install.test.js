@@ -31,6 +31,11 @@ function assertWorks(app) {
 test("from the tarball", async (t) => {
   const { app, tarball } = installPacked();
   await t.test("import, require and the command work", () => assertWorks(app));
+  await t.test("with its dependencies it takes at most 14 MB of a disk", () => {
+    const kibibytes = parseInt(run(app, "du", "-sk", "node_modules"));
+    t.diagnostic(`${kibibytes} KiB`);
+    assert.ok(kibibytes * 1024 <= 14e6, `${kibibytes} KiB`);
+  });
   await t.test("the types narrow, under import and require", () => {
     cpSync(join(app, "types.ts"), join(app, "types.cts"));
     assert.equal(

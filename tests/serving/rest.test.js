@@ -166,6 +166,16 @@ test("a signature types plain values, names a lone input and supplies defaults",
     () => encodeRestRequest({ inputs: [1], signature }),
     failsWith("SIGNATURE_MISMATCH", /2 inputs by name/),
   );
+  const stored = { name: "s", inputs: signature.inputs, optionalInputs: ["k"] };
+  for (const [each, layout] of [
+    [signature, "row"],
+    [stored, "columnar"],
+  ]) {
+    assert.throws(
+      () => encodeRestRequest({ inputs: { x: [1] }, signature: each }, { layout }),
+      failsWith("SIGNATURE_MISMATCH", /"k".*needs every input/),
+    );
+  }
 });
 
 test("every cut of a response is refused", () => {

@@ -1,31 +1,14 @@
 // Makes dist/cjs/. Node and bundlers give `require` the ES modules, so that there is one copy of every
 // class, and take only the declarations from here. The code is for loaders that have no ES modules,
-// such as Jest's. It holds its dependencies, since some of those are only ES modules too.
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { build, transform } from "esbuild";
-import { fail, filesUnder, root } from "../run.js";
-import { ENTRY_FILES, isLibrary, manifest } from "./entries.js";
+// such as Jest's, and for the command, which starts in a third of the time that it would as those.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { root } from "../run.js";
+import { bundle, LIBRARY, TO_WASM } from "./bundle.js";
 
-const dist = join(root, "dist");
-const target = join(dist, "cjs");
-
-/** @param {string[]} inputs The paths of all that was bundled. */
-function licencesOf(inputs) {
-  const folders = inputs.flatMap(
-    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-  );
-  const sections = [...new Set(folders)].sort().map((folder) => {
-    const read = (/** @type {string} */ file) => readFileSync(join(root, folder, file), "utf8");
-    const { name, license } = JSON.parse(read("package.json"));
-    const texts = readdirSync(join(root, folder))
-      .filter((file) => /^licen[cs]e/i.test(file))
-      .map(read);
-    if (!license && texts.length === 0) fail(`${name} states no licence.`);
-    return [`## ${name} (${license})`, ...texts].join("\n\n");
-  });
-  return `# Licences of what this folder bundles\n\n${sections.join("\n\n")}\n`;
-}
+const outdir = join(root, "dist/cjs");
+const command = join(root, "dist/cli/main.js");
+const AS_COMMONJS = '{ "type": "commonjs" }\n';
 
 /** @type {import("esbuild").Plugin} Protobuf-ES looks on globalThis, where nothing can be injected. */
 const injectIntoProtobuf = {
@@ -40,34 +23,45 @@ const injectIntoProtobuf = {
   },
 };
 
-export async function writeCommonJs() {
-  rmSync(target, { recursive: true, force: true });
-  for (const path of filesUnder("dist", ".d.ts").filter(isLibrary))
-    cpSync(join(dist, path), join(target, path));
-  // Only as ES modules does esbuild put what entry points share in chunks, so the format changes after.
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: ENTRY_FILES.map((path) => join(dist, path)),
-    outbase: dist,
-    outdir: target,
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    external: ["node:*", ...Object.keys(manifest.peerDependencies ?? {})],
-    inject: [join(import.meta.dirname, "web-globals.js")],
-    plugins: [injectIntoProtobuf],
-    metafile: true,
-    write: false,
-  });
-  for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, {
+const loaderOf = (/** @type {string} */ file) => `
+  import { readFileSync } from "node:fs";
+  let compiled;
+  const compile = () => (compiled ??= new WebAssembly.Module(readFileSync(__dirname + "/${TO_WASM}/${file}")));`;
+
+function writeCommand() {
+  rmSync(dirname(command), { recursive: true, force: true });
+  mkdirSync(dirname(command));
+  writeFileSync(command, '#!/usr/bin/env node\nrequire("../cjs/command.js");\n', { mode: 0o755 });
+  writeFileSync(join(dirname(command), "package.json"), AS_COMMONJS);
+}
+
+/**
+ * @param {typeof import("esbuild")} esbuild
+ * @param {string[]} [nodePaths] Where the npm packages are, if not in the project.
+ */
+export async function writeCommonJs(esbuild, nodePaths) {
+  /** @param {string} text @param {string} path */
+  async function finish(text, path) {
+    // The command finds the inspector and its own version from where its script lies.
+    const toCommand = JSON.stringify(`/${relative(dirname(path), command)}`);
+    const url = `require("node:url").pathToFileURL(__dirname + ${toCommand})`;
+    const { code } = await esbuild.transform(text.replaceAll("import.meta.url", url), {
       format: "cjs",
       supported: { "dynamic-import": false },
       minifyWhitespace: true,
+      minifySyntax: true,
     });
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, code);
+    return code;
   }
-  writeFileSync(join(target, "package.json"), '{ "type": "commonjs" }\n');
-  writeFileSync(join(target, "licenses.md"), licencesOf(Object.keys(metafile.inputs)));
+  const options = {
+    entryPoints: [...LIBRARY, { in: join(root, "js/cli/main.ts"), out: "command" }],
+    external: ["node:*"],
+    inject: ["web-streams.js", "web-text.js"].map((name) => join(import.meta.dirname, name)),
+    plugins: [injectIntoProtobuf],
+    nodePaths,
+  };
+  const inputs = await bundle(esbuild, { outdir, options, loaderOf, finish });
+  writeFileSync(join(outdir, "package.json"), AS_COMMONJS);
+  writeCommand();
+  return inputs;
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { root } from "../run.js";
+import { filesUnder, root } from "../run.js";
 
-/** @type {{ exports: Record<string, { import?: { default: string } }>, peerDependencies?: object }} */
+/** @type {{ exports: Record<string, { import?: { default: string } }>, dependencies: object, devDependencies: object }} */
 export const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 const entries = Object.entries(manifest.exports).flatMap(([path, entry]) =>
@@ -20,3 +20,11 @@ export const ENTRY_FILES = entries.map(({ file }) => posix.relative("dist", file
  * @param {string} path
  */
 export const isLibrary = (path) => !/^(cjs|cli|web|workerd)\//.test(path);
+
+const sources = filesUnder("js", ".ts").map((path) => readFileSync(join(root, "js", path), "utf8"));
+
+/** The packages that the source imports, and that the build puts into dist/. */
+export const BUNDLED = Object.keys(manifest.devDependencies).filter((name) => {
+  const imported = RegExp(`^(?:import (?!type )[^;]*from |.*await import\\()"${name}"`, "m");
+  return sources.some((text) => imported.test(text));
+});

@@ -1,11 +1,4 @@
 // What the CommonJS build uses in place of these globals, which Jest's jsdom environment lacks.
-import {
-  CompressionStream,
-  DecompressionStream,
-  ReadableStream,
-  TransformStream,
-  WritableStream,
-} from "node:stream/web";
 import { TextDecoder, TextEncoder as NodeTextEncoder } from "node:util";
 
 /** Jest's matchers tell Node's Uint8Array from that of a test, so bytes are given in the latter. */
@@ -17,12 +10,4 @@ class TextEncoder extends NodeTextEncoder {
   }
 }
 
-export {
-  CompressionStream,
-  DecompressionStream,
-  ReadableStream,
-  TextDecoder,
-  TextEncoder,
-  TransformStream,
-  WritableStream,
-};
+export { TextDecoder, TextEncoder };

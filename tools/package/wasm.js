@@ -1,0 +1,32 @@
+// The modules as .wasm files. The ES modules embed their own; every other form of the package reads
+// these, so that an install has each module only twice.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { packedIn, unembed } from "../embed.js";
+import { filesUnder, root } from "../run.js";
+
+/** It lies in the inspector's folder, which has to work when it is copied alone. */
+export const WASM_FOLDER = join(root, "dist/web/wasm");
+
+/** @param {typeof import("esbuild")} esbuild */
+export async function writeWasmFiles(esbuild) {
+  const source = readFileSync(join(root, "js/runtime/embedded.ts"), "utf8");
+  const { code } = await esbuild.transform(source, { loader: "ts" });
+  const { unpack } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  mkdirSync(WASM_FOLDER, { recursive: true });
+  for (const path of filesUnder("js/generated", ".js")) {
+    const text = readFileSync(join(root, "js/generated", path), "utf8");
+    writeFileSync(join(WASM_FOLDER, path.replace(/js$/, "wasm")), unpack(...packedIn(text)));
+  }
+}
+
+export const MODULE_PATH = /[/\\]generated[/\\]\w+\.js$/;
+
+/**
+ * The text of a module that compiles its file on first use.
+ * @param {string} path
+ * @param {(fileName: string) => string} loaderOf Gives the code that defines `compile`.
+ */
+export function withWasmFile(path, loaderOf) {
+  return unembed(readFileSync(path, "utf8"), loaderOf(`${basename(path, ".js")}.wasm`));
+}
