@@ -27,6 +27,8 @@ export interface Damage {
   error: TensorProtoError;
   /** The number of the record that is lost. A fault that ends the file has none. */
   record?: number;
+  /** The record's header is sound, so it is known to be just this one. */
+  isPayload?: boolean;
   /** Where reading goes on, or starts to look for the next record. */
   end?: Position;
 }
@@ -156,7 +158,7 @@ export class Scanner {
     }
     if (size === undefined) this.#state = "lost";
     this.#ahead.pass(size ?? 1, HEADER_BYTES);
-    return { error, record: this.#record++, end: this.#here };
+    return { error, record: this.#record++, isPayload: size !== undefined, end: this.#here };
   }
 
   /** Passes the bytes up to the next sound header, or the end. */

@@ -133,7 +133,7 @@ test("both readers go on after a length that fails its checksum", async () => {
   const { entries, fault } = await listUntilFault(bytes);
   const errors = [];
   const records = await collect(readRecords(bytes, { onDamage: (error) => errors.push(error) }));
-  const sound = entries.filter(({ error }) => !error).map(({ record }) => record);
+  const sound = entries.map(({ record }) => record);
   assert.deepEqual([sound, records.length], [[0, 1, 3, 4, 5], 5]);
   assert.deepEqual(errors.map(String), [String(fault)]);
 });

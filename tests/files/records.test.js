@@ -172,7 +172,7 @@ describe("a damaged TFRecord file", () => {
       [9, 0],
     ]) {
       const { entries, fault } = await listUntilFault(flipped(at));
-      const sound = entries.toSpliced(damaged, 1).map((entry) => entry.read());
+      const sound = entries.map((entry) => entry.read());
       assert.deepEqual(await Promise.all(sound), tensors.toSpliced(damaged, 1));
       failsWith("CHECKSUM_MISMATCH", /length fails its checksum/, damaged * each)(fault);
     }

@@ -60,7 +60,7 @@ async function guessFormat(file: RecordSource): Promise<RecordFormat> {
   return Object.entries(RECORD_KINDS).find(([, other]) => other === kind)?.[0] as RecordFormat;
 }
 
-/** A record that fails a checksum keeps its number, as an entry that cannot be read. */
+/** A record whose data fails its checksum keeps its number, as an entry that cannot be read. */
 function entryOfDamage(session: Session, { error, record }: Damage): Entry {
   const description = { name: "", source: "record" as const, dtype: null, shape: [], record };
   return new LoadedEntry(session, { ...description, error }, () => Promise.reject(error));
@@ -86,12 +86,14 @@ async function openRecords(file: RecordSource, stated?: string): Promise<Content
         session.progress(scanner.progress, data.size);
         if (!("error" in found)) {
           yield* lister.entriesOf(found, pass.storeAt(found.start.offset), findings);
-        } else if (found.record !== undefined && found.error.code === "CHECKSUM_MISMATCH") {
+        } else if (found.isPayload) {
           damage ??= found.error;
           findings.addRecords(1);
           yield [entryOfDamage(session, found)];
+        } else if (fault) {
+          findings.warn(found.error.message);
         } else {
-          fault ??= found.error;
+          fault = found.error;
         }
       }
     } finally {
