@@ -20,15 +20,20 @@ find_program(PROTOC protoc REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 # A module links only the classes that it uses. A walker's field numbers come from the headers alone.
 set(generated "${CMAKE_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
-file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE "${CMAKE_SOURCE_DIR}/proto" proto/*.proto)
-foreach(schema IN LISTS schemas)
+function(generate_classes folder schema)
   cmake_path(REMOVE_EXTENSION schema OUTPUT_VARIABLE name)
   add_custom_command(
     OUTPUT "${generated}/${name}.pb.cc" "${generated}/${name}.pb.h"
-    COMMAND "${PROTOC}" "--cpp_out=lite:${generated}" -I "${CMAKE_SOURCE_DIR}/proto" "${schema}"
-    DEPENDS "${CMAKE_SOURCE_DIR}/proto/${schema}")
-  list(APPEND schema_sources "${generated}/${name}.pb.cc")
+    COMMAND "${PROTOC}" "--cpp_out=lite:${generated}" -I "${folder}" "${schema}"
+    DEPENDS "${folder}/${schema}")
+  set(schema_sources ${schema_sources} "${generated}/${name}.pb.cc" PARENT_SCOPE)
+endfunction()
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE "${CMAKE_SOURCE_DIR}/proto" proto/*.proto)
+foreach(schema IN LISTS schemas)
+  generate_classes("${CMAKE_SOURCE_DIR}/proto" "${schema}")
 endforeach()
+# A ModelSpec has an Int64Value, whose ready-made class needs the full runtime.
+generate_classes("${PROTOBUF_SOURCE_DIR}/src" google/protobuf/wrappers.proto)
 add_library(protos STATIC ${schema_sources})
 target_include_directories(protos SYSTEM PUBLIC "${generated}" "${PROTOBUF_SOURCE_DIR}/src")
 target_link_libraries(protos PUBLIC libprotobuf-lite)

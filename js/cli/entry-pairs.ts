@@ -16,12 +16,13 @@ export const inTraceOrder = (entries: Entry[]): Entry[] =>
 /** Keras 3 numbers the variables under this key in an order that changes from one run to the next. */
 export const isUnordered = ({ name }: Entry): boolean => name.startsWith("_all_variables/");
 
-function keyOf(entry: Entry): string {
+function keyOf(entry: Entry, home: string | undefined): string {
   const name = isUnordered(entry) ? [entry.aliases ?? entry.name] : entry.name;
-  const { source, step, index, metaGraph, signature, file } = entry;
+  const { source, step, index, metaGraph, signature } = entry;
+  const file = entry.file === home ? undefined : entry.file;
   // Two runs log the same step in different records, of files that are named for their time.
   const isLogged = entry.wallTime !== undefined;
-  const where = isLogged ? file?.replace(/[^/]*$/, "") : [file, entry.record];
+  const where = isLogged ? (entry.file?.replace(/[^/]*$/, "") ?? "") : [file, entry.record];
   // A logged call may have an input and an output of one name.
   const isOutput = entry.record !== undefined && source === "output";
   const within = entry.function?.replace(TRACE_COUNTER, "");
@@ -49,12 +50,17 @@ class Waiting {
   }
 }
 
-/** Lists both files in step, so that little is held if their orders agree. */
+/**
+ * Lists both files in step, so that little is held if their orders agree. `homes` names a file of
+ * each folder that is the other's partner, whatever they are called.
+ */
 export async function* pairs(
   first: AsyncIterator<Entry> | Iterator<Entry>,
   second: AsyncIterator<Entry> | Iterator<Entry>,
+  homes: (string | undefined)[] = [],
 ): AsyncGenerator<Pair> {
-  const sides = [first, second].map((entries) => ({
+  const sides = [first, second].map((entries, side) => ({
+    home: homes[side],
     entries,
     waiting: new Waiting(),
     isDone: false,
@@ -68,7 +74,7 @@ export async function* pairs(
       const next = await side.entries.next();
       side.isDone = next.done === true;
       if (next.done) continue;
-      const [entry, key] = [next.value, keyOf(next.value)];
+      const [entry, key] = [next.value, keyOf(next.value, side.home)];
       const partner = other.waiting.take(key);
       if (partner || other.isDone) yield side === a ? [entry, partner] : [partner, entry];
       else side.waiting.add(key, entry);

@@ -1,20 +1,9 @@
-// Decides what `diff` sets against what, and accounts for all that is not a pair of tensors.
-import { isDeepStrictEqual } from "node:util";
-import {
-  type Entry,
-  type FileSummary,
-  pairWeights,
-  type TensorFile,
-  weightsOf,
-} from "../files/index.js";
-import type { Input } from "./input.js";
+// Decides which tensor `diff` sets against which.
+import { basename, resolve } from "node:path";
+import { type Entry, pairWeights, type Weight, weightsOf } from "../files/index.js";
 import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
-import { plural } from "./words.js";
-
-export interface Rest {
-  differing: { what: string; how?: string }[];
-  notCompared: string[];
-}
+import type { Input } from "./input.js";
+import type { Coverage } from "./other-parts.js";
 
 /** These name their tensors by the same keys, and can be compared whole with one another. */
 const TENSORFLOW_MODEL = /^(saved-model|checkpoint-v\d|graph|meta-graph)$/;
@@ -50,53 +39,35 @@ async function withoutObjectGraph(entries: Entry[]): Promise<Entry[]> {
   return kept;
 }
 
-/** What both files state when they are opened. A checkpoint may be set against its SavedModel. */
-function compareFacts(a: TensorFile, b: TensorFile): Rest["differing"] {
-  const signatures = ({ metaGraphs }: TensorFile): unknown[] =>
-    metaGraphs.map(({ tags, signatures }) => [tags, signatures]);
-  const hasSignatures = a.metaGraphs.length > 0 && b.metaGraphs.length > 0;
-  return Object.entries({
-    signatures: !hasSignatures || isDeepStrictEqual(signatures(a), signatures(b)),
-    TensorInfo: isDeepStrictEqual(a.tensorInfo, b.tensorInfo),
-    slice: isDeepStrictEqual(a.tensorSlice, b.tensorSlice),
-    "model spec": a.format !== b.format || isDeepStrictEqual(a.modelSpec, b.modelSpec),
-  }).flatMap(([what, isSame]) => (isSame ? [] : [{ what }]));
-}
+/** Keras keys a weight by its layer's position, which says less than its real name. */
+const hasPositionalKeys = ({ file }: Input, entries: Entry[]): boolean =>
+  ["keras", "hdf5"].includes(file.format) && entries.every(({ aliases }) => aliases);
 
-async function compareUnlisted(a: FileSummary, b: FileSummary): Promise<Rest["differing"]> {
-  const differing: Rest["differing"] = [];
-  for (const what of new Set([...a.unlisted, ...b.unlisted].map((part) => part.what))) {
-    const [first, second] = [a, b].map(({ unlisted }) =>
-      unlisted.find((part) => part.what === what),
-    );
-    const counts = [first?.count ?? 0, second?.count ?? 0];
-    if (counts[0] !== counts[1]) differing.push({ what, how: counts.join(" against ") });
-    else if ((await first?.digest()) !== (await second?.digest())) differing.push({ what });
-  }
-  return differing;
+/** A model that is the folder itself goes by the folder's name, which is no part of what it holds. */
+const homeOf = ({ title }: Input): string => basename(resolve(title));
+
+/** Two folders with one model each may have it under different names, as when one is in shards. */
+function onlyFileOf(entries: Entry[]): string | undefined {
+  const [{ file } = {}] = entries;
+  return entries.every((entry) => entry.file === file) ? file : undefined;
 }
 
 export class Matching {
-  /** Only some tensors of each file are meant, so nothing else in it is looked at. */
-  readonly #isPartial: boolean;
-  /** For models that are compared by their weights: how many tensors of each are none. */
-  #leftOut: number[] | undefined;
-  #pairCount = 0;
-  #isLog = false;
-  #skipsObjectGraph = false;
+  /** It is complete once the pairs have come to their end. */
+  readonly coverage: Coverage = { pairs: 0, isLog: false, skipsObjectGraph: false };
+  /** The pairs of weights that only their order speaks for. */
+  byPosition: [Weight, Weight][] = [];
 
   constructor(
     readonly a: Input,
     readonly b: Input,
     readonly name: string | undefined,
-  ) {
-    this.#isPartial = name !== undefined || a.isFiltered;
-  }
+  ) {}
 
   async *pairs(): AsyncGenerator<Pair> {
     for await (const pair of this.#match()) {
-      this.#pairCount++;
-      this.#isLog ||= (pair[0] ?? pair[1]).wallTime !== undefined;
+      this.coverage.pairs++;
+      this.coverage.isLog ||= (pair[0] ?? pair[1]).wallTime !== undefined;
       yield pair;
     }
   }
@@ -118,7 +89,7 @@ export class Matching {
       const second = first && (await collect(b, name));
       yield* first && second
         ? await this.#matchModels(first, second)
-        : pairs(a.entriesToRead(name), b.entriesToRead(name));
+        : pairs(a.entriesToRead(name), b.entriesToRead(name), [a, b].map(homeOf));
     }
   }
 
@@ -137,17 +108,16 @@ export class Matching {
     const formats = [this.a.file.format, this.b.file.format];
     const isOneKind =
       formats[0] === formats[1] || formats.every((format) => TENSORFLOW_MODEL.test(format));
-    const goesByKeys = isOneKind && weightsB.some(({ entry }) => keys.has(entry.name));
+    const areKeras = hasPositionalKeys(this.a, first) && hasPositionalKeys(this.b, second);
+    const sharesKeys = weightsB.some(({ entry }) => keys.has(entry.name));
     const hasWeights = weightsA.length > 0 && weightsB.length > 0;
+    const goesByKeys = isOneKind && sharesKeys && !areKeras;
     if (!hasWeights || (goesByKeys && !this.a.settings.onlyWeights)) {
-      this.#skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
-      const ordered = async (entries: Entry[]): Promise<Entry[]> =>
-        inTraceOrder(this.#skipsObjectGraph ? await withoutObjectGraph(entries) : entries);
-      const [inA, inB] = [await ordered(first), await ordered(second)];
-      return pairs(inA.values(), inB.values());
+      return this.#matchKeys(first, second);
     }
-    this.#leftOut = [first.length - weightsA.length, second.length - weightsB.length];
-    const { pairs: both, onlyA, onlyB } = pairWeights(weightsA, weightsB);
+    this.coverage.leftOut = [first.length - weightsA.length, second.length - weightsB.length];
+    const { pairs: both, byPosition, onlyA, onlyB } = pairWeights(weightsA, weightsB);
+    this.byPosition = byPosition;
     return [
       ...both.map(([a, b]): Pair => [a.entry, b.entry]),
       ...onlyA.map(({ entry }): Pair => [entry, undefined]),
@@ -155,34 +125,13 @@ export class Matching {
     ];
   }
 
-  /** For after the pairs. */
-  async compareRest(): Promise<Rest> {
-    const { a, b } = this;
-    const differing = this.name === undefined && !this.#leftOut ? compareFacts(a.file, b.file) : [];
-    const [first, second] = this.#isPartial ? [] : [await a.summary(), await b.summary()];
-    if (!first || !second) return { differing, notCompared: [] };
-
-    const isOneKind = a.file.format === b.file.format;
-    if (!isOneKind && this.#pairCount === 0) {
-      differing.push({ what: "format", how: `${a.file.format} against ${b.file.format}` });
-    }
-    // A log has a record of its own for each time that it was started.
-    const hasRecords = first.records !== undefined && second.records !== undefined;
-    if (hasRecords && first.records !== second.records && !this.#isLog) {
-      differing.push({ what: "records", how: `${first.records} against ${second.records}` });
-    }
-    const isWhole = (isOneKind || hasRecords) && !this.#leftOut;
-    if (isWhole) differing.push(...(await compareUnlisted(first, second)));
-    const notCompared = [first, second].flatMap(({ unlisted, skipped }, side) => {
-      const leftOut = this.#leftOut?.[side] ?? 0;
-      const parts = [
-        ...(leftOut > 0 ? [`${plural(leftOut, "tensor")} besides the weights`] : []),
-        ...(isWhole ? [] : unlisted.map(({ what }) => `the ${what}`)),
-        ...(skipped.length > 0 ? [`${plural(skipped.length, "file")} of other kinds`] : []),
-      ];
-      return parts.length === 0 ? [] : `${parts.join(", ")} of ${(side === 0 ? a : b).title}`;
-    });
-    if (this.#skipsObjectGraph) notCompared.push("the object graph, but for its names");
-    return { differing, notCompared };
+  async #matchKeys(first: Entry[], second: Entry[]): Promise<AsyncIterable<Pair>> {
+    const skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
+    this.coverage.skipsObjectGraph = skipsObjectGraph;
+    const ordered = async (entries: Entry[]): Promise<Entry[]> =>
+      inTraceOrder(skipsObjectGraph ? await withoutObjectGraph(entries) : entries);
+    const lone = [first, second].map(onlyFileOf);
+    const homes = lone.every(Boolean) ? lone : [this.a, this.b].map(homeOf);
+    return pairs((await ordered(first)).values(), (await ordered(second)).values(), homes);
   }
 }

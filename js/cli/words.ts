@@ -34,3 +34,8 @@ export function wrapped(text: string, indent: string): string {
   }
   return lines.map((line) => indent + line).join("\n");
 }
+
+/** Such as "a, b and c". */
+export function listed(items: readonly string[]): string {
+  return [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(" and ");
+}

@@ -25,6 +25,8 @@ export type { FileSource } from "../io/sources.js";
 export { open } from "./open.js";
 export * from "../records/index.js";
 export type { OpenOptions, TensorFile } from "./types.js";
+export type { WeightChanges } from "../models/patch/changes.js";
+export { updateWeights } from "../models/update.js";
 export { weightsOf } from "../models/weights.js";
 export type { Weight, WeightsOptions } from "../models/weights.js";
 export { pairWeights } from "../models/pairing/index.js";

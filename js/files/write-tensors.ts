@@ -2,9 +2,11 @@ import { exactly } from "../cast.js";
 import { checkDType, checkObject, checkOptions, checkShape, checkText } from "../runtime/check.js";
 import { quote, tagOf, TensorProtoError, unexpected, within } from "../runtime/errors.js";
 import type { Tensor } from "../runtime/types.js";
+import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../runtime/warnings.js";
 import type { Entry, ReadOptions } from "./common/types.js";
 import type { Item, Output, Writer } from "./common/writer.js";
 import { REGISTRY } from "./formats/index.js";
+import { someOf } from "../io/faults.js";
 import { absolutePath } from "../io/node.js";
 import { commitAll, createSink, type Sink, type WriteTarget } from "../io/output.js";
 import { split } from "../io/tree.js";
@@ -23,10 +25,18 @@ export type WritableTensors =
 
 export type WriteFormat = Writer["name"];
 
-export interface WriteTensorsOptions {
+export interface WriteTensorsOptions extends WarningOptions {
   /** By default, the one that the path's extension stands for. */
   format?: WriteFormat;
+  /** What `file.metadata` is to give. Only safetensors holds it; any other format warns. */
+  metadata?: Readonly<Record<string, string>>;
 }
+
+const WRITE_OPTIONS: OptionNames<WriteTensorsOptions> = {
+  format: true,
+  metadata: true,
+  onWarning: true,
+};
 
 const WRITERS = /* @__PURE__ */ REGISTRY.flatMap(({ writer }) => writer ?? []);
 
@@ -118,7 +128,28 @@ async function* itemsOf(tensors: WritableTensors, writer: Writer): AsyncGenerato
   }
 }
 
-function outputOf(target: WriteTarget, writer: Writer, sinks: Sink[]): Output {
+function checkMetadata(given: unknown, writer: Writer, warn: Warn): Record<string, string> {
+  if (given === undefined) return {};
+  if (tagOf(given) !== "Object") unexpected("metadata as an object of strings", given);
+  const pairs = Object.entries(given as object).map(
+    ([key, value]) =>
+      [
+        checkText(key, "a key of the metadata"),
+        checkText(value, `the metadata's ${quote(key)}`),
+      ] as const,
+  );
+  if (pairs.length > 0 && !writer.hasMetadata) {
+    const keys = someOf(pairs.map(([key]) => key));
+    warn(`the metadata is left out, as ${writer.name} cannot hold it: ${keys}`);
+  }
+  return Object.fromEntries(pairs);
+}
+
+function placesOf(
+  target: WriteTarget,
+  writer: Writer,
+  sinks: Sink[],
+): Omit<Output, "metadata" | "warn"> {
   const createAt = async (place: WriteTarget): Promise<Sink> => {
     const sink = await createSink(place);
     sinks.push(sink);
@@ -138,10 +169,13 @@ export async function writeTensors(
   tensors: WritableTensors,
   options?: WriteTensorsOptions,
 ): Promise<void> {
+  const warn = warnerOf(options, WRITE_OPTIONS);
   const writer = chooseWriter(target, checkOptions(options).format);
+  const metadata = checkMetadata(options?.metadata, writer, warn);
   const sinks: Sink[] = [];
   try {
-    await writer.write(outputOf(target, writer, sinks), itemsOf(tensors, writer));
+    const output = { ...placesOf(target, writer, sinks), metadata, warn };
+    await writer.write(output, itemsOf(tensors, writer));
     await commitAll(sinks);
   } catch (error) {
     for (const sink of sinks) await sink.abort(error);

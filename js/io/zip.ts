@@ -5,28 +5,31 @@ import { parse } from "../runtime/files-module.js";
 import { checkInflatedSize, openStream } from "./compression.js";
 import { allocate, Data } from "./data.js";
 import { joinData } from "./joined.js";
-import { DataStream } from "./stream.js";
+import { piecesOf } from "./spliced.js";
 
 export interface WrittenMember {
   name: string;
+  method: number;
   crc: number;
   size: number;
+  storedSize: number;
   /** Of its local header. */
   offset: number;
 }
 
 export interface ZipRow extends WrittenMember {
-  method: number;
   isEncrypted: boolean;
-  storedSize: number;
-  /** Where the next member starts. */
+  /** Its checksum and sizes follow its bytes. */
+  hasDescriptor: boolean;
+  /** Where the directory states its checksum. */
+  crcOffset: number;
+  /** Where the next member, or the directory, starts. */
   limit: number;
 }
 
 const ZIP_MAGIC = "PK\x03\x04";
-const STORED = 0;
+export const STORED = 0;
 const DEFLATED = 8;
-const PIECE_BYTES = 8 << 20;
 const GZIP_HEADER = [0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0];
 
 export const crc32 = (bytes: Uint8Array, before = 0): number =>
@@ -34,40 +37,41 @@ export const crc32 = (bytes: Uint8Array, before = 0): number =>
 
 /** The checksum of a whole file, which is read a piece at a time. */
 export async function crc32Of(data: Data): Promise<number> {
-  const stream = new DataStream(data);
-  const piece = allocate(Math.min(PIECE_BYTES, data.size));
   let crc = 0;
-  while (stream.position < data.size) crc = crc32(piece.subarray(0, await stream.fill(piece)), crc);
+  for await (const piece of piecesOf(data)) crc = crc32(piece, crc);
   return crc;
 }
 
-export class ZipMember {
-  readonly #archive: Data;
-  readonly #row: ZipRow;
+const members = /* @__PURE__ */ new WeakMap<Data, ZipMember>();
 
-  constructor(archive: Data, row: ZipRow) {
-    this.#archive = archive;
-    this.#row = row;
-  }
+/** The member whose `open` or `load` gave this. */
+export const memberOf = (data: Data): ZipMember | undefined => members.get(data);
+
+export class ZipMember {
+  constructor(
+    readonly archive: Data,
+    readonly row: ZipRow,
+  ) {}
 
   get name(): string {
-    return this.#row.name;
+    return this.row.name;
   }
 
   get size(): number {
-    return this.#row.size;
+    return this.row.size;
   }
 
   get crc(): number {
-    return this.#row.crc;
+    return this.row.crc;
   }
 
   get isStored(): boolean {
-    return this.#row.method === STORED;
+    return this.row.method === STORED;
   }
 
-  async #stored(): Promise<Data> {
-    const { name, method, isEncrypted, offset, limit, storedSize } = this.#row;
+  /** Where its stored bytes start in the archive. */
+  async start(): Promise<number> {
+    const { method, isEncrypted, offset, limit, storedSize } = this.row;
     if (isEncrypted || (method !== STORED && method !== DEFLATED)) {
       const found = isEncrypted ? "an encrypted one" : `compression method ${method}`;
       throw new TensorProtoError(
@@ -75,17 +79,26 @@ export class ZipMember {
         `expected a stored or deflated member, found ${found}`,
       );
     }
-    const header = await this.#archive.read(offset, ZIP_LOCAL_HEADER_BYTES);
+    const header = await this.archive.read(offset, ZIP_LOCAL_HEADER_BYTES);
     const headerSize = parse(header, (wasm, input) =>
       wasm.measureZipHeader(...input, limit - offset, storedSize),
     );
-    return this.#archive.part(name, offset + headerSize, storedSize);
+    return offset + headerSize;
+  }
+
+  async #stored(): Promise<Data> {
+    return this.archive.part(this.name, await this.start(), this.row.storedSize);
+  }
+
+  #own(data: Data): Data {
+    members.set(data, this);
+    return data;
   }
 
   /** Fills `target` from the member's start. As a gzip file, it has its checksum checked too. */
   async #inflate(target: Uint8Array): Promise<void> {
-    const { name, crc, size } = this.#row;
-    const { session } = this.#archive;
+    const { name, crc, size } = this.row;
+    const { session } = this.archive;
     const gzip = joinData([
       Data.ofBytes(session, name, Uint8Array.from(GZIP_HEADER)),
       await this.#stored(),
@@ -108,17 +121,23 @@ export class ZipMember {
 
   /** For reading a part, which no checksum covers. A deflated member is inflated from its start. */
   async open(): Promise<Data> {
-    if (this.isStored) return this.#stored();
-    return new Data(this.#archive.session, this.name, this.size, async (target, offset) => {
-      checkInflatedSize(this.#archive, offset + target.length);
-      const start = allocate(offset + target.length);
-      await this.#inflate(start);
-      target.set(start.subarray(offset));
-    });
+    if (this.isStored) return this.#own(await this.#stored());
+    const inflated = new Data(
+      this.archive.session,
+      this.name,
+      this.size,
+      async (target, offset) => {
+        checkInflatedSize(this.archive, offset + target.length);
+        const start = allocate(offset + target.length);
+        await this.#inflate(start);
+        target.set(start.subarray(offset));
+      },
+    );
+    return this.#own(inflated);
   }
 
   #checkCrc(crc: number): void {
-    if (crc === this.#row.crc) return;
+    if (crc === this.row.crc) return;
     const message = `${quote(this.name)} fails its checksum: copy the archive again`;
     throw new TensorProtoError("CHECKSUM_MISMATCH", message);
   }
@@ -130,17 +149,17 @@ export class ZipMember {
 
   /** Loads all of it, and checks its checksum. */
   async load(): Promise<Data> {
-    const { name, size } = this.#row;
+    const { name, size } = this.row;
     let bytes: Uint8Array;
     if (this.isStored) {
       bytes = await (await this.#stored()).read(0, size);
       this.#checkCrc(crc32(bytes));
     } else {
-      checkInflatedSize(this.#archive, size);
+      checkInflatedSize(this.archive, size);
       bytes = allocate(size);
       await this.#inflate(bytes);
     }
-    return Data.ofBytes(this.#archive.session, name, bytes);
+    return this.#own(Data.ofBytes(this.archive.session, name, bytes));
   }
 }
 

@@ -2,7 +2,7 @@
 export { placeOf } from "../files/common/rows.js";
 export { NOT_OPENED, openWhole } from "../files/open.js";
 export { replacedIn } from "../events/scalars.js";
-export { shownUrl } from "../io/faults.js";
+export { shownUrl, someOf } from "../io/faults.js";
 export { passedOver } from "../io/inventory.js";
 export { isLogFile } from "../io/names.js";
 export { shardPaths } from "../records/writer.js";

@@ -3,12 +3,14 @@
 #include <array>
 
 #include "base/limits.h"
+#include "tensorflow/serving/model.pb.h"
 #include "wire/varint.h"
 
 namespace tensorproto {
 namespace {
 
-enum SpecField : uint8_t { kSpecName = 1, kSpecVersion, kSpecSignature, kSpecLabel };
+using Spec = tensorflow::serving::ModelSpec;
+using Version = google::protobuf::Int64Value;
 
 Status ReadName(Reader& reader, const Fields& field, std::string* name) {
   if (field.payload().size > kMaxSmallMessageBytes) {
@@ -52,18 +54,20 @@ Status CheckDelimited(const Fields& field, uint32_t last_number, const char* wha
 Status ReadModelSpec(Reader& reader, const Fields& field, const char* what, ModelSpec* spec) {
   Fields part = field.Nested();
   while (part.Next()) {
-    if (part.Is(kSpecName)) TP_TRY(ReadName(reader, part, &spec->name));
-    if (part.Is(kSpecSignature)) TP_TRY(ReadName(reader, part, &spec->signature_name));
-    if (part.Is(kSpecLabel)) {
+    if (part.Is(Spec::kNameFieldNumber)) TP_TRY(ReadName(reader, part, &spec->name));
+    if (part.Is(Spec::kSignatureNameFieldNumber))
+      TP_TRY(ReadName(reader, part, &spec->signature_name));
+    if (part.Is(Spec::kVersionLabelFieldNumber)) {
       spec->version.reset();
       TP_TRY(ReadName(reader, part, &spec->version_label.emplace()));
     }
-    if (!part.Is(kSpecVersion)) continue;
+    if (!part.Is(Spec::kVersionFieldNumber)) continue;
     spec->version_label.reset();
     spec->version = spec->version.value_or(0);
     Fields version = part.Nested();
     while (version.Next()) {
-      if (version.Is(1, WireType::kVarint)) spec->version = static_cast<int64_t>(version.value());
+      if (version.Is(Version::kValueFieldNumber, WireType::kVarint))
+        spec->version = static_cast<int64_t>(version.value());
       // A request and a response have the spec and the map in each other's places, and either
       // parses as the other. The sign is a version that holds more than a number: it is a tensor.
       if (version.type() != WireType::kDelimited) continue;
@@ -79,13 +83,17 @@ Status ReadModelSpec(Reader& reader, const Fields& field, const char* what, Mode
 
 std::string EncodeModelSpec(const ModelSpec& spec) {
   std::string bytes;
-  if (!spec.name.empty()) bytes += DelimitedField(kSpecName, spec.name);
+  if (!spec.name.empty()) bytes += DelimitedField(Spec::kNameFieldNumber, spec.name);
   if (spec.version) {
-    const std::string value = *spec.version == 0 ? "" : TagAnd(1, WireType::kVarint, *spec.version);
-    bytes += DelimitedField(kSpecVersion, value);
+    const std::string value =
+        *spec.version == 0 ? ""
+                           : TagAnd(Version::kValueFieldNumber, WireType::kVarint, *spec.version);
+    bytes += DelimitedField(Spec::kVersionFieldNumber, value);
   }
-  if (!spec.signature_name.empty()) bytes += DelimitedField(kSpecSignature, spec.signature_name);
-  if (spec.version_label) bytes += DelimitedField(kSpecLabel, *spec.version_label);
+  if (!spec.signature_name.empty())
+    bytes += DelimitedField(Spec::kSignatureNameFieldNumber, spec.signature_name);
+  if (spec.version_label)
+    bytes += DelimitedField(Spec::kVersionLabelFieldNumber, *spec.version_label);
   return bytes;
 }
 

@@ -1,7 +1,16 @@
 #include "serving/metadata.h"
 
+#include "tensorflow/serving/get_model_metadata.pb.h"
+#include "wire/map_entry.h"
+
 namespace tensorproto {
 namespace {
+
+using Request = tensorflow::serving::GetModelMetadataRequest;
+using Response = tensorflow::serving::GetModelMetadataResponse;
+using Any = Response::Packed;
+using Signature = tensorflow::SignatureDef;
+using SignatureMap = tensorflow::serving::SignatureDefMap;
 
 constexpr const char* kRequest = "GetModelMetadataRequest";
 constexpr const char* kResponse = "GetModelMetadataResponse";
@@ -13,8 +22,8 @@ Status Unpack(Reader& reader, Range any, Range* value) {
   Range type_url;
   Fields field(reader, any);
   while (field.Next()) {
-    if (field.Is(1)) type_url = field.payload();
-    if (field.Is(2)) *value = field.payload();
+    if (field.Is(Any::kTypeUrlFieldNumber)) type_url = field.payload();
+    if (field.Is(Any::kValueFieldNumber)) *value = field.payload();
   }
   TP_TRY(field.Finish());
   TP_TRY(CheckUtf8(reader, type_url, "a type URL"));
@@ -28,7 +37,8 @@ Status OutlineSignatures(Reader& reader, Range map, std::vector<SignatureOutline
   NamedRanges ranges;
   Fields field(reader, map);
   while (field.Next()) {
-    if (field.Is(1)) TP_TRY(ranges.Add(reader, field.Nested()));
+    if (field.Is(SignatureMap::kSignatureDefFieldNumber))
+      TP_TRY(ranges.Add(reader, field.Nested()));
   }
   TP_TRY(field.Finish());
   size_t names = 0;
@@ -46,7 +56,8 @@ Status OutlineSignatures(Reader& reader, Range map, std::vector<SignatureOutline
 std::string MapField(uint32_t number, const std::vector<NamedBytes>& entries) {
   std::string bytes;
   for (const auto& [name, value] : entries)
-    bytes += DelimitedField(number, DelimitedField(1, name) + DelimitedField(2, value));
+    bytes +=
+        DelimitedField(number, DelimitedField(kMapKey, name) + DelimitedField(kMapValue, value));
   return bytes;
 }
 
@@ -55,10 +66,13 @@ std::string MapField(uint32_t number, const std::vector<NamedBytes>& entries) {
 Status OutlineSignature(Reader& reader, Range message, SignatureOutline* signature) {
   Fields field(reader, message);
   while (field.Next()) {
-    if (field.Is(1)) TP_TRY(signature->inputs.Add(reader, field.Nested()));
-    if (field.Is(2)) TP_TRY(signature->outputs.Add(reader, field.Nested()));
-    if (field.Is(4)) TP_TRY(signature->defaults.Add(reader, field.Nested()));
-    if (field.Is(3)) {
+    if (field.Is(Signature::kInputsFieldNumber))
+      TP_TRY(signature->inputs.Add(reader, field.Nested()));
+    if (field.Is(Signature::kOutputsFieldNumber))
+      TP_TRY(signature->outputs.Add(reader, field.Nested()));
+    if (field.Is(Signature::kDefaultsFieldNumber))
+      TP_TRY(signature->defaults.Add(reader, field.Nested()));
+    if (field.Is(Signature::kMethodNameFieldNumber)) {
       TP_TRY(CheckUtf8(reader, field.payload(), "a method's name"));
       signature->method_name = reader.ReadString(field.payload());
     }
@@ -71,9 +85,10 @@ Status OutlineMetadata(Reader& reader, Range message, MetadataOutline* outline) 
   NamedRanges metadata;
   Fields field(reader, message);
   while (field.Next()) {
-    TP_TRY(CheckDelimited(field, 2, kResponse));
-    if (field.Is(1)) TP_TRY(ReadModelSpec(reader, field, kResponse, &outline->spec));
-    if (field.Is(2)) TP_TRY(metadata.Add(reader, field.Nested()));
+    TP_TRY(CheckDelimited(field, Response::kMetadataFieldNumber, kResponse));
+    if (field.Is(Response::kModelSpecFieldNumber))
+      TP_TRY(ReadModelSpec(reader, field, kResponse, &outline->spec));
+    if (field.Is(Response::kMetadataFieldNumber)) TP_TRY(metadata.Add(reader, field.Nested()));
   }
   TP_TRY(field.Finish());
   for (const auto& [name, any] : metadata.list()) {
@@ -90,8 +105,9 @@ Status ReadMetadataRequest(Reader& reader, Range message, ModelSpec* spec) {
   TP_TRY(CheckNotFramed(reader, message, kRequest));
   Fields field(reader, message);
   while (field.Next()) {
-    TP_TRY(CheckDelimited(field, 2, kRequest));
-    if (field.Is(1)) TP_TRY(ReadModelSpec(reader, field, kRequest, spec));
+    TP_TRY(CheckDelimited(field, Request::kMetadataFieldFieldNumber, kRequest));
+    if (field.Is(Request::kModelSpecFieldNumber))
+      TP_TRY(ReadModelSpec(reader, field, kRequest, spec));
   }
   return field.Finish();
 }
@@ -99,19 +115,25 @@ Status ReadMetadataRequest(Reader& reader, Range message, ModelSpec* spec) {
 std::string EncodeSignature(const std::vector<NamedBytes>& inputs,
                             const std::vector<NamedBytes>& outputs, const std::string& method_name,
                             const std::vector<NamedBytes>& defaults) {
-  return MapField(1, inputs) + MapField(2, outputs) +
-         (method_name.empty() ? "" : DelimitedField(3, method_name)) + MapField(4, defaults);
+  return MapField(Signature::kInputsFieldNumber, inputs) +
+         MapField(Signature::kOutputsFieldNumber, outputs) +
+         (method_name.empty() ? ""
+                              : DelimitedField(Signature::kMethodNameFieldNumber, method_name)) +
+         MapField(Signature::kDefaultsFieldNumber, defaults);
 }
 
 std::string EncodeMetadata(const ModelSpec& spec, const std::vector<NamedBytes>& signatures) {
-  const std::string any = DelimitedField(1, Format("type.googleapis.com{}", {kSignaturesType})) +
-                          DelimitedField(2, MapField(1, signatures));
-  return DelimitedField(1, EncodeModelSpec(spec)) +
-         MapField(2, {{std::string(kSignaturesKey), any}});
+  const std::string any =
+      DelimitedField(Any::kTypeUrlFieldNumber, Format("type.googleapis.com{}", {kSignaturesType})) +
+      DelimitedField(Any::kValueFieldNumber,
+                     MapField(SignatureMap::kSignatureDefFieldNumber, signatures));
+  return DelimitedField(Response::kModelSpecFieldNumber, EncodeModelSpec(spec)) +
+         MapField(Response::kMetadataFieldNumber, {{std::string(kSignaturesKey), any}});
 }
 
 std::string EncodeMetadataRequest(const ModelSpec& spec) {
-  return DelimitedField(1, EncodeModelSpec(spec)) + DelimitedField(2, kSignaturesKey);
+  return DelimitedField(Request::kModelSpecFieldNumber, EncodeModelSpec(spec)) +
+         DelimitedField(Request::kMetadataFieldFieldNumber, kSignaturesKey);
 }
 
 }  // namespace tensorproto

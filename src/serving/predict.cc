@@ -1,9 +1,15 @@
 #include "serving/predict.h"
 
+#include "tensorflow/serving/predict.pb.h"
+#include "wire/map_entry.h"
+
 namespace tensorproto {
 namespace {
 
-constexpr uint32_t kOutputFilter = 3;
+using Request = tensorflow::serving::PredictRequest;
+using Response = tensorflow::serving::PredictResponse;
+
+constexpr uint32_t kOutputFilter = Request::kOutputFilterFieldNumber;
 // A tensor lies in a map entry, which lies in the message.
 constexpr int kTensorDepth = 2;
 
@@ -15,12 +21,16 @@ struct FieldNumbers {
 };
 
 FieldNumbers NumbersOf(Direction direction) {
-  return direction == Direction::kRequest ? FieldNumbers{"PredictRequest", 1, 2, kOutputFilter}
-                                          : FieldNumbers{"PredictResponse", 2, 1, 2};
+  if (direction == Direction::kRequest) {
+    return {"PredictRequest", Request::kModelSpecFieldNumber, Request::kInputsFieldNumber,
+            kOutputFilter};
+  }
+  return {"PredictResponse", Response::kModelSpecFieldNumber, Response::kOutputsFieldNumber,
+          Response::kModelSpecFieldNumber};
 }
 
 uint64_t EntrySize(const std::string& name, const TensorWriter& writer) {
-  return DelimitedSize(1, name.size()) + DelimitedSize(2, writer.size());
+  return DelimitedSize(kMapKey, name.size()) + DelimitedSize(kMapValue, writer.size());
 }
 
 }  // namespace
@@ -87,8 +97,8 @@ Status EncodePredict(const PredictMessage& message, Direction direction, Storage
   for (size_t i = 0; i < writers.size(); ++i) {
     const std::string& name = message.tensors[i].name;
     out.BeginField(numbers.tensors, EntrySize(name, writers[i]));
-    out.Append(DelimitedField(1, name));
-    out.BeginField(2, writers[i].size());
+    out.Append(DelimitedField(kMapKey, name));
+    out.BeginField(kMapValue, writers[i].size());
     writers[i].Write(out);
   }
   out.Append(after);

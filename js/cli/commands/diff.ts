@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import type { Entry } from "../../files/index.js";
 import { TensorProtoError } from "../../index.js";
 import { defineCommand } from "../command.js";
@@ -5,9 +6,11 @@ import { entryJson, labelOf } from "../entries.js";
 import { UsageError } from "../failure.js";
 import { Input, isStandardInput } from "../input.js";
 import { printDocument } from "../json.js";
-import { Matching, type Rest } from "../matching.js";
-import { flag, READING, text, toleranceOption } from "../options.js";
+import { Matching } from "../matching.js";
+import { flag, READING, type ReadingOptions, text, toleranceOption } from "../options.js";
+import { compareRest, type Rest } from "../other-parts.js";
 import type { Pair } from "../entry-pairs.js";
+import { positionLines, positionsJson } from "../positions.js";
 import { oneLine, print } from "../terminal.js";
 import { judge, type Leniency, type Verdict } from "../verdict.js";
 import { plural } from "../words.js";
@@ -56,7 +59,8 @@ async function diffInputs(
       process.exitCode = exitStatus();
       yield [pair[0] ?? pair[1], verdict];
     }
-    rest = await matching.compareRest();
+    // Where only some tensors are meant, nothing else is looked at.
+    if (name === undefined && !a.isFiltered) rest = await compareRest(a, b, matching.coverage);
   }
   async function* jsonItems(): AsyncGenerator<object> {
     for await (const [entry, verdict] of differences()) yield { ...entryJson(entry), ...verdict };
@@ -66,6 +70,7 @@ async function diffInputs(
     await printDocument({}, jsonItems(), () => ({
       otherDifferences: rest.differing.map(({ what }) => what),
       notCompared: rest.notCompared.length > 0 ? rest.notCompared : undefined,
+      pairedByPosition: positionsJson(matching.byPosition),
       compared,
       differing,
       equal: exitStatus() === 0,
@@ -78,6 +83,7 @@ async function diffInputs(
   }
   for (const { what, how = "not the same" } of rest.differing)
     await print(oneLine(`${what}: ${how}`));
+  for (const line of positionLines(matching.byPosition)) await print(line);
   if (rest.notCompared.length > 0)
     await print(oneLine(`not compared: ${rest.notCompared.join("; ")}`));
   const others =
@@ -88,6 +94,29 @@ async function diffInputs(
       : `different: ${differing} of ${plural(compared, "tensor")}${others}`,
   );
   return exitStatus();
+}
+
+const isFolder = (operand: string): boolean =>
+  existsSync(operand) && statSync(operand).isDirectory();
+
+/** Two folders are compared whole. But if one is just a model, it meets the other's model. */
+async function useBoth(
+  [pathA, pathB]: [string, string],
+  options: ReadingOptions,
+  isWhole: boolean,
+  use: (a: Input, b: Input) => Promise<number>,
+): Promise<number> {
+  const useIfAlike = async (a: Input, b: Input): Promise<number | undefined> => {
+    const areAlike = (a.file.format === "folder") === (b.file.format === "folder");
+    if (areAlike || !isWhole) return use(a, b);
+    // They are given again when the folders are next opened.
+    for (const { warnings } of [a, b]) warnings.clear();
+    return undefined;
+  };
+  const withA = (a: Input): Promise<number | undefined> =>
+    Input.use(pathB, options, (b) => useIfAlike(a, b), { isWhole });
+  const status = await Input.use(pathA, options, withA, { isWhole });
+  return status ?? useBoth([pathA, pathB], options, false, use);
 }
 
 export const diff = defineCommand({
@@ -107,8 +136,9 @@ export const diff = defineCommand({
       atol: toleranceOption(options, "atol"),
       anyDType: options["any-dtype"] ?? false,
     };
-    return Input.use(pathA, options, (a) =>
-      Input.use(pathB, options, (b) => diffInputs(a, b, name, leniency, options.json)),
+    const isWhole = name === undefined && !options.weights && [pathA, pathB].every(isFolder);
+    return useBoth([pathA, pathB], options, isWhole, (a, b) =>
+      diffInputs(a, b, name, leniency, options.json),
     );
   },
 });

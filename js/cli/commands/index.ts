@@ -7,12 +7,14 @@ import { ls } from "./ls.js";
 import { records } from "./records.js";
 import { scalars } from "./scalars.js";
 import { show } from "./show.js";
+import { update } from "./update.js";
 import { view } from "./view.js";
 
 export const COMMANDS: Record<string, Command> = {
   ls,
   show,
   convert,
+  update,
   diff,
   check,
   records,

@@ -32,6 +32,7 @@ import {
   theOnlyOne,
   useInput,
 } from "./conversion.js";
+import { tellLeftOut } from "./left-out.js";
 
 /** Stops the writing after a tensor's fault has been reported. */
 class Reported extends Error {}
@@ -39,9 +40,17 @@ class Reported extends Error {}
 /** NumPy's name for an array that was given none. */
 const UNNAMED = "arr_0";
 
-async function chooseWeights(input: Input, name: string | undefined): Promise<Weight[]> {
-  if (name !== undefined)
-    return [{ name, entry: theOnlyOne(input, await firstEntries(input, name)) }];
+interface Choice {
+  weights: Weight[];
+  /** The tensors that are neither weights nor second copies of one. */
+  others: Entry[];
+}
+
+async function chooseWeights(input: Input, name: string | undefined): Promise<Choice> {
+  if (name !== undefined) {
+    const entry = theOnlyOne(input, await firstEntries(input, name));
+    return { weights: [{ name, entry }], others: [] };
+  }
   const entries: Entry[] = [];
   const inRecords = new Map<string, Entry>();
   for await (const entry of input.entries()) {
@@ -52,16 +61,25 @@ async function chooseWeights(input: Input, name: string | undefined): Promise<We
     entries.push(entry);
   }
   const weights = weightsOf(entries);
-  if (weights.length > 0) return weights;
+  const kept = new Set(weights.flatMap(({ entry, copies = [] }) => [entry, ...copies]));
+  if (weights.length > 0) return { weights, others: entries.filter((entry) => !kept.has(entry)) };
   if (entries.length === 0)
     throw new Failure(`${input.title}: expected tensors to convert, found none`);
   // What is no model, such as a response, has only its tensors' own names.
-  return entries.map((entry) => ({ name: realName(entry), entry }));
+  return { weights: entries.map((entry) => ({ name: realName(entry), entry })), others: [] };
 }
 
 /** Integers are steps, ids and counts, so of a model only the floats are cast. */
 function dtypeAfter({ dtype }: Entry, wanted: NumericDType | undefined): NumericDType | undefined {
   return dtype === null || dtypeInfo(dtype).kind === "float" ? wanted : undefined;
+}
+
+function warnOfCast(input: Input, weights: Weight[], wanted: NumericDType | undefined): void {
+  if (wanted === undefined || ["float", "complex"].includes(dtypeInfo(wanted).kind)) return;
+  if (!weights.some(({ entry }) => entry.dtype !== null && dtypeAfter(entry, wanted))) return;
+  input.warnings.add(
+    `a cast to ${wanted} is not quantization: it keeps no scale, so a weight between -1 and 1 loses its value; for a smaller model use --dtype float16`,
+  );
 }
 
 function writableOf(
@@ -102,7 +120,8 @@ export const wholeModel: Conversion = {
       const wanted = options.dtype as NumericDType | undefined;
       if (wanted !== undefined) dtypeInfo(wanted);
 
-      const weights = await chooseWeights(input, name);
+      const { weights, others } = await chooseWeights(input, name);
+      if (name === undefined) warnOfCast(input, weights, wanted);
       const total = weights.reduce((sum, { entry }) => sum + (byteCount(entry) ?? 0), 0);
       let done = 0;
       const pairs = weights.map((weight) => {
@@ -114,11 +133,16 @@ export const wholeModel: Conversion = {
       try {
         const target =
           output === "-" ? new WritableStream<Uint8Array>({ write: writeRaw }) : output;
-        await writeTensors(target, pairs, { format });
-        return 0;
+        const { metadata } = input.file;
+        const onWarning = (warning: string): void => void input.warnings.add(warning);
+        await writeTensors(target, pairs, { format, metadata, onWarning });
       } catch (error) {
         if (error instanceof Reported) return 1;
         throw aboutOutput(output, error);
       }
+      // The writer has kept the file's own metadata, or warned that it cannot.
+      const handled = Object.keys(input.file.metadata).length > 0 ? ["metadata"] : [];
+      if (name === undefined) await tellLeftOut(input, output, { tensors: others, handled });
+      return 0;
     }),
 };

@@ -19,6 +19,7 @@ import {
 } from "./conversion.js";
 import { isPipe } from "./data-set.js";
 import { writeTable } from "./table.js";
+import { tellLeftOut } from "./left-out.js";
 
 /** Several steps of a logged scalar are one table. */
 function isSeries({ name, path, type, options }: Job, input: Input, found: Entry[]): boolean {
@@ -89,6 +90,7 @@ export const oneTensor: Conversion = {
       const content = await input.read(entry, encode, { dtype: stated });
       if (content instanceof TensorProtoError) return 1;
       await writeOutput(output, [content]);
+      if (name === undefined && !input.isFiltered) await tellLeftOut(input, output);
       return 0;
     });
   },

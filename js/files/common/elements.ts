@@ -6,6 +6,7 @@ import { countOf } from "../../runtime/arrays.js";
 import { checkSlice } from "../../runtime/check.js";
 import { TensorProtoError } from "../../runtime/errors.js";
 import type { DType, Slice, Tensor } from "../../runtime/types.js";
+import { slice as cut } from "../../slices.js";
 import { allocate, type Data } from "../../io/data.js";
 import type { Load, Request } from "./entry.js";
 import { convert, files } from "../../runtime/files-module.js";
@@ -13,6 +14,8 @@ import { convert, files } from "../../runtime/files-module.js";
 type Span = ReturnType<Bindings["planSpans"]>[number];
 
 const READS_AT_ONCE = 8;
+/** The most that is decoded in order to take a smaller part of it. */
+const MAX_WHOLE_BYTES = 2 ** 31 - 1;
 
 /** The bytes in an element; for a string or variant, the least. */
 export const widthOf = (dtype: DType): number => dtypeInfo(dtype).bytesPerElement ?? 1;
@@ -91,5 +94,17 @@ export function plainArray(data: Data | (() => Promise<Data>), offset: number): 
     const file = typeof data === "function" ? await data() : data;
     const stored = { data: file, offset, shape, width: widthOf(dtype) };
     return tensorOf(dtype, shapeOfPart(request.slice, shape), await fetchElements(stored, request));
+  };
+}
+
+/** For values that must be decoded whole before a part can be taken. */
+export function decodedWhole(load: Load): Load {
+  return async (dtype, shape, request) => {
+    const { slice, maxBytes } = request;
+    if (!slice) return load(dtype, shape, request);
+    const whole = { ...request, slice: undefined, maxBytes: Math.max(maxBytes, MAX_WHOLE_BYTES) };
+    const part = cut(await load(dtype, shape, whole), slice);
+    checkSize(ArrayBuffer.isView(part.data) ? part.data.byteLength : 0, maxBytes);
+    return part;
   };
 }

@@ -3,6 +3,7 @@ import { checkBytes } from "../../runtime/check.js";
 import { TensorProtoError } from "../../runtime/errors.js";
 import type { Tensor } from "../../runtime/types.js";
 import type { Data, Range } from "../../io/data.js";
+import type { Splice } from "../../io/spliced.js";
 import type { Entry } from "./types.js";
 
 /** New bytes for a range. Their number may differ from its size only where `cover` sees to that. */
@@ -11,12 +12,6 @@ export interface Edit extends Range {
   data: Data;
   bytes: Uint8Array;
   cover?: Cover;
-}
-
-/** An edit whose bytes have been put aside. */
-export interface Splice extends Range {
-  data: Data;
-  content: Data;
 }
 
 /**

@@ -14,15 +14,17 @@ function canonical(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-export function digestOf(value: unknown): number {
-  let text: string;
+export function jsonOf(value: unknown): string {
   try {
-    text = JSON.stringify([value], canonical);
+    return JSON.stringify(value ?? null, canonical);
   } catch (cause) {
-    const message = "the JSON is too large or nested too deeply to compare";
+    const message = "the file's JSON is too large or nested too deeply";
     throw new TensorProtoError("LIMIT_EXCEEDED", message, { cause });
   }
-  return parse(new TextEncoder().encode(text), (wasm, input) => wasm.checksum(...input));
+}
+
+export function digestOf(value: unknown): number {
+  return parse(new TextEncoder().encode(jsonOf(value)), (wasm, input) => wasm.checksum(...input));
 }
 
 /** A part that is known as parsed JSON, such as a config. */

@@ -3,6 +3,7 @@ import { dtypeInfo } from "../../dtype-info.js";
 import { countOf } from "../../runtime/arrays.js";
 import { TensorProtoError } from "../../runtime/errors.js";
 import type { DType, Tensor } from "../../runtime/types.js";
+import type { Warn } from "../../runtime/warnings.js";
 import { allocate } from "../../io/data.js";
 import type { Sink } from "../../io/output.js";
 import { widthOf } from "./elements.js";
@@ -20,6 +21,9 @@ export interface Item {
 
 /** The files of one write. They take their places together, in the order of their making. */
 export interface Output {
+  /** For a format that `hasMetadata`. */
+  metadata: Record<string, string>;
+  warn: Warn;
   /** The target. */
   create(): Promise<Sink>;
   /** For a format of several files, which a stream cannot take. */
@@ -33,6 +37,7 @@ export interface Writer {
   extensions: readonly string[];
   /** The files that it writes for a target, if those are not the target alone. */
   pathsOf?: (target: string) => string[];
+  hasMetadata?: boolean;
   has(dtype: DType): boolean;
   write(output: Output, items: AsyncIterable<Item>): Promise<void>;
 }

@@ -5,7 +5,7 @@ import { csv } from "./csv.js";
 import { hdf5, keras } from "./keras/index.js";
 import { npy } from "./npy.js";
 import { npz } from "./npz.js";
-import { onnxModel, onnxTensor } from "./onnx.js";
+import { onnxModel, onnxTensor } from "./onnx/index.js";
 import { otherKinds } from "./other-kinds.js";
 import { examples, graphs, servingMessages, tensor, tensorParts } from "./protobuf/index.js";
 import { safetensors } from "./safetensors/index.js";

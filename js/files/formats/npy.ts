@@ -13,6 +13,7 @@ import { type Format, SURE } from "../common/format.js";
 import { convert, files, parse } from "../../runtime/files-module.js";
 import { hasMagic, readHead } from "../common/probe.js";
 import { type Description, placeOf } from "../common/rows.js";
+import { fixedStorage, plainStorage, type Storage, withStorage } from "../common/storage.js";
 import type { Entry, ReadOptions } from "../common/types.js";
 import type { Data } from "../../io/data.js";
 import type { Session } from "../../io/session.js";
@@ -86,6 +87,14 @@ function loadOf(data: Data, head: Uint8Array, header: Header, position: number):
   };
 }
 
+/** An array in Fortran order or big-endian, as NumPy saves some, is written anew in the usual way. */
+function storageOf(data: Data, header: Header, field: Header["fields"][number]): Storage {
+  if (field.name !== "") return fixedStorage("it is a field of a structured array");
+  if (field.dtype === "string") return fixedStorage("its values are strings");
+  if (!header.isFortran && !field.isBigEndian) return plainStorage(data, header.offset);
+  return { editsFor: (tensor) => [{ data, offset: 0, size: data.size, bytes: toNpy(tensor) }] };
+}
+
 /** `name` is the array's, if it has one. A field's own comes after it and a slash. */
 export async function listNpy(data: Data, name = ""): Promise<Entry[]> {
   const head = await readHead(data);
@@ -104,7 +113,10 @@ export async function listNpy(data: Data, name = ""): Promise<Entry[]> {
     const load = loadOf(data, head, header, position);
     return field.isVoid
       ? new VoidEntry(data.session, description, load, field.size / countOf(field.shape))
-      : new LoadedEntry(data.session, description, load);
+      : withStorage(
+          new LoadedEntry(data.session, description, load),
+          storageOf(data, header, field),
+        );
   });
 }
 

@@ -8,12 +8,21 @@ import { brokenEntry } from "../common/manifest.js";
 import { files } from "../../runtime/files-module.js";
 import { hasMagic, HEAD_BYTES, type Probe } from "../common/probe.js";
 import type { Entry } from "../common/types.js";
+import { unlistedMember } from "../common/unlisted.js";
 import { eachTensor, refuseName, type Writer } from "../common/writer.js";
 import type { Data } from "../../io/data.js";
-import { crc32, firstZipName, listZip, type WrittenMember, type ZipMember } from "../../io/zip.js";
+import {
+  crc32,
+  firstZipName,
+  listZip,
+  STORED,
+  type WrittenMember,
+  type ZipMember,
+} from "../../io/zip.js";
 import { listNpy, npyPieces } from "./npy.js";
 
 const EXTENSION = ".npy";
+const OTHERS = "other members";
 const EMPTY_ZIP = "PK\x05\x06";
 const MAX_NAME_BYTES = 0xffff - EXTENSION.length;
 
@@ -45,19 +54,21 @@ async function listMember(archive: Data, member: ZipMember): Promise<Entry[]> {
   }
 }
 
+const isArray = ({ name }: ZipMember): boolean =>
+  name.endsWith(EXTENSION) && !name.startsWith("__MACOSX/");
+
 async function open(archive: Data): Promise<Contents> {
   const members = (await listZip(archive)).filter(({ name }) => !name.endsWith("/"));
-  const arrays = members.filter(
-    ({ name }) => name.endsWith(EXTENSION) && !name.startsWith("__MACOSX/"),
-  );
-  const others = members.length - arrays.length;
+  const arrays = members.filter(isArray);
+  const others = members.filter((member) => !isArray(member));
   return {
     format: "npz",
     warnings:
-      others === 0
+      others.length === 0
         ? []
-        : [`${others} of the archive's members are not .npy files, and are left out`],
-    async *list() {
+        : [`${others.length} of the archive's members are not .npy files, and are left out`],
+    async *list(findings) {
+      findings.addUnlisted(others.map((member) => unlistedMember(OTHERS, member)));
       for (const [position, member] of arrays.entries()) {
         yield await listMember(archive, member);
         archive.session.progress((archive.size * (position + 1)) / arrays.length, archive.size);
@@ -95,7 +106,14 @@ const writer: Writer = {
       }
       const crc = pieces.reduce((before, piece) => crc32(piece, before), 0);
       const size = pieces.reduce((sum, { length }) => sum + length, 0);
-      const member = { name: name + EXTENSION, crc, size, offset };
+      const member = {
+        name: name + EXTENSION,
+        method: STORED,
+        crc,
+        size,
+        storedSize: size,
+        offset,
+      };
       const header = files.call((wasm) => wasm.writeZipHeader(member));
       members.push(member);
       offset += header.length + size;
@@ -105,4 +123,10 @@ const writer: Writer = {
   },
 };
 
-export const npz: Format<readonly ["npz"]> = { names: ["npz"], besides: [], sniff, open, writer };
+export const npz: Format<readonly ["npz"]> = {
+  names: ["npz"],
+  besides: [OTHERS],
+  sniff,
+  open,
+  writer,
+};

@@ -4,7 +4,7 @@ import { type Companions, type Format, type Located, SURE } from "../common/form
 import { parse } from "../../runtime/files-module.js";
 import { looksLikeText, type Probe } from "../common/probe.js";
 import { asFolder, split, type Tree, visibleNames, walk } from "../../io/tree.js";
-import { open } from "./protobuf/index.js";
+import { GRAPH_PARTS, open } from "./protobuf/index.js";
 import { findVariables } from "./protobuf/variables.js";
 
 const GRAPHS = ["saved_model.pb", "saved_model.pbtxt"];
@@ -48,7 +48,7 @@ async function companions(tree: Tree, path: string): Promise<Companions | undefi
 
 export const savedModel: Format<readonly ["saved-model"]> = {
   names: ["saved-model"],
-  besides: ["operations", "assets"],
+  besides: [...GRAPH_PARTS, "assets", "Keras metadata"],
   sniff,
   open: (data, context) => open(data, { ...context, format: "saved-model" }),
   locate,

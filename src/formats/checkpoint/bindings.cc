@@ -6,6 +6,7 @@
 #include "bindings/listing.h"
 #include "formats/checkpoint/checkpoint.h"
 #include "formats/checkpoint/names.h"
+#include "formats/checkpoint/places.h"
 #include "formats/checkpoint/v1.h"
 #include "formats/checkpoint/v2.h"
 #include "formats/common/table.h"
@@ -105,6 +106,20 @@ Handle ElementsToProto(Handle bytes, double size, int dtype, Js<"number[]"> shap
   });
 }
 
+Js<"Range"> FindChecksum(Handle bytes, double size) {
+  Reader entry(bytes, Size(size));
+  Range checksum;
+  Succeeded(FindBundleChecksum(MessageView(entry), &checksum));
+  return RangeToJs(checksum);
+}
+
+Js<"Range"> FindValues(Handle bytes, double size, int dtype) {
+  Reader value(bytes, Size(size));
+  Range values;
+  Succeeded(FindSavedValues(MessageView(value), *FindDType(dtype), &values));
+  return RangeToJs(values);
+}
+
 // @typescript
 EMSCRIPTEN_BINDINGS(checkpoints) {
   emscripten::function("endsTable", &HasFooter);
@@ -119,6 +134,8 @@ EMSCRIPTEN_BINDINGS(checkpoints) {
   emscripten::function("readAliases", &Aliases);
   emscripten::function("checkBundleChecksum", &CheckChecksum);
   emscripten::function("bundleToProto", &ElementsToProto);
+  emscripten::function("findBundleChecksum", &FindChecksum);
+  emscripten::function("findSavedValues", &FindValues);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <span>
 
+#include "wire/map_entry.h"
+
 namespace tensorproto::outline {
 
 enum class Holds : uint8_t { kVarint, kFixed32, kFixed64, kNumbers, kText, kBytes, kMessage };
@@ -39,28 +41,38 @@ using Outline = std::span<const Field>;
 // The names are for the reader: none reaches the modules.
 using Name = const char*;
 
-constexpr Field Varint(uint8_t number, Name /*name*/) { return {number, Holds::kVarint}; }
-constexpr Field Fixed32(uint8_t number, Name /*name*/) { return {number, Holds::kFixed32}; }
-constexpr Field Fixed64(uint8_t number, Name /*name*/) { return {number, Holds::kFixed64}; }
+constexpr Field Varint(uint8_t number, Name /*name*/ = nullptr) { return {number, Holds::kVarint}; }
+constexpr Field Fixed32(uint8_t number, Name /*name*/ = nullptr) {
+  return {number, Holds::kFixed32};
+}
+constexpr Field Fixed64(uint8_t number, Name /*name*/ = nullptr) {
+  return {number, Holds::kFixed64};
+}
 // One number of any width, or a packed run.
-constexpr Field Numbers(uint8_t number, Name /*name*/) { return {number, Holds::kNumbers}; }
-constexpr Field Text(uint8_t number, Name /*name*/) { return {number, Holds::kText}; }
+constexpr Field Numbers(uint8_t number, Name /*name*/ = nullptr) {
+  return {number, Holds::kNumbers};
+}
+constexpr Field Text(uint8_t number, Name /*name*/ = nullptr) { return {number, Holds::kText}; }
 // Any bytes, or a message that is not worth looking into.
-constexpr Field Bytes(uint8_t number, Name /*name*/) { return {number, Holds::kBytes}; }
+constexpr Field Bytes(uint8_t number, Name /*name*/ = nullptr) { return {number, Holds::kBytes}; }
 
-constexpr Field Message(uint8_t number, Name /*name*/, Outline fields) {
+constexpr Field Message(uint8_t number, Outline fields) {
   return {.number = number,
           .holds = Holds::kMessage,
           .nested_count = static_cast<uint8_t>(fields.size()),
           .nested = fields.data()};
 }
 
+constexpr Field Message(uint8_t number, Name /*name*/, Outline fields) {
+  return Message(number, fields);
+}
+
 // An entry of a map from names to these messages.
 constexpr std::array<Field, 2> MapOf(Outline value) {
-  return {Text(1, "key").Required(), Message(2, "value", value).Telling()};
+  return {Text(kMapKey).Required(), Message(kMapValue, value).Telling()};
 }
 
 // An entry of any map with names for keys.
-inline constexpr std::array kAnyEntry = {Text(1, "key"), Bytes(2, "value")};
+inline constexpr std::array kAnyEntry = {Text(kMapKey), Bytes(kMapValue)};
 
 }  // namespace tensorproto::outline

@@ -2,77 +2,88 @@
 #pragma once
 
 #include "formats/common/outline.h"
+#include "tensorflow/fingerprint.pb.h"
+#include "tensorflow/graph.pb.h"
 
 namespace tensorproto::outline {
 
+namespace tf = tensorflow;
+
 inline constexpr std::array kNode = {
-    Text(1, "name").Required(),
-    Text(2, "op").Telling(),
-    Text(3, "input"),
-    Text(4, "device"),
-    Message(5, "attr", kAnyEntry),
-    Bytes(6, "experimental_debug_info"),
-    Bytes(7, "experimental_type"),
+    Text(tf::NodeDef::kNameFieldNumber).Required(),
+    Text(tf::NodeDef::kOpFieldNumber).Telling(),
+    Text(tf::NodeDef::kInputFieldNumber),
+    Text(tf::NodeDef::kDeviceFieldNumber),
+    Message(tf::NodeDef::kAttrFieldNumber, kAnyEntry),
+    Bytes(tf::NodeDef::kExperimentalDebugInfoFieldNumber),
+    Bytes(tf::NodeDef::kExperimentalTypeFieldNumber),
 };
 inline constexpr std::array kFunction = {
-    Bytes(1, "signature"),
-    Message(3, "node_def", kNode),
-    Message(4, "ret", kAnyEntry),
-    Message(5, "attr", kAnyEntry),
-    Message(6, "control_ret", kAnyEntry),
-    Bytes(7, "arg_attr"),
-    Bytes(8, "resource_arg_unique_id"),
+    Bytes(tf::FunctionDef::kSignatureFieldNumber),
+    Message(tf::FunctionDef::kNodeDefFieldNumber, kNode),
+    Message(tf::FunctionDef::kRetFieldNumber, kAnyEntry),
+    Message(tf::FunctionDef::kAttrFieldNumber, kAnyEntry),
+    Message(tf::FunctionDef::kControlRetFieldNumber, kAnyEntry),
+    Bytes(tf::FunctionDef::kArgAttrFieldNumber),
+    Bytes(tf::FunctionDef::kResourceArgUniqueIdFieldNumber),
 };
-inline constexpr std::array kLibrary = {Message(1, "function", kFunction), Bytes(2, "gradient"),
-                                        Bytes(3, "registered_gradients")};
-inline constexpr std::array kVersions = {Varint(1, "producer").Telling(), Varint(2, "min_consumer"),
-                                         Numbers(3, "bad_consumers")};
+inline constexpr std::array kLibrary = {
+    Message(tf::FunctionDefLibrary::kFunctionFieldNumber, kFunction),
+    Bytes(tf::FunctionDefLibrary::kGradientFieldNumber),
+    Bytes(tf::FunctionDefLibrary::kRegisteredGradientsFieldNumber)};
+inline constexpr std::array kVersions = {Varint(tf::VersionDef::kProducerFieldNumber).Telling(),
+                                         Varint(tf::VersionDef::kMinConsumerFieldNumber),
+                                         Numbers(tf::VersionDef::kBadConsumersFieldNumber)};
 inline constexpr std::array kGraph = {
-    Message(1, "node", kNode),         Message(2, "library", kLibrary), Varint(3, "version"),
-    Message(4, "versions", kVersions), Bytes(5, "debug_info"),
+    Message(tf::GraphDef::kNodeFieldNumber, kNode),
+    Message(tf::GraphDef::kLibraryFieldNumber, kLibrary),
+    Varint(tf::GraphDef::kVersionFieldNumber),
+    Message(tf::GraphDef::kVersionsFieldNumber, kVersions),
+    Bytes(tf::GraphDef::kDebugInfoFieldNumber),
 };
 
 inline constexpr std::array kMetaInfo = {
-    Text(1, "meta_graph_version"),
-    Bytes(2, "stripped_op_list"),
-    Bytes(3, "any_info"),
-    Text(4, "tags").Telling(),
-    Text(5, "tensorflow_version").Telling(),
-    Text(6, "tensorflow_git_version"),
-    Varint(7, "stripped_default_attrs"),
-    Bytes(8, "function_aliases"),
+    Text(tf::MetaGraphDef::MetaInfoDef::kMetaGraphVersionFieldNumber),
+    Bytes(tf::MetaGraphDef::MetaInfoDef::kStrippedOpListFieldNumber),
+    Bytes(tf::MetaGraphDef::MetaInfoDef::kAnyInfoFieldNumber),
+    Text(tf::MetaGraphDef::MetaInfoDef::kTagsFieldNumber).Telling(),
+    Text(tf::MetaGraphDef::MetaInfoDef::kTensorflowVersionFieldNumber).Telling(),
+    Text(tf::MetaGraphDef::MetaInfoDef::kTensorflowGitVersionFieldNumber),
+    Varint(tf::MetaGraphDef::MetaInfoDef::kStrippedDefaultAttrsFieldNumber),
+    Bytes(tf::MetaGraphDef::MetaInfoDef::kFunctionAliasesFieldNumber),
 };
 inline constexpr std::array kSaver = {
-    Text(1, "filename_tensor_name"),
-    Text(2, "save_tensor_name"),
-    Text(3, "restore_op_name"),
-    Varint(4, "max_to_keep"),
-    Varint(5, "sharded"),
-    Fixed32(6, "keep_checkpoint_every_n_hours"),
-    Varint(7, "version"),
+    Text(tf::SaverDef::kFilenameTensorNameFieldNumber),
+    Text(tf::SaverDef::kSaveTensorNameFieldNumber),
+    Text(tf::SaverDef::kRestoreOpNameFieldNumber),
+    Varint(tf::SaverDef::kMaxToKeepFieldNumber),
+    Varint(tf::SaverDef::kShardedFieldNumber),
+    Fixed32(tf::SaverDef::kKeepCheckpointEveryNHoursFieldNumber),
+    Varint(tf::SaverDef::kVersionFieldNumber),
 };
-inline constexpr std::array kSignatureEntry = {Text(1, "key").Required(),
-                                               Bytes(2, "value").Telling()};
+inline constexpr std::array kSignatureEntry = {Text(kMapKey).Required(),
+                                               Bytes(kMapValue).Telling()};
 inline constexpr std::array kMetaGraph = {
-    Message(1, "meta_info_def", kMetaInfo),
-    Message(2, "graph_def", kGraph),
-    Message(3, "saver_def", kSaver),
-    Message(4, "collection_def", kAnyEntry),
-    Message(5, "signature_def", kSignatureEntry),
-    Bytes(6, "asset_file_def"),
-    Bytes(7, "object_graph_def"),
+    Message(tf::MetaGraphDef::kMetaInfoDefFieldNumber, kMetaInfo),
+    Message(tf::MetaGraphDef::kGraphDefFieldNumber, kGraph),
+    Message(tf::MetaGraphDef::kSaverDefFieldNumber, kSaver),
+    Message(tf::MetaGraphDef::kCollectionDefFieldNumber, kAnyEntry),
+    Message(tf::MetaGraphDef::kSignatureDefFieldNumber, kSignatureEntry),
+    Bytes(tf::MetaGraphDef::kAssetFileDefFieldNumber),
+    Bytes(tf::MetaGraphDef::kObjectGraphDefFieldNumber),
 };
-inline constexpr std::array kSavedModel = {Varint(1, "saved_model_schema_version"),
-                                           Message(2, "meta_graphs", kMetaGraph)};
+inline constexpr std::array kSavedModel = {
+    Varint(tf::SavedModel::kSavedModelSchemaVersionFieldNumber),
+    Message(tf::SavedModel::kMetaGraphsFieldNumber, kMetaGraph)};
 
 inline constexpr std::array kFingerprint = {
-    Varint(1, "saved_model_checksum").Required(),
-    Varint(2, "graph_def_program_hash").Required(),
-    Varint(3, "signature_def_hash"),
-    Varint(4, "saved_object_graph_hash"),
-    Varint(5, "checkpoint_hash"),
-    Message(6, "version", kVersions).Required(),
-    Text(7, "uuid"),
+    Varint(tf::FingerprintDef::kSavedModelChecksumFieldNumber).Required(),
+    Varint(tf::FingerprintDef::kGraphDefProgramHashFieldNumber).Required(),
+    Varint(tf::FingerprintDef::kSignatureDefHashFieldNumber),
+    Varint(tf::FingerprintDef::kSavedObjectGraphHashFieldNumber),
+    Varint(tf::FingerprintDef::kCheckpointHashFieldNumber),
+    Message(tf::FingerprintDef::kVersionFieldNumber, kVersions).Required(),
+    Text(tf::FingerprintDef::kUuidFieldNumber),
 };
 
 }  // namespace tensorproto::outline

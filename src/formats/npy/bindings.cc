@@ -16,13 +16,15 @@ val FieldToJs(const NpyField& field) {
                  {"dtype", DTypeToJs(field.dtype == nullptr ? 0 : field.dtype->number)},
                  {"refusal", Text(field.refusal)},
                  {"isVoid", val(field.is_void)},
+                 {"isBigEndian", val(field.is_big_endian)},
                  {"shape", ShapeToJs(field.shape)},
                  {"offset", Number(field.place.offset)},
                  {"size", Number(field.place.size)}});
 }
 
 Js<"Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (Range & "
-   "{ name: string; dtype: DType | null; refusal: string; isVoid: boolean; shape: number[] })[] }">
+   "{ name: string; dtype: DType | null; refusal: string; isVoid: boolean; "
+   "isBigEndian: boolean; shape: number[] })[] }">
 ReadHeader(Handle bytes, double size, double file_size) {
   Reader head(bytes, Size(size));
   NpyHeader header;

@@ -1,8 +1,9 @@
-// What js/files/formats/onnx.ts calls.
-// @import { OnnxRow, OnnxWalk } from "js/files/formats/onnx.ts"
+// What js/files/formats/onnx/ calls.
+// @import { OnnxModel, OnnxRow, OnnxTensor, OnnxWalk } from "js/files/formats/onnx/raw.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/listing.h"
+#include "formats/onnx/graph.h"
 #include "formats/onnx/model.h"
 
 namespace tensorproto {
@@ -22,12 +23,28 @@ val RowToJs(const OnnxRow& row) {
                  {"shape", ShapeToJs(header.shape)},
                  {"isConstant", val(row.is_constant)},
                  {"isAttribute", val(row.is_attribute)},
+                 {"isQuantization", val(row.is_quantization)},
                  {"message", RangeToJs(row.message)},
                  {"rawSize", Number(is_readable && has_dtype ? header.raw_size() : 0)},
                  {"rawOffset", header.raw ? Number(header.raw->offset) : val()},
                  {"external", header.external ? ExternalToJs(*header.external) : val()},
                  {"fault", is_readable ? val() : ErrorToJs(row.fault.error())}});
 }
+
+val ValuesToJs(const std::vector<OnnxValue>& values) {
+  val list = val::array();
+  for (const OnnxValue& value : values) {
+    const val dim_names = val::array();
+    for (const std::string& name : value.dim_names) Push(dim_names, Text(name));
+    Push(list, Object({{"name", Text(value.name)},
+                       {"dtype", value.dtype != nullptr ? Text(value.dtype->name) : val::null()},
+                       {"shape", PartialShapeToJs(value.shape)},
+                       {"dimNames", dim_names}}));
+  }
+  return list;
+}
+
+val UnlistedToJs(const Listing& rest) { return Get(ListingToJs({}, rest), "unlisted"); }
 
 bool StartsModel(Handle bytes, double size, bool is_whole) {
   Reader head(bytes, Size(size));
@@ -50,20 +67,39 @@ double PassValues(Handle bytes, double size, double loaded, Js<"OnnxWalk"> state
   return static_cast<double>(next);
 }
 
-Js<"OnnxRow[]"> ListModel(Handle bytes, double size) {
-  Reader model(bytes, Size(size));
-  std::vector<OnnxRow> rows;
-  if (!Succeeded(ListOnnxModel(MessageView(model), &rows))) return {};
-  val list = val::array();
-  for (const OnnxRow& row : rows) Push(list, RowToJs(row));
-  return list;
+Js<"OnnxModel"> ListModel(Handle bytes, double size) {
+  Reader reader(bytes, Size(size));
+  OnnxModel model;
+  if (!Succeeded(ListOnnxModel(MessageView(reader), &model))) return {};
+  const val rows = val::array();
+  for (const OnnxRow& row : model.rows) Push(rows, RowToJs(row));
+  const val metadata = val::array();
+  for (const auto& [key, value] : model.metadata)
+    Push(metadata, Object({{"key", Text(key)}, {"value", Text(value)}}));
+  return Object({{"rows", rows},
+                 {"inputs", ValuesToJs(model.inputs)},
+                 {"outputs", ValuesToJs(model.outputs)},
+                 {"metadata", metadata},
+                 {"unlisted", UnlistedToJs(model.rest)}});
 }
 
-Js<"OnnxRow"> ListTensor(Handle bytes, double size) {
+Js<"OnnxTensor"> ListTensor(Handle bytes, double size) {
   Reader tensor(bytes, Size(size));
   OnnxRow row{.message = {0, tensor.size()}};
   row.fault = ReadOnnxHeader(MessageView(tensor), &row.header);
-  return RowToJs(row);
+  Listing rest;
+  AddTensorAnnotations(MessageView(tensor), rest);
+  return Object({{"row", RowToJs(row)}, {"unlisted", UnlistedToJs(rest)}});
+}
+
+Handle ReplaceValues(Handle bytes, double size, bool is_attribute, Handle raw) {
+  Reader reader(bytes, Size(size));
+  const MessageView message(reader);
+  return ArrayFrom([&](Handle* replaced) {
+    OnnxHeader header;
+    TP_TRY((is_attribute ? ReadOnnxAttribute : ReadOnnxHeader)(message, &header));
+    return ReplaceOnnxValues(message, header, is_attribute, raw, replaced);
+  });
 }
 
 Handle DecodeMessage(Handle bytes, double size, bool is_attribute, bool strict, double max_bytes) {
@@ -85,6 +121,14 @@ Handle Unpack(Handle bytes, double size, int dtype, double count) {
   });
 }
 
+Handle Pack(Handle value) {
+  return ArrayFrom([&](Handle* packed) {
+    Tensor tensor;
+    TP_TRY(TensorFromJs(value, &tensor));
+    return PackNibbles(tensor, packed);
+  });
+}
+
 // @typescript
 EMSCRIPTEN_BINDINGS(onnx_files) {
   emscripten::function("startsOnnxModel", &StartsModel);
@@ -94,6 +138,8 @@ EMSCRIPTEN_BINDINGS(onnx_files) {
   emscripten::function("listOnnxTensor", &ListTensor);
   emscripten::function("decodeOnnxMessage", &DecodeMessage);
   emscripten::function("unpackNibbles", &Unpack);
+  emscripten::function("packNibbles", &Pack);
+  emscripten::function("replaceOnnxValues", &ReplaceValues);
 }
 
 }  // namespace

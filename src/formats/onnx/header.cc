@@ -9,28 +9,56 @@ namespace tensorproto {
 namespace {
 
 namespace tf = tensorflow;
+using Attribute = onnx::AttributeProto;
 
 struct OnnxType {
   tf::DataType dtype;
-  OnnxField field;
+  uint8_t field;
 };
 
 // By their numbers in ONNX, which start at 1.
 constexpr std::array<OnnxType, 22> kTypes = {{
-    {tf::DT_FLOAT, kOnnxFloatData},         {tf::DT_UINT8, kOnnxInt32Data},
-    {tf::DT_INT8, kOnnxInt32Data},          {tf::DT_UINT16, kOnnxInt32Data},
-    {tf::DT_INT16, kOnnxInt32Data},         {tf::DT_INT32, kOnnxInt32Data},
-    {tf::DT_INT64, kOnnxInt64Data},         {tf::DT_STRING, kOnnxStringData},
-    {tf::DT_BOOL, kOnnxInt32Data},          {tf::DT_HALF, kOnnxInt32Data},
-    {tf::DT_DOUBLE, kOnnxDoubleData},       {tf::DT_UINT32, kOnnxUint64Data},
-    {tf::DT_UINT64, kOnnxUint64Data},       {tf::DT_COMPLEX64, kOnnxFloatData},
-    {tf::DT_COMPLEX128, kOnnxDoubleData},   {tf::DT_BFLOAT16, kOnnxInt32Data},
-    {tf::DT_FLOAT8_E4M3FN, kOnnxInt32Data}, {tf::DT_FLOAT8_E4M3FNUZ, kOnnxInt32Data},
-    {tf::DT_FLOAT8_E5M2, kOnnxInt32Data},   {tf::DT_FLOAT8_E5M2FNUZ, kOnnxInt32Data},
-    {tf::DT_UINT4, kOnnxInt32Data},         {tf::DT_INT4, kOnnxInt32Data},
+    {tf::DT_FLOAT, OnnxTensor::kFloatDataFieldNumber},
+    {tf::DT_UINT8, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_INT8, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_UINT16, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_INT16, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_INT32, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_INT64, OnnxTensor::kInt64DataFieldNumber},
+    {tf::DT_STRING, OnnxTensor::kStringDataFieldNumber},
+    {tf::DT_BOOL, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_HALF, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_DOUBLE, OnnxTensor::kDoubleDataFieldNumber},
+    {tf::DT_UINT32, OnnxTensor::kUint64DataFieldNumber},
+    {tf::DT_UINT64, OnnxTensor::kUint64DataFieldNumber},
+    {tf::DT_COMPLEX64, OnnxTensor::kFloatDataFieldNumber},
+    {tf::DT_COMPLEX128, OnnxTensor::kDoubleDataFieldNumber},
+    {tf::DT_BFLOAT16, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_FLOAT8_E4M3FN, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_FLOAT8_E4M3FNUZ, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_FLOAT8_E5M2, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_FLOAT8_E5M2FNUZ, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_UINT4, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_INT4, OnnxTensor::kInt32DataFieldNumber},
 }};
 // The types that follow those.
 constexpr std::array kLackedTypes = {"FLOAT4E2M1", "FLOAT8E8M0", "UINT2", "INT2"};
+
+struct AttributeForm {
+  uint64_t type;
+  std::string_view constant_name;  // The attribute of a Constant node that has this type.
+  tf::DataType dtype;
+  uint8_t field;
+};
+
+constexpr std::array<AttributeForm, 6> kAttributeForms = {{
+    {Attribute::FLOAT, "value_float", tf::DT_FLOAT, Attribute::kFFieldNumber},
+    {Attribute::INT, "value_int", tf::DT_INT64, Attribute::kIFieldNumber},
+    {Attribute::STRING, "value_string", tf::DT_STRING, Attribute::kSFieldNumber},
+    {Attribute::FLOATS, "value_floats", tf::DT_FLOAT, Attribute::kFloatsFieldNumber},
+    {Attribute::INTS, "value_ints", tf::DT_INT64, Attribute::kIntsFieldNumber},
+    {Attribute::STRINGS, "value_strings", tf::DT_STRING, Attribute::kStringsFieldNumber},
+}};
 
 Status SetType(uint64_t type, OnnxHeader* header) {
   if (type == 0)
@@ -40,7 +68,7 @@ Status SetType(uint64_t type, OnnxHeader* header) {
     return Fail(Code::kUnsupported, "expected a dtype that TensorFlow has, found ONNX's type {}",
                 {lacked < kLackedTypes.size() ? Arg(kLackedTypes[lacked]) : Arg(type)});
   }
-  header->dtype = FindDType(kTypes[type - 1].dtype);
+  header->dtype = DTypeOfOnnx(static_cast<int64_t>(type));
   header->typed_field = kTypes[type - 1].field;
   return {};
 }
@@ -58,8 +86,8 @@ Status ReadDims(Reader& reader, Range rest, Shape* shape) {
 Status ReadExternalEntry(MessageView entry, OnnxExternal* external) {
   std::string key;
   std::string value;
-  TP_TRY(entry.Text(1, &key));
-  TP_TRY(entry.Text(2, &value));
+  TP_TRY(entry.Text(onnx::StringStringEntryProto::kKeyFieldNumber, &key));
+  TP_TRY(entry.Text(onnx::StringStringEntryProto::kValueFieldNumber, &value));
   if (key == "location") external->location = value;
   if (key != "offset" && key != "length") return {};
   int64_t& number = key == "offset" ? external->offset : external->length.emplace();
@@ -92,6 +120,10 @@ int32_t OnnxTypeOf(const DType& dtype) {
   return found == kTypes.end() ? 0 : static_cast<int32_t>(found - kTypes.begin()) + 1;
 }
 
+const DType* DTypeOfOnnx(int64_t type) {
+  return type < 1 || type > std::ssize(kTypes) ? nullptr : FindDType(kTypes[type - 1].dtype);
+}
+
 Status ReadOnnxHeader(MessageView tensor, OnnxHeader* header) {
   uint64_t type = 0;
   bool is_segment = false;
@@ -99,20 +131,23 @@ Status ReadOnnxHeader(MessageView tensor, OnnxHeader* header) {
   OnnxExternal external;
   Fields field = tensor.fields();
   while (field.Next()) {
-    if (field.Is(kOnnxDims) || field.Is(kOnnxDims, WireType::kVarint))
+    if (field.Is(OnnxTensor::kDimsFieldNumber) ||
+        field.Is(OnnxTensor::kDimsFieldNumber, WireType::kVarint))
       TP_TRY(ReadDims(tensor.reader(), field.payload(), &header->shape));
-    if (field.Is(kOnnxDataType, WireType::kVarint)) type = field.value();
-    if (field.Is(kOnnxDataType)) {
+    if (field.Is(OnnxTensor::kDataTypeFieldNumber, WireType::kVarint)) type = field.value();
+    if (field.Is(OnnxTensor::kDataTypeFieldNumber)) {
       return FailAt(Code::kWrongFormat, field.start(),
                     "expected an ONNX tensor, found another message; decode reads TensorFlow's "
                     "TensorProto, and open an ONNX model");
     }
-    if (field.Is(kOnnxSegment)) is_segment = true;
-    if (field.Is(kOnnxName)) TP_TRY(tensor.At(field.payload()).AsText(&header->name));
-    if (field.Is(kOnnxRawData)) header->raw = field.payload();
-    if (field.Is(kOnnxExternalData))
+    if (field.Is(OnnxTensor::kSegmentFieldNumber)) is_segment = true;
+    if (field.Is(OnnxTensor::kNameFieldNumber))
+      TP_TRY(tensor.At(field.payload()).AsText(&header->name));
+    if (field.Is(OnnxTensor::kRawDataFieldNumber)) header->raw = field.payload();
+    if (field.Is(OnnxTensor::kExternalDataFieldNumber))
       TP_TRY(ReadExternalEntry(tensor.At(field.payload()), &external));
-    if (field.Is(kOnnxDataLocation, WireType::kVarint)) is_external = field.value() == 1;
+    if (field.Is(OnnxTensor::kDataLocationFieldNumber, WireType::kVarint))
+      is_external = field.value() == OnnxTensor::EXTERNAL;
   }
   TP_TRY(field.Finish());
   if (Status counted = CountElements(header->shape, &header->count); !counted.ok()) {
@@ -133,21 +168,14 @@ Status ReadOnnxHeader(MessageView tensor, OnnxHeader* header) {
 }
 
 Status ReadOnnxAttribute(MessageView attribute, OnnxHeader* header) {
-  struct Form {
-    std::string_view name;
-    tf::DataType dtype;
-    uint8_t field;
-  };
-  static constexpr std::array<Form, 6> kForms = {{{"value_float", tf::DT_FLOAT, 2},
-                                                  {"value_int", tf::DT_INT64, 3},
-                                                  {"value_string", tf::DT_STRING, 4},
-                                                  {"value_floats", tf::DT_FLOAT, 7},
-                                                  {"value_ints", tf::DT_INT64, 8},
-                                                  {"value_strings", tf::DT_STRING, 9}}};
   std::string name;
-  TP_TRY(attribute.Text(1, &name));
-  const auto form = std::ranges::find(kForms, name, &Form::name);
-  if (form == kForms.end())
+  uint64_t type = 0;
+  TP_TRY(attribute.Text(Attribute::kNameFieldNumber, &name));
+  TP_TRY(attribute.Varint(Attribute::kTypeFieldNumber, &type));
+  const auto form = type == Attribute::UNDEFINED
+                        ? std::ranges::find(kAttributeForms, name, &AttributeForm::constant_name)
+                        : std::ranges::find(kAttributeForms, type, &AttributeForm::type);
+  if (form == kAttributeForms.end())
     return Fail(Code::kUnsupported, "expected a constant's value, found {}", {Quote(name)});
   header->dtype = FindDType(form->dtype);
   header->typed_field = form->field;
@@ -158,7 +186,7 @@ Status ReadOnnxAttribute(MessageView attribute, OnnxHeader* header) {
     const bool is_string = form->dtype == tf::DT_STRING;
     header->count += is_string ? 1 : CountNumbers(attribute.reader(), field.payload(), width);
   }
-  if (name.ends_with('s')) header->shape = {static_cast<int64_t>(header->count)};
+  if (form->constant_name.ends_with('s')) header->shape = {static_cast<int64_t>(header->count)};
   TP_TRY(field.Finish());
   return CountElements(header->shape, &header->count);
 }

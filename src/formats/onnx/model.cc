@@ -1,142 +1,103 @@
 #include "formats/onnx/model.h"
 
-#include "formats/common/limits.h"
+#include <set>
+
+#include "base/limits.h"
+#include "base/protobuf_internals.h"
+#include "formats/onnx/graph.h"
+#include "wire/message.h"
 #include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {
 
-enum ModelField : uint8_t { kGraph = 7, kFunctions = 25 };
-enum GraphField : uint8_t { kNode = 1, kInitializer = 5, kSparseInitializer = 15 };
-enum FunctionField : uint8_t { kFunctionName = 1, kFunctionNode = 7 };
-enum NodeField : uint8_t { kOutput = 2, kNodeName = 3, kOpType = 4, kAttribute = 5, kDomain = 7 };
-enum AttributeField : uint8_t {
-  kAttributeName = 1,
-  kTensor = 5,
-  kSubgraph = 6,
-  kSubgraphs = 11,
-  kReference = 21,
-  kSparseTensor = 22,
-};
+using Graph = onnx::GraphProto;
+using Model = onnx::ModelProto;
 
-// A subgraph lies in an attribute, in a node, in a graph.
-constexpr int kSubgraphDepth = 3;
+// About what the generated classes take for a field, besides its bytes.
+constexpr uint64_t kFieldOverhead = 128;
 
-struct Scope {
-  std::string path;
-  int depth = 0;
-};
-
-class ModelLister {
- public:
-  explicit ModelLister(std::vector<OnnxRow>* rows) : rows_(*rows) {}
-
-  Status ListGraph(MessageView graph, const Scope& place) {
-    TP_TRY(CheckNesting(place.depth, graph.range().offset));
-    TP_TRY(graph.Each(kInitializer,
-                      [&](MessageView tensor) { return Add(tensor, {.scope = place.path}); }));
-    TP_TRY(graph.Each(kSparseInitializer, [&](MessageView sparse) {
-      std::string name;
-      TP_TRY(sparse.Each(1, [&](MessageView values) { return values.Text(kOnnxName, &name); }));
-      return AddSparse(sparse, name, place, false);
-    }));
-    return graph.Each(kNode, [&](MessageView node) { return ListNode(node, place); });
+OnnxValue ValueFrom(const onnx::ValueInfoProto& info) {
+  const onnx::TypeProto::Tensor& type = info.type().tensor_type();
+  OnnxValue value{.name = info.name(), .dtype = DTypeOfOnnx(type.elem_type())};
+  if (!type.has_shape()) return value;
+  Shape& shape = value.shape.emplace();
+  for (const onnx::TensorShapeProto::Dimension& dim : type.shape().dim()) {
+    shape.push_back(dim.has_dim_value() && dim.dim_value() >= 0 ? dim.dim_value() : kUnknownSize);
+    value.dim_names.push_back(dim.dim_param());
   }
+  return value;
+}
 
-  Status ListNode(MessageView node, const Scope& place) {
-    std::string op;
-    std::string domain;
-    std::string output;
-    TP_TRY(node.Text(kOpType, &op));
-    TP_TRY(node.Text(kDomain, &domain));
-    TP_TRY(node.Text(kOutput, &output));
-    if (op == "Constant" && (domain.empty() || domain == "ai.onnx"))
-      return node.Each(kAttribute,
-                       [&](MessageView one) { return AddConstant(one, output, place); });
-    std::string name;
-    TP_TRY(node.Text(kNodeName, &name));
-    return node.Each(kAttribute, [&](MessageView attribute) {
-      return ListSubgraphs(attribute, name.empty() ? output : name, place);
-    });
+Status ReadValues(MessageView graph, uint32_t number, OnnxGraphLister& lister,
+                  std::vector<OnnxValue>* values) {
+  return graph.Each(number, [&](MessageView stored) {
+    onnx::ValueInfoProto info;
+    TP_TRY(ParseMessage(stored.reader(), stored.range(), "ValueInfoProto", &info));
+    const OnnxValue& value = values->emplace_back(ValueFrom(info));
+    return lister.Spend(stored.range().size + (1 + value.dim_names.size()) * kFieldOverhead);
+  });
+}
+
+// Older models list their initializers among their inputs.
+void DropFilledInputs(OnnxModel& model) {
+  std::set<std::string> filled;
+  for (const OnnxRow& row : model.rows) {
+    if (row.scope.empty() && !row.is_constant) filled.insert(row.header.name);
   }
+  std::erase_if(model.inputs, [&](const OnnxValue& input) { return filled.contains(input.name); });
+}
 
- private:
-  Status ListSubgraphs(MessageView attribute, const std::string& node, const Scope& place) {
-    std::string name;
-    TP_TRY(attribute.Text(kAttributeName, &name));
-    const auto list = [&](MessageView graph) {
-      const std::string scope =
-          Format("{}{}{}/{}", {place.path, place.path.empty() ? "" : "/", node, name});
-      TP_TRY(Spend(scope.size()));
-      return ListGraph(graph, {scope, place.depth + kSubgraphDepth});
-    };
-    TP_TRY(attribute.Each(kSubgraph, list));
-    return attribute.Each(kSubgraphs, list);
+// A value of the metadata may be larger than ParseMessage allows, as a vocabulary is.
+Status MergeField(Reader& reader, Range field, OnnxGraphLister& lister, Model* header) {
+  TP_TRY(lister.Spend(field.size + kFieldOverhead));
+  if (protobuf_internals::Merge(reader.ReadString(field), kMaxNesting, header)) return {};
+  return FailAt(Code::kMalformed, field.offset,
+                "expected a part of the model's header, found a broken one");
+}
+
+void AddHeader(Model& header, OnnxModel& model) {
+  for (const onnx::StringStringEntryProto& entry : header.metadata_props())
+    model.metadata.emplace_back(entry.key(), entry.value());
+  for (const onnx::OperatorSetIdProto& set : header.opset_import()) {
+    const std::string text = Format("{} {}", {set.domain(), set.version()});
+    model.rest.AddUnlisted("operator sets", Crc32c().Add(text.data(), text.size()));
   }
-
-  Status AddConstant(MessageView attribute, const std::string& output, const Scope& place) {
-    Fields field = attribute.fields();
-    while (field.Next()) {
-      const MessageView value = attribute.At(field.payload());
-      // In a function, the value may be one that its caller gives.
-      if (field.Is(kReference) && field.payload().size != 0) return {};
-      if (field.Is(kTensor)) return Add(value, {.scope = place.path, .is_constant = true}, output);
-      if (field.Is(kSparseTensor)) return AddSparse(value, output, place, true);
-    }
-    TP_TRY(field.Finish());
-    return Add(attribute, {.scope = place.path, .is_constant = true, .is_attribute = true}, output);
-  }
-
-  Status AddSparse(MessageView sparse, const std::string& name, const Scope& place,
-                   bool is_constant) {
-    for (const uint32_t number : {1, 2}) {
-      const std::string part = name + (number == 1 ? "/values" : "/indices");
-      TP_TRY(sparse.Each(number, [&](MessageView tensor) {
-        return Add(tensor, {.scope = place.path, .is_constant = is_constant}, part);
-      }));
-    }
-    return {};
-  }
-
-  // Without a `name`, the tensor keeps its own.
-  Status Add(MessageView message, OnnxRow row, const std::string& name = "") {
-    row.message = message.range();
-    row.fault = (row.is_attribute ? ReadOnnxAttribute : ReadOnnxHeader)(message, &row.header);
-    if (!name.empty()) row.header.name = name;
-    TP_TRY(Spend(sizeof row + row.scope.size() + row.header.name.size() +
-                 row.header.shape.size() * sizeof(int64_t)));
-    rows_.push_back(std::move(row));
-    return {};
-  }
-
-  Status Spend(uint64_t bytes) {
-    spent_ += bytes;
-    if (spent_ <= kMaxTextBytes) return {};
-    return Fail(Code::kLimitExceeded,
-                "the list of the model's tensors passes the limit of {} bytes", {kMaxTextBytes});
-  }
-
-  std::vector<OnnxRow>& rows_;
-  uint64_t spent_ = 0;
-};
+  header.clear_metadata_props();
+  header.clear_opset_import();
+  const std::string rest = SerializeMessage(header);
+  model.rest.AddUnlisted("header", Crc32c().Add(rest.data(), rest.size()));
+}
 
 }  // namespace
 
-Status ListOnnxModel(MessageView model, std::vector<OnnxRow>* rows) {
-  ModelLister lister(rows);
+Status ListOnnxModel(MessageView message, OnnxModel* model) {
+  OnnxGraphLister lister(model);
   bool has_graph = false;
-  TP_TRY(model.Each(kGraph, [&](MessageView graph) {
+  TP_TRY(message.Each(Model::kGraphFieldNumber, [&](MessageView graph) {
     has_graph = true;
-    return lister.ListGraph(graph, {});
+    TP_TRY(lister.ListMainGraph(graph));
+    TP_TRY(ReadValues(graph, Graph::kInputFieldNumber, lister, &model->inputs));
+    return ReadValues(graph, Graph::kOutputFieldNumber, lister, &model->outputs);
   }));
   if (!has_graph)
     return Fail(Code::kWrongFormat, "expected an ONNX model, found a message without a graph");
-  return model.Each(kFunctions, [&](MessageView function) {
-    Scope place;
-    TP_TRY(function.Text(kFunctionName, &place.path));
-    return function.Each(kFunctionNode,
-                         [&](MessageView node) { return lister.ListNode(node, place); });
-  });
+
+  Model header;
+  Fields field = message.fields();
+  while (field.Next()) {
+    if (field.Is(Model::kFunctionsFieldNumber)) {
+      TP_TRY(lister.ListFunction(message.At(field.payload())));
+    } else if (field.Is(Model::kTrainingInfoFieldNumber)) {
+      model->rest.AddUnlisted("training graphs", Crc32c().Add(message.reader(), field.payload()));
+    } else if (!field.Is(Model::kGraphFieldNumber)) {
+      TP_TRY(MergeField(message.reader(), WholeField(field), lister, &header));
+    }
+  }
+  AddHeader(header, *model);
+  DropFilledInputs(*model);
+  lister.Finish();
+  return field.Finish();
 }
 
 uint64_t PassOnnxValues(Reader& model, uint64_t loaded, OnnxWalk& walk) {
@@ -158,8 +119,12 @@ uint64_t PassOnnxValues(Reader& model, uint64_t loaded, OnnxWalk& walk) {
     const bool in_graph = walk.offset < walk.graph_end;
     const bool in_tensor = walk.offset < walk.tensor_end;
     walk.offset = end;
-    if (in_tensor && number == kOnnxRawData && end > loaded && end <= walk.tensor_end) return end;
-    if (!in_tensor && number == (in_graph ? uint64_t{kInitializer} : uint64_t{kGraph})) {
+    if (in_tensor && number == OnnxTensor::kRawDataFieldNumber && end > loaded &&
+        end <= walk.tensor_end)
+      return end;
+    const uint64_t inward =
+        in_graph ? uint64_t{Graph::kInitializerFieldNumber} : uint64_t{Model::kGraphFieldNumber};
+    if (!in_tensor && number == inward) {
       (in_graph ? walk.tensor_end : walk.graph_end) = end;
       walk.offset = rest.offset;
     }

@@ -1,9 +1,11 @@
-// Finds the initializers and constants of an ONNX model.
+// Finds the tensors of an ONNX model, and accounts for all else that it holds.
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "formats/common/listing.h"
 #include "formats/onnx/tensor.h"
 
 namespace tensorproto {
@@ -14,10 +16,27 @@ struct OnnxRow {
   Range message;
   std::string scope;  // The subgraph or function. Empty for the main graph.
   bool is_constant = false;
-  bool is_attribute = false;  // The message is one for ReadOnnxAttribute.
+  bool is_attribute = false;     // The message is one for ReadOnnxAttribute.
+  bool is_quantization = false;  // A quantizing operation takes it, as its scale or its values.
 };
 
-Status ListOnnxModel(MessageView model, std::vector<OnnxRow>* rows);
+// An input or output of the main graph.
+struct OnnxValue {
+  std::string name;
+  const DType* dtype = nullptr;  // Null for what is no tensor, or has a dtype that we lack.
+  PartialShape shape;
+  std::vector<std::string> dim_names;
+};
+
+struct OnnxModel {
+  std::vector<OnnxRow> rows;
+  std::vector<OnnxValue> inputs;  // Without those that an initializer fills.
+  std::vector<OnnxValue> outputs;
+  std::vector<std::pair<std::string, std::string>> metadata;
+  Listing rest;  // It has no rows, only what is unlisted.
+};
+
+Status ListOnnxModel(MessageView message, OnnxModel* model);
 
 // `head` holds the start of a file, or all of it.
 bool StartsOnnxModel(Reader& head, bool is_whole);

@@ -6,7 +6,8 @@ namespace tensorproto {
 namespace {
 
 bool HoldsValues(uint32_t number) {
-  return number >= kOnnxFloatData && number <= kOnnxUint64Data && number != kOnnxName;
+  return number >= OnnxTensor::kFloatDataFieldNumber &&
+         number <= OnnxTensor::kUint64DataFieldNumber && number != OnnxTensor::kNameFieldNumber;
 }
 
 }  // namespace
@@ -15,19 +16,21 @@ bool StartsOnnxModel(Reader& head, bool is_whole) {
   if (is_whole) return SniffMessage(head, {0, head.size()}) == Foreign::kOnnxModel;
   // A version, then the name of its producer where a tensor has its shape.
   Fields field(head, {0, head.size()});
-  if (!field.Next() || !field.Is(1, WireType::kVarint) || !field.Next() || !field.Is(2))
+  if (!field.Next() || !field.Is(onnx::ModelProto::kIrVersionFieldNumber, WireType::kVarint) ||
+      !field.Next() || !field.Is(onnx::ModelProto::kProducerNameFieldNumber))
     return false;
   const std::string producer = head.ReadString(field.payload());
   return !producer.empty() && producer[0] >= 'A' && IsUtf8(producer);
 }
 
 bool StartsOnnxTensor(Reader& head, bool is_whole) {
-  constexpr uint32_t kLastField = 16;
+  constexpr uint32_t kLastField = OnnxTensor::kMetadataPropsFieldNumber;
   uint64_t end = 0;
   bool has_values = false;
   Fields field(head, {0, head.size()});
   for (; field.Next(); end = field.payload().end()) {
-    if (field.number() > kLastField || field.number() == kOnnxSegment) return false;
+    if (field.number() > kLastField || field.number() == OnnxTensor::kSegmentFieldNumber)
+      return false;
     has_values = has_values || HoldsValues(field.number());
   }
   if (!field.Finish().ok()) {

@@ -64,7 +64,7 @@ Status DecodeRaw(Reader& reader, Range raw, bool copy, Tensor* tensor) {
   return tensor->dtype->has_spare_bits() ? CheckSpareBits(*tensor) : Status();
 }
 
-void PackNibbles(const Tensor& tensor, Output& out) {
+void WriteNibbles(const Tensor& tensor, Output& out) {
   for (Windows windows(tensor, tensor.count); windows.Next();) {
     const uint8_t* elements = windows.bytes();
     const size_t size = (windows.count() + 1) / 2;
@@ -81,7 +81,7 @@ void WriteStrings(const Tensor& tensor, Output& out) {
   StringSizeStream sizes(tensor.data, tensor.count);
   for (uint64_t i = 0; i < tensor.count && !out.failed(); ++i) {
     const uint32_t size = sizes.Next();
-    out.BeginField(kOnnxStringData, size);
+    out.BeginField(OnnxTensor::kStringDataFieldNumber, size);
     if (size != 0) out.AppendArray(host::StringAt(tensor.data, i), size);
   }
 }
@@ -103,6 +103,13 @@ Status UnpackNibbles(Reader& packed, Range range, const DType& dtype, uint64_t c
     out.Commit(size);
   }
   return out.Finish(data);
+}
+
+Status PackNibbles(const Tensor& tensor, Handle* packed) {
+  TP_TRY(CheckSpareBits(tensor));
+  Output out(ArrayType::kUint8, (tensor.count + 1) / 2);
+  WriteNibbles(tensor, out);
+  return out.Finish(packed);
 }
 
 Status DecodeOnnx(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
@@ -139,27 +146,27 @@ Status EncodeOnnx(const Tensor& tensor, const std::string& name, Handle* bytes) 
 
   uint64_t size = 1 + VarintSize(type);
   for (const int64_t dim : tensor.shape) size += 1 + VarintSize(dim);
-  if (!name.empty()) size += DelimitedSize(kOnnxName, name.size());
+  if (!name.empty()) size += DelimitedSize(OnnxTensor::kNameFieldNumber, name.size());
   if (is_string) {
     StringSizeStream sizes(tensor.data, tensor.count);
     for (uint64_t i = 0; i < tensor.count; ++i)
-      size += DelimitedSize(kOnnxStringData, sizes.Next());
+      size += DelimitedSize(OnnxTensor::kStringDataFieldNumber, sizes.Next());
   } else {
-    size += DelimitedSize(kOnnxRawData, raw_size);
+    size += DelimitedSize(OnnxTensor::kRawDataFieldNumber, raw_size);
   }
   TP_TRY(CheckEncodedSize(size));
 
   Output out(ArrayType::kUint8, size);
-  for (const int64_t dim : tensor.shape) out.VarintField(kOnnxDims, dim);
-  out.VarintField(kOnnxDataType, type);
+  for (const int64_t dim : tensor.shape) out.VarintField(OnnxTensor::kDimsFieldNumber, dim);
+  out.VarintField(OnnxTensor::kDataTypeFieldNumber, type);
   if (is_string) WriteStrings(tensor, out);
   if (!name.empty()) {
-    out.BeginField(kOnnxName, name.size());
+    out.BeginField(OnnxTensor::kNameFieldNumber, name.size());
     out.Append(name);
   }
-  if (!is_string) out.BeginField(kOnnxRawData, raw_size);
+  if (!is_string) out.BeginField(OnnxTensor::kRawDataFieldNumber, raw_size);
   if (dtype.bits == 4) {
-    PackNibbles(tensor, out);
+    WriteNibbles(tensor, out);
   } else if (!is_string && raw_size != 0) {
     out.AppendArray(tensor.data, raw_size);
   }

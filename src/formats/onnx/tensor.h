@@ -5,26 +5,13 @@
 #include <optional>
 #include <string>
 
+#include "onnx/onnx.pb.h"
 #include "tensor/decode.h"
 #include "wire/message_view.h"
 
 namespace tensorproto {
 
-enum OnnxField : uint8_t {
-  kOnnxDims = 1,
-  kOnnxDataType,
-  kOnnxSegment,
-  kOnnxFloatData,
-  kOnnxInt32Data,
-  kOnnxStringData,
-  kOnnxInt64Data,
-  kOnnxName,
-  kOnnxRawData,
-  kOnnxDoubleData,
-  kOnnxUint64Data,
-  kOnnxExternalData = 13,
-  kOnnxDataLocation,
-};
+using OnnxTensor = onnx::TensorProto;
 
 // Values that lie in another file, in the layout of raw_data.
 struct OnnxExternal {
@@ -53,7 +40,7 @@ struct OnnxHeader {
 // a tensor whose dtype TensorFlow lacks.
 Status ReadOnnxHeader(MessageView tensor, OnnxHeader* header);
 
-// The same for an attribute of a Constant node that holds numbers or strings, as `value_ints` does.
+// The same for an attribute that holds numbers or strings, as a Constant's `value_ints` does.
 Status ReadOnnxAttribute(MessageView attribute, OnnxHeader* header);
 
 // Decodes the values of the message that the header was read from.
@@ -63,10 +50,25 @@ Status DecodeOnnx(MessageView message, const OnnxHeader& header, const DecodeOpt
 // Gives a byte for each of `count` elements.
 Status UnpackNibbles(Reader& packed, Range range, const DType& dtype, uint64_t count, Handle* data);
 
+// The reverse, for a tensor of 4-bit elements.
+Status PackNibbles(const Tensor& tensor, Handle* packed);
+
+// Copies a message whose values lie in a typed field, with new ones in their place. `raw` has them
+// in the layout of raw_data.
+Status ReplaceOnnxValues(MessageView message, const OnnxHeader& header, bool is_attribute,
+                         Handle raw, Handle* replaced);
+
 // Writes what onnx.numpy_helper.from_array would.
 Status EncodeOnnx(const Tensor& tensor, const std::string& name, Handle* bytes);
 
 // Zero if ONNX lacks the dtype.
 int32_t OnnxTypeOf(const DType& dtype);
+// Null if TensorFlow lacks the type.
+const DType* DTypeOfOnnx(int64_t type);
+
+// A field with its tag.
+inline Range WholeField(const Fields& field) {
+  return {field.start(), field.payload().end() - field.start()};
+}
 
 }  // namespace tensorproto

@@ -3,6 +3,7 @@
 
 #include "bindings/listing.h"
 #include "formats/protobuf/identify.h"
+#include "formats/protobuf/lengths.h"
 #include "formats/protobuf/messages.h"
 #include "formats/serving/list.h"
 
@@ -68,6 +69,25 @@ Js<"Range & { isCompressed: boolean; isTrailer: boolean }"> NextFrame(Handle byt
   return result;
 }
 
+Js<"(Range & { bytes: Uint8Array })[]"> Lengths(Handle bytes, double size,
+                                                Js<"(Range & { newSize: number })[]"> list) {
+  std::vector<Resizing> resizings(LengthOf(list));
+  for (size_t i = 0; i < resizings.size(); ++i) {
+    const auto get = [&](const char* key) { return Size(NumberOf(Get(At(list, i), key))); };
+    resizings[i] = {{get("offset"), get("size")}, get("newSize")};
+  }
+  Reader reader(bytes, Size(size));
+  std::vector<NewPrefix> prefixes;
+  if (!Succeeded(RestateLengths(MessageView(reader), resizings, &prefixes))) return {};
+  val edits = val::array();
+  for (const NewPrefix& prefix : prefixes) {
+    const val edit = RangeToJs(prefix.place);
+    Set(edit, "bytes", Bytes(prefix.bytes));
+    Push(edits, edit);
+  }
+  return edits;
+}
+
 // @typescript
 EMSCRIPTEN_BINDINGS(messages) {
   emscripten::function("startsMessage", &IsMessage);
@@ -79,6 +99,7 @@ EMSCRIPTEN_BINDINGS(messages) {
   emscripten::function("listMessage", &List);
   emscripten::function("rowToProto", &ToProto);
   emscripten::function("readFrame", &NextFrame);
+  emscripten::function("restateLengths", &Lengths);
 }
 
 }  // namespace

@@ -1,13 +1,19 @@
 #include "formats/serving/list.h"
 
+#include <algorithm>
+#include <array>
+
 #include "formats/example/list.h"
 #include "formats/graph/list.h"
 #include "formats/serving/results.h"
 #include "serving/predict.h"
+#include "tensorflow/serving/prediction_log.pb.h"
 #include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {
+
+namespace tfs = tensorflow::serving;
 
 Status ListPredict(MessageView message, Direction direction, Row place, Listing& listing) {
   PredictOutline outline;
@@ -25,68 +31,87 @@ Status ListTensors(MessageView message, uint32_t number, Source source, Row plac
   return listing.AddProtos(message.reader(), tensors, source, place);
 }
 
-// The fields of PredictionLog.
-enum LogKind : uint8_t {
-  kClassifyLog = 2,
-  kRegressLog,
-  kMultiInferenceLog,
-  kSessionRunLog,
-  kPredictLog,
-  kPredictStreamedLog,
-};
-
-// Every request has what the model is given in this field.
-constexpr uint32_t kGiven = 2;
-
-// Such as the model's name and the outputs that are wanted.
-void AddSettings(MessageView request, uint32_t first_number, Listing& listing) {
+// Such as the outputs that are wanted: all but the fields that are `listed` in another way.
+void AddSettings(MessageView request, std::initializer_list<uint32_t> listed, Listing& listing) {
   for (Fields field = request.fields(); field.Next();) {
-    if (field.number() < first_number || field.number() == kGiven) continue;
+    if (std::ranges::find(listed, field.number()) != listed.end()) continue;
     listing.AddUnlisted("request settings", Crc32c().Add(request.reader(), field.payload()));
   }
 }
 
-Status ListLoggedRequest(uint32_t kind, MessageView request, Row place, Listing& listing) {
-  constexpr uint32_t kExampleList = 1, kExampleListWithContext = 2;
-  AddSettings(request, 1, listing);
-  if (kind >= kSessionRunLog) return ListTensors(request, kGiven, Source::kInput, place, listing);
+Status ListFeeds(MessageView request, uint32_t given, Row place, Listing& listing) {
+  return ListTensors(request, given, Source::kInput, place, listing);
+}
+
+Status ListExampleInput(MessageView request, uint32_t given, Row place, Listing& listing) {
   const auto list = [&](MessageView examples) { return ListExampleList(examples, place, listing); };
-  return request.Each(kGiven, [&](MessageView input) -> Status {
-    TP_TRY(input.Each(kExampleList, list));
-    return input.Each(kExampleListWithContext, list);
+  return request.Each(given, [&](MessageView input) -> Status {
+    TP_TRY(input.Each(tfs::Input::kExampleListFieldNumber, list));
+    return input.Each(tfs::Input::kExampleListWithContextFieldNumber, list);
   });
 }
 
 Status ListInferenceResult(MessageView result, Row place, Listing& listing) {
-  constexpr uint32_t kModelSpec = 1, kClassification = 2, kRegression = 3, kSignatureName = 3;
+  using Result = tfs::InferenceResult;
   std::string signature;
-  TP_TRY(result.Each(kModelSpec,
-                     [&](MessageView spec) { return spec.Text(kSignatureName, &signature); }));
+  TP_TRY(result.Each(Result::kModelSpecFieldNumber, [&](MessageView spec) {
+    return spec.Text(tfs::ModelSpec::kSignatureNameFieldNumber, &signature);
+  }));
   place.signature = listing.Intern(signature);
-  TP_TRY(result.Each(kClassification, [&](MessageView part) {
+  TP_TRY(result.Each(Result::kClassificationResultFieldNumber, [&](MessageView part) {
     return ListClassificationResult(part, place, listing);
   }));
-  return result.Each(kRegression,
+  return result.Each(Result::kRegressionResultFieldNumber,
                      [&](MessageView part) { return ListRegressionResult(part, place, listing); });
 }
 
-Status ListLoggedResponse(uint32_t kind, MessageView response, Row place, Listing& listing) {
-  constexpr uint32_t kResult = 1;
-  if (kind >= kSessionRunLog)
-    return ListTensors(response, kResult, Source::kOutput, place, listing);
-  const Lister list = kind == kClassifyLog  ? ListClassificationResult
-                      : kind == kRegressLog ? ListRegressionResult
-                                            : ListInferenceResult;
-  return response.Each(kResult, [&](MessageView result) { return list(result, place, listing); });
+// One kind of call that a PredictionLog can hold.
+struct CallKind {
+  uint32_t field;
+  uint32_t given;  // The field of the request that has what the model is given.
+  Status (*list_given)(MessageView request, uint32_t given, Row place, Listing& listing);
+  uint32_t result;     // The field of the response that has the answer.
+  Lister list_result;  // Null where that is a map of tensors.
+};
+
+using Log = tfs::PredictionLog;
+
+constexpr auto kCallKinds = std::to_array<CallKind>({
+    {Log::kClassifyLogFieldNumber, tfs::ClassificationRequest::kInputFieldNumber, ListExampleInput,
+     tfs::ClassificationResponse::kResultFieldNumber, ListClassificationResult},
+    {Log::kRegressLogFieldNumber, tfs::RegressionRequest::kInputFieldNumber, ListExampleInput,
+     tfs::RegressionResponse::kResultFieldNumber, ListRegressionResult},
+    {Log::kMultiInferenceLogFieldNumber, tfs::MultiInferenceRequest::kInputFieldNumber,
+     ListExampleInput, tfs::MultiInferenceResponse::kResultsFieldNumber, ListInferenceResult},
+    {Log::kSessionRunLogFieldNumber, tfs::SessionRunRequest::kFeedFieldNumber, ListFeeds,
+     tfs::SessionRunResponse::kTensorFieldNumber, nullptr},
+    {Log::kPredictLogFieldNumber, tfs::PredictRequest::kInputsFieldNumber, ListFeeds,
+     tfs::PredictResponse::kOutputsFieldNumber, nullptr},
+    {Log::kPredictStreamedLogFieldNumber, tfs::PredictRequest::kInputsFieldNumber, ListFeeds,
+     tfs::PredictResponse::kOutputsFieldNumber, nullptr},
+});
+
+Status ListLoggedRequest(const CallKind& kind, MessageView request, Row place, Listing& listing) {
+  AddSettings(request, {kind.given}, listing);
+  return kind.list_given(request, kind.given, place, listing);
 }
 
-Status ListCall(uint32_t kind, MessageView call, Row place, Listing& listing) {
-  constexpr uint32_t kRequest = 1, kResponse = 2;
-  for (const uint32_t side : {kRequest, kResponse}) {
-    const auto list = side == kRequest ? ListLoggedRequest : ListLoggedResponse;
+Status ListLoggedResponse(const CallKind& kind, MessageView response, Row place, Listing& listing) {
+  if (kind.list_result == nullptr)
+    return ListTensors(response, kind.result, Source::kOutput, place, listing);
+  return response.Each(
+      kind.result, [&](MessageView result) { return kind.list_result(result, place, listing); });
+}
+
+// Every kind of call has its request and its response in the same two fields.
+Status ListCall(const CallKind& kind, MessageView call, Row place, Listing& listing) {
+  for (const auto side :
+       {tfs::PredictLog::kRequestFieldNumber, tfs::PredictLog::kResponseFieldNumber}) {
+    const auto list =
+        side == tfs::PredictLog::kRequestFieldNumber ? ListLoggedRequest : ListLoggedResponse;
     int position = 0;
     TP_TRY(call.Each(side, [&](MessageView message) {
-      if (kind == kPredictStreamedLog) place.index = position++;
+      if (kind.field == Log::kPredictStreamedLogFieldNumber) place.index = position++;
       return list(kind, message, place, listing);
     }));
   }
@@ -96,7 +121,9 @@ Status ListCall(uint32_t kind, MessageView call, Row place, Listing& listing) {
 }  // namespace
 
 Status ListPredictRequest(MessageView request, Row place, Listing& listing) {
-  AddSettings(request, kGiven, listing);
+  AddSettings(request,
+              {tfs::PredictRequest::kModelSpecFieldNumber, tfs::PredictRequest::kInputsFieldNumber},
+              listing);
   return ListPredict(request, Direction::kRequest, place, listing);
 }
 
@@ -119,8 +146,12 @@ Status ListPredictionLog(MessageView log, Row place, Listing& listing) {
                     "expected a PredictionLog, found field {} of another message",
                     {field.number()});
     }
-    if (field.number() < kClassifyLog || field.number() > kPredictStreamedLog) continue;
-    TP_TRY(ListCall(field.number(), log.At(field.payload()), place, listing));
+    const auto kind = std::ranges::find(kCallKinds, field.number(), &CallKind::field);
+    if (kind == kCallKinds.end()) {
+      listing.AddUnlisted("request settings", Crc32c().Add(log.reader(), field.payload()));
+    } else {
+      TP_TRY(ListCall(*kind, log.At(field.payload()), place, listing));
+    }
   }
   return field.Finish();
 }

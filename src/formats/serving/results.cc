@@ -1,21 +1,30 @@
 #include "formats/serving/results.h"
 
 #include "formats/common/proto_builder.h"
+#include "tensorflow/serving/inference.pb.h"
 
 namespace tensorproto {
 namespace {
 
-// Each of these messages is only a list in field 1: of classifications, classes or regressions.
-constexpr uint32_t kItems = 1;
-constexpr uint32_t kLabel = 1, kScore = 2;  // Of a Class.
-constexpr uint32_t kValue = 1;              // Of a Regression.
+namespace tfs = tensorflow::serving;
+
+// The field that has the classes of an example, or the regressions of all.
+uint32_t ItemsOf(Form form) {
+  if (form == Form::kRegressions) return tfs::RegressionResult::kRegressionsFieldNumber;
+  return tfs::Classifications::kClassesFieldNumber;
+}
+
+uint32_t NumberOf(Form form) {
+  if (form == Form::kRegressions) return tfs::Regression::kValueFieldNumber;
+  return tfs::Class::kScoreFieldNumber;
+}
 
 int32_t DTypeOf(Form form) {
   return form == Form::kLabels ? tensorflow::DT_STRING : tensorflow::DT_FLOAT;
 }
 
-Status CountItems(MessageView list, int64_t* count) {
-  return list.Each(kItems, [count](MessageView /*item*/) {
+Status CountItems(MessageView list, Form form, int64_t* count) {
+  return list.Each(ItemsOf(form), [count](MessageView /*item*/) {
     ++*count;
     return Status();
   });
@@ -23,7 +32,7 @@ Status CountItems(MessageView list, int64_t* count) {
 
 Status ListItems(MessageView list, Form form, const char* name, Row place, Listing& listing) {
   int64_t count = 0;
-  TP_TRY(CountItems(list, &count));
+  TP_TRY(CountItems(list, form, &count));
   place.name = listing.Intern(name);
   return listing.Add(place.With(Source::kOutput, list.range(), form), DTypeOf(form), {count});
 }
@@ -31,14 +40,14 @@ Status ListItems(MessageView list, Form form, const char* name, Row place, Listi
 Status WriteItem(Form form, MessageView item, ProtoBuilder& out) {
   if (form == Form::kLabels) {
     Range label;
-    TP_TRY(item.Bytes(kLabel, &label));
+    TP_TRY(item.Bytes(tfs::Class::kLabelFieldNumber, &label));
     out.Field(kStringVal, label);
     return {};
   }
   uint32_t bits = 0;
   Fields field = item.fields();
   while (field.Next()) {
-    if (field.Is(form == Form::kScores ? kScore : kValue, WireType::kFixed32)) bits = field.value();
+    if (field.Is(NumberOf(form), WireType::kFixed32)) bits = field.value();
   }
   out.Field(kFloatVal, std::string_view(reinterpret_cast<const char*>(&bits), sizeof bits));
   return field.Finish();
@@ -48,11 +57,12 @@ Status WriteItem(Form form, MessageView item, ProtoBuilder& out) {
 
 Status ListClassificationResult(MessageView result, Row place, Listing& listing) {
   place.index = -1;
-  return result.Each(kItems, [&](MessageView classes) -> Status {
-    ++place.index;
-    TP_TRY(ListItems(classes, Form::kLabels, "classes", place, listing));
-    return ListItems(classes, Form::kScores, "scores", place, listing);
-  });
+  return result.Each(tfs::ClassificationResult::kClassificationsFieldNumber,
+                     [&](MessageView classes) -> Status {
+                       ++place.index;
+                       TP_TRY(ListItems(classes, Form::kLabels, "classes", place, listing));
+                       return ListItems(classes, Form::kScores, "scores", place, listing);
+                     });
 }
 
 Status ListRegressionResult(MessageView result, Row place, Listing& listing) {
@@ -61,10 +71,10 @@ Status ListRegressionResult(MessageView result, Row place, Listing& listing) {
 
 Status ResultsToProto(Form form, MessageView list, Handle* proto) {
   int64_t count = 0;
-  TP_TRY(CountItems(list, &count));
+  TP_TRY(CountItems(list, form, &count));
   const auto write = [&](ProtoBuilder& out) {
     out.Header(DTypeOf(form), {count});
-    return list.Each(kItems, [&](MessageView item) { return WriteItem(form, item, out); });
+    return list.Each(ItemsOf(form), [&](MessageView item) { return WriteItem(form, item, out); });
   };
   return BuildProto(list.reader(), write, proto);
 }

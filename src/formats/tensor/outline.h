@@ -2,25 +2,41 @@
 #pragma once
 
 #include "formats/common/outline.h"
+#include "tensorflow/tensor.pb.h"
+#include "tensorflow/tensor_info.pb.h"
+#include "tensorflow/tensor_slice.pb.h"
 
 namespace tensorproto::outline {
 
-inline constexpr std::array kDim = {Varint(1, "size"), Text(2, "name")};
-inline constexpr std::array kShape = {Message(2, "dim", kDim), Varint(3, "unknown_rank")};
+namespace tf = tensorflow;
+
+inline constexpr std::array kDim = {Varint(tf::TensorShapeProto::Dim::kSizeFieldNumber),
+                                    Text(tf::TensorShapeProto::Dim::kNameFieldNumber)};
+inline constexpr std::array kShape = {Message(tf::TensorShapeProto::kDimFieldNumber, kDim),
+                                      Varint(tf::TensorShapeProto::kUnknownRankFieldNumber)};
 
 // Almost any field fits a tensor, so it takes two of its dtype, its shape and its values to tell
 // one.
 inline constexpr int kEvidenceOfTensor = 2;
 inline constexpr std::array kTensor = {
-    Varint(1, "dtype").Telling(),         Message(2, "tensor_shape", kShape).Telling(),
-    Varint(3, "version_number"),          Bytes(4, "tensor_content").Telling(),
-    Numbers(5, "float_val").Telling(),    Numbers(6, "double_val").Telling(),
-    Numbers(7, "int_val").Telling(),      Bytes(8, "string_val").Telling(),
-    Numbers(9, "scomplex_val").Telling(), Numbers(10, "int64_val").Telling(),
-    Numbers(11, "bool_val").Telling(),    Numbers(12, "dcomplex_val").Telling(),
-    Numbers(13, "half_val").Telling(),    Bytes(14, "resource_handle_val").Telling(),
-    Bytes(15, "variant_val").Telling(),   Numbers(16, "uint32_val").Telling(),
-    Numbers(17, "uint64_val").Telling(),  Bytes(18, "float8_val").Telling(),
+    Varint(tf::TensorProto::kDtypeFieldNumber).Telling(),
+    Message(tf::TensorProto::kTensorShapeFieldNumber, kShape).Telling(),
+    Varint(tf::TensorProto::kVersionNumberFieldNumber),
+    Bytes(tf::TensorProto::kTensorContentFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kFloatValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kDoubleValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kIntValFieldNumber).Telling(),
+    Bytes(tf::TensorProto::kStringValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kScomplexValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kInt64ValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kBoolValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kDcomplexValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kHalfValFieldNumber).Telling(),
+    Bytes(tf::TensorProto::kResourceHandleValFieldNumber).Telling(),
+    Bytes(tf::TensorProto::kVariantValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kUint32ValFieldNumber).Telling(),
+    Numbers(tf::TensorProto::kUint64ValFieldNumber).Telling(),
+    Bytes(tf::TensorProto::kFloat8ValFieldNumber).Telling(),
 };
 // Inside another message, what has no dtype is more likely something else than a broken tensor.
 inline constexpr std::array kInnerTensor = [] {
@@ -34,19 +50,24 @@ inline constexpr std::array kCooSparse = {Text(1, "values_tensor_name").Telling(
                                           Text(2, "indices_tensor_name"),
                                           Text(3, "dense_shape_tensor_name")};
 inline constexpr std::array kTypeSpec = {
-    Varint(1, "type_spec_class").Telling(), Bytes(2, "type_state").Telling(),
-    Text(3, "type_spec_class_name"), Varint(4, "num_flat_components")};
-inline constexpr std::array kCompositeTensor = {Message(1, "type_spec", kTypeSpec),
-                                                Bytes(2, "components")};
+    Varint(tf::TypeSpecProto::kTypeSpecClassFieldNumber).Telling(),
+    Bytes(tf::TypeSpecProto::kTypeStateFieldNumber).Telling(),
+    Text(tf::TypeSpecProto::kTypeSpecClassNameFieldNumber),
+    Varint(tf::TypeSpecProto::kNumFlatComponentsFieldNumber)};
+inline constexpr std::array kCompositeTensor = {
+    Message(tf::TensorInfo::CompositeTensor::kTypeSpecFieldNumber, kTypeSpec),
+    Bytes(tf::TensorInfo::CompositeTensor::kComponentsFieldNumber)};
 inline constexpr std::array kTensorInfo = {
-    Text(1, "name").Telling(),
-    Varint(2, "dtype").Telling(),
-    Message(3, "tensor_shape", kShape).Telling(),
-    Message(4, "coo_sparse", kCooSparse),
-    Message(5, "composite_tensor", kCompositeTensor),
+    Text(tf::TensorInfo::kNameFieldNumber).Telling(),
+    Varint(tf::TensorInfo::kDtypeFieldNumber).Telling(),
+    Message(tf::TensorInfo::kTensorShapeFieldNumber, kShape).Telling(),
+    Message(tf::TensorInfo::kCooSparseFieldNumber, kCooSparse),
+    Message(tf::TensorInfo::kCompositeTensorFieldNumber, kCompositeTensor),
 };
 
-inline constexpr std::array kExtent = {Varint(1, "start"), Varint(2, "length")};
-inline constexpr std::array kTensorSlice = {Message(1, "extent", kExtent).Telling()};
+inline constexpr std::array kExtent = {Varint(tf::TensorSliceProto::Extent::kStartFieldNumber),
+                                       Varint(tf::TensorSliceProto::Extent::kLengthFieldNumber)};
+inline constexpr std::array kTensorSlice = {
+    Message(tf::TensorSliceProto::kExtentFieldNumber, kExtent).Telling()};
 
 }  // namespace tensorproto::outline

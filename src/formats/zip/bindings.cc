@@ -25,7 +25,9 @@ Js<"ZipRow[]"> ReadDirectory(Handle bytes, double size, double offset) {
     Push(list, Object({{"name", Text(member.name)},
                        {"method", Number(member.method)},
                        {"isEncrypted", val(member.is_encrypted)},
+                       {"hasDescriptor", val(member.has_descriptor)},
                        {"crc", Number(member.crc)},
+                       {"crcOffset", Number(member.crc_offset)},
                        {"size", Number(member.size)},
                        {"storedSize", Number(member.stored_size)},
                        {"offset", Number(member.offset)},
@@ -48,8 +50,10 @@ double Checksum(Handle bytes, double size, double before) {
 
 ZipMember MemberFromJs(const val& member) {
   return {.name = TextOf(Get(member, "name")),
+          .method = static_cast<uint16_t>(IntegerOf(Get(member, "method"))),
           .crc = static_cast<uint32_t>(IntegerOf(Get(member, "crc"))),
           .size = Size(NumberOf(Get(member, "size"))),
+          .stored_size = Size(NumberOf(Get(member, "storedSize"))),
           .offset = Size(NumberOf(Get(member, "offset")))};
 }
 

@@ -41,8 +41,10 @@ Status ReadEntry(Reader& directory, uint64_t& at, ZipMember& member) {
     return Damaged("its directory holds something other than entries");
   }
   member.is_encrypted = (ReadFixed<uint16_t>(directory, at + 8) & 1) != 0;
+  member.has_descriptor = (ReadFixed<uint16_t>(directory, at + 8) & 8) != 0;
   member.method = ReadFixed<uint16_t>(directory, at + 10);
-  member.crc = ReadFixed<uint32_t>(directory, at + 16);
+  member.crc_offset = at + 16;
+  member.crc = ReadFixed<uint32_t>(directory, member.crc_offset);
   member.stored_size = ReadFixed<uint32_t>(directory, at + 20);
   member.size = ReadFixed<uint32_t>(directory, at + 24);
   member.offset = ReadFixed<uint32_t>(directory, at + 42);
@@ -95,6 +97,7 @@ Status ReadZipDirectory(Reader& directory, uint64_t offset, std::vector<ZipMembe
   std::ranges::sort(*members, {}, &ZipMember::offset);
   for (size_t i = 0; i < members->size(); ++i) {
     ZipMember& member = (*members)[i];
+    member.crc_offset += offset;
     member.limit = i + 1 < members->size() ? (*members)[i + 1].offset : offset;
     if (member.offset + kZipLocalHeaderBytes + member.stored_size > member.limit)
       return Damaged("its members overlap");

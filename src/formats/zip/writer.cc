@@ -17,10 +17,10 @@ std::string Pack(Numbers... numbers) {
 
 // The fields that a local header and a directory's entry share. The sizes are in `extra`.
 std::string SharedFields(const ZipMember& member, const std::string& extra) {
-  constexpr uint16_t kStored = 0;
   constexpr uint16_t kTime = 0;
-  return Pack(kZip64Version, kUtf8Flag, kStored, kTime, kDate, member.crc, UINT32_MAX, UINT32_MAX,
-              static_cast<uint16_t>(member.name.size()), static_cast<uint16_t>(extra.size()));
+  return Pack(kZip64Version, kUtf8Flag, member.method, kTime, kDate, member.crc, UINT32_MAX,
+              UINT32_MAX, static_cast<uint16_t>(member.name.size()),
+              static_cast<uint16_t>(extra.size()));
 }
 
 std::string Extra(const std::string& numbers) {
@@ -30,7 +30,7 @@ std::string Extra(const std::string& numbers) {
 }  // namespace
 
 std::string WriteZipHeader(const ZipMember& member) {
-  const std::string extra = Extra(Pack(member.size, member.size));
+  const std::string extra = Extra(Pack(member.size, member.stored_size));
   return Pack(kZipLocalHeader) + SharedFields(member, extra) + member.name + extra;
 }
 
@@ -42,7 +42,7 @@ std::string WriteZipDirectory(const std::vector<ZipMember>& members, uint64_t of
   const std::string no_comment_or_attributes(10, '\0');
   std::string bytes;
   for (const ZipMember& member : members) {
-    const std::string extra = Extra(Pack(member.size, member.size, member.offset));
+    const std::string extra = Extra(Pack(member.size, member.stored_size, member.offset));
     bytes += Pack(kZipDirectoryEntry, kZip64Version);
     bytes += SharedFields(member, extra);
     bytes += no_comment_or_attributes;

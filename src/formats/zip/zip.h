@@ -13,6 +13,9 @@ namespace tensorproto {
 
 // @typescript
 inline constexpr uint32_t kZipLocalHeaderBytes = 30;
+// Where a local header has the checksum.
+// @typescript
+inline constexpr uint32_t kZipLocalCrcOffset = 14;
 // The records that end an archive, with the longest comment.
 // @typescript
 inline constexpr uint32_t kZipTailBytes = 65633;
@@ -30,7 +33,9 @@ struct ZipMember {
   std::string name;
   uint16_t method = 0;  // 0 is stored and 8 is deflated.
   bool is_encrypted = false;
+  bool has_descriptor = false;  // Its checksum and sizes follow its bytes.
   uint32_t crc = 0;
+  uint64_t crc_offset = 0;  // Where in the file the directory states it.
   uint64_t size = 0;
   uint64_t stored_size = 0;
   uint64_t offset = 0;  // Of its local header.
@@ -50,7 +55,7 @@ Status MeasureZipHeader(Reader& header, uint64_t room, uint64_t stored_size, uin
 // that came before these, or 0.
 uint32_t Crc32(Reader& reader, uint32_t before);
 
-// These write stored members, always in the ZIP64 form.
+// These always write the ZIP64 form.
 std::string WriteZipHeader(const ZipMember& member);
 std::string WriteZipDirectory(const std::vector<ZipMember>& members, uint64_t offset);
 

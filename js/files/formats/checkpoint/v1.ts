@@ -9,14 +9,20 @@ import type { Contents } from "../../common/format.js";
 import { convert, parse } from "../../../runtime/files-module.js";
 import { refusePointer } from "../../common/probe.js";
 import { type Row, rowsOf } from "../../common/rows.js";
+import { type Storage, withStorage } from "../../common/storage.js";
 import { split, type Tree } from "../../../io/tree.js";
 import { joined, type StoredSlice } from "./joined.js";
 import { findShards } from "./paths.js";
+import { savedSliceStorage, slicedStorage, TableEditor } from "./storage.js";
 import { notInTable, Table } from "./table.js";
 
-function slicesOf(table: Table, { parts = [] }: Row): StoredSlice[] {
+type SavedSlice = StoredSlice & { storage: Storage };
+
+function slicesOf(editor: TableEditor, { parts = [] }: Row): SavedSlice[] {
+  const { table } = editor;
   return parts.map(({ key, slice }) => ({
     slice,
+    storage: savedSliceStorage(editor, key),
     async load(dtype, shape, request) {
       const value = await table.find(key);
       if (!value) throw notInTable(`the slice "${formatSlice(slice)}"`);
@@ -43,8 +49,8 @@ function missingShard(name: string): TensorProtoError {
 export async function openSavedSlices(first: Table, tree: Tree, path: string): Promise<Contents> {
   const shards = await findShards(tree, path);
   let fault = shards.missing === undefined ? undefined : missingShard(shards.missing);
-  const variables = new Map<string, { row: Row; stored: StoredSlice[] }>();
-  const add = (table: Table, row: Row): void => {
+  const variables = new Map<string, { row: Row; stored: SavedSlice[] }>();
+  const add = (editor: TableEditor, row: Row): void => {
     const variable = variables.get(row.name) ?? { row, stored: [] };
     variables.set(row.name, variable);
     variable.row.error ??= row.error;
@@ -53,7 +59,7 @@ export async function openSavedSlices(first: Table, tree: Tree, path: string): P
       variable.row.error ??= new TensorProtoError("SIZE_MISMATCH", message);
     }
     if (variable.stored.length + (row.parts?.length ?? 0) <= MAX_SLICES) {
-      variable.stored.push(...slicesOf(table, row));
+      variable.stored.push(...slicesOf(editor, row));
     } else {
       const message = `${quote(row.name)}: its shards hold more than the limit of ${MAX_SLICES} slices`;
       variable.row.error ??= new TensorProtoError("LIMIT_EXCEEDED", message);
@@ -63,7 +69,8 @@ export async function openSavedSlices(first: Table, tree: Tree, path: string): P
     try {
       const table = shardPath === path ? first : await openTable(tree, shardPath);
       const listing = parse(await table.header(), (wasm, input) => wasm.listSavedSlices(...input));
-      for (const row of rowsOf(listing, null)) add(table, row);
+      const editor = new TableEditor(table);
+      for (const row of rowsOf(listing, null)) add(editor, row);
     } catch (error) {
       if (shards.paths.length === 1 || !(error instanceof TensorProtoError)) throw error;
       fault ??= within(quote(split(shardPath)[1]), error, null) as TensorProtoError;
@@ -75,7 +82,8 @@ export async function openSavedSlices(first: Table, tree: Tree, path: string): P
     const slices = stored.map(({ slice }) => slice);
     const isPartitioned = slices.some((slice) => slice.some(({ length }) => length !== null));
     if (isPartitioned) row.slices = structuredClone(slices);
-    return new LoadedEntry(first.data.session, row, joined(stored, fault));
+    const entry = new LoadedEntry(first.data.session, row, joined(stored, fault));
+    return withStorage(entry, slicedStorage(stored));
   });
   return {
     format: "checkpoint-v1",

@@ -12,21 +12,20 @@ import { convert, parse } from "../../../runtime/files-module.js";
 import { refusePointer } from "../../common/probe.js";
 import type { RawListing } from "../../common/raw.js";
 import { placeOf, type Row, rowsOf } from "../../common/rows.js";
+import { type Storage, withStorage } from "../../common/storage.js";
 import type { Entry } from "../../common/types.js";
 import type { Data } from "../../../io/data.js";
 import { split, type Tree } from "../../../io/tree.js";
 import { Copies, OBJECT_GRAPH, readAliases } from "./aliases.js";
 import { joined } from "./joined.js";
 import { INDEX, shardSuffix } from "./paths.js";
+import { bundleStorage, hexKeyOf, slicedStorage, TableEditor } from "./storage.js";
 import { Finder, notInTable, type Table } from "./table.js";
 
 const MAX_OBJECT_GRAPH_BYTES = 256 << 20;
 
 const listBlock = (block: Uint8Array, ofSlices: boolean): RawListing =>
   parse(block, (wasm, input) => wasm.listBundleBlock(...input, ofSlices));
-
-const inHex = (ascii: string): string =>
-  Array.from(ascii, (character) => character.charCodeAt(0).toString(16)).join("");
 
 class Shards {
   readonly #opened = new Map<number, Promise<Data>>();
@@ -85,6 +84,7 @@ class Shards {
 
 class Bundle {
   readonly #slices: Finder;
+  readonly #editor: TableEditor;
   #aliases: Promise<Map<string, string[]>> | undefined;
 
   constructor(
@@ -92,6 +92,7 @@ class Bundle {
     readonly shards: Shards,
   ) {
     this.#slices = new Finder(index, (block) => listBlock(block, true));
+    this.#editor = new TableEditor(index);
   }
 
   #loadOf(row: Row): Load {
@@ -131,6 +132,27 @@ class Bundle {
     };
   }
 
+  #storageOf(row: Row): Storage {
+    const storageAt = (key: string, find: () => Promise<Row | undefined>): Storage =>
+      bundleStorage(this.#editor, key, async () => {
+        const found = await find();
+        if (!found || found.error) throw found?.error ?? notInTable("a slice");
+        return { row: found, shard: await this.shards.holding(found) };
+      });
+    // A listing must not pay for the keys of variables that nobody replaces.
+    const editsFor: Storage["editsFor"] = (tensor) => {
+      const parts = row.parts?.map(({ key, slice }) => ({
+        slice,
+        storage: storageAt(key, async () => (await this.#slices.find(key))?.row),
+      }));
+      const storage = parts
+        ? slicedStorage(parts)
+        : storageAt(hexKeyOf(row.name), () => Promise.resolve(row));
+      return storage.editsFor(tensor);
+    };
+    return { editsFor };
+  }
+
   #entryOf(row: Row): Entry {
     const { session } = this.index.data;
     if (!row.parts) return new LoadedEntry(session, row, this.#loadOf(row));
@@ -144,7 +166,7 @@ class Bundle {
 
   async #readAliases(): Promise<Map<string, string[]>> {
     try {
-      const block = this.index.blockOf(inHex(OBJECT_GRAPH));
+      const block = this.index.blockOf(hexKeyOf(OBJECT_GRAPH));
       const rows = block ? rowsOf(listBlock(await this.index.read(block), false), null) : [];
       const row = rows.find(({ name }) => name === OBJECT_GRAPH);
       const options = { dtype: "string", maxBytes: MAX_OBJECT_GRAPH_BYTES } as const;
@@ -183,7 +205,7 @@ class Bundle {
       for (const row of rowsOf(listBlock(bytes, false), null)) {
         if (!row.parts) row.error ??= await this.shards.faultOf(row);
         row.aliases = aliases.get(row.name)?.slice();
-        const entry = this.#entryOf(row);
+        const entry = withStorage(this.#entryOf(row), this.#storageOf(row));
         copies.note(row, entry);
         entries.push(entry);
       }

@@ -12,6 +12,8 @@ import { withVariables } from "./variables.js";
 
 const LINE_FEED = 0x0a;
 
+export const GRAPH_PARTS = ["operations", "collections", "signatures"];
+
 /** A short message that is mostly a name can look like text, as field 1's tag is a line feed. */
 function isText({ head }: Probe): boolean {
   if (!looksLikeText(head)) return false;
@@ -31,7 +33,7 @@ async function openAnyForm(data: Data, { probe, format }: Context): Promise<Mess
   const kind = format as MessageKind | undefined;
   if (isText(probe)) return (await import("./text.js")).openText(data, kind);
   if (isFramed(probe)) return openFrames(data, kind);
-  return openMessage(data.session, await readMessage(data), kind);
+  return openMessage(data.session, await readMessage(data), kind, { data });
 }
 
 export async function open(data: Data, context: Context): Promise<Message> {
@@ -78,7 +80,7 @@ export const tensor: Format<readonly ["tensor"]> = {
 
 export const tensorParts: Format<readonly ["tensor-info", "tensor-slice"]> = {
   names: ["tensor-info", "tensor-slice"],
-  besides: [],
+  besides: ["TensorInfo", "slice"],
   open,
 };
 
@@ -90,7 +92,7 @@ export const examples: Format<readonly ["example", "sequence-example"]> = {
 
 export const graphs: Format<readonly ["graph", "meta-graph"]> = {
   names: ["graph", "meta-graph"],
-  besides: ["operations"],
+  besides: GRAPH_PARTS,
   open,
   // It lies beside a checkpoint, but has tensors of its own.
   companions: (_, path) => Promise.resolve(path.endsWith(".meta") ? { parts: [] } : undefined),
@@ -100,6 +102,6 @@ export const servingMessages: Format<
   readonly ["predict-request", "predict-response", "model-metadata"]
 > = {
   names: ["predict-request", "predict-response", "model-metadata"],
-  besides: ["request settings"],
+  besides: ["request settings", "model spec", "signatures"],
   open,
 };

@@ -1,4 +1,5 @@
 // Files that are one protobuf message, bare or in gRPC frames.
+import { encode } from "../../../codec.js";
 import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
 import type { Bindings } from "../../../generated/files.js";
 import { TensorProtoError, within } from "../../../runtime/errors.js";
@@ -12,15 +13,18 @@ import { parse } from "../../../runtime/files-module.js";
 import { unknownFormat } from "../../common/probe.js";
 import type { RawListing } from "../../common/raw.js";
 import { rowsOf } from "../../common/rows.js";
-import type { Entry, MetaGraph } from "../../common/types.js";
+import { type Storage, withStorage } from "../../common/storage.js";
+import type { Entry, FileFacts, MetaGraph, Unlisted } from "../../common/types.js";
+import { unlistedValue } from "../../common/unlisted.js";
 import { compressionOf, inflateWhole } from "../../../io/compression.js";
-import { Data, part } from "../../../io/data.js";
+import { Data, part, type Range } from "../../../io/data.js";
 import type { Session } from "../../../io/session.js";
+import { lengthsCover } from "./lengths.js";
 
 type Frame = ReturnType<Bindings["readFrame"]>;
 
 /** protobuf's own limit. */
-const MAX_MESSAGE_BYTES = 2 ** 31 - 1;
+export const MAX_MESSAGE_BYTES = 2 ** 31 - 1;
 /** Of the frame that ends a gRPC-Web response. */
 const TRAILER_FLAG = 0x80;
 
@@ -60,12 +64,42 @@ export interface Message extends Contents {
   hasVariables: boolean;
 }
 
-/** `record` numbers one of several messages. `base` is null if the user never saw these bytes. */
+type Facts = Pick<FileFacts, "metaGraphs" | "modelSpec" | "tensorInfo" | "tensorSlice">;
+
+function unlistedFacts({ metaGraphs, modelSpec, tensorInfo, tensorSlice }: Facts): Unlisted[] {
+  const signatures = metaGraphs.flatMap(({ tags, signatures }, position) =>
+    Object.values(signatures).map((each) => unlistedValue("signatures", [position, tags, each])),
+  );
+  const others = { "model spec": modelSpec, TensorInfo: tensorInfo, slice: tensorSlice };
+  const present = Object.entries(others).filter(([, value]) => value !== undefined);
+  return [...signatures, ...present.map(([what, value]) => unlistedValue(what, value))];
+}
+
+/** A constant is replaced whole, since TensorFlow may have stored it in a shorter form. */
+function constantStorages(data: Data, bytes: Uint8Array): (tensor: Range) => Storage {
+  const cover = lengthsCover(data, () => Promise.resolve(bytes));
+  return ({ offset, size }) => ({
+    editsFor(tensor) {
+      const storage = tensor.dtype === "string" ? "fields" : "content";
+      return [{ data, offset, size, bytes: encode(tensor, { storage }), cover }];
+    },
+  });
+}
+
+interface Origin {
+  /** It numbers one of several messages. */
+  record?: number;
+  /** Where the bytes start in their file, or null if the user never saw them. */
+  base?: number | null;
+  /** The file, if the bytes are all of it. */
+  data?: Data;
+}
+
 export function openMessage(
   session: Session,
   bytes: Uint8Array,
   format = guessFormat(bytes),
-  { record, base = 0 }: { record?: number; base?: number | null } = {},
+  { record, base = 0, data }: Origin = {},
 ): Message {
   const listing = list(bytes, format);
   const rows = rowsOf(listing, base);
@@ -75,18 +109,24 @@ export function openMessage(
     session,
     lend: (range, use) => Promise.resolve(use(part(bytes, range))),
   };
-  const entries: Entry[] = rows.map(
-    (row) => new MessageEntry(store, Object.assign(row, { record })),
-  );
-  return {
-    format,
+  const storageAt = data && constantStorages(data, bytes);
+  const entries = rows.map((row): Entry => {
+    const entry = new MessageEntry(store, Object.assign(row, { record }));
+    return storageAt && row.source === "const" ? withStorage(entry, storageAt(row)) : entry;
+  });
+  const facts: Facts = {
     metaGraphs: metaGraphsOf(bytes, listing),
     modelSpec: listing.modelSpec && toStoredSpec(listing.modelSpec),
     tensorInfo: format === "tensor-info" ? decodeTensorInfo(bytes) : undefined,
     tensorSlice: format === "tensor-slice" ? decodeSlice(bytes) : undefined,
+  };
+  const rest = [...listing.unlisted, ...unlistedFacts(facts)];
+  return {
+    ...facts,
+    format,
     hasVariables: listing.hasVariables,
     list(findings: Findings) {
-      findings.addUnlisted(listing.unlisted);
+      findings.addUnlisted(rest);
       return [entries];
     },
   };

@@ -1,7 +1,7 @@
 // The files that lie beside a SavedModel's graph.
 import { quote, within } from "../../../runtime/errors.js";
-import { parse } from "../../../runtime/files-module.js";
 import type { Unlisted } from "../../common/types.js";
+import { unlistedFile } from "../../common/unlisted.js";
 import { split, type Tree, walk } from "../../../io/tree.js";
 import { openCheckpoint } from "../checkpoint/index.js";
 import { locatePrefix } from "../checkpoint/locate.js";
@@ -9,7 +9,7 @@ import { openTable } from "../checkpoint/v1.js";
 import type { Message } from "./message.js";
 
 const VARIABLES_FILE = /^variables(\.index|\.data-\d+-of-\d+|-\d+-of-\d+)$/;
-const PIECE_BYTES = 16 << 20;
+const KERAS_METADATA = "keras_metadata.pb";
 
 /** The prefix of the model's checkpoint, if any file of that is there. */
 export async function findVariables(tree: Tree, folder: string): Promise<string | undefined> {
@@ -22,19 +22,19 @@ export async function findVariables(tree: Tree, folder: string): Promise<string 
   return (await tree.kindOf(`${prefix}.index`)) ? prefix : undefined;
 }
 
-const checksumOf = (bytes: Uint8Array): number =>
-  parse(bytes, (wasm, input) => wasm.checksum(...input));
-
-function assetOf(tree: Tree, folder: string, path: string): Unlisted {
-  const digest = async (): Promise<number> => {
-    const data = await tree.open(path);
-    const sums = [checksumOf(new TextEncoder().encode(path.slice(folder.length)))];
-    for (let at = 0; at < data.size; at += PIECE_BYTES) {
-      sums.push(checksumOf(await data.read(at, Math.min(PIECE_BYTES, data.size - at))));
-    }
-    return checksumOf(new Uint8Array(Uint32Array.from(sums).buffer));
-  };
-  return { what: "assets", count: 1, digest };
+/** The files that the model loads, or that Keras 2 needs in order to rebuild it. */
+async function unlistedFiles(tree: Tree, folder: string): Promise<Unlisted[]> {
+  const partOf = (what: string, path: string): Unlisted =>
+    unlistedFile(what, path.slice(folder.length), () => tree.open(path));
+  const assets = [
+    ...(await walk(tree, `${folder}assets/`)),
+    ...(await walk(tree, `${folder}assets.extra/`)),
+  ];
+  const hasKeras = tree.list(folder).includes(KERAS_METADATA);
+  return [
+    ...assets.map((path) => partOf("assets", path)),
+    ...(hasKeras ? [partOf("Keras metadata", folder + KERAS_METADATA)] : []),
+  ];
 }
 
 export async function withVariables(model: Message, tree: Tree, path: string): Promise<Message> {
@@ -48,8 +48,7 @@ export async function withVariables(model: Message, tree: Tree, path: string): P
       : [],
     async *list(findings) {
       yield* model.list(findings);
-      const assets = await walk(tree, `${folder}assets/`);
-      findings.addUnlisted(assets.map((asset) => assetOf(tree, folder, asset)));
+      findings.addUnlisted(await unlistedFiles(tree, folder));
       if (prefix === undefined) return;
       try {
         const index = (await locatePrefix(tree, prefix)) ?? `${prefix}.index`;

@@ -14,7 +14,9 @@ import {
   malformed,
   readJson,
 } from "../../common/manifest.js";
+import { plainStorage, withStorage } from "../../common/storage.js";
 import type { Entry } from "../../common/types.js";
+import { jsonOf } from "../../common/unlisted.js";
 import type { Data, Range } from "../../../io/data.js";
 
 export const LENGTH_BYTES = 8;
@@ -75,7 +77,19 @@ function checkCovered(tensors: Stored[], room: number): void {
   throw new TensorProtoError("MALFORMED", `${end - total} bytes of the file belong to no tensor`);
 }
 
-export async function listSafetensors(data: Data): Promise<Entry[]> {
+/** The format allows only strings, but some writers put other JSON there. */
+export function metadataOf(stored: unknown): Record<string, string> {
+  const textOf = (value: unknown): string => (typeof value === "string" ? value : jsonOf(value));
+  const pairs = Object.entries(isRecord(stored) ? stored : {});
+  return Object.fromEntries(pairs.map(([key, value]) => [key, textOf(value)]));
+}
+
+export interface Safetensors {
+  entries: Entry[];
+  metadata: Record<string, string>;
+}
+
+export async function listSafetensors(data: Data): Promise<Safetensors> {
   checkInside(data, LENGTH_BYTES);
   const { buffer, byteOffset } = await data.read(0, LENGTH_BYTES);
   const length = Number(new DataView(buffer, byteOffset).getBigUint64(0, true));
@@ -83,15 +97,16 @@ export async function listSafetensors(data: Data): Promise<Entry[]> {
   checkJsonSize(length, what);
   const start = LENGTH_BYTES + length;
   checkInside(data, start);
-  const header = await readJson(data.part(data.name, LENGTH_BYTES, length), what);
-  const tensors = Object.entries(isRecord(header) ? header : malformed(what, header))
+  const json = await readJson(data.part(data.name, LENGTH_BYTES, length), what);
+  const header = isRecord(json) ? json : malformed(what, json);
+  const tensors = Object.entries(header)
     .filter(([name]) => name !== METADATA_KEY)
     .map(([name, fields]) => checkStored(name, fields));
   checkCovered(tensors, data.size - start);
 
-  return tensors.map(({ name, type, shape, offset, size }) => {
+  const entries = tensors.map(({ name, type, shape, offset, size }) => {
     const dtype = DTYPES.get(type) ?? null;
-    return entryOf(data.session, { name, source: "variable", dtype, shape }, () => {
+    const entry = entryOf(data.session, { name, source: "variable", dtype, shape }, () => {
       if (dtype === null)
         throw new TensorProtoError(
           "UNSUPPORTED",
@@ -106,5 +121,7 @@ export async function listSafetensors(data: Data): Promise<Entry[]> {
       checkInside(data, start + offset + size);
       return plainArray(data, start + offset);
     });
+    return withStorage(entry, plainStorage(data, start + offset));
   });
+  return { entries, metadata: metadataOf(header[METADATA_KEY]) };
 }

@@ -18,13 +18,15 @@ import {
   Shards,
 } from "../../common/manifest.js";
 import { hasMagic, type Probe } from "../../common/probe.js";
-import type { Entry } from "../../common/types.js";
+import type { Entry, Unlisted } from "../../common/types.js";
+import { unlistedFile, unlistedMetadata } from "../../common/unlisted.js";
 import type { Data } from "../../../io/data.js";
 import { asFolder, type Tree } from "../../../io/tree.js";
-import { LENGTH_BYTES, listSafetensors } from "./header.js";
+import { LENGTH_BYTES, listSafetensors, metadataOf, type Safetensors } from "./header.js";
 import { writer } from "./writer.js";
 
 const INDEX_NAME = /\.safetensors\.index(\.\w+)?\.json$/;
+const OUTSIDE_INDEX = "tensors outside the index";
 
 /** A header is below 4 GiB, and is an object. */
 const hasHeader = ({ head }: Probe): boolean => hasMagic(head, "\0\0\0\0{", LENGTH_BYTES - 4);
@@ -34,10 +36,15 @@ const isIndex = (probe: Probe): boolean =>
   (INDEX_NAME.test(probe.path) ||
     (hasJsonKey(probe, "weight_map") && !probe.path.endsWith(".weights.json")));
 
-/** The names of the tensors of each shard. */
-async function readIndex(data: Data): Promise<Map<string, string[]>> {
-  const index = await readJson(data, "the safetensors index");
-  const map = isRecord(index) ? index.weight_map : index;
+interface Index {
+  /** The names of the tensors of each shard. */
+  shards: Map<string, string[]>;
+  metadata: Record<string, string>;
+}
+
+async function readIndex(data: Data): Promise<Index> {
+  const json = await readJson(data, "the safetensors index");
+  const { weight_map: map, metadata: stated } = isRecord(json) ? json : malformed("an index", json);
   const shards = new Map<string, string[]>();
   for (const [name, shard] of Object.entries(
     isRecord(map) ? map : malformed('a "weight_map"', map),
@@ -46,7 +53,17 @@ async function readIndex(data: Data): Promise<Map<string, string[]>> {
     if (!shards.has(shard)) shards.set(shard, []);
     shards.get(shard)?.push(name);
   }
-  return shards;
+  const metadata = metadataOf(stated);
+  // It only adds up the tensors, and would be wrong for a copy in another dtype.
+  delete metadata.total_size;
+  return { shards, metadata };
+}
+
+async function listShard(shards: Shards, shard: string): Promise<Safetensors> {
+  const file = await shards.open(shard);
+  return listSafetensors(file).catch((error: unknown) => {
+    throw within(quote(shard), error);
+  });
 }
 
 async function openIndex(data: Data, { tree, path }: Context): Promise<Contents> {
@@ -54,35 +71,56 @@ async function openIndex(data: Data, { tree, path }: Context): Promise<Contents>
   const shards = new Shards(tree, path);
   const warnings: string[] = [];
   const batches: Entry[][] = [];
-  for (const [shard, names] of index) {
-    let found = new Map<string, Entry>();
+  const rest: Unlisted[] = [];
+  const metadata = new Map(Object.entries(index.metadata));
+  for (const [shard, names] of index.shards) {
+    let listed: Safetensors = { entries: [], metadata: {} };
     let fault: unknown = new TensorProtoError(
       "NOT_FOUND",
       `the index has it in ${quote(shard)}, which lacks it`,
     );
     try {
-      const file = await shards.open(shard);
-      const entries = await listSafetensors(file).catch((error: unknown) => {
-        throw within(quote(shard), error);
-      });
-      found = new Map(entries.map((entry) => [entry.name, entry]));
+      listed = await listShard(shards, shard);
     } catch (error) {
       fault = error;
     }
+    const found = new Map(listed.entries.map((entry) => [entry.name, entry]));
     const lost = (name: string): Entry =>
       brokenEntry(data.session, { name, source: "variable", dtype: null, shape: [] }, fault);
     batches.push(names.map((name) => found.get(name) ?? lost(name)));
-    const unlisted = found.size - names.filter((name) => found.has(name)).length;
-    if (unlisted > 0)
-      warnings.push(`the index leaves out ${unlisted} of the tensors in ${quote(shard)}`);
+
+    for (const [key, value] of Object.entries(listed.metadata)) {
+      const isContested = metadata.has(key) && metadata.get(key) !== value;
+      metadata.set(isContested ? `${shard}/${key}` : key, value);
+    }
+    const count = found.size - names.filter((name) => found.has(name)).length;
+    if (count === 0) continue;
+    warnings.push(`the index leaves out ${count} of the tensors in ${quote(shard)}`);
+    rest.push({ ...unlistedFile(OUTSIDE_INDEX, shard, () => shards.open(shard)), count });
   }
-  return { format: "safetensors", warnings, list: () => batches };
+  return { ...contentsOf(batches, Object.fromEntries(metadata), rest), warnings };
+}
+
+function contentsOf(
+  batches: Entry[][],
+  metadata: Record<string, string>,
+  others: Unlisted[] = [],
+): Contents {
+  const rest = [...unlistedMetadata(metadata), ...others];
+  return {
+    format: "safetensors",
+    metadata,
+    list(findings) {
+      findings.addUnlisted(rest);
+      return batches;
+    },
+  };
 }
 
 async function open(data: Data, context: Context): Promise<Contents> {
   if (isIndex(context.probe)) return openIndex(data, context);
-  const entries = await listSafetensors(data);
-  return { format: "safetensors", list: () => [entries] };
+  const { entries, metadata } = await listSafetensors(data);
+  return contentsOf([entries], metadata);
 }
 
 function sniff(probe: Probe): number {
@@ -94,7 +132,7 @@ function sniff(probe: Probe): number {
 
 async function companions(tree: Tree, path: string): Promise<Companions | undefined> {
   if (!INDEX_NAME.test(path)) return undefined;
-  return { parts: pathsBeside(path, (await readIndex(await tree.open(path))).keys()) };
+  return { parts: pathsBeside(path, (await readIndex(await tree.open(path))).shards.keys()) };
 }
 
 /** A model's folder has its weights beside files of settings. */
@@ -106,7 +144,7 @@ async function locate(tree: Tree, path: string): Promise<Located | undefined> {
 
 export const safetensors: Format<readonly ["safetensors"]> = {
   names: ["safetensors"],
-  besides: [],
+  besides: ["metadata", OUTSIDE_INDEX],
   sniff,
   open,
   companions,

@@ -46,7 +46,7 @@ async function gather(session: Session, items: AsyncIterable<Item>): Promise<Ite
 }
 
 /** `stored` has the same items, in the order of their bytes. */
-function headerOf(items: Item[], stored: Item[]): Uint8Array {
+function headerOf(items: Item[], stored: Item[], metadata: Record<string, string>): Uint8Array {
   const offsets = new Map<Item, number[]>();
   let end = 0;
   for (const item of stored) {
@@ -61,6 +61,9 @@ function headerOf(items: Item[], stored: Item[]): Uint8Array {
     };
     return `${JSON.stringify(item.name)}:${JSON.stringify(fields)}`;
   });
+  if (Object.keys(metadata).length > 0) {
+    members.unshift(`"${METADATA_KEY}":${JSON.stringify(metadata)}`);
+  }
   const json = new TextEncoder().encode(`{${members.join()}}`);
   const length = Math.ceil(json.length / LENGTH_BYTES) * LENGTH_BYTES;
   checkJsonSize(length, "the safetensors header");
@@ -73,6 +76,7 @@ function headerOf(items: Item[], stored: Item[]): Uint8Array {
 export const writer: Writer = {
   name: "safetensors",
   extensions: [".safetensors"],
+  hasMetadata: true,
   has: (dtype) => TYPE_NAMES.has(dtype),
   async write(output, items) {
     const sink = await output.create();
@@ -81,7 +85,7 @@ export const writer: Writer = {
       const all = await gather(session, items);
       // The widest come first, so that every tensor is aligned for a reader that maps the file.
       const stored = all.toSorted((a, b) => widthOf(b.dtype) - widthOf(a.dtype));
-      await sink.write(headerOf(all, stored));
+      await sink.write(headerOf(all, stored, output.metadata));
       await eachTensor(stored, ({ data }) => sink.write(checkBytes(data)));
     } finally {
       await session.close();

@@ -10,11 +10,13 @@ import { checkSize, plainArray, shapeOfPart, widthOf } from "../../common/elemen
 import type { Request } from "../../common/entry.js";
 import { entryOf, type Shards } from "../../common/manifest.js";
 import { convert, files, parse } from "../../../runtime/files-module.js";
+import { withStorage } from "../../common/storage.js";
 import type { Entry } from "../../common/types.js";
-import { Data } from "../../../io/data.js";
+import { Data, type Range } from "../../../io/data.js";
 import { joinData } from "../../../io/joined.js";
 import type { Session } from "../../../io/session.js";
 import type { Group, Weight } from "./manifest.js";
+import { weightStorage } from "./storage.js";
 
 const PIECE_BYTES = 1 << 16;
 const LENGTH_BYTES = 4;
@@ -33,8 +35,8 @@ async function endOfStrings(data: Data, start: number, count: number): Promise<n
 }
 
 /** The bytes of each weight. With no checksums, their total is the one sign of a wrong shard. */
-async function split(data: Data, weights: Weight[]): Promise<Data[]> {
-  const parts: Data[] = [];
+async function split(data: Data, weights: Weight[]): Promise<Range[]> {
+  const parts: Range[] = [];
   let end = 0;
   for (const { storedAs, shape } of weights) {
     const start = end;
@@ -43,7 +45,7 @@ async function split(data: Data, weights: Weight[]): Promise<Data[]> {
       storedAs === "string"
         ? await endOfStrings(data, start, count)
         : start + count * widthOf(storedAs);
-    parts.push(data.part(data.name, start, end - start));
+    parts.push({ offset: start, size: end - start });
   }
   if (end === data.size) return parts;
   throw new TensorProtoError(
@@ -77,28 +79,39 @@ async function load(data: Data, weight: Weight, request: Request): Promise<Tenso
   );
 }
 
+interface OpenGroup {
+  shards: Data[];
+  whole: Data;
+  /** The place of each weight in `whole`. */
+  ranges: Range[];
+}
+
 export async function listGroup(
   session: Session,
   { paths, weights }: Group,
   shards: Shards,
 ): Promise<Entry[]> {
-  const openParts = async (): Promise<Data[]> => {
+  const openGroup = async (): Promise<OpenGroup> => {
     const opened = await Promise.all(paths.map((path) => shards.open(path)));
-    return split(
-      opened.length > 0 ? joinData(opened) : Data.ofBytes(session, "", new Uint8Array()),
-      weights,
-    );
+    const whole =
+      opened.length > 0 ? joinData(opened) : Data.ofBytes(session, "", new Uint8Array());
+    return { shards: opened, whole, ranges: await split(whole, weights) };
   };
-  let parts: Data[] | undefined;
+  let group: OpenGroup | undefined;
   const fault = await shards.faultOf(paths);
   return weights.map((weight, position) => {
     const { name, dtype, shape } = weight;
-    return entryOf(session, { name, source: "variable", dtype, shape: [...shape] }, () => {
+    const find = async (): Promise<OpenGroup & Range> => {
+      group ??= await openGroup();
+      return { ...group, ...(group.ranges[position] as Range) };
+    };
+    const entry = entryOf(session, { name, source: "variable", dtype, shape: [...shape] }, () => {
       if (fault) throw fault;
       return async (_, __, request) => {
-        parts ??= await openParts();
-        return load(parts[position] as Data, weight, request);
+        const { whole, offset, size } = await find();
+        return load(whole.part(whole.name, offset, size), weight, request);
       };
     });
+    return withStorage(entry, weightStorage(weight, find));
   });
 }

@@ -9,6 +9,8 @@ import {
 } from "../../common/format.js";
 import { hasJsonKey, pathsBeside, Shards } from "../../common/manifest.js";
 import { type Probe, probeOf } from "../../common/probe.js";
+import type { Unlisted } from "../../common/types.js";
+import { unlistedValue } from "../../common/unlisted.js";
 import type { Data } from "../../../io/data.js";
 import { asFolder, type Tree } from "../../../io/tree.js";
 import { listGroup } from "./group.js";
@@ -20,12 +22,28 @@ const isModel = (probe: Probe): boolean =>
   hasJsonKey(probe, "(?:weightsManifest|modelTopology)") ||
   (hasJsonKey(probe, "paths") && hasJsonKey(probe, "weights"));
 
+/** What some fields of a model.json are called. Any other counts as metadata. */
+const PARTS = new Map([
+  ["modelTopology", "topology"],
+  ["modelInitializer", "topology"],
+  ["signature", "signatures"],
+  ["trainingConfig", "training config"],
+]);
+
+function unlistedFields(fields: Record<string, unknown>): Unlisted[] {
+  return Object.entries(fields)
+    .filter(([, value]) => value !== null)
+    .map(([key, value]) => unlistedValue(PARTS.get(key) ?? "metadata", [key, value]));
+}
+
 async function open(data: Data, { tree, path }: Context): Promise<Contents> {
-  const groups = await readManifest(data);
+  const { groups, others } = await readManifest(data);
   const shards = new Shards(tree, path);
   return {
     format: "tfjs",
-    async *list() {
+    config: others.modelTopology ?? undefined,
+    async *list(findings) {
+      findings.addUnlisted(unlistedFields(others));
       for (const group of groups) yield await listGroup(data.session, group, shards);
     },
   };
@@ -38,7 +56,7 @@ async function companions(tree: Tree, path: string): Promise<Companions | undefi
   return {
     parts: pathsBeside(
       path,
-      (await readManifest(data)).flatMap(({ paths }) => paths),
+      (await readManifest(data)).groups.flatMap(({ paths }) => paths),
     ),
   };
 }
@@ -54,7 +72,7 @@ async function locate(tree: Tree, path: string): Promise<Located | undefined> {
 
 export const tfjs: Format<readonly ["tfjs"]> = {
   names: ["tfjs"],
-  besides: [],
+  besides: [...new Set(PARTS.values()), "metadata"],
   sniff: (probe) => (isModel(probe) ? SURE.probably : SURE.not),
   open,
   companions,

@@ -60,14 +60,22 @@ function checkWeight(weight: unknown): Weight {
   }
 }
 
+export interface Manifest {
+  groups: Group[];
+  /** All the other fields of a model.json, such as `modelTopology`. */
+  others: Record<string, unknown>;
+}
+
 /** Reads a model.json, or the bare list of groups that `tf.io.loadWeights` takes. */
-export async function readManifest(data: Data): Promise<Group[]> {
+export async function readManifest(data: Data): Promise<Manifest> {
   const json = await readJson(data, "the TensorFlow.js model");
-  return listOf(isRecord(json) ? json.weightsManifest : json, '"weightsManifest"').map((group) => {
+  const { weightsManifest, ...others } = isRecord(json) ? json : { weightsManifest: json };
+  const groups = listOf(weightsManifest, '"weightsManifest"').map((group) => {
     const { paths, weights } = isRecord(group) ? group : malformed("a group of weights", group);
     return {
       paths: listOf(paths, '"paths"').map((path) => textOf(path, "a shard's path")),
       weights: listOf(weights, '"weights"').map(checkWeight),
     };
   });
+  return { groups, others };
 }

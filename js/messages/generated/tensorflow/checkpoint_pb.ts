@@ -5,6 +5,8 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { TensorProto } from "./tensor_pb.js";
+import { file_tensorflow_tensor } from "./tensor_pb.js";
 import type { TensorShapeProto } from "./tensor_shape_pb.js";
 import { file_tensorflow_tensor_shape } from "./tensor_shape_pb.js";
 import type { TensorSliceProto } from "./tensor_slice_pb.js";
@@ -17,7 +19,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tensorflow/checkpoint.proto.
  */
 export const file_tensorflow_checkpoint: GenFile = /*@__PURE__*/
-  fileDesc("Cht0ZW5zb3JmbG93L2NoZWNrcG9pbnQucHJvdG8SCnRlbnNvcmZsb3ciiAEKEUJ1bmRsZUhlYWRlclByb3RvEhIKCm51bV9zaGFyZHMYASABKAUSPAoKZW5kaWFubmVzcxgCIAEoDjIoLnRlbnNvcmZsb3cuQnVuZGxlSGVhZGVyUHJvdG8uRW5kaWFubmVzcyIhCgpFbmRpYW5uZXNzEgoKBkxJVFRMRRAAEgcKA0JJRxABItIBChBCdW5kbGVFbnRyeVByb3RvEiMKBWR0eXBlGAEgASgOMhQudGVuc29yZmxvdy5EYXRhVHlwZRIrCgVzaGFwZRgCIAEoCzIcLnRlbnNvcmZsb3cuVGVuc29yU2hhcGVQcm90bxIQCghzaGFyZF9pZBgDIAEoBRIOCgZvZmZzZXQYBCABKAMSDAoEc2l6ZRgFIAEoAxIOCgZjcmMzMmMYBiABKAcSLAoGc2xpY2VzGAcgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvIpwBCg5TYXZlZFNsaWNlTWV0YRIMCgRuYW1lGAEgASgJEisKBXNoYXBlGAIgASgLMhwudGVuc29yZmxvdy5UZW5zb3JTaGFwZVByb3RvEiIKBHR5cGUYAyABKA4yFC50ZW5zb3JmbG93LkRhdGFUeXBlEisKBXNsaWNlGAQgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvYgZwcm90bzM", [file_tensorflow_tensor_shape, file_tensorflow_tensor_slice, file_tensorflow_types]);
+  fileDesc("Cht0ZW5zb3JmbG93L2NoZWNrcG9pbnQucHJvdG8SCnRlbnNvcmZsb3ciiAEKEUJ1bmRsZUhlYWRlclByb3RvEhIKCm51bV9zaGFyZHMYASABKAUSPAoKZW5kaWFubmVzcxgCIAEoDjIoLnRlbnNvcmZsb3cuQnVuZGxlSGVhZGVyUHJvdG8uRW5kaWFubmVzcyIhCgpFbmRpYW5uZXNzEgoKBkxJVFRMRRAAEgcKA0JJRxABItIBChBCdW5kbGVFbnRyeVByb3RvEiMKBWR0eXBlGAEgASgOMhQudGVuc29yZmxvdy5EYXRhVHlwZRIrCgVzaGFwZRgCIAEoCzIcLnRlbnNvcmZsb3cuVGVuc29yU2hhcGVQcm90bxIQCghzaGFyZF9pZBgDIAEoBRIOCgZvZmZzZXQYBCABKAMSDAoEc2l6ZRgFIAEoAxIOCgZjcmMzMmMYBiABKAcSLAoGc2xpY2VzGAcgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvIpwBCg5TYXZlZFNsaWNlTWV0YRIMCgRuYW1lGAEgASgJEisKBXNoYXBlGAIgASgLMhwudGVuc29yZmxvdy5UZW5zb3JTaGFwZVByb3RvEiIKBHR5cGUYAyABKA4yFC50ZW5zb3JmbG93LkRhdGFUeXBlEisKBXNsaWNlGAQgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvIkIKFFNhdmVkVGVuc29yU2xpY2VNZXRhEioKBnRlbnNvchgBIAMoCzIaLnRlbnNvcmZsb3cuU2F2ZWRTbGljZU1ldGEibgoKU2F2ZWRTbGljZRIMCgRuYW1lGAEgASgJEisKBXNsaWNlGAIgASgLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvEiUKBGRhdGEYAyABKAsyFy50ZW5zb3JmbG93LlRlbnNvclByb3RvImkKEVNhdmVkVGVuc29yU2xpY2VzEi4KBG1ldGEYASABKAsyIC50ZW5zb3JmbG93LlNhdmVkVGVuc29yU2xpY2VNZXRhEiQKBGRhdGEYAiABKAsyFi50ZW5zb3JmbG93LlNhdmVkU2xpY2ViBnByb3RvMw", [file_tensorflow_tensor, file_tensorflow_tensor_shape, file_tensorflow_tensor_slice, file_tensorflow_types]);
 
 /**
  * The first entry in the index of a V2 checkpoint.
@@ -150,4 +152,76 @@ export type SavedSliceMeta = Message<"tensorflow.SavedSliceMeta"> & {
  */
 export const SavedSliceMetaSchema: GenMessage<SavedSliceMeta> = /*@__PURE__*/
   messageDesc(file_tensorflow_checkpoint, 2);
+
+/**
+ * The first value in a V1 shard's table.
+ *
+ * @generated from message tensorflow.SavedTensorSliceMeta
+ */
+export type SavedTensorSliceMeta = Message<"tensorflow.SavedTensorSliceMeta"> & {
+  /**
+   * @generated from field: repeated tensorflow.SavedSliceMeta tensor = 1;
+   */
+  tensor: SavedSliceMeta[];
+};
+
+/**
+ * Describes the message tensorflow.SavedTensorSliceMeta.
+ * Use `create(SavedTensorSliceMetaSchema)` to create a new message.
+ */
+export const SavedTensorSliceMetaSchema: GenMessage<SavedTensorSliceMeta> = /*@__PURE__*/
+  messageDesc(file_tensorflow_checkpoint, 3);
+
+/**
+ * The values of one slice. `data` has neither a dtype nor a shape.
+ *
+ * @generated from message tensorflow.SavedSlice
+ */
+export type SavedSlice = Message<"tensorflow.SavedSlice"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: tensorflow.TensorSliceProto slice = 2;
+   */
+  slice?: TensorSliceProto | undefined;
+
+  /**
+   * @generated from field: tensorflow.TensorProto data = 3;
+   */
+  data?: TensorProto | undefined;
+};
+
+/**
+ * Describes the message tensorflow.SavedSlice.
+ * Use `create(SavedSliceSchema)` to create a new message.
+ */
+export const SavedSliceSchema: GenMessage<SavedSlice> = /*@__PURE__*/
+  messageDesc(file_tensorflow_checkpoint, 4);
+
+/**
+ * Each value in a V1 shard's table.
+ *
+ * @generated from message tensorflow.SavedTensorSlices
+ */
+export type SavedTensorSlices = Message<"tensorflow.SavedTensorSlices"> & {
+  /**
+   * @generated from field: tensorflow.SavedTensorSliceMeta meta = 1;
+   */
+  meta?: SavedTensorSliceMeta | undefined;
+
+  /**
+   * @generated from field: tensorflow.SavedSlice data = 2;
+   */
+  data?: SavedSlice | undefined;
+};
+
+/**
+ * Describes the message tensorflow.SavedTensorSlices.
+ * Use `create(SavedTensorSlicesSchema)` to create a new message.
+ */
+export const SavedTensorSlicesSchema: GenMessage<SavedTensorSlices> = /*@__PURE__*/
+  messageDesc(file_tensorflow_checkpoint, 5);
 

@@ -1,0 +1,36 @@
+// Says what a conversion found in its input and did not write.
+import type { Entry } from "../../files/index.js";
+import { someOf } from "../../shared/index.js";
+import { realName } from "../entries.js";
+import type { Input } from "../input.js";
+import { complain, oneLine, print } from "../terminal.js";
+import { listed, plural } from "../words.js";
+
+export interface Omissions {
+  /** The tensors that are no weights. */
+  tensors?: Entry[];
+  /** The kinds of unlisted part that the output has in some form, or that were told of already. */
+  handled?: string[];
+}
+
+/** It is a result where standard output is free, and otherwise goes with the warnings. */
+export async function tellLeftOut(
+  input: Input,
+  output: string,
+  { tensors = [], handled = [] }: Omissions = {},
+): Promise<void> {
+  const { unlisted = [], skipped = [] } = (await input.summary()) ?? {};
+  const kinds = unlisted.map(({ what }) => what).filter((what) => !handled.includes(what));
+  const names = someOf(tensors.map(realName));
+  const files = someOf(skipped.map(({ file }) => file));
+  const parts = [
+    ...(kinds.length > 0 ? [`the ${listed(kinds)}`] : []),
+    ...(tensors.length > 0
+      ? [`${plural(tensors.length, "tensor")} besides the weights (${names})`]
+      : []),
+    ...(skipped.length > 0 ? [`${plural(skipped.length, "other file")} (${files})`] : []),
+  ];
+  if (parts.length === 0) return;
+  const line = `left out: ${parts.join("; ")}`;
+  await (output === "-" ? complain(`${input.title}: ${line}`) : print(oneLine(line)));
+}

@@ -1,0 +1,111 @@
+// Where a checkpoint's variables lie, and the checksums in its table that change with them.
+import { dtypeInfo } from "../../../dtype-info.js";
+import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
+import { files, parse } from "../../../runtime/files-module.js";
+import type { Slice } from "../../../runtime/types.js";
+import { slice as cut } from "../../../slices.js";
+import { type Data, part, type Range } from "../../../io/data.js";
+import { spliced, uint32Bytes } from "../../../io/spliced.js";
+import type { Row } from "../../common/rows.js";
+import { type Cover, type Edit, type Storage, unpatchable } from "../../common/storage.js";
+import { Finder, notInTable, type Table } from "./table.js";
+
+const CHECKSUM_BYTES = 4;
+
+/** Replaces bytes inside the values of a table. */
+export class TableEditor {
+  readonly #values: Finder;
+  readonly #covers = new Map<Range, Cover>();
+
+  constructor(readonly table: Table) {
+    this.#values = new Finder(table, (block) =>
+      parse(block, (wasm, input) => wasm.listBlockKeys(...input)),
+    );
+  }
+
+  /** A block ends with the checksum of all that comes before in it. */
+  async #coverOf(block: Range): Promise<Cover> {
+    const known = this.#covers.get(block);
+    if (known) return known;
+    const { data } = this.table;
+    const stored = await data.read(block.offset, block.size);
+    if (parse(stored, (wasm, input) => wasm.openBlock(...input)).isSnappy) {
+      throw unpatchable("the checkpoint's table is compressed");
+    }
+    const covered = block.size - CHECKSUM_BYTES;
+    const cover: Cover = async (splices) => {
+      const content = await spliced(data, splices).read(block.offset, covered);
+      const bytes = uint32Bytes(parse(content, (wasm, input) => wasm.checksum(...input)));
+      return [{ data, offset: block.offset + covered, size: CHECKSUM_BYTES, bytes }];
+    };
+    this.#covers.set(block, cover);
+    return cover;
+  }
+
+  /** `key` is in hexadecimal. `find` gives the range in its value that `bytes` replace. */
+  async edit(key: string, find: (value: Uint8Array) => Range, bytes: Uint8Array): Promise<Edit> {
+    const block = this.table.blockOf(key);
+    const found = await this.#values.find(key);
+    if (!block || !found) throw notInTable("a variable");
+    const { offset, size } = find(part(found.bytes, found.row));
+    if (size !== bytes.length) throw unpatchable("its size in the table would change");
+    const start = block.offset + found.row.offset;
+    const cover = await this.#coverOf(block);
+    return { data: this.table.data, offset: start + offset, size, bytes, cover };
+  }
+}
+
+export const hexKeyOf = (name: string): string =>
+  Array.from(new TextEncoder().encode(name), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/** For a V2 variable or slice. `find` gives its row in the index, and the shard that holds it. */
+export function bundleStorage(
+  index: TableEditor,
+  key: string,
+  find: () => Promise<{ row: Row; shard: Data }>,
+): Storage {
+  const findChecksum = (value: Uint8Array): Range =>
+    parse(value, (wasm, input) => wasm.findBundleChecksum(...input));
+  return {
+    async editsFor(tensor) {
+      const { row, shard } = await find();
+      const checked = checkTensorTypes(tensor);
+      const { stored, checksum } = files.call((wasm, host) =>
+        wasm.writeBundleData(host.hold(checked)),
+      );
+      if (stored.byteLength !== row.size) {
+        throw unpatchable("its strings would take another number of bytes");
+      }
+      return [
+        { data: shard, offset: row.offset, size: row.size, bytes: checkBytes(stored) },
+        await index.edit(key, findChecksum, uint32Bytes(checksum)),
+      ];
+    },
+  };
+}
+
+/** For a V1 slice, whose values lie in the table itself. */
+export function savedSliceStorage(shard: TableEditor, key: string): Storage {
+  return {
+    async editsFor({ dtype, data }) {
+      const { number, isNumeric } = dtypeInfo(dtype);
+      if (!isNumeric) throw unpatchable("its values are not numbers");
+      const findValues = (value: Uint8Array): Range =>
+        parse(value, (wasm, input) => wasm.findSavedValues(...input, number));
+      return [await shard.edit(key, findValues, checkBytes(data))];
+    },
+  };
+}
+
+/** For a variable that is stored in slices. */
+export function slicedStorage(parts: { slice: Slice; storage: Storage }[]): Storage {
+  return {
+    async editsFor(tensor) {
+      const edits: Edit[] = [];
+      for (const { slice, storage } of parts) {
+        edits.push(...(await storage.editsFor(cut(tensor, slice))));
+      }
+      return edits;
+    },
+  };
+}

@@ -1,0 +1,83 @@
+// The tensors of an ONNX file. Raw values are read by range, here or in an external file.
+import { TensorProtoError } from "../../../runtime/errors.js";
+import { convert, files } from "../../../runtime/files-module.js";
+import type { Data } from "../../../io/data.js";
+import { decodedWhole } from "../../common/elements.js";
+import type { Load } from "../../common/entry.js";
+import type { Context } from "../../common/format.js";
+import { checkInside, entryOf, Shards } from "../../common/manifest.js";
+import { packedArray, packedBytes } from "../../common/nibbles.js";
+import { isFrozenWeight, knownWeights } from "../../common/roles.js";
+import { type Cover, type Storage, unpatchable, withStorage } from "../../common/storage.js";
+import type { Entry } from "../../common/types.js";
+import type { OnnxRow } from "./raw.js";
+
+interface Values {
+  load: Load;
+  storage: Storage;
+}
+
+/** Values in a field of their own type, which protobuf may have written as varints. */
+function typedValues({ message, isAttribute }: OnnxRow, data: Data, cover?: Cover): Values {
+  const read = (): Promise<Uint8Array> => data.read(message.offset, message.size);
+  const load = decodedWhole(async (_, __, { strict, maxBytes }) => {
+    const bytes = await read();
+    return files.callForTensor((wasm, host) =>
+      wasm.decodeOnnxMessage(host.hold(bytes), bytes.length, isAttribute, strict, maxBytes),
+    );
+  });
+  const editsFor: Storage["editsFor"] = async (tensor) => {
+    if (tensor.dtype === "string") throw unpatchable("its values are strings");
+    const raw = packedBytes(tensor);
+    const bytes = convert(await read(), (wasm, input, host) =>
+      wasm.replaceOnnxValues(...input, isAttribute, host.hold(raw)),
+    );
+    return [{ data, ...message, bytes, cover }];
+  };
+  return { load, storage: { editsFor } };
+}
+
+function rawValues(row: OnnxRow, offset: number, model: Data, shards: Shards): Values {
+  const { external, rawSize: size } = row;
+  const open = async (): Promise<Data> => {
+    const file = external ? await shards.open(external.location) : model;
+    checkInside(file, offset + size);
+    return file;
+  };
+  const storage: Storage = {
+    place: `${external?.location ?? ""}@${offset}`,
+    editsFor: async (tensor) => [{ data: await open(), offset, size, bytes: packedBytes(tensor) }],
+  };
+  return { load: packedArray(open, offset), storage };
+}
+
+/** `cover` sees to the lengths around a tensor whose size changes. */
+export async function entriesOf(
+  rows: OnnxRow[],
+  data: Data,
+  { tree, path }: Context,
+  cover?: Cover,
+): Promise<Entry[]> {
+  const shards = new Shards(tree, path);
+  const entries: Entry[] = [];
+  for (const row of rows) {
+    const { name, scope, dtype, shape, isConstant, external } = row;
+    const fault = row.fault ?? (external && (await shards.faultOf([external.location])));
+    const offset = external?.offset ?? row.rawOffset;
+    const { load, storage } =
+      offset === undefined ? typedValues(row, data, cover) : rawValues(row, offset, data, shards);
+    const source = isConstant ? "const" : "variable";
+    const entry = entryOf(
+      data.session,
+      { name, source, dtype, shape: [...shape], function: scope },
+      () => {
+        if (fault) throw new TensorProtoError(fault.code, fault.message);
+        return load;
+      },
+    );
+    // An exporter may keep some weights as initializers, and others in nodes.
+    if (isFrozenWeight(entry) || row.isQuantization) knownWeights.add(entry);
+    entries.push(withStorage(entry, storage));
+  }
+  return entries;
+}

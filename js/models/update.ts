@@ -1,0 +1,139 @@
+// A copy of a model in which only the changed weights' bytes, and what covers them, differ.
+import type { Cover, Edit } from "../files/common/storage.js";
+import { openFile } from "../files/detect.js";
+import { OpenFile } from "../files/file.js";
+import { locate } from "../files/groups.js";
+import type { Data } from "../io/data.js";
+import { commitAll, createSink, type Sink } from "../io/output.js";
+import { Session, type SourceOptions } from "../io/session.js";
+import { type FileSource, resolveSource } from "../io/sources.js";
+import { inOrder, piecesOf, type Splice, spliced } from "../io/spliced.js";
+import { split } from "../io/tree.js";
+import { memberOf, type ZipMember } from "../io/zip.js";
+import { quote, TensorProtoError } from "../runtime/errors.js";
+import { groupBy } from "./group-by.js";
+import { patchArchive } from "./patch/archive.js";
+import { putAside } from "./patch/aside.js";
+import { checkChanges, editsFor, type WeightChanges } from "./patch/changes.js";
+import { checkTarget, isSameFile, type Model, NewFolders, targetsOf } from "./patch/targets.js";
+
+type Covered = Splice & { cover?: Cover };
+
+/** One file of the copy. */
+interface Copy {
+  data: Data;
+  splices: Splice[];
+  target: string;
+  /** The target is the source's own file. */
+  isInPlace: boolean;
+}
+
+async function openModel(session: Session, source: FileSource): Promise<[Model, OpenFile]> {
+  const [place, another] = (await resolveSource(session, source)).places;
+  const located = place && !another ? await locate(place) : undefined;
+  if (!place || !located) {
+    const message =
+      "expected one model or checkpoint, found several files or none; name the one to change";
+    throw new TensorProtoError("INVALID_ARGUMENT", message);
+  }
+  const file = new OpenFile(session, await openFile(place.tree, located.path));
+  for (const warning of located.warnings ?? []) session.warn(warning);
+  if (file.compression !== null) {
+    const message = `expected a model that can be patched, found one that is compressed with ${file.compression}; decompress it first`;
+    throw new TensorProtoError("UNSUPPORTED", message);
+  }
+  return [{ tree: place.tree, given: place.path, path: located.path, format: file.format }, file];
+}
+
+function keep(session: Session, edits: AsyncIterable<Edit>): Promise<Covered[]> {
+  async function* items(): AsyncGenerator<[Omit<Edit, "bytes">, Uint8Array[]]> {
+    for await (const { bytes, ...place } of edits) {
+      if (place.size + bytes.length > 0) yield [place, [bytes]];
+    }
+  }
+  return putAside(session, items());
+}
+
+async function* editsOfCovers(splices: Covered[]): AsyncGenerator<Edit> {
+  for (const [cover, covered] of groupBy(splices, ({ cover }) => cover)) {
+    if (cover) yield* await cover(inOrder(covered));
+  }
+}
+
+/** Gives splices of whole files, in place of any that are of an archive's members. */
+async function throughArchives(splices: Splice[]): Promise<Splice[]> {
+  const result: Splice[][] = [];
+  for (const [archive, inside] of groupBy(splices, ({ data }) => memberOf(data)?.archive)) {
+    const changes = groupBy(inside, ({ data }) => memberOf(data) as ZipMember);
+    result.push(archive ? await patchArchive(archive, changes) : inside);
+  }
+  return result.flat();
+}
+
+async function planCopies(model: Model, targets: Map<string, string>, splices: Splice[]) {
+  const { tree } = model;
+  const unplaced = groupBy(splices, ({ data }) => data.name);
+  const copies: Copy[] = [];
+  for (const [path, target] of targets) {
+    const data = await tree.open(path);
+    const own = unplaced.get(data.name) ?? [];
+    if (own.every((splice) => splice.data.size === data.size)) unplaced.delete(data.name);
+    copies.push({ data, splices: own, target, isInPlace: isSameFile({ tree, path }, target) });
+  }
+  for (const name of unplaced.keys()) {
+    const message = `${quote(split(name)[1])} is not known as a file of the model; give the model its usual name`;
+    throw new TensorProtoError("UNSUPPORTED", message);
+  }
+  const isModelInPlace = copies.at(-1)?.isInPlace;
+  const shared = copies.find(({ isInPlace, splices }) => isInPlace && splices.length > 0);
+  if (shared && !isModelInPlace) {
+    const message = `the copy would share ${quote(split(shared.target)[1])} with its source, which would change too; choose a target in another folder`;
+    throw new TensorProtoError("INVALID_ARGUMENT", message);
+  }
+  return copies.filter(({ isInPlace, splices }) => !isInPlace || splices.length > 0);
+}
+
+async function write(copies: Copy[]): Promise<void> {
+  const sinks: Sink[] = [];
+  const folders = new NewFolders();
+  try {
+    for (const { data, splices, target } of copies) {
+      folders.makeFor(target);
+      const sink = await createSink(target);
+      sinks.push(sink);
+      for await (const piece of piecesOf(spliced(data, splices))) await sink.write(piece);
+      await sink.finish();
+    }
+    await commitAll(sinks);
+  } catch (error) {
+    for (const sink of sinks) await sink.abort(error);
+    folders.remove();
+    throw error;
+  }
+}
+
+/**
+ * Writes a model with some of its weights replaced, and all else in it as it was. Each tensor must
+ * have its weight's dtype and shape. `target` is a path of the source's own kind, and may be the
+ * source. A failure or an interrupt leaves what was there.
+ */
+export async function updateWeights(
+  source: FileSource,
+  target: string | URL,
+  changes: WeightChanges,
+  options?: SourceOptions,
+): Promise<void> {
+  const session = new Session(options);
+  try {
+    const place = checkTarget(target);
+    checkChanges(changes);
+    const [model, file] = await openModel(session, source);
+    const targets = await targetsOf(model, place);
+    const values = await keep(session, editsFor(file, changes));
+    const covers = await keep(session, editsOfCovers(values));
+    for (const warning of file.warnings) session.warn(warning);
+    await write(await planCopies(model, targets, await throughArchives([...values, ...covers])));
+  } finally {
+    await session.close();
+  }
+}
