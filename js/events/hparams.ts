@@ -1,6 +1,6 @@
 import type { FileSource } from "../io/sources.js";
 import { inNaturalOrder } from "../io/tree.js";
-import { send } from "../records/arguments.js";
+import { SENT_ROWS } from "../generated/bindings/arguments.js";
 import { callOnRows } from "../records/rows.js";
 import { warnerOf } from "../runtime/warnings.js";
 import { events, LOG_OPTIONS, type LogOptions, Logs } from "./logs.js";
@@ -17,7 +17,7 @@ export async function readHparams(source: FileSource, options?: LogOptions): Pro
   const runs = new Map<string, Hparams>();
   await new Logs(source, options, warnerOf(options, LOG_OPTIONS)).read((run, rows) => {
     const found = callOnRows(events, rows, (wasm, host) =>
-      wasm.findHparams(...send(host, [rows.bytes, rows.ranges])),
+      wasm.findHparams(SENT_ROWS.send(host, rows)),
     );
     // Writers put a map's entries in any order.
     const sorted = found?.sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -1,7 +1,7 @@
 // Scalars over their steps.
 import type { FileSource } from "../io/sources.js";
 import { inNaturalOrder } from "../io/tree.js";
-import { send } from "../records/arguments.js";
+import { SENT_ROWS } from "../generated/bindings/arguments.js";
 import { callOnRows, type Rows } from "../records/rows.js";
 import { rowsOf } from "../records/scanner.js";
 import { POINT, POINT_LENGTH } from "../generated/formats/events/series.js";
@@ -112,7 +112,7 @@ class Tracks {
 
   add(run: string, rows: Rows): void {
     const { tags, isScalar, points } = callOnRows(events, rows, (wasm, host) =>
-      wasm.readScalars(...send(host, [rows.bytes, rows.ranges])),
+      wasm.readScalars(SENT_ROWS.send(host, rows)),
     );
     const known = this.#runs.get(run) ?? new Map<string, Track | null>();
     this.#runs.set(run, known);

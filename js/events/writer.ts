@@ -1,8 +1,21 @@
 // Writes an event file that TensorBoard reads.
-import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
+import {
+  create,
+  type DescMessage,
+  fromBinary,
+  type MessageInitShape,
+  toBinary,
+} from "@bufbuild/protobuf";
 import { encode } from "../codec.js";
 import { absolutePath, requireNode } from "../io/node.js";
 import { writeError } from "../io/output.js";
+import {
+  HParamsPluginDataSchema,
+  type SessionStartInfo_HparamSchema,
+} from "../messages/generated/tensorboard/hparams_pb.js";
+import { EventSchema } from "../messages/generated/tensorflow/event_pb.js";
+import type { Summary_ValueSchema } from "../messages/generated/tensorflow/summary_pb.js";
+import { TensorProtoSchema } from "../messages/generated/tensorflow/tensor_pb.js";
 import { frameRecords } from "../records/frame.js";
 import { checkObject, checkText } from "../runtime/check.js";
 import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
@@ -35,52 +48,26 @@ export interface SummaryWriter {
 
 const BUCKETS = 30;
 
-/** Adds fields to a message. */
-type Fields = (message: BinaryWriter) => unknown;
+type Init<Schema extends DescMessage> = MessageInitShape<Schema> & { $typeName?: never };
 
-const nested =
-  (number: number, ...parts: Fields[]): Fields =>
-  (message) => {
-    message.tag(number, WireType.LengthDelimited).fork();
-    for (const part of parts) part(message);
-    message.join();
-  };
-const text =
-  (number: number, value: string): Fields =>
-  (message) =>
-    message.tag(number, WireType.LengthDelimited).string(value);
-const double =
-  (number: number, value: number): Fields =>
-  (message) =>
-    message.tag(number, WireType.Bit64).double(value);
-
-const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5 };
-const SUMMARY = { value: 1 };
-const VALUE = { tag: 1, simpleValue: 2, tensor: 8, metadata: 9 };
-const METADATA = { pluginData: 1 };
-const PLUGIN_DATA = { name: 1, content: 2 };
-const HPARAMS_DATA = { sessionStart: 3 };
-const SESSION_START = { hparams: 1, startTime: 5 };
-const MAP_ENTRY = { key: 1, value: 2 };
-const ANY_VALUE = { number: 2, string: 3, bool: 4 };
-
-function forPlugin(plugin: string, value: Tensor, ...content: Fields[]): Fields {
-  const data = [text(PLUGIN_DATA.name, plugin), nested(PLUGIN_DATA.content, ...content)];
-  return (message) => {
-    message.tag(VALUE.tensor, WireType.LengthDelimited).bytes(encode(value));
-    nested(VALUE.metadata, nested(METADATA.pluginData, ...data))(message);
+function forPlugin(
+  pluginName: string,
+  value: Tensor,
+  content?: Uint8Array,
+): Init<typeof Summary_ValueSchema> {
+  return {
+    value: { case: "tensor", value: fromBinary(TensorProtoSchema, encode(value)) },
+    metadata: { pluginData: { pluginName, content } },
   };
 }
 
-function hparam([name, value]: [string, unknown]): Fields {
-  let stored: Fields;
-  if (typeof value === "number") stored = double(ANY_VALUE.number, value);
-  else if (typeof value === "string") stored = text(ANY_VALUE.string, checkText(value, "a value"));
-  else if (typeof value === "boolean") {
-    stored = (message) => message.tag(ANY_VALUE.bool, WireType.Varint).bool(value);
-  } else unexpected(`${quote(name)} as a number, a string or a boolean`, value);
-  const key = text(MAP_ENTRY.key, checkText(name, "a name"));
-  return nested(SESSION_START.hparams, key, nested(MAP_ENTRY.value, stored));
+function hparam([key, value]: [string, unknown]): Init<typeof SessionStartInfo_HparamSchema> {
+  const name = checkText(key, "a name");
+  if (typeof value === "number") return { name, value: { kind: { case: "numberValue", value } } };
+  if (typeof value === "boolean") return { name, value: { kind: { case: "boolValue", value } } };
+  if (typeof value !== "string")
+    unexpected(`${quote(name)} as a number, a string or a boolean`, value);
+  return { name, value: { kind: { case: "stringValue", value: checkText(value, "a value") } } };
 }
 
 /** The left edge, right edge and count of each bucket, as TensorBoard's own writer has them. */
@@ -132,7 +119,7 @@ class EventFileWriter implements SummaryWriter {
       this.#fs.mkdirSync(place, { recursive: true });
       return this.#fs.openSync(this.path, "wx");
     });
-    this.#append(text(EVENT.fileVersion, "brain.Event:2"));
+    this.#append({ what: { case: "fileVersion", value: "brain.Event:2" } });
   }
 
   #guarded<Result>(work: () => Result): Result {
@@ -143,13 +130,12 @@ class EventFileWriter implements SummaryWriter {
     }
   }
 
-  #append(...parts: Fields[]): void {
+  #append(fields: Init<typeof EventSchema>): void {
     if (this.#closed) {
       throw new TensorProtoError("INVALID_ARGUMENT", "expected an open writer, found a closed one");
     }
-    const event = new BinaryWriter();
-    for (const part of [double(EVENT.wallTime, Date.now() / 1000), ...parts]) part(event);
-    const record = frameRecords([event.finish()]);
+    const event = create(EventSchema, { ...fields, wallTime: Date.now() / 1000 });
+    const record = frameRecords([toBinary(EventSchema, event)]);
     this.#guarded(() => {
       // After a write that failed midway, the next one goes over what it left.
       for (let at = 0; at < record.length;) {
@@ -159,19 +145,14 @@ class EventFileWriter implements SummaryWriter {
     this.#size += record.length;
   }
 
-  #summary(tag: string, step: unknown, value: Fields): void {
-    const whole = checkStep(step);
-    this.#append(
-      (event) => event.tag(EVENT.step, WireType.Varint).int64(whole),
-      nested(EVENT.summary, nested(SUMMARY.value, text(VALUE.tag, checkText(tag, "a tag")), value)),
-    );
+  #summary(tag: string, step: unknown, fields: Init<typeof Summary_ValueSchema>): void {
+    const value = [{ ...fields, tag: checkText(tag, "a tag") }];
+    this.#append({ step: checkStep(step), what: { case: "summary", value: { value } } });
   }
 
   scalar(tag: string, value: number, step: number | bigint): void {
     if (typeof value !== "number") unexpected("a scalar as a number", value);
-    this.#summary(tag, step, (message) =>
-      message.tag(VALUE.simpleValue, WireType.Bit32).float(Math.fround(value)),
-    );
+    this.#summary(tag, step, { value: { case: "simpleValue", value: Math.fround(value) } });
   }
 
   histogram(tag: string, values: Tensor | TensorValues, step: number | bigint): void {
@@ -189,9 +170,11 @@ class EventFileWriter implements SummaryWriter {
   }
 
   hparams(values: Readonly<Hparams>): void {
-    const entries = Object.entries(checkObject(values, "hyperparameters by name")).map(hparam);
-    const time = double(SESSION_START.startTime, Date.now() / 1000);
-    const start = nested(HPARAMS_DATA.sessionStart, ...entries, time);
+    const hparams = Object.entries(checkObject(values, "hyperparameters by name")).map(hparam);
+    const data = create(HParamsPluginDataSchema, {
+      data: { case: "sessionStartInfo", value: { hparams, startTimeSecs: Date.now() / 1000 } },
+    });
+    const start = toBinary(HParamsPluginDataSchema, data);
     this.#summary("_hparams_/session_start_info", 0, forPlugin("hparams", tensor(0), start));
   }
 

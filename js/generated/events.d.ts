@@ -3,8 +3,8 @@ import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
   failedRow(): number;
-  readScalars(numbers: Handle, count: number): { tags: string[]; isScalar: boolean[]; points: Float64Array };
-  findHparams(numbers: Handle, count: number): { name: string; value: number | string | boolean }[] | null;
+  readScalars(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>): { tags: string[]; isScalar: boolean[]; points: Float64Array };
+  findHparams(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>): { name: string; value: number | string | boolean }[] | null;
 }
 
 export default function instantiate(settings: object): Bindings;

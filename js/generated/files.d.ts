@@ -49,8 +49,9 @@ export interface Bindings {
   tfjsStringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
   writeTfjsStrings(tensor: Handle): Handle;
   startsRecord(bytes: Handle, size: number): boolean;
-  guessRecords(bytes: Handle, size: number, ranges: Handle, count: number): number;
-  listRecords(bytes: Handle, size: number, ranges: Handle, count: number, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
+  guessRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>): number;
+  listRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
+  screenRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>, kind: number): { tensors: number; featuresWithoutList: number; doubtful: Uint32Array };
   findZipDirectory(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range;
   readZipDirectory(bytes: Handle, size: number, offset: number): import("../io/zip.js").ZipRow[];
   measureZipHeader(bytes: Handle, size: number, room: number, storedSize: number): number;

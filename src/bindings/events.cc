@@ -1,4 +1,5 @@
 // What js/events/ calls.
+// @import { SentRows } from "js/generated/bindings/arguments.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/arguments.h"
@@ -12,12 +13,10 @@ size_t failed_row = 0;
 
 int FailedRow() { return static_cast<int>(failed_row); }
 
-Js<"{ tags: string[]; isScalar: boolean[]; points: Float64Array }"> Scan(Handle numbers,
-                                                                         int count) {
-  Arguments arguments(numbers, count);
-  const auto [bytes, size] = arguments.NextArray();
+Js<"{ tags: string[]; isScalar: boolean[]; points: Float64Array }"> Scan(Sent<SentRows> rows) {
+  const auto [bytes, ranges] = Receive<SentRows>(rows);
   Scalars scalars;
-  Succeeded(ReadScalars(bytes, size, arguments.NextItems<ShortRange>(), &scalars, &failed_row));
+  Succeeded(ReadScalars(bytes.handle(), bytes.size(), ranges.Read(), &scalars, &failed_row));
   const val tags = val::array();
   const val is_scalar = val::array();
   for (size_t i = 0; i < scalars.tags.size(); ++i) {
@@ -29,13 +28,12 @@ Js<"{ tags: string[]; isScalar: boolean[]; points: Float64Array }"> Scan(Handle 
                  {"points", ValueOf(AdoptItems(ArrayType::kFloat64, scalars.points))}});
 }
 
-Js<"{ name: string; value: number | string | boolean }[] | null"> Find(Handle numbers, int count) {
-  Arguments arguments(numbers, count);
-  const auto [bytes, size] = arguments.NextArray();
+Js<"{ name: string; value: number | string | boolean }[] | null"> Find(Sent<SentRows> rows) {
+  const auto [bytes, ranges] = Receive<SentRows>(rows);
   bool is_found = false;
   std::vector<Hparam> hparams;
-  Succeeded(FindHparams(bytes, size, arguments.NextItems<ShortRange>(), &is_found, &hparams,
-                        &failed_row));
+  Succeeded(
+      FindHparams(bytes.handle(), bytes.size(), ranges.Read(), &is_found, &hparams, &failed_row));
   const val list = val::array();
   for (const auto& [name, value] : hparams) {
     const auto* number = std::get_if<double>(&value);

@@ -109,7 +109,9 @@ char* SpellDouble(double value, char* to) {
           .ptr;
   const char* mark = end[-4] == 'e' ? end - 4 : end - 5;
   int exponent = 0;
-  std::from_chars(mark + 2, end, exponent);
+  for (const char* digit = mark + 2; digit < end; ++digit) {
+    exponent = 10 * exponent + (*digit - '0');
+  }
   const int count = std::max(1, static_cast<int>(mark - text.data()) - 1);
   // The first digit moves over the point.
   text[1] = text[0];

@@ -128,6 +128,7 @@ function operations() {
       "Decode a tensor with no values": () => decode(zeros),
       ...Object.fromEntries(casts),
       "`stats` of float32": () => stats(floats),
+      "`stats` with `bins: 0`": () => stats(floats, { bins: 0 }),
       "`equals` of float32": () => equals(floats, twin),
     },
     { rounds: 30, sampleMs: 10 },

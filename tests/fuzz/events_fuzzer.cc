@@ -1,13 +1,17 @@
-// Reads the input as an Event, and holds the scalar reader's walk by pointer to its walk by Fields.
+// Reads the input as an Event. It holds the walk by pointer to the walk by Fields, and both to the
+// generated parser.
 #include <cstring>
 #include <string>
 #include <vector>
 
+#include "formats/events/event.h"
 #include "formats/events/series.h"
 #include "native_host.h"
 
 namespace tensorproto::fuzz {
 namespace {
+
+using events::Value;
 
 // The event comes twice, since only a tag that is known takes the short way.
 bool Read(const std::string& event, events::Scalars* scalars) {
@@ -21,11 +25,11 @@ bool Read(const std::string& event, events::Scalars* scalars) {
   return events::ReadScalars(bytes, 2 * event.size(), records, scalars, &row).ok();
 }
 
-void Check(const std::string& event) {
-  // An unknown field at the front makes the layout unusual.
+void CheckBothWalks(const std::string& event) {
+  // An unknown field with a long tag makes the layout unusual.
   events::Scalars quick;
   events::Scalars general;
-  const bool is_valid = Read("\x78\x01" + event, &general);
+  const bool is_valid = Read("\xf8\x01\x01" + event, &general);
   FUZZ_CHECK(Read(event, &quick) == is_valid);
   if (!is_valid) return;
   FUZZ_CHECK(quick.is_scalar == general.is_scalar && quick.points.size() == general.points.size());
@@ -33,11 +37,51 @@ void Check(const std::string& event) {
                                                  quick.points.size() * sizeof(events::Point)) == 0);
 }
 
+template <typename Number>
+bool HaveSameBits(Number a, Number b) {
+  return std::memcmp(&a, &b, sizeof a) == 0;
+}
+
+Status CheckValue(MessageView value, const Value& expected) {
+  events::ValueFields<Range> found;
+  FUZZ_CHECK(events::ReadValue(value, &found).ok());
+  FUZZ_CHECK(value.reader().ReadString(found.tag) == expected.tag());
+  FUZZ_CHECK(value.reader().ReadString(found.node_name) == expected.node_name());
+  FUZZ_CHECK(found.value.number == static_cast<uint32_t>(expected.value_case()));
+  FUZZ_CHECK(!expected.has_simple_value() ||
+             HaveSameBits(found.simple_value, expected.simple_value()));
+  FUZZ_CHECK((found.metadata.number != 0) == expected.has_metadata());
+  return {};
+}
+
+void CheckAgainstGenerated(const std::string& bytes) {
+  tensorflow::Event expected;
+  if (!expected.ParseFromString(bytes)) return;
+  Reader reader = ReaderOf(bytes);
+  const MessageView event(reader);
+  events::EventFields<Range> found;
+  if (!events::ReadEvent(event, &found).ok()) {
+    FUZZ_CHECK(found.foreign_field != 0);
+    return;
+  }
+  FUZZ_CHECK(HaveSameBits(found.wall_time, expected.wall_time()));
+  FUZZ_CHECK(found.step == static_cast<double>(expected.step()));
+  FUZZ_CHECK(found.what.number == static_cast<uint32_t>(expected.what_case()));
+  int seen = 0;
+  const auto check = [&](MessageView value) {
+    FUZZ_CHECK(seen < expected.summary().value_size());
+    return CheckValue(value, expected.summary().value(seen++));
+  };
+  FUZZ_CHECK(EachValue(event, found, check).ok() && seen == expected.summary().value_size());
+}
+
 }  // namespace
 }  // namespace tensorproto::fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   tensorproto::fuzz::Reset();
-  tensorproto::fuzz::Check(std::string(tensorproto::fuzz::View(data, size)));
+  const std::string event(tensorproto::fuzz::View(data, size));
+  tensorproto::fuzz::CheckBothWalks(event);
+  tensorproto::fuzz::CheckAgainstGenerated(event);
   return 0;
 }

@@ -19,6 +19,7 @@
 #include "formats/example/survey.h"
 #include "formats/tfrecord/framing.h"
 #include "formats/tfrecord/scan.h"
+#include "formats/tfrecord/screen.h"
 #include "listed.h"
 #include "native_host.h"
 #include "tensorflow/example.pb.h"
@@ -210,7 +211,10 @@ void CheckListing(const std::string& record, const tensorflow::SequenceExample* 
   Reader reader = ReaderOf(record);
   Listing listing;
   const bool is_listed = ListExample(MessageView(reader), {}, listing).ok();
-  const bool is_sound = IsSoundAndFiniteExample(MessageView(reader));
+  const std::vector<ShortRange> whole{{0, static_cast<uint32_t>(record.size())}};
+  const bool is_sound =
+      ScreenRecords(reader.array(), reader.size(), whole, MessageKind::kSequenceExample)
+          .doubtful.empty();
   FUZZ_CHECK(!is_sound || (is_listed && listing.errors().empty()));
   if (!is_listed || example == nullptr) return;
   FUZZ_CHECK(listing.errors().empty());

@@ -1,9 +1,11 @@
 #include "formats/events/list.h"
 
-#include <bit>
+#include <string>
 #include <vector>
 
 #include "formats/common/proto_builder.h"
+#include "formats/events/event.h"
+#include "formats/events/hparams.h"
 #include "formats/graph/list.h"
 #include "tensorflow/histogram.pb.h"
 #include "wire/message.h"
@@ -11,8 +13,11 @@
 namespace tensorproto {
 namespace {
 
+using events::Event;
+using events::HparamValue;
+using events::Value;
+
 constexpr int64_t kBucketColumns = 3;
-constexpr uint32_t kEncodedMedia = 4;
 
 // The left edge, right edge and count of each bucket. As in TensorBoard, the empty buckets at both
 // ends are left out, and the outer edges are the smallest and largest value.
@@ -40,14 +45,6 @@ Shape ShapeOf(const std::vector<double>& buckets) {
   return {static_cast<int64_t>(buckets.size()) / kBucketColumns, kBucketColumns};
 }
 
-// Visits the plugin_data of a Summary.Value.
-template <typename Visit>
-Status EachPluginData(MessageView value, const Visit& visit) {
-  constexpr uint32_t kMetadata = 9, kPluginData = 1;
-  return value.Each(kMetadata,
-                    [&](MessageView metadata) { return metadata.Each(kPluginData, visit); });
-}
-
 // Leaves out the doubles, which in these messages are times.
 Crc32c TimelessContent(MessageView message) {
   Crc32c content;
@@ -57,29 +54,28 @@ Crc32c TimelessContent(MessageView message) {
   return content;
 }
 
-// `value` is a google.protobuf.Value.
-Status ListHparam(MessageView value, Row place, Listing& listing) {
-  constexpr uint32_t kNumber = 2, kString = 3, kBool = 4;
-  const auto add = [&](Range bytes, Form form, int32_t dtype) {
-    return listing.Add(place.With(Source::kHparam, bytes, form), dtype, {});
-  };
-  Fields field = value.fields();
-  while (field.Next()) {
-    const Range bytes = field.payload();
-    if (field.Is(kNumber, WireType::kFixed64))
-      return add(bytes, Form::kDouble, tensorflow::DT_DOUBLE);
-    if (field.Is(kString)) return add(bytes, Form::kString, tensorflow::DT_STRING);
-    if (field.Is(kBool, WireType::kVarint)) return add(bytes, Form::kBool, tensorflow::DT_BOOL);
+// It is 0 for a kind that TensorBoard does not show.
+int32_t DTypeOf(const HparamValue& hparam) {
+  if (hparam.has_number_value()) return tensorflow::DT_DOUBLE;
+  if (hparam.has_string_value()) return tensorflow::DT_STRING;
+  return hparam.has_bool_value() ? tensorflow::DT_BOOL : 0;
+}
+
+Status ListHparam(MessageView stored, Row place, Listing& listing) {
+  HparamValue hparam;
+  TP_TRY(events::ReadHparam(stored, &hparam));
+  if (const int32_t dtype = DTypeOf(hparam); dtype != 0) {
+    return listing.Add(place.With(Source::kHparam, stored.range(), Form::kHparam), dtype, {});
   }
-  listing.AddUnlisted("hyperparameters that are no scalars", TimelessContent(value));
-  return field.Finish();
+  listing.AddUnlisted("hyperparameters that are no scalars", TimelessContent(stored));
+  return {};
 }
 
 // The plugin keeps all that it has in its metadata, beside an empty tensor or none.
 Status ListHparams(MessageView value, Row place, Listing& listing) {
-  constexpr uint32_t kContent = 2, kExperiment = 2, kSessionEnd = 4;
+  using events::HParamsPluginData;
   NamedRanges hparams;
-  TP_TRY(ReadHparams(value, &hparams));
+  TP_TRY(events::LocateHparams(value, &hparams));
   for (const auto& [name, range] : hparams.list()) {
     place.name = listing.Intern(name);
     TP_TRY(ListHparam(value.At(range), place, listing));
@@ -88,48 +84,38 @@ Status ListHparams(MessageView value, Row place, Listing& listing) {
     listing.AddUnlisted("records of an experiment", TimelessContent(record));
     return Status();
   };
-  return EachPluginData(value, [&](MessageView data) {
-    return data.Each(kContent, [&](MessageView content) -> Status {
-      TP_TRY(content.Each(kExperiment, add_record));
-      return content.Each(kSessionEnd, add_record);
-    });
+  return events::EachPluginContent(value, [&](MessageView content) -> Status {
+    TP_TRY(content.Each(HParamsPluginData::kExperimentFieldNumber, add_record));
+    return content.Each(HParamsPluginData::kSessionEndInfoFieldNumber, add_record);
   });
 }
 
 Status ListValue(MessageView value, Row place, Listing& listing) {
-  constexpr uint32_t kTag = 1, kSimpleValue = 2, kImage = 4, kHisto = 5, kAudio = 6, kNodeName = 7,
-                     kTensor = 8;
+  events::ValueFields<Range> found;
+  TP_TRY(events::ReadValue(value, &found));
   std::string name;
-  TP_TRY(value.Text(kTag, &name));
-  if (name.empty()) TP_TRY(value.Text(kNodeName, &name));
+  TP_TRY(value.At(found.name()).AsText(&name));
   place.name = listing.Intern(name);
-  std::string plugin;
-  TP_TRY(EachPluginData(value, [&](MessageView data) { return data.Text(1, &plugin); }));
+  tensorflow::SummaryMetadata metadata;
+  if (found.metadata.number != 0) TP_TRY(events::ReadMetadata(value, &metadata));
+  const std::string& plugin = metadata.plugin_data().plugin_name();
   if (!plugin.empty()) place.plugin = listing.Intern(plugin);
   if (plugin == "hparams") return ListHparams(value, place, listing);
 
-  uint32_t kind = 0;
-  Range bytes;
-  for (Fields field = value.fields(); field.Next();) {
-    if (field.Is(kSimpleValue, WireType::kFixed32) || field.Is(kImage) || field.Is(kHisto) ||
-        field.Is(kAudio) || field.Is(kTensor)) {
-      kind = field.number();
-      bytes = field.payload();
-    }
-  }
-  switch (kind) {
-    case kSimpleValue:
+  const Range bytes = found.value.payload;
+  switch (found.value.number) {
+    case Value::kSimpleValueFieldNumber:
       return listing.Add(place.With(Source::kSimpleValue, bytes, Form::kFloat),
                          tensorflow::DT_FLOAT, {});
-    case kImage:
+    case Value::kImageFieldNumber:
       return listing.Add(place.With(Source::kImage, bytes, Form::kImage), tensorflow::DT_STRING,
                          {3});
-    case kAudio:
+    case Value::kAudioFieldNumber:
       return listing.Add(place.With(Source::kAudio, bytes, Form::kAudio), tensorflow::DT_STRING,
                          {1, 2});
-    case kTensor:
+    case Value::kTensorFieldNumber:
       return listing.AddProto(value.reader(), place.With(Source::kTensor, bytes));
-    case kHisto: {
+    case Value::kHistoFieldNumber: {
       const Row row = place.With(Source::kHistogram, bytes, Form::kHistogram);
       std::vector<double> buckets;
       Status status = ReadBuckets(value.At(bytes), &buckets);
@@ -144,51 +130,45 @@ Status ListValue(MessageView value, Row place, Listing& listing) {
 
 }  // namespace
 
-bool StartsEventFile(MessageView event) {
-  constexpr uint32_t kFileVersion = 3;
-  std::string version;
-  return event.Text(kFileVersion, &version).ok() && version.starts_with("brain.Event:");
-}
-
-Status ReadHparams(MessageView value, NamedRanges* hparams) {
-  constexpr uint32_t kContent = 2, kSessionStart = 3, kHparams = 1;
-  return EachPluginData(value, [&](MessageView data) {
-    return data.Each(kContent, [&](MessageView content) {
-      return content.Each(kSessionStart,
-                          [&](MessageView start) { return start.ReadMap(kHparams, hparams); });
-    });
-  });
-}
-
 Status ListEvent(MessageView event, Row place, Listing& listing) {
-  constexpr uint32_t kWallTime = 1, kStep = 2, kGraphDef = 4, kSummary = 5, kLogMessage = 6,
-                     kSessionLog = 7, kRunMetadata = 8, kMetaGraphDef = 9;
-  Row timed = place;
-  timed.step = 0;
-  timed.wall_time = 0;
-  Fields field = event.fields();
-  while (field.Next()) {
-    if (field.Is(kWallTime, WireType::kFixed64)) {
-      timed.wall_time = std::bit_cast<double>(field.value());
-    } else if (field.Is(kStep, WireType::kVarint)) {
-      timed.step = static_cast<double>(static_cast<int64_t>(field.value()));
-    } else if (field.Is(kLogMessage) || field.Is(kSessionLog) || field.Is(kRunMetadata)) {
+  events::EventFields<Range> found;
+  TP_TRY(events::ReadEvent(event, &found));
+  switch (found.what.number) {
+    case Event::kGraphDefFieldNumber:
+      return ListGraph(event.At(found.what.payload), place, listing);
+    case Event::kMetaGraphDefFieldNumber:
+      return ListConstantsOfMetaGraph(event.At(found.what.payload), place, listing);
+    case Event::kLogMessageFieldNumber:
+    case Event::kSessionLogFieldNumber:
+    case Event::kTaggedRunMetadataFieldNumber:
       listing.AddUnlisted("log messages", TimelessContent(event));
-    } else if (field.number() <= kStep) {
-      return FailAt(Code::kWrongFormat, field.start(),
-                    "expected an Event's time or step, found field {} of another message",
-                    {field.number()});
-    }
+      return {};
+    default:
+      place.step = found.step;
+      place.wall_time = found.wall_time;
+      return EachValue(event, found,
+                       [&](MessageView value) { return ListValue(value, place, listing); });
   }
-  TP_TRY(field.Finish());
-  TP_TRY(
-      event.Each(kGraphDef, [&](MessageView graph) { return ListGraph(graph, place, listing); }));
-  TP_TRY(event.Each(kMetaGraphDef, [&](MessageView meta_graph) {
-    return ListConstantsOfMetaGraph(meta_graph, place, listing);
-  }));
-  return event.Each(kSummary, [&](MessageView summary) {
-    return summary.Each(1, [&](MessageView value) { return ListValue(value, timed, listing); });
-  });
+}
+
+Status HparamToProto(MessageView stored, Handle* proto) {
+  HparamValue hparam;
+  TP_TRY(events::ReadHparam(stored, &hparam));
+  const double number = hparam.number_value();
+  const char is_true = hparam.bool_value() ? 1 : 0;
+  const auto write = [&](ProtoBuilder& out) {
+    out.Header(DTypeOf(hparam), {});
+    if (hparam.has_string_value()) {
+      out.Field(kStringVal, hparam.string_value());
+    } else if (hparam.has_bool_value()) {
+      out.Field(kTensorContent, std::string_view(&is_true, 1));
+    } else {
+      out.Field(kTensorContent,
+                std::string_view(reinterpret_cast<const char*>(&number), sizeof number));
+    }
+    return Status();
+  };
+  return BuildProto(stored.reader(), write, proto);
 }
 
 Status HistogramToProto(MessageView histogram, Handle* proto) {
@@ -204,16 +184,16 @@ Status HistogramToProto(MessageView histogram, Handle* proto) {
 }
 
 Status ImageToProto(MessageView image, Handle* proto) {
-  constexpr uint32_t kHeight = 1, kWidth = 2;
+  using Image = tensorflow::Summary::Image;
   const auto write = [&](ProtoBuilder& out) -> Status {
     out.Header(tensorflow::DT_STRING, {3});
-    for (const uint32_t side : {kWidth, kHeight}) {
+    for (const int side : {+Image::kWidthFieldNumber, +Image::kHeightFieldNumber}) {
       uint64_t pixels = 0;
       TP_TRY(image.Varint(side, &pixels));
       out.Field(kStringVal, Format("{}", {static_cast<int32_t>(pixels)}));
     }
     Range encoded;
-    TP_TRY(image.Bytes(kEncodedMedia, &encoded));
+    TP_TRY(image.Bytes(Image::kEncodedImageStringFieldNumber, &encoded));
     out.Field(kStringVal, encoded);
     return {};
   };
@@ -222,7 +202,7 @@ Status ImageToProto(MessageView image, Handle* proto) {
 
 Status AudioToProto(MessageView audio, Handle* proto) {
   Range encoded;
-  TP_TRY(audio.Bytes(kEncodedMedia, &encoded));
+  TP_TRY(audio.Bytes(tensorflow::Summary::Audio::kEncodedAudioStringFieldNumber, &encoded));
   const auto write = [&](ProtoBuilder& out) {
     out.Header(tensorflow::DT_STRING, {1, 2});
     out.Field(kStringVal, encoded);

@@ -2,16 +2,15 @@
 #pragma once
 
 #include "formats/common/listing.h"
+#include "formats/events/event.h"
 
 namespace tensorproto {
 
-// Whether this is the event that every writer puts first.
-bool StartsEventFile(MessageView event);
-
-// Finds each google.protobuf.Value in a Summary.Value of the hparams plugin.
-Status ReadHparams(MessageView value, NamedRanges* hparams);
+using events::StartsEventFile;
 
 Status ListEvent(MessageView event, Row place, Listing& listing);
+
+Status HparamToProto(MessageView stored, Handle* proto);
 
 // These give an old-style summary as the tensor that TensorBoard's plugin for it would hold.
 Status HistogramToProto(MessageView histogram, Handle* proto);

@@ -3,35 +3,43 @@
 
 #include "formats/graph/outline.h"
 #include "formats/tensor/outline.h"
+#include "tensorflow/event.pb.h"
 
 namespace tensorproto::outline {
 
-inline constexpr std::array kSummaryValue = {
-    Text(1, "tag"),
-    Fixed32(2, "simple_value").Telling(),
-    Bytes(3, "obsolete_old_style_histogram"),
-    Bytes(4, "image").Telling(),
-    Bytes(5, "histo").Telling(),
-    Bytes(6, "audio").Telling(),
-    Text(7, "node_name"),
-    Message(8, "tensor", kInnerTensor),
-    Bytes(9, "metadata").Telling(),
-};
-inline constexpr std::array kSummary = {Message(1, "value", kSummaryValue)};
+inline constexpr std::array kSummaryValue = [] {
+  using Value = tensorflow::Summary::Value;
+  return std::array{
+      Text(Value::kTagFieldNumber),
+      Fixed32(Value::kSimpleValueFieldNumber).Telling(),
+      Bytes(Value::kObsoleteOldStyleHistogramFieldNumber),
+      Bytes(Value::kImageFieldNumber).Telling(),
+      Bytes(Value::kHistoFieldNumber).Telling(),
+      Bytes(Value::kAudioFieldNumber).Telling(),
+      Text(Value::kNodeNameFieldNumber),
+      Message(Value::kTensorFieldNumber, kInnerTensor),
+      Bytes(Value::kMetadataFieldNumber).Telling(),
+  };
+}();
+inline constexpr std::array kSummary = {
+    Message(tensorflow::Summary::kValueFieldNumber, kSummaryValue)};
 
 // A time, a number and a text could be anyone's message, so file_version is no evidence here. Its
 // value is: see StartsEventFile.
-inline constexpr std::array kEvent = {
-    Fixed64(1, "wall_time"),
-    Varint(2, "step"),
-    Text(3, "file_version"),
-    Message(4, "graph_def", kGraph),
-    Message(5, "summary", kSummary),
-    Bytes(6, "log_message"),
-    Bytes(7, "session_log"),
-    Bytes(8, "tagged_run_metadata"),
-    Message(9, "meta_graph_def", kMetaGraph),
-    Bytes(10, "source_metadata"),
-};
+inline constexpr std::array kEvent = [] {
+  using tensorflow::Event;
+  return std::array{
+      Fixed64(Event::kWallTimeFieldNumber),
+      Varint(Event::kStepFieldNumber),
+      Text(Event::kFileVersionFieldNumber),
+      Message(Event::kGraphDefFieldNumber, kGraph),
+      Message(Event::kSummaryFieldNumber, kSummary),
+      Bytes(Event::kLogMessageFieldNumber),
+      Bytes(Event::kSessionLogFieldNumber),
+      Bytes(Event::kTaggedRunMetadataFieldNumber),
+      Message(Event::kMetaGraphDefFieldNumber, kMetaGraph),
+      Bytes(Event::kSourceMetadataFieldNumber),
+  };
+}();
 
 }  // namespace tensorproto::outline

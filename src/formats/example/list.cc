@@ -78,37 +78,6 @@ Status ListSteps(ExampleParser& record, const Named& list, Row place, Listing& l
   return steps.empty() ? AddEmpty(list.name, place, listing) : Status();
 }
 
-bool AreFinite(std::span<const uint8_t> floats) {
-  constexpr uint32_t kExponent = 0x7f800000;
-  bool are_finite = true;
-  for (size_t at = 0; at < floats.size(); at += sizeof(float)) {
-    are_finite &= (Load<uint32_t>(&floats[at]) & kExponent) != kExponent;
-  }
-  return are_finite;
-}
-
-bool IsSoundAndFinite(ExampleParser& record, Stored feature) {
-  if (feature.is_in_parts || !ReadWholeList(record, feature).ok()) return false;
-  bool is_sound = true;
-  size_t unfinished = 0;
-  const auto check_varints = [&](std::span<const uint8_t> bytes) {
-    for (const uint8_t byte : bytes) {
-      unfinished = byte < 0x80 ? 0 : unfinished + 1;
-      is_sound &= unfinished < kMaxVarintBytes;
-    }
-  };
-  for (const ShortRange piece : record.pieces()) {
-    if (record.kind() == ListKind::kBytes) {
-      is_sound &= !HoldsTensor(record, piece);
-    } else if (record.kind() == ListKind::kFloat) {
-      record.EachRun(piece, [&](std::span<const uint8_t> bytes) { is_sound &= AreFinite(bytes); });
-    } else {
-      record.EachRun(piece, check_varints);
-    }
-  }
-  return is_sound;
-}
-
 }  // namespace
 
 Status ListExample(MessageView example, Row place, Listing& listing) {
@@ -126,26 +95,6 @@ Status ListExample(MessageView example, Row place, Listing& listing) {
     }
   }
   return {};
-}
-
-bool IsSoundAndFiniteExample(MessageView example) {
-  LoneExample record(example.reader());
-  if (!record.Load(example.range()).ok()) return false;
-  std::vector<ShortRange> steps;
-  for (const MapField field : {MapField::kFeatures, MapField::kFeatureLists}) {
-    if (!record.ReadMap(field).ok() || !record.CheckNothingElse(MapField::kFeatureLists).ok() ||
-        !record.is_regular()) {
-      return false;
-    }
-    for (const example::Entry& entry : record.entries()) {
-      const bool is_sound = field == MapField::kFeatures
-                                ? IsSoundAndFinite(record, entry.value)
-                                : record.ReadSteps(entry.value, &steps).ok();
-      if (!is_sound || !example::CheckKey(record.Key(entry)).ok()) return false;
-    }
-  }
-  return std::ranges::all_of(steps,
-                             [&](ShortRange step) { return IsSoundAndFinite(record, {step}); });
 }
 
 Status ListExampleList(MessageView list, Row place, Listing& listing) {

@@ -102,10 +102,8 @@ Status RowToProto(Form form, Reader& stored, Handle* proto) {
       return WrapAsProto(stored, tensorflow::DT_STRING, {}, kStringVal, proto);
     case Form::kFloat:
       return WrapAsProto(stored, tensorflow::DT_FLOAT, {}, kTensorContent, proto);
-    case Form::kDouble:
-      return WrapAsProto(stored, tensorflow::DT_DOUBLE, {}, kTensorContent, proto);
-    case Form::kBool:
-      return WrapAsProto(stored, tensorflow::DT_BOOL, {}, kBoolVal, proto);
+    case Form::kHparam:
+      return HparamToProto(message, proto);
     case Form::kFeature:
       return FeatureToProto(message, proto);
     case Form::kHistogram:

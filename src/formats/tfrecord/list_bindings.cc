@@ -4,8 +4,10 @@
 #include "bindings/arguments.h"
 #include "bindings/listing.h"
 #include "formats/tfrecord/list.h"
+#include "formats/tfrecord/screen.h"
 
 // @import { RawListing } from "js/files/common/raw.ts"
+// @import { SentRows } from "js/generated/bindings/arguments.ts"
 
 namespace tensorproto {
 namespace {
@@ -15,18 +17,29 @@ bool IsRecord(Handle bytes, double size) {
   return StartsRecord(head);
 }
 
-int FindRecordKind(Handle bytes, double size, Handle ranges, int count) {
-  Reader reader(bytes, Size(size));
-  return static_cast<int>(GuessRecords(reader, ReadItems<ShortRange>(ranges, count)));
+int FindRecordKind(Sent<SentRows> rows) {
+  const auto [bytes, ranges] = Receive<SentRows>(rows);
+  Reader reader(bytes.handle(), bytes.size());
+  return static_cast<int>(GuessRecords(reader, ranges.Read()));
 }
 
-Js<"RawListing"> ListBatch(Handle bytes, double size, Handle ranges, int count, int kind,
-                           bool may_differ, double first) {
-  Reader reader(bytes, Size(size));
+Js<"RawListing"> ListBatch(Sent<SentRows> rows, int kind, bool may_differ, double first) {
+  const auto [bytes, ranges] = Receive<SentRows>(rows);
+  Reader reader(bytes.handle(), bytes.size());
   Listing listing;
-  return ListingToJs(ListRecords(reader, ReadItems<ShortRange>(ranges, count),
-                                 static_cast<MessageKind>(kind), may_differ, Size(first), listing),
+  return ListingToJs(ListRecords(reader, ranges.Read(), static_cast<MessageKind>(kind), may_differ,
+                                 Size(first), listing),
                      listing);
+}
+
+Js<"{ tensors: number; featuresWithoutList: number; doubtful: Uint32Array }"> ScreenBatch(
+    Sent<SentRows> rows, int kind) {
+  const auto [bytes, ranges] = Receive<SentRows>(rows);
+  const Screened screened =
+      ScreenRecords(bytes.handle(), bytes.size(), ranges.Read(), static_cast<MessageKind>(kind));
+  return Object({{"tensors", Number(screened.tensors)},
+                 {"featuresWithoutList", Number(screened.features_without_list)},
+                 {"doubtful", ValueOf(AdoptItems(ArrayType::kUint32, screened.doubtful))}});
 }
 
 // @typescript
@@ -34,6 +47,7 @@ EMSCRIPTEN_BINDINGS(record_lists) {
   emscripten::function("startsRecord", &IsRecord);
   emscripten::function("guessRecords", &FindRecordKind);
   emscripten::function("listRecords", &ListBatch);
+  emscripten::function("screenRecords", &ScreenBatch);
 }
 
 }  // namespace

@@ -1,21 +1,35 @@
 // Makes entries of the records that the scanner has found.
+import { SENT_ROWS } from "../../../generated/bindings/arguments.js";
 import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
 import type { Piece } from "../../../records/scanner.js";
-import { UINT32 } from "../../../runtime/arrays.js";
-import { parse } from "../../../runtime/files-module.js";
+import { files } from "../../../runtime/files-module.js";
 import { MessageEntry, type Store } from "../../common/entry.js";
-import type { Findings } from "../../common/findings.js";
+import type { Findings, Screen } from "../../common/findings.js";
+import type { RawListing } from "../../common/raw.js";
 import { type Row, rowsOf } from "../../common/rows.js";
 
 /** These are few enough that their entries are dropped before the collector has to move them. */
 const RECORDS_AT_ONCE = 512;
 
 export function guessKind({ bytes, ranges }: Piece): MessageKind | undefined {
-  const sample = ranges.subarray(0, 2 * RECORDS_AT_ONCE);
-  const kind = parse(bytes, (wasm, input, host) =>
-    wasm.guessRecords(...input, host.hold(sample, UINT32), sample.length / 2),
-  );
-  return MESSAGES[kind];
+  const sample = { bytes, ranges: ranges.subarray(0, 2 * RECORDS_AT_ONCE) };
+  return MESSAGES[files.call((wasm, host) => wasm.guessRecords(SENT_ROWS.send(host, sample)))];
+}
+
+/** Some rows of a piece that follow one another. */
+interface Run {
+  first: number;
+  count: number;
+}
+
+function runsOf(rows: Uint32Array): Run[] {
+  const runs: Run[] = [];
+  for (const row of rows) {
+    const last = runs.at(-1);
+    if (last && last.first + last.count === row) last.count++;
+    else runs.push({ first: row, count: 1 });
+  }
+  return runs;
 }
 
 export class RecordLister {
@@ -32,25 +46,49 @@ export class RecordLister {
 
   /** `store` lends the bytes of the piece. */
   *entriesOf(piece: Piece, store: Store, findings?: Findings): Generator<MessageEntry[]> {
-    const { bytes, ranges, start } = piece;
-    for (let row = 0; 2 * row < ranges.length; row += RECORDS_AT_ONCE) {
-      const some = ranges.subarray(2 * row, 2 * (row + RECORDS_AT_ONCE));
-      const listing = parse(bytes, (wasm, input, host) => {
-        const records = [host.hold(some, UINT32), some.length / 2] as const;
-        return wasm.listRecords(
-          ...input,
-          ...records,
-          this.#kind,
-          this.#mayDiffer,
-          start.record + row,
+    const count = piece.ranges.length / 2;
+    findings?.addRecords(count);
+    const runs = findings?.screen
+      ? this.#screen(piece, findings.screen, findings)
+      : [{ first: 0, count }];
+    for (const run of runs) {
+      for (let done = 0; done < run.count; done += RECORDS_AT_ONCE) {
+        const listing = this.#list(
+          piece,
+          run.first + done,
+          Math.min(RECORDS_AT_ONCE, run.count - done),
         );
-      });
-      findings?.addRecords(some.length / 2);
-      findings?.addUnlisted(listing.unlisted);
-      yield rowsOf(listing, start.offset).map(
-        (each) => new MessageEntry(store, this.#withPlugin(each)),
-      );
+        findings?.addUnlisted(listing.unlisted);
+        const rows = rowsOf(listing, piece.start.offset);
+        yield rows.map((row) => new MessageEntry(store, this.#withPlugin(row)));
+      }
     }
+  }
+
+  /** Gives the records that need entries, and counts what the others hold. */
+  #screen(piece: Piece, screen: Screen, findings: Findings): Run[] {
+    const { tensors, featuresWithoutList, doubtful } = files.call((wasm, host) =>
+      wasm.screenRecords(SENT_ROWS.send(host, piece), this.#kind),
+    );
+    screen.cleared += tensors;
+    if (featuresWithoutList > 0) {
+      findings.addUnlisted([
+        { what: "features without a list", count: featuresWithoutList, digest: 0 },
+      ]);
+    }
+    return runsOf(doubtful);
+  }
+
+  #list({ bytes, ranges, start }: Piece, first: number, count: number): RawListing {
+    const rows = { bytes, ranges: ranges.subarray(2 * first, 2 * (first + count)) };
+    return files.call((wasm, host) =>
+      wasm.listRecords(
+        SENT_ROWS.send(host, rows),
+        this.#kind,
+        this.#mayDiffer,
+        start.record + first,
+      ),
+    );
   }
 
   #withPlugin(row: Row): Row {
