@@ -59,7 +59,8 @@ export function sentStruct(code) {
  */
 export function importsOfSent(path, body) {
   const js = posix.relative(posix.dirname(`generated/${path}`), ".");
-  const values = ["HOST_ARRAY", "Layout"].filter((name) => body.includes(name));
+  const uses = { HOST_ARRAY: "HOST_ARRAY", Layout: "new Layout<" };
+  const values = Object.entries(uses).flatMap(([name, use]) => (body.includes(use) ? [name] : []));
   const lines = [
     values.length > 0 && `import { ${values.join(", ")} } from "${js}/records/arguments.js";\n`,
     body.includes("NumericArray") &&

@@ -1,5 +1,4 @@
 // @generated from src/formats/hdf5/dataset.h by `npm run build`. Do not edit.
-import { Layout } from "../../../records/arguments.js";
 export const LAYOUTS = [
   "compact",
   "contiguous",
