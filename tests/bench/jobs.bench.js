@@ -12,7 +12,7 @@ import { encodeExamples } from "tensorproto/examples";
 import { writeRecords, writeTensors } from "tensorproto/files";
 import { tensorflowPython } from "../../tools/tensorflow.js";
 import { Random } from "../support/random.js";
-import { WORKLOADS } from "./examples/workloads.js";
+import { batchesOf, WORKLOADS } from "./examples/workloads.js";
 import { duration, speedup, table } from "./measure.js";
 
 const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
@@ -74,8 +74,9 @@ async function models() {
 }
 
 function dataSet(count) {
-  const [{ columns, features }] = WORKLOADS;
-  return writeRecords(encodeExamples(columns(random, count), features));
+  const [workload] = WORKLOADS;
+  const batches = batchesOf({ ...workload, records: count });
+  return writeRecords([...batches].flatMap((batch) => encodeExamples(batch)));
 }
 
 function examples() {
