@@ -43,9 +43,10 @@ async function sizesOf(members: Group[]): Promise<number[]> {
   return sizes;
 }
 
-/** The first fault, with the names of the other files that have one. */
-function faultOf(faults: Stray<Group>[]): unknown {
+/** The first fault, with the names of the other files that have one. Their causes are warnings. */
+function faultOf(faults: Stray<Group>[], findings: Findings): unknown {
   const [first, ...others] = faults as [Stray<Group>, ...Stray<Group>[]];
+  for (const { item, error } of others) findings.warn(`${quote(item.file)}: ${error.message}`);
   const names = others.map(({ item }) => item.file);
   const also = names.length > 0 ? ` (and ${someOf(names)} too)` : "";
   return within(quote(first.item.file) + also, first.error);
@@ -89,7 +90,7 @@ export function openFolder(inventory: Inventory, groups: Group[], format?: strin
     }
     const { bad, skipped } = inventory.sortOut(strays, ours, isClaimed);
     findings.skipped.push(...skipped);
-    if (faults.length + bad.length > 0) throw faultOf([...faults, ...bad]);
+    if (faults.length + bad.length > 0) throw faultOf([...faults, ...bad], findings);
     if (ours.length > 0) return;
     const names = someOf(groups.map(({ file }) => file));
     const reason = skipped[0] ? `; ${quote(skipped[0].file)}: ${skipped[0].reason}` : "";

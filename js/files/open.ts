@@ -59,7 +59,7 @@ function openMany(inventory: Inventory, groups: Group[], reach: Reach, format?: 
   // Someone who asks for every file does not take them for one data set.
   if (!isFolder && reach !== "whole") {
     refuseSnapshot(inventory);
-    warnOfSplits(inventory.session, groups);
+    warnOfSplits(inventory.session, groups, "a glob of its files gives one alone");
   }
   if (!second && !isFolder && !first.fault) return openOne(first.tree, first, format);
   return openFolder(inventory, groups, isFolder ? undefined : format);

@@ -73,6 +73,6 @@ export async function findRecordFiles(
     throw new TensorProtoError("NOT_FOUND", "expected TFRecord files in the folder, found none");
   }
   inventory.warnOfGaps(files);
-  warnOfSplits(session, files);
+  warnOfSplits(session, files, "choose one with the option split");
   return files.map(inputOf);
 }

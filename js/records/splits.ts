@@ -121,7 +121,7 @@ export async function filesOfSplit(inventory: Inventory, wanted: string): Promis
 }
 
 /** Training on the test split is a mistake that nothing else would show. */
-export function warnOfSplits(session: Session, files: readonly Item[]): void {
+export function warnOfSplits(session: Session, files: readonly Item[], advice: string): void {
   const splits = new Set<string>();
   for (const { file } of files) {
     const [folder, name] = split(file);
@@ -130,6 +130,6 @@ export function warnOfSplits(session: Session, files: readonly Item[]): void {
   }
   if (splits.size < 2) return;
   session.warn(
-    `the splits ${someOf([...splits])} of TensorFlow Datasets are read as one; choose one with the option split`,
+    `the splits ${someOf([...splits])} of TensorFlow Datasets are read as one; ${advice}`,
   );
 }

@@ -195,7 +195,7 @@ test("check reads every checkpoint, log and shard of a folder", () => {
   assert.deepEqual([status, /ckpt-1/.test(out), /train\//.test(out)], [1, true, true]);
   const shards = run(["check", aCase("left-out/shards/*")]);
   assert.equal(shards.status, 1);
-  assert.match(shards.err, /train-00002-of-00004[^]*train-00003-of-00004/);
+  assert.match(shards.err, /train-00003-of-00004": .*found [^]*train-00002-of-00004.*checksum/);
 });
 
 test("globs mean what they mean in bash", posix, async () => {
