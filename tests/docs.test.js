@@ -27,6 +27,7 @@ for (const [from, to] of [
   ["files/tfrecord/examples.tfrecord", "data/train-00000-of-00001.tfrecord"],
   ["cases/diff/export_a", "my_model"],
   ["logs/resumed", "runs/train"],
+  ["tfds/strokes", "tensorflow_datasets/strokes/1.0.0"],
 ]) {
   cpSync(fixture(from), join(scratch, to), { recursive: true });
 }

@@ -30,13 +30,18 @@ function elementsOf({ values }: WholeColumn, { isText }: TableColumn): unknown[]
 }
 
 class RowGroup {
-  readonly columnData: { name: string; data: unknown[] }[];
+  readonly columnData: { name: string; data: unknown[]; encoding?: "PLAIN" }[];
   rows = 0;
   #values = 0;
   #bytes = 0;
 
   constructor(readonly columns: readonly TableColumn[]) {
-    this.columnData = columns.map(({ name }) => ({ name, data: [] }));
+    // The library's dictionary would take 0 and -0 for one value.
+    this.columnData = columns.map(({ name, dtype }) => ({
+      name,
+      data: [],
+      encoding: dtype === "float32" ? "PLAIN" : undefined,
+    }));
   }
 
   get isFull(): boolean {

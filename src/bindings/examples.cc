@@ -59,11 +59,7 @@ Handle Parse(Sent<SentRows> rows, Sent<SentSchema> specs, bool is_sequence, bool
   const Schema schema{SpecsOf(features), SpecsOf(feature_lists), is_closed, LastMapOf(is_sequence)};
   ExampleReader records(bytes.handle(), bytes.size(), ranges);
   std::vector<ColumnArrays> columns;
-  Status status = ParseFeatures(records, schema, &columns, &failed_row);
-  if (status.ok() && is_sequence) {
-    status = ParseFeatureLists(records, schema, &columns, &failed_row);
-  }
-  if (!Succeeded(status)) columns.clear();
+  if (!Succeeded(ParseBatch(records, schema, &columns, &failed_row))) columns.clear();
   return AdoptItems(ArrayType::kInt32, columns);
 }
 

@@ -20,7 +20,8 @@ using example::SentValues;
 void AddFeatures(const HostList<SentLineFeature>& list, LineFeatures& features) {
   for (const SentLineFeature& sent : list.Read()) {
     const MapField map = sent.is_feature_list != 0 ? MapField::kFeatureLists : MapField::kFeatures;
-    LineFeature& feature = features.Find(map, ReadText(sent.name));
+    const std::string padded = ReadText(sent.name).append(Names::kVector, '\0');
+    LineFeature& feature = features.Find(map, {padded.data(), padded.size() - Names::kVector});
     feature.kind = static_cast<ListKind>(sent.kind);
     feature.ground = static_cast<Ground>(sent.ground);
     feature.elements = Size(sent.elements);

@@ -5,7 +5,6 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import protobuf from "protobufjs";
-import { encodeExamples } from "tensorproto/examples";
 import { createRecordWriter } from "tensorproto/files";
 import tfrecord from "tfrecord-stream";
 import { installChromium } from "../../tools/chromium.js";
@@ -14,7 +13,7 @@ import { tensorflowPython } from "../../tools/tensorflow.js";
 import { launchChromium } from "../support/browser.js";
 import { serveFolder } from "../support/static-server.js";
 import * as contest from "./examples/contest.js";
-import { batchesOf, WORKLOADS } from "./examples/workloads.js";
+import { recordsOf, WORKLOADS } from "./examples/workloads.js";
 import { duration, speedup, table } from "./measure.js";
 
 const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));
@@ -29,12 +28,12 @@ for (const extension of ["", ".gz"]) {
     if (extension && workload.isIncompressible) continue;
     const path = join(folder, `${index}.tfrecord${extension}`);
     const writer = createRecordWriter(path);
-    for (const batch of batchesOf(workload)) {
-      for (const record of encodeExamples(batch)) await writer.write(record);
-    }
+    for (const record of recordsOf(workload)) await writer.write(record);
     await writer.close();
     const label = `${workload.records.toLocaleString("en")} of ${workload.name}`;
     cases.push({ ...workload, index, path, label: extension ? `${label}, gzip` : label });
+    if (!workload.isIncompressible) continue;
+    cases.push({ ...workload, index, path, label: `${label}, \`copy: false\``, copy: false });
   }
 }
 
@@ -50,15 +49,16 @@ async function inNode() {
   const options = { input, stdio: "pipe" };
   const tfData = JSON.parse(execFileSync(tensorflowPython(), [helper("time_tf_data.py")], options));
   const rows = [];
-  for (const [i, { label, path, records, features }] of cases.entries()) {
+  for (const [i, { label, path, records, features, copy }] of cases.entries()) {
     const time = (runs, task) => contest.timeReading(records, runs, task);
-    const ours = await time(5, () => contest.readWithUs(path, features));
-    const peers = path.endsWith(".gz")
-      ? [undefined, undefined]
-      : [
-          await time(2, () => contest.readWithProtobufjs(Example, readFileSync(path), features)),
-          await time(1, () => readWithTfrecordStream(path, features)),
-        ];
+    const ours = await time(5, () => contest.readWithUs(path, features, copy));
+    const peers =
+      path.endsWith(".gz") || copy === false
+        ? [undefined, undefined]
+        : [
+            await time(2, () => contest.readWithProtobufjs(Example, readFileSync(path), features)),
+            await time(1, () => readWithTfrecordStream(path, features)),
+          ];
     rows.push([label, ...[ours, tfData[i], ...peers].map(duration), speedup(tfData[i], ours)]);
     globalThis.gc();
   }
@@ -115,7 +115,7 @@ async function inChromium() {
   const { server, url } = await serveFolder(folder);
   const browser = await launchChromium();
   const rows = [];
-  for (const { label, path, index } of cases) {
+  for (const { label, path, index } of cases.filter(({ copy }) => copy !== false)) {
     const page = await browser.newPage();
     await page.goto(`${url}/index.html`);
     const { ours, protobufjs } = await page.evaluate(

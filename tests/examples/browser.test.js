@@ -1,12 +1,13 @@
 // A page that reads and writes data sets, and what it has to download.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { scratchFolder } from "../files/support.js";
 import { launchChromium } from "../support/browser.js";
+import { fixture } from "../support/corpus.js";
 import { serveFolder } from "../support/static-server.js";
 
 const folder = scratchFolder();
@@ -82,4 +83,25 @@ test("a page writes a data set and reads it back", async (t) => {
     members: 2 * sum,
     cut: [sum, "TRUNCATED"],
   });
+});
+
+test("the manual's classifier trains in a page", async (t) => {
+  const manual = readFileSync(new URL("../../docs/datasets.md", import.meta.url), "utf8");
+  const [, code] = /^## Train on pictures$.*?^```js\n(.*?)^```/ms.exec(manual);
+  const inPage = code.replace(
+    /const folder = .*/,
+    'const folder = new URL("strokes/", location.href);',
+  );
+  await bundle("train.js", inPage);
+  cpSync(fixture("tfds/strokes"), join(folder, "strokes"), { recursive: true });
+  writeFileSync(join(folder, "index.html"), "<title>page</title>");
+  const { server, url } = await serveFolder(folder);
+  const browser = await launchChromium();
+  t.after(() => Promise.all([browser.close(), server.close()]));
+  const page = await browser.newPage();
+  const printed = [];
+  page.on("console", (message) => message.type() === "log" && printed.push(message.text()));
+  await page.goto(`${url}/index.html`);
+  await page.evaluate('import("./train.js").then(() => {})');
+  assert.deepEqual(printed, ["across,down,slanted", "true"]);
 });

@@ -128,3 +128,22 @@ test("limits", async () => {
   const bomb = concat(gzipSync('{"x":['), ...range(15).map(() => piece));
   await assert.rejects(collect(readJsonLines(bomb)), failsWith("LIMIT_EXCEEDED", /inflates/));
 });
+
+test("long arrays give the same as their values one by one", async () => {
+  const random = new Random(4);
+  const integers = range(5000).map(
+    () => random.tensor("int64", []).data[0] >> BigInt(random.below(64)),
+  );
+  const numbers = range(5000).map((i) =>
+    i % 3 === 0 ? i - 99 : (random.float() - 0.5) * 10 ** (i % 30),
+  );
+  for (const comma of [",", ", ", " ,\t"]) {
+    assert.deepEqual(await read(`{"x":[${integers.join(comma)}]}`), column(ints(...integers)));
+    const text = `{"x":[1, 2]}\n{"x":[${numbers.join(comma)}]}`;
+    assert.deepEqual(await read(text, { onWarning() {} }), column(floats(1, 2), floats(...numbers)));
+  }
+  await refuses('{"x":[1,02,3,4]}', "MALFORMED", /leading zero/);
+  await refuses('{"x":[1.0,-02.5,3,4]}', "MALFORMED", /leading zero/);
+  await refuses('{"x":[1,2,,3]}', "MALFORMED", /line 1/);
+  await refuses('{"x":[1,2,]}', "MALFORMED", /line 1/);
+});

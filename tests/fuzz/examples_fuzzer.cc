@@ -66,7 +66,7 @@ bool Parse(const std::string& record, const FeatureSpec& spec, ColumnArrays* col
   ExampleReader records(Hold(record + record), 2 * record.size(), ranges);
   std::vector<ColumnArrays> columns;
   size_t row = 0;
-  if (!ParseFeatures(records, {{spec}}, &columns, &row).ok()) return false;
+  if (!ParseBatch(records, {{spec}}, &columns, &row).ok()) return false;
   *column = columns[0];
   return true;
 }
@@ -191,8 +191,8 @@ void CheckFeatureList(const std::string& record, const std::string& name,
   ExampleReader reader(Hold(record), record.size(), {&whole, 1});
   std::vector<ColumnArrays> columns;
   size_t row = 0;
-  Schema schema{.feature_lists = {{name, dtype, Form::kRagged}}};
-  FUZZ_CHECK(ParseFeatureLists(reader, schema, &columns, &row).ok() == !is_mixed);
+  Schema schema{.feature_lists = {{name, dtype, Form::kRagged}}, .last = MapField::kFeatureLists};
+  FUZZ_CHECK(ParseBatch(reader, schema, &columns, &row).ok() == !is_mixed);
   if (is_mixed) return;
   FUZZ_CHECK(BytesOf(columns[0].data) == data);
   FUZZ_CHECK(BytesOf(columns[0].row_splits) == BytesOfItems(splits.data(), splits.size()));
@@ -202,7 +202,7 @@ void CheckFeatureList(const std::string& record, const std::string& name,
     are_single &= std::cmp_equal(splits[step], step);
   schema.feature_lists[0].form = Form::kFixed;
   columns.clear();
-  FUZZ_CHECK(ParseFeatureLists(reader, schema, &columns, &row).ok() == are_single);
+  FUZZ_CHECK(ParseBatch(reader, schema, &columns, &row).ok() == are_single);
   FUZZ_CHECK(!are_single || BytesOf(columns[0].data) == data);
 }
 

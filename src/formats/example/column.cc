@@ -185,7 +185,7 @@ Status Column::AddFixedWidth(ExampleParser& example, ShortRange piece, Budget& b
   return {};
 }
 
-// Copies the rows of the finished, ragged data to a new array, and fills each up to the longest.
+// Moves the rows to an array, and fills each up to the longest.
 Status Column::Pad(Budget& budget, ColumnArrays* arrays) {
   const size_t rows = row_splits_.size() - 1;
   int32_t longest = 0;
@@ -196,27 +196,25 @@ Status Column::Pad(Budget& budget, ColumnArrays* arrays) {
   const uint64_t row_elements = SaturatingProduct(longest, step_elements_);
   const uint64_t elements = SaturatingProduct(rows, row_elements);
   const uint64_t missing = elements - Amount() / element_amount_;
-  if (missing == 0) return {};
+  if (missing == 0) return pile_.Finish(spec_.dtype->array, &arrays->data);
 
   const std::string filler =
       spec_.padding.empty() ? std::string(spec_.dtype->width(), '\0') : spec_.padding;
   TP_TRY(budget.Spend(missing, filler.size() + (is_text_ ? sizeof(int32_t) : 0)));
   const uint64_t size = pile_.size() + missing * filler.size();
   TP_TRY(CheckIndexable(size));
-  Reader ragged(arrays->data, pile_.size());
   Output out(spec_.dtype->array, size);
   std::vector<int32_t> offsets{0};
   for (size_t row = 0; row < rows; ++row) {
     const uint64_t first = row_splits_[row] * step_elements_;
     const uint64_t end = row_splits_[row + 1] * step_elements_;
     if (!is_text_) {
-      out.Append(ragged, {first * element_amount_, (end - first) * element_amount_});
+      TP_TRY(pile_.MoveTo(out, (end - first) * element_amount_));
       out.Repeat(reinterpret_cast<const uint8_t*>(filler.data()), filler.size(),
                  row_elements - (end - first));
       continue;
     }
-    const uint64_t start = offsets_[first];
-    out.Append(ragged, {start, offsets_[end] - start});
+    TP_TRY(pile_.MoveTo(out, offsets_[end] - offsets_[first]));
     for (uint64_t i = first; i < first + row_elements; ++i) {
       if (i >= end) out.Append(filler);
       const size_t length = i < end ? offsets_[i + 1] - offsets_[i] : filler.size();
@@ -244,12 +242,13 @@ Status Column::FinishSteps(const std::vector<int32_t>& step_splits, Budget& budg
 
 Status Column::FinishRows(bool pads, Budget& budget, ColumnArrays* arrays) {
   TP_TRY(CheckIndexable(pile_.size()));
-  TP_TRY(pile_.Finish(spec_.dtype->array, &arrays->data));
+  TP_TRY(pads ? Pad(budget, arrays) : pile_.Finish(spec_.dtype->array, &arrays->data));
   if (spec_.encoding == Encoding::kRaw && spec_.dtype->has_spare_bits()) {
-    const auto count = static_cast<int64_t>(pile_.size());
-    TP_TRY(CheckSpareBits({spec_.dtype, {count}, pile_.size(), arrays->data}));
+    // Such a dtype has a byte for each element.
+    const uint64_t count =
+        pads ? (row_splits_.size() - 1) * step_elements_ * arrays->steps : pile_.size();
+    TP_TRY(CheckSpareBits({spec_.dtype, {static_cast<int64_t>(count)}, count, arrays->data}));
   }
-  if (pads) TP_TRY(Pad(budget, arrays));
   if (spec_.form == Form::kRagged) {
     arrays->steps = row_splits_.back();
     TP_TRY(AdoptIntegers(row_splits_, &arrays->row_splits));

@@ -205,7 +205,7 @@ class FeaturesWriter {
       part.data = std::make_unique<Reader>(values->data, values->data_bytes);
       part.key_size = FieldSize(name.size());
       part.key.resize(part.key_size + 32);
-      std::ranges::copy(name, PutField(kKeyField, name.size(), part.key.data()));
+      std::ranges::copy(name, PutField(kMapKey, name.size(), part.key.data()));
     }
     contents_.resize(rows * parts_.size());
     sizes_.resize(rows);
@@ -225,7 +225,7 @@ class FeaturesWriter {
       uint8_t* start = out.Reserve(1 + kMaxVarintBytes);
       out.Commit(PutField(kEntryField, EntrySize(part, row, content), start) - start);
       out.AppendPeeked(part.key.data(), part.key_size);
-      part.writer.Write(kValueField, *part.data, row, content, out);
+      part.writer.Write(kMapValue, *part.data, row, content, out);
     }
   }
 
@@ -282,9 +282,9 @@ class SequenceWriter {
 
   void Write(Output& out) const {
     out.BeginField(kEntryField, size());
-    out.BeginField(kKeyField, sequence_.name.size());
+    out.BeginField(kMapKey, sequence_.name.size());
     out.Append(sequence_.name);
-    out.BeginField(kValueField, steps_size_);
+    out.BeginField(kMapValue, steps_size_);
     const uint64_t* content = contents_.data();
     for (const Values& step : sequence_.steps) {
       Reader data(step.data, step.data_bytes);

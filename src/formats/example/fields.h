@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "tensorflow/example.pb.h"
+#include "wire/map_entry.h"
 
 namespace tensorproto::example {
 
@@ -26,10 +27,6 @@ static_assert(static_cast<int>(MapField::kFeatures) == tensorflow::Example::kFea
 // The entries of both maps.
 inline constexpr uint32_t kEntryField = tensorflow::Features::kFeatureFieldNumber;
 static_assert(kEntryField == tensorflow::FeatureLists::kFeatureListFieldNumber);
-
-// Protobuf gives every map's entries these two fields.
-inline constexpr uint32_t kKeyField = 1;
-inline constexpr uint32_t kValueField = 2;
 
 inline constexpr uint32_t kStepField = tensorflow::FeatureList::kFeatureFieldNumber;
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/common/names.h"
+#include "formats/example/parse_lists.h"
 
 namespace tensorproto::example {
 namespace {
@@ -150,23 +151,27 @@ class BatchParser {
 
 Status ParseInBlocks(ExampleReader& records, const Schema& schema, size_t block,
                      std::vector<ColumnArrays>* arrays, size_t* row) {
-  BatchParser parser(records, schema);
+  BatchParser features(records, schema);
+  ListsParser lists(records, schema);
   *row = records.count();
-  TP_TRY(parser.Start());
-  for (*row = 0; *row < records.count();) TP_TRY(parser.AddRows(block, row));
-  return parser.Finish(arrays);
+  TP_TRY(features.Start());
+  TP_TRY(lists.Start());
+  const bool has_lists = schema.last == MapField::kFeatureLists;
+  for (*row = 0; *row < records.count();) {
+    size_t end = *row;
+    TP_TRY(features.AddRows(block, &end));
+    // The same records are still in the window.
+    for (; has_lists && *row < end; ++*row) TP_TRY(lists.AddRow(*row));
+    *row = end;
+  }
+  TP_TRY(features.Finish(arrays));
+  return lists.Finish(arrays);
 }
 
 }  // namespace
 
-Status CheckHoldsNothing(ExampleParser& record, Stored feature) {
-  TP_TRY(record.ReadList(feature));
-  if (record.kind() == ListKind::kNone) return {};
-  return Fail(Code::kDataLoss, "expected no such feature, found {}", {Describe(record.kind())});
-}
-
-Status ParseFeatures(ExampleReader& records, const Schema& schema,
-                     std::vector<ColumnArrays>* arrays, size_t* row) {
+Status ParseBatch(ExampleReader& records, const Schema& schema, std::vector<ColumnArrays>* arrays,
+                  size_t* row) {
   Status status = ParseInBlocks(records, schema, records.count(), arrays, row);
   if (status.ok() || *row == records.count()) return status;
   return ParseInBlocks(records, schema, 1, arrays, row);

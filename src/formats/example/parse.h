@@ -16,18 +16,13 @@ struct Schema {
   std::vector<FeatureSpec> feature_lists;
   // Whether anything that the schema lacks is a fault. Otherwise it is passed over unread.
   bool is_closed = false;
-  // The last map that a closed schema allows.
+  // kFeatureLists for SequenceExamples.
   MapField last = MapField::kFeatures;
 };
 
-// These add the arrays of each column. After a failure, `row` is the record at fault, or their
-// number if it is the batch as a whole.
-Status ParseFeatures(ExampleReader& records, const Schema& schema,
-                     std::vector<ColumnArrays>* arrays, size_t* row);
-Status ParseFeatureLists(ExampleReader& records, const Schema& schema,
-                         std::vector<ColumnArrays>* arrays, size_t* row);
-
-// Refuses a Feature that has a list, as one that a closed schema lacks.
-Status CheckHoldsNothing(ExampleParser& record, Stored feature);
+// Gives the arrays of each feature, and then of each feature list. After a failure, `row` is the
+// record at fault, or their number if it is the batch as a whole.
+Status ParseBatch(ExampleReader& records, const Schema& schema, std::vector<ColumnArrays>* arrays,
+                  size_t* row);
 
 }  // namespace tensorproto::example

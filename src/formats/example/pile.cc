@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "wire/output.h"
-
 namespace tensorproto::example {
 namespace {
 
@@ -46,6 +44,26 @@ void Pile::Add(Handle array, Range range) {
   Close();
   if (range.size != 0) segments_.push_back({nullptr, array, range});
   closed_ += range.size;
+}
+
+Status Pile::MoveTo(Output& out, uint64_t size) {
+  Close();
+  while (size != 0) {
+    auto& [bytes, source, range] = segments_[moved_segments_];
+    const Range part{range.offset, std::min({size, range.size, uint64_t{Output::kWindow}})};
+    if (bytes != nullptr) {
+      out.AppendPeeked(bytes + part.offset, part.size);
+    } else if (source == kNoHandle) {
+      return OutOfMemory(closed_);
+    } else {
+      Reader reader(source, part.end());
+      out.Append(reader, part);
+    }
+    size -= part.size;
+    range = {part.end(), range.size - part.size};
+    if (range.size == 0) ++moved_segments_;
+  }
+  return {};
 }
 
 Status Pile::Finish(ArrayType type, Handle* array) {

@@ -7,6 +7,7 @@
 
 #include "base/host.h"
 #include "base/status.h"
+#include "wire/output.h"
 
 namespace tensorproto::example {
 
@@ -37,6 +38,8 @@ class Pile {
   uint64_t size() const { return closed_ + static_cast<size_t>(next_ - open_); }
 
   Status Finish(ArrayType type, Handle* array);
+  // In place of Finish, moves the next `size` bytes to `out`. They must be there.
+  Status MoveTo(Output& out, uint64_t size);
 
  private:
   // Bytes in the heap or, if `bytes` is null, in `array`.
@@ -56,6 +59,7 @@ class Pile {
   size_t block_size_;
   size_t heap_bytes_ = 0;
   std::vector<Segment> segments_;
+  size_t moved_segments_ = 0;
   std::vector<std::unique_ptr<uint8_t[]>> blocks_;  // NOLINT(*-avoid-c-arrays): not zeroed.
 };
 

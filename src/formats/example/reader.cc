@@ -34,7 +34,7 @@ Status ExampleParser::EachField(Stored message, const Visit& visit) {
   while (field.Next()) {
     if (!message.is_in_parts) {
       TP_TRY(visit(field));
-    } else if (field.Is(kValueField)) {
+    } else if (field.Is(kMapValue)) {
       TP_TRY(EachField({PayloadOf(field)}, visit));
     }
   }
@@ -47,11 +47,11 @@ Status ExampleParser::EachField(Stored message, const Visit& visit) {
   bool has_key = false;
   bool has_value = false;
   while (field.Next()) {
-    has_skipped_ |= field.Is(kKeyField) ? has_key : !field.Is(kValueField);
-    has_key |= field.Is(kKeyField);
-    has_value |= field.Is(kValueField);
-    if (field.Is(kKeyField)) found.key = PayloadOf(field);
-    if (!field.Is(kValueField) || field.payload().size == 0) continue;
+    has_skipped_ |= field.Is(kMapKey) ? has_key : !field.Is(kMapValue);
+    has_key |= field.Is(kMapKey);
+    has_value |= field.Is(kMapValue);
+    if (field.Is(kMapKey)) found.key = PayloadOf(field);
+    if (!field.Is(kMapValue) || field.payload().size == 0) continue;
     found.value = found.value.range.size == 0 ? Stored{PayloadOf(field)} : Stored{entry, true};
   }
   is_regular_ &= has_key && has_value;

@@ -41,14 +41,14 @@ struct Entry {
 [[gnu::always_inline]] inline bool TakeEntry(const uint8_t* bytes, ShortRange& map, ShortRange* key,
                                              ShortRange* value) {
   // Most are under 128 bytes, so that one word holds the first two tags and their lengths.
-  constexpr uint32_t kTags = DelimitedTag(kEntryField) | DelimitedTag(kKeyField) << 16;
+  constexpr uint32_t kTags = DelimitedTag(kEntryField) | DelimitedTag(kMapKey) << 16;
   const auto head = Load<uint32_t>(bytes + map.offset);
   const uint32_t size = head >> 8 & 0xff;
   const uint32_t key_size = head >> 24;
   if ((head & 0x80ff80ff) == kTags && size + 2 <= map.size && key_size + 4 <= size) {
     *key = {map.offset + 4, key_size};
     *value = {key->end() + 2, size - key_size - 4};
-    const uint32_t value_head = DelimitedTag(kValueField) | value->size << 8;
+    const uint32_t value_head = DelimitedTag(kMapValue) | value->size << 8;
     if (Load<uint16_t>(bytes + key->end()) != value_head) return false;
     map = {value->end(), map.size - size - 2};
     return true;
@@ -56,8 +56,8 @@ struct Entry {
   ShortRange rest = map;
   ShortRange entry;
   if (!TakeField(bytes, rest, DelimitedTag(kEntryField), &entry) ||
-      !TakeField(bytes, entry, DelimitedTag(kKeyField), key) ||
-      !TakeField(bytes, entry, DelimitedTag(kValueField), value) || entry.size != 0) {
+      !TakeField(bytes, entry, DelimitedTag(kMapKey), key) ||
+      !TakeField(bytes, entry, DelimitedTag(kMapValue), value) || entry.size != 0) {
     return false;
   }
   map = rest;

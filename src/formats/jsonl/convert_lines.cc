@@ -39,11 +39,12 @@ std::optional<uint32_t> BitsOfNan(std::string_view text) {
   return is_read && (bits & kExponent) == kExponent ? std::optional(bits) : std::nullopt;
 }
 
-// JSON has no such number, and 007 is more likely a code than a seven.
-bool HasLeadingZero(const Decimal& number) {
-  const std::string_view digits = number.text.substr(number.is_negative ? 1 : 0);
-  return digits.size() > 1 && digits[0] == '0' && digits[1] >= '0' && digits[1] <= '9';
+std::string_view Padded(std::string& bytes) {
+  bytes.append(MessageWriter::kSlack, '\0');
+  return {bytes.data(), bytes.size() - MessageWriter::kSlack};
 }
+
+NumberRun NoRun(std::string_view /*text*/) { return {}; }
 
 class Converter final : public LineWalker {
  public:
@@ -55,14 +56,14 @@ class Converter final : public LineWalker {
  private:
   Status OpenField(uint32_t number) override { return out_.Open(number); }
   void CloseField() override { out_.Close(); }
-  void AddName(std::string_view name) override { out_.AppendField(example::kKeyField, name); }
+  void AddName(std::string_view name) override { out_.AppendField(kMapKey, name); }
   void EndRecord() override {
     converted_->offsets.push_back(static_cast<uint32_t>(out_.EndMessage()));
   }
 
   Status ReadWholeRecord() override {
     TP_TRY(ReadBase64());
-    out_.Append(bytes_);
+    out_.Append(Padded(bytes_));
     return {};
   }
 
@@ -76,13 +77,19 @@ class Converter final : public LineWalker {
     uint64_t count = 0;
     TP_TRY(out_.Open(FieldOf(kind)));
     if (kind == ListKind::kBytes) {
-      TP_TRY(EachValue([&] {
+      TP_TRY(EachValue(NoRun, [&] {
         ++count;
         return AddString();
       }));
     } else {
       TP_TRY(out_.Open(example::kItemField));
-      TP_TRY(EachValue([&] {
+      const auto add_run = [&](std::string_view text) {
+        const auto add = kind == ListKind::kInt64 ? AddIntegers : AddFloats;
+        const NumberRun run = add(text, out_.contents());
+        count += run.count;
+        return run;
+      };
+      TP_TRY(EachValue(add_run, [&] {
         ++count;
         return AddNumber(feature, kind, stated != ListKind::kNone);
       }));
@@ -93,7 +100,7 @@ class Converter final : public LineWalker {
   }
 
   Status RefuseKindless() {
-    TP_TRY(EachValue([this] { return RefuseValue("a number, a string or a boolean"); }));
+    TP_TRY(EachValue(NoRun, [this] { return RefuseValue("a number, a string or a boolean"); }));
     return Fail(Code::kInvalidValue,
                 "an empty list has no kind, and no other line gives it one: state the features, "
                 R"(or write {"int64":[]}, {"float32":[]} or {"string":[]})");
@@ -109,6 +116,7 @@ class Converter final : public LineWalker {
 
   static Status CheckCount(const LineFeature& feature, uint64_t count) {
     const uint64_t elements = feature.elements;
+    if (elements == 1 && !feature.is_fixed) return {};
     if (feature.is_fixed || elements == 0 ? count == elements : count % elements == 0) return {};
     return Fail(Code::kSizeMismatch, "expected {}{}, as stated, found {}",
                 {feature.is_fixed ? "" : "a multiple of ", Plural(elements, "value"), count});
@@ -132,14 +140,14 @@ class Converter final : public LineWalker {
   Status AddString() {
     const uint64_t start = json().offset();
     if (json().Peek() == '"') {
-      TP_TRY(ReadText());
-      if (!IsUtf8(text_)) return NotUtf8();
-      out_.AppendField(example::kItemField, text_);
+      std::string_view text;
+      TP_TRY(ReadString(&text));
+      out_.AppendField(example::kItemField, text);
       return {};
     }
     if (json().Take('{') && json().Take("\"b64\"") && json().Take(':')) {
       TP_TRY(ReadBase64());
-      out_.AppendField(example::kItemField, bytes_);
+      out_.AppendField(example::kItemField, Padded(bytes_));
       if (json().Take('}')) return {};
     }
     json().Rewind(start);
@@ -151,7 +159,7 @@ class Converter final : public LineWalker {
     const char next = json().Peek();
     const uint64_t start = json().offset();
     Decimal number = json().TakeNumber();
-    if (HasLeadingZero(number)) {
+    if (HasLeadingZero(number.text)) {
       json().Rewind(start);
       return json().Unexpected("a number without a leading zero, or a string");
     }

@@ -23,20 +23,17 @@ uint64_t FindLineBreak(Reader& text, uint64_t from) {
   return from;
 }
 
-}  // namespace
-
-LineFeature& LineFeatures::Find(MapField map, std::string_view name) {
-  // The two maps have names of their own, and Names reads past a name's end.
-  key_.assign(1, static_cast<char>(map)).append(name).append(Names::kVector, '\0');
-  const std::string_view key(key_.data(), 1 + name.size());
-  const int32_t index = keys_.Find(key);
-  if (index != Names::kAbsent) return list_[index];
-  keys_.Add(key);
-  return list_.emplace_back(LineFeature{std::string(name), map});
-}
-
 Status NotUtf8() {
   return Fail(Code::kWrongFormat, "expected JSON lines in UTF-8, found other bytes");
+}
+
+}  // namespace
+
+LineFeature& LineFeatures::Add(Map& known, MapField map, std::string_view name) {
+  LineFeature& feature = list_.emplace_back(LineFeature{std::string(name), map});
+  known.names.Add(name);
+  known.features.push_back(&feature);
+  return feature;
 }
 
 bool IsWhole(const Decimal& number) {
@@ -57,7 +54,7 @@ Status LineWalker::Walk() {
 // Passes blank lines, and the byte order mark that any of several joined files may start with.
 bool LineWalker::MoveToLine(Range* line) {
   uint64_t at = json_.offset();
-  while (json_.Take(kByteOrderMark)) {
+  while (json_.Peek() == kByteOrderMark[0] && json_.Take(kByteOrderMark)) {
   }
   const uint64_t start = json_.offset();
   for (; at < start; ++at) line_ += *text_.Peek(at, 1) == '\n' ? 1 : 0;
@@ -104,7 +101,7 @@ Status LineWalker::ReadRecord() {
 // put the keys in any order.
 bool LineWalker::FindParts(Parts* parts) {
   const uint64_t start = json_.offset();
-  if (!json_.Take('{') || !json_.Take("\"@")) return false;
+  if (!json_.Take('{') || !json_.Take('"') || json_.Peek() != '@') return false;
   json_.Rewind(start);
   bool has_other = false;
   const Status status = json_.EachMember([&](const std::string& key) {
@@ -162,17 +159,45 @@ Status LineWalker::ReadMap(MapField map) {
     return json_.EachItem(
         [&] { return InField(example::kStepField, [&] { return ReadFeature(feature); }); });
   };
-  const auto read_entry = [&](const std::string& name) -> Status {
-    if (!IsUtf8(name)) return NotUtf8();
+  const auto read_entry = [&]() -> Status {
+    std::string_view name;
+    TP_TRY(ReadString(&name));
     if (name.size() > example::kMaxKeyBytes) return example::CheckKey(name);
-    return InField(example::kEntryField, [&] {
-      AddName(name);
-      LineFeature& feature = features_.Find(map, name);
-      return example::InFeature(name,
-                                InField(example::kValueField, [&] { return read_value(feature); }));
-    });
+    AddName(name);
+    LineFeature& feature = features_.Find(map, name);
+    if (!json_.Take(':')) return json_.Unexpected(R"(":")");
+    return example::InFeature(feature.name,
+                              InField(kMapValue, [&] { return read_value(feature); }));
   };
-  return InField(FieldOf(map), [&] { return json_.EachMember(read_entry); });
+  if (!json_.Take('{')) return json_.Unexpected("an object");
+  return InField(FieldOf(map), [&]() -> Status {
+    if (json_.Take('}')) return {};
+    do {
+      TP_TRY(InField(example::kEntryField, read_entry));
+    } while (json_.Take(','));
+    return json_.Take('}') ? Status() : json_.Unexpected(R"("," or "}")");
+  });
+}
+
+Status LineWalker::ReadString(std::string_view* text) {
+  // Most are ASCII without escapes, and need no copy.
+  const std::string_view ahead = json_.Peek() == '"' ? Ahead() : "";
+  size_t end = 1;
+  while (end < ahead.size() && static_cast<int8_t>(ahead[end]) >= 0 && ahead[end] != '"' &&
+         ahead[end] != '\\') {
+    ++end;
+  }
+  if (end < ahead.size() && ahead[end] == '"') {
+    *text = {ahead.data() + 1, end - 1};
+    json_.Rewind(json_.offset() + end + 1);
+    return {};
+  }
+  string_.clear();
+  TP_TRY(json_.ReadString(&string_));
+  if (!IsUtf8(string_)) return NotUtf8();
+  string_.append(Names::kVector, '\0');
+  *text = {string_.data(), string_.size() - Names::kVector};
+  return {};
 }
 
 Status LineWalker::ReadFeature(LineFeature& feature) {

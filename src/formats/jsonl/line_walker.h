@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "formats/jsonl/lines.h"
+#include "formats/jsonl/number_runs.h"
 #include "serving/json_cursor.h"
 
 namespace tensorproto::jsonl {
@@ -23,6 +24,7 @@ class LineWalker {
   // These say where the walk is in the message. `number` is a field's.
   virtual Status OpenField(uint32_t /*number*/) { return {}; }
   virtual void CloseField() {}
+  // The name is followed by readable bytes, as ReadString gives it.
   virtual void AddName(std::string_view /*name*/) {}
   virtual void EndRecord() {}
 
@@ -32,12 +34,15 @@ class LineWalker {
 
   JsonCursor& json() { return json_; }
 
-  // Calls `read()` at each single value, however deep in arrays it lies.
-  template <typename Read>
-  Status EachValue(const Read& read, int depth = 0) {
-    if (json_.Peek() != '[') return read();
-    TP_TRY(CheckNesting(depth));
-    return json_.EachItem([&] { return EachValue(read, depth + 1); });
+  // Reads a string of UTF-8. It is valid until the cursor is next used, and Names::kVector bytes
+  // after it may be read.
+  Status ReadString(std::string_view* text);
+
+  // Goes through the single values at the cursor, however deep in arrays they lie. Before each,
+  // `take_run(text)` may take a NumberRun; `read()` is called at each of the others.
+  template <typename TakeRun, typename Read>
+  [[gnu::always_inline]] Status EachValue(const TakeRun& take_run, const Read& read) {
+    return json_.Peek() == '[' ? EachInArray(take_run, read, 0) : read();
   }
 
  private:
@@ -57,6 +62,23 @@ class LineWalker {
     return {};
   }
 
+  template <typename TakeRun, typename Read>
+  Status EachInArray(const TakeRun& take_run, const Read& read, int depth) {
+    TP_TRY(CheckNesting(depth));
+    return json_.EachItem([&] {
+      json_.Peek();
+      json_.Rewind(json_.offset() + take_run(Ahead()).consumed);
+      return json_.Peek() == '[' ? EachInArray(take_run, read, depth + 1) : read();
+    });
+  }
+
+  // What is in the reader's window from the cursor on, once that has peeked.
+  [[gnu::always_inline]] std::string_view Ahead() {
+    const size_t size = text_.LoadedFrom(json_.offset());
+    if (size == 0) return "";
+    return {reinterpret_cast<const char*>(text_.Peek(json_.offset(), size)), size};
+  }
+
   bool MoveToLine(Range* line);
   Status ReadLine(Range line);
   Status ReadRecord();
@@ -70,10 +92,9 @@ class LineWalker {
   Reader& text_;
   JsonCursor json_;
   LineFeatures& features_;
+  std::string string_;
   uint64_t line_ = 0;
 };
-
-Status NotUtf8();
 
 // Whether a number is written as an integer, or as one with only zeros after its point.
 bool IsWhole(const Decimal& number);

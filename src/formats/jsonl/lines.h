@@ -3,6 +3,7 @@
 // the kinds, and ConvertLines writes the records.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -37,13 +38,24 @@ struct LineFeature {
 
 class LineFeatures {
  public:
-  // Adds the feature if it is new. The reference stays valid.
-  LineFeature& Find(MapField map, std::string_view name);
+  // Adds the feature if it is new. The reference stays valid. Names::kVector bytes from the start
+  // of `name` must be readable.
+  [[gnu::always_inline]] LineFeature& Find(MapField map, std::string_view name) {
+    Map& known = maps_[map == MapField::kFeatures ? 0 : 1];
+    const int32_t index = known.names.Find(name);
+    return index == Names::kAbsent ? Add(known, map, name) : *known.features[index];
+  }
   const std::deque<LineFeature>& list() const { return list_; }
 
  private:
-  std::string key_;
-  Names keys_;
+  struct Map {
+    Names names;
+    std::vector<LineFeature*> features;
+  };
+
+  LineFeature& Add(Map& known, MapField map, std::string_view name);
+
+  std::array<Map, 2> maps_;
   std::deque<LineFeature> list_;
 };
 

@@ -40,9 +40,8 @@ void MessageWriter::Append(std::string_view bytes) {
   // In pieces, the pile can move a long string out of the heap.
   constexpr size_t kPiece = 1 << 16;
   for (size_t at = 0; at < bytes.size(); at += kPiece) {
-    const std::string_view piece = bytes.substr(at, kPiece);
-    std::ranges::copy(piece, reinterpret_cast<char*>(contents_.Reserve(piece.size())));
-    contents_.Commit(piece.size());
+    const size_t size = std::min(kPiece, bytes.size() - at);
+    contents_.Add(reinterpret_cast<const uint8_t*>(bytes.data()) + at, size);
   }
 }
 

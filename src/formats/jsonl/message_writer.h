@@ -12,6 +12,9 @@ namespace tensorproto::jsonl {
 
 class MessageWriter {
  public:
+  // This many bytes after those that are appended must be readable.
+  static constexpr size_t kSlack = 16;
+
   Status Open(uint32_t number);
   void Close();
   // As Close, but a field with nothing in it is left out, as an empty packed run is.

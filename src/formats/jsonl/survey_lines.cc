@@ -28,20 +28,29 @@ class KindSurvey final : public LineWalker {
       feature.ground = Ground::kWritten;
       feature.has_changed = true;
     }
-    if (!IsOpen(feature)) return json().SkipValue();
-    // Python writes every float with a point. After integers, though, 2.0 is one more of those.
     const bool is_first = feature.kind == ListKind::kNone;
-    return EachValue([&] {
-      const char next = json().Peek();
-      if (const Decimal number = json().TakeNumber(); !number.text.empty()) {
-        const bool is_integer = is_first ? number.is_integer : IsWhole(number);
-        Note(feature, is_integer ? ListKind::kInt64 : ListKind::kFloat);
-        return Status();
-      }
-      if (next != 'n')
-        Note(feature, next == '"' || next == '{' ? ListKind::kBytes : ListKind::kInt64);
-      return json().SkipValue();
-    });
+    const auto pass_run = [&](std::string_view text) {
+      if (feature.kind == ListKind::kNone) return NumberRun();
+      return IsOpen(feature) ? PassIntegers(text) : PassNumbers(text);
+    };
+    return EachValue(pass_run, [&] { return ReadValue(feature, is_first); });
+  }
+
+  Status ReadValue(LineFeature& feature, bool is_first) {
+    const char next = json().Peek();
+    if (next == '"') {
+      Note(feature, ListKind::kBytes);
+      std::string_view text;
+      return ReadString(&text);
+    }
+    if (const Decimal number = json().TakeNumber(); !number.text.empty()) {
+      // Python writes every float with a point. After integers, though, 2.0 is one more of those.
+      const bool is_integer = number.is_integer || (!is_first && IsWhole(number));
+      Note(feature, is_integer ? ListKind::kInt64 : ListKind::kFloat);
+      return {};
+    }
+    if (next != 'n') Note(feature, next == '{' ? ListKind::kBytes : ListKind::kInt64);
+    return json().SkipValue();
   }
 
   Status ReadWholeRecord() override { return {}; }

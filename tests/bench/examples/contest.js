@@ -21,9 +21,9 @@ export async function timeReading(records, runs, task) {
   return best;
 }
 
-export async function readWithUs(source, features) {
+export async function readWithUs(source, features, copy = true) {
   let count = 0;
-  for await (const { size } of readExamples(source, { features })) count += size;
+  for await (const { size } of readExamples(source, { features, copy })) count += size;
   return count;
 }
 

@@ -1,4 +1,5 @@
 // Data sets of four common kinds, made a batch at a time.
+import { encodeExamples } from "tensorproto/examples";
 import { Random } from "../../support/random.js";
 
 const range = (count) => Array.from({ length: count }, (_, i) => i);
@@ -65,9 +66,32 @@ export const WORKLOADS = [
   },
 ];
 
+export const SEQUENCES = {
+  name: "10 to 89 steps of a token and 8 floats",
+  records: 20_000,
+  context: { label: { dtype: "int64" } },
+  featureLists: { token: { dtype: "int64" }, frame: { dtype: "float32", shape: [8] } },
+  example(random) {
+    const steps = 10 + random.below(80);
+    const token = filled(Int32Array, steps, () => 32_000 ** random.float());
+    const frame = filled(Float32Array, 8 * steps, random.float);
+    return {
+      context: { label: BigInt(random.below(10)) },
+      featureLists: {
+        token: { dtype: "int32", shape: [steps], data: token },
+        frame: { dtype: "float32", shape: [steps, 8], data: frame },
+      },
+    };
+  },
+};
+
 export function* batchesOf({ records, columns }) {
   const random = new Random(1);
   for (let done = 0; done < records; done += 1000) {
     yield { size: 1000, columns: columns(random, 1000) };
   }
+}
+
+export function* recordsOf(workload) {
+  for (const batch of batchesOf(workload)) yield* encodeExamples(batch);
 }

@@ -1,0 +1,123 @@
+// The other jobs on data sets: SequenceExamples and JSON lines beside TensorFlow, and
+// describeExamples beside reading the same records.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import {
+  describeExamples,
+  encodeSequenceExample,
+  readSequenceExamples,
+} from "tensorproto/examples";
+import { createRecordWriter } from "tensorproto/files";
+import { root } from "../../tools/run.js";
+import { tensorflowPython } from "../../tools/tensorflow.js";
+import { Random } from "../support/random.js";
+import { readWithUs, timeReading } from "./examples/contest.js";
+import { recordsOf, SEQUENCES, WORKLOADS } from "./examples/workloads.js";
+import { duration, speedup, table } from "./measure.js";
+
+const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+const labelOf = ({ records, name }) => `${records.toLocaleString("en")} of ${name}`;
+
+const convert = (...args) =>
+  execFileSync(process.execPath, [join(root, "dist/cli/main.js"), "convert", ...args]);
+
+async function write(path, records) {
+  const writer = createRecordWriter(path);
+  for (const record of records) await writer.write(record);
+  await writer.close();
+}
+
+function* sequences() {
+  const random = new Random(1);
+  for (let i = 0; i < SEQUENCES.records; i++)
+    yield encodeSequenceExample(SEQUENCES.example(random));
+}
+
+const sets = WORKLOADS.map((workload, index) => ({
+  ...workload,
+  path: join(folder, String(index)),
+}));
+const textSets = sets.filter(({ isIncompressible }) => !isIncompressible);
+for (const set of sets) await write(set.path, recordsOf(set));
+for (const { path } of textSets) convert(path, `${path}.jsonl`, "--flat");
+const sequencePath = join(folder, "sequences");
+await write(sequencePath, sequences());
+
+const { context, featureLists } = SEQUENCES;
+const input = JSON.stringify({
+  sequences: { path: sequencePath, context, feature_lists: featureLists },
+  lines: textSets.map(({ path }) => `${path}.jsonl`),
+});
+const script = join(import.meta.dirname, "examples/time_jobs.py");
+const theirs = JSON.parse(execFileSync(tensorflowPython(), [script], { input, stdio: "pipe" }));
+const rowOf = (set, ours, other) => [
+  labelOf(set),
+  duration(ours),
+  duration(other),
+  speedup(other, ours),
+];
+
+const sequenceTime = await timeReading(SEQUENCES.records, 5, async () => {
+  let count = 0;
+  for await (const { size } of readSequenceExamples(sequencePath, { context, featureLists }))
+    count += size;
+  return count;
+});
+console.log(
+  table(
+    "From a file to batches of SequenceExamples",
+    ["Records", "readSequenceExamples", "tf.data", "Against it"],
+    [rowOf(SEQUENCES, sequenceTime, theirs.sequences)],
+  ),
+);
+
+/** The best milliseconds of the command. */
+function timeConverting(lines) {
+  const times = [0, 1, 2].map(() => {
+    const start = performance.now();
+    convert(lines, `${lines}.tfrecord`);
+    return performance.now() - start;
+  });
+  return Math.min(...times);
+}
+
+const oneLine = join(folder, "one.jsonl");
+writeFileSync(oneLine, '{"x":1}');
+const startUp = timeConverting(oneLine);
+const lineRows = textSets.map((set, i) =>
+  rowOf(set, timeConverting(`${set.path}.jsonl`) - startUp, theirs.lines[i]),
+);
+console.log(
+  table(
+    "From JSON lines to a TFRecord file, start-up aside",
+    ["Lines", "convert", "A Python loop", "Against it"],
+    lineRows,
+  ),
+);
+
+const describeRows = [];
+for (const set of sets) {
+  const { path, records, features } = set;
+  const reading = await timeReading(records, 5, () => readWithUs(path, features));
+  const describing = await timeReading(
+    records,
+    5,
+    async () => (await describeExamples(path)).records,
+  );
+  describeRows.push([
+    labelOf(set),
+    duration(describing),
+    duration(reading),
+    speedup(describing, reading),
+  ]);
+}
+console.log(
+  table(
+    "Describing a data set",
+    ["Records", "describeExamples", "readExamples", "Times as long"],
+    describeRows,
+  ),
+);
