@@ -40,6 +40,7 @@ add_project_library(formats ${format_sources})
 target_link_libraries(formats PUBLIC core serving)
 
 include(cmake/images.cmake)
+include(cmake/tflite.cmake)
 
 if(EMSCRIPTEN)
   file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cc)

@@ -9,10 +9,12 @@ import { cacheRoot } from "./cache.js";
 import { withImports } from "./imports.js";
 import { fetchLibraries, PROTOBUF_VERSION } from "./libraries.js";
 import { fail, output, projectFiles, root, setUp } from "./run.js";
-import { pinnedToolchain, TOOLCHAIN_KEY } from "./toolchain.js";
+import { flatc, pinnedToolchain, TOOLCHAIN_KEY } from "./toolchain.js";
 
 const PASSED = join(cacheRoot, `tidy-${TOOLCHAIN_KEY}-protobuf-${PROTOBUF_VERSION}`);
 const GENERATED = "build/tidy";
+const TFLITE_SCHEMA = "src/tflite/model.fbs";
+const FLATC_FLAGS = ["--cpp", "--scoped-enums", "--reflect-types", "--no-warnings"];
 const FLAGS = ["-std=c++20", "-fno-exceptions", "-DNDEBUG", "-Isrc", "-isystem", GENERATED];
 
 /**
@@ -24,7 +26,11 @@ function markOf(file, protos) {
   const read = (/** @type {string} */ path) =>
     `${path}\0${readFileSync(join(root, path), "utf8")}\0`;
   const sources = withImports(file).map(read).join("");
-  const settings = [".clang-tidy", ...(sources.includes(".pb.h") ? protos : [])].map(read).join("");
+  const schemas = [
+    ...(sources.includes(".pb.h") ? protos : []),
+    ...(sources.includes("_generated.h") ? [TFLITE_SCHEMA] : []),
+  ];
+  const settings = [".clang-tidy", ...schemas].map(read).join("");
   return join(PASSED, createHash("sha256").update(`${FLAGS}${settings}${sources}`).digest("hex"));
 }
 
@@ -49,6 +55,7 @@ export async function clangTidy(files) {
   const bin = join(pinnedToolchain(), "bin");
   for (const folder of [PASSED, join(root, GENERATED)]) mkdirSync(folder, { recursive: true });
   setUp(join(bin, "protoc"), [`--cpp_out=lite:${GENERATED}`, "--proto_path=proto", ...protos]);
+  setUp(flatc(), [...FLATC_FLAGS, "-o", `${GENERATED}/tflite`, TFLITE_SCHEMA]);
   const headers = fetchLibraries().map(({ folder, include }) => join(folder, include));
   const flags = [...FLAGS, ...["cmake/config", ...headers].flatMap((path) => ["-isystem", path])];
   const wasm = output(join(bin, "em++"), ["-msimd128", "--cflags"]).trim().split(" ");

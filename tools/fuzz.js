@@ -7,7 +7,7 @@ import { libraryEnvironment } from "./libraries.js";
 import { prepare } from "./prepare.js";
 import { root, setUp } from "./run.js";
 import { runSuites } from "./suites.js";
-import { compilerCache, pinnedToolchain } from "./toolchain.js";
+import { compilerCache, flatc, pinnedToolchain } from "./toolchain.js";
 
 const { values, positionals } = parseArgs({
   options: { seconds: { type: "string" } },
@@ -24,6 +24,7 @@ const env = {
   PATH,
   CC: "clang",
   CXX: "clang++",
+  FLATC: flatc(),
   ...libraryEnvironment(),
 };
 

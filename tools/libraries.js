@@ -10,6 +10,8 @@ import { fail, setUp, which } from "./run.js";
 
 // The last line of protobuf without Abseil, which keeps the modules small.
 export const PROTOBUF_VERSION = "3.21.12";
+// The generated classes refuse headers of another version than their flatc.
+export const FLATBUFFERS_VERSION = "2.0.8";
 
 /**
  * @typedef {object} Library
@@ -63,6 +65,16 @@ const LIBRARIES = {
     debian: { source: "zlib/bookworm", archive: "zlib_1.2.13.dfsg.orig.tar.bz2" },
     include: ".",
     licences: ["LICENSE"],
+  },
+  // Debian repacks this one too.
+  flatbuffers: {
+    title: "FlatBuffers",
+    version: FLATBUFFERS_VERSION,
+    sha256: "424b8c76568e718a1a05c3fbc6b2070c83b5e55d9b48568fa4f744e9bcd1163a",
+    url: "https://deb.debian.org/debian/pool/main/f/flatbuffers/flatbuffers_2.0.8+dfsg1.orig.tar.xz",
+    debian: { source: "flatbuffers/bookworm", archive: "flatbuffers_2.0.8+dfsg1.orig.tar.xz" },
+    include: "include",
+    licences: ["LICENSE.txt"],
   },
 };
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { cached, cacheRoot, condaEnvironment, findConda } from "./cache.js";
 import { npm } from "./dependencies.js";
-import { libraryEnvironment, PROTOBUF_VERSION } from "./libraries.js";
+import { FLATBUFFERS_VERSION, libraryEnvironment, PROTOBUF_VERSION } from "./libraries.js";
 import { output, root, which } from "./run.js";
 
 const EMSCRIPTEN_VERSION = "4.0.9";
@@ -17,7 +17,7 @@ export const TOOLCHAIN_KEY = `emscripten-${EMSCRIPTEN_VERSION}-llvm-${LLVM_VERSI
 const TOOLCHAIN_FOLDER = `emscripten-${EMSCRIPTEN_VERSION}`;
 
 const BUILD_PACKAGES = ["cmake", "ninja", `libprotobuf=${PROTOBUF_VERSION}`];
-const BY_HAND = `Or put emcc ${EMSCRIPTEN_VERSION}, protoc ${PROTOBUF_VERSION}, cmake and ninja on PATH.`;
+const BY_HAND = `Or put emcc ${EMSCRIPTEN_VERSION}, protoc ${PROTOBUF_VERSION}, flatc ${FLATBUFFERS_VERSION}, cmake and ninja on PATH.`;
 
 /** @param {string} program @param {string} [version] */
 function isOnPath(program, version = "") {
@@ -35,7 +35,8 @@ export function pinnedToolchain() {
 /** Whether the compilers are here or can be fetched. */
 export function canCompile() {
   if (findConda() || existsSync(join(cacheRoot, TOOLCHAIN_FOLDER, ".complete"))) return true;
-  return isOnPath("emcc", EMSCRIPTEN_VERSION) && hasBuildTools();
+  const hasFlatc = isOnPath("flatc", FLATBUFFERS_VERSION);
+  return isOnPath("emcc", EMSCRIPTEN_VERSION) && hasBuildTools() && hasFlatc;
 }
 
 function hasBuildTools() {
@@ -75,6 +76,17 @@ function compilerPath() {
   return join(tools, "bin") + delimiter + path;
 }
 
+/** The compiler of FlatBuffers schemas. */
+export function flatc() {
+  const own = isOnPath("flatc", FLATBUFFERS_VERSION) ? which("flatc") : undefined;
+  if (own) return own;
+  const packages = [`flatbuffers=${FLATBUFFERS_VERSION}`];
+  const folder = condaEnvironment(`flatc-${FLATBUFFERS_VERSION}`, packages, {
+    alternative: BY_HAND,
+  });
+  return join(folder, "bin/flatc");
+}
+
 function binaryen() {
   const prefix = cached(`binaryen-${BINARYEN_VERSION}`, (folder) => {
     mkdirSync(folder);
@@ -92,6 +104,7 @@ export function compilerEnvironment() {
     ...compilerCache(),
     PATH: compilerPath(),
     EM_BINARYEN_ROOT: binaryen(),
+    FLATC: flatc(),
     ...libraryEnvironment(),
   };
 }

@@ -51,7 +51,8 @@ export function labelOf(entry: Entry): string {
 }
 
 export function entryJson(entry: Entry): object {
-  const { name, aliases, source, dtype, shape, wallTime, plugin, slices, error } = entry;
+  const { name, aliases, source, dtype, shape, wallTime, plugin, slices, quantization, error } =
+    entry;
   return {
     name,
     aliases,
@@ -64,6 +65,11 @@ export function entryJson(entry: Entry): object {
     wallTime,
     plugin,
     slices: slices?.map((slice) => formatSlice(slice)),
+    quantization: quantization && {
+      scales: [...quantization.scales],
+      zeroPoints: Array.from(quantization.zeroPoints, Number),
+      axis: quantization.axis,
+    },
     error: error?.message,
   };
 }

@@ -24,6 +24,7 @@ Options:
   --format FORMAT    read FILE as this, whatever it looks like
   --slice SPEC       only this part (show, convert, diff), as in NumPy: [:10, -1]
                      or as in TensorFlow: 0,10:- is the first ten rows
+  --dequantize       read quantized and float16 values as float32 (likewise)
   --weights          only a model's weights, each once
   --no-optimizer     leave out an optimizer's state
   --max-bytes SIZE   the most memory for one tensor, such as 8GB. Default 2GiB

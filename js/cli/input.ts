@@ -74,10 +74,14 @@ function withoutPlace(message: string, entry: Entry): string {
   );
 }
 
+/** What a command may choose for one tensor. */
+type OwnOptions = Pick<ReadOptions, "dtype" | "reuse" | "dequantize">;
+
 interface Settings {
   filter: EntryFilter;
   slice: string | undefined;
   maxBytes: number | undefined;
+  dequantize: boolean;
   onlyWeights: boolean;
   hasOptimizer: boolean;
 }
@@ -115,6 +119,7 @@ export class Input {
       filter: entryFilter(options),
       slice: sliceOption(options),
       maxBytes: sizeOption(options, "max-bytes"),
+      dequantize: options.dequantize ?? false,
       onlyWeights: options.weights ?? false,
       hasOptimizer: !options["no-optimizer"],
     };
@@ -266,16 +271,16 @@ export class Input {
     );
   }
 
-  #load(entry: Entry, options?: Pick<ReadOptions, "dtype" | "reuse">): Promise<Tensor> {
-    const { slice, maxBytes } = this.settings;
-    return entry.read({ ...options, slice, maxBytes });
+  #load(entry: Entry, options?: OwnOptions): Promise<Tensor> {
+    const { slice, maxBytes, dequantize } = this.settings;
+    return entry.read({ dequantize, ...options, slice, maxBytes });
   }
 
   /** Reads the chosen slice and passes it to `use`. A failure is reported and returned. */
   async read<Result>(
     entry: Entry,
     use: (tensor: Tensor) => Result | Promise<Result>,
-    options?: Pick<ReadOptions, "dtype" | "reuse">,
+    options?: OwnOptions,
   ): Promise<Result | TensorProtoError> {
     const warnAndUse = async (tensor: Tensor): Promise<Result> => {
       for (const { message } of tensor.warnings ?? []) {

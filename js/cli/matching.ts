@@ -1,5 +1,6 @@
 // Decides which tensor `diff` sets against which.
 import { basename, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { type Entry, pairWeights, type Weight, weightsOf } from "../files/index.js";
 import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
 import type { Input } from "./input.js";
@@ -42,6 +43,13 @@ async function withoutObjectGraph(entries: Entry[]): Promise<Entry[]> {
 /** Keras keys a weight by its layer's position, which says less than its real name. */
 const hasPositionalKeys = ({ file }: Input, entries: Entry[]): boolean =>
   ["keras", "hdf5"].includes(file.format) && entries.every(({ aliases }) => aliases);
+
+/** TFLite's converter numbers its constants anew for each way of quantizing a model. */
+function haveSameConstants(first: Entry[], second: Entry[]): boolean {
+  const namesOf = (entries: Entry[]): unknown =>
+    entries.map(({ name, aliases }) => [name, aliases]);
+  return isDeepStrictEqual(namesOf(first), namesOf(second));
+}
 
 /** A model that is the folder itself goes by the folder's name, which is no part of what it holds. */
 const homeOf = ({ title }: Input): string => basename(resolve(title));
@@ -109,7 +117,10 @@ export class Matching {
     const isOneKind =
       formats[0] === formats[1] || formats.every((format) => TENSORFLOW_MODEL.test(format));
     const areKeras = hasPositionalKeys(this.a, first) && hasPositionalKeys(this.b, second);
-    const sharesKeys = weightsB.some(({ entry }) => keys.has(entry.name));
+    const sharesKeys =
+      formats[0] === "tflite"
+        ? haveSameConstants(first, second)
+        : weightsB.some(({ entry }) => keys.has(entry.name));
     const hasWeights = weightsA.length > 0 && weightsB.length > 0;
     const goesByKeys = isOneKind && sharesKeys && !areKeras;
     if (!hasWeights || (goesByKeys && !this.a.settings.onlyWeights)) {

@@ -37,7 +37,7 @@ export const CHOOSING = {
   signature: text,
 } as const;
 
-export const READING = { ...CHOOSING, slice: text } as const;
+export const READING = { ...CHOOSING, slice: text, dequantize: flag } as const;
 
 export type ReadingOptions = OptionsOf<typeof READING>;
 

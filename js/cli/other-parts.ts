@@ -21,6 +21,8 @@ export interface Rest {
 /** These state their signatures in one way. */
 const HAS_SIGNATURE_DEFS = ["saved-model", "meta-graph", "model-metadata"];
 
+const OPTIMIZER_SETTINGS = "training settings";
+
 function differingKeys(a: TensorFile, b: TensorFile): string | undefined {
   const keys = new Set([...Object.keys(a.metadata), ...Object.keys(b.metadata)]);
   const differing = [...keys].filter((key) => a.metadata[key] !== b.metadata[key]);
@@ -35,7 +37,9 @@ async function compareKind(what: string, first?: Unlisted, second?: Unlisted) {
 
 /** Each format has its own checksums, so most parts can be compared only within one. */
 function comparableKinds(a: Input, b: Input, summaries: FileSummary[], { leftOut }: Coverage) {
-  const kinds = summaries.flatMap(({ unlisted }) => unlisted.map(({ what }) => what));
+  const kinds = summaries
+    .flatMap(({ unlisted }) => unlisted.map(({ what }) => what))
+    .filter((what) => a.settings.hasOptimizer || what !== OPTIMIZER_SETTINGS);
   const haveRecords = summaries.every(({ records }) => records !== undefined);
   if (a.file.format === b.file.format || (haveRecords && !leftOut)) return new Set(kinds);
   const haveSignatures = [a, b].every(({ file }) => HAS_SIGNATURE_DEFS.includes(file.format));

@@ -33,7 +33,16 @@ function metaGraphLines(
   ];
 }
 
+/** A value may be a whole vocabulary, so only `--json` gives more than this much of it. */
+const MAX_VALUE_LENGTH = 60;
+
+function metadataLine([key, value]: [string, string]): string {
+  const shown = value.length > MAX_VALUE_LENGTH ? `${value.slice(0, MAX_VALUE_LENGTH)}...` : value;
+  return `metadata ${key}: ${shown}`;
+}
+
 export function overviewLines({
+  metadata,
   modelSpec,
   metaGraphs,
   tensorInfo,
@@ -45,6 +54,7 @@ export function overviewLines({
     .map((pair) => pair.join(" "));
   return [
     ...(spec.length > 0 ? [spec.join(", ")] : []),
+    ...Object.entries(metadata).map(metadataLine),
     ...metaGraphs.flatMap(metaGraphLines),
     ...(tensorInfo ? [`TensorInfo: ${infoText(tensorInfo)}`] : []),
     ...(tensorSlice ? [`slice: ${formatSlice(tensorSlice)}`] : []),
@@ -54,7 +64,18 @@ export function overviewLines({
 export function overviewJson(file: TensorFile): object {
   const { format, syntax, compression, modelSpec, metaGraphs, tensorInfo, tensorSlice } = file;
   const warnings = file.warnings.length > 0 ? file.warnings : undefined;
-  return { format, syntax, compression, modelSpec, metaGraphs, tensorInfo, tensorSlice, warnings };
+  const metadata = Object.keys(file.metadata).length > 0 ? file.metadata : undefined;
+  return {
+    format,
+    syntax,
+    compression,
+    metadata,
+    modelSpec,
+    metaGraphs,
+    tensorInfo,
+    tensorSlice,
+    warnings,
+  };
 }
 
 /** Of a folder's other files, this many are named. */

@@ -6,6 +6,7 @@ export type {
   FileSummary,
   MetaGraph,
   ModelSpec,
+  Quantization,
   ReadOptions,
   Signature,
   Unlisted,

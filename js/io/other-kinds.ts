@@ -57,7 +57,6 @@ const UNPACK = "decompress it first";
 
 const KINDS: [fits: (sample: Sample) => boolean, found: string][] = [
   [startsWith(LFS_POINTER.magic), LFS_POINTER.found],
-  [hasAt(4, "TFL3"), "a TFLite model: open the SavedModel or Keras file that it was made from"],
   [startsWith("GGUF"), "a GGUF model: open the safetensors file that it was made from"],
   [startsWith("%PDF-"), "a PDF document"],
   [startsWith("\x89PNG"), "a PNG image"],

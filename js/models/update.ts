@@ -1,12 +1,16 @@
 // A copy of a model in which only the changed weights' bytes, and what covers them, differ.
+import type { Located } from "../files/common/format.js";
 import type { Cover, Edit } from "../files/common/storage.js";
 import { openFile } from "../files/detect.js";
 import { OpenFile } from "../files/file.js";
-import { locate } from "../files/groups.js";
+import { groupsIn, locate } from "../files/groups.js";
 import type { Data } from "../io/data.js";
+import { someOf } from "../io/faults.js";
+import { Inventory } from "../io/inventory.js";
+import { isCompanion } from "../io/names.js";
 import { commitAll, createSink, type Sink } from "../io/output.js";
 import { Session, type SourceOptions } from "../io/session.js";
-import { type FileSource, resolveSource } from "../io/sources.js";
+import { type FileSource, type Place, resolveSource } from "../io/sources.js";
 import { inOrder, piecesOf, type Splice, spliced } from "../io/spliced.js";
 import { split } from "../io/tree.js";
 import { memberOf, type ZipMember } from "../io/zip.js";
@@ -28,14 +32,21 @@ interface Copy {
   isInPlace: boolean;
 }
 
+/** The one model in a source, and the path by which the user gave it. */
+async function findModel(session: Session, source: FileSource): Promise<[Place, Located]> {
+  const resolved = await resolveSource(session, source);
+  const only = resolved.places.length === 1 ? resolved.places[0] : undefined;
+  const located = only && (await locate(only));
+  if (only && located) return [only, located];
+  const groups = await groupsIn(await Inventory.of(session, resolved));
+  const [model, another] = groups.filter(({ path }) => !isCompanion(path));
+  if (model && !another) return [only ?? model, model];
+  const found = model ? someOf(groups.map(({ file }) => file)) : "none";
+  throw new TensorProtoError("INVALID_ARGUMENT", `expected one model or checkpoint, found ${found}`);
+}
+
 async function openModel(session: Session, source: FileSource): Promise<[Model, OpenFile]> {
-  const [place, another] = (await resolveSource(session, source)).places;
-  const located = place && !another ? await locate(place) : undefined;
-  if (!place || !located) {
-    const message =
-      "expected one model or checkpoint, found several files or none; name the one to change";
-    throw new TensorProtoError("INVALID_ARGUMENT", message);
-  }
+  const [place, located] = await findModel(session, source);
   const file = new OpenFile(session, await openFile(place.tree, located.path));
   for (const warning of located.warnings ?? []) session.warn(warning);
   if (file.compression !== null) {

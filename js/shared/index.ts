@@ -10,3 +10,4 @@ export type { Warn } from "../runtime/warnings.js";
 export { isAllFinite } from "../values.js";
 export type { Screen } from "../files/common/findings.js";
 export { isConstant, isMeant } from "../models/constants.js";
+export { dtypeWhenRead } from "../files/common/entry.js";

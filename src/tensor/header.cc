@@ -87,7 +87,9 @@ Status ReadHeader(Reader& reader, const Place& place, Header* header, Warnings& 
   header->type = FindDType(header->dtype);
   if (place.depth == 0 &&
       (!scanned.ok() || header->has_unknown_fields || header->type == nullptr)) {
-    TP_TRY(RefuseOtherFormats(reader, place.message, !scanned.ok() || header->type == nullptr));
+    const bool is_broken = !scanned.ok() || header->type == nullptr;
+    TP_TRY(
+        RefuseOtherFormat(FindOtherFormat(reader, place.message, is_broken), place.message.offset));
   }
   TP_TRY(std::move(scanned));
   if (header->type == nullptr) return InvalidDType(*header);

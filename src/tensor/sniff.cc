@@ -24,11 +24,13 @@ bool StartsRecord(std::string_view head) {
   return std::memcmp(&head[8], &masked, sizeof masked) == 0;
 }
 
-// These two give what the bytes look like and what to do about it, or null.
-const char* DescribeText(std::string_view head) {
-  const char* text =
-      "text: use fromText() from tensorproto/messages, or decode base64 or hex first";
-  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return text;
+constexpr const char* kUseOpen = ": use open() from tensorproto/files";
+constexpr const char* kDecompress = ": use open() from tensorproto/files, or decompress it first";
+
+OtherFormat DescribeText(std::string_view head) {
+  constexpr OtherFormat kText{
+      "text", ": use fromText() from tensorproto/messages, or decode base64 or hex first"};
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return kText;
   if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
   constexpr std::string_view kSpace = " \t\r\n";
   const bool printable = std::ranges::all_of(head, [kSpace](char byte) {
@@ -36,32 +38,31 @@ const char* DescribeText(std::string_view head) {
   });
   const size_t first = head.find_first_not_of(kSpace);
   if (!printable || first == std::string_view::npos || static_cast<uint8_t>(head[first]) >= 0x7f) {
-    return nullptr;
+    return {};
   }
-  return head[first] == '{' ? "JSON text: use fromJson() from tensorproto/messages" : text;
+  if (head[first] != '{') return kText;
+  return {"JSON text", ": use fromJson() from tensorproto/messages"};
 }
 
 // A tensor could have the same first or last bytes by chance, so this is only for broken ones.
-const char* DescribeFile(Reader& reader, Range bytes) {
+OtherFormat DescribeFile(Reader& reader, Range bytes) {
   const std::string first = reader.ReadString({bytes.offset, std::min<uint64_t>(bytes.size, 128)});
   const std::string_view head = first;
-  if (head.starts_with("\x93NUMPY")) return "a NumPy .npy file: use open() from tensorproto/files";
+  if (head.starts_with("\x93NUMPY")) return {"a NumPy .npy file", kUseOpen};
   if (bytes.size >= 48 &&
       reader.ReadString({bytes.end() - 8, 8}) == "\x57\xfb\x80\x8b\x24\x75\x47\xdb"sv) {
-    return "a checkpoint: use open() from tensorproto/files";
+    return {"a checkpoint", kUseOpen};
   }
-  if (StartsRecord(head)) return "a TFRecord file: use open() from tensorproto/files";
-  if (head.starts_with("\x1f\x8b"))
-    return "gzip data: use open() from tensorproto/files, or decompress it first";
-  if (head.starts_with("PK\x03\x04"))
-    return "a ZIP archive, such as .npz or .keras: use open() from tensorproto/files";
-  if (head.starts_with("\x89HDF")) return "an HDF5 file: use open() from tensorproto/files";
+  if (StartsRecord(head)) return {"a TFRecord file", kUseOpen};
+  if (head.starts_with("\x1f\x8b")) return {"gzip data", kDecompress};
+  if (head.starts_with("PK\x03\x04")) return {"a ZIP archive, such as .npz or .keras", kUseOpen};
+  if (head.starts_with("\x89HDF")) return {"an HDF5 file", kUseOpen};
   if (head.starts_with("version https://git-lfs"))
-    return "a Git LFS pointer: run `git lfs pull` to get the real file";
-  if (const char* text = DescribeText(head); text != nullptr) return text;
+    return {"a Git LFS pointer: run `git lfs pull` to get the real file", ""};
   const bool is_zlib =
       head.size() > 2 && head[0] == 0x78 && (0x7800 + static_cast<uint8_t>(head[1])) % 31 == 0;
-  return is_zlib ? "zlib data: use open() from tensorproto/files, or decompress it first" : nullptr;
+  const OtherFormat text = DescribeText(head);
+  return text.name == nullptr && is_zlib ? OtherFormat{"zlib data", kDecompress} : text;
 }
 
 // A bit for each field number below 32, by wire type.
@@ -84,19 +85,19 @@ struct Outline {
   }
 };
 
-const char* DescribeMessage(Foreign message) {
+OtherFormat DescribeMessage(Foreign message) {
   switch (message) {
     case Foreign::kOnnxTensor:
-      return "an ONNX TensorProto, which is a different message: use decodeOnnxTensor() from "
-             "tensorproto/onnx";
+      return {"an ONNX TensorProto, which is a different message",
+              ": use decodeOnnxTensor() from tensorproto/onnx"};
     case Foreign::kOnnxModel:
-      return "an ONNX model: use open() from tensorproto/files";
+      return {"an ONNX model", kUseOpen};
     case Foreign::kSavedModel:
-      return "a SavedModel: use open() from tensorproto/files";
+      return {"a SavedModel", kUseOpen};
     case Foreign::kNone:
       break;
   }
-  return nullptr;
+  return {};
 }
 
 }  // namespace
@@ -124,12 +125,16 @@ Foreign SniffMessage(Reader& reader, Range bytes) {
   return Foreign::kNone;
 }
 
-Status RefuseOtherFormats(Reader& reader, Range bytes, bool is_broken) {
-  const char* found = is_broken ? DescribeFile(reader, bytes) : nullptr;
-  if (found == nullptr) found = DescribeMessage(SniffMessage(reader, bytes));
-  if (found == nullptr) return {};
-  return FailAt(Code::kWrongFormat, bytes.offset,
-                "expected a TensorFlow TensorProto, found what looks like {}", {found});
+OtherFormat FindOtherFormat(Reader& reader, Range bytes, bool is_broken) {
+  const OtherFormat file = is_broken ? DescribeFile(reader, bytes) : OtherFormat();
+  return file.name != nullptr ? file : DescribeMessage(SniffMessage(reader, bytes));
+}
+
+Status RefuseOtherFormat(OtherFormat found, uint64_t offset) {
+  if (found.name == nullptr) return {};
+  return FailAt(Code::kWrongFormat, offset,
+                "expected a TensorFlow TensorProto, found what looks like {}{}",
+                {found.name, found.advice});
 }
 
 }  // namespace tensorproto

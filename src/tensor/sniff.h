@@ -12,8 +12,15 @@ enum class Foreign : uint8_t { kNone, kOnnxTensor, kOnnxModel, kSavedModel };
 
 Foreign SniffMessage(Reader& reader, Range bytes);
 
-// Fails with what the bytes look like and what to call instead. `is_broken` says that they have
-// already failed as a tensor.
-Status RefuseOtherFormats(Reader& reader, Range bytes, bool is_broken);
+struct OtherFormat {
+  const char* name = nullptr;    // Null if the bytes look like nothing that is known.
+  const char* advice = nullptr;  // What to call in place of the decoder. It follows the name.
+};
+
+// `is_broken` says that the bytes have already failed as a tensor.
+OtherFormat FindOtherFormat(Reader& reader, Range bytes, bool is_broken);
+
+// Fails if a format was found.
+Status RefuseOtherFormat(OtherFormat found, uint64_t offset);
 
 }  // namespace tensorproto

@@ -1,4 +1,6 @@
 // The readers of ONNX models and tensors, and that what decodes is written and read back unchanged.
+#include <algorithm>
+
 #include "formats/onnx/model.h"
 #include "native_host.h"
 
@@ -28,6 +30,23 @@ void CheckTensor(MessageView message, const OnnxHeader& header) {
   FUZZ_CHECK(!Rewrite(MessageView(reader), written, &twice) || once == twice);
 }
 
+// New values in a typed field must be what is read from it afterwards.
+void CheckReplacing(MessageView message, const OnnxRow& row) {
+  const OnnxHeader& header = row.header;
+  if (header.raw || header.external || header.raw_size() > kOptions.max_bytes / 2) return;
+  const std::string raw(header.raw_size(), '\1');
+  Handle bytes = kNoHandle;
+  if (!ReplaceOnnxValues(message, header, row.is_attribute, Hold(raw), &bytes).ok()) return;
+  Reader reader(bytes, BytesOf(bytes).size());
+  OnnxHeader replaced;
+  const auto read_header = row.is_attribute ? ReadOnnxAttribute : ReadOnnxHeader;
+  FUZZ_CHECK(read_header(MessageView(reader), &replaced).ok());
+  Tensor tensor;
+  Warnings warnings;
+  FUZZ_CHECK(DecodeOnnx(MessageView(reader), replaced, kOptions, &tensor, warnings).ok());
+  FUZZ_CHECK(header.dtype->bits == 4 || BytesOf(tensor.data) == raw);
+}
+
 // The model as it is when it has been loaded in small pieces, without its raw values.
 std::string LoadSparsely(std::string_view input, Reader& whole) {
   constexpr uint64_t kPiece = 24;
@@ -50,17 +69,23 @@ void Run(std::string_view input) {
   }
   if (OnnxHeader header; ReadOnnxHeader(message, &header).ok()) CheckTensor(message, header);
 
-  std::vector<OnnxRow> rows;
-  const bool is_listed = ListOnnxModel(message, &rows).ok();
+  OnnxModel model;
+  const bool is_listed = ListOnnxModel(message, &model).ok();
   Reader sparse(Hold(LoadSparsely(input, reader)), input.size());
-  std::vector<OnnxRow> sparse_rows;
-  FUZZ_CHECK(ListOnnxModel(MessageView(sparse), &sparse_rows).ok() == is_listed);
+  OnnxModel sparse_model;
+  FUZZ_CHECK(ListOnnxModel(MessageView(sparse), &sparse_model).ok() == is_listed);
+  const std::vector<OnnxRow>& rows = model.rows;
+  const std::vector<OnnxRow>& sparse_rows = sparse_model.rows;
+  FUZZ_CHECK(std::ranges::equal(model.rest.unlisted(), sparse_model.rest.unlisted(), {},
+                                &Unlisted::digest, &Unlisted::digest));
   FUZZ_CHECK(sparse_rows.size() == rows.size());
   for (size_t i = 0; i < rows.size(); ++i) {
     const OnnxHeader& header = rows[i].header;
     FUZZ_CHECK(header.name == sparse_rows[i].header.name);
     FUZZ_CHECK(header.shape == sparse_rows[i].header.shape);
-    if (rows[i].fault.ok()) CheckTensor(message.At(rows[i].message), header);
+    if (!rows[i].fault.ok()) continue;
+    CheckTensor(message.At(rows[i].message), header);
+    CheckReplacing(message.At(rows[i].message), rows[i]);
   }
 }
 

@@ -157,6 +157,5 @@ files = {
 files["int4"], narrow = four_bits(files["dynamic"])
 for name, content in files.items():
     (folder / f"{name}.tflite").write_bytes(content)
-build().save_weights(folder / "net.weights.h5")
 expected = {f"{name}.tflite": constants(content, narrow) for name, content in files.items()}
 (folder / "expected.json").write_text(json.dumps(expected) + "\n")

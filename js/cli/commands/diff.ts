@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import type { Entry } from "../../files/index.js";
 import { TensorProtoError } from "../../index.js";
 import { defineCommand } from "../command.js";
@@ -11,6 +12,7 @@ import { flag, READING, type ReadingOptions, text, toleranceOption } from "../op
 import { compareRest, type Rest } from "../other-parts.js";
 import type { Pair } from "../entry-pairs.js";
 import { positionLines, positionsJson } from "../positions.js";
+import { oneAhead } from "../read-ahead.js";
 import { oneLine, print } from "../terminal.js";
 import { judge, type Leniency, type Verdict } from "../verdict.js";
 import { plural } from "../words.js";
@@ -23,14 +25,21 @@ async function judgePair(
 ): Promise<Verdict> {
   if (!second) return { status: "only-in-a", reason: `only in ${a.title}` };
   if (!first) return { status: "only-in-b", reason: `only in ${b.title}` };
-  const left = await a.read(first, (tensor) => tensor);
-  const verdict =
-    left instanceof TensorProtoError
-      ? left
-      : await b.read(second, (right) => judge(left, right, leniency));
-  return verdict instanceof TensorProtoError
-    ? { status: "unreadable", reason: verdict.message }
-    : verdict;
+  // A tensor that was read ahead lasts only as long as its use.
+  const verdict = await a.read(first, (left) =>
+    b.read(second, (right) => judge(left, right, leniency)),
+  );
+  if (verdict instanceof TensorProtoError) return { status: "unreadable", reason: verdict.message };
+  const areScaledAlike = isDeepStrictEqual(first.quantization, second.quantization);
+  const areBothScaled = first.quantization && second.quantization && !a.settings.dequantize;
+  if (verdict.status !== "same" || areScaledAlike || !areBothScaled) return verdict;
+  return { ...verdict, status: "different", reason: "other scales or zero points" };
+}
+
+/** Starts to read a pair, while the one before it is compared. */
+function startReading(a: Input, b: Input, [first, second]: Pair): boolean {
+  if (!first || !second || first.error) return false;
+  return [a.ahead.start(first), b.ahead.start(second)].includes(true);
 }
 
 async function diffInputs(
@@ -50,7 +59,7 @@ async function diffInputs(
   };
 
   async function* differences(): AsyncGenerator<[Entry, Verdict]> {
-    for await (const pair of matching.pairs()) {
+    for await (const pair of oneAhead(matching.pairs(), (next) => startReading(a, b, next))) {
       const verdict = await judgePair(a, b, pair, leniency);
       compared++;
       if (verdict.status === "same") continue;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type Entry,
   pairWeights,
@@ -13,7 +14,7 @@ import {
   type Tensor,
   TensorProtoError,
 } from "../../index.js";
-import { someOf } from "../../shared/index.js";
+import { dtypeWhenRead, someOf } from "../../shared/index.js";
 import { defineCommand } from "../command.js";
 import { aboutOutput } from "../conversions/conversion.js";
 import { byteCount } from "../entries.js";
@@ -55,12 +56,20 @@ function widens(from: DType, to: DType): boolean {
   return narrow.kind === "float" && wide.kind === "float" && wide.bits > Math.max(narrow.bits, 16);
 }
 
+const needsDequantizing = (old: Entry, given: Entry): boolean =>
+  given.quantization !== undefined && old.quantization === undefined;
+
 /** Why a weight cannot take the given one's values, if it cannot. */
 function misfitOf([{ entry: old }, { entry: given }]: Pair, anyDType: boolean): string | undefined {
   if (String(old.shape) !== String(given.shape)) {
     return `expected shape ${shapeText(old.shape)}, found ${shapeText(given.shape)}`;
   }
-  const [to, from] = [old.dtype, given.dtype];
+  const [to, from] = [old.dtype, dtypeWhenRead(given, needsDequantizing(old, given))];
+  if (old.quantization) {
+    const isAlike = !given.quantization || isDeepStrictEqual(old.quantization, given.quantization);
+    if (isAlike && to === from) return undefined;
+    return `expected ${to} with the model's own scales, found other values; quantize the model anew`;
+  }
   if (to === null || from === null || to === from || anyDType || widens(from, to)) return undefined;
   return `expected ${to}, found ${from}; --any-dtype casts it`;
 }
@@ -99,7 +108,9 @@ async function write(path: string, output: string, model: Input, source: Input, 
       tensor.dtype === (entry.dtype ?? tensor.dtype)
         ? tensor
         : cast(tensor, entry.dtype as NumericDType);
-    const tensor = await source.read(partner, inOwnDType);
+    const tensor = await source.read(partner, inOwnDType, {
+      dequantize: needsDequantizing(entry, partner),
+    });
     if (tensor instanceof TensorProtoError) throw new Reported();
     showProgress((done += byteCount(entry) ?? 0), total);
     return tensor;

@@ -13,6 +13,14 @@ export interface Omissions {
   handled?: string[];
 }
 
+export function warnOfScales(input: Input, written: Entry[]): void {
+  const quantized = written.filter(({ quantization }) => quantization);
+  if (quantized.length === 0 || input.settings.dequantize) return;
+  input.warnings.add(
+    `written as stored, without their scales and zero points: ${someOf(quantized.map(realName))}; --dequantize gives the values that they stand for`,
+  );
+}
+
 /** It is a result where standard output is free, and otherwise goes with the warnings. */
 export async function tellLeftOut(
   input: Input,

@@ -18,6 +18,7 @@ import {
   type Tensor,
   TensorProtoError,
 } from "../../index.js";
+import { dtypeWhenRead } from "../../shared/index.js";
 import { byteCount, realName } from "../entries.js";
 import { Failure } from "../failure.js";
 import type { Input } from "../input.js";
@@ -32,7 +33,7 @@ import {
   theOnlyOne,
   useInput,
 } from "./conversion.js";
-import { tellLeftOut } from "./left-out.js";
+import { tellLeftOut, warnOfScales } from "./left-out.js";
 
 /** Stops the writing after a tensor's fault has been reported. */
 class Reported extends Error {}
@@ -70,13 +71,15 @@ async function chooseWeights(input: Input, name: string | undefined): Promise<Ch
 }
 
 /** Integers are steps, ids and counts, so of a model only the floats are cast. */
-function dtypeAfter({ dtype }: Entry, wanted: NumericDType | undefined): NumericDType | undefined {
+function dtypeAfter(input: Input, entry: Entry, wanted?: NumericDType): NumericDType | undefined {
+  const dtype = dtypeWhenRead(entry, input.settings.dequantize);
   return dtype === null || dtypeInfo(dtype).kind === "float" ? wanted : undefined;
 }
 
 function warnOfCast(input: Input, weights: Weight[], wanted: NumericDType | undefined): void {
   if (wanted === undefined || ["float", "complex"].includes(dtypeInfo(wanted).kind)) return;
-  if (!weights.some(({ entry }) => entry.dtype !== null && dtypeAfter(entry, wanted))) return;
+  if (!weights.some(({ entry }) => entry.dtype !== null && dtypeAfter(input, entry, wanted)))
+    return;
   input.warnings.add(
     `a cast to ${wanted} is not quantization: it keeps no scale, so a weight between -1 and 1 loses its value; for a smaller model use --dtype float16`,
   );
@@ -88,7 +91,7 @@ function writableOf(
   dtype: NumericDType | undefined,
   onRead: () => void,
 ): WritableTensor {
-  const { slice } = input.settings;
+  const { slice, dequantize } = input.settings;
   const read = async ({ reuse }: ReadOptions): Promise<Tensor> => {
     const convert = (tensor: Tensor): Tensor =>
       dtype === undefined ? tensor : cast(tensor, dtype);
@@ -100,7 +103,8 @@ function writableOf(
   };
   const shape = slice === undefined ? entry.shape : sliceShape(slice, entry.shape);
   const isReadable = entry.dtype !== null || dtype !== undefined;
-  return { dtype: dtype ?? entry.dtype, shape, error: isReadable ? undefined : entry.error, read };
+  const error = isReadable ? undefined : entry.error;
+  return { dtype: dtype ?? dtypeWhenRead(entry, dequantize), shape, error, read };
 }
 
 const isOfOneTensor = (extension: string): boolean =>
@@ -122,11 +126,15 @@ export const wholeModel: Conversion = {
 
       const { weights, others } = await chooseWeights(input, name);
       if (name === undefined) warnOfCast(input, weights, wanted);
+      warnOfScales(
+        input,
+        weights.map(({ entry }) => entry),
+      );
       const total = weights.reduce((sum, { entry }) => sum + (byteCount(entry) ?? 0), 0);
       let done = 0;
       const pairs = weights.map((weight) => {
         const { entry } = weight;
-        const dtype = name === undefined ? dtypeAfter(entry, wanted) : wanted;
+        const dtype = name === undefined ? dtypeAfter(input, entry, wanted) : wanted;
         const onRead = (): void => showProgress((done += byteCount(entry) ?? 0), total);
         return [weight.name || UNNAMED, writableOf(input, entry, dtype, onRead)] as const;
       });

@@ -18,8 +18,8 @@ import {
   writeOutput,
 } from "./conversion.js";
 import { isPipe } from "./data-set.js";
+import { tellLeftOut, warnOfScales } from "./left-out.js";
 import { writeTable } from "./table.js";
-import { tellLeftOut } from "./left-out.js";
 
 /** Several steps of a logged scalar are one table. */
 function isSeries({ name, path, type, options }: Job, input: Input, found: Entry[]): boolean {
@@ -85,6 +85,7 @@ export const oneTensor: Conversion = {
         return writeDataSet({ ...job, name: name && found[0]?.name, output });
       }
       const entry = theOnlyOne(input, found);
+      warnOfScales(input, [entry]);
       // Bare bytes have no dtype but the one that is named.
       const stated = entry.dtype === null ? dtype : undefined;
       const content = await input.read(entry, encode, { dtype: stated });

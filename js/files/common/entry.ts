@@ -1,15 +1,18 @@
 import type { Range } from "../../io/data.js";
+import { cast } from "../../cast.js";
 import { decode } from "../../codec.js";
 import { dtypeInfo } from "../../dtype-info.js";
 import { FORMS } from "../../generated/formats/common/listing.js";
+import { countOf } from "../../runtime/arrays.js";
 import { tagOf, TensorProtoError, unexpected, within } from "../../runtime/errors.js";
 import { checkDecodeOptions } from "../../runtime/options.js";
 import type { DType, Slice, Tensor } from "../../runtime/types.js";
 import { resolveSlice } from "../../slices.js";
 import type { Session } from "../../io/session.js";
 import { convert } from "../../runtime/files-module.js";
+import { checkSize, shapeOfPart, widthOf } from "./elements.js";
 import { type Description, placeOf, type Row } from "./rows.js";
-import type { Entry, EntrySource, ReadOptions } from "./types.js";
+import type { Entry, EntrySource, Quantization, ReadOptions } from "./types.js";
 
 export interface Request {
   /** It fits the shape, and has an extent for each axis. */
@@ -18,6 +21,13 @@ export interface Request {
   strict: boolean;
   /** Memory for the result. A load that needs the results of several others keeps it from them. */
   reuse?: ArrayBuffer | undefined;
+  /** A load whose values are quantized is to give float32. */
+  dequantize?: boolean;
+}
+
+/** The dtype that `read` gives. */
+export function dtypeWhenRead({ dtype, quantization }: Entry, dequantize = false): DType | null {
+  return dequantize && (quantization || dtype === "float16") ? "float32" : dtype;
 }
 
 function emptyTensor(dtype: DType, shape: number[]): Tensor {
@@ -42,6 +52,7 @@ export abstract class BaseEntry implements Entry {
   declare readonly signature?: string;
   declare readonly plugin?: string;
   declare readonly slices?: Slice[];
+  declare readonly quantization?: Quantization;
   declare readonly error?: TensorProtoError;
   readonly #session: Session;
 
@@ -62,6 +73,7 @@ export abstract class BaseEntry implements Entry {
     if (from.signature !== undefined) this.signature = from.signature;
     if (from.plugin !== undefined) this.plugin = from.plugin;
     if (from.slices !== undefined) this.slices = from.slices;
+    if (from.quantization !== undefined) this.quantization = from.quantization;
     if (from.error !== undefined) this.error = from.error;
   }
 
@@ -70,25 +82,31 @@ export abstract class BaseEntry implements Entry {
     this.#session.check();
     if (this.error) throw this.error;
     try {
-      const { dtype = this.dtype as DType, slice: asked, reuse } = options ?? {};
+      const { slice: asked, reuse, dequantize = false } = options ?? {};
       if (reuse !== undefined && tagOf(reuse) !== "ArrayBuffer")
         unexpected("reuse as an ArrayBuffer", reuse);
-      if (dtype !== this.dtype) {
-        throw new TensorProtoError(
-          "DTYPE_MISMATCH",
-          `expected dtype ${dtype}, found ${this.dtype}`,
-        );
+      if (typeof dequantize !== "boolean") unexpected("dequantize as true or false", dequantize);
+      const dtype = dtypeWhenRead(this, dequantize) as DType;
+      if (options?.dtype !== undefined && options.dtype !== dtype) {
+        const message = `expected dtype ${options.dtype}, found ${dtype}`;
+        throw new TensorProtoError("DTYPE_MISMATCH", message);
       }
-      if (asked === undefined) {
-        return (await this.load({ slice: undefined, maxBytes, strict, reuse })) as Tensor<D>;
-      }
+      const request = { slice: undefined, maxBytes, strict, reuse, dequantize };
+      if (asked === undefined) return (await this.#loadWidened(request)) as Tensor<D>;
       const { slice, shape } = resolveSlice(asked, this.shape);
       if (slice === null) return emptyTensor(dtype, shape) as Tensor<D>;
-      return { ...(await this.load({ slice, maxBytes, strict, reuse })), shape } as Tensor<D>;
+      return { ...(await this.#loadWidened({ ...request, slice })), shape } as Tensor<D>;
     } catch (error) {
       // An offset would count from the start of bytes that the caller has not seen.
       throw within(placeOf(this), error, null);
     }
+  }
+
+  #loadWidened(request: Request): Promise<Tensor> {
+    if (!request.dequantize || this.dtype !== "float16") return this.load(request);
+    const size = countOf(shapeOfPart(request.slice, this.shape)) * widthOf("float32");
+    checkSize(size, request.maxBytes);
+    return this.load(request).then((halves) => cast(halves, "float32"));
   }
 
   async bytes(): Promise<Uint8Array | null> {

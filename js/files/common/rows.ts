@@ -42,9 +42,6 @@ function sliceOf(numbers: number[]): Slice {
   return slice;
 }
 
-/** What the decoder tells its callers to use instead does not help one who has opened a file. */
-const DECODER_ADVICE = /: (?:unpack it and )?use \w+\(\) from tensorproto.*$/;
-
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** `base` is where in the file the listed bytes start. It applies to the offsets of errors. */
@@ -94,11 +91,7 @@ export function rowsOf(listing: RawListing, base: number | null = 0): Row[] {
     };
     const fault = Number.isNaN(cell(ROW.error)) ? undefined : listing.errors[cell(ROW.error)];
     if (fault) {
-      const error = new TensorProtoError(
-        fault.code,
-        fault.message.replace(DECODER_ADVICE, ""),
-        fault,
-      );
+      const error = new TensorProtoError(fault.code, fault.message, fault);
       row.error = within(placeOf(row), error, base) as TensorProtoError;
     }
     rows.push(row);

@@ -20,6 +20,16 @@ export interface ReadOptions<D extends DType = DType> {
   maxBytes?: number;
   /** Memory that the result may take in place of new memory, if it is large enough. */
   reuse?: ArrayBuffer;
+  /** Give float32 for an entry that has a `quantization`, or is float16. Others are as stored. */
+  dequantize?: boolean;
+}
+
+/** A stored integer stands for `scale * (value - zeroPoint)`. */
+export interface Quantization {
+  /** One for the whole tensor, or one for each index along `axis`. */
+  readonly scales: Float32Array;
+  readonly zeroPoints: BigInt64Array;
+  readonly axis: number;
 }
 
 /** Where in its file a tensor comes from. */
@@ -61,7 +71,7 @@ export interface Entry {
   readonly wallTime?: number;
   /** The position of an embedded tensor in its bytes list, an Example in its list, or a streamed message. */
   readonly index?: number;
-  /** The library function that holds a constant. */
+  /** The library function or subgraph that holds a constant. */
   readonly function?: string;
   /** The position in `file.metaGraphs`. */
   readonly metaGraph?: number;
@@ -71,6 +81,8 @@ export interface Entry {
   readonly plugin?: string;
   /** The parts that a partitioned variable is stored in. */
   readonly slices?: Slice[];
+  /** Of a quantized constant of a TFLite model. */
+  readonly quantization?: Quantization;
   /** Why this tensor cannot be read. Faults in the values show only when they are read. */
   readonly error?: TensorProtoError;
 
@@ -122,7 +134,7 @@ export interface FileFacts {
   readonly metadata: Record<string, string>;
   /** A Keras config or a TensorFlow.js topology, as parsed JSON. */
   readonly config?: unknown;
-  /** Of a SavedModel or a MetaGraphDef. Model metadata has one, without tags. */
+  /** Of a SavedModel or a MetaGraphDef. Model metadata, ONNX and TFLite have one, without tags. */
   readonly metaGraphs: MetaGraph[];
   /** Of a serving message. */
   readonly modelSpec?: ModelSpec;

@@ -11,6 +11,7 @@ import { examples, graphs, servingMessages, tensor, tensorParts } from "./protob
 import { safetensors } from "./safetensors/index.js";
 import { savedModel } from "./saved-model.js";
 import { tfjs } from "./tfjs/index.js";
+import { tflite } from "./tflite/index.js";
 import { exampleLists, tensorStream, tfrecord } from "./tfrecord/index.js";
 
 // A new row goes at the end, before otherKinds, so that the names keep their places in FORMATS.
@@ -34,6 +35,7 @@ const ROWS = [
   hdf5,
   onnxModel,
   onnxTensor,
+  tflite,
   otherKinds,
 ] as const;
 

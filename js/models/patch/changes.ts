@@ -33,21 +33,22 @@ export function checkChanges(changes: unknown): void {
 /** A name is a weight's, or any other that `file.get` knows. */
 async function byName(
   file: TensorFile,
+  entries: Entry[],
   weights: Weight[],
   changes: Exclude<WeightChanges, Ask>,
 ): Promise<Map<Weight, WritableTensor>> {
   const named = new Map(weights.map((weight) => [weight.name, weight]));
-  const ofEntries = new Map(weights.map((weight) => [keyOf(weight.entry), weight]));
+  const ofEntries = new Map(weights.map((weight) => [weight.entry, weight]));
   const pairs =
     tagOf(changes) === "Map" ? (changes as Map<string, WritableTensor>) : Object.entries(changes);
   const chosen = new Map<Weight, WritableTensor>();
   for (const [name, value] of pairs as Iterable<[string, WritableTensor]>) {
     let weight = named.get(checkText(name, "a weight's name"));
     if (!weight) {
-      const found = await file.get(name);
-      const entry = originals.get(found) ?? found;
-      weight = ofEntries.get(keyOf(entry)) ?? { name, entry };
-      ofEntries.set(keyOf(entry), weight);
+      const listed = asListed(await file.get(name), entries);
+      const entry = originals.get(listed) ?? listed;
+      weight = ofEntries.get(entry) ?? { name, entry };
+      ofEntries.set(entry, weight);
     }
     if (chosen.has(weight)) {
       throw new TensorProtoError("INVALID_ARGUMENT", `two changes are to ${quote(weight.name)}`);
@@ -59,8 +60,14 @@ async function byName(
 }
 
 /** Each listing of a file may make its entries anew. */
-const keyOf = ({ name, source, function: scope, metaGraph }: Entry): string =>
-  JSON.stringify([name, source, scope, metaGraph]);
+function asListed(found: Entry, entries: Entry[]): Entry {
+  const keyOf = ({ name, source, function: scope, metaGraph }: Entry): string =>
+    JSON.stringify([name, source, scope, metaGraph]);
+  if (entries.includes(found)) return found;
+  return (
+    entries.find((entry) => entry.name === found.name && keyOf(entry) === keyOf(found)) ?? found
+  );
+}
 
 async function tensorFor({ entry }: Weight, value: WritableTensor): Promise<Tensor> {
   if (entry.error) throw entry.error;
@@ -93,7 +100,7 @@ async function editsOf(entry: Entry, tensor: Tensor): Promise<Edit[]> {
 /** Sees to it that tensors which lie in the same bytes all change alike, or not at all. */
 class SharedBytes {
   readonly #sharers: Map<string | undefined, Entry[]>;
-  readonly #changed = new Map<string, { name: string; crc: number; keys: Set<string> }>();
+  readonly #changed = new Map<string, { name: string; crc: number; entries: Set<Entry> }>();
 
   constructor(entries: Entry[]) {
     const filled = entries.filter(({ shape }) => countOf(shape) > 0);
@@ -108,15 +115,15 @@ class SharedBytes {
     const crc = edits.reduce((before, { bytes }) => crc32(bytes, before), 0);
     const first = this.#changed.get(place);
     if (first && first.crc !== crc) throw unpatchable(sharing(first.name));
-    if (!first) this.#changed.set(place, { name, crc, keys: new Set() });
-    this.#changed.get(place)?.keys.add(keyOf(entry));
+    if (!first) this.#changed.set(place, { name, crc, entries: new Set() });
+    this.#changed.get(place)?.entries.add(entry);
     return first ? [] : edits;
   }
 
   /** The changed tensors whose bytes are also those of one that was to be kept. */
   *refusals(): Generator<[string, TensorProtoError]> {
-    for (const [place, { name, keys }] of this.#changed) {
-      const kept = this.#sharers.get(place)?.find((entry) => !keys.has(keyOf(entry)));
+    for (const [place, { name, entries }] of this.#changed) {
+      const kept = this.#sharers.get(place)?.find((entry) => !entries.has(entry));
       if (kept) yield [name, unpatchable(sharing(kept.aliases?.[0] ?? kept.name))];
     }
   }
@@ -140,7 +147,8 @@ export async function* editsFor(file: TensorFile, changes: WeightChanges): Async
   if (weights.length === 0 && typeof changes === "function") {
     throw new TensorProtoError("WRONG_FORMAT", "expected a model's weights, found none");
   }
-  const chosen = typeof changes === "function" ? undefined : await byName(file, weights, changes);
+  const chosen =
+    typeof changes === "function" ? undefined : await byName(file, entries, weights, changes);
   const ask: Ask = typeof changes === "function" ? changes : (weight) => chosen?.get(weight);
   const shared = new SharedBytes(entries);
   const refusals = new Map<string, TensorProtoError>();

@@ -5,6 +5,7 @@
 
 #include "formats/common/limits.h"
 #include "tensor/header.h"
+#include "tensor/sniff.h"
 
 namespace tensorproto {
 
@@ -85,7 +86,13 @@ Status Listing::AddProto(Reader& reader, Row row) {
   Warnings unused;
   Status status = ReadHeader(reader, {message}, &header, unused);
   if (status.ok()) return Add(row, header.dtype, header.shape);
-  if (header.type != nullptr && status.error().code != Code::kWrongFormat) row.dtype = header.dtype;
+  if (status.error().code == Code::kWrongFormat) {
+    // What the decoder tells its callers to use instead does not help one who has opened a file.
+    const char* name = FindOtherFormat(reader, message, true).name;
+    if (name != nullptr) status = RefuseOtherFormat({name, ""}, message.offset);
+  } else if (header.type != nullptr) {
+    row.dtype = header.dtype;
+  }
   return AddBroken(row, std::move(status));
 }
 

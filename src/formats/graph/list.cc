@@ -115,6 +115,7 @@ Status ListMetaGraph(MessageView meta_graph, Row place, Listing& listing) {
   place.meta_graph = listing.meta_graphs.size();
   TP_TRY(ListConstantsOfMetaGraph(meta_graph, place, listing));
   TP_TRY(AddCollections(meta_graph, listing));
+  TP_TRY(AddTrainableFlags(meta_graph, listing));
   NamedRanges definitions;
   TP_TRY(meta_graph.ReadMap(tf::MetaGraphDef::kSignatureDefFieldNumber, &definitions));
   std::vector<SignatureOutline> signatures;

@@ -109,4 +109,20 @@ Status AddCollections(MessageView meta_graph, Listing& listing) {
   });
 }
 
+Status AddTrainableFlags(MessageView meta_graph, Listing& listing) {
+  const auto add_variable = [&](MessageView variable) {
+    Crc32c content;
+    uint64_t is_trainable = 0;
+    TP_TRY(AddEach(variable, tf::SavedVariable::kNameFieldNumber, content));
+    TP_TRY(variable.Varint(tf::SavedVariable::kTrainableFieldNumber, &is_trainable));
+    listing.AddUnlisted("trainable flags", content.Add(&is_trainable, sizeof is_trainable));
+    return Status();
+  };
+  return meta_graph.Each(tf::MetaGraphDef::kObjectGraphDefFieldNumber, [&](MessageView objects) {
+    return objects.Each(tf::SavedObjectGraph::kNodesFieldNumber, [&](MessageView object) {
+      return object.Each(tf::SavedObject::kVariableFieldNumber, add_variable);
+    });
+  });
+}
+
 }  // namespace tensorproto

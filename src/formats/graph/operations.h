@@ -20,4 +20,7 @@ Status AddFunctionEnds(MessageView function, Crc32c scope, Listing& listing);
 // A meta graph's collections, which name its variables, its assets and what runs when it loads.
 Status AddCollections(MessageView meta_graph, Listing& listing);
 
+// Which of a SavedModel's variables are trainable, which its checkpoint does not say.
+Status AddTrainableFlags(MessageView meta_graph, Listing& listing);
+
 }  // namespace tensorproto

@@ -32,8 +32,9 @@ inline constexpr std::array kAny = {
     Text(tfs::GetModelMetadataResponse::Packed::kTypeUrlFieldNumber).Required(),
     Bytes(tfs::GetModelMetadataResponse::Packed::kValueFieldNumber)};
 inline constexpr std::array kMetadataEntry = MapOf(kAny);
-inline constexpr std::array kModelMetadata = {Message(1, "model_spec", kModelSpec),
-                                              Message(2, "metadata", kMetadataEntry)};
+inline constexpr std::array kModelMetadata = {
+    Message(tfs::GetModelMetadataResponse::kModelSpecFieldNumber, kModelSpec),
+    Message(tfs::GetModelMetadataResponse::kMetadataFieldNumber, kMetadataEntry)};
 
 inline constexpr std::array kInput = {
     Message(tfs::Input::kExampleListFieldNumber, kExampleList),
@@ -65,8 +66,9 @@ inline constexpr std::array kExampleLog = LogOf<tfs::ClassifyLog>(kExampleReques
 inline constexpr std::array kMultiInferenceLog =
     LogOf<tfs::MultiInferenceLog>(kMultiInferenceRequest);
 inline constexpr std::array kSessionRunLog = LogOf<tfs::SessionRunLog>(kSessionRunRequest);
-inline constexpr std::array kPredictLog = {Message(1, "request", kPredictRequest),
-                                           Message(2, "response", kPredictResponse)};
+inline constexpr std::array kPredictLog = {
+    Message(tfs::PredictLog::kRequestFieldNumber, kPredictRequest),
+    Message(tfs::PredictLog::kResponseFieldNumber, kPredictResponse)};
 inline constexpr std::array kPredictionLog = {
     Bytes(tfs::PredictionLog::kLogMetadataFieldNumber),
     Message(tfs::PredictionLog::kClassifyLogFieldNumber, kExampleLog),

@@ -46,9 +46,10 @@ inline constexpr std::array kInnerTensor = [] {
 }();
 inline constexpr std::array kTensorEntry = MapOf(kInnerTensor);
 
-inline constexpr std::array kCooSparse = {Text(1, "values_tensor_name").Telling(),
-                                          Text(2, "indices_tensor_name"),
-                                          Text(3, "dense_shape_tensor_name")};
+inline constexpr std::array kCooSparse = {
+    Text(tf::TensorInfo::CooSparse::kValuesTensorNameFieldNumber).Telling(),
+    Text(tf::TensorInfo::CooSparse::kIndicesTensorNameFieldNumber),
+    Text(tf::TensorInfo::CooSparse::kDenseShapeTensorNameFieldNumber)};
 inline constexpr std::array kTypeSpec = {
     Varint(tf::TypeSpecProto::kTypeSpecClassFieldNumber).Telling(),
     Bytes(tf::TypeSpecProto::kTypeStateFieldNumber).Telling(),

@@ -12,7 +12,7 @@ import { withVariables } from "./variables.js";
 
 const LINE_FEED = 0x0a;
 
-export const GRAPH_PARTS = ["operations", "collections", "signatures"];
+export const GRAPH_PARTS = ["operations", "collections", "trainable flags", "signatures"];
 
 /** A short message that is mostly a name can look like text, as field 1's tag is a line feed. */
 function isText({ head }: Probe): boolean {

@@ -1,0 +1,29 @@
+// TFLite models. Their reader has a module of its own, which only such a file loads.
+import { type Format, SURE } from "../../common/format.js";
+import { hasMagic, type Probe } from "../../common/probe.js";
+
+const IDENTIFIER = "TFL3";
+/** It follows the offset of the root table. */
+const IDENTIFIER_OFFSET = 4;
+
+function sniff({ head, path }: Probe): number {
+  if (hasMagic(head, IDENTIFIER, IDENTIFIER_OFFSET)) return SURE.byHead;
+  return /\.tflite$/i.test(path) ? SURE.byName : SURE.not;
+}
+
+export const tflite: Format<readonly ["tflite"]> = {
+  names: ["tflite"],
+  besides: [
+    "operations",
+    "subgraphs",
+    "descriptions of tensors",
+    "quantization",
+    "sparsity",
+    "signatures",
+    "metadata",
+    "custom options",
+    "associated files",
+  ],
+  sniff,
+  open: async (data) => (await import("./model.js")).openModel(data),
+};

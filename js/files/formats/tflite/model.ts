@@ -1,0 +1,111 @@
+// Opens a TFLite model, without reading its weights.
+import { base64Encode } from "@bufbuild/protobuf/wire";
+import { TensorProtoError } from "../../../runtime/errors.js";
+import type { Data } from "../../../io/data.js";
+import { sparseBuffer } from "../../../io/sparse.js";
+import { listZip } from "../../../io/zip.js";
+import type { Contents } from "../../common/format.js";
+import { hasMagic, readTail } from "../../common/probe.js";
+import { DEFAULT_SIGNATURE, metaGraphOf, type Port } from "../../common/signature.js";
+import type { Unlisted } from "../../common/types.js";
+import { unlistedFile, unlistedMember, unlistedMetadata } from "../../common/unlisted.js";
+import { constantEntry } from "./constants.js";
+import { tfliteModule } from "./module.js";
+import type { Paging, StoredPort, TfliteModel } from "./raw.js";
+
+/** A FlatBuffer is smaller than this. The buffers of a larger model come after it. */
+const MAX_FLATBUFFER_BYTES = 2 ** 31 - 2;
+const MIN_PAGE_BYTES = 4 << 10;
+const READS_AT_ONCE = 8;
+/** The record that ends a ZIP archive without a comment. */
+const ZIP_END = { magic: "PK\x05\x06", size: 22 };
+
+async function fillPages(data: Data, start: Uint8Array, paging: Paging, pages: number[]) {
+  const fillPage = async (page: number): Promise<void> => {
+    const offset = page * paging.pageSize;
+    await data.fill(start.subarray(offset, offset + paging.pageSize), offset);
+    paging.isLoaded[page] = 1;
+  };
+  for (let at = 0; at < pages.length; at += READS_AT_ONCE) {
+    await Promise.all(pages.slice(at, at + READS_AT_ONCE).map(fillPage));
+  }
+}
+
+async function listModel(data: Data): Promise<TfliteModel> {
+  const start = new Uint8Array(sparseBuffer(Math.min(data.size, MAX_FLATBUFFER_BYTES)));
+  const pageSize = Math.max(MIN_PAGE_BYTES, data.maxGap);
+  const paging = { pageSize, isLoaded: new Uint8Array(Math.ceil(start.length / pageSize)) };
+  const findPages = (): number[] =>
+    tfliteModule.call((wasm, host) => wasm.findPages(host.hold(start), start.length, paging));
+  for (let pages = findPages(); pages.length > 0; pages = findPages()) {
+    await fillPages(data, start, paging, pages);
+  }
+  return tfliteModule.call((wasm, host) =>
+    wasm.list(host.hold(start), start.length, paging, data.size),
+  );
+}
+
+/** Text, without the zeros that pad it; or else the bytes in base64. */
+function metadataText(bytes: Uint8Array): string {
+  const unpadded = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(unpadded);
+  const isText = !/[\ufffd\p{Cc}]/u.test(text.replace(/[\t\n\r]/g, ""));
+  return isText ? text : `base64:${base64Encode(bytes)}`;
+}
+
+async function readMetadata(data: Data, model: TfliteModel): Promise<Record<string, string>> {
+  const metadata = new Map(model.description === "" ? [] : [["description", model.description]]);
+  for (const [position, { name, bytes }] of model.metadata.entries()) {
+    const text = metadataText(await data.read(bytes.offset, bytes.size));
+    // A quantized model states its min_runtime_version a second time, with no value.
+    if (!metadata.has(name)) metadata.set(name, text);
+    else if (text !== "") metadata.set(`${name}#${position}`, text);
+  }
+  return Object.fromEntries(metadata);
+}
+
+/** A model's labels and vocabularies are a ZIP archive at the end of its file. */
+async function associatedFiles(data: Data): Promise<Unlisted[]> {
+  const what = "associated files";
+  const tail = await readTail(data);
+  if (!hasMagic(tail, ZIP_END.magic, tail.length - ZIP_END.size)) return [];
+  try {
+    return (await listZip(data)).map((member) => unlistedMember(what, member));
+  } catch (error) {
+    if (!(error instanceof TensorProtoError) || error.code !== "MALFORMED") throw error;
+    // An archive that was merely joined on counts its offsets from its own start.
+    return [unlistedFile(what, "", () => Promise.resolve(data))];
+  }
+}
+
+const portOf = (port: StoredPort): Port => ({
+  ...port,
+  shape: port.shape.map((size) => (size < 0 ? null : size)),
+});
+
+export async function openModel(data: Data): Promise<Contents> {
+  const model = await listModel(data);
+  const entries = model.constants.map((constant) => constantEntry(data, constant));
+  const metadata = await readMetadata(data, model);
+  const signatures = model.signatures.map(({ name, inputs, outputs }) => ({
+    name: name || DEFAULT_SIGNATURE,
+    inputs: inputs.map(portOf),
+    outputs: outputs.map(portOf),
+  }));
+  const options = model.outsideOptions.map(({ offset, size }, position) =>
+    unlistedFile("custom options", String(position), () =>
+      Promise.resolve(data.part(data.name, offset, size)),
+    ),
+  );
+  const files = await associatedFiles(data);
+  const rest = [...model.unlisted, ...unlistedMetadata(metadata), ...options, ...files];
+  return {
+    format: "tflite",
+    metadata,
+    metaGraphs: [metaGraphOf(signatures)],
+    list(findings) {
+      findings.addUnlisted(rest);
+      return [entries];
+    },
+  };
+}

@@ -1,0 +1,12 @@
+// @generated from src/ by `npm run build`. Do not edit.
+import type { Handle } from "../runtime/host.js";
+
+export interface Bindings {
+  findPages(bytes: Handle, size: number, paging: import("../files/formats/tflite/raw.js").Paging): number[];
+  list(bytes: Handle, size: number, paging: import("../files/formats/tflite/raw.js").Paging, fileSize: number): import("../files/formats/tflite/raw.js").TfliteModel;
+  dequantize(tensor: Handle, quantization: import("../files/formats/tflite/raw.js").ScaleBytes): Handle;
+  densify(bytes: Handle, size: number, shape: number[], width: number, sparse: import("../files/formats/tflite/raw.js").SparseLayout): Handle;
+  stringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
+}
+
+export default function instantiate(settings: object): Bindings;

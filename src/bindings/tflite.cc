@@ -1,0 +1,155 @@
+// What js/files/formats/tflite/ calls.
+// @import { Paging, ScaleBytes, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
+#include <emscripten/bind.h>
+
+#include "bindings/listing.h"
+#include "tflite/list.h"
+#include "tflite/pages.h"
+
+namespace tensorproto {
+namespace {
+
+template <typename Number>
+val ArrayToJs(ArrayType type, const std::vector<Number>& numbers) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(numbers.data());
+  return ValueOf(host::Adopt(type, bytes, numbers.size() * sizeof(Number)));
+}
+
+template <typename Number>
+std::vector<Number> NumbersIn(const val& bytes) {
+  std::vector<Number> numbers(LengthOf(bytes) / sizeof(Number));
+  if (numbers.empty()) return numbers;
+  host::Read(HandleOf(bytes), {0, numbers.size() * sizeof(Number)},
+             reinterpret_cast<uint8_t*>(numbers.data()));
+  return numbers;
+}
+
+template <typename Item, typename Convert>
+val ListToJs(const std::vector<Item>& items, const Convert& convert) {
+  val list = val::array();
+  for (const Item& item : items) Push(list, convert(item));
+  return list;
+}
+
+val DTypeOrNull(const DType* dtype) { return dtype != nullptr ? Text(dtype->name) : val::null(); }
+
+val ScalesToJs(const lite::Scales& scales) {
+  return Object({{"scales", ArrayToJs(ArrayType::kFloat32, scales.scales)},
+                 {"zeroPoints", ArrayToJs(ArrayType::kInt64, scales.zero_points)},
+                 {"axis", Number(scales.axis)}});
+}
+
+val LevelToJs(const lite::SparseLevel& level) {
+  return Object({{"axis", Number(level.axis)},
+                 {"isDense", val(level.is_dense)},
+                 {"denseSize", Number(level.dense_size)},
+                 {"segments", ArrayToJs(ArrayType::kUint8, level.segments)},
+                 {"indices", ArrayToJs(ArrayType::kUint8, level.indices)}});
+}
+
+lite::SparseLevel LevelFromJs(const val& level) {
+  return {.axis = static_cast<int32_t>(IntegerOf(Get(level, "axis"))),
+          .is_dense = Get(level, "isDense").isTrue(),
+          .dense_size = static_cast<int32_t>(IntegerOf(Get(level, "denseSize"))),
+          .segments = NumbersIn<int32_t>(Get(level, "segments")),
+          .indices = NumbersIn<int32_t>(Get(level, "indices"))};
+}
+
+val LayoutToJs(const lite::SparseLayout& layout) {
+  return Object({{"levels", ListToJs(layout.levels, LevelToJs)},
+                 {"blockMap", ArrayToJs(ArrayType::kUint8, layout.block_map)}});
+}
+
+val ConstantToJs(const lite::Constant& constant) {
+  return Object({{"name", Text(constant.name)},
+                 {"aliases", ListToJs(constant.aliases, Text)},
+                 {"subgraph", constant.subgraph.empty() ? val() : Text(constant.subgraph)},
+                 {"dtype", DTypeOrNull(constant.dtype)},
+                 {"shape", ShapeToJs(constant.shape)},
+                 {"bytes", RangeToJs(constant.bytes)},
+                 {"quantization", constant.scales ? ScalesToJs(*constant.scales) : val()},
+                 {"hasOtherQuantization", val(constant.has_other_quantization)},
+                 {"sparse", constant.sparse ? LayoutToJs(*constant.sparse) : val()},
+                 {"fault", constant.fault.ok() ? val() : ErrorToJs(constant.fault.error())}});
+}
+
+val PortToJs(const lite::ListedPort& port) {
+  return Object({{"name", Text(port.name)},
+                 {"tensorName", Text(port.tensor_name)},
+                 {"dtype", DTypeOrNull(port.dtype)},
+                 {"shape", ShapeToJs(port.shape)}});
+}
+
+val SignatureToJs(const lite::ListedSignature& signature) {
+  return Object({{"name", Text(signature.name)},
+                 {"inputs", ListToJs(signature.inputs, PortToJs)},
+                 {"outputs", ListToJs(signature.outputs, PortToJs)}});
+}
+
+val MetadataToJs(const NamedRange& metadata) {
+  return Object({{"name", Text(metadata.name)}, {"bytes", RangeToJs(metadata.value)}});
+}
+
+lite::PagedFile PagedFrom(Reader& bytes, const val& paging) {
+  return {bytes, Size(NumberOf(Get(paging, "pageSize"))),
+          NumbersIn<uint8_t>(Get(paging, "isLoaded"))};
+}
+
+Js<"number[]"> FindPages(Handle bytes, double size, Js<"Paging"> paging) {
+  Reader start(bytes, Size(size));
+  return ListToJs(lite::FindWantedPages(PagedFrom(start, paging)).pages,
+                  [](uint64_t page) { return Number(page); });
+}
+
+Js<"TfliteModel"> List(Handle bytes, double size, Js<"Paging"> paging, double file_size) {
+  Reader start(bytes, Size(size));
+  const lite::PagedFile file = PagedFrom(start, paging);
+  const lite::Image image(file, lite::FindWantedPages(file).size);
+  lite::Contents contents;
+  if (!Succeeded(lite::ListModel(image.bytes(), Size(file_size), &contents))) return {};
+  return Object({{"constants", ListToJs(contents.constants, ConstantToJs)},
+                 {"signatures", ListToJs(contents.signatures, SignatureToJs)},
+                 {"description", Text(contents.description)},
+                 {"metadata", ListToJs(contents.metadata, MetadataToJs)},
+                 {"outsideOptions", ListToJs(contents.outside_options, RangeToJs)},
+                 {"unlisted", Get(ListingToJs({}, contents.rest), "unlisted")}});
+}
+
+Handle Dequantize(Handle tensor, Js<"ScaleBytes"> quantization) {
+  Tensor stored;
+  Tensor result;
+  if (!Succeeded(TensorFromJs(tensor, &stored))) return kNoHandle;
+  const lite::Scales scales{NumbersIn<float>(Get(quantization, "scales")),
+                            NumbersIn<int64_t>(Get(quantization, "zeroPoints")),
+                            static_cast<int32_t>(IntegerOf(Get(quantization, "axis")))};
+  return TensorToJs(lite::Dequantize(stored, scales, &result), result);
+}
+
+Handle Densify(Handle bytes, double size, Js<"number[]"> shape, double width,
+               Js<"SparseLayout"> sparse) {
+  Reader stored(bytes, Size(size));
+  lite::SparseLayout layout{.block_map = NumbersIn<int32_t>(Get(sparse, "blockMap"))};
+  const val levels = Get(sparse, "levels");
+  for (size_t i = 0; i < LengthOf(levels); ++i) layout.levels.push_back(LevelFromJs(At(levels, i)));
+  return ArrayFrom([&](Handle* dense) {
+    return lite::Densify(stored, ShapeFromJs(shape), Size(width), layout, dense);
+  });
+}
+
+Handle StringsToProto(Handle bytes, double size, Js<"number[]"> shape) {
+  Reader stored(bytes, Size(size));
+  return ArrayFrom(
+      [&](Handle* proto) { return lite::StringsToProto(stored, ShapeFromJs(shape), proto); });
+}
+
+// @typescript
+EMSCRIPTEN_BINDINGS(tflite) {
+  emscripten::function("findPages", &FindPages);
+  emscripten::function("list", &List);
+  emscripten::function("dequantize", &Dequantize);
+  emscripten::function("densify", &Densify);
+  emscripten::function("stringsToProto", &StringsToProto);
+}
+
+}  // namespace
+}  // namespace tensorproto

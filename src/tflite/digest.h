@@ -1,0 +1,45 @@
+// Checksums of a model's tables that depend on what they say, and not on where they lie. The schema
+// tells which fields lead elsewhere. Any other field is a number, and counts by its own bytes.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+
+#include "base/status.h"
+#include "flatbuffers/flatbuffers.h"
+#include "formats/common/crc32c.h"
+
+namespace tensorproto::lite {
+
+class Digester {
+ public:
+  // `image` has passed the verifier.
+  explicit Digester(std::span<const uint8_t> image) : image_(image) {}
+
+  // Adds all of a table but the fields in the slots `skipped`.
+  template <typename Table>
+  Status Add(const Table& table, Crc32c& crc,
+             std::initializer_list<flatbuffers::voffset_t> skipped = {}) {
+    return AddTable(reinterpret_cast<const uint8_t*>(&table), Table::MiniReflectTypeTable(), crc,
+                    skipped);
+  }
+
+  // Counts work or memory against the limit. Many tables may point at the same long list, so a
+  // small file can ask for much of both.
+  Status Spend(uint64_t bytes);
+
+ private:
+  Status AddTable(const uint8_t* table, const flatbuffers::TypeTable* type, Crc32c& crc,
+                  std::initializer_list<flatbuffers::voffset_t> skipped = {});
+  Status AddNumber(const uint8_t* table, flatbuffers::voffset_t offset, Crc32c& crc);
+  Status AddTarget(const uint8_t* table, const flatbuffers::TypeTable& type, size_t field,
+                   Crc32c& crc);
+  Status AddList(const uint8_t* list, size_t width, Crc32c& crc);
+
+  std::span<const uint8_t> image_;
+  uint64_t spent_ = 0;
+};
+
+Status Damaged();
+
+}  // namespace tensorproto::lite

@@ -1,0 +1,207 @@
+#include "tflite/list.h"
+
+#include "base/limits.h"
+#include "tflite/constant.h"
+#include "tflite/digest.h"
+#include "tflite/names.h"
+
+namespace tensorproto::lite {
+namespace {
+
+// About what JavaScript keeps for a constant or a port, besides its lists and texts.
+constexpr uint64_t kItemOverhead = 256;
+
+Crc32c ChecksumAt(uint32_t subgraph, uint32_t position) {
+  return Crc32c().Add(&subgraph, sizeof subgraph).Add(&position, sizeof position);
+}
+
+bool HoldsWeights(const Constant& constant) {
+  if (constant.scales || constant.has_other_quantization) return true;
+  return constant.dtype != nullptr &&
+         (constant.dtype->kind == Kind::kFloat || constant.dtype->kind == Kind::kSmallFloat);
+}
+
+class ModelLister {
+ public:
+  ModelLister(std::span<const uint8_t> image, uint64_t file_size, Contents* contents)
+      : image_(image),
+        file_size_(file_size),
+        model_(*GetModel(image.data())),
+        contents_(*contents),
+        digester_(image) {}
+
+  Status List() {
+    if (SizeOf(model_.subgraphs()) == 0)
+      return Fail(Code::kWrongFormat, "expected a TFLite model, found a file without a subgraph");
+    for (uint32_t i = 0; i < SizeOf(model_.subgraphs()); ++i) TP_TRY(ListSubgraph(i));
+    for (uint32_t i = 0; i < SizeOf(model_.signatures()); ++i)
+      TP_TRY(ListSignature(*model_.signatures()->Get(i)));
+    if (contents_.signatures.empty()) TP_TRY(ListMainEnds());
+    return ListMetadata();
+  }
+
+ private:
+  Status CheckOutside(Range bytes) const {
+    if (bytes.offset <= file_size_ && bytes.size <= file_size_ - bytes.offset) return {};
+    return Fail(Code::kTruncated,
+                "the TFLite model is cut short: a buffer lies past its {}; copy it again",
+                {Plural(file_size_, "byte")});
+  }
+
+  // It is empty for a tensor that is no constant.
+  Status FindBuffer(uint32_t position, Range* bytes) const {
+    const Buffer* buffer = ItemOf(model_.buffers(), position);
+    if (buffer == nullptr) return position == 0 ? Status() : Damaged();
+    if (buffer->offset() > 1) {
+      *bytes = {buffer->offset(), buffer->size()};
+    } else if (buffer->data() != nullptr) {
+      *bytes = {static_cast<uint64_t>(buffer->data()->data() - image_.data()),
+                buffer->data()->size()};
+    }
+    return {};
+  }
+
+  // `place` is the checksum of where the table lies in the model.
+  template <typename Table>
+  Status AddPart(const char* what, Crc32c place, const Table& table,
+                 std::initializer_list<flatbuffers::voffset_t> skipped = {}) {
+    TP_TRY(digester_.Add(table, place, skipped));
+    contents_.rest.AddUnlisted(what, place);
+    return {};
+  }
+
+  Status AddTensorParts(const Tensor& tensor, Crc32c place) {
+    const Quantization* quantization = tensor.quantization();
+    const bool is_quantized = quantization != nullptr &&
+                              (SizeOf(quantization->scale()) + SizeOf(quantization->min()) > 0 ||
+                               quantization->details() != nullptr);
+    if (is_quantized) TP_TRY(AddPart("quantization", place, *quantization));
+    if (tensor.sparsity() != nullptr) TP_TRY(AddPart("sparsity", place, *tensor.sparsity()));
+    return AddPart("descriptions of tensors", place, tensor,
+                   {Tensor::VT_BUFFER, Tensor::VT_QUANTIZATION, Tensor::VT_SPARSITY});
+  }
+
+  Status AddOperator(const Operator& op, Crc32c place) {
+    const OperatorCode* code = ItemOf(model_.operator_codes(), op.code_index());
+    if (code == nullptr) return Damaged();
+    TP_TRY(digester_.Add(*code, place));
+    if (op.outside_options_offset() > 1) {
+      contents_.outside_options.push_back({op.outside_options_offset(), op.outside_options_size()});
+      TP_TRY(CheckOutside(contents_.outside_options.back()));
+    }
+    return AddPart("operations", place, op,
+                   {Operator::VT_CODE_INDEX, Operator::VT_OUTSIDE_OPTIONS_OFFSET});
+  }
+
+  Status AddConstant(const Tensor& tensor, Range bytes, const std::string& subgraph) {
+    TP_TRY(digester_.Spend(kItemOverhead + subgraph.size()));
+    Constant& constant = contents_.constants.emplace_back();
+    constant.name = ViewOf(tensor.name());
+    constant.subgraph = subgraph;
+    constant.bytes = bytes;
+    constant.fault = DescribeConstant(tensor, &constant);
+    if (constant.fault.ok()) constant.fault = CheckOutside(bytes);
+    return {};
+  }
+
+  Status ListSubgraph(uint32_t number) {
+    const Subgraph& subgraph = *model_.subgraphs()->Get(number);
+    std::string name(ViewOf(subgraph.name()));
+    if (name.empty()) name = Format("subgraph {}", {number});
+    for (uint32_t i = 0; i < SizeOf(subgraph.operators()); ++i)
+      TP_TRY(AddOperator(*subgraph.operators()->Get(i), ChecksumAt(number, i)));
+    TP_TRY(AddPart("subgraphs", ChecksumAt(number, 0), subgraph,
+                   {Subgraph::VT_TENSORS, Subgraph::VT_OPERATORS}));
+
+    std::vector<bool> is_weight(SizeOf(subgraph.tensors()));
+    std::map<int32_t, size_t> listed_at;
+    for (uint32_t i = 0; i < is_weight.size(); ++i) {
+      const Tensor& tensor = *subgraph.tensors()->Get(i);
+      Range bytes;
+      TP_TRY(AddTensorParts(tensor, ChecksumAt(number, i)));
+      TP_TRY(FindBuffer(tensor.buffer(), &bytes));
+      if (bytes.size == 0) continue;
+      listed_at[i] = contents_.constants.size();
+      TP_TRY(AddConstant(tensor, bytes, number == 0 ? "" : name));
+      is_weight[i] = HoldsWeights(contents_.constants.back());
+    }
+    Aliases aliases;
+    TP_TRY(NameWeights(model_, subgraph, is_weight, digester_, &aliases));
+    for (auto& [tensor, names] : aliases)
+      contents_.constants[listed_at[tensor]].aliases = std::move(names);
+    return {};
+  }
+
+  // Without a `name`, a port has its tensor's.
+  Status AddPort(const Subgraph* subgraph, int64_t position, std::string_view name,
+                 std::vector<ListedPort>* ports) {
+    const Tensor* tensor = subgraph == nullptr ? nullptr : ItemOf(subgraph->tensors(), position);
+    if (tensor == nullptr || SizeOf(tensor->shape()) > kMaxRank) return Damaged();
+    const std::string_view own = ViewOf(tensor->name());
+    const bool is_open = SizeOf(tensor->shape_signature()) == SizeOf(tensor->shape());
+    ports->push_back({std::string(name.empty() ? own : name), std::string(own), DTypeOf(*tensor),
+                      ShapeOf(is_open ? tensor->shape_signature() : tensor->shape())});
+    TP_TRY(contents_.rest.CountSignatureParts(1));
+    return digester_.Spend(kItemOverhead + name.size() + 2 * own.size());
+  }
+
+  Status ListSignature(const Signature& signature) {
+    const Subgraph* subgraph = ItemOf(model_.subgraphs(), signature.subgraph());
+    ListedSignature& listed = contents_.signatures.emplace_back();
+    listed.name = ViewOf(signature.name());
+    for (const auto& [ports, to] : {std::pair(signature.inputs(), &listed.inputs),
+                                    std::pair(signature.outputs(), &listed.outputs)}) {
+      for (uint32_t i = 0; i < SizeOf(ports); ++i)
+        TP_TRY(AddPort(subgraph, ports->Get(i)->tensor(), ViewOf(ports->Get(i)->name()), to));
+    }
+    TP_TRY(contents_.rest.CountSignatureParts(1));
+    return AddPart("signatures", {}, signature);
+  }
+
+  // An older model has no signature, and is called through the ends of its first subgraph.
+  Status ListMainEnds() {
+    const Subgraph* main = model_.subgraphs()->Get(0);
+    ListedSignature& listed = contents_.signatures.emplace_back();
+    for (const auto& [ends, to] :
+         {std::pair(main->inputs(), &listed.inputs), std::pair(main->outputs(), &listed.outputs)}) {
+      for (uint32_t i = 0; i < SizeOf(ends); ++i) TP_TRY(AddPort(main, ends->Get(i), "", to));
+    }
+    return {};
+  }
+
+  Status AddMetadata(std::string_view name, uint32_t buffer) {
+    Range bytes;
+    TP_TRY(FindBuffer(buffer, &bytes));
+    TP_TRY(CheckOutside(bytes));
+    contents_.metadata.push_back({std::string(name), bytes});
+    TP_TRY(CheckNameCount(contents_.metadata.size(), kNoOffset));
+    return digester_.Spend(name.size() + bytes.size);
+  }
+
+  Status ListMetadata() {
+    contents_.description = ViewOf(model_.description());
+    for (uint32_t i = 0; i < SizeOf(model_.metadata()); ++i) {
+      const Metadata& metadata = *model_.metadata()->Get(i);
+      TP_TRY(AddMetadata(ViewOf(metadata.name()), metadata.buffer()));
+    }
+    for (uint32_t i = 0; i < SizeOf(model_.unnamed_metadata()); ++i)
+      TP_TRY(AddMetadata("metadata_buffer", model_.unnamed_metadata()->Get(i)));
+    return {};
+  }
+
+  std::span<const uint8_t> image_;
+  uint64_t file_size_;
+  const Model& model_;
+  Contents& contents_;
+  Digester digester_;
+};
+
+}  // namespace
+
+Status ListModel(std::span<const uint8_t> image, uint64_t file_size, Contents* contents) {
+  flatbuffers::Verifier verifier(image.data(), image.size());
+  if (!VerifyModelBuffer(verifier)) return Damaged();
+  return ModelLister(image, file_size, contents).List();
+}
+
+}  // namespace tensorproto::lite

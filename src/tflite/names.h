@@ -1,0 +1,22 @@
+// The converter calls most constants "arith.constant7" or "tfl.pseudo_qconst3", and numbers them
+// anew for each way of quantizing. What they are used for stays the same, so they are named by
+// that.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tflite/digest.h"
+#include "tflite/lists.h"
+
+namespace tensorproto::lite {
+
+// By the position of a tensor in its subgraph: a name such as "net/dense/bias" for each use.
+using Aliases = std::map<int32_t, std::vector<std::string>>;
+
+// `is_weight` says for each tensor whether it is a constant of floats or of quantized values.
+Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vector<bool>& is_weight,
+                   Digester& budget, Aliases* aliases);
+
+}  // namespace tensorproto::lite
