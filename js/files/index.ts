@@ -28,6 +28,8 @@ export * from "../records/index.js";
 export type { OpenOptions, TensorFile } from "./types.js";
 export type { WeightChanges } from "../models/patch/changes.js";
 export { updateWeights } from "../models/update.js";
+export { toTfjsModel } from "../models/tfjs/index.js";
+export type { ModelArtifacts, TfjsModelOptions, TfjsWeightSpec } from "../models/tfjs/index.js";
 export { weightsOf } from "../models/weights.js";
 export type { Weight, WeightsOptions } from "../models/weights.js";
 export { pairWeights } from "../models/pairing/index.js";

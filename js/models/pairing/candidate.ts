@@ -32,7 +32,8 @@ export function candidateOf(weight: Weight): Candidate {
   const isAmbiguous = alias !== undefined && alias !== name && name === shortName(entry.name);
   // TensorFlow names a variable's value after the operation that gives it.
   const scope = (isAmbiguous ? alias : name).replace(/:0$/, "").split("/");
-  const leaf = scope.pop() as string;
+  // Keras 3 has dropped this word from a DepthwiseConv2D's kernel, and the others have not.
+  const leaf = (scope.pop() as string).replace(/^depthwise_kernel$/, "kernel");
   const shape = entry.error && entry.shape.length === 0 ? undefined : String(entry.shape);
   return { weight, scope, leaf, shape, isAmbiguous, isRenumbered: false };
 }

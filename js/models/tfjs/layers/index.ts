@@ -1,0 +1,32 @@
+// The rule for each class of Keras layer that TensorFlow.js can compute.
+import type { Call, Rule } from "../call.js";
+import { spelt } from "../settings.js";
+import { ACTIVATIONS } from "./activations.js";
+import { BASIC } from "./basic.js";
+import { CONVOLUTIONS } from "./convolutions.js";
+import { ARITHMETIC, MERGING, operatorOf } from "./merging.js";
+import { NORMALIZATION } from "./normalization.js";
+import { RECURRENT } from "./recurrent.js";
+import { RESIZING } from "./resizing.js";
+
+const RULES = new Map(
+  [BASIC, ACTIVATIONS, CONVOLUTIONS, RESIZING, NORMALIZATION, MERGING, RECURRENT].flatMap((rules) =>
+    Object.entries(rules),
+  ),
+);
+
+/** Undefined, after a refusal, if there is none. */
+export function ruleFor(call: Call): Rule | undefined {
+  const { className, isKerasOwn, settings } = call.layer;
+  if (!isKerasOwn || className === "Lambda") {
+    call.refuse("it is Python code");
+    return undefined;
+  }
+  if (operatorOf(call) !== undefined) return ARITHMETIC;
+  const rule = RULES.get(className);
+  // Only a recurrent layer takes a second argument: its initial state.
+  if (rule && call.args.slice(rule.kwargs ? 2 : 1).every((argument) => argument === null)) return rule;
+  const what = className === "TFOpLambda" ? spelt("function", settings.function) : "such layer";
+  call.refuse(`TensorFlow.js has no ${what}`);
+  return undefined;
+}

@@ -1,0 +1,94 @@
+// Pooling, and the other layers that change a picture's size.
+import type { Call, Rule, Value } from "../call.js";
+import { WITHOUT_MASK } from "../masks.js";
+import { isInteger } from "../settings.js";
+import { addIdentity, addReshape } from "./basic.js";
+import { isFixed } from "./common.js";
+import { type Layout, layoutOf, ones, paddingOf, resized, sizesAfter } from "./spatial.js";
+
+function pooling(call: Call, rank: number): Value {
+  const { settings } = call;
+  const layout = layoutOf(call, rank, rank > 1);
+  const size = settings.sizes("pool_size", rank, [2]);
+  const [strides, padding] = [settings.sizes("strides", rank, size), paddingOf(settings)];
+  const sizes = sizesAfter(layout.sizes, { size, strides, padding, dilation: ones(rank) });
+  const config = { pool_size: size, strides, padding, data_format: layout.data_format };
+  return call.add(call.layer.className, config, { shape: layout.shapeOf(sizes) });
+}
+
+function globalPooling(call: Call, rank: number): Value {
+  const { className } = call.layer;
+  const { data_format, channels, shapeOf } = layoutOf(call, rank, rank > 1);
+  if (call.input.mask && className === "GlobalAveragePooling1D")
+    call.refuse(`TensorFlow.js would average the masked steps too; ${WITHOUT_MASK}`);
+  const output = call.add(className, { data_format }, { shape: [call.shape[0] ?? null, channels] });
+  if (!call.settings.flag("keepdims")) return output;
+  return addReshape(call, output, shapeOf(ones(rank)).slice(1), "keepdims");
+}
+
+/** `margins` has the amounts before and after for each axis. They are added if `sign` is 1. */
+function addMargins(call: Call, layout: Layout, margins: number[][], sign: 1 | -1): Value {
+  const [className, key] = sign > 0 ? ["ZeroPadding2D", "padding"] : ["Cropping2D", "cropping"];
+  const sizes = resized(layout.sizes, (size, axis) => {
+    const [before = 0, after = 0] = margins[axis] ?? [];
+    return size + sign * (before + after);
+  });
+  const config = { [key]: margins, data_format: layout.data_format };
+  return call.add(className, config, { shape: layout.shapeOf(sizes) });
+}
+
+function withMargins(call: Call, key: string, sign: 1 | -1): Value {
+  const layout = layoutOf(call, 2, true);
+  const pairOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value, value]);
+  const margins = pairOf(call.settings.raw(key)).map(pairOf) as number[][];
+  const amounts = margins.flat();
+  if (amounts.length !== 4 || !amounts.every(isInteger)) call.settings.refuseKey(key);
+  // TensorFlow.js takes an open size for 0, and then finds the result negative.
+  call.require(sign > 0 || isFixed(layout.sizes), "TensorFlow.js crops only fixed sizes");
+  return addMargins(call, layout, margins, sign);
+}
+
+function upSampling(call: Call): Value {
+  const { data_format, sizes, shapeOf } = layoutOf(call, 2, true);
+  const size = call.settings.sizes("size", 2, [2]);
+  call.settings.only("interpolation", "nearest", "its own samples at other points");
+  const shape = shapeOf(resized(sizes, (length, axis) => length * (size[axis] ?? 1)));
+  return call.add("UpSampling2D", { size, data_format }, { shape });
+}
+
+const targetOf = ({ settings }: Call): number[] => [settings.count("height"), settings.count("width")];
+
+/** The layer CenterCrop of TensorFlow.js samples the picture anew, at other points. */
+function centerCrop(call: Call): Value {
+  const layout = layoutOf(call, 2, true);
+  const spare = targetOf(call).map((size, axis) => (layout.sizes[axis] ?? -1) - size);
+  call.require(spare.every((size) => size >= 0), "TensorFlow.js can crop only a fixed, larger size");
+  const margins = spare.map((size) => [Math.floor(size / 2), Math.ceil(size / 2)]);
+  return addMargins(call, layout, margins, -1);
+}
+
+/** Models often start by resizing to the size that their input has anyway. */
+function resizing(call: Call): Value {
+  const { settings } = call;
+  const layout = layoutOf(call, 2, true);
+  const target = targetOf(call);
+  const reason = "TensorFlow.js samples at other points; resize the pictures before the model";
+  call.require(String(layout.sizes) === String(target), reason);
+  settings.choice("interpolation", ["bilinear", "nearest"]);
+  settings.ignore("crop_to_aspect_ratio", "pad_to_aspect_ratio", "fill_mode", "fill_value", "antialias");
+  return { ...addIdentity(call), shape: call.shape.length > 0 ? layout.shapeOf(target) : [] };
+}
+
+export const RESIZING: Record<string, Rule> = {
+  ZeroPadding2D: { translate: (call) => withMargins(call, "padding", 1) },
+  Cropping2D: { translate: (call) => withMargins(call, "cropping", -1) },
+  UpSampling2D: { translate: upSampling },
+  CenterCrop: { translate: centerCrop },
+  Resizing: { translate: resizing },
+};
+for (const kind of ["Max", "Average"]) {
+  for (const rank of [1, 2, 3])
+    RESIZING[`${kind}Pooling${rank}D`] = { translate: (call) => pooling(call, rank) };
+  for (const rank of [1, 2])
+    RESIZING[`Global${kind}Pooling${rank}D`] = { translate: (call) => globalPooling(call, rank) };
+}

@@ -1,0 +1,160 @@
+// Finds the stored weight for each that the TensorFlow.js model wants, by position as Keras does.
+import { dtypeInfo } from "../../dtype-info.js";
+import type { Entry } from "../../files/common/types.js";
+import { usualPath } from "../../files/formats/keras/layers.js";
+import { listedWeights } from "../../files/formats/keras/legacy.js";
+import { split } from "../../io/tree.js";
+import { groupBy } from "../group-by.js";
+import type { Report } from "./report.js";
+import type { SourceLayer } from "./source.js";
+import type { Shape } from "./target.js";
+
+export interface WantedWeight {
+  /** Its name within its layer in TensorFlow.js. Undefined for one that is stored and not needed. */
+  name: string | undefined;
+  /** A size that is null is not checked. */
+  shape: Shape;
+  /** The path from the layer to the one inside it that has the weight, such as `cell/`. */
+  within?: string;
+  /** Training does not change it by a gradient. */
+  isState?: boolean;
+  /** For a weight that Keras does not store, its values. */
+  values?: number[];
+  /** It must not be rounded to float16. */
+  isExact?: boolean;
+}
+
+export interface FoundWeight extends Pick<WantedWeight, "isExact"> {
+  name: string;
+  shape: number[];
+  source: Entry | number[];
+}
+
+interface Want {
+  layer: SourceLayer;
+  /** The name of the layer in TensorFlow.js. */
+  scope: string;
+  weights: WantedWeight[];
+}
+
+/** Keras 3 stores these with a layer, though they are no weights of it. */
+const RUNNING_STATE = /\/(rnn_state|seed_generator_state)$/;
+const MISMATCH = "the weights that are stored for it are not those that its config describes";
+
+const isStored = ({ values }: WantedWeight): boolean => values === undefined;
+
+function fits({ shape, dtype, error }: Entry, wanted: WantedWeight): boolean {
+  if (error) throw error;
+  if (wanted.name === undefined) return true;
+  const isFloat = dtype !== null && dtypeInfo(dtype).kind === "float";
+  const agrees = wanted.shape.every((size, axis) => size === null || size === shape[axis]);
+  return isFloat && shape.length === wanted.shape.length && agrees;
+}
+
+/** In an `.h5` file, a weight that is called `gamma` must not be taken for another of its shape. */
+function contradicts(entry: Entry, { name }: WantedWeight): boolean {
+  const stored = split(entry.aliases?.[0] ?? "")[1];
+  const isTelling = /^(gamma|beta|moving_mean|moving_variance|bias|recurrent_kernel)$/.test(stored);
+  return isTelling && name !== undefined && split(name)[1] !== stored;
+}
+
+export class WantedWeights {
+  readonly #wants: Want[] = [];
+  /** The variables of a `.keras` file, by their layers' paths. */
+  readonly #byPath: Map<string, Entry[]>;
+  /** The weights of an `.h5` file in order, by the names of the outermost layers. */
+  readonly #byHolder: Map<string | undefined, Entry[]>;
+  /** The path of each layer that has variables, in itself or further in, by the layer's name. */
+  readonly #pathsByName = new Map<string, Set<string>>();
+  readonly #holdingPaths = new Set<string>();
+
+  constructor(entries: Entry[], model: SourceLayer) {
+    const [listed, others] = [true, false].map((isListed) =>
+      entries.filter((entry) => listedWeights.has(entry) === isListed),
+    ) as [Entry[], Entry[]];
+    const positionOf = (entry: Entry): number => listedWeights.get(entry)?.position ?? Infinity;
+    const inOrder = listed
+      .filter((entry) => positionOf(entry) < Infinity && !RUNNING_STATE.test(entry.name))
+      .sort((a, b) => positionOf(a) - positionOf(b));
+    this.#byHolder = groupBy(inOrder, (entry) => listedWeights.get(entry)?.layer);
+    this.#byPath = groupBy(others, ({ name }) => usualPath(name).replace(/vars\/[^/]*$/, ""));
+    for (const path of this.#byPath.keys()) {
+      for (const { index } of path.matchAll(/\//g)) this.#holdingPaths.add(path.slice(0, index + 1));
+    }
+    this.#noteNames(model);
+  }
+
+  #noteNames({ name, className, path, inner }: SourceLayer): void {
+    const key = `${className} ${name}`;
+    if (this.#holdingPaths.has(path))
+      this.#pathsByName.set(key, (this.#pathsByName.get(key) ?? new Set<string>()).add(path));
+    for (const layer of inner?.layers.values() ?? []) this.#noteNames(layer);
+  }
+
+  /** A layer that two nested models share is described in both, and stored in only one. */
+  #pathOf({ name, className, path }: SourceLayer): string {
+    if (this.#holdingPaths.has(path)) return path;
+    const [only, another] = this.#pathsByName.get(`${className} ${name}`) ?? [];
+    return only !== undefined && another === undefined ? only : path;
+  }
+
+  /** It is the same for two layers that have the same weights. */
+  identityOf(layer: SourceLayer): string | number {
+    return this.#holdingPaths.has(this.#pathOf(layer)) ? this.#pathOf(layer) : layer.order;
+  }
+
+  want(layer: SourceLayer, scope: string, weights: WantedWeight[]): void {
+    if (weights.length > 0) this.#wants.push({ layer, scope, weights });
+  }
+
+  #findByPaths(found: Map<WantedWeight, Entry | undefined>): void {
+    for (const { layer, weights } of this.#wants) {
+      for (const [within, own] of groupBy(weights.filter(isStored), ({ within = "" }) => within)) {
+        const stored = this.#byPath.get(this.#pathOf(layer) + within) ?? [];
+        if (stored.length === own.length) own.forEach((weight, at) => found.set(weight, stored[at]));
+      }
+    }
+  }
+
+  /** An outermost layer lists the trainable weights of all the layers in it, and then the others. */
+  #findByLists(found: Map<WantedWeight, Entry | undefined>): void {
+    const wants = this.#wants.toSorted((a, b) => a.layer.order - b.layer.order);
+    for (const [holder, own] of groupBy(wants, ({ layer }) => layer.outer[0] ?? layer)) {
+      // A layer that is called on two shapes may want its weights twice.
+      const slots = own.flatMap(({ layer, weights }) =>
+        weights.filter(isStored).map((weight, at) => ({
+          weight,
+          key: `${layer.order} ${weight.within ?? ""} ${at}`,
+          isTrained: layer.isTrainable && !weight.isState,
+        })),
+      );
+      const inOrder = slots.toSorted((a, b) => Number(b.isTrained) - Number(a.isTrained));
+      const distinct = [...groupBy(inOrder, ({ key }) => key).values()];
+      const stored = this.#byHolder.get(holder.name) ?? [];
+      if (stored.length !== distinct.length) continue;
+      for (const [at, entry] of stored.entries()) {
+        for (const { weight } of distinct[at] ?? [])
+          found.set(weight, contradicts(entry, weight) ? undefined : entry);
+      }
+    }
+  }
+
+  /** `used` has the entries that the layers account for, whether TensorFlow.js needs them or not. */
+  find(report: Report): { weights: FoundWeight[]; used: Set<Entry | undefined> } {
+    const found = new Map<WantedWeight, Entry | undefined>();
+    if (this.#byHolder.size > 0) this.#findByLists(found);
+    else this.#findByPaths(found);
+    const weights: FoundWeight[] = [];
+    for (const { layer, scope, weights: own } of this.#wants) {
+      for (const wanted of own) {
+        const { name, values, isExact } = wanted;
+        const entry = found.get(wanted);
+        const source = values ?? (entry && fits(entry, wanted) ? entry : undefined);
+        const shape = entry?.shape ?? [values?.length ?? 0];
+        if (!source) report.refuse(layer, MISMATCH);
+        else if (name !== undefined) weights.push({ name: `${scope}/${name}`, shape, source, isExact });
+      }
+    }
+    return { weights, used: new Set(found.values()) };
+  }
+}
