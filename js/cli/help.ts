@@ -1,17 +1,19 @@
 import { FORMATS } from "../files/index.js";
-import { COMMANDS, DEFAULT_COMMAND } from "./commands/index.js";
+import { loadAll, loadDefault } from "./commands/index.js";
 import { wrapped } from "./words.js";
 
-const commands = [DEFAULT_COMMAND, ...Object.values(COMMANDS)];
-const usageWidth = Math.max(...commands.map(({ usage }) => usage.length));
-const usages = commands.map(
-  ({ usage, summary }) => `  tensorproto ${usage.padEnd(usageWidth)}  ${summary}`,
-);
-const sections = Object.entries(COMMANDS).flatMap(([name, { help }]) =>
-  help === undefined ? [] : `${name}:\n${help}`,
-);
+export async function helpText(): Promise<string> {
+  const named = await loadAll();
+  const commands = [await loadDefault(), ...named.map(([, command]) => command)];
+  const usageWidth = Math.max(...commands.map(({ usage }) => usage.length));
+  const usages = commands.map(
+    ({ usage, summary }) => `  tensorproto ${usage.padEnd(usageWidth)}  ${summary}`,
+  );
+  const sections = named.flatMap(([name, { help }]) =>
+    help === undefined ? [] : `${name}:\n${help}`,
+  );
 
-export const HELP = `Look into the files that hold tensors: data sets, models and logs.
+  return `Look into the files that hold tensors: data sets, models and logs.
 
 Usage:
 ${usages.join("\n")}
@@ -42,3 +44,4 @@ ${wrapped(FORMATS.join(", "), "  ")}
 
 Exit status: 0 for success, 1 for a bad file, 2 for bad arguments.
 diff gives 0 for the same, 1 for different, 2 for any trouble.`;
+}

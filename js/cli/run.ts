@@ -11,7 +11,7 @@ export async function runCommand(args: string[]): Promise<void> {
   try {
     const { command, operands, options } = await parseArguments(args);
     if (command === "version") await print(packageVersion());
-    else if (command === "help") await print((await import("./help.js")).HELP);
+    else if (command === "help") await print(await (await import("./help.js")).helpText());
     else {
       troubleStatus = command.troubleStatus ?? troubleStatus;
       process.exitCode = await command.run(operands, options);

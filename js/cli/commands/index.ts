@@ -1,25 +1,20 @@
-// The one table of commands, from which the options and the help derive.
+// The one table of commands, from which the options and the help derive. Each is loaded when needed.
 import type { Command } from "../command.js";
-import { check } from "./check.js";
-import { convert } from "./convert.js";
-import { diff } from "./diff.js";
-import { ls } from "./ls.js";
-import { records } from "./records.js";
-import { scalars } from "./scalars.js";
-import { show } from "./show.js";
-import { update } from "./update.js";
-import { view } from "./view.js";
 
-export const COMMANDS: Record<string, Command> = {
-  ls,
-  show,
-  convert,
-  update,
-  diff,
-  check,
-  records,
-  scalars,
-  view,
+export const COMMANDS: Record<string, () => Promise<Command>> = {
+  ls: async () => (await import("./ls.js")).ls,
+  show: async () => (await import("./show.js")).show,
+  convert: async () => (await import("./convert.js")).convert,
+  update: async () => (await import("./update.js")).update,
+  diff: async () => (await import("./diff.js")).diff,
+  check: async () => (await import("./check.js")).check,
+  records: async () => (await import("./records.js")).records,
+  scalars: async () => (await import("./scalars.js")).scalars,
+  view: async () => (await import("./view.js")).view,
 };
 
-export { look as DEFAULT_COMMAND } from "./look.js";
+export const loadDefault = async (): Promise<Command> => (await import("./look.js")).look;
+
+export function loadAll(): Promise<[name: string, command: Command][]> {
+  return Promise.all(Object.entries(COMMANDS).map(async ([name, load]) => [name, await load()]));
+}
