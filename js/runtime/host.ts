@@ -202,13 +202,11 @@ export class Host {
     return this.hold((this.#values[list] as Uint8Array[])[index]);
   }
 
-  printNumber(value: number, digits: number, to: number): number {
-    const rounded = digits === 17 ? value : Number(value.toPrecision(digits));
-    const size = Math.abs(rounded);
-    const text = size < 1e-4 || size >= 1e16 ? rounded.toExponential() : String(rounded);
+  printNumber(value: number, to: number): void {
+    const size = Math.abs(value);
+    const text = size < 1e-4 || size >= 1e16 ? value.toExponential() : String(value);
     const heap = this.#heap();
     for (let i = 0; i < text.length; i++) heap[to + i] = text.charCodeAt(i);
-    return rounded;
   }
 
   bytes(text: string): Uint8Array {

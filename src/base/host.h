@@ -58,9 +58,8 @@ void ReadStrings(Handle strings, uint64_t first, size_t count, const uint32_t* o
                  uint8_t* to);
 Handle StringAt(Handle strings, uint64_t index);
 
-// The shortest text of `value` after rounding it to `digits` significant digits, and in `rounded`
-// the number that this text stands for. Asking the host saves 20 kB of tables.
-std::string PrintNumber(double value, int digits, double* rounded);
+// The shortest text of `value`, for a message. Asking the host saves 20 kB of tables.
+std::string PrintNumber(double value);
 
 }  // namespace host
 }  // namespace tensorproto

@@ -21,7 +21,7 @@ EM_JS(int, js_make_strings, (int bytes, int spans, double count), { return Modul
 EM_JS(void, js_string_sizes, (int strings, double first, int count, void* to), { Module["host"].stringSizes(strings, first, count, to); })
 EM_JS(void, js_read_strings, (int strings, double first, int count, const void* offsets, void* to), { Module["host"].readStrings(strings, first, count, offsets, to); })
 EM_JS(int, js_string_at, (int strings, double index), { return Module["host"].stringAt(strings, index); })
-EM_JS(double, js_print_number, (double value, int digits, void* text), { return Module["host"].printNumber(value, digits, text); })
+EM_JS(void, js_print_number, (double value, void* text), { Module["host"].printNumber(value, text); })
 EM_JS(int, js_make_tensor, (int dtype, const double* shape, int rank, int data, double count), { return Module["host"].makeTensor(dtype, shape, rank, data, count); })
 EM_JS(void, js_describe, (int tensor, double* to), { Module["host"].describe(tensor, to); })
 // NOLINTEND
@@ -77,9 +77,9 @@ void ReadStrings(Handle strings, uint64_t first, size_t count, const uint32_t* o
 
 Handle StringAt(Handle strings, uint64_t index) { return js_string_at(strings, Number(index)); }
 
-std::string PrintNumber(double value, int digits, double* rounded) {
+std::string PrintNumber(double value) {
   std::array<char, 32> text{};
-  *rounded = js_print_number(value, digits, text.data());
+  js_print_number(value, text.data());
   return text.data();
 }
 

@@ -30,8 +30,7 @@ void Saturate(const DType& dtype, const double* from, size_t count, int64_t* to)
 std::string FloatText(double value) {
   if (std::isnan(value)) return "nan";
   if (std::isinf(value)) return value < 0 ? "-inf" : "inf";
-  double unused = 0;
-  return host::PrintNumber(value, 17, &unused);
+  return host::PrintNumber(value);
 }
 
 }  // namespace

@@ -113,10 +113,9 @@ void ReadStrings(Handle strings, uint64_t first, size_t count, const uint32_t* o
 
 Handle StringAt(Handle strings, uint64_t index) { return fuzz::Hold(StringOf(strings, index)); }
 
-std::string PrintNumber(double value, int digits, double* rounded) {
+std::string PrintNumber(double value) {
   std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.*g", digits, value);
-  *rounded = std::strtod(text.data(), nullptr);
+  std::snprintf(text.data(), text.size(), "%.17g", value);
   return text.data();
 }
 
