@@ -13,20 +13,20 @@ function folderOf(path) {
   return /^(src\/formats\/[^/]+|\w+\/[^/]+|\w+)\//.exec(path)[1];
 }
 
-/** The imports that lead from a folder back to it, if there are any. */
-function findCycle(imports) {
+/** The imports that lead from a folder, or another unit, back to it, if there are any. */
+function findCycle(imports, unitOf = folderOf) {
   const acyclic = new Set();
-  const visit = (folder, trail) => {
-    const start = trail.findIndex(([from]) => folderOf(from) === folder);
+  const visit = (unit, trail) => {
+    const start = trail.findIndex(([from]) => unitOf(from) === unit);
     if (start >= 0) return trail.slice(start).map((step) => step.join(" imports "));
-    if (acyclic.has(folder)) return undefined;
-    for (const step of imports.filter(([from]) => folderOf(from) === folder)) {
-      const cycle = visit(folderOf(step[1]), [...trail, step]);
+    if (acyclic.has(unit)) return undefined;
+    for (const step of imports.filter(([from]) => unitOf(from) === unit)) {
+      const cycle = visit(unitOf(step[1]), [...trail, step]);
       if (cycle) return cycle;
     }
-    acyclic.add(folder);
+    acyclic.add(unit);
   };
-  return imports.map(([from]) => visit(folderOf(from), [])).find(Boolean);
+  return imports.map(([from]) => visit(unitOf(from), [])).find(Boolean);
 }
 
 test("a cycle through three folders is found", () => {
@@ -49,3 +49,11 @@ for (const tree of ["src", "js", "web"]) {
     assert.equal(findCycle(imports), undefined);
   });
 }
+
+test("the files of web/ have no cycle", () => {
+  const imports = projectFiles("web")
+    .filter((path) => /\.tsx?$/.test(path))
+    .flatMap((from) => importsOf(from).map((to) => [from, to]));
+  assert.ok(imports.some(([from]) => from.startsWith("web/worker/")));
+  assert.equal(findCycle(imports, String), undefined);
+});

@@ -2,7 +2,7 @@ import { render } from "preact";
 import "uplot/dist/uPlot.min.css";
 import { App } from "./pages/app.js";
 import { followAddress } from "./state/address.js";
-import { followLogs } from "./state/live.js";
+import { followFiles } from "./state/live.js";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/tensor.css";
@@ -18,4 +18,4 @@ import "./styles/narrow.css";
 
 render(<App />, document.body);
 followAddress();
-followLogs();
+followFiles();

@@ -1,8 +1,9 @@
 // Works out which files a path stands for.
 import { stat } from "node:fs/promises";
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { groupFiles } from "../files/index.js";
+import { type FileGroup, groupFiles } from "../files/index.js";
 import { TensorProtoError } from "../index.js";
+import { isLogFile, isPattern } from "../shared/index.js";
 
 export interface ServedFile {
   /** What the page calls it. */
@@ -23,7 +24,29 @@ function rootOf(paths: string[]): string {
   return isModel && basename(root) !== "" ? dirname(root) : root;
 }
 
-/** It does not open them, as the page explains a broken file better than a message can. */
+/** Checkpoints of one training differ only in their numbers. */
+const seriesOf = ({ name }: FileGroup): string => name.replace(/\d+/g, "0");
+
+/** A training folder opens as its latest checkpoint. Its earlier ones and its logs are wanted too. */
+function groupsToServe(groups: FileGroup[]): FileGroup[] {
+  const chosen = groups.find(({ isDefault }) => isDefault);
+  if (!chosen) return groups;
+  const models = groups.filter((group) => seriesOf(group) === seriesOf(chosen));
+  return [...new Set([...models, ...groups.filter(({ name }) => isLogFile(name))])];
+}
+
+/** The part of a glob that has no wildcard, if there are folders among what it can match. */
+function folderAboveWildcards(given: string): string | undefined {
+  const parts = given.split("/");
+  const first = parts.findIndex(isPattern);
+  const hasFolders = first >= 0 && (first < parts.length - 1 || given.includes("**"));
+  return hasFolders ? resolve([...parts.slice(0, first), "."].join("/")) : undefined;
+}
+
+/**
+ * It does not open them, as the page explains a broken file better than a message can. A folder may
+ * have none yet.
+ */
 export async function filesToServe(given: string): Promise<ServedFile[]> {
   if (given === "-") refuseStream("standard input");
   if (/^https?:\/\//i.test(given)) {
@@ -32,23 +55,24 @@ export async function filesToServe(given: string): Promise<ServedFile[]> {
       "expected files on this machine, found a URL: download them first",
     );
   }
-  const groups = await groupFiles(given);
-  const chosen = groups.filter(({ isDefault }) => isDefault);
-  const logs = groups.filter(({ name }) => basename(name).includes("tfevents"));
-  // A training folder opens as its latest checkpoint, and its logs are wanted too.
-  const served = chosen.length > 0 ? new Set([...chosen, ...logs]) : groups;
-  const paths = [...served].flatMap(({ files }) => files.map(String));
-  const [first] = paths;
-  if (first === undefined) {
-    throw new TensorProtoError(
-      "NOT_FOUND",
-      `expected files in ${JSON.stringify(given)}, found none`,
-    );
+  const status = await stat(given).catch(() => undefined);
+  if (status && !status.isFile() && !status.isDirectory()) {
+    refuseStream(`the pipe or device ${JSON.stringify(given)}`);
   }
-  if (!(await stat(first)).isFile()) refuseStream(`the pipe or device ${JSON.stringify(given)}`);
-  const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
+  const warnings: string[] = [];
+  const groups = groupsToServe(
+    await groupFiles(given, { onWarning: (text) => warnings.push(text) }),
+  );
+  // From a folder's `checkpoint` file the page learns which is the latest, or that it is gone.
+  const needsExtras = groups.length > 1 || warnings.length > 0;
+  const sources = groups.flatMap(({ files, extras }) => [...files, ...(needsExtras ? extras : [])]);
+  const paths = [...new Set(sources.map(String))];
+
   // Names begin with the folder's own, as those of a picked folder do, however it grows.
-  const isWholeFolder = isFolder && (chosen.length === 0 || logs.length > 0);
-  const root = isWholeFolder ? dirname(resolve(given)) : rootOf(paths);
+  let folder = status ? undefined : folderAboveWildcards(given);
+  if (status?.isDirectory()) folder = resolve(given);
+  const isOneModel =
+    groups.length === 1 && dirname(paths[0] ?? "") === folder && !paths.some(isLogFile);
+  const root = folder === undefined || isOneModel ? rootOf(paths) : dirname(folder);
   return paths.map((path) => ({ name: relative(root, path).replaceAll(sep, "/"), path }));
 }

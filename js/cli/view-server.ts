@@ -1,9 +1,11 @@
 // Serves the built page and a list of files. No request is ever turned into a path.
+import type { Stats } from "node:fs";
 import { open, readdir, readFile, stat } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { extname, join, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
+import { TensorProtoError } from "../index.js";
 import type { ServedFile } from "./view-files.js";
 
 const PAGE_FOLDER = fileURLToPath(new URL("../web/", import.meta.url));
@@ -51,6 +53,10 @@ function parseRange(
   return { start: Number(first), end: Math.min(last ? Number(last) : Infinity, size - 1) };
 }
 
+/** It differs after any write, and after another file is moved into the place. */
+const tagOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string =>
+  `"${[ino, size, mtimeMs, ctimeMs].join("-")}"`;
+
 function refuse(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${message}\n`);
 }
@@ -62,7 +68,8 @@ async function sendFile(
 ): Promise<void> {
   const file = await open(route.path);
   try {
-    const { size } = await file.stat();
+    const status = await file.stat();
+    const { size } = status;
     const range = parseRange(request.headers.range, size);
     const { start, end } = range ?? { start: 0, end: size - 1 };
     if (range && start >= size) {
@@ -71,6 +78,7 @@ async function sendFile(
     }
     response.writeHead(range ? 206 : 200, {
       "accept-ranges": "bytes",
+      etag: tagOf(status),
       "content-type": route.type ?? "application/octet-stream",
       "content-length": end + 1 - start,
       ...(range && { "content-range": `bytes ${start}-${end}/${size}` }),
@@ -106,11 +114,18 @@ export async function createInspectorServer(
     ["cache-control", "no-store"],
   ]);
 
-  const list = async ({ name, path }: ServedFile): Promise<object> => ({
-    name,
-    size: (await stat(path)).size,
-    url: urls.get(path),
-  });
+  /** A folder that has been deleted has no files, until it is made again. */
+  async function list(): Promise<object[]> {
+    const files = await serveFiles().catch((error: unknown) => {
+      if (error instanceof TensorProtoError && error.code === "NOT_FOUND") return [];
+      throw error;
+    });
+    const describe = async ({ name, path }: ServedFile): Promise<object[]> => {
+      const status = await stat(path).catch(() => undefined);
+      return status ? [{ name, size: status.size, url: urls.get(path), etag: tagOf(status) }] : [];
+    };
+    return (await Promise.all(files.map(describe))).flat();
+  }
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeaders(headers);
@@ -124,7 +139,7 @@ export async function createInspectorServer(
     const route = routes.get(address);
     if (route) return sendFile(request, response, route);
     if (address !== "/files.json") return refuse(response, 404, "Not found.");
-    const listing = JSON.stringify(await Promise.all((await serveFiles()).map(list)));
+    const listing = JSON.stringify(await list());
     response.writeHead(200, { "content-type": "application/json" }).end(listing);
   }
 

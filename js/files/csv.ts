@@ -1,4 +1,5 @@
-import { exactly } from "../cast.js";
+import { cast, exactly } from "../cast.js";
+import { dtypeInfo } from "../dtype-info.js";
 import { analysis } from "../runtime/analysis-module.js";
 import { checkDType, checkTensorTypes } from "../runtime/check.js";
 import { TensorProtoError, unexpected } from "../runtime/errors.js";
@@ -89,11 +90,16 @@ function checkLimit(found: number, limit: number, unit: string): void {
 
 /**
  * A tensor's values as CSV, with no header. A vector is one column. From rank 2 on, the last axis
- * gives the columns and the others the rows. A complex number takes two columns. Text that a
- * spreadsheet would take for a formula gets a leading apostrophe.
+ * gives the columns and the others the rows. A complex number takes two columns. Floats
+ * narrower than 32 bits are written as float32. Text that a spreadsheet would take for a formula
+ * gets a leading apostrophe.
  */
 export function toCsv(tensor: Tensor): string {
-  const { dtype, shape, data } = exactly(tensor);
+  const given = exactly(tensor);
+  // The shortest text of a small float stands for its value only to a reader that knows the dtype.
+  const { dtype, shape, data } = dtypeInfo(given.dtype).isSmallFloat
+    ? cast(given, "float32")
+    : given;
   const { kind } = checkDType(dtype);
   if (kind === "variant" || kind === "resource") {
     unexpected("numbers or strings for a CSV", dtype, "UNSUPPORTED");

@@ -41,7 +41,7 @@ export interface Places {
   isOneName: boolean;
 }
 
-const isPattern = (path: string): boolean => /[*?[{]/.test(path);
+export const isPattern = (path: string): boolean => /[*?[{]/.test(path);
 
 /** As in a shell, a pattern that ends with a slash stands only for folders. */
 async function pathsFor(tree: Tree, address: string | URL): Promise<Place[]> {

@@ -4,6 +4,8 @@ import { EntryList } from "../parts/entry-list.js";
 import { InputButtons, InputTargets } from "../parts/inputs.js";
 import { Notices } from "../parts/notices.js";
 import { Alert } from "../parts/small.js";
+import { visible } from "../shared/words.js";
+import { servedName } from "../state/address.js";
 import { tasks } from "../state/engine.js";
 import {
   cancel,
@@ -42,19 +44,40 @@ function TaskBar() {
 }
 
 function Main() {
-  const { first, state } = listing.value!;
+  const { first, state, overviews } = listing.value!;
   if (subject.value) return <TensorPage subject={subject.value} />;
   if (overview.value) return h(OVERVIEWS[overview.value], null);
   const isWaiting = chosen.value !== null || (first === null && state === "listing");
-  return isWaiting ? <main /> : <SignaturesPage />;
+  if (isWaiting) return <main />;
+  if (overviews.length === 0) return <SignaturesPage />;
+  return (
+    <main class="overview">
+      <p class="muted">Choose an overview, or a tensor from the list.</p>
+    </main>
+  );
+}
+
+function EmptyFolder() {
+  return (
+    <main class="welcome">
+      <section class="drop-zone" role="status">
+        <h1>Waiting for files</h1>
+        <p>
+          There is nothing in <b>{visible(servedName ?? "")}</b> yet. Logs and models will be shown
+          as soon as they are written there.
+        </p>
+      </section>
+    </main>
+  );
 }
 
 function Workspace() {
-  const { count, overviews } = listing.value!;
+  const { files, count, overviews } = listing.value!;
+  if (files.length === 0) return <EmptyFolder />;
   const hasList = count > 1 || overviews.length > 0 || (count > 0 && chosen.value === null);
   return (
     <>
-      {hasList && <Notices />}
+      <Notices showsFaults={hasList} />
       <div class="workspace">
         {hasList && <EntryList />}
         <Main />

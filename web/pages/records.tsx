@@ -1,198 +1,26 @@
-// A data set: its records as rows, and its features as columns.
+// A data set: its splits and files, and the records and schema of one file.
 import { useState } from "preact/hooks";
-import { Alert, BlobImage, FileSelect, pageOf, Pager, Pixels } from "../parts/small.js";
+import { Alert, FileSelect, Missing, pageOf, Pager } from "../parts/small.js";
 import { Tabs } from "../parts/tabs.js";
 import { byteSize, plural, visible, whole } from "../shared/words.js";
-import { engine, runTask } from "../state/engine.js";
-import { useAnswer, useSurvey } from "../state/hooks.js";
-import { filesOf, opened, option, report, setOptions, show, visits } from "../state/session.js";
-import type { Cell, FeatureInfo, RecordRow } from "../worker/data-set.js";
+import { engine } from "../state/engine.js";
+import { useAnswer, usePinned, useSurvey } from "../state/hooks.js";
+import {
+  fileNamedBy,
+  filesOf,
+  listing,
+  type NumberedFile,
+  opened,
+  option,
+  setOptions,
+} from "../state/session.js";
+import { type Count, RecordTable } from "../views/record-table.js";
+import type { FeatureInfo } from "../worker/data-set.js";
+import type { Split } from "../worker/splits.js";
 
-const PAGE_RECORDS = 25;
-const PAGE_FEATURES = 30;
 const PAGE_SCHEMA = 200;
 
-type Count = Awaited<ReturnType<typeof engine.countRecords>>;
-
-async function showFeature(file: number, record: number, name: string): Promise<void> {
-  const [opening, visit] = [opened.peek(), visits.peek()];
-  setOptions({ record: String(record) });
-  const id = await runTask("Finding the feature", () =>
-    engine.findFeature(opening, file, record, name),
-  );
-  if (visit !== visits.peek() || id === undefined) return;
-  if (id === null) throw new Error(`Record ${record} lies past the end of the list of tensors.`);
-  await show({ opening, id });
-}
-
-function CellContent({ text, remark, thumbnails }: Cell) {
-  return (
-    <>
-      {thumbnails?.map((image) =>
-        image instanceof Blob ? (
-          <BlobImage blob={image} alt="Thumbnail" />
-        ) : (
-          <Pixels image={image} />
-        ),
-      )}
-      <span>
-        {text} {remark && <small>{remark}</small>}
-      </span>
-    </>
-  );
-}
-
-const reveal = (line: HTMLElement | null): void => line?.scrollIntoView({ block: "nearest" });
-
-function RecordLine({
-  row,
-  file,
-  names,
-  isSought,
-}: {
-  row: RecordRow;
-  file: number;
-  names: string[];
-  isSought: boolean;
-}) {
-  const { record, cells, failure } = row;
-  return (
-    <tr aria-current={isSought} ref={isSought ? reveal : undefined}>
-      <th scope="row">{record}</th>
-      {failure ? (
-        <td class="bad" colSpan={names.length}>
-          {visible(failure)}
-        </td>
-      ) : (
-        names.map((name) => (
-          <td key={name}>
-            {cells.has(name) ? (
-              <button
-                class="cell"
-                title={`Show ${visible(name)}`}
-                onClick={() => void showFeature(file, record, name).catch(report)}
-              >
-                <CellContent {...cells.get(name)!} />
-              </button>
-            ) : (
-              <span class="muted" title="This record lacks the feature">
-                –
-              </span>
-            )}
-          </td>
-        ))
-      )}
-    </tr>
-  );
-}
-
-function GoToRecord({ count }: { count: Count | undefined }) {
-  const [error, setError] = useState<string | null>(null);
-  const go = (typed: string): void => {
-    // The page itself writes numbers with commas.
-    const digits = typed.trim().replace(/,(?=\d{3}(,|$))/g, "");
-    const last = count?.isCounted ? count.count - 1 : Infinity;
-    if (/^\d+$/.test(digits) && Number(digits) <= last) return setOptions({ record: digits });
-    setError(
-      `Expected a record from 0${last < Infinity ? ` to ${whole(last)}` : ""}, found "${typed}".`,
-    );
-  };
-  return (
-    <>
-      <input
-        class="record-number"
-        aria-label="Go to record"
-        placeholder="Go to record"
-        inputMode="numeric"
-        enterkeyhint="go"
-        aria-invalid={error !== null}
-        onInput={() => setError(null)}
-        onKeyDown={(event) => event.key === "Enter" && go(event.currentTarget.value)}
-      />
-      <Alert>{error}</Alert>
-    </>
-  );
-}
-
-function RecordTable({
-  file,
-  schema,
-  count,
-}: {
-  file: number;
-  schema: FeatureInfo[];
-  count: Count | undefined;
-}) {
-  const sought = /^\d+$/.test(option("record") ?? "") ? Number(option("record")) : null;
-  const page = Math.floor((sought ?? 0) / PAGE_RECORDS);
-  const [featurePage, setFeaturePage] = useState(0);
-  const { value: rows, error } = useAnswer(
-    () => engine.recordRows(opened.value, file, pageOf(page, PAGE_RECORDS)),
-    [page],
-  );
-  const infos = new Map(schema.map((info) => [info.name, info]));
-  const all = [
-    ...new Set([...infos.keys(), ...(rows ?? []).flatMap(({ cells }) => [...cells.keys()])]),
-  ];
-  const { start, end } = pageOf(featurePage, PAGE_FEATURES);
-  const names = all.slice(start, end);
-  const total = Math.max(count?.count ?? 0, (rows?.at(-1)?.record ?? -1) + 1);
-  return (
-    <>
-      <div class="controls">
-        <GoToRecord count={count} />
-        <Pager
-          first={0}
-          page={page}
-          size={PAGE_RECORDS}
-          total={total}
-          onTurn={(page) => setOptions({ record: String(page * PAGE_RECORDS) })}
-        />
-        {all.length > PAGE_FEATURES && (
-          <span role="group" aria-label="Features">
-            Features{" "}
-            <Pager
-              page={featurePage}
-              size={PAGE_FEATURES}
-              total={all.length}
-              onTurn={setFeaturePage}
-            />
-          </span>
-        )}
-      </div>
-      <Alert>{error}</Alert>
-      <div class="table-room records" role="group" aria-label="Records" tabIndex={0}>
-        <table>
-          <thead>
-            <tr>
-              <th scope="col">Record</th>
-              {names.map((name) => (
-                <th key={name} scope="col">
-                  {visible(name, 80)}{" "}
-                  <small>
-                    {infos.get(name)?.dtype} {infos.get(name)?.length}
-                  </small>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows?.map((row) => (
-              <RecordLine
-                key={row.record}
-                {...{ row, file, names }}
-                isSought={row.record === sought}
-              />
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {rows?.length === 0 && (
-        <p class="muted">The file ends before record {whole(page * PAGE_RECORDS)}.</p>
-      )}
-    </>
-  );
-}
+const chooseShard = (shard: string): void => setOptions({ shard, record: "" });
 
 function Schema({ schema }: { schema: FeatureInfo[] }) {
   const [page, setPage] = useState(0);
@@ -240,12 +68,32 @@ function Shard({ file, count }: { file: number; count: Count | undefined }) {
   );
 }
 
-export function RecordsPage() {
-  const shards = filesOf("Records");
-  const shard = shards.find(({ name }) => name === option("shard")) ?? shards[0]!;
+function Splits({ splits, chosen }: { splits: Split[]; chosen: Split | undefined }) {
+  const { files } = listing.value!;
+  return (
+    <div class="splits" role="group" aria-label="Splits">
+      {splits.map((split) => (
+        <button
+          aria-pressed={split === chosen}
+          disabled={split.files.length === 0}
+          onClick={() => chooseShard(files[split.files[0]!]!.key)}
+        >
+          {visible(split.name, 80)} <span class="muted">{whole(split.records)}</span>
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function DataSet({ shard, shards }: { shard: NumberedFile; shards: NumberedFile[] }) {
+  usePinned({ shard: shard.key });
   const { value: count } = useSurvey(
     () => engine.countRecords(opened.value, shard.index),
     ({ areAllCounted }) => areAllCounted,
+    [shard.index],
+  );
+  const { value: splits = [] } = useAnswer(
+    () => engine.splitsOf(opened.value, shard.index),
     [shard.index],
   );
   const size = byteSize(shards.reduce((sum, { size }) => sum + size, 0));
@@ -263,17 +111,35 @@ export function RecordsPage() {
             </span>
           </p>
         </div>
-        {shards.length > 1 && (
-          <FileSelect
-            label="File"
-            files={shards}
-            chosen={shard}
-            onChoose={(shard) => setOptions({ shard, record: "" })}
-          />
-        )}
+        <span class="controls">
+          {splits.length > 0 && (
+            <Splits
+              splits={splits}
+              chosen={splits.find(({ files }) => files.includes(shard.index))}
+            />
+          )}
+          {shards.length > 1 && (
+            <FileSelect label="File" files={shards} chosen={shard} onChoose={chooseShard} />
+          )}
+        </span>
         {shard.notices.length === 0 && <Alert>{count?.failure}</Alert>}
       </div>
       <Shard key={shard.index} file={shard.index} count={count} />
+    </main>
+  );
+}
+
+export function RecordsPage() {
+  const shards = filesOf("Records");
+  const named = fileNamedBy("shard", shards);
+  if (named !== null) return <DataSet shard={named ?? shards[0]!} shards={shards} />;
+  return (
+    <main class="whole">
+      <div class="whole-head">
+        <h1>Records</h1>
+        <FileSelect label="File" files={shards} chosen={null} onChoose={chooseShard} />
+        <Missing name={option("shard")} />
+      </div>
     </main>
   );
 }

@@ -1,6 +1,4 @@
 // A log folder: what its runs have logged, side by side.
-import { signal } from "@preact/signals";
-import { schemeTableau10 } from "d3-scale-chromatic";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Alert, pageOf, Pager } from "../parts/small.js";
@@ -10,43 +8,15 @@ import { plural } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { isFollowing } from "../state/live.js";
+import { repeats, type RunStyle, shownRuns, stylesOf } from "../state/runs.js";
 import { filesOf, listing, opened, option, search, setOptions } from "../state/session.js";
+import { RunTree } from "../views/run-tree.js";
 import { ScalarCard } from "../views/scalar-card.js";
 import { HistogramCard, ImageCard } from "../views/track-cards.js";
 import { Trials } from "../views/trials.js";
 
 const PAGE_CARDS = 12;
 const MAX_SMOOTHING = 0.99;
-
-/** The runs that the user has switched off, in the input that they did so in. */
-const hidden = signal({ opening: 0, runs: new Set<string>() });
-
-function RunSwitches({ colours, shown }: Record<"colours" | "shown", Map<string, string>>) {
-  const runs = [...colours.keys()];
-  const hide = (isHidden: (run: string) => boolean): void => {
-    hidden.value = { opening: opened.value, runs: new Set(runs.filter(isHidden)) };
-  };
-  return (
-    <div class="run-switches" role="group" aria-label="Runs">
-      {runs.map((run) => (
-        <label key={run}>
-          <input
-            type="checkbox"
-            style={{ accentColor: colours.get(run) }}
-            checked={shown.has(run)}
-            onChange={() => hide((other) => (other === run ? shown.has(run) : !shown.has(other)))}
-          />
-          {run}
-        </label>
-      ))}
-      {runs.length > 3 && (
-        <button class="chip" onClick={() => hide(() => shown.size > 0)}>
-          {shown.size > 0 ? "None" : "All"}
-        </button>
-      )}
-    </div>
-  );
-}
 
 /** The list's search narrows the cards too, by their tags. */
 function Cards<Item>({
@@ -71,6 +41,12 @@ function Cards<Item>({
     <>
       <div class="controls">
         {children}
+        {repeats() === "keep" && (
+          <label>
+            <input type="checkbox" checked onChange={() => setOptions({ repeats: "" })} />
+            Keep replaced points
+          </label>
+        )}
         <Pager page={page} size={PAGE_CARDS} total={kept.length} onTurn={setPage} />
       </div>
       {kept.length === 0 && <p class="muted">No tag matches the search and the chosen runs.</p>}
@@ -81,11 +57,11 @@ function Cards<Item>({
 
 function Scalars({
   tags,
-  colours,
+  styles,
   version,
 }: {
   tags: string[];
-  colours: Map<string, string>;
+  styles: Map<string, RunStyle>;
   version: number;
 }) {
   const smoothing = clamp(Number(option("smoothing")) || 0, 0, MAX_SMOOTHING);
@@ -95,7 +71,7 @@ function Scalars({
       items={tags}
       tagOf={String}
       draw={(tag) => (
-        <ScalarCard key={tag} {...{ tag, colours, smoothing, isLogarithmic, version }} />
+        <ScalarCard key={tag} {...{ tag, styles, smoothing, isLogarithmic, version }} />
       )}
     >
       <label class="slider">
@@ -125,7 +101,10 @@ export function RunsPage() {
   const { count, state } = listing.value!;
   const logs = filesOf("Runs");
   const size = logs.reduce((sum, log) => sum + log.size, 0);
-  const { value: about, error } = useAnswer(() => engine.describeRuns(opened.value), [size]);
+  const { value: about, error } = useAnswer(
+    () => engine.describeRuns(opened.value, repeats()),
+    [size],
+  );
   // A long listing would otherwise redraw the cards at each of its reports.
   const listed = state === "listing" ? Math.floor(Math.log2(count)) : count;
   const { value: tracks } = useAnswer(() => engine.tracksOf(opened.value), [listed, state]);
@@ -136,36 +115,36 @@ export function RunsPage() {
       </main>
     );
 
-  const colours = new Map(
-    about.runs.map((run, i) => [run, schemeTableau10[i % schemeTableau10.length]!]),
+  const styles = stylesOf(
+    about.runs,
+    about.trials.map(({ run }) => run),
   );
-  const isShown = (run: string): boolean =>
-    hidden.value.opening !== opened.value || !hidden.value.runs.has(run);
-  const shown = new Map([...colours].filter(([run]) => isShown(run)));
+  const shown = shownRuns(about.runs);
+  const shownStyles = new Map([...styles].filter(([run]) => shown.has(run)));
   const trackCards = (kind: keyof typeof tracks, Card: typeof ImageCard) => (
     <Cards
       key={kind}
-      items={tracks[kind].filter(({ run }) => isShown(run))}
+      items={tracks[kind].filter(({ run }) => shown.has(run))}
       tagOf={({ tag }) => tag}
       draw={(track) => (
         <Card
           key={`${track.run}\n${track.tag}`}
           track={track}
-          colour={colours.get(track.run) ?? "gray"}
+          colour={styles.get(track.run)?.colour ?? "gray"}
           version={listed}
         />
       )}
     />
   );
   const panels: [name: string, count: number, panel: ComponentChildren][] = [
-    ["Scalars", about.tags.length, <Scalars tags={about.tags} colours={shown} version={size} />],
+    [
+      "Scalars",
+      about.tags.length,
+      <Scalars tags={about.tags} styles={shownStyles} version={size} />,
+    ],
     ["Histograms", tracks.histograms.length, trackCards("histograms", HistogramCard)],
     ["Images", tracks.images.length, trackCards("images", ImageCard)],
-    [
-      "Hyperparameters",
-      about.trials.length,
-      <Trials trials={about.trials.filter(({ run }) => isShown(run))} colours={colours} />,
-    ],
+    ["Hyperparameters", about.trials.length, <Trials trials={about.trials} styles={styles} />],
   ];
   const offered = panels.filter(([, count]) => count > 0);
   const [tab, , panel] = offered.find(([name]) => name === option("tab")) ?? offered[0] ?? [];
@@ -176,7 +155,7 @@ export function RunsPage() {
           {plural(about.runs.length, "run")}{" "}
           {isFollowing.value && <span class="live">Following</span>}
         </h1>
-        {about.runs.length > 1 && <RunSwitches colours={colours} shown={shown} />}
+        {about.runs.length > 1 && <RunTree styles={styles} shown={shown} />}
       </div>
       {tab ? (
         <Tabs

@@ -1,140 +1,99 @@
-// A model's weights, filled in as they are read.
+// A model's overview: its weights, what it says of itself, and how it differs from another.
 import { Picker } from "../parts/inputs.js";
-import { Alert, FileSelect } from "../parts/small.js";
+import { FileSelect, Missing } from "../parts/small.js";
 import { Tabs } from "../parts/tabs.js";
-import { type InputFile, topOf } from "../shared/types.js";
-import { byteSize, plural, whole } from "../shared/words.js";
-import { engine } from "../state/engine.js";
-import { useSurvey } from "../state/hooks.js";
-import {
-  filesOf,
-  input,
-  listing,
-  type NumberedFile,
-  open,
-  opened,
-  option,
-  report,
-  search,
-  setOptions,
-  showOverview,
-} from "../state/session.js";
-import { Flaws, orderOf, WeightTable } from "../views/weight-table.js";
+import type { PickedFile } from "../shared/types.js";
+import { addModel } from "../state/addition.js";
+import { usePinned } from "../state/hooks.js";
+import { fileNamedBy, filesOf, type NumberedFile, option, setOptions } from "../state/session.js";
+import { FileDetails, SignatureLine } from "../views/file-details.js";
+import { WeightSurvey } from "../views/weight-survey.js";
 
-/** The new files go in a folder of their own if their names are taken. */
-function addModel(added: InputFile[]): void {
-  const now = input.peek();
-  const files = now && now.kind !== "text" ? now.files : [];
-  const taken = new Set(files.map(topOf));
-  const folder = added.some((file) => taken.has(topOf(file))) ? `added ${files.length}/` : "";
-  const renamed = added.map((file) => ({ ...file, name: folder + file.name }));
-  open(
-    { kind: "files", files: [...files, ...renamed] },
-    { arrive: () => showOverview("Weights", { isVisit: false }) },
-  ).catch(report);
+/** It is `null` if the address names one that is not there. */
+function chosenModel(models: NumberedFile[]): NumberedFile | null {
+  const named = fileNamedBy("model", models);
+  return named === undefined ? (models.find(({ isLatest }) => isLatest) ?? models.at(-1)!) : named;
 }
 
-type Survey = Awaited<ReturnType<typeof engine.surveyWeights>>;
-
-function verdictOf({ total, read, changed, failures }: Survey): string {
-  const parts = [
-    `${whole(changed)} of ${plural(total, "weight")} ${changed === 1 ? "differs" : "differ"}`,
-  ];
-  if (failures > 0) parts.push(`${whole(failures)} cannot be compared`);
-  return read === total && changed + failures === 0
-    ? `All ${plural(total, "weight")} match`
-    : parts.join(", ");
+/** By default it is the one before, as an earlier checkpoint is. */
+function chosenOther(model: NumberedFile, others: NumberedFile[]): NumberedFile | null | undefined {
+  const named = fileNamedBy("against", others);
+  if (named !== undefined) return named;
+  return others.findLast(({ index }) => index < model.index) ?? others[0];
 }
 
-function Survey({
-  model,
-  other,
-  tab,
-}: {
-  model: NumberedFile;
-  other: NumberedFile | undefined;
-  tab: string;
-}) {
-  const opening = opened.value;
-  const against = tab === "Differences" ? other!.index : null;
-  const { value: survey, error } = useSurvey(
-    () => engine.surveyWeights(opening, model.index, against),
-    ({ read, total }) => read === total,
-    [model.isListed, other?.isListed],
-  );
-  if (!survey || !model.isListed) return <Alert>{error}</Alert>;
-  const { weights, count, bytes, read, total, failures, optimizerCount } = survey;
-  const query = { opening, model: model.index, search: search.value, order: orderOf(tab, against) };
-  return (
-    <>
-      <p class="summary">
-        {against === null ? (
-          <>
-            <b>{plural(count, "parameter")}</b>{" "}
-            <span>
-              in {plural(weights, "weight")}, {byteSize(bytes)}
-              {optimizerCount > 0 && `; ${whole(optimizerCount)} are the optimizer's`}
-            </span>{" "}
-            <Flaws {...survey} />{" "}
-            {failures > 0 && <span class="bad">{whole(failures)} unreadable</span>}
-          </>
-        ) : (
-          total > 0 && <b>{verdictOf(survey)}</b>
-        )}
-        {read < total && <progress aria-label="Reading the weights" value={read / total} />}
-      </p>
-      {listing.value!.state === "stopped" && (
-        <p class="warning">The listing was cancelled, so weights may be missing.</p>
-      )}
-      <WeightTable query={query} read={read} largest={survey.largest} />
-    </>
-  );
+function ModelSelect({ models, chosen }: { models: NumberedFile[]; chosen: NumberedFile | null }) {
+  // Choosing the other model of a comparison turns it round.
+  const choose = (model: string): void =>
+    setOptions({ model, against: model === option("against") ? (chosen?.key ?? "") : "" });
+  return <FileSelect label="Model" files={models} chosen={chosen} onChoose={choose} />;
 }
 
-export function WeightsPage() {
-  const models = filesOf("Weights");
-  const named = (name: string, among: NumberedFile[]) =>
-    among.find((model) => model.name === option(name));
-  const model = named("model", models) ?? models.find(({ isLatest }) => isLatest) ?? models.at(-1)!;
+function Model({ model, models }: { model: NumberedFile; models: NumberedFile[] }) {
   const others = models.filter((other) => other !== model);
-  const other =
-    named("against", others) ?? others.findLast(({ index }) => index < model.index) ?? others[0];
-  const tabs = other ? ["Tree", "Table", "Differences"] : ["Tree", "Table"];
+  const other = chosenOther(model, others);
+  const tabs = ["Tree", "Table", ...(other === undefined ? [] : ["Differences"]), "About"];
   const tab =
     tabs.find((name) => name === option("tab")) ?? (models.length === 2 ? "Differences" : "Tree");
+  const compares = tab === "Differences";
+  usePinned({ model: model.key, tab, against: compares ? other?.key : undefined });
+  // An added model gives way to the next, so the comparison is then with one of the input's own.
+  const kept = model.isAdded ? (others.find(({ isAdded }) => !isAdded) ?? model) : model;
+  const add = (files: PickedFile[]): void => addModel(files, kept.key);
+
+  const panel = () => {
+    if (tab === "About")
+      return (
+        <div class="about">
+          <FileDetails {...model} />
+        </div>
+      );
+    if (compares && !other) return <Missing name={option("against")} />;
+    const props = { model, other: compares ? other! : undefined, tab };
+    return <WeightSurvey key={[model.index, other?.index, tab].join()} {...props} />;
+  };
   return (
     <main class="whole">
       <div class="whole-head">
         <h1>{model.name}</h1>
         <span class="controls">
-          {other && (
-            <FileSelect
-              label="Model"
-              files={models}
-              chosen={model}
-              onChoose={(model) => setOptions({ model })}
-            />
-          )}
-          {other && tab === "Differences" && (
+          {others.length > 0 && <ModelSelect models={models} chosen={model} />}
+          {compares && others.length > 0 && (
             <FileSelect
               label="Against"
               files={others}
-              chosen={other}
+              chosen={other ?? null}
               onChoose={(against) => setOptions({ against })}
             />
           )}
-          {!other && (
+          {(others.length === 0 || compares) && (
             <span class="input-buttons">
-              <span class="muted">Compare with</span>
-              <Picker label="Files…" onPick={addModel} />
-              <Picker label="Folder…" folder onPick={addModel} />
+              <span class="muted">{others.length === 0 ? "Compare with" : "or with"}</span>
+              <Picker label="Files…" onPick={add} />
+              <Picker label="Folder…" folder onPick={add} />
             </span>
           )}
         </span>
+        <SignatureLine metaGraphs={model.metaGraphs} />
       </div>
       <Tabs label="Arrangement" names={tabs} chosen={tab} onChoose={(tab) => setOptions({ tab })}>
-        <Survey key={[model.index, other?.index, tab].join()} {...{ model, other, tab }} />
+        {panel()}
       </Tabs>
+    </main>
+  );
+}
+
+export function WeightsPage() {
+  const models = filesOf("Weights");
+  const model = chosenModel(models);
+  if (model) return <Model model={model} models={models} />;
+  return (
+    <main class="whole">
+      <div class="whole-head">
+        <h1>Weights</h1>
+        <ModelSelect models={models} chosen={null} />
+        <Missing name={option("model")} />
+      </div>
     </main>
   );
 }

@@ -1,8 +1,8 @@
 import { InputButtons } from "../parts/inputs.js";
 import { visible } from "../shared/words.js";
-import { awaited } from "../state/address.js";
+import { awaited, servedName } from "../state/address.js";
 import { SAMPLES } from "../state/samples.js";
-import { open, report } from "../state/session.js";
+import { open, report, servedInput } from "../state/session.js";
 
 export function Welcome() {
   return (
@@ -10,14 +10,19 @@ export function Welcome() {
       <section class="drop-zone">
         <h1>Look inside a tensor</h1>
         <p>
-          Drop a model (SavedModel, checkpoint, Keras, safetensors, ONNX), a TFRecord data set, a
-          log folder, a TensorProto or a NumPy file. Or paste hex, base64, <code>b'…'</code>, text
-          format or JSON.
+          Drop a model (SavedModel, checkpoint, Keras, TFLite, safetensors, ONNX), a TFRecord data
+          set, a log folder, a TensorProto or a NumPy file. Or paste hex, base64, <code>b'…'</code>,
+          text format or JSON.
         </p>
         {awaited.value && (
           <p class="warning" role="status">
             Open <b>{visible(awaited.value)}</b> again to go back to where you were.
           </p>
+        )}
+        {servedName !== null && (
+          <button class="primary" onClick={() => void servedInput().then(open).catch(report)}>
+            Back to {visible(servedName)}
+          </button>
         )}
         <InputButtons />
         <p class="muted">Everything stays in this browser. Nothing is uploaded.</p>

@@ -1,6 +1,6 @@
 // Chooses the part of a tensor that a view shows.
 import { useEffect, useState } from "preact/hooks";
-import { clamp, type Selection, sequence, sliceText } from "../shared/geometry.js";
+import { clamp, type Range, type Selection, sequence, sliceText } from "../shared/geometry.js";
 import { faultOf } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { applySlice, goTo, selection, setAxis } from "../state/selection.js";
@@ -29,26 +29,49 @@ export function AxisSelect({ label, shape, axis, onChoose }: SelectProps) {
   );
 }
 
+function Slider({ axis, start, end }: Range & { axis: number }) {
+  const at = selection.value.cursor[axis];
+  // The first digits of a number may lie outside the slice, so they are kept as they were typed.
+  const [draft, setDraft] = useState<string | null>(null);
+  const moveTo = (index: number): void => {
+    if (!Number.isInteger(index)) return;
+    goTo(selection.peek().cursor.with(axis, clamp(index, start, end - 1)));
+  };
+  return (
+    <span class="slider">
+      <label>
+        Axis {axis}
+        <input
+          type="range"
+          {...{ min: start, max: end - 1, value: at }}
+          onInput={({ currentTarget }) => moveTo(currentTarget.valueAsNumber)}
+        />
+      </label>
+      <input
+        type="number"
+        aria-label={`Index on axis ${axis}`}
+        {...{ min: start, max: end - 1, value: draft ?? at }}
+        onInput={({ currentTarget: { value, valueAsNumber: index } }) => {
+          const isInside = index >= start && index < end;
+          setDraft(isInside ? null : value);
+          if (isInside) moveTo(index);
+        }}
+        onChange={({ currentTarget }) => {
+          setDraft(null);
+          moveTo(currentTarget.valueAsNumber);
+        }}
+      />
+    </span>
+  );
+}
+
 /** A slider for each axis that is not shown and has somewhere to go. */
 export function Sliders({ shape, shown }: { shape: number[]; shown: (number | null)[] }) {
-  const { cursor, ranges } = selection.value;
+  const { ranges } = selection.value;
   return sequence(0, shape.length).map((axis) => {
-    const { start, end } = ranges[axis] ?? { start: 0, end: shape[axis]! };
-    if (shown.includes(axis) || end - start < 2) return null;
-    const bounds = { min: start, max: end - 1, value: cursor[axis] };
-    const onInput = ({ target }: Event): void => {
-      const at = (target as HTMLInputElement).valueAsNumber;
-      if (Number.isInteger(at)) goTo(selection.peek().cursor.with(axis, clamp(at, start, end - 1)));
-    };
-    return (
-      <span key={axis} class="slider">
-        <label>
-          Axis {axis}
-          <input type="range" {...bounds} onInput={onInput} />
-        </label>
-        <input type="number" aria-label={`Index on axis ${axis}`} {...bounds} onInput={onInput} />
-      </span>
-    );
+    const range = ranges[axis] ?? { start: 0, end: shape[axis]! };
+    if (shown.includes(axis) || range.end - range.start < 2) return null;
+    return <Slider key={axis} axis={axis} {...range} />;
   });
 }
 

@@ -1,25 +1,27 @@
 // Beside every view: the selected element, statistics, and where the tensor comes from.
 import { useEffect, useState } from "preact/hooks";
 import { indexAt, positionOf } from "../shared/geometry.js";
-import type { Contents, Special, Summary, ViewProps } from "../shared/types.js";
+import {
+  type Contents,
+  keyOf,
+  type Special,
+  type Summary,
+  type ViewProps,
+} from "../shared/types.js";
 import { byteSize, faultOf, figure, plural, rounded, shapeText, whole } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
-import { goTo, selection } from "../state/selection.js";
+import { foundSpecial, goTo, goToSpecial, selection } from "../state/selection.js";
 import { report } from "../state/session.js";
 import { Histogram } from "./histogram.js";
 import { Partition } from "./partition.js";
 import { Alert, Facts, Swatch } from "./small.js";
 
-/** Each click goes to the next such element. */
+/** Each click goes to the next such element. Its index is repeated here, as the details may be far below. */
 export function SpecialButtons({ subject, contents: { stats, shape } }: ViewProps) {
-  const [last, setLast] = useState<Special | null>(null);
-  const next = async (kind: Special): Promise<void> => {
-    const from = kind === last ? positionOf(selection.peek().cursor, shape) : -1;
-    const position = await engine.find(subject.target, kind, from);
-    setLast(kind);
-    if (position !== null) goTo(indexAt(position, shape));
-  };
+  const next = (kind: Special) => goToSpecial(subject.target, kind);
+  const found = foundSpecial.value;
+  const isAtFound = found?.position === positionOf(selection.value.cursor, shape);
   if (!stats) return null;
   return (
     <>
@@ -42,6 +44,9 @@ export function SpecialButtons({ subject, contents: { stats, shape } }: ViewProp
           <Swatch name="inf" />
           {plural(stats.infinities, "infinity", "infinities")}
         </button>
+      )}
+      {isAtFound && found.tensor === keyOf(subject.target) && (
+        <output class="found">at {shapeText(selection.value.cursor)}</output>
       )}
     </>
   );

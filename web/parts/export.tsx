@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
-import { lineOf, sliceText } from "../shared/geometry.js";
+import { lineOf, type Selection, sliceText } from "../shared/geometry.js";
+import { imageAt } from "../shared/layouts.js";
 import type { Subject, ViewProps } from "../shared/types.js";
 import { faultOf, shapeText } from "../shared/words.js";
 import { engine, runTask } from "../state/engine.js";
-import { selection } from "../state/selection.js";
+import { imageLayout, selection } from "../state/selection.js";
 import { view } from "../state/view.js";
 import { Dialog } from "./dialog.js";
 import { pictureOf, save } from "./save.js";
@@ -23,14 +24,20 @@ const stemOf = (name: string): string => name.replace(/\.(pb|npy|json|pbtxt)$/, 
 /** It tells a tensor from those of the same name in other files, records and steps. */
 function nameOf({ title, file, label: { place } }: Subject): string {
   if (title === file) return stemOf(title);
-  return [stemOf(file), title, place.replace(file, "")].join(" ");
+  return [stemOf(file), title, place].join(" ");
 }
 
-export function ExportButton({ subject, contents: { shape, count, isSmallFloat } }: ViewProps) {
+function partOnShow(shape: number[]): Selection {
+  if (view.value === "Image") return imageAt(selection.value, shape, imageLayout.value!);
+  return view.value === "Line" ? lineOf(selection.value) : selection.value;
+}
+
+export function ExportButton({ subject, contents }: ViewProps) {
+  const { dtype, shape, count, isSmallFloat } = contents;
   const [isOpen, setOpen] = useState(false);
   const [wantsSlice, setWantsSlice] = useState(false);
   const [error, setError] = useState<string | null>(null);
-  const now = view.value === "Line" ? lineOf(selection.value) : selection.value;
+  const now = partOnShow(shape);
   const partShape = now.ranges.flatMap((range) => (range ? [range.end - range.start] : []));
   const hasSlice = count > 0 && String(partShape) !== String(shape);
   const isSlice = hasSlice && wantsSlice;
@@ -98,7 +105,16 @@ export function ExportButton({ subject, contents: { shape, count, isSmallFloat }
             )}
           </div>
           {isSmallFloat && (
-            <p class="muted">NumPy lacks this dtype, so it gets float32, which loses nothing.</p>
+            <p class="muted">
+              NumPy and CSV lack this dtype, so they get float32, which loses nothing.
+            </p>
+          )}
+          {dtype === "string" && (
+            <p class="muted">
+              In CSV, text that begins with <code>=</code>, <code>+</code>, <code>-</code> or{" "}
+              <code>@</code> gets an apostrophe before it, as in <code>'-5</code>, so that no
+              spreadsheet runs it. The other formats keep it as it is.
+            </p>
           )}
           <Alert>{error}</Alert>
         </Dialog>

@@ -1,13 +1,12 @@
 // The ways in: picking, dropping and pasting.
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { PickedFile } from "../shared/types.js";
 import { faultOf } from "../shared/words.js";
 import { openFiles } from "../state/address.js";
 import { open, report } from "../state/session.js";
 import { Dialog } from "./dialog.js";
 import { Alert } from "./small.js";
-
-type Named = { name: string; blob: Blob };
 
 /** The dialog's starting text and error, while it is open. */
 const pasting = signal<{ text: string; error?: string } | null>(null);
@@ -15,13 +14,16 @@ const pasting = signal<{ text: string; error?: string } | null>(null);
 /** A text box takes long to lay out more than this. */
 const MAX_EDITABLE = 200_000;
 
-const named = (file: File): Named => ({ name: file.webkitRelativePath || file.name, blob: file });
+const named = (file: File): PickedFile => ({
+  name: file.webkitRelativePath || file.name,
+  blob: file,
+});
 
-const openNamed = (files: Named[]): void => openFiles({ kind: "files", files });
+const openNamed = (files: PickedFile[]): void => openFiles({ kind: "files", files });
 
 export const editPaste = (text: string): void => void (pasting.value = { text });
 
-async function walk(entry: FileSystemEntry): Promise<Named[]> {
+async function walk(entry: FileSystemEntry): Promise<PickedFile[]> {
   if (entry.isFile) {
     const blob = await new Promise<File>((...settle) =>
       (entry as FileSystemFileEntry).file(...settle),
@@ -29,7 +31,7 @@ async function walk(entry: FileSystemEntry): Promise<Named[]> {
     return [{ name: entry.fullPath.slice(1), blob }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Named[][] = [];
+  const found: PickedFile[][] = [];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((...settle) =>
       reader.readEntries(...settle),
@@ -65,7 +67,7 @@ async function openTransfer(transfer: DataTransfer): Promise<void> {
 interface PickerProps {
   label: string;
   folder?: boolean;
-  onPick?: (files: Named[]) => void;
+  onPick?: (files: PickedFile[]) => void;
 }
 
 export function Picker({ label, folder = false, onPick = openNamed }: PickerProps) {

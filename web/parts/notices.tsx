@@ -1,22 +1,58 @@
 // What is wrong with the open files, above whatever is on show.
 import { useState } from "preact/hooks";
+import type { FileChange, Notice } from "../shared/types.js";
 import { plural, visible } from "../shared/words.js";
 import { listing, show, targetOf } from "../state/session.js";
 
 const MAX_LISTED = 20;
+const CHANGES: Record<FileChange, string> = {
+  "has changed": "have changed",
+  "is gone": "are gone",
+  "is new": "are new",
+};
 
-export function Notices() {
-  const notices = listing.value!.files.flatMap(({ name, notices }) =>
-    notices.map((notice) => ({ ...notice, name })),
+function Changes({ changes }: { changes: Map<string, FileChange> }) {
+  const sentences = [...Map.groupBy(changes, ([, change]) => change)].map(([change, files]) => (
+    <>
+      <b>{visible(files[0]![0])}</b>{" "}
+      {files.length > 1
+        ? `and ${plural(files.length - 1, "other file")} ${CHANGES[change]}`
+        : change}
+      {". "}
+    </>
+  ));
+  return (
+    <li>
+      {sentences}The page shows the files as they were when it opened them.{" "}
+      <button class="chip" onClick={() => location.reload()}>
+        Reload
+      </button>
+    </li>
   );
+}
+
+/** The fault of a file that is open alone is on its page already. */
+export function Notices({ showsFaults }: { showsFaults: boolean }) {
+  const { files, warnings, changes } = listing.value!;
+  const notices: (Notice & { name?: string })[] = [
+    ...warnings.map((message) => ({ message })),
+    ...files.flatMap(({ name, notices }) => notices.map((notice) => ({ ...notice, name }))),
+  ].filter(({ id }: Notice) => showsFaults || id === undefined);
+  const count = notices.length + changes.size;
   const [dismissed, setDismissed] = useState(0);
-  if (notices.length <= dismissed) return null;
+  if (count <= dismissed) return null;
   return (
     <section class="notices" aria-label="Notices" aria-live="polite">
       <ul>
+        {changes.size > 0 && <Changes changes={changes} />}
         {notices.slice(0, MAX_LISTED).map(({ name, message, id }) => (
           <li>
-            <b>{name}</b>: {visible(message)}{" "}
+            {name && (
+              <>
+                <b>{name}</b>:{" "}
+              </>
+            )}
+            {visible(message)}{" "}
             {id !== undefined && (
               <button class="chip" onClick={() => void show(targetOf(id))}>
                 Show
@@ -31,11 +67,7 @@ export function Notices() {
           </li>
         )}
       </ul>
-      <button
-        class="quiet"
-        aria-label="Dismiss the notices"
-        onClick={() => setDismissed(notices.length)}
-      >
+      <button class="quiet" aria-label="Dismiss the notices" onClick={() => setDismissed(count)}>
         ×
       </button>
     </section>

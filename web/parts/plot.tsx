@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { fractionOf } from "../shared/colours.js";
-import { sequence } from "../shared/geometry.js";
+import { clamp, sequence } from "../shared/geometry.js";
 import { figure, rounded } from "../shared/words.js";
 import { useSize } from "../state/hooks.js";
 import { isDark } from "../state/theme.js";
@@ -70,9 +70,7 @@ export function frameOptions(
       },
       {
         ...axis,
-        // A logarithmic axis leaves most of its ticks without a value.
-        values: (_, ticks: (number | null)[]) =>
-          ticks.map((tick) => (tick === null ? "" : labelY(tick))),
+        values: (_, ticks) => ticks.map(labelY),
         size: (_, labels) => 16 + 7 * Math.max(3, ...(labels ?? []).map((text) => text.length)),
       },
     ],
@@ -101,6 +99,40 @@ export function plottable(values: (number | null | undefined)[], base = 0n) {
     label: (tick: number) =>
       tick < 0 || tick > 1 ? "" : figure(min * (1 - tick) + max * tick, scale, 3),
   };
+}
+
+const MAX_LOG_TICKS = 6;
+
+/** Whole powers of ten where there are a few of them, and otherwise round numbers. */
+function logTicks(low: number, high: number): number[] {
+  const decades = high - low;
+  if (decades >= 2) {
+    const step = Math.ceil(decades / MAX_LOG_TICKS);
+    return sequence(Math.ceil(low / step), Math.floor(high / step) + 1).map((i) => i * step);
+  }
+  const digits = clamp(Math.ceil(0.5 - Math.log10(decades)), 1, 15);
+  const ticks = sequence(0, MAX_LOG_TICKS).map((i) => {
+    const value = 10 ** (low + (decades * (i + 0.5)) / MAX_LOG_TICKS);
+    return Math.log10(Number(value.toPrecision(digits)));
+  });
+  return [...new Set(ticks)].filter((tick) => tick >= low && tick <= high);
+}
+
+/** uPlot's own logarithmic scale never finishes on values below 1e-22, so it is given their logarithms. */
+export function logarithmic(values: number[]) {
+  const [min, max] = boundsOf(values.map(Math.log10));
+  const margin = max - min > 1e-9 ? (max - min) / 25 : 0.5;
+  return {
+    place: Math.log10,
+    label: (tick: number) => rounded(Number((10 ** tick).toPrecision(10)), 10),
+    range: [min - margin, max + margin] as [number, number],
+    ticks: logTicks(min - margin, max + margin),
+  };
+}
+
+export function boundsOf(numbers: number[]): [number, number] {
+  if (numbers.length === 0) return [1, 1];
+  return [numbers.reduce((a, b) => Math.min(a, b)), numbers.reduce((a, b) => Math.max(a, b))];
 }
 
 /** A vertical line from the top, through a share of the height. */

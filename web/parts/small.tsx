@@ -88,22 +88,28 @@ export function BlobImage({ blob, alt, onDecoded }: BlobImageProps) {
 
 interface FileSelectProps {
   label: string;
-  files: { name: string }[];
-  chosen: { name: string };
-  onChoose: (name: string) => void;
+  files: { name: string; key: string }[];
+  chosen: { key: string } | null;
+  onChoose: (key: string) => void;
 }
 
 export function FileSelect({ label, files, chosen, onChoose }: FileSelectProps) {
   return (
     <label>
       {label}
-      <select value={chosen.name} onChange={(event) => onChoose(event.currentTarget.value)}>
-        {files.map(({ name }) => (
-          <option value={name}>{name}</option>
+      <select value={chosen?.key ?? ""} onChange={(event) => onChoose(event.currentTarget.value)}>
+        {!chosen && <option value="">Choose one…</option>}
+        {files.map(({ name, key }) => (
+          <option value={key}>{name}</option>
         ))}
       </select>
     </label>
   );
+}
+
+/** Stands in for a file that the address names, and that is not there. */
+export function Missing({ name }: { name: string | undefined }) {
+  return <Alert>{`The address names "${name}", which is not among these files.`}</Alert>;
 }
 
 export const pageOf = (page: number, size: number, total = Infinity): Range => ({

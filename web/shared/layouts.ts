@@ -1,5 +1,5 @@
 // The ways in which a shape can be read as images.
-import { product, sequence, stridesOf } from "./geometry.js";
+import { product, type Selection, sequence, stridesOf } from "./geometry.js";
 
 export interface ImageLayout {
   label: string;
@@ -14,10 +14,15 @@ export interface ImageLayout {
 const MAX_KERNEL = 11;
 /** The filters that cut an image into patches are larger. */
 const MAX_PATCH = 32;
-const MIN_PICTURE = 8;
+export const MIN_PICTURE = 8;
+/** Pictures are often fed to a network at these sizes, and its layers seldom have so many channels. */
+const PICTURE_SIDES = [28, 224, 227, 299];
 
-/** The likeliest come first. */
-export function imageLayouts(shape: readonly number[]): ImageLayout[] {
+/** The likeliest come first. Filters nearly always have negative values, and pictures seldom. */
+export function imageLayouts(
+  shape: readonly number[],
+  { hasNegatives }: { hasNegatives: boolean },
+): ImageLayout[] {
   const rank = shape.length;
   const layouts: ImageLayout[] = [];
   const isColour = (axis: number): boolean => [1, 3, 4].includes(shape[axis]!);
@@ -32,8 +37,10 @@ export function imageLayouts(shape: readonly number[]): ImageLayout[] {
   if (rank === 4 && Math.max(shape[0]!, shape[1]!) <= MAX_PATCH) {
     const [height, width, inputs] = shape as [number, number, number];
     const isKernel = Math.max(height, width) <= MAX_KERNEL || isColour(2);
-    // A batch of images with channels first begins with two small numbers too, but seldom equal ones.
-    const isBatch = height !== width && isColour(1) && isPicture(2);
+    // A batch of images with channels first begins with two small numbers too.
+    const hasPictureSides = shape.slice(2).every((size) => PICTURE_SIDES.includes(size));
+    const looksLikeBatch = height !== width || hasPictureSides || !hasNegatives;
+    const isBatch = looksLikeBatch && isColour(1) && isPicture(2);
     const likely = Math.min(height, width) > 1 && isKernel && !isBatch;
     if (inputs === 3) add("Filters in colour", 0, 2, likely);
     add("Filters, one tile per channel", 0, null, likely);
@@ -67,4 +74,13 @@ export function tileOrigin(shape: readonly number[], layout: ImageLayout, tile: 
   return shape.map((size, axis) =>
     axes.includes(axis) ? Math.floor(tile / strides[axes.indexOf(axis)]!) % size : 0,
   );
+}
+
+/** The image that the cursor is in, with all its channels. */
+export function imageAt(now: Selection, shape: readonly number[], layout: ImageLayout): Selection {
+  const fixed = tileAxes(shape, layout);
+  return {
+    ...now,
+    ranges: shape.map((end, axis) => (fixed.includes(axis) ? null : { start: 0, end })),
+  };
 }

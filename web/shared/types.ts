@@ -1,19 +1,40 @@
 // What passes between the page and its worker.
 import type { DType, Slice, Stats, TensorInfo, Warning } from "tensorproto";
 import type { MetaGraph } from "tensorproto/files";
+import type { ImageLayout } from "./layouts.js";
 
-/** A file of known size is fetched by ranges, and any other whole. */
-export type InputFile = { name: string; blob: Blob } | { name: string; url: string; size?: number };
+export interface PickedFile {
+  name: string;
+  blob: Blob;
+}
+
+/** A file of `tensorproto view`, as it was when the server listed it. It is fetched by ranges. */
+export interface ServedFile {
+  name: string;
+  url: string;
+  size: number;
+  etag: string;
+}
+
+/** A sample's files have only an address, and are fetched whole. */
+export type InputFile = PickedFile | ServedFile | { name: string; url: string };
 
 /** The folder that was picked for a file, or else its own name. */
-export const topOf = ({ name }: InputFile): string => name.split("/")[0]!;
+export const topOf = ({ name }: { name: string }): string => name.split("/")[0]!;
 
-export type Input =
+/** A second model that the user has picked, to compare with. */
+export interface Addition {
+  /** It stands for these files in the address. */
+  id: string;
+  files: PickedFile[];
+}
+
+export type Input = { added?: Addition } & (
   | { kind: "files"; files: InputFile[] }
   | { kind: "sample"; title: string; files: InputFile[] }
-  /** The files that `tensorproto view` serves, as large as they were when it listed them. */
-  | { kind: "served"; files: InputFile[] }
-  | { kind: "text"; text: string };
+  | { kind: "served"; files: ServedFile[] }
+  | { kind: "text"; text: string }
+);
 
 export type Fact = [label: string, value: string];
 
@@ -35,22 +56,33 @@ export interface Notice {
 /** One file, or one model or checkpoint made of several. */
 export interface FileSummary {
   name: string;
+  /** What the address calls it. It stays the same when other files come and go. */
+  key: string;
   size: number;
   format: string;
   /** The overview that it belongs in. */
   overview: OverviewName | null;
   /** Its folder's `checkpoint` file names it. */
   isLatest: boolean;
+  /** It belongs to the input's addition. */
+  isAdded: boolean;
   /** No more of its entries are on their way. */
   isListed: boolean;
   metaGraphs: MetaGraph[];
   tensorInfo?: TensorInfo;
   facts: Fact[];
+  metadata: Fact[];
   notices: Notice[];
 }
 
+/** What has happened to a served file since the input was opened. */
+export type FileChange = "has changed" | "is gone" | "is new";
+
 export interface Listing {
   files: FileSummary[];
+  /** What the library says of the files together. */
+  warnings: string[];
+  changes: Map<string, FileChange>;
   count: number;
   overviews: OverviewName[];
   /** The overview or the entry to show first, once that is known. */
@@ -66,15 +98,20 @@ export interface Listing {
 
 /** What tells an entry from all others, in words that hold when its files are opened again. */
 export interface Label {
+  /** The key of its file. An address from an earlier release has none. */
+  file?: string;
   title: string;
   /** Where it lies, such as "record 3". */
   place: string;
-  /** How many earlier entries have the same title and place. */
+  /** How many earlier entries have the same file, title and place. */
   twins?: number;
 }
 
-export interface Row extends Label {
+export interface Row {
   id: number;
+  title: string;
+  /** It names the file too, if there are several. */
+  place: string;
   /** Its dtype and shape, or `null` if it cannot be read. */
   type: string | null;
 }
@@ -120,6 +157,8 @@ export interface Contents {
   fill: string | null;
   /** The characters that a cell needs. */
   cellWidth: number;
+  /** The ways to read it as images, the likeliest first. */
+  layouts: ImageLayout[];
   /** Some of its strings are encoded images. */
   hasPictures: boolean;
   /** NumPy lacks its dtype, and float32 holds every value of it. */
@@ -154,3 +193,6 @@ export interface Layer {
 }
 
 export type Special = "nan" | "infinity";
+
+/** What a step that is logged again does to the earlier points from that step on. */
+export type Repeats = "replace" | "keep";

@@ -2,6 +2,7 @@
 import { batch, effect, signal } from "@preact/signals";
 import { sliceText } from "../shared/geometry.js";
 import { type Input, type Label, type Subject, topOf } from "../shared/types.js";
+import { keptAddition } from "./addition.js";
 import { engine } from "./engine.js";
 import { SAMPLES } from "./samples.js";
 import { applySlice, imageLayout, resetSelection, selection } from "./selection.js";
@@ -12,7 +13,10 @@ import { chooseView, view, viewsFor } from "./view.js";
 const MAX_PASTE = 8000;
 /** Browsers refuse changes of the address that come much faster. */
 const WRITE_MS = 350;
-const OPTIONS = ["tab", "model", "against", "sort", "shard", "record", "smoothing", "scale"];
+const OPTIONS = [
+  ...["tab", "model", "against", "sort", "optimizer", "shard", "record"],
+  ...["smoothing", "scale", "repeats", "only", "except", "columns", "rank"],
+];
 
 /** The file that the address is about, if only the user can open it again. */
 export const awaited = signal<string | null>(null);
@@ -20,7 +24,7 @@ export const awaited = signal<string | null>(null);
 /** The inputs that Back can return to, by the key in each entry of the history. */
 const inputs = new Map<string, Input>();
 const keys = new WeakMap<Input, string>();
-/** While the page is on its way to an address, it leaves that address alone. */
+/** While the page is on its way to an address, or has failed to get there, it leaves it alone. */
 const journey = signal<object | null>(null);
 
 const numbersIn = (text: string | null): number[] => text?.match(/\d+/g)?.map(Number) ?? [];
@@ -36,6 +40,7 @@ function inputFields(input: Input): Record<string, string | undefined> {
 function subjectFields({ label, target, contents }: Subject): Record<string, string | undefined> {
   const fields = {
     tensor: label.title,
+    of: label.file,
     in: label.place || undefined,
     twin: label.twins ? String(label.twins) : undefined,
     path: target.path?.join(),
@@ -62,9 +67,10 @@ const overviewFields = (): Record<string, string | undefined> => ({
 
 function currentHash(): string {
   const [input, subject] = [session.input.value, session.subject.value];
-  if (!input) return isServed() ? "#start" : "";
+  if (!input) return servedName !== null ? "#start" : "";
   const fields = {
     ...inputFields(input),
+    added: input.added?.id,
     ...(subject ? subjectFields(subject) : overviewFields()),
     search: session.search.value || undefined,
   };
@@ -75,8 +81,8 @@ function currentHash(): string {
   return `#${String(new URLSearchParams(given)).replace(/%2F|%2C|%3A/g, decodeURIComponent)}`;
 }
 
-/** `tensorproto view FILE` prints an address with this parameter. */
-const isServed = (): boolean => new URLSearchParams(location.search).has("file");
+/** What `tensorproto view` was given, which it puts in the address that it prints. */
+export const servedName = new URLSearchParams(location.search).get("file");
 
 function keyFor(input: Input | null): string | null {
   if (!input) return null;
@@ -122,31 +128,57 @@ async function restoreSelection(
   if (typed) applySlice(typed, numbersIn(fields.get("at")), numbersIn(fields.get("axes")));
 }
 
+/** Nothing else is shown in the place of what an address names. */
+function refuse(message: string): never {
+  session.showOverview(null, { isVisit: false });
+  throw new Error(message);
+}
+
+function whyNotFound({ title, file }: Label): string {
+  const { files, state } = session.listing.peek()!;
+  if (state === "stopped") {
+    return `The listing was cancelled before it came to "${title}". Reload the page to try again.`;
+  }
+  if (file === undefined) return `The address names "${title}", which is not in these files.`;
+  return files.some(({ key }) => key === file)
+    ? `The address names "${title}", which is not in "${file}".`
+    : `The address names "${title}" of "${file}", which is not among these files.`;
+}
+
+function showOverviewIn(fields: URLSearchParams): void {
+  const [listing, wanted] = [session.listing.peek()!, fields.get("overview")];
+  session.options.value = Object.fromEntries(OPTIONS.map((name) => [name, fields.get(name) ?? ""]));
+  if (wanted === null) return session.showFirst(listing);
+  const name = listing.overviews.find((name) => name === wanted);
+  if (!name) refuse(`The address names the overview "${wanted}", which these files do not have.`);
+  session.showOverview(name, { isVisit: false });
+}
+
 async function showPlace(fields: URLSearchParams, isCurrent: () => boolean): Promise<void> {
-  const [listing, opening] = [session.listing.peek()!, session.opened.peek()];
+  const opening = session.opened.peek();
   session.search.value = fields.get("search") ?? "";
   const title = fields.get("tensor");
-  if (title === null) {
-    session.options.value = Object.fromEntries(
-      OPTIONS.map((name) => [name, fields.get(name) ?? ""]),
-    );
-    const name = listing.overviews.find((name) => name === fields.get("overview"));
-    return name ? session.showOverview(name, { isVisit: false }) : session.showFirst(listing);
-  }
-  const label: Label = { title, place: fields.get("in") ?? "", twins: Number(fields.get("twin")) };
+  if (title === null) return showOverviewIn(fields);
+  const label: Label = {
+    file: fields.get("of") ?? undefined,
+    title,
+    place: fields.get("in") ?? "",
+    twins: Number(fields.get("twin")),
+  };
   const id = await engine.findLabel(opening, label);
   if (!isCurrent()) return;
-  if (id === null) {
-    session.showOverview(listing.overviews[0] ?? null, { isVisit: false });
-    throw new Error(`The address names "${title}", which is not in these files.`);
-  }
+  if (id === null) refuse(whyNotFound(label));
   const path = fields.has("path") ? numbersIn(fields.get("path")) : undefined;
   const onArrival = ({ contents }: Subject): void => {
     if (!contents) return;
     resetSelection(contents, null, fields.get("as"));
     chooseView(fields.get("view") ?? viewsFor(contents)[0]!, contents, opening);
   };
-  await session.show({ opening, id, path }, { isVisit: false, onArrival });
+  const outcome = await session.show({ opening, id, path }, { isVisit: false, onArrival });
+  if (outcome === "not read" && isCurrent()) {
+    const cancelled = `Reading "${title}" was cancelled. Reload the page to try again.`;
+    refuse(session.problem.peek() ?? cancelled);
+  }
   const contents = session.subject.peek()?.contents;
   if (contents && isCurrent()) await restoreSelection(fields, contents);
 }
@@ -157,11 +189,26 @@ async function inputNamedBy(fields: URLSearchParams): Promise<Input | null> {
   if (fields.has("paste")) return { kind: "text", text: fields.get("paste")! };
   if (fields.has("sample"))
     return SAMPLES.find(([title]) => title === fields.get("sample"))?.[2] ?? null;
-  if (!isServed() || fields.has("start") || fields.has("open")) return null;
+  if (servedName === null || fields.has("start") || fields.has("open")) return null;
   return session.input.peek()?.kind === "served" ? session.input.peek() : session.servedInput();
 }
 
+async function withAddition(input: Input, id: string | null): Promise<Input> {
+  if ((input.added?.id ?? null) === id) return input;
+  return { ...input, added: id === null ? undefined : await keptAddition(id) };
+}
+
 const addressFields = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
+
+async function enter(input: Input): Promise<void> {
+  if (input === session.input.peek()) return;
+  await new Promise((arrive, reject) => {
+    session.open(input, { isVisit: false, arrive }).then(arrive, reject);
+  });
+  if (input !== session.input.peek()) {
+    throw new Error("Opening the files was cancelled. Reload the page to try again.");
+  }
+}
 
 /** Goes to the place in the address, within the input that `choose` gives. */
 async function travel(choose: typeof inputNamedBy): Promise<void> {
@@ -170,22 +217,23 @@ async function travel(choose: typeof inputNamedBy): Promise<void> {
   pending = null;
   journey.value = own;
   try {
-    const input = await choose(fields);
+    const named = await choose(fields);
+    const input = named && (await withAddition(named, fields.get("added")));
     if (!isCurrent()) return;
     awaited.value = input ? null : fields.get("open") || null;
-    if (!input) return session.close({ isVisit: false });
-    if (input !== session.input.peek()) {
-      await new Promise((arrive, reject) => {
-        session.open(input, { isVisit: false, arrive }).then(arrive, reject);
-      });
-    }
-    if (isCurrent() && input === session.input.peek()) await showPlace(fields, isCurrent);
+    if (input) await enter(input);
+    else session.close({ isVisit: false });
+    // An empty folder keeps the address until it has files.
+    if (!isCurrent() || session.listing.peek()?.files.length === 0) return;
+    if (input) await showPlace(fields, isCurrent);
+    if (isCurrent()) journey.value = null;
   } catch (error) {
     if (isCurrent()) session.report(error);
-  } finally {
-    if (isCurrent()) journey.value = null;
   }
 }
+
+/** Goes to the place in the address, within these files. */
+export const reopen = (input: Input): Promise<void> => travel(() => Promise.resolve(input));
 
 /** Opens the user's files, at the place in the address if they are the ones that it awaits. */
 export function openFiles(input: Extract<Input, { kind: "files" }>): void {
@@ -193,7 +241,7 @@ export function openFiles(input: Extract<Input, { kind: "files" }>): void {
   const isAwaited = name !== null && input.files.some((file) => topOf(file) === name);
   batch(() => {
     awaited.value = null;
-    if (isAwaited) void travel(() => Promise.resolve(input));
+    if (isAwaited) void reopen(input);
     else session.open(input).catch(session.report);
   });
 }

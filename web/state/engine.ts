@@ -48,7 +48,8 @@ export function runTask<T>(
 
 /**
  * A call into WebAssembly cannot be interrupted, so a worker that is stuck in one is replaced.
- * `prepare` then tells the new one what is open, before anything else is asked of it.
+ * `prepare` then tells the new one what is open, before anything else is asked of it. While other
+ * work is under way, that may be what the worker is busy with, so it is left to finish.
  */
 export async function cancelTask(task: Task, prepare: () => void): Promise<void> {
   task.abandon();
@@ -57,9 +58,8 @@ export async function cancelTask(task: Task, prepare: () => void): Promise<void>
     task.stop().then(() => false),
     new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, true)),
   ]);
-  if (!isStuck || asked !== worker) return;
+  if (!isStuck || asked !== worker || tasks.peek().length > 0) return;
   worker.terminate();
-  for (const other of tasks.peek()) other.abandon();
   worker = start();
   engine = wrap(worker);
   prepare();

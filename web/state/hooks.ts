@@ -2,6 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { faultOf } from "../shared/words.js";
 import { generation, type Progress, runTask } from "./engine.js";
+import { option, setOptions } from "./session.js";
 
 export interface Answer<T> {
   /** The latest answer, which lags while a newer one is on its way. */
@@ -99,4 +100,12 @@ export function useSurvey<T>(
     if (answer.value !== undefined && !isDone(answer.value)) setRound(round + 1);
   }, [answer]);
   return answer;
+}
+
+/** Puts what a page has chosen by default into the address, so that a reload shows the same. */
+export function usePinned(options: Record<string, string | undefined>): void {
+  const pinned = Object.entries(options).filter(([name, value]) => value && !option(name));
+  useLayoutEffect(() => {
+    if (pinned.length > 0) setOptions(Object.fromEntries(pinned) as Record<string, string>);
+  });
 }

@@ -1,5 +1,7 @@
-// Follows a log folder that `tensorproto view` serves, while it is being written.
+// Follows the files that `tensorproto view` serves, while they are being written.
 import { computed, signal } from "@preact/signals";
+import { isLogFile } from "../shared/library.js";
+import { reopen } from "./address.js";
 import { engine, generation } from "./engine.js";
 import { input, listing, opened, servedInput } from "./session.js";
 
@@ -9,26 +11,26 @@ const BUSY_SHARE = 0.2;
 
 const isServerUp = signal(true);
 
-const isLiveLog = computed(
-  () =>
-    input.value?.kind === "served" &&
-    listing.value?.state !== "stopped" &&
-    !!listing.value?.files.some(
-      ({ overview, name }) => overview === "Runs" || name.includes("tfevents"),
-    ),
+const isWatching = computed(
+  () => input.value?.kind === "served" && listing.value?.state === "complete",
 );
 
-export const isFollowing = computed(() => isLiveLog.value && isServerUp.value);
+/** Whether new events will be shown. That ends when a log is deleted or replaced. */
+export const isFollowing = computed(
+  () => isWatching.value && isServerUp.value && ![...listing.value!.changes.keys()].some(isLogFile),
+);
 
 async function poll(): Promise<void> {
-  if (!isLiveLog.peek() || listing.peek()!.state !== "complete" || document.hidden) return;
+  if (!isWatching.peek() || document.hidden) return;
   const opening = opened.peek();
   const latest = await servedInput().catch(() => null);
   isServerUp.value = latest !== null;
-  if (latest) await engine.grow(opening, latest);
+  if (!latest || opening !== opened.peek()) return;
+  if (listing.peek()!.files.length > 0) await engine.follow(opening, latest.files);
+  else if (latest.files.length > 0) await reopen(latest);
 }
 
-export function followLogs(): void {
+export function followFiles(): void {
   // A replaced worker never answers, so each has a loop of its own.
   generation.subscribe((own) => {
     const again = async (): Promise<void> => {

@@ -1,9 +1,18 @@
 // The selected element and the slice on show, which every view shares.
 import { batch, signal } from "@preact/signals";
-import { clamp, indexOfCell, type Selection, sequence, showAxes } from "../shared/geometry.js";
-import { type ImageLayout, imageLayouts } from "../shared/layouts.js";
-import type { Contents } from "../shared/types.js";
+import {
+  clamp,
+  indexAt,
+  indexOfCell,
+  positionOf,
+  type Selection,
+  sequence,
+  showAxes,
+} from "../shared/geometry.js";
+import type { ImageLayout } from "../shared/layouts.js";
+import { type Contents, keyOf, type Special, type Target } from "../shared/types.js";
 import type { TypedSlice } from "../worker/slice-text.js";
+import { engine } from "./engine.js";
 
 export const selection = signal<Selection>(showAxes([], [], null, null));
 
@@ -24,8 +33,7 @@ function lastLongAxes(axes: number[], lengthOf: (axis: number) => number): numbe
 }
 
 /** An image's height and width, or else the last two long axes. */
-function firstAxes(): [number | null, number | null] {
-  const [layout] = imageLayouts(shape);
+function firstAxes([layout]: ImageLayout[]): [number | null, number | null] {
   if (layout?.likely) return [layout.height, layout.width];
   const [rows = null, columns = null] = lastLongAxes(
     sequence(0, shape.length),
@@ -42,12 +50,12 @@ export function resetSelection(
 ): void {
   if (String(next.shape) === String(previous?.shape ?? "none")) return;
   shape = next.shape;
-  const layouts = imageLayouts(shape);
+  const { layouts } = next;
   imageLayout.value = layouts.find(({ label }) => label === layout) ?? layouts[0] ?? null;
   selection.value = showAxes(
     shape,
     shape.map(() => 0),
-    ...firstAxes(),
+    ...firstAxes(layouts),
   );
 }
 
@@ -63,6 +71,22 @@ export function goTo(cursor: number[]): void {
     selection.value = { ...now, cursor, ranges };
     reveals.value++;
   });
+}
+
+/** The NaN or infinity that was last gone to. */
+export const foundSpecial = signal<{ tensor: string; kind: Special; position: number } | null>(
+  null,
+);
+
+/** Goes to the first such element of the tensor on show, and from then on to the next. */
+export async function goToSpecial(target: Target, kind: Special): Promise<void> {
+  const [tensor, last, own] = [keyOf(target), foundSpecial.peek(), shape];
+  const goesOn = last?.tensor === tensor && last.kind === kind;
+  const from = goesOn ? positionOf(selection.peek().cursor, shape) : -1;
+  const position = await engine.find(target, kind, from);
+  if (position === null || shape !== own) return;
+  foundSpecial.value = { tensor, kind, position };
+  goTo(indexAt(position, shape));
 }
 
 export const goToCell = (row: number, column: number): void =>

@@ -4,9 +4,9 @@ import { proxy } from "comlink";
 import type {
   FileSummary,
   Input,
-  InputFile,
   Listing,
   OverviewName,
+  ServedFile,
   Subject,
   Target,
 } from "../shared/types.js";
@@ -47,6 +47,12 @@ export const targetOf = (id: number): Target => ({ opening: opened.peek(), id })
 
 export const option = (name: string): string | undefined => options.value[name] || undefined;
 
+/** Each item of a list ends in a line break, and an empty list is only that. */
+export const textOfList = (items: string[]): string => `${items.join("\n")}\n`;
+
+export const listOption = (name: string): string[] | undefined =>
+  option(name)?.split("\n").filter(Boolean);
+
 /** An empty text puts an option back to its default. */
 export function setOptions(changes: Record<string, string>): void {
   options.value = { ...options.peek(), ...changes };
@@ -61,6 +67,15 @@ export const filesOf = (name: OverviewName): NumberedFile[] =>
   listing
     .value!.files.map((file, index) => ({ ...file, index }))
     .filter(({ overview }) => overview === name);
+
+/** The file that an option names: `null` if there is no such file, and undefined if it names none. */
+export function fileNamedBy(name: string, among: NumberedFile[]): NumberedFile | null | undefined {
+  const wanted = option(name);
+  if (wanted === undefined) return undefined;
+  // An address from an earlier release has the file's whole name.
+  const byName = among.find((file) => file.name === wanted);
+  return among.find(({ key }) => key === wanted) ?? byName ?? null;
+}
 
 function retain(): void {
   const targets = [
@@ -90,11 +105,11 @@ interface Move {
   onArrival?: (subject: Subject) => void;
 }
 
-/** What was on show stays so until the tensor is read, and after that is cancelled. */
+/** What was on show stays so until the tensor is read, and after that has failed or is cancelled. */
 export async function show(
   wanted: Target,
   { isVisit = true, onArrival }: Move = {},
-): Promise<void> {
+): Promise<"shown" | "not read" | "overtaken"> {
   // A copy of its own tells this call from a later one for the same tensor.
   const target = { ...wanted };
   chosen.value = target;
@@ -102,9 +117,12 @@ export async function show(
   const loaded = await load(target).catch((error: unknown) => {
     if (isLatest()) report(error);
   });
-  if (!isLatest()) return;
+  if (!isLatest()) return "overtaken";
   const previous = subject.peek();
-  if (!loaded) return void (chosen.value = previous?.target ?? null);
+  if (!loaded) {
+    chosen.value = previous?.target ?? null;
+    return "not read";
+  }
   batch(() => {
     if (loaded.contents) {
       resetSelection(loaded.contents, previous?.contents ?? null);
@@ -116,6 +134,7 @@ export async function show(
     if (isVisit) visits.value++;
     onArrival?.(loaded);
   });
+  return "shown";
 }
 
 export function showOverview(name: OverviewName | null, { isVisit = true } = {}): void {
@@ -196,9 +215,12 @@ export async function open(
     batch(() => {
       if (opening > opened.peek()) replaceInput(next, opening, isVisit);
       listing.value = latest;
-      if (hasArrived || (latest.first === null && latest.state === "listing")) return;
+      if (latest.first === null && latest.state === "listing") return;
+      const isBlank = !chosen.peek() && !overview.peek();
+      if (isBlank && !hasArrived) arrive(latest);
+      // A log that was still empty when it was opened has something to show by now.
+      else if (isBlank && latest.hasGrown && !problem.peek()) showFirst(latest);
       hasArrived = true;
-      if (!chosen.peek() && !overview.peek()) arrive(latest);
     });
   };
   await list(opening, next, onListing).catch((error: unknown) => {
@@ -207,10 +229,10 @@ export async function open(
 }
 
 /** The files of `tensorproto view`, as they are now. */
-export async function servedInput(): Promise<Input> {
+export async function servedInput(): Promise<Extract<Input, { kind: "served" }>> {
   const response = await fetch("files.json").catch(() => null);
   if (!response?.ok) throw new Error("The server does not list the files. Has it been stopped?");
-  const files = (await response.json()) as Extract<InputFile, { url: string }>[];
+  const files = (await response.json()) as ServedFile[];
   return {
     kind: "served",
     files: files.map((file) => ({ ...file, url: new URL(file.url, response.url).href })),

@@ -1,6 +1,5 @@
 // Which views a tensor has, and which of them is on show.
 import { signal } from "@preact/signals";
-import { imageLayouts } from "../shared/layouts.js";
 import type { Contents } from "../shared/types.js";
 
 export type ViewName =
@@ -35,7 +34,7 @@ export function viewsFor(contents: Contents): ViewName[] {
   const table: [ViewName, offered: boolean, suits: boolean][] = [
     ["Steps", series !== null, true],
     ["Histogram", buckets !== null, true],
-    ["Image", isImage, isMany && imageLayouts(shape)[0]?.likely === true],
+    ["Image", isImage, isMany && contents.layouts[0]?.likely === true],
     ["Pictures", hasPictures, true],
     ["Tree", isTree, true],
     ["Heatmap", isDrawable && shape.length > 1 && !buckets, isMany && !isVector],

@@ -19,7 +19,7 @@ const LABELS = { atol: "Absolute tolerance", rtol: "Relative tolerance" };
 const isTolerance = (text: string): boolean => Number(text) >= 0;
 
 const nameOf = ({ title, file, label: { place } }: Subject): string => {
-  const where = [place, title === file || place.endsWith(file) ? "" : file].filter(Boolean);
+  const where = [place, title === file ? "" : file].filter(Boolean);
   return where.length > 0 ? `${title} (${where.join(", ")})` : title;
 };
 

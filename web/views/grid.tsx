@@ -57,6 +57,12 @@ function Cells({ target, port, plane, width, headerWidth, asHex, scale }: CellsP
   const boxOf = (column: number) =>
     boxStyle({ left: headerWidth + column * width - left, top: 0, width, height: ROW_HEIGHT });
 
+  /** The first digits of a number would read as another number too. */
+  const isCut = (column: number): boolean =>
+    scale !== null &&
+    headerWidth + width <= port.width &&
+    headerWidth + (column + 1) * width - left - PADDING / 2 > port.width;
+
   const cell = (row: number, column: number) => {
     const [down, across] = [row - (cells?.area.row ?? 0), column - (cells?.area.column ?? 0)];
     const isFetched = cells && down >= 0 && across >= 0 && across < cells.area.columns;
@@ -70,13 +76,16 @@ function Cells({ target, port, plane, width, headerWidth, asHex, scale }: CellsP
         aria-colindex={column + 2}
         aria-selected={isSelected}
         style={{ ...boxOf(column), background: tint(cells?.numbers?.[at], scale) }}
+        class={isCut(column) ? "cut" : undefined}
         onClick={() => goToCell(row, column)}
       >
-        {cells?.texts[at]}
-        {cells?.bits && <small> {cells.bits[at]}</small>}
+        {isCut(column) ? "…" : cells?.texts[at]}
+        {cells?.bits && !isCut(column) && <small> {cells.bits[at]}</small>}
       </div>
     );
   };
+  const titleOf = (column: number) =>
+    now.columnAxis === null ? "value" : rangeOf(now, now.columnAxis).start + column;
   const shownColumns = sequence(columns.start, columns.end);
   const header = { width: px(headerWidth), height: px(ROW_HEIGHT) };
   return (
@@ -87,7 +96,7 @@ function Cells({ target, port, plane, width, headerWidth, asHex, scale }: CellsP
         </div>
         {shownColumns.map((column) => (
           <div key={column} role="columnheader" aria-colindex={column + 2} style={boxOf(column)}>
-            {now.columnAxis === null ? "value" : rangeOf(now, now.columnAxis).start + column}
+            {isCut(column) ? <span class="unseen">{titleOf(column)}</span> : titleOf(column)}
           </div>
         ))}
       </div>

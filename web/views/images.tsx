@@ -4,7 +4,7 @@ import { percent, px } from "../parts/scroller.js";
 import { Alert, BlobImage, pageOf, Pager, Pixels } from "../parts/small.js";
 import { type Pointed, Tooltip } from "../parts/tooltip.js";
 import { clamp, indexAt, positionOf, sequence } from "../shared/geometry.js";
-import { countTiles, imageLayouts, tileAxes, tileOrigin } from "../shared/layouts.js";
+import { countTiles, tileAxes, tileOrigin } from "../shared/layouts.js";
 import type { Contents, ViewProps } from "../shared/types.js";
 import { byteSize, figure, shapeText } from "../shared/words.js";
 import { engine } from "../state/engine.js";
@@ -48,8 +48,7 @@ function tileSize(count: number, image: Size, room: Size): Size {
 }
 
 export function ImagesView({ subject: { target }, contents }: ViewProps) {
-  const { shape } = contents;
-  const layouts = imageLayouts(shape);
+  const { shape, layouts } = contents;
   const [stretch, setStretch] = useState(false);
   const [page, setPage] = useState(0);
   const [pointed, setPointed] = useState<Pointed | null>(null);

@@ -183,26 +183,35 @@ export function LineView({ subject: { target }, contents: { shape, stats } }: Vi
 export function StepsView({ subject: { target } }: ViewProps) {
   const { state, count } = listing.value!;
   const {
-    value: ids,
+    value: series,
     error,
     retry,
   } = useTask("Reading steps", (progress) => engine.readSteps(target, proxy(progress)), [
     state === "listing" || count,
   ]);
   if (retry) return <Cancelled work="Reading the steps" retry={retry} />;
-  if (!ids) return <Alert>{error}</Alert>;
+  if (!series) return <Alert>{error}</Alert>;
+  const { ids, repeats } = series;
   // The chosen entry runs ahead of the one on show while a key repeats.
   const ahead = ids.indexOf(chosen.value?.id ?? -1);
   const selected = ahead >= 0 ? ahead : Math.max(0, ids.indexOf(target.id));
   return (
-    <LinePlot
-      unit="Step"
-      items={{ start: 0, end: ids.length }}
-      trace={(items) => engine.traceSteps(target, items)}
-      read={(item) => engine.stepAt(target, item)}
-      inputs={[ids.length]}
-      selected={selected}
-      onSelect={(item) => void show(targetOf(ids[item]!), { isVisit: false })}
-    />
+    <>
+      {repeats > 0 && (
+        <p class="warning">
+          This run logged some steps more than once, so the plot leaves out{" "}
+          {plural(repeats, "other point")}.
+        </p>
+      )}
+      <LinePlot
+        unit="Step"
+        items={{ start: 0, end: ids.length }}
+        trace={(items) => engine.traceSteps(target, items)}
+        read={(item) => engine.stepAt(target, item)}
+        inputs={[ids.length]}
+        selected={selected}
+        onSelect={(item) => void show(targetOf(ids[item]!), { isVisit: false })}
+      />
+    </>
   );
 }

@@ -3,10 +3,12 @@ import type { ComponentChildren } from "preact";
 import { useCallback, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { frameOptions, type Palette, Plot, type PlotOptions, plottable } from "../parts/plot.js";
+import { Replaced } from "../parts/replaced.js";
 import { Alert, BlobImage, Name } from "../parts/small.js";
 import { plural, visible } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
+import { repeats } from "../state/runs.js";
 import { opened, show, targetOf } from "../state/session.js";
 import type { Ridges } from "../worker/run-plots.js";
 import type { Track } from "../worker/runs.js";
@@ -115,7 +117,10 @@ function ridgePlot(
 }
 
 export function HistogramCard({ track, colour, version }: TrackProps) {
-  const { value, error } = useAnswer(() => engine.ridgesOf(opened.value, track), [version]);
+  const { value, error } = useAnswer(
+    () => engine.ridgesOf(opened.value, track, repeats()),
+    [version, repeats()],
+  );
   const [hovered, setHovered] = useState<number | null>(null);
   const build = useCallback(
     (palette: Palette) => ridgePlot(value!, colour, palette, setHovered),
@@ -135,18 +140,19 @@ export function HistogramCard({ track, colour, version }: TrackProps) {
         )}
       </div>
       <p class="muted">{ridge && `Step ${ridge.step}`}</p>
+      <Replaced count={value?.replaced} />
     </Card>
   );
 }
 
 export function ImageCard({ track, colour, version }: TrackProps) {
-  const { value: steps = [] } = useAnswer(
-    () => engine.stepsOfTrack(opened.value, "images", track),
-    [version],
+  const { value: { points: steps = [], replaced } = {} } = useAnswer(
+    () => engine.stepsOfTrack(opened.value, "images", track, repeats()),
+    [version, repeats()],
   );
   // The slider stays at the last step of a growing log until it is moved away from it.
   const [moved, setMoved] = useState<number | null>(null);
-  const at = moved ?? steps.length - 1;
+  const at = Math.min(moved ?? Infinity, steps.length - 1);
   const { id, step } = steps[at] ?? {};
   const { value: images, error } = useAnswer(
     () => (id === undefined ? undefined : engine.loggedImages(opened.value, id)),
@@ -172,6 +178,7 @@ export function ImageCard({ track, colour, version }: TrackProps) {
           }
         />
       </label>
+      <Replaced count={replaced} />
     </Card>
   );
 }

@@ -1,7 +1,11 @@
 // The hyperparameters of each run, beside the last values of its scalars.
+import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { pageOf, Pager } from "../parts/small.js";
-import { rounded, visible } from "../shared/words.js";
+import { isWithin } from "../shared/run-tree.js";
+import { rounded, visible, whole } from "../shared/words.js";
+import { type RunStyle, showRuns } from "../state/runs.js";
+import { listOption, option, setOptions, textOfList, visits } from "../state/session.js";
 
 type Value = number | string | boolean | undefined;
 
@@ -11,62 +15,132 @@ export interface Trial {
   results: Map<string, number>;
 }
 
-const MAX_RESULTS = 12;
+interface Column {
+  name: string;
+  /** What the address calls it. A hyperparameter and a scalar may have the same name. */
+  key: string;
+  isResult: boolean;
+  valueOf: (trial: Trial) => Value;
+}
+
+const FIRST_RESULTS = 12;
 const PAGE_TRIALS = 100;
+const RUN: Column = { name: "Run", key: "run", isResult: false, valueOf: ({ run }) => run };
 
 const byName = new Intl.Collator("en", { numeric: true });
 
 const compare = (a: Value, b: Value): number =>
   typeof a === "number" && typeof b === "number" ? a - b : byName.compare(String(a), String(b));
 
-export function Trials({ trials, colours }: { trials: Trial[]; colours: Map<string, string> }) {
+/** Trials are mostly judged by their loss and accuracy on data that they were not trained on. */
+function interestOf(name: string): number {
+  // Keras logs each validation result a second time, by iteration.
+  if (name.endsWith("_vs_iterations")) return -1;
+  return 2 * Number(/loss|acc/i.test(name)) + Number(/(^|[/_])(val|eval|test)/i.test(name));
+}
+
+function columnsOf(trials: Trial[]): Column[] {
   const namesIn = (part: "hparams" | "results"): string[] => [
     ...new Set(trials.flatMap((trial) => [...trial[part].keys()])),
   ];
-  const columns = [
-    { name: "Run", isResult: false, valueOf: (trial: Trial): Value => trial.run },
-    ...namesIn("hparams").map((name) => ({
-      name,
-      isResult: false,
-      valueOf: (trial: Trial) => trial.hparams.get(name),
-    })),
-    ...namesIn("results")
-      .slice(0, MAX_RESULTS)
-      .map((name) => ({
+  const results = namesIn("results").sort((a, b) => interestOf(b) - interestOf(a));
+  return [
+    ...namesIn("hparams").map((name): Column => {
+      return {
         name,
+        key: `hparam:${name}`,
+        isResult: false,
+        valueOf: ({ hparams }) => hparams.get(name),
+      };
+    }),
+    ...results.map((name): Column => {
+      return {
+        name,
+        key: `last:${name}`,
         isResult: true,
-        valueOf: (trial: Trial) => trial.results.get(name),
-      })),
+        valueOf: ({ results }) => results.get(name),
+      };
+    }),
   ];
-  const [order, setOrder] = useState({ column: 0, sign: 1 });
-  const [page, setPage] = useState(0);
-  const { valueOf } = columns[order.column] ?? columns[0]!;
-  // A run that lacks the value, or whose result is NaN, comes last in either direction.
-  const isBlank = (trial: Trial): number =>
-    Number(valueOf(trial) === undefined || Number.isNaN(valueOf(trial)));
-  const sorted = trials.toSorted(
-    (a, b) => isBlank(a) - isBlank(b) || order.sign * compare(valueOf(a), valueOf(b)),
-  );
-  const direction = order.sign > 0 ? "ascending" : "descending";
-  const { start, end } = pageOf(page, PAGE_TRIALS);
-  const textOf = (value: Value, isResult: boolean): string => {
-    if (value === undefined) return "–";
-    return isResult ? rounded(Number(value)) : visible(String(value), 80);
+}
+
+function chosenColumns(all: Column[]): Column[] {
+  const keys = listOption("columns");
+  if (keys) return all.filter(({ key }) => keys.includes(key));
+  return all.slice(0, all.filter(({ isResult }) => !isResult).length + FIRST_RESULTS);
+}
+
+function ColumnChooser({ all, chosen }: Record<"all" | "chosen", Column[]>) {
+  const [isOpen, setOpen] = useState(false);
+  const toggle = (column: Column): void => {
+    const next = all.filter((other) => chosen.includes(other) !== (other === column));
+    setOptions({ columns: textOfList(next.map(({ key }) => key)) });
   };
   return (
+    <details class="columns" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        Columns: {whole(chosen.length)} of {whole(all.length)}
+      </summary>
+      <ul>
+        {isOpen &&
+          all.map((column) => (
+            <li key={column.key}>
+              <label>
+                <input
+                  type="checkbox"
+                  checked={chosen.includes(column)}
+                  onChange={() => toggle(column)}
+                />
+                {visible(column.name, 80)}
+              </label>
+            </li>
+          ))}
+      </ul>
+    </details>
+  );
+}
+
+/** A trial that lacks the value, or whose result is NaN, comes last in either direction. */
+function sorted(trials: Trial[], { valueOf }: Column, sign: number): Trial[] {
+  const isBlank = (trial: Trial): number =>
+    Number(valueOf(trial) === undefined || Number.isNaN(valueOf(trial)));
+  return trials.toSorted(
+    (a, b) => isBlank(a) - isBlank(b) || sign * compare(valueOf(a), valueOf(b)),
+  );
+}
+
+function textOf(value: Value, isResult: boolean): string {
+  if (value === undefined) return "–";
+  return isResult ? rounded(Number(value)) : visible(String(value), 80);
+}
+
+export function Trials({ trials, styles }: { trials: Trial[]; styles: Map<string, RunStyle> }) {
+  const [page, setPage] = useState(0);
+  const all = columnsOf(trials);
+  const chosen = chosenColumns(all);
+  // The option `rank` is a column's key, with a minus sign before it for the descending order.
+  const rank = option("rank") ?? RUN.key;
+  const by = all.find(({ key }) => key === rank.replace(/^-/, "")) ?? RUN;
+  const isDescending = rank.startsWith("-");
+  const direction = isDescending ? "descending" : "ascending";
+  const { start, end } = pageOf(page, PAGE_TRIALS);
+  const showCurves = (trial: string): void =>
+    batch(() => {
+      showRuns([...styles.keys()], (run) => trial === "." || isWithin(run, trial));
+      setOptions({ tab: "Scalars" });
+      visits.value++;
+    });
+  return (
     <>
+      <ColumnChooser all={all} chosen={chosen} />
       <Pager page={page} size={PAGE_TRIALS} total={trials.length} onTurn={setPage} />
-      <div class="table-room" role="group" aria-label="Hyperparameters" tabIndex={0}>
+      <div class="table-room trials" role="group" aria-label="Hyperparameters" tabIndex={0}>
         <table>
           <thead>
             <tr>
-              {columns.map(({ name, isResult }, column) => (
-                <th scope="col" aria-sort={column === order.column ? direction : undefined}>
-                  <button
-                    onClick={() =>
-                      setOrder({ column, sign: column === order.column ? -order.sign : 1 })
-                    }
-                  >
+              {[RUN, ...chosen].map(({ name, key, isResult }) => (
+                <th key={key} scope="col" aria-sort={key === by.key ? direction : undefined}>
+                  <button onClick={() => setOptions({ rank: key === rank ? `-${key}` : key })}>
                     {visible(name, 80)}
                   </button>
                   {isResult && <small>last value</small>}
@@ -75,17 +149,21 @@ export function Trials({ trials, colours }: { trials: Trial[]; colours: Map<stri
             </tr>
           </thead>
           <tbody>
-            {sorted.slice(start, end).map((trial) => (
-              <tr key={trial.run}>
-                <th scope="row">
-                  <span class="swatch" style={{ background: colours.get(trial.run) }} />
-                  {trial.run}
-                </th>
-                {columns.slice(1).map(({ valueOf, isResult }) => (
-                  <td>{textOf(valueOf(trial), isResult)}</td>
-                ))}
-              </tr>
-            ))}
+            {sorted(trials, by, isDescending ? -1 : 1)
+              .slice(start, end)
+              .map((trial) => (
+                <tr key={trial.run} onClick={() => showCurves(trial.run)}>
+                  <th scope="row">
+                    <button title="Show its curves">
+                      <span class="swatch" style={{ background: styles.get(trial.run)?.colour }} />
+                      {trial.run}
+                    </button>
+                  </th>
+                  {chosen.map(({ valueOf, isResult }) => (
+                    <td>{textOf(valueOf(trial), isResult)}</td>
+                  ))}
+                </tr>
+              ))}
           </tbody>
         </table>
       </div>

@@ -1,16 +1,26 @@
 // The rows of a model's overview. Only those in sight are drawn.
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import { Bars } from "../parts/bars.js";
+import { Flaws } from "../parts/flaws.js";
 import { moveByKey } from "../parts/keys.js";
 import { type Box, itemsIn, percent, px, Scroller } from "../parts/scroller.js";
-import { Name, Swatch } from "../parts/small.js";
-import { byteSize, plural, rounded, whole } from "../shared/words.js";
+import { Name } from "../parts/small.js";
+import { byteSize, rounded, whole } from "../shared/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
-import { cameFrom, keepReference, option, setOptions, show, targetOf } from "../state/session.js";
+import {
+  cameFrom,
+  keepReference,
+  option,
+  search,
+  setOptions,
+  show,
+  targetOf,
+} from "../state/session.js";
 import { chooseView } from "../state/view.js";
 import type { SortKey, WeightQuery, WeightRow } from "../worker/weight-rows.js";
-import type { Change, Spread } from "../worker/weights.js";
+import type { Against, Change, Spread } from "../worker/weights.js";
 
 const ROW_HEIGHT = 30;
 const INDENT = 16;
@@ -24,7 +34,7 @@ const COLUMNS: Column[] = [
   ["Size", "weight-size", "size"],
   ["Range", "weight-range", "range"],
   ["Values", "weight-bars"],
-  ["NaN", "weight-flaws", "flaws"],
+  ["NaN, inf", "weight-flaws", "flaws"],
 ];
 
 const DIFFERENCE_COLUMNS: Column[] = [
@@ -34,48 +44,19 @@ const DIFFERENCE_COLUMNS: Column[] = [
   ["Largest difference", "weight-change"],
 ];
 
-/** The branches of the tree that the user has folded. */
-const closed = signal<string[]>([]);
+/** The branches of the tree that the user has folded. A new search unfolds them, to show its matches. */
+const folded = signal({ search: "", paths: [] as string[] });
+
+const foldedPaths = (): string[] =>
+  folded.value.search === search.value ? folded.value.paths : [];
 
 /** The option `sort` is a column's key, with a minus sign before it for the descending order. */
-export function orderOf(tab: string, against: number | null): WeightQuery["order"] {
+export function orderOf(tab: string, against: Against | null): WeightQuery["order"] {
   if (against !== null) return { kind: "differences", against };
-  if (tab === "Tree") return { kind: "tree", closed: closed.value };
+  if (tab === "Tree") return { kind: "tree", closed: foldedPaths() };
   const sort = option("sort") ?? "-parameters";
   const by = COLUMNS.find(([, , key]) => key === sort.replace("-", ""))?.[2] ?? "name";
   return { kind: "table", by, isDescending: sort.startsWith("-") };
-}
-
-export function Flaws({ nans, infinities }: { nans: number; infinities: number }) {
-  if (nans + infinities === 0) return null;
-  return (
-    <span
-      class="flaws"
-      title={`${whole(nans)} NaN, ${plural(infinities, "infinity", "infinities")}`}
-    >
-      <Swatch name={nans > 0 ? "nan" : "inf"} />
-      {nans > 0 ? `${whole(nans)} NaN` : `${whole(infinities)} inf`}
-    </span>
-  );
-}
-
-function Bars({ bars, min, max }: Spread) {
-  if (!(min < max)) return null;
-  const tallest = Math.max(...bars);
-  // A lone outlier would otherwise be too low to see.
-  const strokes = bars.map((count, x) =>
-    count > 0 ? `M${x + 0.5} 1v${-Math.max(count / tallest, 0.06)}` : "",
-  );
-  return (
-    <svg
-      viewBox={`0 0 ${bars.length} 1`}
-      preserveAspectRatio="none"
-      role="img"
-      aria-label="Histogram"
-    >
-      <path d={strokes.join("")} />
-    </svg>
-  );
 }
 
 function rangeText({ min, max }: Spread): string {
@@ -95,8 +76,13 @@ function spreadCells(row: WeightRow) {
     spread &&
     ("failure" in spread
       ? [<Failure {...spread} />, null]
-      : [rangeText(spread), <Bars {...spread} />]);
-  return [whole(count), byteSize(bytes), ...(read ?? [null, null]), <Flaws {...row} />];
+      : [rangeText(spread), spread.min < spread.max && <Bars counts={spread.bars} />]);
+  return [
+    whole(count),
+    byteSize(bytes),
+    ...(read ?? [null, null]),
+    <Flaws {...row} holders={{ nan: row.id, infinity: row.id }} />,
+  ];
 }
 
 function ChangeBar({ change, most }: { change: Change; most: number }) {
@@ -123,9 +109,8 @@ function changeCells({ count, change }: WeightRow, most: number) {
 /** Folds a branch, or shows a weight, beside its namesake if there is one. */
 async function activate({ path, id, otherId, isOpen }: WeightRow): Promise<void> {
   if (id === undefined) {
-    closed.value = isOpen
-      ? [...closed.value, path]
-      : closed.value.filter((other) => other !== path);
+    const others = foldedPaths().filter((other) => other !== path);
+    folded.value = { search: search.peek(), paths: isOpen ? [...others, path] : others };
   } else if (otherId === undefined) {
     await show(targetOf(id));
   } else if (await keepReference(targetOf(otherId))) {
@@ -190,7 +175,7 @@ function Rows({
   const { value } = useAnswer(() => engine.weightRows(query, page), [query, page, read]);
   const columns = columnsOf(query);
   return value?.rows.map((row, i) => {
-    const [at, { path, name, depth, isOpen, type }] = [value.start + i, row];
+    const [at, { path, name, otherName, depth, isOpen, type }] = [value.start + i, row];
     const cells = [
       <code title={type}>{type}</code>,
       ...(columns === COLUMNS ? spreadCells(row) : changeCells(row, largest)),
@@ -211,7 +196,7 @@ function Rows({
         <div
           role="rowheader"
           class="weight-name"
-          title={path}
+          title={otherName ? `${path}\nagainst ${otherName}` : path}
           style={{ paddingLeft: px(depth * INDENT) }}
         >
           <Name text={name} />

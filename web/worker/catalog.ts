@@ -1,12 +1,15 @@
 // Every tensor of one input. The page asks only for the rows that it shows.
-import type { ByteSource, Entry, FileGroup } from "tensorproto/files";
+import type { Entry } from "tensorproto/files";
 import { product } from "../shared/geometry.js";
-import type { Fault, Label, Listing, OverviewName, Row } from "../shared/types.js";
+import { isLogFile } from "../shared/library.js";
+import type { Fault, FileChange, Listing, OverviewName, Row } from "../shared/types.js";
 import { faultOf, typeText } from "../shared/words.js";
-import { isLoggedScalar, nameOf, placeOf, titleOf } from "./entries.js";
-import { isLogName, Origin } from "./origin.js";
+import { isLoggedScalar, placeOf, titleOf } from "./entries.js";
+import { type Grouping, partsThatOpen } from "./grouping.js";
+import { Origin } from "./origin.js";
 import { Pace, urgentWork } from "./pace.js";
 import { matcherOf } from "./search.js";
+import type { Source } from "./sources.js";
 
 /** An entry, or the fault that ended its file's listing. */
 export type Item =
@@ -25,7 +28,6 @@ const REPORT_MS = 100;
 /** The first entry to show is the best of this many, and no larger than this. */
 const FIRST_CANDIDATES = 200;
 const FIRST_MAX_ELEMENTS = 1 << 22;
-const MAX_PEERS = 200;
 /** More entries would exhaust the memory. The table of records does not depend on them. */
 const MAX_FEATURES = 2_000_000;
 /** Of those that the files have, the first is shown first. */
@@ -42,6 +44,9 @@ function appeal({ entry }: Item): number {
 export class Catalog {
   readonly items: Item[] = [];
   readonly origins: Origin[] = [];
+  /** How the input's files were sorted when it was opened. */
+  grouping: Grouping = { top: "", origins: [], companions: [], names: new Set(), warnings: [] };
+  readonly changes = new Map<string, FileChange>();
   readonly #report: Report;
   /** Whether its files may still be being written. */
   readonly #isLive: boolean;
@@ -86,13 +91,28 @@ export class Catalog {
     this.#growth.resolve();
   }
 
-  async list(groups: FileGroup<ByteSource>[]): Promise<void> {
+  /** Gives notice of something that is about no one file. */
+  warn(message: string): void {
+    this.grouping.warnings.push(message);
+    this.#announce();
+  }
+
+  noteChange(name: string, change: FileChange): void {
+    if (this.changes.get(name) === change) return;
+    this.changes.set(name, change);
+    this.#announce();
+  }
+
+  async list(grouping: Grouping): Promise<void> {
     if (this.#state === "stopped") return;
-    for (const group of groups) this.origins.push(new Origin(group));
+    this.grouping = grouping;
+    for (const origin of grouping.origins) this.origins.push(origin);
     this.#announce();
     // The kinds of all the files decide what is shown first.
     for (const origin of this.origins) {
-      if (this.#state === "listing") await origin.open(this.closed);
+      if (this.#state !== "listing") break;
+      await origin.open(this.closed);
+      if (!origin.file) this.origins.push(...(await partsThatOpen(origin, grouping.top)));
       if (this.#pace.isDue) await this.#pause();
     }
     this.#areAllOpen = true;
@@ -105,12 +125,12 @@ export class Catalog {
   }
 
   /** Adds the entries of logs that are new or longer. Those that it has keep their ids. */
-  async grow(logs: ByteSource[]): Promise<void> {
+  async grow(logs: Source[]): Promise<void> {
     this.#hasGrown = true;
     for (const source of logs) {
       const known = this.origins.find(({ sources }) => sources[0]!.name === source.name);
-      const origin =
-        known ?? new Origin({ name: source.name, files: [source], extras: [], isDefault: false });
+      const group = { name: source.name, files: [source], extras: [], isDefault: false };
+      const origin = known ?? new Origin(group, this.grouping);
       if (known) known.lengthen(source);
       else this.origins.push(origin);
       await origin.open(this.closed);
@@ -134,10 +154,11 @@ export class Catalog {
       }
     } catch (error) {
       const fault = faultOf(error);
-      const mayGoOn = this.#isLive && fault.code === "TRUNCATED" && isLogName(origin.summary.name);
+      const mayGoOn = this.#isLive && fault.code === "TRUNCATED" && isLogFile(origin.summary.name);
       if (mayGoOn) origin.noteUnfinished();
       else if (!isStopped()) this.#add({ origin, fault });
     } finally {
+      origin.noteWarnings();
       origin.summary.isListed = true;
     }
   }
@@ -168,6 +189,8 @@ export class Catalog {
     const progress = done / files.reduce((sum, { size }) => sum + size, 0);
     this.#delivery = this.#report({
       files,
+      warnings: this.grouping.warnings,
+      changes: this.changes,
       count: this.items.length,
       overviews,
       first,
@@ -202,35 +225,6 @@ export class Catalog {
     return { id, title, place, type: entry.error ? null : typeText(entry) };
   }
 
-  #hasLabel(id: number, { title, place }: Label): boolean {
-    const row = this.row(id);
-    const { entry } = this.items[id]!;
-    // A label that was made while there was only one file does not name it.
-    return row.title === title && (row.place === place || (!!entry && placeOf(entry) === place));
-  }
-
-  label(id: number): Label {
-    const { title, place } = this.row(id);
-    const { entry } = this.items[id]!;
-    let twins = 0;
-    for (let earlier = 0; earlier < id; earlier++) {
-      const other = this.items[earlier]!.entry;
-      // Making a row is slow, so the entries themselves rule out nearly all.
-      if (nameOf(other) !== nameOf(entry) || other?.step !== entry?.step) continue;
-      if (entry?.wallTime === undefined && other?.record !== entry?.record) continue;
-      if (this.#hasLabel(earlier, { title, place })) twins++;
-    }
-    return { title, place, twins };
-  }
-
-  findLabel(label: Label): Promise<number | null> {
-    let seen = 0;
-    return this.find((_, id) => {
-      if (this.#hasLabel(id, label)) seen++;
-      return seen > (label.twins ?? 0);
-    });
-  }
-
   /** The ids of the rows that a search keeps. */
   matches(query: string): number[] {
     if (query !== this.#search.query) this.#search = { query, searched: 0, ids: [] };
@@ -240,46 +234,5 @@ export class Catalog {
       if (isMatch(this.items[search.searched]!.entry, row)) search.ids.push(search.searched);
     }
     return search.ids;
-  }
-
-  /** Other entries of a shape. Those of the same name come first, and first those of other files. */
-  peers(id: number, shape: number[]): Row[] {
-    const own = this.items[id]!;
-    const elsewhere: number[] = [];
-    const nearby: number[] = [];
-    const strangers: number[] = [];
-    this.items.forEach(({ origin, entry }, other) => {
-      if (other === id || !entry || entry.error || entry.shape.length !== shape.length) return;
-      if (entry.shape.some((size, axis) => size !== shape[axis])) return;
-      const isNamesake = entry.name === own.entry?.name || nameOf(entry) === nameOf(own.entry);
-      const namesakes = origin === own.origin ? nearby : elsewhere;
-      const group = isNamesake ? namesakes : strangers;
-      if (group.length < MAX_PEERS) group.push(other);
-    });
-    return [...elsewhere, ...nearby, ...strangers]
-      .slice(0, MAX_PEERS)
-      .map((other) => this.row(other));
-  }
-
-  /** It is the same for every step of a scalar, and `null` for any other entry. */
-  seriesName(id: number): string | null {
-    const { origin, entry } = this.items[id]!;
-    if (!entry || !isLoggedScalar(entry)) return null;
-    // More steps of a log may be on their way.
-    if (!origin.isLog && this.series(id).length < 2) return null;
-    return [this.origins.indexOf(origin), origin.isLog || entry.record, entry.name].join();
-  }
-
-  /** The ids of the entries that log the same scalar as this one, by step. */
-  series(id: number): number[] {
-    const { origin, entry } = this.items[id]!;
-    const isMember = (other: number): boolean => {
-      const found = this.items[other]!.entry;
-      if (!found || found.name !== entry?.name || !isLoggedScalar(found)) return false;
-      // A SequenceExample's steps start again in each record.
-      return origin.isLog || found.record === entry.record;
-    };
-    const stepOf = (member: number): number => this.items[member]!.entry!.step!;
-    return origin.ids.filter(isMember).sort((a, b) => stepOf(a) - stepOf(b));
   }
 }

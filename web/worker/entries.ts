@@ -4,6 +4,8 @@ import type { Entry, TensorFile } from "tensorproto/files";
 import type { Buckets, Fact } from "../shared/types.js";
 import { visible } from "../shared/words.js";
 
+const MAX_KEY = 200;
+
 const present = (facts: [string, string | number | null | undefined][]): Fact[] =>
   facts.flatMap(([label, value]) =>
     value === undefined || value === null || value === "" ? [] : [[label, visible(String(value))]],
@@ -64,6 +66,9 @@ export function fileFacts({ compression, modelSpec, tensorSlice }: TensorFile): 
     ["Slice", tensorSlice && formatSlice(tensorSlice)],
   ]);
 }
+
+export const metadataOf = ({ metadata }: TensorFile): Fact[] =>
+  Object.entries(metadata).map(([key, value]) => [visible(key, MAX_KEY), visible(value)]);
 
 export const isLoggedScalar = ({ step, shape, dtype }: Entry): boolean =>
   step !== undefined &&

@@ -1,7 +1,6 @@
 // Says in plain words what the bytes of a TensorProto are.
 import { inspect, listFields, locate } from "tensorproto";
 import type { FieldSpan, Inspection } from "tensorproto";
-import { TensorProtoSchema } from "tensorproto/messages";
 import { product, type Range } from "../shared/geometry.js";
 import type { Fault } from "../shared/types.js";
 import { faultOf, plural, shapeText, whole } from "../shared/words.js";
@@ -92,16 +91,6 @@ function markSurplus(spans: Span[], bytes: Uint8Array, inspection: Inspection): 
   });
 }
 
-/** The codec knows a broken field only by its number. One that follows the whole ones has a name. */
-function namingField(fault: Fault, wholeFields: Span[]): Fault {
-  if (fault.offset !== (wholeFields.at(-1)?.end ?? 0)) return fault;
-  const message = fault.message.replace(/\bfield (\d+)/, (words, number: string) => {
-    const field = TensorProtoSchema.fields.find((field) => field.number === Number(number));
-    return field ? `${field.name} (${words})` : words;
-  });
-  return { ...fault, message };
-}
-
 /** Of broken bytes, it explains the fields before the fault. */
 export function explain(bytes: Uint8Array): Explanation {
   let inspection: Inspection | null = null;
@@ -128,5 +117,5 @@ export function explain(bytes: Uint8Array): Explanation {
     legend.set(key, { field, role, start, meaning, ...legend.get(key), size });
   }
   const notes = inspection ? [storageNote(inspection)] : [];
-  return { spans, legend: [...legend.values()], notes, fault: fault && namingField(fault, spans) };
+  return { spans, legend: [...legend.values()], notes, fault };
 }

@@ -15,11 +15,12 @@ export interface Picture {
 const MAX_SIDE = 1536;
 
 /** Raster formats only: an SVG could carry more than a picture. */
-const SIGNATURES = {
-  "89504e470d0a1a0a": "image/png",
-  ffd8ff: "image/jpeg",
-  "47494638": "image/gif",
-};
+const SIGNATURES = Object.entries({
+  "image/png": /^89504e470d0a1a0a/,
+  "image/jpeg": /^ffd8ff/,
+  "image/gif": /^47494638/,
+  "image/webp": /^52494646.{8}57454250/,
+});
 
 export function drawTiles(
   numbers: Numbers,
@@ -54,8 +55,8 @@ export function drawTiles(
 }
 
 export function pictureType(bytes: Uint8Array): string | undefined {
-  const head = hexBytes(bytes.subarray(0, 8), "");
-  return Object.entries(SIGNATURES).find(([signature]) => head.startsWith(signature))?.[1];
+  const head = hexBytes(bytes.subarray(0, 12), "");
+  return SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
 }
 
 export function picturesOf(strings: Uint8Array[], page: Range): { total: number; page: Picture[] } {

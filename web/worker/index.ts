@@ -6,15 +6,19 @@ import type { Scale } from "../shared/colours.js";
 import type { Plane, Range, Selection } from "../shared/geometry.js";
 import type { ImageLayout } from "../shared/layouts.js";
 import type { Label, Layer, Special, Target } from "../shared/types.js";
-import { countRecords, findFeature, recordRows, schemaOf } from "./data-set.js";
+import { countRecords, findFeature, recordRows, schemaOf, splitsOf } from "./data-set.js";
 import { cellsOf, describeElement, findSpecial, isNumeric } from "./elements.js";
 import { exportPart } from "./export.js";
+import { summariseFeatures } from "./feature-summaries.js";
+import { follow } from "./follow.js";
 import { drawHeatmap } from "./heatmap.js";
 import { layerOf, loadedOf, retainTensors, storedOf } from "./held.js";
 import { drawTiles, picturesOf } from "./images.js";
+import { findLabel } from "./labels.js";
 import { traceLine } from "./line.js";
-import { catalogOf, grow, open, retainOpenings, stopListing } from "./openings.js";
+import { catalogOf, open, retainOpenings, stopListing } from "./openings.js";
 import { cancel } from "./pace.js";
+import { peersOf } from "./peers.js";
 import { curvesOf, loggedImages, ridgesOf, scalarCsv } from "./run-plots.js";
 import { describeRuns, stepsOfTrack, tracksOf } from "./runs.js";
 import { matcherOf } from "./search.js";
@@ -28,7 +32,7 @@ const tensorOf = async (target: Target) => (await loadedOf(target)).tensor;
 
 const lists = {
   open,
-  grow,
+  follow,
   stopListing,
   cancel,
   /** Lets go of every earlier input and every other tensor. */
@@ -51,9 +55,9 @@ const lists = {
     const [catalog, isMatch] = [await catalogOf(opening), matcherOf(query)];
     return catalog.find(({ entry }, id) => isMatch(entry, () => catalog.row(id)));
   },
-  findLabel: async (opening: number, label: Label) => (await catalogOf(opening)).findLabel(label),
+  findLabel: async (opening: number, label: Label) => findLabel(await catalogOf(opening), label),
   peers: async ({ opening, id }: Target, shape: number[]) =>
-    (await catalogOf(opening)).peers(id, shape),
+    peersOf(await catalogOf(opening), id, shape),
 };
 
 const tensors = {
@@ -111,7 +115,7 @@ const tensors = {
 };
 
 const weights = { surveyWeights, rankWeight, weightRows };
-const records = { countRecords, schemaOf, recordRows, findFeature };
+const records = { countRecords, schemaOf, splitsOf, summariseFeatures, recordRows, findFeature };
 const runs = { describeRuns, tracksOf, stepsOfTrack, curvesOf, scalarCsv, ridgesOf, loggedImages };
 
 const engine = { ...lists, ...tensors, ...weights, ...records, ...runs };

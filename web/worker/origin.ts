@@ -1,6 +1,5 @@
 // One file, model or checkpoint of an input.
 import {
-  type ByteSource,
   type Entry,
   type FileFormat,
   type FileGroup,
@@ -8,9 +7,10 @@ import {
   type TensorFile,
   weightsOf,
 } from "tensorproto/files";
+import { originals } from "../shared/library.js";
 import type { Fault, FileSummary, Notice, OverviewName } from "../shared/types.js";
 import { plural, visible } from "../shared/words.js";
-import { fileFacts, isLoggedHistogram, isLoggedImage } from "./entries.js";
+import { fileFacts, isLoggedHistogram, isLoggedImage, metadataOf } from "./entries.js";
 import type { Source } from "./sources.js";
 
 const OVERVIEWS: Partial<Record<FileFormat, OverviewName>> = {
@@ -23,11 +23,16 @@ const UNFINISHED: Notice = {
   message: "It ends within a record. If it is still being written, the rest will follow.",
 };
 
+/** A Keras export stores each variable twice. */
+async function* withoutCopies(file: TensorFile): AsyncGenerator<Entry> {
+  for await (const entry of file) if (!originals.has(entry)) yield entry;
+}
+
 /** A SavedModel's weights matter more than the constants of its saving code. */
-async function* variablesFirst(file: TensorFile): AsyncGenerator<Entry> {
+async function* variablesFirst(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
   const others = [];
   try {
-    for await (const entry of file) {
+    for await (const entry of entries) {
       if (entry.source === "variable") yield entry;
       else others.push(entry);
     }
@@ -35,9 +40,6 @@ async function* variablesFirst(file: TensorFile): AsyncGenerator<Entry> {
     yield* others;
   }
 }
-
-/** It is TensorBoard's rule, and holds while the file is still too short to be recognised. */
-export const isLogName = (name: string): boolean => name.includes("tfevents");
 
 /** The first entry settles it for nearly every file. */
 async function hasWeights(file: TensorFile): Promise<boolean> {
@@ -70,6 +72,13 @@ async function* skipping(count: number, entries: AsyncIterable<Entry>): AsyncGen
   for await (const entry of entries) if (skipped++ >= count) yield entry;
 }
 
+/** Where an origin stands among the files of its input. */
+export interface Setting {
+  /** The folder that holds all the input's own files, with its slash; or "". */
+  top: string;
+  isAdded?: boolean;
+}
+
 export class Origin {
   sources: Source[];
   readonly summary: FileSummary;
@@ -83,14 +92,22 @@ export class Origin {
   /** `null` if it could not be opened. */
   file: TensorFile | null = null;
   bytesListed = 0;
+  /** It is of some other kind, as a folder's notes and scripts are, and nothing is wrong with it. */
+  isForeign = false;
   #entryCount = 0;
   #failure: unknown;
   #unreadable: { count: number; first: Fault; notice: Notice } | undefined;
 
-  constructor({ name, files: sources, isDefault }: FileGroup<ByteSource>) {
+  constructor(
+    { name, files: sources, isDefault }: FileGroup<Source>,
+    { top, isAdded = false }: Setting,
+  ) {
+    const path = folderBefore(name, sources[0]!.name) + name;
     this.sources = sources;
     this.summary = {
-      name: visible(folderBefore(name, sources[0]!.name) + name),
+      name: visible(path),
+      key: path.startsWith(top) ? path.slice(top.length) : path,
+      isAdded,
       size: sources.reduce((sum, { size }) => sum + size, 0),
       format: "unreadable",
       overview: null,
@@ -98,6 +115,7 @@ export class Origin {
       isListed: false,
       metaGraphs: [],
       facts: [],
+      metadata: [],
       notices: [],
     };
   }
@@ -106,13 +124,21 @@ export class Origin {
     return this.file?.format === "events";
   }
 
+  /** The logs of one folder make up a run. */
+  get folder(): string {
+    return this.sources[0]!.name.replace(/\/?[^/]*$/, "");
+  }
+
   /** A failure is thrown later, by the listing. */
   async open(signal: AbortSignal): Promise<void> {
     const onProgress = (done: number, total: number): void => {
       this.bytesListed = (this.summary.size * done) / total;
     };
     try {
-      this.file = await open(this.sources, { format: this.sources[0]!.format, signal, onProgress });
+      // A shard is read much later than its index, and must then still be the same one.
+      await Promise.all(this.sources.slice(1).map(async ({ served }) => served?.verify()));
+      const { format } = this.sources[0]!;
+      this.file = await open(this.sources, { format, signal, onProgress, onWarning: this.warn });
     } catch (error) {
       this.#failure = error;
       return;
@@ -120,29 +146,32 @@ export class Origin {
     const { format, metaGraphs, tensorInfo } = this.file;
     const overview =
       OVERVIEWS[format] ?? ((await hasWeights(this.file).catch(() => false)) ? "Weights" : null);
-    this.#noteWarnings();
+    this.noteWarnings();
     Object.assign(this.summary, {
       format,
       overview,
       metaGraphs,
       tensorInfo,
       facts: fileFacts(this.file),
+      metadata: metadataOf(this.file),
     });
   }
 
   /** Takes a longer version of its one file, which must then be opened. */
-  lengthen(source: ByteSource): void {
+  lengthen(source: Source): void {
     this.sources = [source];
     this.summary.size = source.size;
     this.summary.notices = this.summary.notices.filter((notice) => notice !== UNFINISHED);
   }
 
-  /** Listing a file may add to those that it had on opening. */
-  #noteWarnings(): void {
+  readonly warn = (message: string): void => {
     const { notices } = this.summary;
-    for (const message of this.file?.warnings ?? []) {
-      if (!notices.some((notice) => notice.message === message)) notices.push({ message });
-    }
+    if (!notices.some((notice) => notice.message === message)) notices.push({ message });
+  };
+
+  /** Listing a file may add to those that it had on opening. */
+  noteWarnings(): void {
+    for (const message of this.file?.warnings ?? []) this.warn(message);
   }
 
   noteUnfinished(): void {
@@ -153,19 +182,20 @@ export class Origin {
   newEntries(): AsyncIterable<Entry> {
     if (!this.file) throw this.#failure;
     if (this.#entryCount > 0) return skipping(this.#entryCount, this.file);
-    return this.file.format === "saved-model" ? variablesFirst(this.file) : this.file;
+    if (this.file.format === "saved-model") return variablesFirst(withoutCopies(this.file));
+    return this.summary.overview === "Weights" ? withoutCopies(this.file) : this.file;
   }
 
   /** Takes an item as its own, and gives notice of what is wrong with it. */
   note({ entry, fault }: { entry?: Entry; fault?: Fault }, id: number): void {
     this.ids.push(id);
-    this.#noteWarnings();
-    // A folder's notes and scripts are listed as unreadable, but nothing is wrong with them.
-    const isForeign = fault?.code === "WRONG_FORMAT" && !this.file && this.sources.length === 1;
+    this.noteWarnings();
+    this.isForeign = fault?.code === "WRONG_FORMAT" && !this.file && this.sources.length === 1;
     // A damaged record is reported as an entry, and again after the last record.
     const first = this.#unreadable?.first;
     const isRepeat = first?.offset !== undefined && first.offset === fault?.offset;
-    if (fault && !isForeign && !isRepeat) this.summary.notices.push({ message: fault.message, id });
+    if (fault && !this.isForeign && !isRepeat)
+      this.summary.notices.push({ message: fault.message, id });
     if (!entry) return;
     this.#entryCount++;
     if (entry.error) this.#noteUnreadable(entry.error, id);

@@ -1,38 +1,39 @@
 // The records of a data set's file, by their numbers.
-import { type ByteSource, readRecords } from "tensorproto/files";
 import type { Range } from "../shared/geometry.js";
+import {
+  DataStream,
+  type Found,
+  listInputs,
+  type Position,
+  scanInput,
+  Scanner,
+  Session,
+} from "../shared/library.js";
 import { faultOf } from "../shared/words.js";
 import type { Origin } from "./origin.js";
 import { Pace } from "./pace.js";
 
-/** A record's length and its two checksums. */
-const FRAME_BYTES = 16;
-/** A place to start reading from is noted once in this many bytes. */
-const LANDMARK_BYTES = 1 << 20;
+/** A damaged record keeps its number, and gives the reason in place of its bytes. */
+export type StoredRecord = Uint8Array | string;
 
-interface Place {
-  record: number;
-  offset: number;
+/** A scanner, and the last thing that it found. */
+interface Cursor {
+  scanner: Scanner;
+  found: Found | undefined;
 }
 
-/** A damaged record keeps its number, and gives the reason in place of its bytes. */
-export type Found = Uint8Array | string;
+/** The numbers of the records that a scanner has found. A fault that ends the file has none. */
+function numbersIn(found: Found): Range {
+  if (!("error" in found)) return { start: found.start.record, end: found.end.record };
+  const { record } = found;
+  return record === undefined ? { start: Infinity, end: 0 } : { start: record, end: record + 1 };
+}
 
-const tailOf = (source: ByteSource, start: number): ByteSource => ({
-  name: source.name,
-  size: source.size - start,
-  read: (offset, length) => source.read(start + offset, length),
-});
-
-async function* recordsFrom(source: ByteSource): AsyncGenerator<Found> {
-  const damage: string[] = [];
-  for await (const record of readRecords(source, {
-    onDamage: ({ message }) => void damage.push(message),
-  })) {
-    yield* damage.splice(0);
-    yield record;
-  }
-  yield* damage;
+function recordIn(found: Found, record: number): StoredRecord {
+  if ("error" in found) return found.error.message;
+  const at = 2 * (record - found.start.record);
+  const [offset, size] = [found.ranges[at]!, found.ranges[at + 1]!];
+  return found.bytes.slice(offset, offset + size);
 }
 
 export class RecordFile {
@@ -41,59 +42,77 @@ export class RecordFile {
   isCounted = false;
   /** The first thing found wrong while counting. */
   failure: string | null = null;
-  readonly #source: ByteSource;
-  readonly #landmarks: Place[] = [{ record: 0, offset: 0 }];
-  /** It is NaN where the offsets of records are unknown: in compressed data and after damage. */
-  #offset: number;
-  #counting: AsyncGenerator<Found> | undefined;
+  readonly #origin: Origin;
+  /** The places that reading can start from. Compressed data has only the first. */
+  readonly #landmarks: Position[] = [{ record: 0, offset: 0 }];
+  #counter: Promise<Scanner> | undefined;
+  #counting: Promise<void> | undefined;
   /** Where the last page ended, so that the next need not start over. */
-  #resting: { record: number; records: AsyncGenerator<Found> } | undefined;
+  #resting: Cursor | undefined;
 
-  constructor({ sources, file }: Origin) {
-    this.#source = sources[0]!;
-    this.#offset = file!.compression ? NaN : 0;
+  constructor(origin: Origin) {
+    this.#origin = origin;
+  }
+
+  async #scanFrom(start: Position): Promise<Scanner> {
+    const { sources, warn } = this.#origin;
+    const input = (await listInputs(new Session({ onWarning: warn }), sources[0]))[0]!;
+    if (start.offset === 0) return scanInput(input);
+    return new Scanner(new DataStream(await input.open(), start.offset), {
+      name: input.name,
+      start,
+    });
   }
 
   async countUntil(deadline: number): Promise<void> {
-    this.#counting ??= recordsFrom(this.#source);
     while (!this.isCounted && performance.now() < deadline) {
-      const next = await this.#counting.next().catch((error: unknown) => {
-        this.failure ??= faultOf(error).message;
-      });
-      if (!next || next.done) this.isCounted = true;
-      else this.#pass(next.value);
+      // Two requests may overlap, and a scanner takes one at a time.
+      await (this.#counting ??= this.#countMore().finally(() => (this.#counting = undefined)));
     }
+  }
+
+  async #countMore(): Promise<void> {
+    try {
+      const scanner = await (this.#counter ??= this.#scanFrom(this.#landmarks[0]!));
+      const found = await scanner.next();
+      if (found) return this.#pass(found);
+      await scanner.close();
+    } catch (error) {
+      this.failure ??= faultOf(error).message;
+    }
+    this.isCounted = true;
   }
 
   #pass(found: Found): void {
-    if (this.#offset - this.#landmarks.at(-1)!.offset > LANDMARK_BYTES) {
-      this.#landmarks.push({ record: this.count, offset: this.#offset });
-    }
-    this.count++;
-    if (typeof found === "string") this.failure ??= found;
-    this.#offset += typeof found === "string" ? NaN : found.length + FRAME_BYTES;
+    this.count = Math.max(this.count, numbersIn(found).end);
+    if ("error" in found) this.failure ??= found.error.message;
+    else if (!this.#origin.file!.compression) this.#landmarks.push(found.start);
   }
 
-  async read({ start, end }: Range): Promise<Found[]> {
-    const landmark = this.#landmarks.findLast(({ record }) => record <= start)!;
-    let reader = this.#resting;
+  async #cursorBefore(record: number): Promise<Cursor> {
+    const landmark = this.#landmarks.findLast((place) => place.record <= record)!;
+    const resting = this.#resting;
     this.#resting = undefined;
-    if (!reader || reader.record > start || reader.record < landmark.record) {
-      void reader?.records.return(undefined);
-      reader = {
-        record: landmark.record,
-        records: recordsFrom(tailOf(this.#source, landmark.offset)),
-      };
-    }
-    const [page, pace] = [[] as Found[], new Pace()];
-    for (; reader.record < end; reader.record++) {
-      // The count reports a fault that ends the file.
-      const next = await reader.records.next().catch(() => undefined);
-      if (!next || next.done) return page;
-      if (reader.record >= start) page.push(next.value.slice());
+    const at = resting?.found ? numbersIn(resting.found).start : -1;
+    if (resting && at >= landmark.record && at <= record) return resting;
+    await resting?.scanner.close();
+    const scanner = await this.#scanFrom(landmark);
+    return { scanner, found: await scanner.next() };
+  }
+
+  async read({ start, end }: Range): Promise<StoredRecord[]> {
+    const [cursor, pace] = [await this.#cursorBefore(start), new Pace()];
+    const page: StoredRecord[] = [];
+    for (; cursor.found; cursor.found = await cursor.scanner.next()) {
+      const numbers = numbersIn(cursor.found);
+      const last = Math.min(end, numbers.end);
+      for (let record = Math.max(start, numbers.start); record < last; record++) {
+        page.push(recordIn(cursor.found, record));
+      }
+      if (numbers.end >= end) break;
       if (pace.isDue) await pace.pause();
     }
-    this.#resting = reader;
+    this.#resting = cursor;
     return page;
   }
 }

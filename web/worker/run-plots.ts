@@ -1,22 +1,35 @@
 // What the cards of a log's overview draw and export.
 import { tensor } from "tensorproto";
+import type { Series } from "tensorproto/events";
 import { toCsv } from "tensorproto/files";
+import { rangeOfBuckets, rebin } from "../shared/buckets.js";
 import { clamp, type Range, sequence } from "../shared/geometry.js";
-import type { Buckets } from "../shared/types.js";
+import type { Repeats } from "../shared/types.js";
 import { bucketsOf } from "./entries.js";
 import { picturesOf } from "./images.js";
 import { traceLine } from "./line.js";
 import { catalogOf } from "./openings.js";
-import { runsOf, type Series, stepsOfTrack, type Track } from "./runs.js";
+import { runsOf, stepsOfTrack, type Track } from "./runs.js";
 
 export interface Curve {
   run: string;
+  /** The run went back to an earlier step after these points. */
+  isEarlier: boolean;
   steps: number[];
   values: number[];
   smoothed: number[];
 }
 
+/** Which of a log's points a card shows. */
+export interface ScalarQuery {
+  opening: number;
+  tag: string;
+  runs: string[];
+  repeats: Repeats;
+}
+
 export interface Ridges {
+  replaced: number;
   low: number;
   high: number;
   /** Each has the counts of equal bins from `low` to `high`. */
@@ -27,7 +40,6 @@ export interface Ridges {
 const CARD_BUCKETS = 3000;
 const CURVE_BUCKETS = [60, 400] as const;
 const MAX_RIDGES = 30;
-const RIDGE_BINS = 48;
 const MAX_IMAGES = 4;
 
 /** TensorBoard's smoothing: a moving average that is corrected for having started at zero. */
@@ -41,25 +53,36 @@ function smooth(values: Float64Array, weight: number): Float64Array {
   });
 }
 
-async function seriesOf(opening: number, tag: string, runs: string[]): Promise<[string, Series][]> {
-  const shown = (await runsOf(opening)).filter(
-    ({ name, scalars }) => runs.includes(name) && scalars.has(tag),
-  );
-  return shown.map(({ name, scalars }) => [name, scalars.get(tag)!]);
+async function seriesOf({ opening, tag, runs, repeats }: ScalarQuery): Promise<Series[]> {
+  const wanted = new Set(runs);
+  return (await runsOf(opening, repeats))
+    .filter(({ name, scalars }) => wanted.has(name) && scalars.has(tag))
+    .map(({ name, scalars }) => ({ ...scalars.get(tag)!, run: name }));
+}
+
+/** A series is cut wherever it goes back to an earlier step, as when training starts again. */
+function stretchesOf({ run, steps, values }: Series) {
+  const starts = [0];
+  for (let i = 1; i < steps.length; i++) if (steps[i]! < steps[i - 1]!) starts.push(i);
+  return starts.map((start, i) => ({
+    run,
+    isEarlier: i < starts.length - 1,
+    steps: steps.subarray(start, starts[i + 1]),
+    values: values.subarray(start, starts[i + 1]),
+  }));
 }
 
 /** `span` is the first and the last step that are wanted. */
 export async function curvesOf(
-  opening: number,
-  tag: string,
-  runs: string[],
+  query: ScalarQuery,
   smoothing: number,
   span: [number, number] | null,
-): Promise<Curve[]> {
-  const all = await seriesOf(opening, tag, runs);
-  const buckets = clamp(CARD_BUCKETS / all.length, ...CURVE_BUCKETS);
+) {
+  const series = await seriesOf(query);
+  const stretches = series.flatMap(stretchesOf);
+  const buckets = clamp(CARD_BUCKETS / stretches.length, ...CURVE_BUCKETS);
   const [first, last] = span ?? [-Infinity, Infinity];
-  return all.map(([run, { steps, values }]) => {
+  const curves = stretches.map(({ run, isEarlier, steps, values }): Curve => {
     const smoothed = smooth(values, smoothing);
     const range: Range = {
       start: steps.findIndex((step) => step >= first),
@@ -73,13 +96,14 @@ export async function curvesOf(
     );
     const kept = items.length > 0 ? [...new Set([range.start, ...items, range.end - 1])] : [];
     const thin = (array: Float64Array): number[] => kept.map((item) => array[item]!);
-    return { run, steps: thin(steps), values: thin(values), smoothed: thin(smoothed) };
+    return { run, isEarlier, steps: thin(steps), values: thin(values), smoothed: thin(smoothed) };
   });
+  return { curves, replaced: series.reduce((sum, { replaced = 0 }) => sum + replaced, 0) };
 }
 
-export async function scalarCsv(opening: number, tag: string, runs: string[]): Promise<Blob> {
+export async function scalarCsv(query: ScalarQuery): Promise<Blob> {
   const parts = ["run,step,wall_time,value\n"];
-  for (const [run, { steps, wallTimes, values }] of await seriesOf(opening, tag, runs)) {
+  for (const { run, steps, wallTimes, values } of await seriesOf(query)) {
     const name = toCsv(tensor([[run]])).trimEnd();
     const lines = Array.from(steps, (step, i) => `${name},${step},${wallTimes[i]},${values[i]}\n`);
     parts.push(lines.join(""));
@@ -87,38 +111,19 @@ export async function scalarCsv(opening: number, tag: string, runs: string[]): P
   return new Blob(parts);
 }
 
-/** Shares each bucket's count among the bins that it overlaps. */
-function rebin({ lefts, rights, counts }: Buckets, low: number, high: number): number[] {
-  const bins = Array<number>(RIDGE_BINS).fill(0);
-  const place = (edge: number): number => ((edge - low) / (high - low)) * RIDGE_BINS;
-  counts.forEach((count, i) => {
-    const [from, to] = [place(lefts[i]!), place(rights[i]!)];
-    if (!Number.isFinite(to - from)) return;
-    const first = clamp(Math.floor(from), 0, RIDGE_BINS - 1);
-    if (from >= to) bins[first]! += count;
-    for (let bin = first; from < to && bin < Math.min(to, RIDGE_BINS); bin++) {
-      bins[bin]! += (count * (Math.min(to, bin + 1) - Math.max(from, bin))) / (to - from);
-    }
-  });
-  return bins;
-}
-
 /** A histogram at some evenly chosen steps, among them the first and the last. */
-export async function ridgesOf(opening: number, track: Track): Promise<Ridges> {
+export async function ridgesOf(opening: number, track: Track, repeats: Repeats): Promise<Ridges> {
   const { items } = await catalogOf(opening);
-  const steps = await stepsOfTrack(opening, "histograms", track);
+  const { points: steps, replaced } = await stepsOfTrack(opening, "histograms", track, repeats);
   const count = Math.min(steps.length, MAX_RIDGES);
   const chosen = sequence(0, count).map(
     (i) => steps[Math.round((i * (steps.length - 1)) / Math.max(1, count - 1))]!,
   );
   const tables = [];
   for (const { id } of chosen) tables.push(bucketsOf(await items[id]!.entry!.read()));
-  const edges = tables
-    .flatMap(({ lefts, rights }) => [lefts[0]!, rights.at(-1)!])
-    .filter(Number.isFinite);
-  let [low, high] = edges.length > 0 ? [Math.min(...edges), Math.max(...edges)] : [0, 0];
-  if (low === high) [low, high] = [low - 0.5, high + 0.5];
+  const [low, high] = rangeOfBuckets(tables);
   return {
+    replaced,
     low,
     high,
     ridges: tables.map((table, i) => ({ ...chosen[i]!, counts: rebin(table, low, high) })),

@@ -1,20 +1,16 @@
 // The runs of a log folder: their scalars, and which entries are their histograms and images.
-import { readHparams, readScalars } from "tensorproto/events";
+import { readHparams, readScalars, type Series } from "tensorproto/events";
+import type { Repeats } from "../shared/types.js";
+import { isWithin } from "../shared/run-tree.js";
 import { visible } from "../shared/words.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
 import type { Origin } from "./origin.js";
 import { urgently } from "./pace.js";
-
-export interface Series {
-  steps: Float64Array;
-  wallTimes: Float64Array;
-  values: Float64Array;
-}
+import { logsIn, pointsOf, standing } from "./series.js";
 
 export interface Run {
   name: string;
-  origins: Origin[];
   scalars: Map<string, Series>;
   hparams: Record<string, number | string | boolean>;
 }
@@ -27,44 +23,39 @@ export interface Track {
 
 export type TrackKind = "histograms" | "images";
 
-/** By the first file of each run. It is read again once its files have grown. */
-const readings = new WeakMap<Origin, { size: number; read: Promise<Omit<Run, "name">> }>();
+/** By the first file of each run. It is read again once its files have grown, or for other `repeats`. */
+const readings = new WeakMap<Origin, { version: string; read: Promise<Omit<Run, "name">> }>();
 
 const byName = new Intl.Collator("en", { numeric: true });
 
 /** As in TensorBoard, a run is a folder, named by its path from the folder that holds them all. */
-function runFolders({ origins }: Catalog): Map<string, Origin[]> {
-  const folderOf = ({ sources }: Origin): string[] => sources[0]!.name.split("/").slice(0, -1);
-  const logs = origins.filter(({ isLog }) => isLog);
+function runFolders(catalog: Catalog): Map<string, Origin[]> {
+  const folders = new Set(catalog.origins.filter(({ isLog }) => isLog).map(({ folder }) => folder));
   // A new run in a live log must not rename the others, so only the top folder is left out.
-  const hasOneTop = new Set(logs.map((origin) => folderOf(origin)[0])).size === 1;
-  return Map.groupBy(
-    logs,
-    (origin) => visible(folderOf(origin).slice(Number(hasOneTop)).join("/")) || ".",
-  );
+  const hasOneTop = new Set([...folders].map((folder) => folder.split("/")[0])).size === 1;
+  const nameOf = (folder: string): string =>
+    visible(folder.split("/").slice(Number(hasOneTop)).join("/")) || ".";
+  const logs = Map.groupBy(catalog.origins, ({ folder }) => folder);
+  return new Map([...folders].map((folder) => [nameOf(folder), logsIn(logs.get(folder)!, folder)]));
 }
 
-async function readRun(origins: Origin[]): Promise<Omit<Run, "name">> {
+async function readRun(origins: Origin[], repeats: Repeats): Promise<Omit<Run, "name">> {
   const sources = origins.flatMap((origin) => origin.sources);
   // The notices tell of damage, and the plots show what is whole.
-  const options = { onDamage: () => undefined };
+  const options = { onDamage: () => undefined, onWarning: origins[0]!.warn };
   const [series, [first]] = await Promise.all([
-    readScalars(sources, options),
+    readScalars(sources, { ...options, repeats }),
     readHparams(sources, options),
   ]);
-  return {
-    origins,
-    scalars: new Map(series.map((one) => [one.tag, one])),
-    hparams: first?.hparams ?? {},
-  };
+  return { scalars: new Map(series.map((one) => [one.tag, one])), hparams: first?.hparams ?? {} };
 }
 
-export async function runsOf(opening: number): Promise<Run[]> {
+export async function runsOf(opening: number, repeats: Repeats): Promise<Run[]> {
   const runs = [];
   for (const [name, origins] of runFolders(await catalogOf(opening))) {
-    const size = origins.reduce((sum, { summary }) => sum + summary.size, 0);
-    if (readings.get(origins[0]!)?.size !== size)
-      readings.set(origins[0]!, { size, read: urgently(readRun(origins)) });
+    const version = [repeats, ...origins.map(({ summary }) => summary.size)].join();
+    if (readings.get(origins[0]!)?.version !== version)
+      readings.set(origins[0]!, { version, read: urgently(readRun(origins, repeats)) });
     runs.push({ name, ...(await readings.get(origins[0]!)!.read) });
   }
   return runs;
@@ -73,7 +64,7 @@ export async function runsOf(opening: number): Promise<Run[]> {
 /** The last value of each scalar in a run and in the folders within it, such as `validation`. */
 function resultsOf({ name }: Run, runs: Run[]): [string, number][] {
   return runs
-    .filter((run) => name === "." || run.name === name || run.name.startsWith(`${name}/`))
+    .filter((run) => name === "." || isWithin(run.name, name))
     .flatMap((run) => {
       const within = name === "." ? run.name : run.name.slice(name.length + 1);
       const prefix = run.name === name ? "" : `${within}/`;
@@ -84,8 +75,8 @@ function resultsOf({ name }: Run, runs: Run[]): [string, number][] {
     });
 }
 
-export async function describeRuns(opening: number) {
-  const runs = await runsOf(opening);
+export async function describeRuns(opening: number, repeats: Repeats) {
+  const runs = await runsOf(opening, repeats);
   const tags = new Set(runs.flatMap(({ scalars }) => [...scalars.keys()]));
   return {
     runs: runs.map(({ name }) => name),
@@ -112,13 +103,19 @@ export async function tracksOf(opening: number): Promise<Record<TrackKind, Track
   return { histograms: tracks("histograms"), images: tracks("images") };
 }
 
-/** The entries of a track, by step. */
-export async function stepsOfTrack(opening: number, kind: TrackKind, { run, tag }: Track) {
+/** The entries of a track by step, and how many others were replaced. */
+export async function stepsOfTrack(
+  opening: number,
+  kind: TrackKind,
+  track: Track,
+  repeats: Repeats,
+) {
   const catalog = await catalogOf(opening);
-  const ids = (runFolders(catalog).get(run) ?? []).flatMap(
-    ({ tracks }) => tracks[kind].get(tag) ?? [],
+  const origins = runFolders(catalog).get(track.run) ?? [];
+  const all = pointsOf(
+    catalog,
+    origins.flatMap(({ tracks }) => tracks[kind].get(track.tag) ?? []),
   );
-  return ids
-    .map((id) => ({ id, step: catalog.items[id]!.entry!.step! }))
-    .sort((a, b) => a.step - b.step);
+  const points = repeats === "keep" ? all.sort((a, b) => a.step - b.step) : standing(all);
+  return { points, replaced: all.length - points.length };
 }

@@ -2,21 +2,30 @@
 import type { Entry } from "tensorproto/files";
 import type { Row } from "../shared/types.js";
 
-const NUMBERED = /(?<=^|\s)(record|step|item) +(\d+)(?=[\s,]|$),?/g;
+/** The page itself writes numbers with commas. */
+const NUMBERED = /(?<=^|\s)(record|step|item) +(\d{1,3}(?:,\d{3})+|\d+)(?=[\s,]|$),?/g;
 const PROPERTIES = { record: "record", step: "step", item: "index" } as const;
+/** A shape in brackets or, as Python prints it, in parentheses. Its end may not be typed yet. */
+const SHAPE = /(?:shape=)?[[(]([\d\s,]*)([\])]|$)/g;
+/** TensorFlow prints a variable's name with the number of its output. */
+const OUTPUT_NUMBER = /(?<=\w):0(?=\s|$)/g;
 
-/** A shape is one word, however it is spaced. */
+/** A shape is one word, however it is written. */
 const closeUp = (text: string): string =>
-  text.replace(/\[[^\]]*\]?/g, (shape) => shape.replaceAll(" ", ""));
+  text.replace(SHAPE, (_, sizes: string, end: string) => {
+    const joined = sizes.trim().replace(/[\s,]+/g, ",");
+    return end === "" ? `[${joined}` : `[${joined.replace(/,$/, "")}]`;
+  });
 
 /** A row matches if it has every word, and just the record, step or item that is named. */
 export function matcherOf(query: string): (entry: Entry | undefined, row: () => Row) => boolean {
   const lower = query.toLowerCase();
   const numbered = [...lower.matchAll(NUMBERED)].map(([, word, digits]) => ({
     property: PROPERTIES[word as keyof typeof PROPERTIES],
-    value: Number(digits),
+    value: Number(digits!.replaceAll(",", "")),
   }));
-  const words = closeUp(lower.replace(NUMBERED, " ")).match(/\S+/g) ?? [];
+  const words =
+    closeUp(lower.replace(NUMBERED, " ").replace(OUTPUT_NUMBER, "")).match(/\S+/g) ?? [];
   return (entry, row) => {
     if (!numbered.every(({ property, value }) => entry?.[property] === value)) return false;
     if (words.length === 0) return true;

@@ -22,12 +22,21 @@ function readPart(part: string, size: number, axis: number): number | Range {
   return { start, end };
 }
 
-export function readSlice(text: string, shape: number[]): TypedSlice {
-  const bare = text
+/** How NumPy prints the numbers of an index that it has found: `np.int64(3)`, or `array([3])`. */
+const WRAPPED_NUMBER = /(?:np\.\w+|array)\(\[?(-?\d+)\]?\)/g;
+
+/** Without brackets or spaces. NumPy prints an index as `[1 2 3]`, so spaces may stand for commas. */
+const bareOf = (text: string): string =>
+  text
+    .replace(WRAPPED_NUMBER, "$1")
     .trim()
-    .replace(/^\[(.*)\]$|^\((.*)\)$/, "$1$2")
+    .replace(/^[[(]+(.*?)[\])]+$/, "$1")
+    .trim()
     .replace(/\s*([,:])\s*/g, "$1")
-    .trim();
+    .replace(/(?<=\d)\s+(?=-?\d)/g, ",");
+
+export function readSlice(text: string, shape: number[]): TypedSlice {
+  const bare = bareOf(text);
   // With one such extent for each axis, the text cannot also be valid NumPy.
   const extents = bare.split(":");
   if (extents.length === shape.length && extents.every((part) => /^(\d+,\d+|-)$/.test(part))) {

@@ -1,4 +1,5 @@
 // Turns what the user gave into files that can be read by ranges.
+import { encode } from "tensorproto";
 import { type ByteSource, type FileFormat, open } from "tensorproto/files";
 import {
   messageFromJson,
@@ -6,20 +7,33 @@ import {
   TensorProtoSchema,
   toBinary,
 } from "tensorproto/messages";
-import type { Input, InputFile } from "../shared/types.js";
+import { type Stamp, Version } from "../shared/library.js";
+import type { FileChange, Input, InputFile, ServedFile } from "../shared/types.js";
 import { faultOf, plural } from "../shared/words.js";
 import { pastedBytes } from "./paste.js";
-import { DTYPE_TAG } from "./stored.js";
+import { printedArray } from "./printed-array.js";
 
 export interface Source extends ByteSource {
   /** It is there if the format is known, and need not be guessed. */
   format?: FileFormat;
+  served?: {
+    etag: string;
+    /** Throws unless the server still has these bytes. More may have been appended. */
+    verify(): Promise<void>;
+  };
+}
+
+/** What the sources of one input report to. */
+export interface Watcher {
+  closed: AbortSignal;
+  noteChange(name: string, change: FileChange): void;
 }
 
 const PASTE_NAME = "Pasted text";
 const TINY_READ_BYTES = 1 << 10;
 const AHEAD_BYTES = 1 << 18;
-const HEAD_BYTES = 256;
+/** The first byte of a TensorProto. */
+const DTYPE_TAG = 0x08;
 
 const blobSource = (name: string, blob: Blob): ByteSource => ({
   name,
@@ -35,7 +49,7 @@ const blobSource = (name: string, blob: Blob): ByteSource => ({
 });
 
 /** A plot over steps reads many tiny records in a row, which would each be a request. */
-function readingAhead(source: ByteSource): ByteSource {
+function readingAhead(source: Source): Source {
   let block: { start: number; bytes: Uint8Array } = { start: 0, bytes: new Uint8Array(0) };
   return {
     ...source,
@@ -50,79 +64,92 @@ function readingAhead(source: ByteSource): ByteSource {
   };
 }
 
-async function get(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init).catch((cause: unknown) => {
+const get = (url: string, init?: RequestInit): Promise<Response> =>
+  fetch(url, init).catch((cause: unknown) => {
     throw new Error("The server does not answer. Has it been stopped?", { cause });
   });
-  if (response.ok) return response;
-  throw new Error(`The server answered ${response.status} for ${response.url}.`);
-}
 
-/** A file that is only appended to, as a log is, stays readable up to the size that it had. */
-function rangeSource(name: string, size: number, url: string, signal: AbortSignal): ByteSource {
-  const fetchRange = async (offset: number, length: number) => {
+/** The library's rule decides whether a file has changed, or has only grown as a log does. */
+export function servedSource({ name, url, size, etag }: ServedFile, watcher: Watcher): Source {
+  function refuse(change: FileChange): never {
+    watcher.noteChange(name, change);
+    throw new Error(`${name} ${change} since it was opened. Reload the page.`);
+  }
+  async function fetchRange(offset: number, length: number): Promise<[Uint8Array, Stamp]> {
     const range = `bytes=${offset}-${offset + length - 1}`;
-    const response = await get(url, { headers: { range }, signal });
+    const response = await get(url, { headers: { range }, signal: watcher.closed });
+    if (!response.ok) refuse(response.status === 404 ? "is gone" : "has changed");
     const total = Number(response.headers.get("content-range")?.split("/")[1]);
-    return { bytes: new Uint8Array(await response.arrayBuffer()), total };
-  };
-  const fetchHead = async () => String((await fetchRange(0, Math.min(size, HEAD_BYTES))).bytes);
-  let head: Promise<string> | undefined;
-  return {
-    name,
-    size,
-    async read(offset, length) {
-      if (length === 0) return new Uint8Array(0);
-      const firstHead = await (head ??= fetchHead());
-      const { bytes, total } = await fetchRange(offset, length);
-      if (total === size || (total > size && firstHead === (await fetchHead()))) return bytes;
-      throw new Error(`${name} has changed since it was opened. Reload the page.`);
-    },
-  };
+    const stamp = { size: total, mark: response.headers.get("etag") ?? "" };
+    return [new Uint8Array(await response.arrayBuffer()), stamp];
+  }
+  const readNow = async (offset: number, length: number) => (await fetchRange(offset, length))[0];
+  let opening: Promise<Version> | undefined;
+  const version = () => (opening ??= Version.of(name, { size, mark: etag }, readNow));
+
+  async function read(offset: number, length: number): Promise<Uint8Array> {
+    if (length === 0) return new Uint8Array(0);
+    const opened = await version();
+    const [bytes, stamp] = await fetchRange(offset, length);
+    await opened.check(stamp, readNow).catch((error: unknown) => {
+      if (faultOf(error).code === "IO_ERROR") refuse("has changed");
+      throw error;
+    });
+    return bytes;
+  }
+  const verify = async (): Promise<void> => void (await read(0, Math.min(size, 1)));
+  return readingAhead({ name, size, read, served: { etag, verify } });
 }
 
-async function requireReadable(bytes: Uint8Array): Promise<void> {
+const pasted = (content: BlobPart, format?: FileFormat): Source => ({
+  ...blobSource(PASTE_NAME, new Blob([content])),
+  format,
+});
+
+/** Many a word is valid base64. But bytes that begin as a tensor are shown even if they are broken. */
+async function fromBytes(bytes: Uint8Array<ArrayBuffer>): Promise<Source> {
   try {
     await (await open(bytes)).close();
+    return pasted(bytes);
   } catch (cause) {
-    const reason = faultOf(cause).message;
-    throw new Error(`This spells ${plural(bytes.length, "byte")} that cannot be read: ${reason}`, {
-      cause,
-    });
+    const { code, message } = faultOf(cause);
+    if (bytes[0] === DTYPE_TAG)
+      return pasted(bytes, code === "WRONG_FORMAT" ? "tensor" : undefined);
+    const size = plural(bytes.length, "byte");
+    throw new Error(`This spells ${size} that cannot be read: ${message}`, { cause });
   }
 }
 
 /** A TensorProto is serialized field for field, so that its bytes can be explained. */
 async function readPasted(text: string): Promise<Source> {
+  const array = printedArray(text);
+  if (array) return pasted(encode(array), "tensor");
   const bytes = pastedBytes(text);
-  if (bytes) {
-    // Many a word is valid base64. Bytes that begin as a tensor are shown even if they are broken.
-    if (bytes[0] !== DTYPE_TAG) await requireReadable(bytes);
-    return blobSource(PASTE_NAME, new Blob([bytes]));
-  }
+  if (bytes) return fromBytes(bytes);
   try {
     const parse = /^\s*(```\w*\s*)?\{/.test(text) ? messageFromJson : messageFromText;
     const proto = toBinary(TensorProtoSchema, parse(TensorProtoSchema, text));
-    return { ...blobSource(PASTE_NAME, new Blob([proto])), format: "tensor" };
+    return pasted(proto, "tensor");
   } catch (error) {
     // It may be another message, such as a graph. If not, the first error is the one that helps.
-    const blob = new Blob([text]);
-    const file = await open(blob).catch(() => {
+    const file = await open(new Blob([text])).catch(() => {
       throw error;
     });
     await file.close();
-    return blobSource(PASTE_NAME, blob);
+    return pasted(text);
   }
 }
 
-async function sourceOf(file: InputFile, signal: AbortSignal): Promise<ByteSource> {
-  const { name } = file;
-  if ("blob" in file) return readingAhead(blobSource(name, file.blob));
-  if (file.size === undefined) return blobSource(name, await (await get(file.url)).blob());
-  return readingAhead(rangeSource(name, file.size, file.url, signal));
+export async function sourceOf(file: InputFile, watcher: Watcher): Promise<Source> {
+  if ("blob" in file) return readingAhead(blobSource(file.name, file.blob));
+  if ("etag" in file) return servedSource(file, watcher);
+  const response = await get(file.url);
+  if (!response.ok) throw new Error(`The server answered ${response.status} for ${file.url}.`);
+  return blobSource(file.name, await response.blob());
 }
 
-export async function sourcesOf(input: Input, signal: AbortSignal): Promise<Source[]> {
+/** Those of its addition are not among them. */
+export async function sourcesOf(input: Input, watcher: Watcher): Promise<Source[]> {
   if (input.kind === "text") return [await readPasted(input.text)];
-  return Promise.all(input.files.map((file) => sourceOf(file, signal)));
+  return Promise.all(input.files.map((file) => sourceOf(file, watcher)));
 }

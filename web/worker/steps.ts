@@ -7,21 +7,23 @@ import { describeElement, isNumeric, numbersOf } from "./elements.js";
 import { type Line, traceLine } from "./line.js";
 import { catalogOf } from "./openings.js";
 import { cancellation, Pace } from "./pace.js";
+import { seriesOf } from "./series.js";
 
 type Progress = (label: string, fraction: number) => void;
 
 interface Steps {
   ids: number[];
+  repeats: number;
   entries: Entry[];
   values: number[];
 }
 
 /** The series that was last read in each catalog. */
-const latest = new WeakMap<Catalog, Steps & { name: string | null }>();
+const latest = new WeakMap<Catalog, Steps>();
 
 async function read(catalog: Catalog, id: number, progress?: Progress): Promise<Steps> {
   const [signal, pace] = [cancellation(), new Pace()];
-  const ids = catalog.series(id);
+  const { ids, repeats } = seriesOf(catalog, id);
   const entries = ids.map((member) => catalog.items[member]!.entry!);
   const values = [];
   for (const entry of entries) {
@@ -32,20 +34,21 @@ async function read(catalog: Catalog, id: number, progress?: Progress): Promise<
     await pace.pause();
     signal.throwIfAborted();
   }
-  latest.set(catalog, { name: catalog.seriesName(id), ids, entries, values });
-  return { ids, entries, values };
+  const steps = { ids, repeats, entries, values };
+  latest.set(catalog, steps);
+  return steps;
 }
 
 async function stepsOf({ opening, id }: Target): Promise<Steps> {
   const catalog = await catalogOf(opening);
   const known = latest.get(catalog);
-  return known?.name === catalog.seriesName(id) ? known : read(catalog, id);
+  return known?.ids.includes(id) ? known : read(catalog, id);
 }
 
 /** Reads them anew, and gives the id of each step's entry. */
-export async function readSteps(target: Target, progress: Progress): Promise<Uint32Array> {
-  const { ids } = await read(await catalogOf(target.opening), target.id, progress);
-  return Uint32Array.from(ids);
+export async function readSteps(target: Target, progress: Progress) {
+  const { ids, repeats } = await read(await catalogOf(target.opening), target.id, progress);
+  return { ids: Uint32Array.from(ids), repeats };
 }
 
 export async function traceSteps(target: Target, items: Range): Promise<Line> {

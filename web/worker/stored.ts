@@ -13,9 +13,6 @@ export interface Stored extends Explanation {
 }
 
 const MAX_BROKEN_BYTES = 1 << 29;
-/** Unknown bytes as few as this were probably meant as a tensor, however they begin. */
-const MAX_PASTED_BYTES = 4096;
-export const DTYPE_TAG = 0x08;
 
 function fromProto(proto: Uint8Array, ...notes: string[]): Stored {
   const explanation = explain(proto);
@@ -28,14 +25,12 @@ function fromProto(proto: Uint8Array, ...notes: string[]): Stored {
   };
 }
 
-/** A file that could not be opened, if it is best understood as a damaged TensorProto. */
-async function asBrokenProto(source: ByteSource, fault: Fault): Promise<Stored | null> {
+/** A file that could not be opened is explained as a TensorProto only if the library took it for one. */
+async function asTensorProto(source: ByteSource, fault: Fault): Promise<Stored | null> {
   if (source.size === 0 || source.size > MAX_BROKEN_BYTES) return null;
+  if (fault.code === "WRONG_FORMAT") return null;
   const stored = fromProto(await source.read(0, source.size));
-  if (stored.fault === null || stored.fault.code === "WRONG_FORMAT") return null;
-  const isSameFault = fault.code === stored.fault.code && fault.offset === stored.fault.offset;
-  const mayBeTensor = stored.proto![0] === DTYPE_TAG || source.size <= MAX_PASTED_BYTES;
-  return isSameFault || (fault.code === "WRONG_FORMAT" && mayBeTensor) ? stored : null;
+  return JSON.stringify(stored.fault) === JSON.stringify(fault) ? stored : null;
 }
 
 /** `null` if a fault lies in bytes that cannot be shown, such as those inside a compressed file. */
@@ -54,7 +49,7 @@ export async function storedBytes(
   const { sources, file } = item.origin;
   const [source] = sources;
   if (!item.fault || !source || sources.length > 1 || file?.compression) return null;
-  const attempt = file ? null : await asBrokenProto(source, item.fault);
+  const attempt = file ? null : await asTensorProto(source, item.fault);
   if (attempt) return attempt;
   const read: Stored["read"] = (offset, length) => source.read(offset, length);
   return {

@@ -2,6 +2,7 @@
 import { formatElements, inspect, type Tensor } from "tensorproto";
 import type { Entry } from "tensorproto/files";
 import { product } from "../shared/geometry.js";
+import { imageLayouts } from "../shared/layouts.js";
 import type { Contents, Subject, Target } from "../shared/types.js";
 import { faultOf } from "../shared/words.js";
 import { cellWidthOf, isComplex, isSmallFloat, pick } from "./elements.js";
@@ -9,8 +10,10 @@ import { bucketsOf, entryFacts, isLoggedHistogram } from "./entries.js";
 import { storageNote } from "./explain.js";
 import { loadedOf, storedOf } from "./held.js";
 import { pictureType } from "./images.js";
+import { labelOf } from "./labels.js";
 import type { Loaded } from "./loaded.js";
 import { catalogOf } from "./openings.js";
+import { seriesName } from "./series.js";
 
 async function fillOf(entry: Entry, tensor: Tensor): Promise<string | null> {
   const count = product(tensor.shape);
@@ -33,6 +36,7 @@ function contentsOf({ tensor, stats }: Loaded): Omit<Contents, "fill" | "series"
     stats,
     warnings,
     cellWidth: cellWidthOf(tensor, stats),
+    layouts: imageLayouts(shape, { hasNegatives: (stats?.min ?? 0) < 0 }),
     hasPictures: tensor.dtype === "string" && tensor.data.some(pictureType),
   };
 }
@@ -41,7 +45,7 @@ export async function describeSubject(target: Target): Promise<Subject> {
   const catalog = await catalogOf(target.opening);
   const { origin, entry } = catalog.items[target.id]!;
   const { name: file, facts } = origin.summary;
-  const label = catalog.label(target.id);
+  const label = labelOf(catalog, target.id);
   const subject: Subject = {
     target,
     label,
@@ -58,7 +62,7 @@ export async function describeSubject(target: Target): Promise<Subject> {
     subject.contents = {
       ...contentsOf(loaded),
       fill: target.path ? null : await fillOf(entry!, loaded.tensor),
-      series: catalog.seriesName(target.id),
+      series: seriesName(catalog, target.id),
       buckets: isLoggedHistogram(entry!) ? bucketsOf(loaded.tensor) : null,
     };
   } catch (error) {

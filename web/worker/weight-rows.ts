@@ -1,9 +1,10 @@
 // A model's weights as the rows of a tree, of a sorted table, or of their differences from another's.
 import type { Range } from "../shared/geometry.js";
-import { typeText } from "../shared/words.js";
+import { typeText, visible } from "../shared/words.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
 import {
+  type Against,
   type Change,
   type Finding,
   type Pair,
@@ -25,7 +26,7 @@ export interface WeightQuery {
   order:
     | { kind: "tree"; closed: string[] }
     | { kind: "table"; by: SortKey; isDescending: boolean }
-    | { kind: "differences"; against: number };
+    | { kind: "differences"; against: Against };
 }
 
 /** A weight, or in the tree a branch with the sums of its weights. */
@@ -46,11 +47,15 @@ export interface WeightRow {
   spread?: Finding<Spread>;
   /** The same weight in the other model. */
   otherId?: number;
+  /** Its name there, if that is another. */
+  otherName?: string;
   change?: Finding<Change>;
 }
 
 /** The page hears of progress about this often. */
 const TURN_MS = 150;
+const MAX_NAMED = 4;
+const MAX_NAME = 100;
 
 const byName = new Intl.Collator("en", { numeric: true });
 
@@ -60,7 +65,9 @@ let inSight = new Set<number | undefined>();
 const found = <T extends object>(finding: Finding<T> | undefined): T | undefined =>
   finding && !("failure" in finding) ? finding : undefined;
 
-function rowOf({ id, name, entry, count, bytes, spread }: Weight): WeightRow {
+function rowOf(weight: Weight): WeightRow {
+  const { id, entry, count, bytes, spread } = weight;
+  const name = visible(weight.name);
   const { nans = 0, infinities = 0 } = found(spread) ?? {};
   const type = entry.dtype ? typeText(entry) : "";
   return { path: name, name, depth: 0, count, bytes, nans, infinities, id, type, spread };
@@ -89,7 +96,7 @@ function treeRows(weights: Weight[], closed: Set<string>): WeightRow[] {
     for (const [key, group] of Map.groupBy(members, (weight) => branchOf(weight, from) || weight)) {
       const first = group[0]!;
       if (typeof key !== "string" || group.length === 1) {
-        rows.push({ ...rowOf(first), name: first.name.slice(from), depth });
+        rows.push({ ...rowOf(first), name: visible(first.name.slice(from)), depth });
         continue;
       }
       // A branch with only one branch in it is joined with that.
@@ -98,7 +105,7 @@ function treeRows(weights: Weight[], closed: Set<string>): WeightRow[] {
         longer !== "" && group.every(({ name }) => name.startsWith(longer));
       while (isShared(branchOf(first, path.length))) path = branchOf(first, path.length);
       const isOpen = !closed.has(path);
-      rows.push({ path, name: path.slice(from, -1), depth, isOpen, ...totalsOf(group) });
+      rows.push({ path, name: visible(path.slice(from, -1)), depth, isOpen, ...totalsOf(group) });
       if (isOpen) addLevel(group, path.length, depth + 1);
     }
   };
@@ -124,6 +131,7 @@ function differenceRows(pairs: Pair[]): WeightRow[] {
     .map(({ weight, own, other, change }) => ({
       ...rowOf(weight),
       otherId: own && other?.id,
+      otherName: other && other.name !== weight.name ? visible(other.name) : undefined,
       change,
     }));
 }
@@ -143,7 +151,8 @@ function allRows(catalog: Catalog, { model, search, order }: WeightQuery): Weigh
     sortedByName.set(
       all,
       all.toSorted(
-        (a, b) => Number(a.isOptimizers) - Number(b.isOptimizers) || byName.compare(a.name, b.name),
+        (a, b) =>
+          Number(!!a.isOptimizer) - Number(!!b.isOptimizer) || byName.compare(a.name, b.name),
       ),
     );
   const weights = sortedByName.get(all)!.filter(isKept);
@@ -177,8 +186,21 @@ function scaleOf(pairs: Pair[]): number {
   return sizes.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0);
 }
 
+/** How the weights of two models were paired. Each side names its first few that have no partner. */
+function pairingOf(pairs: Pair[]) {
+  const lonely = (side: Pair[]) => ({
+    count: side.length,
+    names: side.slice(0, MAX_NAMED).map(({ weight }) => visible(weight.name, MAX_NAME)),
+  });
+  return {
+    onlyOwn: lonely(pairs.filter(({ other }) => !other)),
+    onlyOther: lonely(pairs.filter(({ own }) => !own)),
+    byPosition: pairs.filter(({ isByPosition }) => isByPosition).length,
+  };
+}
+
 /** Reads for a moment, and says how far that got. The page asks again while it wants more. */
-export async function surveyWeights(opening: number, model: number, against: number | null) {
+export async function surveyWeights(opening: number, model: number, against: Against | null) {
   const catalog = await catalogOf(opening);
   const weights = weightsOf(catalog, model);
   const pairs = against === null ? null : pairsOf(catalog, model, against);
@@ -191,10 +213,16 @@ export async function surveyWeights(opening: number, model: number, against: num
   while (hasRead && performance.now() < ends) hasRead = await readSome();
   const findings = pairs?.map(({ change }) => change) ?? weights.map(({ spread }) => spread);
   const changes = pairs?.flatMap(({ change }) => found(change) ?? []) ?? [];
+  const firstWith = (kind: "nans" | "infinities"): number | undefined =>
+    weights.find(({ spread }) => found(spread)?.[kind])?.id;
+  const both = against ? [...weights, ...weightsOf(catalog, against.model)] : weights;
   return {
     ...totalsOf(weights),
+    ...pairingOf(pairs ?? []),
+    holders: { nan: firstWith("nans"), infinity: firstWith("infinities") },
+    hasOptimizer: both.some(({ isOptimizer }) => isOptimizer),
     weights: weights.length,
-    optimizerCount: totalsOf(weights.filter(({ isOptimizers }) => isOptimizers)).count,
+    optimizerCount: totalsOf(weights.filter(({ isOptimizer }) => isOptimizer)).count,
     total: findings.length,
     read: findings.filter(Boolean).length,
     failures: findings.filter((finding) => finding && "failure" in finding).length,

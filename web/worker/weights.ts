@@ -1,8 +1,12 @@
 // A model's weights, and what reading each of them finds.
 import { compare, dtypeInfo, stats } from "tensorproto";
-import { type Entry, weightsOf as pickWeights } from "tensorproto/files";
+import {
+  pairWeights,
+  type Weight as StoredWeight,
+  weightsOf as pickWeights,
+} from "tensorproto/files";
 import { product } from "../shared/geometry.js";
-import { faultOf, visible } from "../shared/words.js";
+import { faultOf } from "../shared/words.js";
 import type { Catalog } from "./catalog.js";
 import { isNumeric } from "./elements.js";
 import type { Origin } from "./origin.js";
@@ -25,28 +29,25 @@ export interface Change {
 /** What was read, or why it could not be. */
 export type Finding<T> = T | { failure: string };
 
-export interface Weight {
+export interface Weight extends StoredWeight {
   id: number;
-  name: string;
-  entry: Entry;
   count: number;
   bytes: number;
-  isOptimizers: boolean;
   spread?: Finding<Spread>;
 }
 
-/** The weights of one name in two models, either of which may lack it. */
+/** The same weight in two models, either of which may lack it. */
 export interface Pair {
   /** The one that stands for both. */
   weight: Weight;
   own?: Weight;
   other?: Weight;
+  /** Their names differ, and they were paired by the order of the layers. */
+  isByPosition?: boolean;
   change?: Finding<Change>;
 }
 
 const BARS = 24;
-/** A Keras optimizer is known by its count of steps, as its own name can be any. */
-const STEP_COUNTER = /^([^/]+\/)iter(ations?)?$/;
 /** Weights are read side by side, up to this many or this size, since each read waits on a request. */
 const BATCH_WEIGHTS = 64;
 const BATCH_BYTES = 1 << 24;
@@ -61,46 +62,51 @@ export function weightsOf(catalog: Catalog, model: number): Weight[] {
   if (!weightsByOrigin.has(origin)) {
     const ids = new Map(origin.ids.map((id) => [catalog.items[id]!.entry, id]));
     const entries = [...ids.keys()].filter((entry) => entry !== undefined);
-    const picked = pickWeights(entries);
-    const optimizers = picked.flatMap(({ name }) => STEP_COUNTER.exec(name)?.[1] ?? []);
-    const weights = picked.map(({ name, entry }) => {
-      const count = product(entry.shape);
-      const width = entry.dtype && dtypeInfo(entry.dtype).bytesPerElement;
-      return {
-        id: ids.get(entry)!,
-        name: visible(name),
-        entry,
+    const weights = pickWeights(entries, { onWarning: origin.warn }).map((weight) => {
+      const { dtype, shape } = weight.entry;
+      const [count, width] = [product(shape), dtype && dtypeInfo(dtype).bytesPerElement];
+      return Object.assign(weight, {
+        id: ids.get(weight.entry)!,
         count,
         bytes: count * (width ?? 0),
-        isOptimizers: optimizers.some((branch) => name.startsWith(branch)),
-      };
+      });
     });
     weightsByOrigin.set(origin, weights);
   }
   return weightsByOrigin.get(origin)!;
 }
 
-/** Layers are numbered anew each time a model is built, so the stored name is tried too. */
-function match(own: Weight[], others: Weight[]): Pair[] {
-  const pairs = own.map((weight): Pair => ({ weight, own: weight }));
-  const unmatched = new Set(others);
-  for (const keyOf of [({ name }: Weight) => name, ({ entry }: Weight) => entry.name]) {
-    const byKey = Map.groupBy(unmatched, keyOf);
-    for (const pair of pairs) {
-      pair.other ??= byKey.get(keyOf(pair.weight))?.shift();
-      unmatched.delete(pair.other!);
-    }
-  }
-  return [...pairs, ...[...unmatched].map((weight) => ({ weight, other: weight }))];
+function pair(own: Weight[], others: Weight[]): Pair[] {
+  const { pairs, byPosition, onlyA, onlyB } = pairWeights(own, others);
+  const positional = new Set(byPosition.map(([weight]) => weight));
+  // The library hands back the very objects that it was given.
+  return [
+    ...(pairs as [Weight, Weight][]).map(([weight, other]) => ({
+      weight,
+      own: weight,
+      other,
+      isByPosition: positional.has(weight),
+    })),
+    ...(onlyA as Weight[]).map((weight) => ({ weight, own: weight })),
+    ...(onlyB as Weight[]).map((weight) => ({ weight, other: weight })),
+  ];
 }
 
-export function pairsOf(catalog: Catalog, model: number, against: number): Pair[] {
-  const [own, others] = [weightsOf(catalog, model), weightsOf(catalog, against)];
-  if (![model, against].every((index) => catalog.origins[index]!.summary.isListed)) return [];
+/** What a model is compared with. */
+export interface Against {
+  /** The position of the other model among the files. */
+  model: number;
+  hasOptimizer: boolean;
+}
+
+export function pairsOf(catalog: Catalog, model: number, against: Against): Pair[] {
+  const [own, others] = [weightsOf(catalog, model), weightsOf(catalog, against.model)];
+  if (![model, against.model].every((index) => catalog.origins[index]!.summary.isListed)) return [];
   if (pairsByWeights.get(own)?.others !== others) {
-    pairsByWeights.set(own, { others, pairs: match(own, others) });
+    pairsByWeights.set(own, { others, pairs: pair(own, others) });
   }
-  return pairsByWeights.get(own)!.pairs;
+  const { pairs } = pairsByWeights.get(own)!;
+  return pairs.filter(({ weight }) => against.hasOptimizer || !weight.isOptimizer);
 }
 
 const finding = <T>(work: Promise<T>): Promise<Finding<T>> =>

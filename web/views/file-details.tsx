@@ -1,0 +1,147 @@
+// What a file holds beside tensors: its metadata, and its inputs and outputs.
+import type { TensorInfo } from "tensorproto";
+import type { Signature } from "tensorproto/files";
+import { useState } from "preact/hooks";
+import { Facts, pageOf, Pager } from "../parts/small.js";
+import type { FileSummary } from "../shared/types.js";
+import { byteSize, shapeText, typeText, visible } from "../shared/words.js";
+
+interface Line {
+  side: string;
+  name: string;
+  info: TensorInfo;
+}
+
+const PAGE_LINES = 200;
+const MAX_IN_LINE = 3;
+
+/** A composite tensor's components follow it. */
+function linesOf(side: string, name: string, info: TensorInfo): Line[] {
+  const components = info.encoding.kind === "composite" ? info.encoding.components : [];
+  return [
+    { side, name, info },
+    ...components.flatMap((component, i) => linesOf("", `${name} [${i}]`, component)),
+  ];
+}
+
+function encodingText({ encoding }: TensorInfo): string {
+  if (encoding.kind === "dense") return encoding.name;
+  if (encoding.kind === "composite") {
+    return `composite: ${encoding.typeSpec?.className || (encoding.typeSpec?.class ?? "no type")}`;
+  }
+  const { valuesName, indicesName, denseShapeName } = encoding;
+  return `sparse: values ${valuesName}, indices ${indicesName}, shape ${denseShapeName}`;
+}
+
+function InfoTable({ name, method, lines }: { name: string; method?: string; lines: Line[] }) {
+  const [page, setPage] = useState(0);
+  const { start, end } = pageOf(page, PAGE_LINES);
+  return (
+    <div class="signature" role="group" aria-label={name} tabIndex={0}>
+      <table>
+        <caption>
+          <b>{visible(name)}</b> <span class="muted">{visible(method ?? "")}</span>
+        </caption>
+        <thead>
+          <tr>
+            {["Side", "Name", "Dtype", "Shape", "Tensor"].map((title) => (
+              <th scope="col">{title}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {lines.slice(start, end).map(({ side, name, info }) => (
+            <tr>
+              <td class="muted">{side}</td>
+              <th scope="row">{visible(name)}</th>
+              <td>{info.dtype}</td>
+              <td>{info.encoding.kind !== "composite" && shapeText(info.shape)}</td>
+              <td>{visible(encodingText(info))}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Pager page={page} size={PAGE_LINES} total={lines.length} onTurn={setPage} />
+    </div>
+  );
+}
+
+const signatureLines = ({ inputs, outputs }: Signature): Line[] =>
+  Object.entries({ input: inputs, output: outputs }).flatMap(([side, infos]) =>
+    Object.keys(infos)
+      .sort()
+      .flatMap((name) => linesOf(side, name, infos[name]!)),
+  );
+
+/** Names that start with two underscores are TensorFlow's own. */
+const byUse = ([a]: [string, Signature], [b]: [string, Signature]): number =>
+  Number(a.startsWith("__")) - Number(b.startsWith("__")) || a.localeCompare(b);
+
+function Metadata({ metadata }: Pick<FileSummary, "metadata">) {
+  const [page, setPage] = useState(0);
+  const { start, end } = pageOf(page, PAGE_LINES);
+  return (
+    <div class="metadata">
+      <h2>Metadata</h2>
+      <Facts facts={metadata.slice(start, end)} />
+      <Pager page={page} size={PAGE_LINES} total={metadata.length} onTurn={setPage} />
+    </div>
+  );
+}
+
+/** A model's main signature in one line, such as `x float32 [?, 4] → y float32 [?, 1]`. */
+export function SignatureLine({ metaGraphs }: Pick<FileSummary, "metaGraphs">) {
+  const [[, signature] = []] = Object.entries(metaGraphs[0]?.signatures ?? {}).sort(byUse);
+  if (!signature || Object.keys(signature.inputs).length === 0) return null;
+  const textOf = (infos: Signature["inputs"]): string => {
+    const all = Object.entries(infos).sort(([a], [b]) => a.localeCompare(b));
+    const named = all
+      .slice(0, MAX_IN_LINE)
+      .map(([name, info]) => `${visible(name, 60)} ${typeText(info)}`);
+    return (
+      named.join(", ") + (all.length > named.length ? ` and ${all.length - named.length} more` : "")
+    );
+  };
+  return (
+    <p class="signature-line muted">
+      <code>{textOf(signature.inputs)}</code> → <code>{textOf(signature.outputs)}</code>
+    </p>
+  );
+}
+
+export function FileDetails({
+  format,
+  size,
+  facts,
+  metadata,
+  metaGraphs,
+  tensorInfo,
+}: FileSummary) {
+  return (
+    <>
+      <Facts facts={[["Format", format], ["Size", byteSize(size)], ...facts]} />
+      {metadata.length > 0 && <Metadata metadata={metadata} />}
+      {tensorInfo && <InfoTable name="TensorInfo" lines={linesOf("", "tensor", tensorInfo)} />}
+      {metaGraphs.map(({ tags, tensorflowVersion, signatures }) => (
+        <>
+          <h2>
+            Signatures{tags.length > 0 && ` for ${visible(tags.join(", "))}`}{" "}
+            {tensorflowVersion && (
+              <span class="muted">TensorFlow {visible(tensorflowVersion)}</span>
+            )}
+          </h2>
+          {Object.keys(signatures).length === 0 && <p class="muted">There are none.</p>}
+          {Object.entries(signatures)
+            .sort(byUse)
+            .map(([name, signature]) => (
+              <InfoTable
+                name={name}
+                method={signature.methodName}
+                lines={signatureLines(signature)}
+              />
+            ))}
+        </>
+      ))}
+    </>
+  );
+}

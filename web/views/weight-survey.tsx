@@ -1,0 +1,119 @@
+// What a model's weights come to, or how they differ from another's, above their table.
+import { Flaws } from "../parts/flaws.js";
+import { Alert } from "../parts/small.js";
+import { byteSize, plural, whole } from "../shared/words.js";
+import { engine } from "../state/engine.js";
+import { useSurvey } from "../state/hooks.js";
+import {
+  listing,
+  type NumberedFile,
+  opened,
+  option,
+  search,
+  setOptions,
+} from "../state/session.js";
+import { orderOf, WeightTable } from "./weight-table.js";
+
+type Survey = Awaited<ReturnType<typeof engine.surveyWeights>>;
+
+interface Props {
+  model: NumberedFile;
+  /** It is there for the tab of differences. */
+  other?: NumberedFile;
+  tab: string;
+}
+
+function verdictOf({ total, read, changed, failures, onlyOwn, onlyOther }: Survey): string {
+  if (onlyOwn.count + onlyOther.count === total) return "No weights could be paired";
+  if (read === total && changed + failures === 0) return `All ${plural(total, "weight")} match`;
+  const differ = `${whole(changed)} of ${plural(total, "weight")} ${changed === 1 ? "differs" : "differ"}`;
+  return failures > 0 ? `${differ}, ${whole(failures)} cannot be compared` : differ;
+}
+
+function Unpaired({ file, count, names }: Survey["onlyOwn"] & { file: NumberedFile }) {
+  if (count === 0) return null;
+  return (
+    <p>
+      Only <b>{file.name}</b> has {names.join(", ")}
+      {count > names.length && ` and ${plural(count - names.length, "other weight")}`}.
+    </p>
+  );
+}
+
+function Pairing({
+  survey,
+  model,
+  other,
+}: {
+  survey: Survey;
+  model: NumberedFile;
+  other: NumberedFile;
+}) {
+  const { onlyOwn, onlyOther, byPosition } = survey;
+  if (onlyOwn.count + onlyOther.count + byPosition === 0) return null;
+  return (
+    <section class="warning" aria-label="Pairing">
+      <Unpaired file={model} {...onlyOwn} />
+      <Unpaired file={other} {...onlyOther} />
+      {byPosition > 0 && (
+        <p>
+          {plural(byPosition, "weight is", "weights are")} paired by order, as the names differ.
+          Point at a row to see both names.
+        </p>
+      )}
+    </section>
+  );
+}
+
+function Totals(survey: Survey) {
+  const { weights, count, bytes, failures, optimizerCount } = survey;
+  return (
+    <>
+      <b>{plural(count, "parameter")}</b>{" "}
+      <span>
+        in {plural(weights, "weight")}, {byteSize(bytes)}
+        {optimizerCount > 0 && `; ${whole(optimizerCount)} are the optimizer's`}
+      </span>{" "}
+      <Flaws {...survey} /> {failures > 0 && <span class="bad">{whole(failures)} unreadable</span>}
+    </>
+  );
+}
+
+export function WeightSurvey({ model, other, tab }: Props) {
+  const opening = opened.value;
+  const hasOptimizer = option("optimizer") === "yes";
+  const against = other ? { model: other.index, hasOptimizer } : null;
+  const { value: survey, error } = useSurvey(
+    () => engine.surveyWeights(opening, model.index, against),
+    ({ read, total }) => read === total,
+    [model.isListed, other?.isListed, against],
+  );
+  if (!survey || !model.isListed) return <Alert>{error}</Alert>;
+  const { read, total } = survey;
+  const query = { opening, model: model.index, search: search.value, order: orderOf(tab, against) };
+  return (
+    <>
+      {other && <Pairing {...{ survey, model, other }} />}
+      <div class="controls survey">
+        <p class="summary">
+          {other ? total > 0 && <b>{verdictOf(survey)}</b> : <Totals {...survey} />}
+          {read < total && <progress aria-label="Reading the weights" value={read / total} />}
+        </p>
+        {other && survey.hasOptimizer && (
+          <label>
+            <input
+              type="checkbox"
+              checked={hasOptimizer}
+              onChange={() => setOptions({ optimizer: hasOptimizer ? "" : "yes" })}
+            />
+            Include the optimizer's state
+          </label>
+        )}
+      </div>
+      {listing.value!.state === "stopped" && (
+        <p class="warning">The listing was cancelled, so weights may be missing.</p>
+      )}
+      <WeightTable query={query} read={read} largest={survey.largest} />
+    </>
+  );
+}
