@@ -21,3 +21,7 @@ export { type Stamp, Version } from "../io/version.js";
 export { readSplits } from "../records/splits.js";
 export { scanInput } from "../records/scan.js";
 export { type Found, type Position, Scanner } from "../records/scanner.js";
+export { type TfjsFile, tfjsFilesOf } from "../models/tfjs/files.js";
+export { convertKeras, isKerasModel } from "../models/tfjs/index.js";
+export { writeTfjsModel } from "../models/tfjs/write.js";
+export { existingModel } from "../files/formats/tfjs/writer.js";

@@ -30,10 +30,13 @@ export function assertPredicts(model, { inputs, outputs }, tolerance = 1e-4) {
 
 /** The model is converted right, or exactly the layers that `expected` names are refused. */
 export async function assertConverts(path, expected) {
-  if (!expected.refused) return assertPredicts(await load(await toTfjsModel(path, quietly)), expected);
+  if (!expected.refused)
+    return assertPredicts(await load(await toTfjsModel(path, quietly)), expected);
   await assert.rejects(toTfjsModel(path, quietly), (error) => {
     assert.equal(error.code, "UNSUPPORTED");
-    const named = error.message.match(/(?<=\. |, )"[^"]+"(?= \(|, ")/g).map((name) => JSON.parse(name));
+    const named = error.message
+      .match(/(?<=\. |, )"[^"]+"(?= \(|, ")/g)
+      .map((name) => JSON.parse(name));
     assert.deepEqual([...new Set(named)].sort(), expected.refused.toSorted(), error.message);
     return true;
   });

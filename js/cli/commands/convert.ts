@@ -8,6 +8,7 @@ import {
   type OutputType,
 } from "../conversions/conversion.js";
 import { CONVERSIONS } from "../conversions/index.js";
+import { holdsOneTensor, layersModel } from "../conversions/layers-model.js";
 import { UsageError } from "../failure.js";
 import { choiceOption } from "../options.js";
 import { wrapped } from "../words.js";
@@ -23,9 +24,9 @@ const WAYS: Way[] = CONVERSIONS.flatMap((conversion) =>
 const TYPE_NAMES = WAYS.map(({ type }) => type.name);
 
 /** The longest ending wins, as `model.json` does over `.json`. */
-function wayByName(path: string): Way | undefined {
+function wayByName(path: string, ways = WAYS): Way | undefined {
   const name = `/${path.toLowerCase().replaceAll("\\", "/")}`;
-  const fitting = WAYS.flatMap((way) =>
+  const fitting = ways.flatMap((way) =>
     way.type.extensions
       .filter((ending) => name.endsWith(ending))
       .map(({ length }) => ({ way, length })),
@@ -36,6 +37,22 @@ function wayByName(path: string): Way | undefined {
 function statedWay(options: Job["options"]): Way | undefined {
   const name = choiceOption(options, "to", TYPE_NAMES);
   return WAYS.find(({ type }) => type.name === name);
+}
+
+/** A `model.json` is a layers model, unless what goes into it is one tensor. */
+async function impliedWay(
+  path: string,
+  { name, output }: Pick<Job, "name" | "output">,
+): Promise<Way | undefined> {
+  const way = wayByName(output);
+  if (way?.conversion !== layersModel) return way;
+  const isOneTensor = name !== undefined || (await holdsOneTensor(path));
+  return isOneTensor
+    ? wayByName(
+        output,
+        WAYS.filter((other) => other !== way),
+      )
+    : way;
 }
 
 /** Tells NAME from OUT in what follows FILE. */
@@ -73,7 +90,7 @@ ${wrapped(TYPE_NAMES.join(", "), " ".repeat(21))}
   --features FILE    the features of JSON lines, as records --schema prints them`,
   async run([path = "", ...rest], options) {
     const operands = nameAndOutput(rest, options);
-    const way = statedWay(options) ?? wayByName(operands.output);
+    const way = statedWay(options) ?? (await impliedWay(path, operands));
     if (!way) {
       const endings = WAYS.flatMap(({ type }) => type.extensions).join(" ");
       throw new UsageError(`expected --to, or an output file that ends in one of ${endings}`);

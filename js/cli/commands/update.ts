@@ -22,7 +22,7 @@ import { about, Failure, UsageError } from "../failure.js";
 import { addressOf, Input, isStandardInput } from "../input.js";
 import { CHOOSING, flag, text } from "../options.js";
 import { refuseOverwriting } from "../overwrite.js";
-import { positionLines } from "../positions.js";
+import { positionLines, refuseGuesses } from "../positions.js";
 import { showProgress } from "../progress.js";
 import { oneLine, print } from "../terminal.js";
 import { plural, shapeText } from "../words.js";
@@ -31,9 +31,6 @@ type Pair = [old: Weight, given: Weight];
 
 /** Stops the writing after a tensor's fault has been reported. */
 class Reported extends Error {}
-
-/** These store a kernel with its axes in an order of their own. */
-const OWN_LAYOUTS: string[] = ["onnx", "tflite"];
 
 async function weightsIn(input: Input): Promise<Weight[]> {
   const entries: Entry[] = [];
@@ -86,17 +83,6 @@ function checkPairs(model: Input, source: Input, pairs: Pair[], anyDType: boolea
   }
 }
 
-/** A square kernel would fit even where it is transposed, so between layouts only names count. */
-function refuseGuesses(model: Input, source: Input, byPosition: Pair[]): void {
-  const formats = [model.file.format, source.file.format];
-  const [guess] = byPosition;
-  if (!guess || formats[0] === formats[1] || !formats.some((each) => OWN_LAYOUTS.includes(each)))
-    return;
-  throw new Failure(
-    `${source.title}: only its position says that ${guess[1].name} is ${guess[0].name}, and ${formats.join(" and ")} may order its axes differently; give it that name`,
-  );
-}
-
 async function write(path: string, output: string, model: Input, source: Input, pairs: Pair[]) {
   const partners = new Map(pairs.map(([old, given]) => [old.name, given.entry]));
   const total = pairs.reduce((sum, [{ entry }]) => sum + (byteCount(entry) ?? 0), 0);
@@ -131,7 +117,7 @@ async function updateInputs(
   const weights = await weightsIn(model);
   const { pairs, byPosition, onlyA, onlyB } = pairWeights(weights, await weightsIn(source));
   checkPairs(model, source, pairs, anyDType);
-  refuseGuesses(model, source, byPosition);
+  refuseGuesses(model.file.format, source, byPosition);
   try {
     await write(path, output, model, source, pairs);
   } catch (error) {

@@ -11,6 +11,8 @@ export interface Omissions {
   tensors?: Entry[];
   /** The kinds of unlisted part that the output has in some form, or that were told of already. */
   handled?: string[];
+  /** Whatever else was left out, in words. */
+  parts?: string[];
 }
 
 export function warnOfScales(input: Input, written: Entry[]): void {
@@ -25,13 +27,14 @@ export function warnOfScales(input: Input, written: Entry[]): void {
 export async function tellLeftOut(
   input: Input,
   output: string,
-  { tensors = [], handled = [] }: Omissions = {},
+  { tensors = [], handled = [], parts: others = [] }: Omissions = {},
 ): Promise<void> {
   const { unlisted = [], skipped = [] } = (await input.summary()) ?? {};
   const kinds = unlisted.map(({ what }) => what).filter((what) => !handled.includes(what));
   const names = someOf(tensors.map(realName));
   const files = someOf(skipped.map(({ file }) => file));
   const parts = [
+    ...others,
     ...(kinds.length > 0 ? [`the ${listed(kinds)}`] : []),
     ...(tensors.length > 0
       ? [`${plural(tensors.length, "tensor")} besides the weights (${names})`]

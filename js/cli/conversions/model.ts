@@ -24,7 +24,7 @@ import { Failure } from "../failure.js";
 import type { Input } from "../input.js";
 import { refuseOverwriting } from "../overwrite.js";
 import { showProgress } from "../progress.js";
-import { writeRaw } from "../terminal.js";
+import { print, writeRaw } from "../terminal.js";
 import {
   aboutOutput,
   type Conversion,
@@ -34,6 +34,7 @@ import {
   useInput,
 } from "./conversion.js";
 import { tellLeftOut, warnOfScales } from "./left-out.js";
+import { fitToTfjs, withInt32 } from "./tfjs-weights.js";
 
 /** Stops the writing after a tensor's fault has been reported. */
 class Reported extends Error {}
@@ -124,7 +125,10 @@ export const wholeModel: Conversion = {
       const wanted = options.dtype as NumericDType | undefined;
       if (wanted !== undefined) dtypeInfo(wanted);
 
-      const { weights, others } = await chooseWeights(input, name);
+      const chosen = await chooseWeights(input, name);
+      const forTfjs = format === "tfjs" && output !== "-";
+      const fitted = forTfjs ? await fitToTfjs(input, chosen.weights, output) : undefined;
+      const weights = fitted?.weights ?? chosen.weights;
       if (name === undefined) warnOfCast(input, weights, wanted);
       warnOfScales(
         input,
@@ -136,7 +140,11 @@ export const wholeModel: Conversion = {
         const { entry } = weight;
         const dtype = name === undefined ? dtypeAfter(input, entry, wanted) : wanted;
         const onRead = (): void => showProgress((done += byteCount(entry) ?? 0), total);
-        return [weight.name || UNNAMED, writableOf(input, entry, dtype, onRead)] as const;
+        const writable = writableOf(input, entry, dtype, onRead);
+        return [
+          weight.name || UNNAMED,
+          forTfjs ? withInt32(input, weight.name, writable) : writable,
+        ] as const;
       });
       try {
         const target =
@@ -150,7 +158,9 @@ export const wholeModel: Conversion = {
       }
       // The writer has kept the file's own metadata, or warned that it cannot.
       const handled = Object.keys(input.file.metadata).length > 0 ? ["metadata"] : [];
-      if (name === undefined) await tellLeftOut(input, output, { tensors: others, handled });
+      for (const line of fitted?.lines ?? []) await print(line);
+      const omissions = { tensors: chosen.others, handled, parts: fitted?.leftOut };
+      if (name === undefined) await tellLeftOut(input, output, omissions);
       return 0;
     }),
 };

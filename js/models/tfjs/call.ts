@@ -116,7 +116,11 @@ export class Call {
       const inner = { ...layer, config: { name: "step", ...layer.config } };
       layer = { class_name: "TimeDistributed", config: { layer: inner } };
     }
-    const made = this.translation.target.addLayer(layer.class_name, this.#names(part), layer.config);
+    const made = this.translation.target.addLayer(
+      layer.class_name,
+      this.#names(part),
+      layer.config,
+    );
     this.translation.weights.want(this.layer, made.name, weights);
     return made;
   }

@@ -1,9 +1,7 @@
 // Keras to TensorFlow.js: the topology at once, and the weights one at a time.
 import { cast } from "../../cast.js";
-import { isRecord } from "../../files/common/manifest.js";
 import type { Entry } from "../../files/common/types.js";
 import type { TensorFile } from "../../files/types.js";
-import { joinBytes } from "../../io/data.js";
 import { someOf } from "../../io/faults.js";
 import { checkBytes } from "../../runtime/check.js";
 import { quote, TensorProtoError } from "../../runtime/errors.js";
@@ -11,7 +9,7 @@ import type { Tensor } from "../../runtime/types.js";
 import type { Warn } from "../../runtime/warnings.js";
 import { isAllFinite } from "../../values.js";
 import { weightsOf } from "../weights.js";
-import type { ModelArtifacts, TfjsModelOptions, TfjsWeightSpec } from "./index.js";
+import type { Converted, TfjsModelOptions, TfjsWeightSpec, WeightRun } from "./index.js";
 import { Masks } from "./masks.js";
 import { Report } from "./report.js";
 import { parseModel } from "./source.js";
@@ -19,15 +17,8 @@ import { Target } from "./target.js";
 import { translateModel } from "./translate.js";
 import { type FoundWeight, WantedWeights } from "./weights.js";
 
-export interface Converted extends Omit<ModelArtifacts, "weightSpecs" | "weightData"> {
-  weights: AsyncIterable<{ spec: TfjsWeightSpec; bytes: Uint8Array }>;
-}
-
 /** Keras 2 stores the sums of its metrics like weights. */
 const METRICS = /^(compiled_\w+|_?metrics)[/\\]/;
-
-export const isKerasModel = ({ format, config }: TensorFile): boolean =>
-  (format === "keras" || format === "hdf5") && isRecord(config);
 
 /** Two hard sigmoids go by one name. Without a version, only Keras 3 has a `batch_shape`. */
 function isOfKeras3({ metadata, config }: TensorFile): boolean {
@@ -35,14 +26,22 @@ function isOfKeras3({ metadata, config }: TensorFile): boolean {
   return Number.isNaN(major) ? JSON.stringify(config).includes('"batch_shape"') : major >= 3;
 }
 
-async function tellOfRest(file: TensorFile, entries: Entry[], used: Set<unknown>, warn: Warn): Promise<void> {
-  const rest = weightsOf(entries).filter(({ entry }) => !used.has(entry) && !METRICS.test(entry.name));
+async function tellOfRest(
+  file: TensorFile,
+  entries: Entry[],
+  used: Set<unknown>,
+  warn: Warn,
+): Promise<void> {
+  const rest = weightsOf(entries).filter(
+    ({ entry }) => !used.has(entry) && !METRICS.test(entry.name),
+  );
   const { unlisted } = await file.summary();
   const isCompiled = unlisted.some(({ what }) => what === "training settings");
   if (isCompiled || rest.some(({ isOptimizer }) => isOptimizer))
     warn("the optimizer and the loss are left out; compile the model to train it further");
   const others = rest.filter(({ isOptimizer }) => !isOptimizer).map(({ name }) => name);
-  if (others.length > 0) warn(`no layer of TensorFlow.js takes ${someOf(others)}, which is left out`);
+  if (others.length > 0)
+    warn(`no layer of TensorFlow.js takes ${someOf(others)}, which is left out`);
 }
 
 async function* readWeights(
@@ -50,7 +49,7 @@ async function* readWeights(
   unread: Entry[],
   { dtype }: TfjsModelOptions,
   warn: Warn,
-): Converted["weights"] {
+): AsyncGenerator<WeightRun> {
   for (const { name, shape, source, isExact } of found) {
     const stored: Tensor = Array.isArray(source)
       ? { dtype: "float32", shape, data: Float32Array.from(source) }
@@ -59,11 +58,14 @@ async function* readWeights(
     const half = dtype === "float16" && !isExact ? cast(whole, "float16") : undefined;
     const spec: TfjsWeightSpec = { name, shape, dtype: "float32" };
     if (half && (isAllFinite(half) || !isAllFinite(whole))) {
-      yield { spec: { ...spec, quantization: { dtype: "float16" } }, bytes: checkBytes(half.data) };
+      yield {
+        specs: [{ ...spec, quantization: { dtype: "float16" } }],
+        bytes: checkBytes(half.data),
+      };
       continue;
     }
     if (half) warn(`${quote(name)} has values too large for float16, and stays float32`);
-    yield { spec, bytes: checkBytes(whole.data) };
+    yield { specs: [spec], bytes: checkBytes(whole.data) };
   }
   // An archive's checksum is checked only once all of its weights have been read.
   for (const entry of unread) await entry.read();
@@ -87,13 +89,11 @@ function plan(file: TensorFile, entries: Entry[], report: Report) {
   return { modelTopology, ...found };
 }
 
-/** The file must stay open until the weights have been read. */
-export async function convertKeras(file: TensorFile, options: TfjsModelOptions, warn: Warn): Promise<Converted> {
-  if (!isKerasModel(file)) {
-    const found = file.format === "hdf5" || file.format === "keras" ? "weights without a config" : file.format;
-    const message = `expected a Keras model as model.save() writes it, in a .keras or .h5 file, found ${found}`;
-    throw new TensorProtoError("WRONG_FORMAT", message);
-  }
+export async function convert(
+  file: TensorFile,
+  options: TfjsModelOptions,
+  warn: Warn,
+): Promise<Converted> {
   const entries: Entry[] = [];
   for await (const entry of file) entries.push(entry);
   const report = new Report();
@@ -102,13 +102,17 @@ export async function convertKeras(file: TensorFile, options: TfjsModelOptions, 
     planned = plan(file, entries, report);
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
-    throw new TensorProtoError("LIMIT_EXCEEDED", "the model's config is too deep or too large", { cause });
+    throw new TensorProtoError("LIMIT_EXCEEDED", "the model's config is too deep or too large", {
+      cause,
+    });
   }
   const { modelTopology, weights, used } = planned;
   report.tell(warn);
   await tellOfRest(file, entries, used, warn);
   const read = new Set(weights.map(({ source }) => source));
-  const unread = entries.filter((entry) => file.format === "keras" && !read.has(entry) && !entry.error);
+  const unread = entries.filter(
+    (entry) => file.format === "keras" && !read.has(entry) && !entry.error,
+  );
   return {
     format: "layers-model",
     generatedBy: `keras v${file.metadata.keras_version ?? "?"}`,
@@ -116,14 +120,4 @@ export async function convertKeras(file: TensorFile, options: TfjsModelOptions, 
     modelTopology,
     weights: readWeights(weights, unread, options, warn),
   };
-}
-
-export async function inMemory({ weights, ...rest }: Converted): Promise<ModelArtifacts> {
-  const weightSpecs: TfjsWeightSpec[] = [];
-  const pieces: Uint8Array[] = [];
-  for await (const { spec, bytes } of weights) {
-    weightSpecs.push(spec);
-    pieces.push(bytes);
-  }
-  return { ...rest, weightSpecs, weightData: joinBytes(pieces).buffer as ArrayBuffer };
 }

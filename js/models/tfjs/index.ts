@@ -1,8 +1,11 @@
+import { isRecord } from "../../files/common/manifest.js";
 import { open } from "../../files/open.js";
+import type { TensorFile } from "../../files/types.js";
+import { joinBytes } from "../../io/data.js";
 import { SOURCE_OPTIONS, type SourceOptions } from "../../io/session.js";
 import type { FileSource } from "../../io/sources.js";
-import { unexpected } from "../../runtime/errors.js";
-import { type OptionNames, warnerOf } from "../../runtime/warnings.js";
+import { TensorProtoError, unexpected } from "../../runtime/errors.js";
+import { type OptionNames, type Warn, warnerOf } from "../../runtime/warnings.js";
 
 export interface TfjsModelOptions extends SourceOptions {
   /** How the weights are stored. float16 halves their size; TensorFlow.js still computes in float32. */
@@ -26,6 +29,41 @@ export interface ModelArtifacts {
   weightData: ArrayBuffer;
 }
 
+/** The bytes of some weights, one after the other. */
+export interface WeightRun {
+  specs: TfjsWeightSpec[];
+  bytes: Uint8Array;
+}
+
+/** A model whose weights are read only when their turn comes. */
+export interface Converted extends Omit<ModelArtifacts, "weightSpecs" | "weightData"> {
+  weights: AsyncIterable<WeightRun> | Iterable<WeightRun>;
+}
+
+/** Whether the file has a Keras model's config, and not only its weights. */
+export const isKerasModel = ({ format, config }: TensorFile): boolean =>
+  (format === "keras" || format === "hdf5") && isRecord(config);
+
+/** The file must stay open until the weights have been read. */
+export async function convertKeras(
+  file: TensorFile,
+  options: Pick<TfjsModelOptions, "dtype">,
+  warn: Warn,
+): Promise<Converted> {
+  if (isKerasModel(file)) return (await import("./convert.js")).convert(file, options, warn);
+  const isKeras = file.format === "hdf5" || file.format === "keras";
+  const found = isKeras ? "weights without a config" : file.format;
+  const message = `expected a Keras model as model.save() writes it, in a .keras or .h5 file, found ${found}`;
+  throw new TensorProtoError("WRONG_FORMAT", message);
+}
+
+async function inMemory({ weights, ...rest }: Converted): Promise<ModelArtifacts> {
+  const runs: WeightRun[] = [];
+  for await (const run of weights) runs.push(run);
+  const weightData = joinBytes(runs.map(({ bytes }) => bytes)).buffer as ArrayBuffer;
+  return { ...rest, weightSpecs: runs.flatMap(({ specs }) => specs), weightData };
+}
+
 const TFJS_OPTIONS: OptionNames<TfjsModelOptions> = { ...SOURCE_OPTIONS, dtype: true };
 
 /**
@@ -39,7 +77,6 @@ export async function toTfjsModel(
   const warn = warnerOf(options, TFJS_OPTIONS);
   const { dtype = "float32", signal, fetch } = options;
   if (dtype !== "float32" && dtype !== "float16") unexpected("dtype as float32 or float16", dtype);
-  const { convertKeras, inMemory } = await import("./convert.js");
   const file = await open(source, { signal, fetch, onWarning: warn });
   try {
     for (const warning of file.warnings) warn(warning);

@@ -6,7 +6,9 @@ import type { SourceGraph, SourceLayer } from "./source.js";
 import type { Shape, Target } from "./target.js";
 
 const isShape = (value: unknown): value is Shape =>
-  Array.isArray(value) && value.length > 0 && value.every((size) => size === null || isInteger(size));
+  Array.isArray(value) &&
+  value.length > 0 &&
+  value.every((size) => size === null || isInteger(size));
 
 /** A Sequential need have no InputLayer. Then its first layer, or its building, tells the shape. */
 function impliedShape(model: SourceLayer): unknown {
@@ -22,7 +24,11 @@ function settingsOf(model: SourceLayer, input: SourceLayer | undefined): Setting
   return input?.settings ?? { batch_shape: impliedShape(model) };
 }
 
-export function addInputs(model: SourceLayer, graph: SourceGraph, translation: Translation): Value[] {
+export function addInputs(
+  model: SourceLayer,
+  graph: SourceGraph,
+  translation: Translation,
+): Value[] {
   const { report, target } = translation;
   return graph.inputs.map(({ layer: key }) => {
     const input = graph.layers.get(key);

@@ -58,6 +58,9 @@ export class Masks {
       else isAnyLeft = true;
     }
     for (const layer of isAnyLeft ? this.#unmasked : [])
-      this.report.refuse(layer, `TensorFlow.js would give it another layer's mask; ${WITHOUT_MASK}`);
+      this.report.refuse(
+        layer,
+        `TensorFlow.js would give it another layer's mask; ${WITHOUT_MASK}`,
+      );
   }
 }

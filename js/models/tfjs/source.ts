@@ -59,14 +59,18 @@ function withReferences(given: unknown): unknown {
     return value[0] === CONSTANT ? value[2] : new Reference(value[0], value[1], value[2]);
   if (Array.isArray(value)) return value.map(withReferences);
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withReferences(item)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, withReferences(item)]),
+  );
 }
 
 /** In Keras's order, in which a dictionary goes by its sorted keys. */
 function leavesOf<Leaf>(value: unknown, isLeaf: (value: unknown) => value is Leaf): Leaf[] {
   if (isLeaf(value)) return [value];
   const keys = isRecord(value) ? Object.keys(value).sort() : [];
-  const items: unknown[] = Array.isArray(value) ? value : keys.map((key) => (value as Settings)[key]);
+  const items: unknown[] = Array.isArray(value)
+    ? value
+    : keys.map((key) => (value as Settings)[key]);
   return items.flatMap((item) => leavesOf(item, isLeaf));
 }
 
@@ -123,7 +127,10 @@ class Parser {
     return layer;
   }
 
-  #inner({ className, settings, path }: SourceLayer, outer: SourceLayer[]): SourceGraph | undefined {
+  #inner(
+    { className, settings, path }: SourceLayer,
+    outer: SourceLayer[],
+  ): SourceGraph | undefined {
     if (className === "TimeDistributed")
       return chainOf([this.layer(settings.layer, `${path}layer/`, outer)]);
     if (!Array.isArray(settings.layers)) return undefined;

@@ -47,7 +47,7 @@ export class Target {
   /** The layer gets the first of `names` that is free, or else the last with a number. */
   addLayer(className: string, names: string[], config: Settings): TargetLayer {
     const valid = names.map(validName);
-    let name = valid.find((each) => !this.#names.has(each)) ?? (valid.at(-1) as string);
+    let name = valid.find((each) => !this.#names.has(each)) ?? valid.at(-1) ?? className;
     while (this.#names.has(name)) name = `${name}_${this.layers.length}`;
     this.#names.add(name);
     const layer = { className, name, config, position: this.layers.length, calls: [] };
@@ -104,7 +104,11 @@ export class Target {
     const numbers = new Map(
       this.layers.flatMap((layer) => inLoadingOrder(layer).map((call, at) => [call, at] as const)),
     );
-    const refer = ({ call, index }: Output): unknown[] => [call.layer.name, numbers.get(call), index];
+    const refer = ({ call, index }: Output): unknown[] => [
+      call.layer.name,
+      numbers.get(call),
+      index,
+    ];
     const layers = this.layers.map((layer) => ({
       ...describe(layer),
       name: layer.name,

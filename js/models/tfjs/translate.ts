@@ -8,7 +8,16 @@ import { checkCommon, finishSettings } from "./layers/common.js";
 import { ruleFor } from "./layers/index.js";
 import { type Mask, PASS_MASKS } from "./masks.js";
 import { spelt } from "./settings.js";
-import { keyOf, Reference, referencesIn, type SourceGraph, type SourceLayer, type Step, stepOf, stepsOf } from "./source.js";
+import {
+  keyOf,
+  Reference,
+  referencesIn,
+  type SourceGraph,
+  type SourceLayer,
+  type Step,
+  stepOf,
+  stepsOf,
+} from "./source.js";
 
 /** A nested model is added once for each of its calls, so a short config can stand for very many. */
 const MAX_CALLS = 100_000;
@@ -76,9 +85,12 @@ class GraphCall {
     const { mask: stated, training, ...others } = kwargs;
     const given = [args[0], Object.values(others), args.slice(1)].map(referencesIn);
     // An operation may have a number as its first argument.
-    const inputs = (given.find(({ length }) => length > 0) ?? []).map((each) => this.#valueOf(each));
+    const inputs = (given.find(({ length }) => length > 0) ?? []).map((each) =>
+      this.#valueOf(each),
+    );
     const [first] = inputs;
-    if (!first) throw new TensorProtoError("MALFORMED", "the model's config has a call without a tensor");
+    if (!first)
+      throw new TensorProtoError("MALFORMED", "the model's config has a call without a tensor");
     const [statedMask] = referencesIn([stated].flat()[0]);
     if (statedMask && !this.#isOwnMask(statedMask, first.mask)) {
       const mask = first.mask ?? { source: first.call.layer, from: first, isSame: false };
@@ -89,8 +101,16 @@ class GraphCall {
     const named = Object.entries(others).map(([key, value]) => [key, this.#withValues(value)]);
     const { translation } = this.translator;
     const values = this.#withValues(args) as unknown[];
-    const call = new Call(translation, layer, around, inputs, values, Object.fromEntries(named) as Settings);
-    if (training === true) call.refuse("it is called with training=True, which TensorFlow.js ignores");
+    const call = new Call(
+      translation,
+      layer,
+      around,
+      inputs,
+      values,
+      Object.fromEntries(named) as Settings,
+    );
+    if (training === true)
+      call.refuse("it is called with training=True, which TensorFlow.js ignores");
     return this.translator.translateCall(call);
   }
 }
@@ -134,15 +154,22 @@ class Translator {
   #distribute(call: Call, inner: SourceGraph): Value[] {
     const [batch = null, steps = null, ...rest] = call.shape;
     const { mask } = call.input;
-    const step = { ...call.input, shape: rest.length > 0 ? [batch, ...rest] : [], mask: unsure(mask) };
+    const step = {
+      ...call.input,
+      shape: rest.length > 0 ? [batch, ...rest] : [],
+      mask: unsure(mask),
+    };
     call.require(rest.length > 0, "its input has too few axes");
     // With a fixed batch, Keras 2 repeats an output at a masked step.
-    if (mask && batch !== null && !this.translation.isKeras3) this.translation.masks.use(call.layer, unsure(mask));
+    if (mask && batch !== null && !this.translation.isKeras3)
+      this.translation.masks.use(call.layer, unsure(mask));
     const around = { ...call.around, steps: [...call.around.steps, steps] };
     const [output, another] = new GraphCall(this, inner, around).run([step]) as [Value, Value?];
     if (another) call.refuse("TensorFlow.js takes only one output from the layer inside");
     const shape = output.shape.length > 0 ? [batch, steps, ...output.shape.slice(1)] : [];
-    return [{ ...output, shape, mask: output.mask === step.mask ? mask : unsure(output.mask ?? mask) }];
+    return [
+      { ...output, shape, mask: output.mask === step.mask ? mask : unsure(output.mask ?? mask) },
+    ];
   }
 }
 
@@ -151,7 +178,10 @@ export function translateModel(model: SourceLayer, translation: Translation): Se
   const { inner: graph } = model;
   const { report, masks, target } = translation;
   if (!graph) {
-    report.refuse(model, "a subclassed model is Python code; build it with keras.Model(inputs, outputs)");
+    report.refuse(
+      model,
+      "a subclassed model is Python code; build it with keras.Model(inputs, outputs)",
+    );
     return {};
   }
   const inputs = addInputs(model, graph, translation);

@@ -79,7 +79,8 @@ export class WantedWeights {
     this.#byHolder = groupBy(inOrder, (entry) => listedWeights.get(entry)?.layer);
     this.#byPath = groupBy(others, ({ name }) => usualPath(name).replace(/vars\/[^/]*$/, ""));
     for (const path of this.#byPath.keys()) {
-      for (const { index } of path.matchAll(/\//g)) this.#holdingPaths.add(path.slice(0, index + 1));
+      for (const { index } of path.matchAll(/\//g))
+        this.#holdingPaths.add(path.slice(0, index + 1));
     }
     this.#noteNames(model);
   }
@@ -111,7 +112,8 @@ export class WantedWeights {
     for (const { layer, weights } of this.#wants) {
       for (const [within, own] of groupBy(weights.filter(isStored), ({ within = "" }) => within)) {
         const stored = this.#byPath.get(this.#pathOf(layer) + within) ?? [];
-        if (stored.length === own.length) own.forEach((weight, at) => found.set(weight, stored[at]));
+        if (stored.length === own.length)
+          own.forEach((weight, at) => found.set(weight, stored[at]));
       }
     }
   }
@@ -152,7 +154,8 @@ export class WantedWeights {
         const source = values ?? (entry && fits(entry, wanted) ? entry : undefined);
         const shape = entry?.shape ?? [values?.length ?? 0];
         if (!source) report.refuse(layer, MISMATCH);
-        else if (name !== undefined) weights.push({ name: `${scope}/${name}`, shape, source, isExact });
+        else if (name !== undefined)
+          weights.push({ name: `${scope}/${name}`, shape, source, isExact });
       }
     }
     return { weights, used: new Set(found.values()) };

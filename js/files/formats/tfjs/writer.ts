@@ -17,7 +17,7 @@ function bytesOf(tensor: Tensor): Uint8Array {
 }
 
 /** The model that is at `path` already, whose topology would otherwise be lost. */
-function existingModel(path: string): object {
+export function existingModel(path: string): Record<string, unknown> {
   const fs = requireNode().getBuiltinModule("node:fs");
   try {
     if (!fs.statSync(path).isFile()) return {};

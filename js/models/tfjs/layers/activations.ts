@@ -3,7 +3,7 @@ import type { Settings } from "../../../files/formats/keras/config.js";
 import type { Addition, Call, Rule, Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
 import type { SettingsReader } from "../settings.js";
-import { fromFirst, stepwise, trainingOf } from "./common.js";
+import { alongLastAxis, fromFirst, stepwise, trainingOf } from "./common.js";
 
 /** These are the same in Keras and TensorFlow.js, and have the same names. */
 const SAME = [
@@ -32,7 +32,8 @@ const MADE_UP = new Map<unknown, (call: Call, input: Value) => Value>([
   ["hard_swish", hardSwish],
   [
     "leaky_relu",
-    (call, input) => call.add("LeakyReLU", { alpha: LEAKY_SLOPE }, { from: [input], part: "leaky" }),
+    (call, input) =>
+      call.add("LeakyReLU", { alpha: LEAKY_SLOPE }, { from: [input], part: "leaky" }),
   ],
 ]);
 
@@ -52,7 +53,12 @@ export function innerActivation(call: Call, settings: SettingsReader, key: strin
 }
 
 /** Adds a layer that has the setting `activation`. */
-export function addActivated(call: Call, className: string, config: Settings, addition?: Addition): Value {
+export function addActivated(
+  call: Call,
+  className: string,
+  config: Settings,
+  addition?: Addition,
+): Value {
   const given = call.settings.raw("activation") ?? "linear";
   const name = nameInTfjs(call, given);
   const output = call.add(className, { ...config, activation: name ?? "linear" }, addition);
@@ -85,19 +91,17 @@ function softmax(call: Call): Value {
   if (input.mask) call.refuse(`TensorFlow.js masks it in another way; ${WITHOUT_MASK}`);
   const axes = call.settings.integers("axis", [-1]).map((axis) => fromFirst(axis, shape));
   const [axis = 0] = axes;
-  call.require(axes.length > 0 && axes.every((each) => each > 0 && each < shape.length), "its axis is not one of a sample's");
+  call.require(
+    axes.length > 0 && axes.every((each) => each > 0 && each < shape.length),
+    "its axis is not one of a sample's",
+  );
   if (axes.length > 1) {
     call.translation.masks.use(call.layer, undefined);
     return call.add("Softmax", { axis: axes });
   }
-  const [last, config] = [shape.length - 1, { activation: "softmax" }];
-  if (axis === last) return call.add("Activation", config);
-  const order = shape.map((_, at) => (at === axis ? last : at === last ? axis : at));
-  const swap = (value: Value, part: string): Value => {
-    const swapped = order.map((at) => value.shape[at] ?? null);
-    return call.add("Permute", { dims: order.slice(1) }, { from: [value], shape: swapped, part });
-  };
-  return swap(call.add("Activation", config, { from: [swap(input, "before")] }), "after");
+  return alongLastAxis(call, axis, (value) =>
+    call.add("Activation", { activation: "softmax" }, { from: [value] }),
+  );
 }
 
 export const ACTIVATIONS: Record<string, Rule> = {

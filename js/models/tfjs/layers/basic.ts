@@ -15,7 +15,10 @@ function dense(call: Call): Value {
   const [units, hasBias] = [settings.count("units"), settings.flag("use_bias", true)];
   const config = { units, use_bias: hasBias, ...trainingOf(call, ["kernel", "bias"]) };
   const kernel = { name: "kernel", shape: [shape.at(-1) ?? null, units] };
-  call.require(shape.length > 1 && shape.at(-1) !== null, "its input's last axis must have a fixed size");
+  call.require(
+    shape.length > 1 && shape.at(-1) !== null,
+    "its input's last axis must have a fixed size",
+  );
   return addActivated(call, "Dense", config, {
     shape: [...shape.slice(0, -1), units],
     weights: [kernel, ...biasOf(hasBias, units)],
@@ -30,10 +33,14 @@ function embedding(call: Call): Value {
   const [rows, columns] = [settings.count("input_dim"), settings.count("output_dim")];
   const hasMask = settings.flag("mask_zero");
   const config = { input_dim: rows, output_dim: columns, mask_zero: hasMask };
-  const output = call.add("Embedding", { ...config, ...trainingOf(call, ["embeddings"]) }, {
-    shape: [...input.shape, columns],
-    weights: [{ name: "embeddings", shape: [rows, columns] }],
-  });
+  const output = call.add(
+    "Embedding",
+    { ...config, ...trainingOf(call, ["embeddings"]) },
+    {
+      shape: [...input.shape, columns],
+      weights: [{ name: "embeddings", shape: [rows, columns] }],
+    },
+  );
   if (!hasMask) return output;
   const turnOff = (): void => {
     // Inside a TimeDistributed it makes no mask anyway.
@@ -55,9 +62,18 @@ function masking(call: Call): Value {
 }
 
 /** `sizes` are those of one sample. */
-export function addReshape(call: Call, input: Value, sizes: (number | null)[], part?: string): Value {
+export function addReshape(
+  call: Call,
+  input: Value,
+  sizes: (number | null)[],
+  part?: string,
+): Value {
   const config = { target_shape: sizes.map((size) => size ?? -1) };
-  return call.add("Reshape", config, { from: [input], shape: [input.shape[0] ?? null, ...sizes], part });
+  return call.add("Reshape", config, {
+    from: [input],
+    shape: [input.shape[0] ?? null, ...sizes],
+    part,
+  });
 }
 
 /** TensorFlow.js does not work out a size of -1 while it builds the next layers. */
@@ -65,13 +81,20 @@ function reshape(call: Call): Value {
   const target = call.settings.integers("target_shape");
   const sizes = call.shape.slice(1);
   const rest = isFixed(sizes) ? product(sizes) / -product(target) : null;
-  return addReshape(call, call.input, target.map((size) => (size < 0 ? rest : size)));
+  return addReshape(
+    call,
+    call.input,
+    target.map((size) => (size < 0 ? rest : size)),
+  );
 }
 
 function flatten(call: Call): Value {
   const format = call.settings.choice("data_format", ["channels_last", "channels_first"]);
   const [batch = null, ...sizes] = call.shape;
-  call.require(isFixed(sizes), "TensorFlow.js flattens only fixed sizes; give keras.Input a whole shape");
+  call.require(
+    isFixed(sizes),
+    "TensorFlow.js flattens only fixed sizes; give keras.Input a whole shape",
+  );
   const size = isFixed(sizes) ? product(sizes) : null;
   // The layer of TensorFlow.js refuses an input that is flat already.
   if (sizes.length < 2) return addReshape(call, call.input, [size]);
@@ -132,6 +155,8 @@ export const BASIC: Record<string, Rule> = {
   }),
   SpatialDropout2D: stepwise(spatialDropout),
   SpatialDropout3D: stepwise(spatialDropout),
-  GaussianNoise: stepwise((call) => call.add("GaussianNoise", { stddev: call.settings.number("stddev") })),
+  GaussianNoise: stepwise((call) =>
+    call.add("GaussianNoise", { stddev: call.settings.number("stddev") }),
+  ),
   ActivityRegularization: stepwise(onlyInTraining),
 };

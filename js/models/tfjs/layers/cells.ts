@@ -31,7 +31,13 @@ function kernelOf(call: Call, className: string, settings: SettingsReader, step:
   if (className !== "ConvLSTM2D") {
     const units = settings.count("units");
     call.require(step.length === 2, "TensorFlow.js takes only inputs of rank 3 for it");
-    return { config: { units }, size: [], units, features: step[1] ?? null, shape: [step[0] ?? null, units] };
+    return {
+      config: { units },
+      size: [],
+      units,
+      features: step[1] ?? null,
+      shape: [step[0] ?? null, units],
+    };
   }
   const layout = layoutOf(call, 2, false, step, settings);
   const [window, units] = [windowOf(settings, 2), settings.count("filters")];
@@ -40,10 +46,17 @@ function kernelOf(call: Call, className: string, settings: SettingsReader, step:
   return { config, size: window.size, units, features: layout.channels, shape };
 }
 
-function cellOf(call: Call, className: string, settings: SettingsReader, step: Shape, within: string): Cell {
+function cellOf(
+  call: Call,
+  className: string,
+  settings: SettingsReader,
+  step: Shape,
+  within: string,
+): Cell {
   const { config: own, size, units, features, shape } = kernelOf(call, className, settings, step);
   settings.ignore("implementation", "unit_forget_bias");
-  if (className === "GRU") settings.only("reset_after", false, "train it with reset_after=False, or use an LSTM");
+  if (className === "GRU")
+    settings.only("reset_after", false, "train it with reset_after=False, or use an LSTM");
   const hasBias = settings.flag("use_bias", true);
   const config: Settings = {
     ...own,
@@ -66,7 +79,8 @@ function cellOf(call: Call, className: string, settings: SettingsReader, step: S
 
 /** The class and the settings of a layer inside another, if it is one of Keras's own. */
 export function innerOf(described: unknown): { className: string; settings: Settings } | undefined {
-  if (!isRecord(described) || !isKerasOwn(described) || !isRecord(described.config)) return undefined;
+  if (!isRecord(described) || !isKerasOwn(described) || !isRecord(described.config))
+    return undefined;
   return { className: String(described.class_name), settings: described.config };
 }
 
@@ -74,11 +88,17 @@ export function innerOf(described: unknown): { className: string; settings: Sett
  * The cells of a recurrent layer, of which only an RNN may have several. There are none after a
  * refusal. `within` is the path to the layer from the one that is called.
  */
-export function cellsOf(call: Call, className: string, settings: SettingsReader, within: string): Cell[] {
+export function cellsOf(
+  call: Call,
+  className: string,
+  settings: SettingsReader,
+  within: string,
+): Cell[] {
   let step = call.shape.filter((_, axis) => axis !== 1);
   if (className !== "RNN") return [cellOf(call, className, settings, step, `${within}cell/`)];
   const given = settings.raw("cell");
-  const stack = innerOf(given)?.className === "StackedRNNCells" ? innerOf(given)?.settings.cells : undefined;
+  const stack =
+    innerOf(given)?.className === "StackedRNNCells" ? innerOf(given)?.settings.cells : undefined;
   const described: unknown[] = Array.isArray(stack) ? stack : [given];
   const keys = keysOf(described);
   const cells: Cell[] = [];

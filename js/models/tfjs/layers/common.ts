@@ -2,7 +2,7 @@
 import { isRecord } from "../../../files/common/manifest.js";
 import type { Settings } from "../../../files/formats/keras/config.js";
 import { isKerasOwn } from "../../../files/formats/keras/layers.js";
-import type { Call, Rule } from "../call.js";
+import type { Call, Rule, Value } from "../call.js";
 import { type SettingsReader, spelt } from "../settings.js";
 import type { Shape } from "../target.js";
 
@@ -32,7 +32,8 @@ export function checkCommon(call: Call, settings: SettingsReader): void {
 /** The weights are loaded, so how they started does not matter. Any other key is unknown. */
 export function finishSettings(settings: SettingsReader): void {
   for (const key of settings.unread()) {
-    if (!key.endsWith("_initializer")) settings.refuse(`its setting ${spelt(key, settings.raw(key))} is not known`);
+    if (!key.endsWith("_initializer"))
+      settings.refuse(`its setting ${spelt(key, settings.raw(key))} is not known`);
   }
 }
 
@@ -43,13 +44,18 @@ function regularizerOf({ class_name: name, config }: Settings): Settings | undef
 }
 
 function constraintOf({ class_name: name, config }: Settings): Settings | undefined {
-  return CONSTRAINTS.includes(name as string) && isRecord(config) ? { class_name: name, config } : undefined;
+  return CONSTRAINTS.includes(name as string) && isRecord(config)
+    ? { class_name: name, config }
+    : undefined;
 }
 
 /** The regularizers and constraints of the weights that the keys call so. Only training has them. */
 export function trainingOf(call: Call, weights: string[], settings = call.settings): Settings {
   const config: Settings = {};
-  for (const [kind, translate] of Object.entries({ regularizer: regularizerOf, constraint: constraintOf })) {
+  for (const [kind, translate] of Object.entries({
+    regularizer: regularizerOf,
+    constraint: constraintOf,
+  })) {
     for (const key of weights.map((weight) => `${weight}_${kind}`)) {
       const given = settings.raw(key);
       if (given === undefined) continue;
@@ -73,3 +79,15 @@ export const product = (sizes: number[]): number => sizes.reduce((all, size) => 
 /** Counts an axis from the first, where Keras may count it from the last. */
 export const fromFirst = (axis: number, shape: Shape): number =>
   axis < 0 ? axis + shape.length : axis;
+
+/** For a layer that TensorFlow.js computes right only along the last axis. `add` adds it. */
+export function alongLastAxis(call: Call, axis: number, add: (input: Value) => Value): Value {
+  const last = call.shape.length - 1;
+  if (axis === last) return add(call.input);
+  const order = call.shape.map((_, at) => (at === axis ? last : at === last ? axis : at));
+  const swap = (value: Value, part: string): Value => {
+    const shape = order.map((at) => value.shape[at] ?? null);
+    return call.add("Permute", { dims: order.slice(1) }, { from: [value], shape, part });
+  };
+  return swap(add(swap(call.input, "swap")), "swap_back");
+}

@@ -12,7 +12,12 @@ function convolutionOf(call: Call, rank: number, hasFirst: boolean, weights: str
   const window = windowOf(settings, rank);
   const hasBias = settings.flag("use_bias", true);
   const training = trainingOf(call, [...weights, "bias"]);
-  return { layout, window, hasBias, config: { ...configOf(window, layout), use_bias: hasBias, ...training } };
+  return {
+    layout,
+    window,
+    hasBias,
+    config: { ...configOf(window, layout), use_bias: hasBias, ...training },
+  };
 }
 
 /** These layers of TensorFlow.js take the setting, and then ignore it. */
@@ -25,10 +30,15 @@ function convolution(call: Call, rank: number): Value {
   const { layout, window, hasBias, config } = convolutionOf(call, rank, rank > 1, ["kernel"]);
   const filters = call.settings.count("filters");
   const kernel = { name: "kernel", shape: [...window.size, layout.channels, filters] };
-  return addActivated(call, `Conv${rank}D`, { filters, ...config }, {
-    shape: layout.shapeOf(sizesAfter(layout.sizes, window), filters),
-    weights: [kernel, ...biasOf(hasBias, filters)],
-  });
+  return addActivated(
+    call,
+    `Conv${rank}D`,
+    { filters, ...config },
+    {
+      shape: layout.shapeOf(sizesAfter(layout.sizes, window), filters),
+      weights: [kernel, ...biasOf(hasBias, filters)],
+    },
+  );
 }
 
 function transposed(call: Call, rank: number): Value {
@@ -41,10 +51,15 @@ function transposed(call: Call, rank: number): Value {
     return length * stride + (window.padding === "same" ? 0 : Math.max(size - stride, 0));
   });
   const kernel = { name: "kernel", shape: [...window.size, filters, layout.channels] };
-  return addActivated(call, `Conv${rank}DTranspose`, { filters, ...config }, {
-    shape: layout.shapeOf(sizes, filters),
-    weights: [kernel, ...biasOf(hasBias, filters)],
-  });
+  return addActivated(
+    call,
+    `Conv${rank}DTranspose`,
+    { filters, ...config },
+    {
+      shape: layout.shapeOf(sizes, filters),
+      weights: [kernel, ...biasOf(hasBias, filters)],
+    },
+  );
 }
 
 function depthwise(call: Call): Value {
@@ -53,24 +68,40 @@ function depthwise(call: Call): Value {
   const multiplier = call.settings.count("depth_multiplier", 1);
   const filters = layout.channels && layout.channels * multiplier;
   const kernel = { name: "depthwise_kernel", shape: [...window.size, layout.channels, multiplier] };
-  return addActivated(call, "DepthwiseConv2D", { depth_multiplier: multiplier, ...config }, {
-    shape: layout.shapeOf(sizesAfter(layout.sizes, window), filters),
-    weights: [kernel, ...biasOf(hasBias, filters)],
-  });
+  return addActivated(
+    call,
+    "DepthwiseConv2D",
+    { depth_multiplier: multiplier, ...config },
+    {
+      shape: layout.shapeOf(sizesAfter(layout.sizes, window), filters),
+      weights: [kernel, ...biasOf(hasBias, filters)],
+    },
+  );
 }
 
 function separable(call: Call): Value {
-  const { layout, window, hasBias, config } = convolutionOf(call, 2, false, ["depthwise", "pointwise"]);
+  const { layout, window, hasBias, config } = convolutionOf(call, 2, false, [
+    "depthwise",
+    "pointwise",
+  ]);
   const { channels } = layout;
-  const [filters, multiplier] = [call.settings.count("filters"), call.settings.count("depth_multiplier", 1)];
-  return addActivated(call, "SeparableConv2D", { filters, depth_multiplier: multiplier, ...config }, {
-    shape: layout.shapeOf(sizesAfter(layout.sizes, window), filters),
-    weights: [
-      { name: "depthwise_kernel", shape: [...window.size, channels, multiplier] },
-      { name: "pointwise_kernel", shape: [1, 1, channels && channels * multiplier, filters] },
-      ...biasOf(hasBias, filters),
-    ],
-  });
+  const [filters, multiplier] = [
+    call.settings.count("filters"),
+    call.settings.count("depth_multiplier", 1),
+  ];
+  return addActivated(
+    call,
+    "SeparableConv2D",
+    { filters, depth_multiplier: multiplier, ...config },
+    {
+      shape: layout.shapeOf(sizesAfter(layout.sizes, window), filters),
+      weights: [
+        { name: "depthwise_kernel", shape: [...window.size, channels, multiplier] },
+        { name: "pointwise_kernel", shape: [1, 1, channels && channels * multiplier, filters] },
+        ...biasOf(hasBias, filters),
+      ],
+    },
+  );
 }
 
 export const CONVOLUTIONS: Record<string, Rule> = {

@@ -25,7 +25,8 @@ export function ruleFor(call: Call): Rule | undefined {
   if (operatorOf(call) !== undefined) return ARITHMETIC;
   const rule = RULES.get(className);
   // Only a recurrent layer takes a second argument: its initial state.
-  if (rule && call.args.slice(rule.kwargs ? 2 : 1).every((argument) => argument === null)) return rule;
+  if (rule && call.args.slice(rule.kwargs ? 2 : 1).every((argument) => argument === null))
+    return rule;
   const what = className === "TFOpLambda" ? spelt("function", settings.function) : "such layer";
   call.refuse(`TensorFlow.js has no ${what}`);
   return undefined;

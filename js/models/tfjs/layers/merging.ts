@@ -35,7 +35,10 @@ function merge(call: Call): Value {
   if (translation.isKeras3 && inputs.some(({ mask }) => mask))
     call.refuse(`TensorFlow.js would merge the masked steps too; ${WITHOUT_MASK}`);
   if (layer.className !== "Subtract") return addMerge(call, layer.className, inputs);
-  return addMerge(call, "Add", [call.input, ...inputs.slice(1).map((value) => negated(call, value))]);
+  return addMerge(call, "Add", [
+    call.input,
+    ...inputs.slice(1).map((value) => negated(call, value)),
+  ]);
 }
 
 /** TensorFlow.js takes any negative axis for the last. */
@@ -47,10 +50,19 @@ function concatenate(call: Call): Value {
   call.require(axis > 0 || call.around.steps.length === 0, "it joins batches");
   const sizes = inputs.map((input) => input.shape[axis] ?? NaN);
   const joined = sizes.reduce((sum, size) => sum + size, 0);
-  const result = shape.map((size, at) => (at !== axis ? size : Number.isNaN(joined) ? null : joined));
+  const result = shape.map((size, at) =>
+    at !== axis ? size : Number.isNaN(joined) ? null : joined,
+  );
   const rest = inputs.map((input) => String(input.shape.filter((_, at) => at !== axis)));
-  call.require(new Set(rest).size === 1, "TensorFlow.js needs the other axes all fixed, or all open");
-  return call.add("Concatenate", { axis: axis + call.around.steps.length }, { from: inputs, shape: result });
+  call.require(
+    new Set(rest).size === 1,
+    "TensorFlow.js needs the other axes all fixed, or all open",
+  );
+  return call.add(
+    "Concatenate",
+    { axis: axis + call.around.steps.length },
+    { from: inputs, shape: result },
+  );
 }
 
 function dot(call: Call): Value {
@@ -60,8 +72,13 @@ function dot(call: Call): Value {
   const axes = [fromFirst(first, left), fromFirst(second, right)];
   if (inputs.length !== 2 || call.around.steps.length > 0)
     call.refuse("TensorFlow.js has it only for two tensors, and not inside a TimeDistributed");
-  call.require(Math.max(left.length, right.length) <= MAX_DOT_RANK, `TensorFlow.js has it only up to rank ${MAX_DOT_RANK}`);
-  const kept = [left, right].flatMap((shape, side) => shape.filter((_, axis) => axis > 0 && axis !== axes[side]));
+  call.require(
+    Math.max(left.length, right.length) <= MAX_DOT_RANK,
+    `TensorFlow.js has it only up to rank ${MAX_DOT_RANK}`,
+  );
+  const kept = [left, right].flatMap((shape, side) =>
+    shape.filter((_, axis) => axis > 0 && axis !== axes[side]),
+  );
   const shape = [left[0] ?? null, ...(kept.length > 0 ? kept : [1])];
   return call.add("Dot", { axes, normalize: settings.flag("normalize") }, { from: inputs, shape });
 }
@@ -87,8 +104,8 @@ const isValue = (operand: unknown): operand is Value =>
 function arithmetic(call: Call): Value {
   const operator = operatorOf(call);
   call.settings.ignore("function");
-  const [left, right] = [[call.args[0]].flat(), [call.args[1] ?? call.kwargs.y].flat()].map((items) =>
-    items.length === 1 ? items[0] : undefined,
+  const [left, right] = [[call.args[0]].flat(), [call.args[1] ?? call.kwargs.y].flat()].map(
+    (items) => (items.length === 1 ? items[0] : undefined),
   );
   if (isValue(left) && isValue(right) && operator !== "/") {
     call.require(haveOneRank([left, right]), "its operands differ in rank");
@@ -102,7 +119,11 @@ function arithmetic(call: Call): Value {
     return call.input;
   }
   if (operator === "+") return call.add("Rescaling", { scale: 1, offset: number });
-  if (operator === "-") return call.add("Rescaling", isFirst ? { scale: -1, offset: number } : { scale: 1, offset: -number });
+  if (operator === "-")
+    return call.add(
+      "Rescaling",
+      isFirst ? { scale: -1, offset: number } : { scale: 1, offset: -number },
+    );
   return call.add("Rescaling", { scale: operator === "*" ? number : 1 / number });
 }
 

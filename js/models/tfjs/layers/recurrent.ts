@@ -27,7 +27,8 @@ function loopOf(call: Call, settings: SettingsReader): Loop {
   };
   // TensorFlow.js runs a layer once for each of its outputs that is used.
   if (loop.stateful && loop.return_state) settings.refuseKey("return_state", "not with stateful");
-  if (loop.stateful) call.warn("its state starts at zero, wherever it was when the model was saved");
+  if (loop.stateful)
+    call.warn("its state starts at zero, wherever it was when the model was saved");
   const isWrapped = call.around.steps.length > 0;
   if (isWrapped && (loop.stateful || loop.return_state || initialStateOf(call).length > 0))
     call.refuse("TensorFlow.js has no states for it inside a TimeDistributed");
@@ -44,7 +45,8 @@ function maskAfter(call: Call, cell: Cell, loop: Loop, givesZeros: boolean): Mas
   const { mask } = call.input;
   call.translation.masks.use(call.layer, mask);
   if (!mask) return undefined;
-  const isPlain = cell.className !== "ConvLSTM2D" && !loop.stateful && initialStateOf(call).length === 0;
+  const isPlain =
+    cell.className !== "ConvLSTM2D" && !loop.stateful && initialStateOf(call).length === 0;
   if (!isPlain || (givesZeros && !loop.return_sequences))
     call.refuse(`TensorFlow.js masks it in another way; ${WITHOUT_MASK}`);
   const paddingDiffersAfter = givesZeros ? call.layer : undefined;
@@ -69,12 +71,19 @@ function recurrent(call: Call): Value[] {
   const cells = cellsOf(call, layer.className, settings, "");
   const initial = initialStateOf(call);
   if (cells.length > 1 && (loop.return_state || loop.go_backwards || initial.length > 0))
-    call.refuse("TensorFlow.js runs a stack of cells only forwards, and without giving or taking states");
+    call.refuse(
+      "TensorFlow.js runs a stack of cells only forwards, and without giving or taking states",
+    );
   let outputs = [cells.length > 0 ? call.input : { ...call.input, shape: [] }];
   for (const cell of cells) {
     const own = cell === cells.at(-1) ? loop : { ...loop, return_sequences: true };
     const shape = outputShapeOf(cell, call.shape, own);
-    const addition = { from: [...outputs.slice(0, 1), ...initial], shape, weights: cell.weights, part: cell.name };
+    const addition = {
+      from: [...outputs.slice(0, 1), ...initial],
+      shape,
+      weights: cell.weights,
+      part: cell.name,
+    };
     const first = call.add(cell.className, { ...cell.config, ...own }, addition);
     outputs = outputsOf(first, [shape, ...statesOf(cell, own)]);
   }
@@ -91,7 +100,9 @@ function directionOf(call: Call, described: unknown, direction: string) {
   const loop = loopOf(call, settings);
   const [cell, another] = cellsOf(call, inner.className, settings, `${direction}_layer/`);
   finishSettings(settings);
-  const name = String(inner.settings.name).replace(/^forward_/, "").replace(/[^-\w.]/g, "_");
+  const name = String(inner.settings.name)
+    .replace(/^forward_/, "")
+    .replace(/[^-\w.]/g, "_");
   return cell && !another ? { cell, loop, name } : undefined;
 }
 
@@ -110,8 +121,11 @@ function bidirectional(call: Call): Value[] {
     JSON.stringify([each.cell.className, each.cell.config, { ...each.loop, go_backwards: null }]),
   );
   if (described[0] !== described[1] || loop.go_backwards)
-    call.refuse("TensorFlow.js has the same settings for both directions, and the forward one first");
-  if (mode === null && (call.around.steps.length > 0 || loop.stateful)) settings.refuseKey("merge_mode");
+    call.refuse(
+      "TensorFlow.js has the same settings for both directions, and the forward one first",
+    );
+  if (mode === null && (call.around.steps.length > 0 || loop.stateful))
+    settings.refuseKey("merge_mode");
 
   const weights = Object.entries({ forward, backward }).flatMap(([direction, own]) =>
     own.cell.weights.map((weight) => ({ ...weight, name: `${direction}_${name}/${weight.name}` })),
@@ -131,7 +145,11 @@ function bidirectional(call: Call): Value[] {
   }));
 }
 
-const ruleOf = (translate: Rule["translate"]): Rule => ({ translate, mask: "handled", kwargs: ["initial_state"] });
+const ruleOf = (translate: Rule["translate"]): Rule => ({
+  translate,
+  mask: "handled",
+  kwargs: ["initial_state"],
+});
 
 export const RECURRENT: Record<string, Rule> = {
   ...Object.fromEntries(CLASSES.map((name) => [name, ruleOf(recurrent)])),

@@ -56,13 +56,19 @@ function upSampling(call: Call): Value {
   return call.add("UpSampling2D", { size, data_format }, { shape });
 }
 
-const targetOf = ({ settings }: Call): number[] => [settings.count("height"), settings.count("width")];
+const targetOf = ({ settings }: Call): number[] => [
+  settings.count("height"),
+  settings.count("width"),
+];
 
 /** The layer CenterCrop of TensorFlow.js samples the picture anew, at other points. */
 function centerCrop(call: Call): Value {
   const layout = layoutOf(call, 2, true);
   const spare = targetOf(call).map((size, axis) => (layout.sizes[axis] ?? -1) - size);
-  call.require(spare.every((size) => size >= 0), "TensorFlow.js can crop only a fixed, larger size");
+  call.require(
+    spare.every((size) => size >= 0),
+    "TensorFlow.js can crop only a fixed, larger size",
+  );
   const margins = spare.map((size) => [Math.floor(size / 2), Math.ceil(size / 2)]);
   return addMargins(call, layout, margins, -1);
 }
@@ -75,7 +81,13 @@ function resizing(call: Call): Value {
   const reason = "TensorFlow.js samples at other points; resize the pictures before the model";
   call.require(String(layout.sizes) === String(target), reason);
   settings.choice("interpolation", ["bilinear", "nearest"]);
-  settings.ignore("crop_to_aspect_ratio", "pad_to_aspect_ratio", "fill_mode", "fill_value", "antialias");
+  settings.ignore(
+    "crop_to_aspect_ratio",
+    "pad_to_aspect_ratio",
+    "fill_mode",
+    "fill_value",
+    "antialias",
+  );
   return { ...addIdentity(call), shape: call.shape.length > 0 ? layout.shapeOf(target) : [] };
 }
 

@@ -9,7 +9,7 @@ export interface Layout {
   sizes: Shape;
   channels: number | null;
   /** The shape of an output with the same batch and order of axes. */
-  shapeOf(sizes: Shape, channels?: number | null): Shape;
+  shapeOf: (sizes: Shape, channels?: number | null) => Shape;
 }
 
 export interface Window {
@@ -22,17 +22,29 @@ export interface Window {
 const FORMATS = ["channels_last", "channels_first"] as const;
 
 /** `hasFirst` is whether TensorFlow.js computes this layer right with its channels first. */
-export function layoutOf(call: Call, rank: number, hasFirst: boolean, shape = call.shape, settings = call.settings): Layout {
+export function layoutOf(
+  call: Call,
+  rank: number,
+  hasFirst: boolean,
+  shape = call.shape,
+  settings = call.settings,
+): Layout {
   const format = settings.choice("data_format", FORMATS.slice(0, hasFirst ? 2 : 1));
   const isFirst = format === "channels_first";
   const [batch = null, ...rest] = shape;
-  call.require(rest.length === rank + 1, `TensorFlow.js takes only inputs of rank ${rank + 2} for it`);
+  call.require(
+    rest.length === rank + 1,
+    `TensorFlow.js takes only inputs of rank ${rank + 2} for it`,
+  );
   const own = (isFirst ? rest[0] : rest.at(-1)) ?? null;
   return {
     data_format: format,
     sizes: isFirst ? rest.slice(1) : rest.slice(0, -1),
     channels: own,
-    shapeOf: (sizes, channels = own) => [batch, ...(isFirst ? [channels, ...sizes] : [...sizes, channels])],
+    shapeOf: (sizes, channels = own) => [
+      batch,
+      ...(isFirst ? [channels, ...sizes] : [...sizes, channels]),
+    ],
   };
 }
 
@@ -61,6 +73,9 @@ export function sizesAfter(sizes: Shape, { size, strides, dilation, padding }: W
   });
 }
 
-export function configOf({ size, strides, dilation, padding }: Window, { data_format }: Layout): object {
+export function configOf(
+  { size, strides, dilation, padding }: Window,
+  { data_format }: Layout,
+): object {
   return { kernel_size: size, strides, dilation_rate: dilation, padding, data_format };
 }

@@ -1,0 +1,54 @@
+// A Keras model, as the files that TensorFlow.js loads with `loadLayersModel`.
+import { convertKeras, isKerasModel, writeTfjsModel } from "../../shared/index.js";
+import { Failure, UsageError } from "../failure.js";
+import { Input } from "../input.js";
+import { choiceOption } from "../options.js";
+import { aboutOutput, type Conversion, type Job, useInput } from "./conversion.js";
+import { isPipe } from "./data-set.js";
+
+/** A layers model is all of the Keras model, so no other option can choose a part of it. */
+const OPTIONS = ["to", "output", "dtype", "format", "weights", "no-optimizer"];
+
+/** A pipe can be read only once, so it is taken for a model. */
+export async function holdsOneTensor(path: string): Promise<boolean> {
+  if (isPipe(path)) return false;
+  const look = async (input: Input): Promise<boolean> => {
+    const isOne = !isKerasModel(input.file) && (await input.loneEntry()) !== undefined;
+    input.warnings.clear();
+    return isOne;
+  };
+  // The conversion opens it again, and reports any fault.
+  return Input.use(path, {}, look).catch(() => false);
+}
+
+function checkJob({ name, output, options }: Job): void {
+  if (output === "-") throw new UsageError("expected a path, as tfjs-layers is several files");
+  const other = Object.keys(options).find((option) => !OPTIONS.includes(option));
+  const unfit = name === undefined ? other && `--${other}` : "a NAME";
+  if (unfit) throw new UsageError(`${unfit} does not go with tfjs-layers, which is a whole model`);
+}
+
+export const layersModel: Conversion = {
+  types: [{ name: "tfjs-layers", extensions: ["model.json"] }],
+  isWhole: true,
+  run(job) {
+    checkJob(job);
+    const dtype = choiceOption(job.options, "dtype", ["float32", "float16"]);
+    return useInput(job, async (input, { output }) => {
+      if (!isKerasModel(input.file)) {
+        throw new Failure(
+          `${input.title}: expected a Keras model with its config, as model.save() writes it in a .keras or .h5 file; --to tfjs writes only the weights`,
+        );
+      }
+      const warn = (warning: string): void => void input.warnings.add(warning);
+      input.file.warnings.forEach(warn);
+      const model = await convertKeras(input.file, { dtype }, warn);
+      // Other converters take the folder.
+      const target = /\.json$/i.test(output) ? output : `${output}/model.json`;
+      await writeTfjsModel(target, model).catch((error: unknown) => {
+        throw aboutOutput(output, error);
+      });
+      return 0;
+    });
+  },
+};
