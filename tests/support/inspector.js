@@ -10,7 +10,8 @@ import { buffer } from "node:stream/consumers";
 import { after, before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { encode } from "tensorproto";
+import { encode, tensor } from "tensorproto";
+import { writeTensors } from "tensorproto/files";
 import { launchChromium } from "./browser.js";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
@@ -40,6 +41,17 @@ export function toDisk({ name, bytes }) {
   }
   const path = join(mkdtempSync(join(scratch, "file-")), name);
   writeFileSync(path, bytes);
+  return path;
+}
+
+/** The path of a new file of float32 weights, in the format that its name says. */
+export async function modelFile(name, weights, options) {
+  const path = toDisk({ name, bytes: "" });
+  const tensors = Object.entries(weights).map(([key, values]) => [
+    key,
+    tensor(values, { dtype: "float32" }),
+  ]);
+  await writeTensors(path, new Map(tensors), options);
   return path;
 }
 
@@ -105,8 +117,8 @@ export const pixelsOf = (canvas) =>
 export const colourAt = ({ width, data }, row, column) =>
   data.slice(4 * (row * width + column), 4 * (row * width + column) + 3);
 
-export const showTensor = (page, tensor, name = "tensor.pb") =>
-  pick(page, { name, bytes: encode(tensor) });
+export const showTensor = (page, shown, name = "tensor.pb") =>
+  pick(page, { name, bytes: encode(shown) });
 
 export const heading = (page) => page.getByRole("heading", { level: 1 });
 

@@ -8,6 +8,7 @@ import {
   eventually,
   folderOf,
   heading,
+  modelFile,
   openTab,
   pageTests,
   pick,
@@ -177,10 +178,8 @@ test("a variable of strings is a weight with no range", async (page) => {
 });
 
 test("an optimizer's state comes after the model's own weights", async (page) => {
-  await pick(
-    page,
-    graph("frozen.pb", { "adam/iteration": [9], "adam/momentum": [1, 2], "net/kernel": [3, 4] }),
-  );
+  const state = { "adam/iteration": 9, "adam/momentum": [1, 2], "net/kernel": [3, 4] };
+  await pick(page, await modelFile("state.npz", state));
   await eventually(names(page), ["net/kernel", "adam", "iteration", "momentum"]);
   await eventually(page.locator(".summary"), /^5 parameters .*; 3 are the optimizer's/);
 });
