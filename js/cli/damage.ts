@@ -1,21 +1,17 @@
 import { isAbsolute, relative } from "node:path";
-import { TensorProtoError } from "../index.js";
-import type { Warn } from "../shared/index.js";
+import type { TensorProtoError } from "../index.js";
+import { placeInFile, type Warn } from "../shared/index.js";
 import { about, Failure } from "./failure.js";
 import { titleOf } from "./input.js";
 import { complain } from "./terminal.js";
 
-/** How the readers of records start a message about one of their files. */
-const NAMED_FILE = /^("(?:[^"\\]|\\.)*"): /;
-
 /** Names the file at fault once: by its path from here, or else as the operands. */
 export function aboutFiles(operands: string[], error: unknown): unknown {
-  const named = error instanceof TensorProtoError ? NAMED_FILE.exec(error.message) : null;
-  if (!named) return about(titleOf(operands), error);
-  const name = JSON.parse(named[1] as string) as string;
-  const near = isAbsolute(name) ? relative(".", name) : name;
-  const reason = (error as Error).message.slice(named[0].length);
-  return new Failure(`${near.startsWith("..") ? name : near}: ${reason}`);
+  const placed = placeInFile(error);
+  if (!placed) return about(titleOf(operands), error);
+  const { file, fault } = placed;
+  const near = isAbsolute(file) ? relative(".", file) : file;
+  return new Failure(`${near.startsWith("..") ? file : near}: ${fault.message}`);
 }
 
 /**

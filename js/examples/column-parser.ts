@@ -1,7 +1,7 @@
 // One feature or feature list of a parser: what the C++ is asked for, and what is made of its answer.
 import type { SentFeatureSpec } from "../generated/bindings/example-arguments.js";
 import type { COLUMN_ARRAYS } from "../generated/formats/example/column.js";
-import type { Rows } from "../records/rows.js";
+import { inRecord, type Rows } from "../records/rows.js";
 import { quote, within } from "../runtime/errors.js";
 import type { PackedStrings, Tensor } from "../runtime/types.js";
 import { refuse, type Spec, withMissing } from "./features.js";
@@ -119,6 +119,6 @@ export class ColumnParser {
   }
 
   #blame(rows: Rows, row: number, error: unknown): unknown {
-    return within(`${rows.placeOf(row)}: feature ${quote(this.spec.name)}`, error, null);
+    return inRecord(rows.placeOf(row), within(`feature ${quote(this.spec.name)}`, error));
   }
 }

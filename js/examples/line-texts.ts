@@ -4,7 +4,8 @@ import { allocate } from "../io/data.js";
 import { Inflater } from "../io/inflater.js";
 import type { Input } from "../io/inputs.js";
 import type { Stream } from "../io/stream.js";
-import { openInflated, startsRecord } from "../records/scan.js";
+import { openInflated } from "../records/scan.js";
+import { startsRecord } from "../records/scanner.js";
 import { TensorProtoError } from "../runtime/errors.js";
 
 const PIECE_BYTES = 1 << 20;

@@ -1,10 +1,11 @@
 // Files of JSON lines, as records. A later line can change the kind of a feature, so the files are
 // surveyed before any record is made.
+import { inFile } from "../io/faults.js";
 import { type Input, listInputs } from "../io/inputs.js";
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { checkOptions } from "../runtime/check.js";
-import { quote, TensorProtoError, within } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../runtime/errors.js";
 import { type OptionNames, type Warn, warnerOf } from "../runtime/warnings.js";
 import { type ConvertedLines, LineConverter } from "./line-converter.js";
 import { textsOf } from "./line-texts.js";
@@ -122,7 +123,7 @@ export async function* recordsOfLines(
       try {
         yield* convert(file, files.length > 1 ? `${quote(file.name)}: ` : "");
       } catch (error) {
-        throw within(file.name && quote(file.name), error);
+        throw inFile(file.name, error);
       }
     }
   } finally {

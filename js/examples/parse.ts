@@ -127,7 +127,7 @@ function rowsOf(records: Iterable<Bytes>): Rows {
     ranges[2 * row] = offsets[row] as number;
     ranges[2 * row + 1] = (offsets[row + 1] as number) - (offsets[row] as number);
   }
-  return { bytes: data, ranges, placeOf: (row) => `record ${row}` };
+  return { bytes: data, ranges, placeOf: (record) => ({ file: "", record }) };
 }
 
 /** Parses serialized Examples into one batch of columns, as `tf.io.parse_example` does. */

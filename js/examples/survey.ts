@@ -1,6 +1,6 @@
 // Works out which features some records have.
 import { SENT_ROWS } from "../generated/bindings/arguments.js";
-import { callOnRows, type Rows } from "../records/rows.js";
+import { callOnRows, inRecord, type Rows } from "../records/rows.js";
 import { quote, TensorProtoError } from "../runtime/errors.js";
 import { examples } from "./module.js";
 import type { Feature, Features, FeatureTensor, SequenceFeatures } from "./types.js";
@@ -24,10 +24,8 @@ const SAMPLE_BYTES = 32 << 20;
 function merge(known: Sighting, seen: Sighting, rows: Rows): void {
   known.dtype ??= seen.dtype;
   if (seen.dtype && seen.dtype !== known.dtype) {
-    throw new TensorProtoError(
-      "DTYPE_MISMATCH",
-      `${rows.placeOf(seen.firstRow)}: feature ${quote(seen.name)}: expected ${known.dtype} values, as in the records before, found ${seen.dtype}`,
-    );
+    const message = `feature ${quote(seen.name)}: expected ${known.dtype} values, as in the records before, found ${seen.dtype}`;
+    throw inRecord(rows.placeOf(seen.firstRow), new TensorProtoError("DTYPE_MISMATCH", message));
   }
   known.count += seen.count;
   known.shortest = Math.min(known.shortest, seen.shortest);

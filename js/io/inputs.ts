@@ -1,6 +1,6 @@
 // The files of a source one by one, for the readers that go through each from front to back.
-import { quote, within } from "../runtime/errors.js";
 import type { Data } from "./data.js";
+import { inFile } from "./faults.js";
 import { HttpTree } from "./http.js";
 import { Inventory, type Item } from "./inventory.js";
 import type { Session } from "./session.js";
@@ -21,7 +21,7 @@ export interface Input {
 
 /** It throws for a file that cannot be opened. */
 export function inputOf({ tree, path, file, isNamed, isPipe = false, fault }: Item): Input {
-  if (fault) throw isNamed ? fault : within(quote(path), fault);
+  if (fault) throw isNamed ? fault : inFile(path, fault);
   return {
     name: tree instanceof HttpTree ? tree.url.origin + path : path,
     path: file,

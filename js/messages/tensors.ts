@@ -2,7 +2,7 @@
 // codec alone decides what a message means.
 import { fromBinary, isMessage, type JsonObject, toBinary } from "@bufbuild/protobuf";
 import { decode, type DecodeOptions, encode, type EncodeOptions } from "../codec.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import { TensorProtoError, unexpected, within } from "../runtime/errors.js";
 import { listFields } from "../inspect.js";
 import { checkObject, isBytes, MAX_DEPTH } from "../runtime/check.js";
 import type { Bytes, DType, Tensor } from "../runtime/types.js";
@@ -34,9 +34,8 @@ function decodeMessage<D extends DType>(
   try {
     return decode(bytes, options);
   } catch (error) {
-    if (!(error instanceof TensorProtoError) || error.offset === undefined) throw error;
     // The caller never saw these bytes, so an offset into them would mislead.
-    throw new TensorProtoError(error.code, error.message.replace(/ \(at byte \d+\)$/, ""));
+    throw within("", error, null);
   }
 }
 

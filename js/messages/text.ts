@@ -33,17 +33,22 @@ function unwrap(text: string, names: string[] = [], depth = 0): string {
 
 /** Protobuf-ES gives no position, so this finds the fewest lines that fail in the same way. */
 function faultyLine(text: string, fault: Error, parse: (text: string) => unknown): number {
+  const failsAlike = (other: string): boolean => {
+    try {
+      parse(other);
+      return false;
+    } catch (error) {
+      return (error as Error).message === fault.message;
+    }
+  };
   const lines = text.split("\n");
   let [good, bad] = [0, lines.length];
-  while (bad - good > 1 && !fault.message.includes("end of input")) {
+  // A text that only ends too soon fails otherwise when something follows it.
+  if (!failsAlike(`${text}\n@`)) return bad;
+  while (bad - good > 1) {
     const middle = (good + bad) >> 1;
-    try {
-      parse(`${lines.slice(0, middle).join("\n")}\n`);
-      good = middle;
-    } catch (error) {
-      if ((error as Error).message === fault.message) bad = middle;
-      else good = middle;
-    }
+    if (failsAlike(`${lines.slice(0, middle).join("\n")}\n`)) bad = middle;
+    else good = middle;
   }
   return bad;
 }

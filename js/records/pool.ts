@@ -3,7 +3,7 @@
 import { TensorProtoError } from "../runtime/errors.js";
 import { allocate } from "../io/data.js";
 import { FRAMING_BYTES } from "./frame.js";
-import { placeOf, type Rows } from "./rows.js";
+import type { Rows } from "./rows.js";
 import type { Piece } from "./scanner.js";
 
 /** `count` records of a piece, from its row `first` on and `step` apart. */
@@ -130,8 +130,8 @@ export class Pool {
       ranges,
       placeOf: (row) => {
         const entry = queue[start + row] as number;
-        const name = this.#names[this.#files[entry] as number] as string;
-        return placeOf(name, this.#numbers[entry] as number);
+        const file = this.#names[this.#files[entry] as number] as string;
+        return { file, record: this.#numbers[entry] as number };
       },
     };
   }

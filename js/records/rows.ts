@@ -1,19 +1,25 @@
-import { quote, TensorProtoError, within } from "../runtime/errors.js";
+import { inFile } from "../io/faults.js";
+import { TensorProtoError, within } from "../runtime/errors.js";
 import type { Host } from "../runtime/host.js";
 import type { Module } from "../runtime/module.js";
+
+export interface Place {
+  /** It is empty for a source without a name. */
+  file: string;
+  record: number;
+}
 
 /** Records that lie in one array. */
 export interface Rows {
   bytes: Uint8Array;
   /** The offset and size of each. */
   ranges: Uint32Array;
-  /** Names a record in a message. */
-  placeOf(row: number): string;
+  placeOf(row: number): Place;
 }
 
-/** Names a record of a file in a message. */
-export const placeOf = (name: string, record: number): string =>
-  `${name === "" ? "" : `${quote(name)}: `}record ${record}`;
+/** Says in which record a failure happened. `base` moves its offset, which is otherwise dropped. */
+export const inRecord = ({ file, record }: Place, error: unknown, base: number | null = null) =>
+  inFile(file, within(`record ${record}`, error, base));
 
 /** Calls a function that reads `rows`, and says in its failure which of them is at fault. */
 export function callOnRows<Bindings extends { failedRow(): number }, Result>(
@@ -30,6 +36,6 @@ export function callOnRows<Bindings extends { failedRow(): number }, Result>(
     });
   } catch (error) {
     const isOfRow = error instanceof TensorProtoError && 2 * failedRow < rows.ranges.length;
-    throw isOfRow ? within(rows.placeOf(failedRow), error, null) : error;
+    throw isOfRow ? inRecord(rows.placeOf(failedRow), error) : error;
   }
 }

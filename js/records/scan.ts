@@ -8,8 +8,6 @@ import type { Buffers } from "./buffers.js";
 import { HEADER_BYTES } from "./frame.js";
 import { hasRecords, Scanner, startsRecord } from "./scanner.js";
 
-export { startsRecord };
-
 /** A file is judged by this much of its start. */
 const HEAD_BYTES = 1 << 16;
 

@@ -1,12 +1,13 @@
 // The one loop over a file of records. It finds the sound ones and the damage between them, and
 // every reader of data sets and logs is built on it.
 import type { Stream } from "../io/stream.js";
-import { quote, TensorProtoError, within } from "../runtime/errors.js";
+import { inFile } from "../io/faults.js";
+import { TensorProtoError } from "../runtime/errors.js";
 import { Buffers } from "./buffers.js";
 import { HEADER_BYTES } from "./frame.js";
 import { records, type Scan } from "./module.js";
 import { type Loaded, ReadAhead } from "./read-ahead.js";
-import { placeOf, type Rows } from "./rows.js";
+import { inRecord, type Rows } from "./rows.js";
 
 /** A place between two records. The offset is in the inflated file. */
 export interface Position {
@@ -48,7 +49,7 @@ export interface ScannerOptions {
 export const rowsOf = ({ bytes, ranges, start }: Piece, name: string): Rows => ({
   bytes,
   ranges,
-  placeOf: (row) => placeOf(name, start.record + row),
+  placeOf: (row) => ({ file: name, record: start.record + row }),
 });
 
 const findHeader = (bytes: Uint8Array): number =>
@@ -128,7 +129,7 @@ export class Scanner {
   }
 
   #placed(error: unknown): TensorProtoError {
-    return within(placeOf(this.#name, this.#record), error, this.#ahead.offset) as TensorProtoError;
+    return inRecord({ file: this.#name, record: this.#record }, error, this.#ahead.offset) as TensorProtoError;
   }
 
   #load(): Promise<void> {
@@ -154,7 +155,7 @@ export class Scanner {
     if (offset === 0 && !hasRecords(bytes)) {
       const { notRecords } = await import("./foreign.js");
       const foreign = notRecords({ head: bytes, size: left, path: this.#name });
-      error = within(this.#name && quote(this.#name), foreign) as TensorProtoError;
+      error = inFile(this.#name, foreign) as TensorProtoError;
     }
     if (size === undefined) this.#state = "lost";
     this.#ahead.pass(size ?? 1, HEADER_BYTES);
@@ -179,7 +180,7 @@ export class Scanner {
     const { fault } = this.#stream;
     const { bytes, needed, left } = this.#ahead;
     if (fault && (bytes.length === 0 || fault.code !== "TRUNCATED")) {
-      return { error: within(this.#name && quote(this.#name), fault) as TensorProtoError };
+      return { error: inFile(this.#name, fault) as TensorProtoError };
     }
     if (bytes.length === 0) return undefined;
     const expected = needed === undefined ? "a whole header" : `${needed} bytes`;

@@ -1,5 +1,7 @@
 import type { ErrorCode } from "../generated/tables.js";
 
+const atByte = (offset?: number): string => (offset === undefined ? "" : ` (at byte ${offset})`);
+
 /** Every failure of this package. `code` is stable; the wording of `message` is not. */
 export class TensorProtoError extends Error {
   override name = "TensorProtoError";
@@ -14,7 +16,7 @@ export class TensorProtoError extends Error {
   ) {
     const { offset, cause } = details;
     super(
-      offset === undefined ? message : `${message} (at byte ${offset})`,
+      message + atByte(offset),
       cause === undefined ? undefined : { cause },
     );
     this.code = code;
@@ -25,7 +27,7 @@ export class TensorProtoError extends Error {
 /** Says where a failure happened. `base` moves its offset; `null` drops it. */
 export function within(place: string, error: unknown, base: number | null = 0): unknown {
   if (!(error instanceof TensorProtoError)) return error;
-  const message = error.message.replace(/ \(at byte \d+\)$/, "");
+  const message = error.message.slice(0, error.message.length - atByte(error.offset).length);
   const offset = error.offset === undefined || base === null ? undefined : error.offset + base;
   return new TensorProtoError(error.code, place === "" ? message : `${place}: ${message}`, {
     offset,

@@ -7,9 +7,10 @@ import {
   parquetSchema,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { inFile } from "../io/faults.js";
 import type { Data } from "../io/data.js";
 import type { Input } from "../io/inputs.js";
-import { quote, TensorProtoError, within } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../runtime/errors.js";
 import type { Warn } from "../runtime/warnings.js";
 import { encodeExamples } from "../examples/encode.js";
 import { type ParquetColumn, parquetColumnsOf } from "./parquet-columns.js";
@@ -131,7 +132,7 @@ export async function* recordsOfParquet(
       const metadata = await parquetMetadataAsync(file).catch(damaged);
       yield* new ParquetFile(file, metadata, warn).batches();
     } catch (error) {
-      throw within(input.name && quote(input.name), error);
+      throw inFile(input.name, error);
     }
   }
 }

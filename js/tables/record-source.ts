@@ -3,13 +3,14 @@
 import { sampleOf } from "../examples/infer.js";
 import { type ReadJsonLinesOptions, recordsOfLines } from "../examples/lines.js";
 import { viewsOf } from "../examples/values.js";
+import { inFile } from "../io/faults.js";
 import { inputOf } from "../io/inputs.js";
 import { Inventory, type Item, type Stray } from "../io/inventory.js";
 import { isCompanion } from "../io/names.js";
 import { hasMagic } from "../io/other-kinds.js";
 import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { quote, TensorProtoError, within } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../runtime/errors.js";
 import type { Warn } from "../runtime/warnings.js";
 
 export type RecordSource = "tfrecord" | "parquet" | "jsonl" | "csv";
@@ -76,7 +77,7 @@ async function* recordsOfTables(source: FileSource, onWarning: Warn): AsyncGener
       else strays.push({ item, error });
     }
     const [bad] = inventory.sortOut(strays, tables, ({ path }) => /\.parquet$/i.test(path)).bad;
-    if (bad) throw within(quote(inputOf(bad.item).name), error);
+    if (bad) throw inFile(inputOf(bad.item).name, error);
     inventory.warnOfGaps(tables);
     const { recordsOfParquet } = await import("./from-parquet.js");
     yield* recordsOfParquet(tables.map(inputOf), session.warn);

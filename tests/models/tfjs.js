@@ -1,5 +1,7 @@
 // Loads converted models in TensorFlow.js, and holds them to Keras's predictions.
 import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import "@tensorflow/tfjs-backend-cpu";
 import * as tf from "@tensorflow/tfjs-core";
 import * as tfl from "@tensorflow/tfjs-layers";
@@ -11,6 +13,24 @@ tf.env().set("IS_NODE", false);
 export const quietly = { onWarning: () => undefined };
 
 export const load = (artifacts) => tfl.loadLayersModel(tf.io.fromMemory(artifacts));
+
+/** Loads a folder as a page would, through TensorFlow.js's own reader of manifests. */
+export function loadFrom(folder) {
+  const fetchFunc = async (url) => new Response(readFileSync(join(folder, new URL(url).pathname)));
+  return tfl.loadLayersModel(tf.io.http("http://localhost/model.json", { fetchFunc }));
+}
+
+/** Saves a model as TensorFlow.js does in Node. */
+export function saveIn(folder, model) {
+  const save = ({ weightSpecs, weightData, ...rest }) => {
+    const weightsManifest = [{ paths: ["weights.bin"], weights: weightSpecs }];
+    mkdirSync(folder);
+    writeFileSync(join(folder, "model.json"), JSON.stringify({ ...rest, weightsManifest }));
+    writeFileSync(join(folder, "weights.bin"), new Uint8Array(weightData));
+    return {};
+  };
+  return model.save(tf.io.withSaveHandler(save));
+}
 
 /** `inputs` and `outputs` are as keras_zoo.py records them. Gives the largest error. */
 export function assertPredicts(model, { inputs, outputs }, tolerance = 1e-4) {

@@ -337,6 +337,11 @@ def shared():
     return keras.Model(inputs, {"z": L.Subtract()([late, early]), "y": inner(second(early))})
 
 
+@entry
+def several_megabytes():
+    return chain((3,), L.Embedding(400_000, 4), L.Flatten(), L.Dense(2), dtype="int32")
+
+
 @entry(only=3, formats=["keras"])
 def adapted_by_lora():
     model = chain((4,), L.Dense(3))
@@ -438,11 +443,6 @@ def save(name, build, refused, formats):
 
 if __name__ == "__main__":
     os.chdir(sys.argv[1])
-    zoo = {}
-    for name in sys.argv[2:] or ZOO:
-        try:
-            zoo[name] = save(name, *ZOO[name])
-        except Exception as e:
-            print("FAILED", name, repr(e)[:700])
+    zoo = {name: save(name, *ZOO[name]) for name in sys.argv[2:] or ZOO}
     with open("zoo.json", "w") as out:
         json.dump(zoo, out)

@@ -78,6 +78,19 @@ function BackToTree({ target: { opening, id } }: { target: Target }) {
   );
 }
 
+function Quantized({ subject: { target, quantizedAs } }: { subject: Subject }) {
+  const { isAsStored } = target;
+  return (
+    <p class="fill muted">
+      It is quantized. These are{" "}
+      {isAsStored ? "its stored integers" : `the values that its ${quantizedAs} stand for`}.{" "}
+      <button class="chip" onClick={() => void show({ ...target, isAsStored: !isAsStored })}>
+        {isAsStored ? "Show the values" : "Show the integers"}
+      </button>
+    </p>
+  );
+}
+
 export function TensorPage({ subject }: { subject: Subject }) {
   const { title, target, contents, fault } = subject;
   const [key, source] = [keyOf(target), input.value];
@@ -94,6 +107,7 @@ export function TensorPage({ subject }: { subject: Subject }) {
           </p>
         )}
         {contents?.fill && <p class="fill muted">{contents.fill}</p>}
+        {subject.quantizedAs && <Quantized subject={subject} />}
         {fault && source?.kind === "text" && (
           <button class="export" onClick={() => editPaste(source.text)}>
             Edit the text

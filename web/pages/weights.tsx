@@ -2,6 +2,7 @@
 import { Picker } from "../parts/inputs.js";
 import { FileSelect, Missing } from "../parts/small.js";
 import { Tabs } from "../parts/tabs.js";
+import { TfjsExportButton } from "../parts/tfjs-export.js";
 import type { PickedFile } from "../shared/types.js";
 import { addModel } from "../state/addition.js";
 import { usePinned } from "../state/hooks.js";
@@ -73,6 +74,7 @@ function Model({ model, models }: { model: NumberedFile; models: NumberedFile[] 
               <Picker label="Folder…" folder onPick={add} />
             </span>
           )}
+          {model.isKerasModel && !compares && <TfjsExportButton key={model.key} model={model} />}
         </span>
         <SignatureLine metaGraphs={model.metaGraphs} />
       </div>

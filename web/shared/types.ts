@@ -66,6 +66,8 @@ export interface FileSummary {
   isLatest: boolean;
   /** It belongs to the input's addition. */
   isAdded: boolean;
+  /** It has a Keras model's config, and not only weights. */
+  isKerasModel: boolean;
   /** No more of its entries are on their way. */
   isListed: boolean;
   metaGraphs: MetaGraph[];
@@ -123,9 +125,12 @@ export interface Target {
   id: number;
   /** Leads through the entry's variants to a tensor inside. */
   path?: number[];
+  /** A quantized tensor's integers are meant, and not the values that they stand for. */
+  isAsStored?: boolean;
 }
 
-export const keyOf = ({ opening, id, path = [] }: Target): string => [opening, id, ...path].join();
+export const keyOf = ({ opening, id, path = [], isAsStored = false }: Target): string =>
+  [opening, id, isAsStored, ...path].join();
 
 export interface Summary extends Stats {
   /**
@@ -177,6 +182,8 @@ export interface Subject {
   file: string;
   facts: Fact[];
   slices: Slice[];
+  /** The dtype of its integers, if it is quantized. */
+  quantizedAs: DType | null;
   contents: Contents | null;
   fault: Fault | null;
 }

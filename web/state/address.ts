@@ -44,6 +44,7 @@ function subjectFields({ label, target, contents }: Subject): Record<string, str
     in: label.place || undefined,
     twin: label.twins ? String(label.twins) : undefined,
     path: target.path?.join(),
+    values: target.isAsStored ? "stored" : undefined,
   };
   if (!contents) return fields;
   const { shape, count } = contents;
@@ -174,7 +175,8 @@ async function showPlace(fields: URLSearchParams, isCurrent: () => boolean): Pro
     resetSelection(contents, null, fields.get("as"));
     chooseView(fields.get("view") ?? viewsFor(contents)[0]!, contents, opening);
   };
-  const outcome = await session.show({ opening, id, path }, { isVisit: false, onArrival });
+  const target = { opening, id, path, isAsStored: fields.get("values") === "stored" };
+  const outcome = await session.show(target, { isVisit: false, onArrival });
   if (outcome === "not read" && isCurrent()) {
     const cancelled = `Reading "${title}" was cancelled. Reload the page to try again.`;
     refuse(session.problem.peek() ?? cancelled);

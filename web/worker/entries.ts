@@ -2,7 +2,7 @@
 import { cast, dtypeInfo, formatSlice, type Tensor } from "tensorproto";
 import type { Entry, TensorFile } from "tensorproto/files";
 import type { Buckets, Fact } from "../shared/types.js";
-import { visible } from "../shared/words.js";
+import { rounded, visible } from "../shared/words.js";
 
 const MAX_KEY = 200;
 
@@ -42,8 +42,28 @@ export function placeOf(entry: Entry): string {
 const timeText = (seconds: number): string | undefined =>
   (new Date(seconds * 1000).toJSON() as string | null)?.replace(/T(.*)\..*/, " $1");
 
+/** A quantized tensor is read as the values that its integers stand for. */
+export const readValues = (entry: Entry): Promise<Tensor> =>
+  entry.read({ dequantize: entry.quantization !== undefined });
+
+function spanText(values: number[]): string {
+  const sorted = values.toSorted((a, b) => a - b).map((value) => rounded(value));
+  return sorted[0] === sorted.at(-1) ? sorted[0]! : `${sorted[0]} to ${sorted.at(-1)}`;
+}
+
+function quantizationFacts({ quantization }: Entry): Fact[] {
+  if (!quantization) return [];
+  const { scales, zeroPoints, axis } = quantization;
+  return [
+    ["Quantized", scales.length > 1 ? `by channel, along axis ${axis}` : "as a whole"],
+    ["Scale", spanText([...scales])],
+    ["Zero point", spanText(Array.from(zeroPoints, Number))],
+  ];
+}
+
 export function entryFacts(entry: Entry): Fact[] {
   return present([
+    ...quantizationFacts(entry),
     ["Key", entry.aliases?.length ? entry.name : null],
     ["Kind", entry.source],
     ["Record", entry.record],

@@ -2,6 +2,7 @@
 import { difference } from "tensorproto";
 import { keyOf, type Layer, type Target } from "../shared/types.js";
 import type { Item } from "./catalog.js";
+import { readValues } from "./entries.js";
 import { Loaded } from "./loaded.js";
 import { catalogOf } from "./openings.js";
 import { type Stored, storedBytes } from "./stored.js";
@@ -31,7 +32,7 @@ export const itemOf = async ({ opening, id }: Target): Promise<Item> =>
 async function read(target: Target): Promise<Loaded> {
   const { entry, fault } = await itemOf(target);
   if (!entry) throw Object.assign(new Error(), fault);
-  const whole = await entry.read();
+  const whole = await (target.isAsStored ? entry.read() : readValues(entry));
   if (!target.path) return new Loaded(whole);
   const { tensor, trail } = nestedTensor(whole, target.path);
   return new Loaded(tensor, trail);

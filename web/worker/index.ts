@@ -25,6 +25,7 @@ import { matcherOf } from "./search.js";
 import { readSlice } from "./slice-text.js";
 import { readSteps, stepAt, traceSteps } from "./steps.js";
 import { describeSubject } from "./subject.js";
+import { tfjsArchive } from "./tfjs-model.js";
 import { treeItems } from "./tree.js";
 import { rankWeight, surveyWeights, weightRows } from "./weight-rows.js";
 
@@ -114,7 +115,7 @@ const tensors = {
     exportPart(await tensorOf(target), format, part),
 };
 
-const weights = { surveyWeights, rankWeight, weightRows };
+const weights = { surveyWeights, rankWeight, weightRows, tfjsArchive };
 const records = { countRecords, schemaOf, splitsOf, summariseFeatures, recordRows, findFeature };
 const runs = { describeRuns, tracksOf, stepsOfTrack, curvesOf, scalarCsv, ridgesOf, loggedImages };
 

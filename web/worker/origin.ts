@@ -7,7 +7,7 @@ import {
   type TensorFile,
   weightsOf,
 } from "tensorproto/files";
-import { originals } from "../shared/library.js";
+import { isKerasModel, originals } from "../shared/library.js";
 import type { Fault, FileSummary, Notice, OverviewName } from "../shared/types.js";
 import { plural, visible } from "../shared/words.js";
 import { fileFacts, isLoggedHistogram, isLoggedImage, metadataOf } from "./entries.js";
@@ -112,6 +112,7 @@ export class Origin {
       format: "unreadable",
       overview: null,
       isLatest: isDefault,
+      isKerasModel: false,
       isListed: false,
       metaGraphs: [],
       facts: [],
@@ -150,6 +151,7 @@ export class Origin {
     Object.assign(this.summary, {
       format,
       overview,
+      isKerasModel: isKerasModel(this.file),
       metaGraphs,
       tensorInfo,
       facts: fileFacts(this.file),

@@ -53,6 +53,7 @@ export async function describeSubject(target: Target): Promise<Subject> {
     file,
     facts: [["File", file], ...facts, ...(entry ? entryFacts(entry) : [])],
     slices: entry?.slices ?? [],
+    quantizedAs: entry?.quantization ? entry.dtype : null,
     contents: null,
     fault: null,
   };

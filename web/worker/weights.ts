@@ -9,6 +9,7 @@ import { product } from "../shared/geometry.js";
 import { faultOf } from "../shared/words.js";
 import type { Catalog } from "./catalog.js";
 import { isNumeric } from "./elements.js";
+import { readValues } from "./entries.js";
 import type { Origin } from "./origin.js";
 
 export interface Spread {
@@ -113,7 +114,7 @@ const finding = <T>(work: Promise<T>): Promise<Finding<T>> =>
   work.catch((error: unknown) => ({ failure: faultOf(error).message }));
 
 async function spreadOf({ entry }: Weight): Promise<Spread> {
-  const tensor = await entry.read();
+  const tensor = await readValues(entry);
   if (!isNumeric(tensor)) return { min: NaN, max: NaN, nans: 0, infinities: 0, bars: [] };
   const { min, max, nans, infinities, histogram } = stats(tensor, { bins: BARS });
   return { min, max, nans, infinities, bars: histogram.counts };
@@ -121,7 +122,7 @@ async function spreadOf({ entry }: Weight): Promise<Spread> {
 
 async function changeOf({ own, other }: Pair): Promise<Change> {
   if (!own || !other) throw new Error(own ? "Only in this one" : "Only in the other");
-  const { maxError, mismatches } = compare(await own.entry.read(), await other.entry.read());
+  const { maxError, mismatches } = compare(await readValues(own.entry), await readValues(other.entry));
   return { largest: maxError, mismatches };
 }
 

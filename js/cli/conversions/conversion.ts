@@ -1,6 +1,7 @@
 // What the ways of `convert` share.
 import { type Entry, writeWhole } from "../../files/index.js";
-import { escapeControls, TensorProtoError } from "../../index.js";
+import { escapeControls } from "../../index.js";
+import { isWriteError } from "../../shared/index.js";
 import { distinguishing } from "../entries.js";
 import { about, Failure, UsageError } from "../failure.js";
 import { Input } from "../input.js";
@@ -56,8 +57,7 @@ export const dataSetOptionOf = ({ options }: Job): string | undefined =>
 
 /** Names OUT in an error from writing it, and leaves any other as it is. */
 export function aboutOutput(output: string, error: unknown): unknown {
-  const isOurs = error instanceof TensorProtoError && error.message.startsWith("cannot write");
-  return isOurs && error.cause ? about(`cannot write ${output}`, error.cause) : error;
+  return isWriteError(error) ? about(`cannot write ${output}`, error.cause) : error;
 }
 
 export async function checkOutput({ path, output, type }: Job): Promise<void> {

@@ -7,7 +7,7 @@ import type { Data, Range } from "../../io/data.js";
 import type { Session } from "../../io/session.js";
 import { pathInside, split, type Tree } from "../../io/tree.js";
 import { type Load, LoadedEntry } from "./entry.js";
-import { looksLikeText, type Probe, refusePointer } from "./probe.js";
+import { looksLikeText, type Probe, faultOfPointer } from "./probe.js";
 import { type Description, placeOf } from "./rows.js";
 import type { Entry } from "./types.js";
 
@@ -130,7 +130,8 @@ export class Shards {
       this.#opened.get(name) ?? this.#tree.open(pathInside(this.#folder, name) as string);
     this.#opened.set(name, opened);
     try {
-      await refusePointer(await opened);
+      const pointer = await faultOfPointer(await opened);
+      if (pointer) throw pointer;
       return await opened;
     } catch (error) {
       this.#opened.delete(name);

@@ -10,7 +10,6 @@ const TEXT_SAMPLE = 128;
 const MAX_POINTER_BYTES = 1024;
 
 export type Probe = Sample;
-export { hasMagic };
 
 export const readHead = (data: Data): Promise<Uint8Array> =>
   data.read(0, Math.min(data.size, HEAD_BYTES));
@@ -42,7 +41,7 @@ export function unknownFormat(found = "bytes of no known format"): TensorProtoEr
 }
 
 /** A model's shard can hold any bytes, so only a Git LFS pointer is told from them. */
-export async function refusePointer(shard: Data): Promise<void> {
-  if (shard.size > MAX_POINTER_BYTES) return;
-  if (hasMagic(await readHead(shard), LFS_POINTER.magic)) throw notOurs(LFS_POINTER.found);
+export async function faultOfPointer(shard: Data): Promise<TensorProtoError | undefined> {
+  if (shard.size > MAX_POINTER_BYTES) return undefined;
+  return hasMagic(await readHead(shard), LFS_POINTER.magic) ? notOurs(LFS_POINTER.found) : undefined;
 }

@@ -5,20 +5,14 @@ import { checkDecodeOptions } from "../../runtime/options.js";
 import { checkSize } from "../common/elements.js";
 import { type Contents, type Format, SURE } from "../common/format.js";
 import { brokenEntry } from "../common/manifest.js";
-import { files } from "../../runtime/files-module.js";
-import { hasMagic, HEAD_BYTES, type Probe } from "../common/probe.js";
+import { hasMagic } from "../../io/other-kinds.js";
+import { HEAD_BYTES, type Probe } from "../common/probe.js";
 import type { Entry } from "../common/types.js";
 import { unlistedMember } from "../common/unlisted.js";
 import { eachTensor, refuseName, type Writer } from "../common/writer.js";
 import type { Data } from "../../io/data.js";
-import {
-  crc32,
-  firstZipName,
-  listZip,
-  STORED,
-  type WrittenMember,
-  type ZipMember,
-} from "../../io/zip.js";
+import { firstZipName, listZip, type ZipMember } from "../../io/zip.js";
+import { ZipWriter } from "../../io/zip-writer.js";
 import { listNpy, npyPieces } from "./npy.js";
 
 const EXTENSION = ".npy";
@@ -93,8 +87,7 @@ const writer: Writer = {
   },
   async write(output, items) {
     const sink = await output.create();
-    const members: WrittenMember[] = [];
-    let offset = 0;
+    const zip = new ZipWriter();
     await eachTensor(items, async (tensor, { name }) => {
       if (name.includes("\0") || new TextEncoder().encode(name).length > MAX_NAME_BYTES)
         refuseName(".npz", `with a zero byte, or of more than ${MAX_NAME_BYTES} bytes`);
@@ -104,22 +97,9 @@ const writer: Writer = {
       } catch (error) {
         throw within(quote(name), error);
       }
-      const crc = pieces.reduce((before, piece) => crc32(piece, before), 0);
-      const size = pieces.reduce((sum, { length }) => sum + length, 0);
-      const member = {
-        name: name + EXTENSION,
-        method: STORED,
-        crc,
-        size,
-        storedSize: size,
-        offset,
-      };
-      const header = files.call((wasm) => wasm.writeZipHeader(member));
-      members.push(member);
-      offset += header.length + size;
-      for (const piece of [header, ...pieces]) await sink.write(piece);
+      for (const piece of zip.add(name + EXTENSION, pieces)) await sink.write(piece);
     });
-    await sink.write(files.call((wasm) => wasm.writeZipDirectory(members, offset)));
+    await sink.write(zip.directory());
   },
 };
 

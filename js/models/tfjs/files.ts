@@ -1,27 +1,20 @@
 // Lays a converted model out as the files that `tf.loadLayersModel` fetches.
 import { joinBytes } from "../../io/data.js";
-import type { Converted, ModelArtifacts, TfjsWeightSpec } from "./index.js";
+import type { Converted, TfjsWeightSpec } from "./index.js";
 
 /** A browser caches files of up to this size. */
 const SHARD_BYTES = 4 << 20;
 
-export interface TfjsFile {
+interface TfjsFile {
   name: string;
   bytes: Uint8Array;
 }
 
-function asConverted(model: ModelArtifacts | Converted): Converted {
-  if ("weights" in model) return model;
-  const { weightSpecs: specs, weightData, ...rest } = model;
-  return { ...rest, weights: [{ specs, bytes: new Uint8Array(weightData) }] };
-}
-
 /** The shards, and last the JSON, which is called `name`. They belong in one folder. */
 export async function* tfjsFilesOf(
-  model: ModelArtifacts | Converted,
+  { weights, ...rest }: Converted,
   name = "model.json",
 ): AsyncGenerator<TfjsFile> {
-  const { weights, ...rest } = asConverted(model);
   const group = { paths: [] as string[], weights: [] as TfjsWeightSpec[] };
   const pieces: Uint8Array[] = [];
   let room = SHARD_BYTES;

@@ -37,7 +37,7 @@ export interface WeightRun {
 
 /** A model whose weights are read only when their turn comes. */
 export interface Converted extends Omit<ModelArtifacts, "weightSpecs" | "weightData"> {
-  weights: AsyncIterable<WeightRun> | Iterable<WeightRun>;
+  weights: AsyncIterable<WeightRun>;
 }
 
 /** Whether the file has a Keras model's config, and not only its weights. */

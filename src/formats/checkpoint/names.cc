@@ -3,26 +3,35 @@
 #include <utility>
 
 #include "formats/common/limits.h"
+#include "tensorflow/checkpoint.pb.h"
+#include "wire/message.h"
 
 namespace tensorproto {
 namespace {
 
-constexpr uint32_t kNodes = 1;
-constexpr uint32_t kAttributes = 2, kSlotVariables = 3;  // Of a node.
+using Graph = tensorflow::TrackableObjectGraph;
+using Node = Graph::TrackableObject;
+
+// A graph may have very many nodes, so only one attribute or slot at a time is brought into the heap.
+Status ParsePart(MessageView part, const char* what, google::protobuf::MessageLite* message) {
+  constexpr uint64_t kMaxPartBytes = 3 * kMaxNameBytes;
+  if (part.range().size > kMaxPartBytes)
+    return Fail(Code::kLimitExceeded, "a {} is past the limit of {} bytes", {what, kMaxPartBytes});
+  return ParseMessage(part.reader(), part.range(), what, message);
+}
 
 class Names {
  public:
   explicit Names(std::vector<Alias>* aliases) : aliases_(aliases) {}
 
   Status ReadNode(MessageView node) {
-    constexpr uint32_t kAttributeName = 1, kFullName = 2, kCheckpointKey = 3;
     Alias variable;
-    TP_TRY(node.Each(kAttributes, [&](MessageView attribute) -> Status {
-      std::string kind;
-      TP_TRY(attribute.Text(kAttributeName, &kind));
-      if (kind != "VARIABLE_VALUE") return {};
-      TP_TRY(attribute.Text(kFullName, &variable.name));
-      return attribute.Text(kCheckpointKey, &variable.key);
+    TP_TRY(node.Each(Node::kAttributesFieldNumber, [&](MessageView stored) -> Status {
+      Node::SerializedTensor attribute;
+      TP_TRY(ParsePart(stored, "SerializedTensor", &attribute));
+      if (attribute.name() == "VARIABLE_VALUE")
+        variable = {attribute.checkpoint_key(), attribute.full_name()};
+      return {};
     }));
     TP_TRY(Spend(variable));
     variables_.push_back(std::move(variable));
@@ -30,20 +39,17 @@ class Names {
   }
 
   // An optimizer's slot is named after the variable that it belongs to.
-  Status ReadSlot(MessageView slot) {
-    constexpr uint32_t kOriginalNode = 1, kSlotName = 2, kSlotNode = 3;
-    uint64_t original = 0;
-    uint64_t own = 0;
-    std::string name;
-    TP_TRY(slot.Varint(kOriginalNode, &original));
-    TP_TRY(slot.Text(kSlotName, &name));
-    TP_TRY(slot.Varint(kSlotNode, &own));
+  Status ReadSlot(MessageView stored) {
+    Node::SlotVariableReference slot;
+    TP_TRY(ParsePart(stored, "SlotVariableReference", &slot));
+    const auto original = static_cast<size_t>(slot.original_variable_node_id());
+    const auto own = static_cast<size_t>(slot.slot_variable_node_id());
     if (original >= variables_.size() || own >= variables_.size()) {
       return Fail(Code::kMalformed, "expected a slot of one of the {}, found another",
                   {Plural(variables_.size(), "object")});
     }
     if (variables_[original].name.empty()) return {};
-    return Add({variables_[own].key, variables_[original].name + "/" + name});
+    return Add({variables_[own].key, variables_[original].name + "/" + slot.slot_name()});
   }
 
   Status AddOwnNames() {
@@ -74,9 +80,9 @@ class Names {
 
 Status ReadAliases(MessageView graph, std::vector<Alias>* aliases) {
   Names names(aliases);
-  TP_TRY(graph.Each(kNodes, [&](MessageView node) { return names.ReadNode(node); }));
-  TP_TRY(graph.Each(kNodes, [&](MessageView node) {
-    return node.Each(kSlotVariables, [&](MessageView slot) { return names.ReadSlot(slot); });
+  TP_TRY(graph.Each(Graph::kNodesFieldNumber, [&](MessageView node) { return names.ReadNode(node); }));
+  TP_TRY(graph.Each(Graph::kNodesFieldNumber, [&](MessageView node) {
+    return node.Each(Node::kSlotVariablesFieldNumber, [&](MessageView slot) { return names.ReadSlot(slot); });
   }));
   return names.AddOwnNames();
 }

@@ -8,14 +8,20 @@
 
 namespace tensorproto {
 
+using tensorflow::SavedSlice;
+using tensorflow::SavedSliceMeta;
+using tensorflow::SavedTensorSliceMeta;
+using tensorflow::SavedTensorSlices;
+
 Status ListSavedSlices(MessageView header, Row place, Listing& listing) {
   const Row row = place.With(Source::kVariable, {});
-  return header.Each(1, [&](MessageView meta) {
-    return meta.Each(1, [&](MessageView stored) -> Status {
-      tensorflow::SavedSliceMeta tensor;
+  return header.Each(SavedTensorSlices::kMetaFieldNumber, [&](MessageView meta) {
+    return meta.Each(SavedTensorSliceMeta::kTensorFieldNumber, [&](MessageView stored) -> Status {
+      SavedSliceMeta tensor;
       TP_TRY(ParseMessage(stored.reader(), stored.range(), "SavedSliceMeta", &tensor));
       std::string name;
-      TP_TRY(stored.Text(1, &name));  // This way its length is checked.
+      // This way its length is checked.
+      TP_TRY(stored.Text(SavedSliceMeta::kNameFieldNumber, &name));
       return ListVariable(name, tensor.type(), ShapeFromProto(tensor.shape()), tensor.slice(), row,
                           listing);
     });
@@ -23,9 +29,8 @@ Status ListSavedSlices(MessageView header, Row place, Listing& listing) {
 }
 
 Status SavedSliceToProto(MessageView value, int32_t dtype, const Shape& shape, Handle* proto) {
-  constexpr uint32_t kSavedSlice = 2, kData = 3;
   Range data;
-  TP_TRY(value.Each(kSavedSlice, [&](MessageView slice) { return slice.Bytes(kData, &data); }));
+  TP_TRY(value.Each(SavedTensorSlices::kDataFieldNumber, [&](MessageView slice) { return slice.Bytes(SavedSlice::kDataFieldNumber, &data); }));
   uint64_t size = 0;
   // The stored tensor has only its values.
   const auto write = [&](ProtoBuilder& out) {

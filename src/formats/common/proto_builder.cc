@@ -1,10 +1,12 @@
 #include "formats/common/proto_builder.h"
 
+#include "tensorflow/tensor_shape.pb.h"
+
 namespace tensorproto {
 
 void ProtoBuilder::Header(int32_t dtype, const Shape& shape) {
-  constexpr uint32_t kDim = 2;
-  constexpr uint32_t kSize = 1;
+  constexpr uint32_t kDim = tensorflow::TensorShapeProto::kDimFieldNumber;
+  constexpr uint32_t kSize = tensorflow::TensorShapeProto::Dim::kSizeFieldNumber;
   Varint(kDTypeField << 3);
   Varint(dtype);
   uint64_t shape_size = 0;

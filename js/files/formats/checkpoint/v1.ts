@@ -7,7 +7,7 @@ import { formatSlice } from "../../../slices.js";
 import { LoadedEntry } from "../../common/entry.js";
 import type { Contents } from "../../common/format.js";
 import { convert, parse } from "../../../runtime/files-module.js";
-import { refusePointer } from "../../common/probe.js";
+import { faultOfPointer } from "../../common/probe.js";
 import { type Row, rowsOf } from "../../common/rows.js";
 import { type Storage, withStorage } from "../../common/storage.js";
 import { split, type Tree } from "../../../io/tree.js";
@@ -37,7 +37,8 @@ function slicesOf(editor: TableEditor, { parts = [] }: Row): SavedSlice[] {
 
 export async function openTable(tree: Tree, path: string): Promise<Table> {
   const data = await tree.open(path);
-  await refusePointer(data);
+  const fault = await faultOfPointer(data);
+  if (fault) throw fault;
   return Table.open(data);
 }
 

@@ -9,12 +9,13 @@ import { type Load, LoadedEntry } from "../../common/entry.js";
 import type { Findings } from "../../common/findings.js";
 import type { Contents } from "../../common/format.js";
 import { convert, parse } from "../../../runtime/files-module.js";
-import { refusePointer } from "../../common/probe.js";
+import { faultOfPointer } from "../../common/probe.js";
 import type { RawListing } from "../../common/raw.js";
 import { placeOf, type Row, rowsOf } from "../../common/rows.js";
 import { type Storage, withStorage } from "../../common/storage.js";
 import type { Entry } from "../../common/types.js";
 import type { Data } from "../../../io/data.js";
+import { once } from "../../../io/once.js";
 import { split, type Tree } from "../../../io/tree.js";
 import { Copies, OBJECT_GRAPH, readAliases } from "./aliases.js";
 import { joined } from "./joined.js";
@@ -28,7 +29,7 @@ const listBlock = (block: Uint8Array, ofSlices: boolean): RawListing =>
   parse(block, (wasm, input) => wasm.listBundleBlock(...input, ofSlices));
 
 class Shards {
-  readonly #opened = new Map<number, Promise<Data>>();
+  readonly #opened = new Map<number, () => Promise<Data | TensorProtoError>>();
 
   constructor(
     readonly tree: Tree,
@@ -44,19 +45,18 @@ class Shards {
     return quote(split(this.#pathOf(shard))[1]);
   }
 
-  async #open(shard: number): Promise<Data> {
+  /** What is wrong with the file itself is given, and so kept. A failed read is thrown. */
+  async #open(shard: number): Promise<Data | TensorProtoError> {
     const path = this.#pathOf(shard);
     if ((await this.tree.kindOf(path)) !== "file") {
-      throw new TensorProtoError(
+      return new TensorProtoError(
         "NOT_FOUND",
         `the data shard ${this.nameOf(shard)} is missing: put it beside the .index file, or pass the files together`,
       );
     }
     const data = await this.tree.open(path);
-    await refusePointer(data).catch((error: unknown) => {
-      throw within(this.nameOf(shard), error);
-    });
-    return data;
+    const fault = await faultOfPointer(data);
+    return fault ? (within(this.nameOf(shard), fault) as TensorProtoError) : data;
   }
 
   /** All the variables of a missing shard share one error, so that it need be told only once. */
@@ -65,15 +65,16 @@ class Shards {
       await this.holding(row);
       return undefined;
     } catch (error) {
-      if (!(error instanceof TensorProtoError)) throw error;
+      if (!(error instanceof TensorProtoError) || error.code === "IO_ERROR") throw error;
       return error.code === "TRUNCATED" ? (within(placeOf(row), error) as TensorProtoError) : error;
     }
   }
 
   async holding({ shard = 0, offset, size }: Row): Promise<Data> {
-    const opened = this.#opened.get(shard) ?? this.#open(shard);
+    const opened = this.#opened.get(shard) ?? once(() => this.#open(shard));
     this.#opened.set(shard, opened);
-    const data = await opened;
+    const data = await opened();
+    if (data instanceof TensorProtoError) throw data;
     if (offset + size <= data.size) return data;
     throw new TensorProtoError(
       "TRUNCATED",
@@ -85,7 +86,7 @@ class Shards {
 class Bundle {
   readonly #slices: Finder;
   readonly #editor: TableEditor;
-  #aliases: Promise<Map<string, string[]>> | undefined;
+  readonly #aliases = once(() => this.#readAliases());
 
   constructor(
     readonly index: Table,
@@ -196,7 +197,7 @@ class Bundle {
 
   async *list(findings: Findings): AsyncGenerator<Entry[]> {
     const { data, blocks } = this.index;
-    const aliases = await (this.#aliases ??= this.#readAliases());
+    const aliases = await this.#aliases();
     const copies = new Copies();
     for (const block of blocks) {
       const bytes = await this.index.read(block);

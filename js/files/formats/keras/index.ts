@@ -3,7 +3,8 @@ import { asFolder, split, type Tree, walk } from "../../../io/tree.js";
 import { firstZipName } from "../../../io/zip.js";
 import { type Companions, type Format, type Located, SURE } from "../../common/format.js";
 import { hasJsonKey, pathsBeside } from "../../common/manifest.js";
-import { hasMagic, type Probe, probeOf } from "../../common/probe.js";
+import { hasMagic } from "../../../io/other-kinds.js";
+import { type Probe, probeOf } from "../../common/probe.js";
 import { ASSETS, CONFIG, findWeights, METADATA, WEIGHTS } from "./files.js";
 import { readShardIndex, SHARD_INDEX } from "./shards.js";
 

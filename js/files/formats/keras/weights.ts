@@ -1,4 +1,5 @@
 // The entries of an HDF5 file, or of all the shards of one. Only such a file loads this module.
+import { once } from "../../../io/once.js";
 import type { Data } from "../../../io/data.js";
 import { split } from "../../../io/tree.js";
 import type { DType } from "../../../runtime/types.js";
@@ -83,15 +84,10 @@ function storedModelOf(files: Hdf5File[], isPartial: boolean): StoredModel {
 /** It is not worth a pass over all the weights to read one, so the checksum waits for the last. */
 function onceAllAreRead(paths: string[], verify?: () => Promise<void>): OnRead {
   const unread = new Set(paths);
-  let verified: Promise<void> | undefined;
+  const verifyOnce = verify && once(verify);
   return async (path) => {
     unread.delete(path);
-    if (unread.size > 0) return;
-    // A read that failed may succeed next time.
-    await (verified ??= verify?.())?.catch((error: unknown) => {
-      verified = undefined;
-      throw error;
-    });
+    if (unread.size === 0) await verifyOnce?.();
   };
 }
 

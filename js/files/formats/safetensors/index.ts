@@ -17,7 +17,8 @@ import {
   readJson,
   Shards,
 } from "../../common/manifest.js";
-import { hasMagic, type Probe } from "../../common/probe.js";
+import { hasMagic } from "../../../io/other-kinds.js";
+import type { Probe } from "../../common/probe.js";
 import type { Entry, Unlisted } from "../../common/types.js";
 import { unlistedFile, unlistedMetadata } from "../../common/unlisted.js";
 import type { Data } from "../../../io/data.js";

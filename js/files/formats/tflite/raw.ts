@@ -47,7 +47,7 @@ export interface Constant {
 }
 
 /** A size that the caller may choose is -1. */
-export type StoredPort = Port & { shape: number[] };
+export type StoredPort = Omit<Port, "shape"> & { shape: number[] };
 
 export interface TfliteModel {
   constants: Constant[];

@@ -3,6 +3,7 @@ import type { Store } from "../../common/entry.js";
 import { openStream } from "../../../io/compression.js";
 import { allocate, cutShort, type Data, part, type Range } from "../../../io/data.js";
 import type { Stream } from "../../../io/stream.js";
+import { once } from "../../../io/once.js";
 import { Turns } from "../../../io/turns.js";
 import { Buffers } from "../../../records/buffers.js";
 import { PART_BYTES } from "../../../records/read-ahead.js";
@@ -19,7 +20,7 @@ export class Rereader {
   #keptPages = 2;
   #stream: Stream | undefined;
   #nextPage = 0;
-  #fault: Promise<Stream["fault"]> | undefined;
+  readonly #fault = once(() => this.#findFault());
 
   constructor(readonly data: Data) {
     data.session.onClose(() => this.#stream?.close());
@@ -42,11 +43,7 @@ export class Rereader {
 
   /** Inflates all of the file once, since its checksum comes last. A cut changes no byte before it. */
   async verify(): Promise<void> {
-    const fault = await (this.#fault ??= this.#findFault()).catch((error: unknown) => {
-      // A read that has failed may succeed next time.
-      this.#fault = undefined;
-      throw error;
-    });
+    const fault = await this.#fault();
     if (fault && fault.code !== "TRUNCATED") throw fault;
   }
 

@@ -19,7 +19,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tensorflow/checkpoint.proto.
  */
 export const file_tensorflow_checkpoint: GenFile = /*@__PURE__*/
-  fileDesc("Cht0ZW5zb3JmbG93L2NoZWNrcG9pbnQucHJvdG8SCnRlbnNvcmZsb3ciiAEKEUJ1bmRsZUhlYWRlclByb3RvEhIKCm51bV9zaGFyZHMYASABKAUSPAoKZW5kaWFubmVzcxgCIAEoDjIoLnRlbnNvcmZsb3cuQnVuZGxlSGVhZGVyUHJvdG8uRW5kaWFubmVzcyIhCgpFbmRpYW5uZXNzEgoKBkxJVFRMRRAAEgcKA0JJRxABItIBChBCdW5kbGVFbnRyeVByb3RvEiMKBWR0eXBlGAEgASgOMhQudGVuc29yZmxvdy5EYXRhVHlwZRIrCgVzaGFwZRgCIAEoCzIcLnRlbnNvcmZsb3cuVGVuc29yU2hhcGVQcm90bxIQCghzaGFyZF9pZBgDIAEoBRIOCgZvZmZzZXQYBCABKAMSDAoEc2l6ZRgFIAEoAxIOCgZjcmMzMmMYBiABKAcSLAoGc2xpY2VzGAcgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvIpwBCg5TYXZlZFNsaWNlTWV0YRIMCgRuYW1lGAEgASgJEisKBXNoYXBlGAIgASgLMhwudGVuc29yZmxvdy5UZW5zb3JTaGFwZVByb3RvEiIKBHR5cGUYAyABKA4yFC50ZW5zb3JmbG93LkRhdGFUeXBlEisKBXNsaWNlGAQgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvIkIKFFNhdmVkVGVuc29yU2xpY2VNZXRhEioKBnRlbnNvchgBIAMoCzIaLnRlbnNvcmZsb3cuU2F2ZWRTbGljZU1ldGEibgoKU2F2ZWRTbGljZRIMCgRuYW1lGAEgASgJEisKBXNsaWNlGAIgASgLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvEiUKBGRhdGEYAyABKAsyFy50ZW5zb3JmbG93LlRlbnNvclByb3RvImkKEVNhdmVkVGVuc29yU2xpY2VzEi4KBG1ldGEYASABKAsyIC50ZW5zb3JmbG93LlNhdmVkVGVuc29yU2xpY2VNZXRhEiQKBGRhdGEYAiABKAsyFi50ZW5zb3JmbG93LlNhdmVkU2xpY2ViBnByb3RvMw", [file_tensorflow_tensor, file_tensorflow_tensor_shape, file_tensorflow_tensor_slice, file_tensorflow_types]);
+  fileDesc("Cht0ZW5zb3JmbG93L2NoZWNrcG9pbnQucHJvdG8SCnRlbnNvcmZsb3ciiAEKEUJ1bmRsZUhlYWRlclByb3RvEhIKCm51bV9zaGFyZHMYASABKAUSPAoKZW5kaWFubmVzcxgCIAEoDjIoLnRlbnNvcmZsb3cuQnVuZGxlSGVhZGVyUHJvdG8uRW5kaWFubmVzcyIhCgpFbmRpYW5uZXNzEgoKBkxJVFRMRRAAEgcKA0JJRxABItIBChBCdW5kbGVFbnRyeVByb3RvEiMKBWR0eXBlGAEgASgOMhQudGVuc29yZmxvdy5EYXRhVHlwZRIrCgVzaGFwZRgCIAEoCzIcLnRlbnNvcmZsb3cuVGVuc29yU2hhcGVQcm90bxIQCghzaGFyZF9pZBgDIAEoBRIOCgZvZmZzZXQYBCABKAMSDAoEc2l6ZRgFIAEoAxIOCgZjcmMzMmMYBiABKAcSLAoGc2xpY2VzGAcgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvIpwBCg5TYXZlZFNsaWNlTWV0YRIMCgRuYW1lGAEgASgJEisKBXNoYXBlGAIgASgLMhwudGVuc29yZmxvdy5UZW5zb3JTaGFwZVByb3RvEiIKBHR5cGUYAyABKA4yFC50ZW5zb3JmbG93LkRhdGFUeXBlEisKBXNsaWNlGAQgAygLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvIkIKFFNhdmVkVGVuc29yU2xpY2VNZXRhEioKBnRlbnNvchgBIAMoCzIaLnRlbnNvcmZsb3cuU2F2ZWRTbGljZU1ldGEibgoKU2F2ZWRTbGljZRIMCgRuYW1lGAEgASgJEisKBXNsaWNlGAIgASgLMhwudGVuc29yZmxvdy5UZW5zb3JTbGljZVByb3RvEiUKBGRhdGEYAyABKAsyFy50ZW5zb3JmbG93LlRlbnNvclByb3RvImkKEVNhdmVkVGVuc29yU2xpY2VzEi4KBG1ldGEYASABKAsyIC50ZW5zb3JmbG93LlNhdmVkVGVuc29yU2xpY2VNZXRhEiQKBGRhdGEYAiABKAsyFi50ZW5zb3JmbG93LlNhdmVkU2xpY2Ui3QMKFFRyYWNrYWJsZU9iamVjdEdyYXBoEj8KBW5vZGVzGAEgAygLMjAudGVuc29yZmxvdy5UcmFja2FibGVPYmplY3RHcmFwaC5UcmFja2FibGVPYmplY3QagwMKD1RyYWNrYWJsZU9iamVjdBJVCgphdHRyaWJ1dGVzGAIgAygLMkEudGVuc29yZmxvdy5UcmFja2FibGVPYmplY3RHcmFwaC5UcmFja2FibGVPYmplY3QuU2VyaWFsaXplZFRlbnNvchJeCg5zbG90X3ZhcmlhYmxlcxgDIAMoCzJGLnRlbnNvcmZsb3cuVHJhY2thYmxlT2JqZWN0R3JhcGguVHJhY2thYmxlT2JqZWN0LlNsb3RWYXJpYWJsZVJlZmVyZW5jZRpLChBTZXJpYWxpemVkVGVuc29yEgwKBG5hbWUYASABKAkSEQoJZnVsbF9uYW1lGAIgASgJEhYKDmNoZWNrcG9pbnRfa2V5GAMgASgJGmwKFVNsb3RWYXJpYWJsZVJlZmVyZW5jZRIhChlvcmlnaW5hbF92YXJpYWJsZV9ub2RlX2lkGAEgASgFEhEKCXNsb3RfbmFtZRgCIAEoCRIdChVzbG90X3ZhcmlhYmxlX25vZGVfaWQYAyABKAViBnByb3RvMw", [file_tensorflow_tensor, file_tensorflow_tensor_shape, file_tensorflow_tensor_slice, file_tensorflow_types]);
 
 /**
  * The first entry in the index of a V2 checkpoint.
@@ -224,4 +224,99 @@ export type SavedTensorSlices = Message<"tensorflow.SavedTensorSlices"> & {
  */
 export const SavedTensorSlicesSchema: GenMessage<SavedTensorSlices> = /*@__PURE__*/
   messageDesc(file_tensorflow_checkpoint, 5);
+
+/**
+ * What an object-based checkpoint holds about the objects that it saved: only the names' part.
+ *
+ * @generated from message tensorflow.TrackableObjectGraph
+ */
+export type TrackableObjectGraph = Message<"tensorflow.TrackableObjectGraph"> & {
+  /**
+   * @generated from field: repeated tensorflow.TrackableObjectGraph.TrackableObject nodes = 1;
+   */
+  nodes: TrackableObjectGraph_TrackableObject[];
+};
+
+/**
+ * Describes the message tensorflow.TrackableObjectGraph.
+ * Use `create(TrackableObjectGraphSchema)` to create a new message.
+ */
+export const TrackableObjectGraphSchema: GenMessage<TrackableObjectGraph> = /*@__PURE__*/
+  messageDesc(file_tensorflow_checkpoint, 6);
+
+/**
+ * @generated from message tensorflow.TrackableObjectGraph.TrackableObject
+ */
+export type TrackableObjectGraph_TrackableObject = Message<"tensorflow.TrackableObjectGraph.TrackableObject"> & {
+  /**
+   * @generated from field: repeated tensorflow.TrackableObjectGraph.TrackableObject.SerializedTensor attributes = 2;
+   */
+  attributes: TrackableObjectGraph_TrackableObject_SerializedTensor[];
+
+  /**
+   * @generated from field: repeated tensorflow.TrackableObjectGraph.TrackableObject.SlotVariableReference slot_variables = 3;
+   */
+  slotVariables: TrackableObjectGraph_TrackableObject_SlotVariableReference[];
+};
+
+/**
+ * Describes the message tensorflow.TrackableObjectGraph.TrackableObject.
+ * Use `create(TrackableObjectGraph_TrackableObjectSchema)` to create a new message.
+ */
+export const TrackableObjectGraph_TrackableObjectSchema: GenMessage<TrackableObjectGraph_TrackableObject> = /*@__PURE__*/
+  messageDesc(file_tensorflow_checkpoint, 6, 0);
+
+/**
+ * @generated from message tensorflow.TrackableObjectGraph.TrackableObject.SerializedTensor
+ */
+export type TrackableObjectGraph_TrackableObject_SerializedTensor = Message<"tensorflow.TrackableObjectGraph.TrackableObject.SerializedTensor"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string full_name = 2;
+   */
+  fullName: string;
+
+  /**
+   * @generated from field: string checkpoint_key = 3;
+   */
+  checkpointKey: string;
+};
+
+/**
+ * Describes the message tensorflow.TrackableObjectGraph.TrackableObject.SerializedTensor.
+ * Use `create(TrackableObjectGraph_TrackableObject_SerializedTensorSchema)` to create a new message.
+ */
+export const TrackableObjectGraph_TrackableObject_SerializedTensorSchema: GenMessage<TrackableObjectGraph_TrackableObject_SerializedTensor> = /*@__PURE__*/
+  messageDesc(file_tensorflow_checkpoint, 6, 0, 0);
+
+/**
+ * @generated from message tensorflow.TrackableObjectGraph.TrackableObject.SlotVariableReference
+ */
+export type TrackableObjectGraph_TrackableObject_SlotVariableReference = Message<"tensorflow.TrackableObjectGraph.TrackableObject.SlotVariableReference"> & {
+  /**
+   * @generated from field: int32 original_variable_node_id = 1;
+   */
+  originalVariableNodeId: number;
+
+  /**
+   * @generated from field: string slot_name = 2;
+   */
+  slotName: string;
+
+  /**
+   * @generated from field: int32 slot_variable_node_id = 3;
+   */
+  slotVariableNodeId: number;
+};
+
+/**
+ * Describes the message tensorflow.TrackableObjectGraph.TrackableObject.SlotVariableReference.
+ * Use `create(TrackableObjectGraph_TrackableObject_SlotVariableReferenceSchema)` to create a new message.
+ */
+export const TrackableObjectGraph_TrackableObject_SlotVariableReferenceSchema: GenMessage<TrackableObjectGraph_TrackableObject_SlotVariableReference> = /*@__PURE__*/
+  messageDesc(file_tensorflow_checkpoint, 6, 0, 1);
 

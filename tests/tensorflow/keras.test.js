@@ -1,0 +1,55 @@
+// TensorFlow.js predicts as Keras does, and each weight has the name that Keras gave it.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { weightsOf } from "tensorproto/files";
+import { keras2Python } from "../../tools/tensorflow.js";
+import { list, scratchFolder } from "../files/support.js";
+import { assertConverts } from "../models/tfjs.js";
+import { answerOf } from "./python.js";
+
+const ZOOS = [
+  ["Keras 3", "keras_zoo.py"],
+  ["Keras 2", "keras_zoo.py", keras2Python()],
+  ["keras.applications", "keras_applications.py"],
+];
+
+for (const [title, script, python] of ZOOS) {
+  describe(title, () => {
+    const folder = scratchFolder();
+    const zoo = answerOf(script, [folder], join(folder, "zoo.json"), python);
+    for (const expected of Object.values(zoo)) {
+      for (const file of expected.files) {
+        test(`${file} is ${expected.refused ? "refused" : "converted"}`, async (context) => {
+          context.diagnostic(`largest error ${await assertConverts(join(folder, file), expected)}`);
+        });
+      }
+    }
+  });
+}
+
+describe("the names of weights", () => {
+  const folder = scratchFolder();
+  const { names, missing } = answerOf("keras_layers.py", [folder], join(folder, "names.json"));
+
+  async function namesByNumber(file) {
+    const found = {};
+    for (const { name, entry } of weightsOf(await list(join(folder, file))))
+      found[(await entry.read()).data[0]] = name;
+    return found;
+  }
+
+  test("are tried for every layer that has any", () => assert.deepEqual(missing, []));
+
+  for (const [layer, paths] of Object.entries(names)) {
+    test(`${layer}.keras has Keras's`, async () =>
+      assert.deepEqual(await namesByNumber(`${layer}.keras`), paths));
+
+    test(`${layer}.weights.h5, which has no config, has Keras's or positions`, async () => {
+      const found = await namesByNumber(`${layer}.weights.h5`);
+      assert.deepEqual(Object.keys(found), Object.keys(paths));
+      for (const [number, name] of Object.entries(found))
+        if (!/\/\d+$/.test(name)) assert.equal(name, paths[number]);
+    });
+  }
+});
