@@ -22,11 +22,14 @@ import { fixture } from "./support/corpus.js";
 mkdirSync(join(root, "build"), { recursive: true });
 const scratch = mkdtempSync(join(root, "build/docs-"));
 cpSync(fixture("files"), scratch, { recursive: true });
-// The README gives its files the names that a user's would have.
+// The manual gives its files the names that a user's would have.
 for (const [from, to] of [
   ["files/tfrecord/examples.tfrecord", "data/train-00000-of-00001.tfrecord"],
   ["cases/diff/export_a", "my_model"],
   ["logs/resumed", "runs/train"],
+  ["keras3/classifier.keras", "model.keras"],
+  ["tflite/int8.tflite", "model.tflite"],
+  ["cases/left-out/run_a", "training"],
   ["tfds/strokes", "tensorflow_datasets/strokes/1.0.0"],
 ]) {
   cpSync(fixture(from), join(scratch, to), { recursive: true });

@@ -23,6 +23,23 @@ async function openSample(title) {
   await click(".samples b", title);
 }
 
+async function transferOf(...names) {
+  const { DataTransfer, File } = frame.contentWindow;
+  const transfer = new DataTransfer();
+  for (const name of names) transfer.items.add(new File([await (await fetch(name)).blob()], name));
+  return transfer;
+}
+
+/** Drops two models, and goes from their differences to those of one weight. */
+async function compareModels() {
+  const { DragEvent, document: inner } = frame.contentWindow;
+  const dataTransfer = await transferOf("model.keras", "rebuilt.keras");
+  inner.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  seen.verdict = await textOf(".summary b", /match/);
+  await click("[role=rowheader]", /kernel/);
+  seen.comparison = await textOf(".verdict .good", /^All \d+ match/).then(Boolean);
+}
+
 async function tour() {
   await find(".samples");
   const transfer = new frame.contentWindow.DataTransfer();
@@ -57,6 +74,7 @@ async function tour() {
   const image = await find(".card-images img");
   await image.decode();
   seen.hasImage = image.naturalWidth > 0;
+  await compareModels();
 }
 
 await tour().catch((error) => (seen.failure = String(error)));

@@ -31,6 +31,13 @@ export async function startView(args = [], options = {}) {
   return { url, stop };
 }
 
+/** Opens the page of a server for this path, which ends with the test. */
+export async function view(page, context, path) {
+  const { url, stop } = await startView([path, "--no-open"]);
+  context.after(stop);
+  await page.goto(url);
+}
+
 let scratch;
 
 /** The browser reads a file from disk far faster than it takes one over its debugging protocol. */
@@ -122,6 +129,8 @@ export const showTensor = (page, shown, name = "tensor.pb") =>
 
 export const heading = (page) => page.getByRole("heading", { level: 1 });
 
+export const notices = (page) => page.getByRole("region", { name: "Notices" });
+
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 export async function openSample(page, name) {
@@ -172,8 +181,9 @@ export async function assertSelected(page, index, text) {
 /**
  * Starts a browser and a server for a test file, and gives a `test` whose body gets the page, newly
  * loaded. It also fails on an uncaught error, a breach of the policy or a request to another origin.
+ * `allowed` matches the errors in the console that the tests cause on purpose.
  */
-export function pageTests() {
+export function pageTests({ allowed } = {}) {
   let browser, server, page, faults;
   before(async () => {
     [browser, server] = await Promise.all([launchChromium(), startView(["--no-open"])]);
@@ -202,6 +212,6 @@ export function pageTests() {
         // The page must not outlive a server that the test has started.
         await page.goto("about:blank");
       }
-      assert.deepEqual(faults, []);
+      assert.deepEqual(faults.filter((fault) => !allowed?.test(fault)), []);
     });
 }

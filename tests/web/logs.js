@@ -19,6 +19,8 @@ export const scalarRecords = (name, points) =>
     }),
   );
 
+export const lossLog = (...points) => concat(logHeader(), scalarRecords("loss", points));
+
 /** The record of a tensor that is logged for a plugin. */
 export function pluginRecord(name, plugin, step, proto) {
   const metadata = field(9, field(1, field(1, utf8(plugin))));
@@ -26,11 +28,11 @@ export function pluginRecord(name, plugin, step, proto) {
   return writeRecords([concat(TIME, varintField(2, step), field(5, value))]);
 }
 
-/** A PNG of this size, as the browser encodes it. */
-export async function pngOf(page, width, height) {
+/** A picture of this size, as the browser encodes it. */
+export async function pictureOf(page, width, height, type = "image/png") {
   const url = await page.evaluate(
-    (size) => Object.assign(document.createElement("canvas"), size).toDataURL(),
-    { width, height },
+    ({ type, ...size }) => Object.assign(document.createElement("canvas"), size).toDataURL(type),
+    { width, height, type },
   );
   return new Uint8Array(Buffer.from(url.split(",")[1], "base64"));
 }

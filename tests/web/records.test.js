@@ -10,9 +10,10 @@ import {
   openTab,
   pageTests,
   pick,
+  pickFolder,
   press,
 } from "../support/inspector.js";
-import { pngOf } from "./logs.js";
+import { pictureOf } from "./logs.js";
 
 const test = pageTests();
 const current = (page) => page.locator("tr[aria-current=true] > *");
@@ -24,7 +25,7 @@ const numbered = (count, first = 0) =>
   );
 
 test("a data set opens as a table with thumbnails and a schema", async (page) => {
-  const image = await pngOf(page, 12, 8);
+  const image = await pictureOf(page, 12, 8);
   const emb = encode(tensor([[1, 2]], { dtype: "float32" }));
   const records = [
     encodeExample({ emb, image, text: "né <b>", tokens: new BigInt64Array(9) }),
@@ -106,4 +107,33 @@ test("SequenceExamples show their feature lists", async (page) => {
   await pick(page, fixture("files/tfrecord/sequence_examples.tfrecord"));
   await eventually(page.locator("thead"), /by step/);
   await eventually(page.locator("tbody"), /first of \d+ steps/);
+});
+
+test("columns are headed by their histograms and missing counts", async (page) => {
+  const rows = [{ kind: "a", price: 1.5 }, { kind: "a", price: 4.5 }, { kind: "b" }];
+  await pick(page, { name: "t.tfrecord", bytes: writeRecords(rows.map((row) => encodeExample(row))) });
+  await eventually(page.locator(".column-summaries td"), ["", "a × 2", "1.5 to 4.51 missing"]);
+  await eventually(() => page.locator(".column-summaries svg").count(), 2);
+});
+
+test("a TensorFlow Datasets folder shows its splits and label names", async (page) => {
+  await pickFolder(page, fixture("cases/data-sets/tfds/shapes/1.0.0"));
+  const splits = page.getByRole("group", { name: "Splits" }).getByRole("button");
+  await eventually(async () => (await splits.allTextContents()).sort(), ["test 5", "train 12"]);
+  await splits.filter({ hasText: "test" }).click();
+  await eventually(page.getByTitle("Show label").first(), "1 bar");
+});
+
+test("serialized pictures, raw pixels and WebP get thumbnails", async (page) => {
+  const pixels = Uint8Array.from({ length: 28 * 28 }, (_, i) => i);
+  const record = encodeExample({
+    height: 28n,
+    width: 28n,
+    raw: pixels,
+    serialized: encode(tensor(pixels, { shape: [28, 28] })),
+    webp: await pictureOf(page, 12, 8, "image/webp"),
+  });
+  await pick(page, { name: "t.tfrecord", bytes: writeRecords([record]) });
+  for (const name of ["raw", "serialized", "webp"])
+    await page.getByTitle(`Show ${name}`).locator("canvas, img").waitFor();
 });

@@ -3,7 +3,6 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tensor } from "tensorproto";
 import { createSummaryWriter } from "tensorproto/events";
-import { concat } from "../support/bytes.js";
 import {
   chooseEntry,
   eventually,
@@ -14,14 +13,13 @@ import {
   pickFolder,
   press,
   saved,
-  startView,
+  view,
 } from "../support/inspector.js";
-import { logHeader, pngOf, scalarRecords } from "./logs.js";
+import { lossLog, pictureOf, scalarRecords } from "./logs.js";
 
 const test = pageTests();
 const card = (page, name) => page.getByRole("region", { name, exact: true });
 const readouts = (page, name) => card(page, name).getByRole("listitem");
-const lossLog = (...points) => concat(logHeader(), scalarRecords("loss", points));
 
 /** How far down the plot the first run's solid line is, halfway across, from 0 to 1. */
 const middleOf = (plot) =>
@@ -83,7 +81,7 @@ test("shows histograms over steps, images by step, and hyperparameters", async (
     for (const step of [0, 5, 9]) {
       writer.scalar("loss", rate * step, step);
       writer.histogram("w", tensor([step, 1, 2, 2]), step);
-      writer.image("sample", await pngOf(page, 10 + step, 4), step);
+      writer.image("sample", await pictureOf(page, 10 + step, 4), step);
     }
     await writer.close();
   }
@@ -120,9 +118,7 @@ test("shows histograms over steps, images by step, and hyperparameters", async (
 
 test("follows a live log, past a half-written record and into a new run", async (page, t) => {
   const folder = folderOf("logs", { "train/events.out.tfevents.1": lossLog([0, 5]) });
-  const { url, stop } = await startView([folder, "--no-open"]);
-  t.after(stop);
-  await page.goto(url);
+  await view(page, t, folder);
   await eventually(readouts(page, "loss"), ["train step 0 5"]);
   const [log, next] = [
     join(folder, "train/events.out.tfevents.1"),

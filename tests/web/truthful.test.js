@@ -13,6 +13,7 @@ import {
   folderOf,
   heading,
   holdLargeReads,
+  notices,
   openTab,
   pageTests,
   paste,
@@ -28,7 +29,6 @@ const test = pageTests();
 const read = (path) => readFileSync(fixture(`files/${path}`));
 const filled = (value) => tensor(new Float32Array(1_000_000).fill(value));
 const npy = (name, values) => ({ name, bytes: toNpy(values) });
-const notices = (page) => page.getByRole("region", { name: "Notices" });
 const pickLog = (page, ...records) =>
   pick(page, { name: "events.out.tfevents.1", bytes: concat(logHeader(), ...records) });
 
