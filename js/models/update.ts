@@ -42,7 +42,10 @@ async function findModel(session: Session, source: FileSource): Promise<[Place, 
   const [model, another] = groups.filter(({ path }) => !isCompanion(path));
   if (model && !another) return [only ?? model, model];
   const found = model ? someOf(groups.map(({ file }) => file)) : "none";
-  throw new TensorProtoError("INVALID_ARGUMENT", `expected one model or checkpoint, found ${found}`);
+  throw new TensorProtoError(
+    "INVALID_ARGUMENT",
+    `expected one model or checkpoint, found ${found}`,
+  );
 }
 
 async function openModel(session: Session, source: FileSource): Promise<[Model, OpenFile]> {

@@ -129,7 +129,11 @@ export class Scanner {
   }
 
   #placed(error: unknown): TensorProtoError {
-    return inRecord({ file: this.#name, record: this.#record }, error, this.#ahead.offset) as TensorProtoError;
+    return inRecord(
+      { file: this.#name, record: this.#record },
+      error,
+      this.#ahead.offset,
+    ) as TensorProtoError;
   }
 
   #load(): Promise<void> {

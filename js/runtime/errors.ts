@@ -15,10 +15,7 @@ export class TensorProtoError extends Error {
     details: { offset?: number; cause?: unknown } = {},
   ) {
     const { offset, cause } = details;
-    super(
-      message + atByte(offset),
-      cause === undefined ? undefined : { cause },
-    );
+    super(message + atByte(offset), cause === undefined ? undefined : { cause });
     this.code = code;
     if (offset !== undefined) this.offset = offset;
   }

@@ -140,7 +140,10 @@ test("long arrays give the same as their values one by one", async () => {
   for (const comma of [",", ", ", " ,\t"]) {
     assert.deepEqual(await read(`{"x":[${integers.join(comma)}]}`), column(ints(...integers)));
     const text = `{"x":[1, 2]}\n{"x":[${numbers.join(comma)}]}`;
-    assert.deepEqual(await read(text, { onWarning() {} }), column(floats(1, 2), floats(...numbers)));
+    assert.deepEqual(
+      await read(text, { onWarning() {} }),
+      column(floats(1, 2), floats(...numbers)),
+    );
   }
   await refuses('{"x":[1,02,3,4]}', "MALFORMED", /leading zero/);
   await refuses('{"x":[1.0,-02.5,3,4]}', "MALFORMED", /leading zero/);

@@ -59,7 +59,12 @@ describe("convert", () => {
   });
 
   test("--to tfjs says that it wrote weights only, without the optimizer's", () => {
-    const { status, out, err } = run(["convert", aCase("names/trained.keras"), "m.json", "--to=tfjs"]);
+    const { status, out, err } = run([
+      "convert",
+      aCase("names/trained.keras"),
+      "m.json",
+      "--to=tfjs",
+    ]);
     assert.equal(status, 0);
     assert.match(out + err, /wrote weights only/);
     assert.doesNotMatch(readFileSync(join(scratch, "m.json"), "utf8"), /adam/);

@@ -212,6 +212,9 @@ export function pageTests({ allowed } = {}) {
         // The page must not outlive a server that the test has started.
         await page.goto("about:blank");
       }
-      assert.deepEqual(faults.filter((fault) => !allowed?.test(fault)), []);
+      assert.deepEqual(
+        faults.filter((fault) => !allowed?.test(fault)),
+        [],
+      );
     });
 }

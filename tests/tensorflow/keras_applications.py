@@ -40,7 +40,11 @@ def save(name):
     calibrate(model, pictures)
     model.save(f"{name}.keras")
     outputs = model(pictures[:2], training=False)
-    return {"files": [f"{name}.keras"], "inputs": described(pictures[:2]), "outputs": described(outputs)}
+    return {
+        "files": [f"{name}.keras"],
+        "inputs": described(pictures[:2]),
+        "outputs": described(outputs),
+    }
 
 
 os.chdir(sys.argv[1])

@@ -20,8 +20,14 @@ ON_ONE_INPUT = [
     *[(PICTURE, kind(2, 2)) for kind in [L.Conv2D, L.Conv2DTranspose, L.SeparableConv2D]],
     *[(VOLUME, kind(2, 2)) for kind in [L.Conv3D, L.Conv3DTranspose]],
     *[(STEPS, L.DepthwiseConv1D(2)), (PICTURE, L.DepthwiseConv2D(2)), (FLAT, L.PReLU())],
-    *[(FLAT, L.BatchNormalization(**unused)) for unused in [{}, {"scale": False}, {"center": False}]],
-    *[(FLAT, L.LayerNormalization(**unused)) for unused in [{}, {"scale": False}, {"center": False}]],
+    *[
+        (FLAT, L.BatchNormalization(**unused))
+        for unused in [{}, {"scale": False}, {"center": False}]
+    ],
+    *[
+        (FLAT, L.LayerNormalization(**unused))
+        for unused in [{}, {"scale": False}, {"center": False}]
+    ],
     *[(FLAT, L.GroupNormalization(2)), (FLAT, L.GroupNormalization(2, scale=False))],
     *[(FLAT, L.RMSNormalization()), (FLAT, L.Normalization())],
     *[(STEPS, kind(2)) for kind in [L.LSTM, L.GRU, L.SimpleRNN]],

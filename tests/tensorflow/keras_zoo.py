@@ -36,7 +36,9 @@ def fan(shape, *layers, dtype="float32"):
     """A model with an output for each layer, all on one input."""
     x = keras.Input(shape, dtype=dtype)
     outputs = [layer(x) for layer in layers]
-    return keras.Model(x, [y for each in outputs for y in (each if isinstance(each, (list, tuple)) else [each])])
+    return keras.Model(
+        x, [y for each in outputs for y in (each if isinstance(each, (list, tuple)) else [each])]
+    )
 
 
 def stack(*layers):
@@ -78,20 +80,31 @@ def classifier():
 
 @entry
 def deferred():
-    model = keras.Sequential([L.Flatten(), L.Dense(3, name="constructor"), L.Reshape((-1, 1)), L.Dense(2)])
+    model = keras.Sequential(
+        [L.Flatten(), L.Dense(3, name="constructor"), L.Reshape((-1, 1)), L.Dense(2)]
+    )
     model.build((None, 4))
     return model
 
 
 @entry
 def activations():
-    names = "linear relu elu selu gelu swish mish sigmoid hard_sigmoid tanh softplus softsign softmax"
+    names = (
+        "linear relu elu selu gelu swish mish sigmoid hard_sigmoid tanh softplus softsign softmax"
+    )
     names += " relu6 log_softmax leaky_relu hard_silu" if IS_KERAS_3 else ""
     return fan(
         (3, 4),
         *[L.Dense(3, activation=name) for name in names.split()],
         *[L.Activation(name) for name in names.split()],
-        *[L.ReLU(), L.ReLU(0.5), L.ReLU(negative_slope=0.1), L.LeakyReLU(), L.LeakyReLU(0.1), L.ELU()],
+        *[
+            L.ReLU(),
+            L.ReLU(0.5),
+            L.ReLU(negative_slope=0.1),
+            L.LeakyReLU(),
+            L.LeakyReLU(0.1),
+            L.ELU(),
+        ],
         *[L.PReLU(), L.PReLU(shared_axes=[1]), L.Softmax(), L.Softmax(1), L.Softmax([1, 2])],
         *([] if IS_KERAS_3 else [L.ThresholdedReLU(0.3)]),
     )
@@ -101,7 +114,13 @@ def activations():
 def shapes_and_noise():
     return fan(
         (3, 4),
-        *[L.Flatten(), L.Flatten("channels_first"), L.Permute((2, 1)), L.Reshape((2, -1)), L.Identity()],
+        *[
+            L.Flatten(),
+            L.Flatten("channels_first"),
+            L.Permute((2, 1)),
+            L.Reshape((2, -1)),
+            L.Identity(),
+        ],
         stack(L.Flatten(), L.RepeatVector(2)),
         *[L.SpatialDropout1D(0.5), L.GaussianNoise(1), L.GaussianDropout(0.5), L.AlphaDropout(0.5)],
         *[L.ActivityRegularization(l1=1), L.Dropout(0.5, noise_shape=(None, 1, 4)), L.Masking()],
@@ -112,7 +131,11 @@ def shapes_and_noise():
 def one_dimension():
     return fan(
         (9, 2),
-        *[L.Conv1D(3, 2), L.Conv1D(3, 4, 2, "same", use_bias=False), L.Conv1D(2, 2, padding="same", dilation_rate=3)],
+        *[
+            L.Conv1D(3, 2),
+            L.Conv1D(3, 4, 2, "same", use_bias=False),
+            L.Conv1D(2, 2, padding="same", dilation_rate=3),
+        ],
         *[L.MaxPooling1D(), L.MaxPooling1D(3, 2, "same"), L.AveragePooling1D(4, 2, "same")],
         *[L.GlobalMaxPooling1D(), L.GlobalAveragePooling1D(keepdims=True)],
     )
@@ -159,8 +182,17 @@ def three_dimensions():
     first = {"data_format": "channels_first"}
     return fan(
         (4, 5, 4, 2),
-        *[L.Conv3D(2, 2), L.Conv3D(2, 3, 2, "same"), L.Conv3D(2, 2, dilation_rate=2), L.Conv3D(2, 2, **first)],
-        *[L.Conv3DTranspose(2, 3, 2, "same"), L.Conv3DTranspose(3, 2, (1, 2, 3)), L.Conv3DTranspose(2, 2, **first)],
+        *[
+            L.Conv3D(2, 2),
+            L.Conv3D(2, 3, 2, "same"),
+            L.Conv3D(2, 2, dilation_rate=2),
+            L.Conv3D(2, 2, **first),
+        ],
+        *[
+            L.Conv3DTranspose(2, 3, 2, "same"),
+            L.Conv3DTranspose(3, 2, (1, 2, 3)),
+            L.Conv3DTranspose(2, 2, **first),
+        ],
         *[L.MaxPooling3D(), L.AveragePooling3D(3, 2, "same"), L.MaxPooling3D(**first)],
         *[L.BatchNormalization(), L.SpatialDropout3D(0.5)],
     )
@@ -179,7 +211,11 @@ def normalization():
         (3, 4),
         *[L.BatchNormalization(1, epsilon=0.1), L.BatchNormalization(center=False)],
         *[L.BatchNormalization(scale=False), L.BatchNormalization(renorm=True)],
-        *[L.LayerNormalization(), L.LayerNormalization([1, 2]), L.LayerNormalization(1, scale=False)],
+        *[
+            L.LayerNormalization(),
+            L.LayerNormalization([1, 2]),
+            L.LayerNormalization(1, scale=False),
+        ],
         *[adapted, L.Normalization(1, mean=[1, 2, 3], variance=[4, 5, 6])],
     )
 
@@ -190,7 +226,12 @@ def merges():
     kinds = [L.Add, L.Subtract, L.Multiply, L.Average, L.Maximum, L.Minimum, L.Concatenate]
     twice = L.Dense(4)(a)
     outputs = [kind()([a, b]) for kind in kinds]
-    outputs += [L.Multiply()([a, c]), L.Concatenate(-2)([a, b, a]), L.Add()([twice, twice]), L.ReLU()(twice)]
+    outputs += [
+        L.Multiply()([a, c]),
+        L.Concatenate(-2)([a, b, a]),
+        L.Add()([twice, twice]),
+        L.ReLU()(twice),
+    ]
     outputs += [L.Dot(2)([a, b]), L.Dot((1, 1), normalize=True)([a, b]), L.Dot(-1)([a, c])]
     outputs += [L.Dot((1, 2))([c, a]), L.Dot(1)([c, L.Dense(4)(c)])]
     return keras.Model([a, b, c], outputs)
@@ -204,7 +245,13 @@ def arithmetic():
 
 @entry
 def tokens():
-    return fan((4,), L.Embedding(5, 3), L.CategoryEncoding(5), L.CategoryEncoding(5, "count"), dtype="int32")
+    return fan(
+        (4,),
+        L.Embedding(5, 3),
+        L.CategoryEncoding(5),
+        L.CategoryEncoding(5, "count"),
+        dtype="int32",
+    )
 
 
 @entry
@@ -221,7 +268,10 @@ def recurrent():
         *[L.LSTM(2, return_state=True), gru(2), gru(2, activation="relu", return_sequences=True)],
         L.RNN(L.LSTMCell(2)),
         L.RNN([L.LSTMCell(3), L.GRUCell(2, reset_after=False), L.SimpleRNNCell(2)]),
-        *[L.Bidirectional(L.LSTM(2, return_sequences=True), mode) for mode in ["concat", "sum", None]],
+        *[
+            L.Bidirectional(L.LSTM(2, return_sequences=True), mode)
+            for mode in ["concat", "sum", None]
+        ],
         *[L.Bidirectional(gru(2), mode) for mode in ["mul", "ave"]],
         L.Bidirectional(L.LSTM(2, return_state=True)),
         L.Bidirectional(L.RNN(L.SimpleRNNCell(2))),
@@ -248,7 +298,9 @@ def convolutional_lstm():
 def encoder_and_decoder():
     source, target = keras.Input((None, 3)), keras.Input((None, 2))
     _, *state = L.Bidirectional(L.LSTM(2, return_state=True))(source)
-    decoded, *_ = L.LSTM(2, return_sequences=True, return_state=True)(target, initial_state=state[:2])
+    decoded, *_ = L.LSTM(2, return_sequences=True, return_state=True)(
+        target, initial_state=state[:2]
+    )
     both = L.Bidirectional(L.LSTM(2))(target, initial_state=state)
     return keras.Model([source, target], [L.Dense(2)(decoded), both])
 
@@ -309,14 +361,18 @@ def mask_that_ends():
 @entry
 def nested():
     x = keras.Input((4,))
-    block = keras.Model(x, L.Add()([x, L.Dense(4, name="d")(L.BatchNormalization()(L.Dense(4)(x)))]))
+    block = keras.Model(
+        x, L.Add()([x, L.Dense(4, name="d")(L.BatchNormalization()(L.Dense(4)(x)))])
+    )
     frozen = chain((4,), L.BatchNormalization(), L.Dense(4, name="d"), L.BatchNormalization())
     frozen.layers[1].trainable = False
     a, b = keras.Input((4,)), keras.Input((4,))
     pair = keras.Model([a, b], [L.Dense(4)(a), L.Dense(4)(b)])
     x = keras.Input((4,))
     left, right = pair([block(block(x)), frozen(x)])
-    return keras.Model(x, [L.Subtract()([left, right]), *pair([right, x]), keras.Sequential([L.Dense(2)])(left)])
+    return keras.Model(
+        x, [L.Subtract()([left, right]), *pair([right, x]), keras.Sequential([L.Dense(2)])(left)]
+    )
 
 
 @entry
@@ -353,9 +409,18 @@ def adapted_by_lora():
 def lacking():
     return fan(
         (4, 4),
-        stack(L.GRU(4, name="gru", return_sequences=True), lambda x: L.MultiHeadAttention(1, 2, name="attention")(x, x)),
-        stack(L.Conv1D(2, 1, groups=2, name="groups"), L.Conv1D(2, 2, padding="causal", name="causal")),
-        *[L.ReLU(threshold=1, name="leaky"), L.ELU(0.5, name="elu"), L.Lambda(lambda x: x, name="rounding")],
+        stack(
+            L.GRU(4, name="gru", return_sequences=True),
+            lambda x: L.MultiHeadAttention(1, 2, name="attention")(x, x),
+        ),
+        stack(
+            L.Conv1D(2, 1, groups=2, name="groups"), L.Conv1D(2, 2, padding="causal", name="causal")
+        ),
+        *[
+            L.ReLU(threshold=1, name="leaky"),
+            L.ELU(0.5, name="elu"),
+            L.Lambda(lambda x: x, name="rounding"),
+        ],
         L.Dense(2, dtype="mixed_float16", name="mixed"),
     )
 
@@ -378,7 +443,10 @@ def computed_otherwise():
 def masked_otherwise():
     x = keras.Input((6,), dtype="int32")
     y = L.Embedding(5, 3, mask_zero=True)(x)
-    outputs = [L.GlobalAveragePooling1D(name="average")(y), L.LSTM(2, name="lost")(L.LeakyReLU()(y))]
+    outputs = [
+        L.GlobalAveragePooling1D(name="average")(y),
+        L.LSTM(2, name="lost")(L.LeakyReLU()(y)),
+    ]
     outputs += [L.Bidirectional(L.LSTM(2, return_sequences=True), name="zeros")(y)]
     return keras.Model(x, [*outputs, L.LSTM(2, name="stray")(L.Conv1D(2, 1)(y))])
 

@@ -25,7 +25,9 @@ SMALL = 0.3
 
 def build():
     keras.backend.clear_session()
-    hidden = keras.layers.Dense(5, activation="tanh", name="hidden", bias_initializer="random_normal")
+    hidden = keras.layers.Dense(
+        5, activation="tanh", name="hidden", bias_initializer="random_normal"
+    )
     out = keras.layers.Dense(2, name="out", bias_initializer="ones")
     return keras.Sequential([keras.Input((4,), name="x"), hidden, out], name="net")
 
@@ -37,7 +39,9 @@ def onnx_model(weights):
         helper.make_node("Tanh", ["sum"], ["hidden"]),
         helper.make_node("Gemm", ["hidden", *names[2:]], ["y"]),
     ]
-    x, y = (helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None, None]) for name in "xy")
+    x, y = (
+        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None, None]) for name in "xy"
+    )
     stored = [numpy_helper.from_array(values, name) for name, values in weights.items()]
     return helper.make_model(helper.make_graph(nodes, "net", [x], [y], stored))
 
@@ -64,7 +68,12 @@ def save():
 
     before = model(INPUTS).numpy().tolist()
     model.set_weights([np.where(abs(w) < SMALL, 0, w) for w in model.get_weights()])
-    return {"inputs": INPUTS.tolist(), "small": SMALL, "before": before, "pruned": model(INPUTS).numpy().tolist()}
+    return {
+        "inputs": INPUTS.tolist(),
+        "small": SMALL,
+        "before": before,
+        "pruned": model(INPUTS).numpy().tolist(),
+    }
 
 
 def by_restoring(restore):
@@ -77,7 +86,9 @@ def by_restoring(restore):
 
 
 def from_arrays(load):
-    return by_restoring(lambda model, path: model.set_weights([load(path)[w.path] for w in model.weights]))
+    return by_restoring(
+        lambda model, path: model.set_weights([load(path)[w.path] for w in model.weights])
+    )
 
 
 def from_frozen_graph(path):
@@ -96,7 +107,9 @@ PREDICTORS = {
     "model.keras": lambda path: keras.models.load_model(path)(INPUTS),
     "model.h5": lambda path: keras.models.load_model(path)(INPUTS),
     "model.weights.h5": by_restoring(keras.Model.load_weights),
-    "ckpt": by_restoring(lambda model, path: tf.train.Checkpoint(model=model).read(path).expect_partial()),
+    "ckpt": by_restoring(
+        lambda model, path: tf.train.Checkpoint(model=model).read(path).expect_partial()
+    ),
     "export": lambda path: tf.saved_model.load(path).serve(INPUTS),
     "frozen.pb": from_frozen_graph,
     "model.tflite": from_tflite,
@@ -107,8 +120,16 @@ PREDICTORS = {
 
 
 def predict():
-    paths = [(f"{folder}/{name}", run) for folder in ["pruned", "trained"] for name, run in PREDICTORS.items()]
-    written = [(path, run) for path, run in paths if os.path.exists(path) or os.path.exists(f"{path}.index")]
+    paths = [
+        (f"{folder}/{name}", run)
+        for folder in ["pruned", "trained"]
+        for name, run in PREDICTORS.items()
+    ]
+    written = [
+        (path, run)
+        for path, run in paths
+        if os.path.exists(path) or os.path.exists(f"{path}.index")
+    ]
     return {path: np.asarray(run(path)).tolist() for path, run in written}
 
 

@@ -36,7 +36,9 @@ test("a file that cannot be read has the cause that ls gives", async (page) => {
     toDisk({ name: "cut.pb", bytes: graph.subarray(0, 700) }),
   ];
   for (const path of paths) {
-    const cause = run(["ls", path]).err.trim().split(`${basename(path)}: `)[1];
+    const cause = run(["ls", path])
+      .err.trim()
+      .split(`${basename(path)}: `)[1];
     await pick(page, path);
     await eventually(async () => (await page.locator("body").innerText()).includes(cause), true);
   }

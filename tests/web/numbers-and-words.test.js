@@ -21,7 +21,10 @@ import {
 
 const test = pageTests();
 const counting = (shape, dtype = "int32") =>
-  tensor(Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) => i % 257), { dtype, shape });
+  tensor(
+    Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) => i % 257),
+    { dtype, shape },
+  );
 const exported = (page, name) => saved(page, page.getByRole("button", { name }));
 
 test("a search takes a number with commas, and names and shapes as Python prints them", async (page) => {

@@ -80,7 +80,10 @@ test("trials have columns to choose, and lead to their curves", async (page, t) 
   await eventually(page.locator("th[aria-sort] button"), loss);
 
   await press(page, "run-1");
-  await eventually(card(page, "epoch_loss").getByRole("listitem"), /^run-1\/train.*\nrun-1\/val.*$/);
+  await eventually(
+    card(page, "epoch_loss").getByRole("listitem"),
+    /^run-1\/train.*\nrun-1\/val.*$/,
+  );
   const colours = await card(page, "epoch_loss")
     .locator(".stroke path")
     .evaluateAll((paths) => paths.map((path) => path.getAttribute("stroke")));

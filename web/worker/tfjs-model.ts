@@ -8,6 +8,7 @@ export async function tfjsArchive(opening: number, model: number, dtype: "float3
   const converted = await convertKeras(file!, { dtype }, (message) => void warnings.push(message));
   const zip = new ZipWriter();
   const pieces: Uint8Array[] = [];
-  for await (const { name, bytes } of tfjsFilesOf(converted)) pieces.push(...zip.add(name, [bytes]));
+  for await (const { name, bytes } of tfjsFilesOf(converted))
+    pieces.push(...zip.add(name, [bytes]));
   return { archive: new Blob([...pieces, zip.directory()] as BlobPart[]), warnings };
 }

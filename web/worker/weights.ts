@@ -122,7 +122,10 @@ async function spreadOf({ entry }: Weight): Promise<Spread> {
 
 async function changeOf({ own, other }: Pair): Promise<Change> {
   if (!own || !other) throw new Error(own ? "Only in this one" : "Only in the other");
-  const { maxError, mismatches } = compare(await readValues(own.entry), await readValues(other.entry));
+  const { maxError, mismatches } = compare(
+    await readValues(own.entry),
+    await readValues(other.entry),
+  );
   return { largest: maxError, mismatches };
 }
 

@@ -43,5 +43,7 @@ export function unknownFormat(found = "bytes of no known format"): TensorProtoEr
 /** A model's shard can hold any bytes, so only a Git LFS pointer is told from them. */
 export async function faultOfPointer(shard: Data): Promise<TensorProtoError | undefined> {
   if (shard.size > MAX_POINTER_BYTES) return undefined;
-  return hasMagic(await readHead(shard), LFS_POINTER.magic) ? notOurs(LFS_POINTER.found) : undefined;
+  return hasMagic(await readHead(shard), LFS_POINTER.magic)
+    ? notOurs(LFS_POINTER.found)
+    : undefined;
 }

@@ -12,7 +12,8 @@ namespace {
 using Graph = tensorflow::TrackableObjectGraph;
 using Node = Graph::TrackableObject;
 
-// A graph may have very many nodes, so only one attribute or slot at a time is brought into the heap.
+// A graph may have very many nodes, so only one attribute or slot at a time is brought into the
+// heap.
 Status ParsePart(MessageView part, const char* what, google::protobuf::MessageLite* message) {
   constexpr uint64_t kMaxPartBytes = 3 * kMaxNameBytes;
   if (part.range().size > kMaxPartBytes)
@@ -80,9 +81,11 @@ class Names {
 
 Status ReadAliases(MessageView graph, std::vector<Alias>* aliases) {
   Names names(aliases);
-  TP_TRY(graph.Each(Graph::kNodesFieldNumber, [&](MessageView node) { return names.ReadNode(node); }));
+  TP_TRY(
+      graph.Each(Graph::kNodesFieldNumber, [&](MessageView node) { return names.ReadNode(node); }));
   TP_TRY(graph.Each(Graph::kNodesFieldNumber, [&](MessageView node) {
-    return node.Each(Node::kSlotVariablesFieldNumber, [&](MessageView slot) { return names.ReadSlot(slot); });
+    return node.Each(Node::kSlotVariablesFieldNumber,
+                     [&](MessageView slot) { return names.ReadSlot(slot); });
   }));
   return names.AddOwnNames();
 }

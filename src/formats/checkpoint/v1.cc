@@ -30,7 +30,9 @@ Status ListSavedSlices(MessageView header, Row place, Listing& listing) {
 
 Status SavedSliceToProto(MessageView value, int32_t dtype, const Shape& shape, Handle* proto) {
   Range data;
-  TP_TRY(value.Each(SavedTensorSlices::kDataFieldNumber, [&](MessageView slice) { return slice.Bytes(SavedSlice::kDataFieldNumber, &data); }));
+  TP_TRY(value.Each(SavedTensorSlices::kDataFieldNumber, [&](MessageView slice) {
+    return slice.Bytes(SavedSlice::kDataFieldNumber, &data);
+  }));
   uint64_t size = 0;
   // The stored tensor has only its values.
   const auto write = [&](ProtoBuilder& out) {
