@@ -7,7 +7,7 @@ import {
   zlibInflateInit2,
   zlibInflateReset,
   ZStream,
-} from "pako";
+} from "../io/pako.js";
 import { allocate } from "../io/data.js";
 import { ARRAY_TYPES, type ArrayType, countOf } from "../runtime/arrays.js";
 import { TensorProtoError } from "../runtime/errors.js";

@@ -8,7 +8,7 @@ import {
   zlibInflateInit2,
   zlibInflateReset,
   ZStream,
-} from "pako";
+} from "./pako.js";
 import { TensorProtoError } from "../runtime/errors.js";
 import { allocate } from "./data.js";
 import type { Stream } from "./stream.js";

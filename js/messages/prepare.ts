@@ -14,7 +14,7 @@ const LOOK_BACK = 40;
  * A quote, a comment or a mark that is counted. Then what Protobuf-ES refuses and TensorFlow does
  * not: an unusual space, the sign of `-nan`, and an attribute's dtype, which may be a newer one.
  */
-const MARKS = /["'#{<:,]|[^\S\n\t ]|-(?=[nN][aA][nN]\b)|(?<=\btype: )DT_\w+/g;
+const MARKS = /["'#{<:,]|[^\S\n\t ]|-(?=[nN][aA][nN]\b)|(?<=\btype: )DT_\w+/;
 
 export interface Prepared {
   text: string;
@@ -48,10 +48,11 @@ const checkWord = (length: number): void =>
 const isKnownDType = (name: string): boolean =>
   DataTypeSchema.values.some((value) => value.name === name);
 
-export function prepare(text: string): Prepared {
+/** The fields named in `unread` get that name, which their messages reserve, so they are skipped. */
+export function prepare(text: string, unread: string[]): Prepared {
   const contents = new Map<string, Uint8Array>();
   const pieces: string[] = [];
-  const marks = new RegExp(MARKS);
+  const marks = new RegExp([MARKS.source, ...unread.map((name) => `\\b${name}\\b`)].join("|"), "g");
   let kept = 0;
   let messages = 0;
   let values = 0;
@@ -85,6 +86,8 @@ export function prepare(text: string): Prepared {
       const lineEnd = text.indexOf("\n", start);
       marks.lastIndex = lineEnd < 0 ? text.length : lineEnd;
       replace(start, " ");
+    } else if (unread.includes(found)) {
+      replace(start, "unread");
     } else if (!found.startsWith("DT_")) {
       checkCount(++values, MAX_VALUES, "values");
       replace(start, " ");

@@ -53,13 +53,14 @@ function faultyLine(text: string, fault: Error, parse: (text: string) => unknown
   return bad;
 }
 
-/** Parses text format. Every failure is a TensorProtoError. */
-export function parseText<Schema extends DescMessage>(
+/** Parses text format, but for some fields. */
+export function parseTextWithout<Schema extends DescMessage>(
+  unread: string[],
   schema: Schema,
   input: string | Bytes,
   options?: Pick<TextReadOptions, "registry">,
 ): MessageShape<Schema> {
-  const prepared = prepare(readPasted(input));
+  const prepared = prepare(readPasted(input), unread);
   const text = unwrap(prepared.text, WRAPPERS[schema.typeName]);
   // Protobuf-ES counts the outermost message too.
   const parse = (part: string): MessageShape<Schema> =>
@@ -73,6 +74,15 @@ export function parseText<Schema extends DescMessage>(
       text.length > MAX_LOCATED_LENGTH ? "" : `, line ${faultyLine(text, cause as Error, parse)}`;
     throw invalid(`invalid ${schema.name} text${where}`, cause);
   }
+}
+
+/** Parses text format. Every failure is a TensorProtoError. */
+export function parseText<Schema extends DescMessage>(
+  schema: Schema,
+  input: string | Bytes,
+  options?: Pick<TextReadOptions, "registry">,
+): MessageShape<Schema> {
+  return parseTextWithout([], schema, input, options);
 }
 
 /** Writes text format, one field on each line. */

@@ -1,6 +1,6 @@
 // Picks a model's weights out of its entries.
 import { originals, shortName } from "../files/common/names.js";
-import { isFrozenWeight, knownWeights } from "../files/common/roles.js";
+import { isFrozenWeight, knownWeights, namelessSeeds } from "../files/common/roles.js";
 import type { Entry } from "../files/common/types.js";
 import { type OptionNames, warnerOf, type WarningOptions } from "../runtime/warnings.js";
 import { unexpected } from "../runtime/errors.js";
@@ -36,6 +36,7 @@ const isStoredWeight = (entry: Entry): boolean =>
   (entry.source === "variable" || entry.source === "array") &&
   !BOOKKEEPING.test(entry.name) &&
   !entry.aliases?.[0]?.endsWith(DROPOUT_SEED) &&
+  !namelessSeeds.has(entry) &&
   !originals.has(entry);
 
 /** From the best to the one that is sure to be the entry's alone. */

@@ -168,7 +168,10 @@ describe("text", () => {
       object_graph_def { nodes { anything: "at all" } }
     }`;
     assert.deepEqual(await readAll(utf8(text)), [matrix]);
-    assert.deepEqual((await open(utf8(text))).metaGraphs[0].tags, ["serve"]);
+    const warnings = [];
+    const file = await open(utf8(text), { onWarning: (message) => warnings.push(message) });
+    assert.deepEqual(file.metaGraphs[0].tags, ["serve"]);
+    assert.match(warnings.join(), /object graph, collections and notes are not read.*line 2/);
   });
 
   test("a fault has its line, and other text or encodings are named", async () => {

@@ -26,7 +26,7 @@ import {
 const test = pageTests();
 const summary = (page) => page.locator(".summary:not(:has(progress))");
 const compareWith = (page, path) =>
-  page.locator("main input[type=file]").first().setInputFiles(path);
+  page.locator("main.whole input[type=file]").first().setInputFiles(path);
 
 test("a file that cannot be read has the cause that ls gives", async (page) => {
   const graph = readFileSync(fixture("files/graph/frozen.pb"));

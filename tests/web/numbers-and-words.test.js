@@ -1,7 +1,8 @@
 // What is typed is understood as it was meant, and what is shown is the whole number.
 import assert from "node:assert/strict";
 import { tensor } from "tensorproto";
-import { fromNpy, toNpy, writeRecords } from "tensorproto/files";
+import { toNpy, writeRecords } from "tensorproto/files";
+import { list } from "../files/support.js";
 import {
   assertSelected,
   chooseEntry,
@@ -95,7 +96,7 @@ test("a batch of three RGB pictures opens as one, and its slice has all channels
   await eventually(page.getByLabel("Read as").locator("option:checked"), "Channels, height, width");
   await press(page, "Export");
   await page.getByLabel(/The current slice/).check();
-  assert.deepEqual(fromNpy((await exported(page, "NumPy")).bytes).shape, [3, 224, 224]);
+  assert.deepEqual((await list((await exported(page, "NumPy")).bytes))[0].shape, [3, 224, 224]);
 });
 
 test(

@@ -110,10 +110,11 @@ test("SequenceExamples show their feature lists", async (page) => {
 });
 
 test("columns are headed by their histograms and missing counts", async (page) => {
+  const features = { price: { dtype: "float32", default: 0 }, kind: { dtype: "string" } };
   const rows = [{ kind: "a", price: 1.5 }, { kind: "a", price: 4.5 }, { kind: "b" }];
   await pick(page, {
     name: "t.tfrecord",
-    bytes: writeRecords(rows.map((row) => encodeExample(row))),
+    bytes: writeRecords(rows.map((row) => encodeExample(row, { features }))),
   });
   await eventually(page.locator(".column-summaries td"), ["", "a × 2", "1.5 to 4.51 missing"]);
   await eventually(() => page.locator(".column-summaries svg").count(), 2);

@@ -25,6 +25,6 @@ const sources = filesUnder("js", ".ts").map((path) => readFileSync(join(root, "j
 
 /** The packages that the source imports, and that the build puts into dist/. */
 export const BUNDLED = Object.keys(manifest.devDependencies).filter((name) => {
-  const imported = RegExp(`^(?:import (?!type )[^;]*from |.*await import\\()"${name}"`, "m");
+  const imported = RegExp(`^(?:(?:im|ex)port (?!type )[^;]*from |.*await import\\()"${name}"`, "m");
   return sources.some((text) => imported.test(text));
 });

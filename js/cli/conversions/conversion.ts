@@ -1,7 +1,8 @@
 // What the ways of `convert` share.
+import { relative, sep } from "node:path";
 import { type Entry, writeWhole } from "../../files/index.js";
 import { escapeControls } from "../../index.js";
-import { isWriteError } from "../../shared/index.js";
+import { isWriteError, passedOver } from "../../shared/index.js";
 import { distinguishing } from "../entries.js";
 import { about, Failure, UsageError } from "../failure.js";
 import { Input } from "../input.js";
@@ -69,12 +70,21 @@ export async function checkOutput({ path, output, type }: Job): Promise<void> {
   await refuseOverwriting(path, [output]);
 }
 
+/** An earlier output in a model's folder is no file that the user would want to have read. */
+async function disregardOutput(input: Input, { path, name, output }: Job): Promise<void> {
+  const own = relative(path, output).replaceAll(sep, "/");
+  if (name === undefined || own.startsWith("..") || input.file.format === "folder") return;
+  const others = (await input.summary())?.skipped.filter(({ file }) => file !== own) ?? [];
+  if (others.length > 0) input.warnings.add(passedOver(others));
+}
+
 /** Opens FILE, and gives `use` the job with its NAME and OUT settled. */
 export function useInput(
   job: Job,
   use: (input: Input, job: Job) => Promise<number>,
 ): Promise<number> {
   return Input.use(job.path, job.options, async (input) => {
+    await disregardOutput(input, job);
     if (!job.mayBeOutput) return use(input, job);
     const isOutput = (await input.loneEntry())?.name === "";
     const settled = isOutput ? { ...job, name: undefined, output: job.name as string } : job;

@@ -17,3 +17,6 @@ export function isFrozenWeight({ source, dtype, shape }: Entry): boolean {
 
 /** The constants that their format knows to be weights, whatever else their file holds. */
 export const knownWeights = /* @__PURE__ */ new WeakSet<Entry>();
+
+/** The state of a dropout layer, in a Keras export whose names cannot be read. */
+export const namelessSeeds = /* @__PURE__ */ new WeakSet<Entry>();

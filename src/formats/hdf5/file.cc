@@ -74,8 +74,10 @@ Status File::Open() {
 }
 
 Status File::ReadSuperblock() {
+  constexpr uint64_t kHeadBytes = 16;
   Cursor head;
-  TP_TRY(ReadSigned(kSignature, 0, 16, &head));
+  if (size_ - base_ < kHeadBytes) return Damaged("the superblock");
+  TP_TRY(ReadSigned(kSignature, 0, kHeadBytes, &head));
   const uint64_t version = head.Number(1);
   if (version > 3) {
     return Fail(Code::kUnsupported, "expected an HDF5 superblock of version 0 to 3, found {}",

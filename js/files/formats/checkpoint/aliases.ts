@@ -1,6 +1,7 @@
 // The real names of an object-based checkpoint's variables.
 import { parse } from "../../../runtime/files-module.js";
 import { originals } from "../../common/names.js";
+import { namelessSeeds } from "../../common/roles.js";
 import type { Row } from "../../common/rows.js";
 import type { Entry } from "../../common/types.js";
 
@@ -19,14 +20,16 @@ export function readAliases(objectGraph: Uint8Array): Map<string, string[]> {
   return aliases;
 }
 
+const isLikeSeed = ({ dtype, shape }: Entry): boolean => dtype === "int64" && String(shape) === "2";
+
 /** Pairs the copies in a Keras 3 export with the variables of the same name and checksum. */
 export class Copies {
   readonly #waiting = new Map<string, Entry[]>();
 
   /** The copies come first, as their keys sort so. */
   note(row: Row, entry: Entry): void {
-    if (!row.aliases || row.parts) return;
-    const identity = JSON.stringify([row.aliases[0], row.dtype, row.shape, row.checksum]);
+    if (row.parts) return;
+    const identity = JSON.stringify([row.aliases?.[0], row.dtype, row.shape, row.checksum]);
     const copies = this.#waiting.get(identity);
     if (row.name.startsWith(COPIES)) {
       this.#waiting.set(identity, [...(copies ?? []), entry]);
@@ -34,5 +37,7 @@ export class Copies {
     }
     const copy = copies?.shift();
     if (copy) originals.set(copy, entry);
+    // The names are lost with the end of a shard. A seed then shows by its type, and has no copy.
+    else if (!row.aliases && this.#waiting.size > 0 && isLikeSeed(entry)) namelessSeeds.add(entry);
   }
 }

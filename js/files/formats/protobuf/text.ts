@@ -1,5 +1,5 @@
 // Text format and JSON, which are turned into the binary form and then read like any other file.
-import { type DescMessage, toBinary } from "@bufbuild/protobuf";
+import { type DescMessage, type Message as ProtoMessage, toBinary } from "@bufbuild/protobuf";
 import type { MessageKind } from "../../../generated/formats/protobuf/messages.js";
 import { invalid } from "../../../messages/errors.js";
 import {
@@ -20,8 +20,9 @@ import { TensorProtoSchema } from "../../../messages/generated/tensorflow/tensor
 import { TensorSliceProtoSchema } from "../../../messages/generated/tensorflow/tensor_slice_pb.js";
 import { parseJson } from "../../../messages/json.js";
 import { readPasted } from "../../../messages/pasted.js";
-import { isWrapper, parseText } from "../../../messages/text.js";
+import { isWrapper, parseText, parseTextWithout } from "../../../messages/text.js";
 import { quote, TensorProtoError } from "../../../runtime/errors.js";
+import type { Warn } from "../../../runtime/warnings.js";
 import { notOurs, readHead, unknownFormat } from "../../common/probe.js";
 import type { Data } from "../../../io/data.js";
 import { type Message, openMessage } from "./message.js";
@@ -79,15 +80,35 @@ function candidatesFor(field: string): MessageKind[] {
   return [...new Set([...owners, "tensor", "tensor-info"] as const)];
 }
 
-function serialize(text: string, format: MessageKind, isJson: boolean): Uint8Array {
+/** These parts of a model hold no tensors, and may have fields that are newer than our schema. */
+const DISPENSABLE = [
+  ...["object_graph_def", "saver_def", "collection_def", "asset_file_def", "any_info"],
+  ...["debug_info", "experimental_debug_info", "experimental_type"],
+];
+
+const isModel = (format: MessageKind): boolean => /graph|model/.test(format);
+
+function parseModel(schema: DescMessage, text: string, warn: Warn): ProtoMessage {
+  try {
+    return parseText(schema, text);
+  } catch (fault) {
+    if (!(fault instanceof TensorProtoError) || fault.code !== "MALFORMED") throw fault;
+    const message = parseTextWithout(DISPENSABLE, schema, text);
+    warn(`the model's object graph, collections and notes are not read: ${fault.message}`);
+    return message;
+  }
+}
+
+function serialize(text: string, format: MessageKind, isJson: boolean, warn: Warn): Uint8Array {
   const schema = SCHEMAS.get(format);
-  if (!schema || (isJson && /graph|model/.test(format))) {
+  if (!schema || (isJson && isModel(format))) {
     throw new TensorProtoError(
       "UNSUPPORTED",
       `expected a binary ${format} file${schema ? " or one in text format" : ""}, found ${isJson ? "JSON" : "text"}`,
     );
   }
-  const message = isJson ? parseJson(schema, text) : parseText(schema, text);
+  const parse = isJson ? parseJson : parseText;
+  const message = isModel(format) ? parseModel(schema, text, warn) : parse(schema, text);
   try {
     return toBinary(schema, message);
   } catch (cause) {
@@ -131,7 +152,7 @@ export async function openText(data: Data, format?: MessageKind): Promise<Messag
   for (const candidate of candidates) {
     let bytes: Uint8Array;
     try {
-      bytes = serialize(text, candidate, isJson);
+      bytes = serialize(text, candidate, isJson, data.session.warn);
     } catch (fault) {
       if (!(fault instanceof TensorProtoError) || fault.code === "LIMIT_EXCEEDED") throw fault;
       faults.push(fault);
