@@ -49,7 +49,7 @@ const isKnownDType = (name: string): boolean =>
   DataTypeSchema.values.some((value) => value.name === name);
 
 /** The fields named in `unread` get that name, which their messages reserve, so they are skipped. */
-export function prepare(text: string, unread: string[]): Prepared {
+export function prepare(text: string, unread: string[] = []): Prepared {
   const contents = new Map<string, Uint8Array>();
   const pieces: string[] = [];
   const marks = new RegExp([MARKS.source, ...unread.map((name) => `\\b${name}\\b`)].join("|"), "g");
