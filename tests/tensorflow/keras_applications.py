@@ -30,15 +30,23 @@ def calibrate(model, pictures):
     model(pictures, training=True)
 
 
+def is_lacking(layer):
+    is_own = type(layer).__module__.startswith("keras.src.applications")
+    return is_own or getattr(layer, "groups", 1) > 1
+
+
 def save(name):
     keras.backend.clear_session()
     keras.utils.set_random_seed(0)
     shape = (SIDES[name], SIDES[name], 3)
     build = getattr(keras.applications, name)
-    model = build(weights=None, input_shape=shape, classes=10, classifier_activation=None)
+    model = build(weights=None, input_shape=shape, classes=10)
     pictures = np.random.uniform(0, 255, (16, *shape)).astype("float32")
     calibrate(model, pictures)
     model.save(f"{name}.keras")
+    refused = [layer.name for layer in model.layers if is_lacking(layer)]
+    if refused:
+        return {"files": [f"{name}.keras"], "refused": refused}
     outputs = model(pictures[:2], training=False)
     return {
         "files": [f"{name}.keras"],

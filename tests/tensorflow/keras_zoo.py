@@ -10,6 +10,7 @@ import sys
 
 import keras
 import numpy as np
+import tensorflow as tf
 from keras import layers as L
 
 IS_KERAS_3 = keras.__version__.startswith("3")
@@ -158,7 +159,8 @@ def pictures(**order):
     ]
 
 
-@entry
+# Keras 3 cannot write some of these layers to an .h5 file.
+@entry(formats=["keras"] if IS_KERAS_3 else ["keras", "h5"])
 def two_dimensions():
     return fan(
         (7, 8, 2),
@@ -496,7 +498,12 @@ def predict(model):
     given = inputs[0] if len(inputs) == 1 else inputs
     if len(inputs) > 1 and isinstance(model.input, dict):
         given = dict(zip(sorted(model.input), inputs))
-    return {"inputs": described(inputs), "outputs": described(model(given, training=False))}
+    try:
+        outputs = model(given, training=False)
+    except tf.errors.InvalidArgumentError:
+        # On a CPU, only XLA has every operation with channels first.
+        outputs = tf.function(model, jit_compile=True)(given, training=False)
+    return {"inputs": described(inputs), "outputs": described(outputs)}
 
 
 def save(name, build, refused, formats):

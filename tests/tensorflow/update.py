@@ -98,6 +98,11 @@ def from_frozen_graph(path):
     return imported.prune("x:0", "Identity:0")(tf.constant(INPUTS))
 
 
+def from_export(path):
+    loaded = tf.saved_model.load(path)
+    return loaded.serve(INPUTS)
+
+
 def from_tflite(path):
     run = tf.lite.Interpreter(path).get_signature_runner()
     return next(iter(run(x=INPUTS).values()))
@@ -110,7 +115,7 @@ PREDICTORS = {
     "ckpt": by_restoring(
         lambda model, path: tf.train.Checkpoint(model=model).read(path).expect_partial()
     ),
-    "export": lambda path: tf.saved_model.load(path).serve(INPUTS),
+    "export": from_export,
     "frozen.pb": from_frozen_graph,
     "model.tflite": from_tflite,
     "model.onnx": lambda path: ReferenceEvaluator(path).run(None, {"x": INPUTS})[0],

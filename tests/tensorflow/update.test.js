@@ -10,10 +10,9 @@ import { answerOf } from "./python.js";
 
 const at = (...path) => join(scratch, ...path);
 const step = (name) => answerOf("update.py", [name, scratch], at(`${name}.json`));
-const BY_NAME = ["model.keras", "model.h5", "model.weights.h5", "ckpt", "export"];
-BY_NAME.push("model.onnx", "model.safetensors", "model.npz", "frozen.pb");
-// TFLite transposes its kernels, so it takes no weights from another format.
-const ALL = [...BY_NAME, "model.tflite"];
+const BY_NAME = ["model.keras", "model.h5", "model.weights.h5", "ckpt", "export", "model.onnx", "model.safetensors", "model.npz"];
+// Freezing loses the weights' names, and TFLite transposes its kernels.
+const ALL = [...BY_NAME, "frozen.pb", "model.tflite"];
 
 const { inputs, small, before, pruned } = step("save");
 

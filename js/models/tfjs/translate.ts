@@ -24,6 +24,9 @@ const MAX_CALLS = 100_000;
 /** Keras 3 writes a mask out as these operations on the tensor that it is made from. */
 const MASK_OPERATIONS = ["NotEqual", "Any", "ConvertToTensor"];
 
+/** Keras 3 saves every call of these with training=True, their default, which `predict` overrides. */
+const PREPROCESSING = /^(Rand\w+|AugMix|CutMix|MixUp|Solarization|CenterCrop|Resizing)$/;
+
 const unsure = (mask: Mask | undefined): Mask | undefined => mask && { ...mask, isSame: false };
 
 /** It stands for the outputs of a refused layer, so that those after it are looked at too. */
@@ -109,7 +112,7 @@ class GraphCall {
       values,
       Object.fromEntries(named) as Settings,
     );
-    if (training === true)
+    if (training === true && !(translation.isKeras3 && PREPROCESSING.test(layer.className)))
       call.refuse("it is called with training=True, which TensorFlow.js ignores");
     return this.translator.translateCall(call);
   }

@@ -108,7 +108,8 @@ function arithmetic(call: Call): Value {
     (items) => (items.length === 1 ? items[0] : undefined),
   );
   if (isValue(left) && isValue(right) && operator !== "/") {
-    call.require(haveOneRank([left, right]), "its operands differ in rank");
+    const isUnknown = right.shape.length === 0;
+    call.require(isUnknown || haveOneRank([left, right]), "its operands differ in rank");
     const from = [left, operator === "-" ? negated(call, right) : right];
     return addMerge(call, operator === "*" ? "Multiply" : "Add", from);
   }
