@@ -82,8 +82,8 @@ function Quantized({ subject: { target, quantizedAs } }: { subject: Subject }) {
   const { isAsStored } = target;
   return (
     <p class="fill muted">
-      It is quantized. These are{" "}
-      {isAsStored ? "its stored integers" : `the values that its ${quantizedAs} stand for`}.{" "}
+      It is quantized to {quantizedAs}
+      {isAsStored ? "" : ", and shown dequantized"}.{" "}
       <button class="chip" onClick={() => void show({ ...target, isAsStored: !isAsStored })}>
         {isAsStored ? "Show the values" : "Show the integers"}
       </button>

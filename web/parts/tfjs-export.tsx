@@ -33,7 +33,7 @@ export function TfjsExportButton({ model }: { model: NumberedFile }) {
       <button onClick={() => openWith(null)}>Save for TensorFlow.js</button>
       {isOpen && (
         <Dialog title="Save for TensorFlow.js" onClose={() => setOpen(false)}>
-          <p>
+          <p hidden={outcome?.error !== undefined}>
             {outcome?.warnings && <b>It is saved. </b>}
             Unpack the archive where your page can fetch it, and call{" "}
             <code>tf.loadLayersModel("model.json")</code>.
