@@ -59,6 +59,7 @@ for codec in ["none", "gzip", "zstd", "brotli", "lz4"]:
 pq.write_table(table, folder / "v2.parquet", data_page_version="2.0", data_page_size=500)
 duckdb.sql(f"COPY (FROM '{ours}') TO '{folder}/duckdb.parquet'")
 duckdb.sql(f"COPY (FROM '{ours}') TO '{folder}/duckdb2.parquet' (PARQUET_VERSION V2)")
+pq.write_table(pq.read_table(folder / "duckdb.parquet"), folder / "copy_of_duckdb.parquet")
 frame.write.parquet(str(folder / "spark"))
 spark.conf.set("spark.sql.parquet.writeLegacyFormat", "true")
 frame.write.parquet(str(folder / "spark_legacy"))

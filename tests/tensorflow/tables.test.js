@@ -81,11 +81,22 @@ test("DuckDB reads our CSV and flat lines", () => {
   assert.deepEqual(answer.lines, expected(["id", "rare", "name", "tokens"]));
 });
 
-const files = ["pyarrow", "none", "gzip", "zstd", "brotli", "lz4", "v2", "duckdb", "duckdb2"];
+const files = ["pyarrow", "none", "gzip", "zstd", "brotli", "lz4", "v2"];
 for (const name of [...files.map((file) => `${file}.parquet`), "spark", "spark_legacy"]) {
   test(`their Parquet gives the records that it was made from: ${name}`, () => {
     succeed("convert", name, "back.tfrecord");
     assert.ok(readFileSync(join(scratch, "back.tfrecord")).equals(original));
+  });
+}
+
+// DuckDB's writer takes -0 for 0, so its files no longer hold the original.
+for (const name of ["duckdb", "duckdb2"]) {
+  test(`their Parquet gives the records that pyarrow finds in it: ${name}`, () => {
+    const [found, wanted] = [name, "copy_of_duckdb"].map((each) => {
+      succeed("convert", `${each}.parquet`, "back.tfrecord");
+      return readFileSync(join(scratch, "back.tfrecord"));
+    });
+    assert.ok(found.equals(wanted) && found.length === original.length);
   });
 }
 
