@@ -86,7 +86,9 @@ const SHOWN_WHOLE = ["model spec", "TensorInfo", "slice"];
 
 export function summaryLines(summary: FileSummary | undefined): string[] {
   const { unlisted = [], skipped = [] } = summary ?? {};
-  const held = unlisted.filter(({ what }) => !SHOWN_WHOLE.includes(what)).map(({ what, count }) => `${what}: ${count}`);
+  const held = unlisted
+    .filter(({ what }) => !SHOWN_WHOLE.includes(what))
+    .map(({ what, count }) => `${what}: ${count}`);
   const named = skipped.slice(0, MAX_SKIPPED_NAMED).map(({ file }) => file);
   const more = skipped.length > named.length ? ` and ${skipped.length - named.length} more` : "";
   const heading = skipped[0]?.reason === NOT_OPENED ? "also in the folder" : "files of other kinds";

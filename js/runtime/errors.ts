@@ -4,6 +4,8 @@ const atByte = (offset?: number): string => (offset === undefined ? "" : ` (at b
 
 /** Every failure of this package. `code` is stable; the wording of `message` is not. */
 export class TensorProtoError extends Error {
+  /** It is stated, as a minifier would change it. */
+  static override name = "TensorProtoError";
   override name = "TensorProtoError";
   readonly code: ErrorCode;
   /** The offset of the byte at fault, where that is known. */

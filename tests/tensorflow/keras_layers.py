@@ -36,7 +36,10 @@ ON_ONE_INPUT = [
     *[(PICTURE, L.ConvLSTM1D(2, 2)), (VOLUME, L.ConvLSTM2D(2, 2)), (FILM, L.ConvLSTM3D(2, 2))],
     *[(STEPS, L.Bidirectional(L.GRU(2))), (STEPS, L.TimeDistributed(L.Dense(2)))],
     *[(FLAT, L.ReversibleEmbedding(4, 2, tie_weights=tied)) for tied in [True, False]],
-    *[((16, 1), L.STFTSpectrogram(mode, frame_length=8, window=None)) for mode in ["log", "real", "imag"]],
+    *[
+        ((16, 1), L.STFTSpectrogram(mode, frame_length=8, window=None))
+        for mode in ["log", "real", "imag"]
+    ],
     (FLAT, L.SpectralNormalization(L.Dense(2))),
 ]
 ON_TWO_INPUTS = [

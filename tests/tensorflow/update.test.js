@@ -10,7 +10,16 @@ import { answerOf } from "./python.js";
 
 const at = (...path) => join(scratch, ...path);
 const step = (name) => answerOf("update.py", [name, scratch], at(`${name}.json`));
-const BY_NAME = ["model.keras", "model.h5", "model.weights.h5", "ckpt", "export", "model.onnx", "model.safetensors", "model.npz"];
+const BY_NAME = [
+  "model.keras",
+  "model.h5",
+  "model.weights.h5",
+  "ckpt",
+  "export",
+  "model.onnx",
+  "model.safetensors",
+  "model.npz",
+];
 // Freezing loses the weights' names, and TFLite transposes its kernels.
 const ALL = [...BY_NAME, "frozen.pb", "model.tflite"];
 

@@ -31,7 +31,9 @@ const colouredColumns = (plot) =>
 
 test("TensorFlow 1's narrow buckets are drawn as a bell", async (page) => {
   await open(page, "tf1_histograms");
-  await card(page, /^weights in/).getByRole("button", { name: "Open" }).click();
+  await card(page, /^weights in/)
+    .getByRole("button", { name: "Open" })
+    .click();
   await eventually(async () => (await colouredColumns(page.locator(".buckets-plot"))) > 200, true);
 });
 

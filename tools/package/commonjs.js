@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { root } from "../run.js";
 import { bundle, LIBRARY, TO_WASM } from "./bundle.js";
+import { WEB_STREAMS } from "./web-streams.js";
 
 const outdir = join(root, "dist/cjs");
 const command = join(root, "dist/cli/main.js");
@@ -31,7 +32,11 @@ const loaderOf = (/** @type {string} */ file) => `
 function writeCommand() {
   rmSync(dirname(command), { recursive: true, force: true });
   mkdirSync(dirname(command));
-  writeFileSync(command, '#!/usr/bin/env node\nrequire("../cjs/command.js");\n', { mode: 0o755 });
+  const script = `#!/usr/bin/env node
+require("node:module").enableCompileCache?.();
+require("../cjs/command.js");
+`;
+  writeFileSync(command, script, { mode: 0o755 });
   writeFileSync(join(dirname(command), "package.json"), AS_COMMONJS);
 }
 
@@ -48,15 +53,16 @@ export async function writeCommonJs(esbuild, nodePaths) {
     const { code } = await esbuild.transform(text.replaceAll("import.meta.url", url), {
       format: "cjs",
       supported: { "dynamic-import": false },
-      minifyWhitespace: true,
-      minifySyntax: true,
+      minify: true,
     });
     return code;
   }
   const options = {
     entryPoints: [...LIBRARY, { in: join(root, "js/cli/main.ts"), out: "command" }],
     external: ["node:*"],
+    minifyIdentifiers: true,
     inject: ["web-streams.js", "web-text.js"].map((name) => join(import.meta.dirname, name)),
+    define: Object.fromEntries(WEB_STREAMS.map((name) => [name, `webStreams.module.${name}`])),
     plugins: [injectIntoProtobuf],
     nodePaths,
   };

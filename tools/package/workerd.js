@@ -15,8 +15,7 @@ export function writeWorkerd(esbuild) {
     options: {
       entryPoints: LIBRARY,
       external: ["*.wasm", ...Object.keys(manifest.dependencies)],
-      minifyWhitespace: true,
-      minifySyntax: true,
+      minify: true,
     },
     loaderOf,
     finish: (text) => Promise.resolve(text),
