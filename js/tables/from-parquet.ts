@@ -88,7 +88,7 @@ class ParquetFile {
       rowStart: first,
       rowEnd: first + rows,
       compressors,
-      parsers: PARSERS as never,
+      parsers: PARSERS,
       onChunk: (chunk) => chunks.push(chunk),
     }).catch(damaged);
     const cells: unknown[] = [];

@@ -10,7 +10,7 @@ import { isCompanion } from "../io/names.js";
 import { hasMagic } from "../io/other-kinds.js";
 import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../runtime/errors.js";
 import type { Warn } from "../runtime/warnings.js";
 
 export type RecordSource = "tfrecord" | "parquet" | "jsonl" | "csv";
@@ -93,9 +93,10 @@ export async function* recordsOf(
   options: Pick<ReadJsonLinesOptions, "features"> & { split?: string; onWarning: Warn },
 ): AsyncGenerator<Uint8Array[]> {
   const { features, split, onWarning } = options;
-  if (kind === "jsonl") return yield* recordsOfLines(source, { features, onWarning });
-  if (kind === "parquet") return yield* recordsOfTables(source, onWarning);
-  for await (const rows of sampleOf(source, { split, sample: Infinity, onWarning })) {
-    yield viewsOf(rows.bytes, rows.ranges);
+  if (kind === "jsonl") yield* recordsOfLines(source, { features, onWarning });
+  else if (kind === "parquet") yield* recordsOfTables(source, onWarning);
+  else {
+    for await (const rows of sampleOf(source, { split, sample: Infinity, onWarning }))
+      yield viewsOf(rows.bytes, rows.ranges);
   }
 }

@@ -12,8 +12,7 @@ export async function* encodeTable(
   warn: Warn,
 ): AsyncGenerator<string | Uint8Array> {
   const batches = table.take(count);
-  if (format === "csv") return yield* csvOf(table.columns, batches, warn);
-  if (format === "jsonl") return yield* flatLinesOf(table.columns, batches);
-  const { parquetOf } = await import("./to-parquet.js");
-  yield* parquetOf(table.columns, batches);
+  if (format === "csv") yield* csvOf(table.columns, batches, warn);
+  else if (format === "jsonl") yield* flatLinesOf(table.columns, batches);
+  else yield* (await import("./to-parquet.js")).parquetOf(table.columns, batches);
 }

@@ -50,7 +50,7 @@ test("replaced points are told of, and can be kept", async () => {
 });
 
 test("a follower goes on after a rename, and starts over after a replacement", async () => {
-  let bytes = pointsOf("x", [1, 1]);
+  const bytes = pointsOf("x", [1, 1]);
   const folder = logFolder({ [LOG]: bytes });
   const warnings = [];
   const following = followScalars(folder, {
@@ -67,7 +67,7 @@ test("a follower goes on after a rename, and starts over after a replacement", a
     renameSync(join(folder, ".copy"), join(folder, LOG));
   };
   assert.equal(await next(), ". x 1=1");
-  put((bytes = concat(bytes, pointsOf("x", [2, 2]))));
+  put(concat(bytes, pointsOf("x", [2, 2])));
   assert.deepEqual([await next(), warnings], [". x 2=2", []]);
   put(pointsOf("x", [1, 5], [2, 6]));
   assert.equal(await next(), ". x 1=5 2=6 anew");

@@ -26,7 +26,7 @@ tables = {
         "nothing": pa.nulls(3),
     },
     "refused": {
-        "at": [datetime.datetime(2020, 1, 1)],
+        "at": [datetime.datetime.fromisoformat("2020-01-01")],
         "cost": [decimal.Decimal("1.50")],
         "fine": [1],
         "grid": [[[1]]],

@@ -2,6 +2,7 @@
 each of them reads from the tables that are there already."""
 
 import json
+import math
 import struct
 import sys
 from pathlib import Path
@@ -23,7 +24,7 @@ def plain(value):
     if isinstance(value, (bytes, bytearray)):
         return f"bytes {value.hex()}"
     if isinstance(value, float):
-        return "float NaN" if value != value else f"float {struct.pack('<f', value).hex()}"
+        return "float NaN" if math.isnan(value) else f"float {struct.pack('<f', value).hex()}"
     return f"int {value}" if isinstance(value, int) else value
 
 
