@@ -56,7 +56,8 @@ Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vect
       }
       const Tensor* result = ItemOf(subgraph.tensors(), output);
       const std::string name = Format("{}/{}", {LayerOf(result), RoleOf(operation, input)});
-      TP_TRY(budget.Spend(2 * sizeof name + (result == nullptr ? 0 : SizeOf(result->name()))));
+      TP_TRY(
+          budget.Spend(2 * sizeof(std::string) + (result == nullptr ? 0 : SizeOf(result->name()))));
       const int before = uses[name]++;
       std::vector<std::string>& names = (*aliases)[tensor];
       if (names.size() < kMaxAliases)

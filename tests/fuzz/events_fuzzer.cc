@@ -1,11 +1,14 @@
 // Reads the input as an Event. It holds the walk by pointer to the walk by Fields, and both to the
 // generated parser.
+#include <array>
+#include <bit>
 #include <cstring>
 #include <string>
 #include <vector>
 
 #include "formats/events/event.h"
 #include "formats/events/series.h"
+#include "listed.h"
 #include "native_host.h"
 
 namespace tensorproto::fuzz {
@@ -39,7 +42,8 @@ void CheckBothWalks(const std::string& event) {
 
 template <typename Number>
 bool HaveSameBits(Number a, Number b) {
-  return std::memcmp(&a, &b, sizeof a) == 0;
+  using Bytes = std::array<uint8_t, sizeof(Number)>;
+  return std::bit_cast<Bytes>(a) == std::bit_cast<Bytes>(b);
 }
 
 Status CheckValue(MessageView value, const Value& expected) {

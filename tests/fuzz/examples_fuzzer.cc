@@ -74,7 +74,7 @@ bool Parse(const std::string& record, const FeatureSpec& spec, ColumnArrays* col
 void CheckColumns(const std::string& record, const std::string& name, const Flat& flat) {
   const DType* dtype = flat.dtype() != nullptr ? flat.dtype() : &DTypeOf(ListKind::kFloat);
   ColumnArrays column;
-  FUZZ_CHECK(Parse(record, {name, dtype, Form::kRagged}, &column));
+  FUZZ_CHECK(Parse(record, {name, dtype, example::Form::kRagged}, &column));
   FUZZ_CHECK(column.steps == 2 * flat.count && BytesOf(column.data) == flat.data + flat.data);
   if (flat.kind == ListKind::kBytes) {
     FUZZ_CHECK(BytesOf(column.offsets)
@@ -82,16 +82,18 @@ void CheckColumns(const std::string& record, const std::string& name, const Flat
   }
   // Unlike protobuf, TensorFlow passes over a dense feature's last value if that has no list.
   if (flat.kind == ListKind::kNone) return;
-  FUZZ_CHECK(Parse(record, {name, dtype, Form::kFixed, Encoding::kList, {flat.count}}, &column));
-  FUZZ_CHECK(BytesOf(column.data) == flat.data + flat.data);
   FUZZ_CHECK(
-      !Parse(record, {name, dtype, Form::kFixed, Encoding::kList, {flat.count + 1}}, &column));
-  FUZZ_CHECK(Parse(record, {name, dtype, Form::kPadded}, &column) && column.steps == flat.count);
+      Parse(record, {name, dtype, example::Form::kFixed, Encoding::kList, {flat.count}}, &column));
+  FUZZ_CHECK(BytesOf(column.data) == flat.data + flat.data);
+  FUZZ_CHECK(!Parse(record, {name, dtype, example::Form::kFixed, Encoding::kList, {flat.count + 1}},
+                    &column));
+  FUZZ_CHECK(Parse(record, {name, dtype, example::Form::kPadded}, &column) &&
+             column.steps == flat.count);
 
   const DType* int32 = FindDType(tensorflow::DT_INT32);
   if (flat.kind == ListKind::kBytes) {
     for (const Encoding encoding : {Encoding::kRaw, Encoding::kTensor}) {
-      Parse(record, {name, int32, Form::kFixed, encoding, {2}}, &column);
+      Parse(record, {name, int32, example::Form::kFixed, encoding, {2}}, &column);
     }
   }
   if (flat.kind != ListKind::kInt64) return;
@@ -103,7 +105,7 @@ void CheckColumns(const std::string& record, const std::string& name, const Flat
     fits &= value == static_cast<int32_t>(value);
     narrow += flat.data.substr(at, sizeof(int32_t));
   }
-  FUZZ_CHECK(Parse(record, {name, int32, Form::kRagged}, &column) == fits);
+  FUZZ_CHECK(Parse(record, {name, int32, example::Form::kRagged}, &column) == fits);
   FUZZ_CHECK(!fits || BytesOf(column.data) == narrow + narrow);
 }
 
@@ -191,7 +193,8 @@ void CheckFeatureList(const std::string& record, const std::string& name,
   ExampleReader reader(Hold(record), record.size(), {&whole, 1});
   std::vector<ColumnArrays> columns;
   size_t row = 0;
-  Schema schema{.feature_lists = {{name, dtype, Form::kRagged}}, .last = MapField::kFeatureLists};
+  Schema schema{.feature_lists = {{name, dtype, example::Form::kRagged}},
+                .last = MapField::kFeatureLists};
   FUZZ_CHECK(ParseBatch(reader, schema, &columns, &row).ok() == !is_mixed);
   if (is_mixed) return;
   FUZZ_CHECK(BytesOf(columns[0].data) == data);
@@ -200,7 +203,7 @@ void CheckFeatureList(const std::string& record, const std::string& name,
   bool are_single = true;
   for (size_t step = 0; step < splits.size(); ++step)
     are_single &= std::cmp_equal(splits[step], step);
-  schema.feature_lists[0].form = Form::kFixed;
+  schema.feature_lists[0].form = example::Form::kFixed;
   columns.clear();
   FUZZ_CHECK(ParseBatch(reader, schema, &columns, &row).ok() == are_single);
   FUZZ_CHECK(!are_single || BytesOf(columns[0].data) == data);
@@ -261,7 +264,7 @@ void CheckFraming(const std::string& record) {
   const auto sound_records = [&file] {
     Reader reader(Hold(file), file.size());
     Scan scan;
-    (void)ScanRecords(reader, &scan);
+    (void)ScanRecords(reader, Framing::kTfRecord, &scan);
     return scan.payloads.size();
   };
   FUZZ_CHECK(sound_records() == sizes.size());
@@ -280,7 +283,7 @@ void Check(const std::string& record) {
   CheckFraming(record);
   if (!is_valid) {
     ColumnArrays column;
-    Parse(record, {"a", &DTypeOf(ListKind::kInt64), Form::kRagged}, &column);
+    Parse(record, {"a", &DTypeOf(ListKind::kInt64), example::Form::kRagged}, &column);
     return;
   }
   const std::string padded =

@@ -97,16 +97,18 @@ class Array {
   Status SetSizes(uint64_t element_size, uint64_t page_bits) {
     if (element_size < file_.widths().address || page_bits > kMaxIndexBits) return Damaged(kWhat);
     element_size_ = element_size;
-    page_count_ = uint64_t{1} << page_bits;
+    page_bits_ = page_bits;
     return {};
   }
 
   // A block starts with its signature, version and client, and the address of its header.
   uint64_t prefix_size() const { return kSignatureBytes + 2 + file_.widths().address; }
 
+  uint64_t page_count() const { return uint64_t{1} << page_bits_; }
+
   // None for a block that has its elements in itself.
   uint64_t PagesOf(uint64_t count) const {
-    return count > page_count_ ? (count + page_count_ - 1) / page_count_ : 0;
+    return count > page_count() ? (count + page_count() - 1) >> page_bits_ : 0;
   }
 
   Status ReadBlock(std::string_view signature, uint64_t address, uint64_t size, Cursor* block) {
@@ -132,12 +134,12 @@ class Array {
   }
 
   Status ReadPages(uint64_t address, Stretch stretch, Bitmap written) {
-    const uint64_t page_size = page_count_ * element_size_ + kChecksumBytes;
+    const uint64_t page_size = page_count() * element_size_ + kChecksumBytes;
     TP_TRY(file_.Spend(PagesOf(stretch.count)));
     for (uint64_t page = 0; page < PagesOf(stretch.count); ++page) {
       if (!written.Has(page)) continue;
-      const uint64_t before = page * page_count_;
-      const Stretch own{stretch.first + before, std::min(page_count_, stretch.count - before)};
+      const uint64_t before = page * page_count();
+      const Stretch own{stretch.first + before, std::min(page_count(), stretch.count - before)};
       TP_TRY(UnlessMissed(ReadPage(address + page * page_size, own)));
     }
     return {};
@@ -179,7 +181,7 @@ class Array {
   File& file_;
   std::vector<ArrayElement>* elements_;
   uint64_t element_size_ = 0;
-  uint64_t page_count_ = 0;  // The elements in a page.
+  uint64_t page_bits_ = 0;  // The elements in a page.
   uint64_t offset_width_ = 0;
 };
 

@@ -134,7 +134,7 @@ Status OnnxGraphLister::NoteQuantizing(MessageView node) {
     std::string name;
     TP_TRY(input.AsText(&name));
     quantizing_inputs_.insert(name);
-    return Spend(sizeof name + name.size());
+    return Spend(sizeof(std::string) + name.size());
   });
 }
 
