@@ -30,9 +30,14 @@ const env = {
 
 prepare();
 if (!existsSync(join(build, "build.ninja"))) {
+  // By default this clang looks among conda's headers first, which would hide our libraries' own.
+  const sysroot = `${toolchain}/x86_64-conda-linux-gnu/sysroot`;
+  const flags = `--no-default-config --sysroot=${sysroot} -idirafter ${toolchain}/include`;
   const settings = [
     `-DCMAKE_BUILD_RPATH=${toolchain}/lib`,
-    `-DCMAKE_CXX_FLAGS=-idirafter ${toolchain}/include`,
+    `-DCMAKE_EXE_LINKER_FLAGS=-L${toolchain}/lib`,
+    `-DCMAKE_C_FLAGS=${flags}`,
+    `-DCMAKE_CXX_FLAGS=${flags}`,
   ];
   setUp("cmake", ["-G", "Ninja", "-Wno-deprecated", "-B", build, ...settings], { env });
 }

@@ -181,7 +181,7 @@ class Array {
   File& file_;
   std::vector<ArrayElement>* elements_;
   uint64_t element_size_ = 0;
-  uint64_t page_bits_ = 0;  // The elements in a page.
+  uint64_t page_bits_ = 0;  // A page has two to this power elements.
   uint64_t offset_width_ = 0;
 };
 
