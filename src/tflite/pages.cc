@@ -65,7 +65,8 @@ class Scout {
 std::vector<Range> FindValues(Scout& scout, uint64_t* size) {
   std::vector<Range> values;
   const uint64_t buffers = scout.Follow(scout.Field(scout.Follow(0), Model::VT_BUFFERS));
-  const uint32_t count = std::min(scout.Read<uoffset_t>(buffers), kMaxBuffers);
+  const uint64_t count =
+      std::min<uint64_t>({scout.Read<uoffset_t>(buffers), kMaxBuffers, *size / sizeof(uoffset_t)});
   for (uint64_t i = 1; i <= count; ++i) {
     const uint64_t buffer = scout.Follow(buffers + i * sizeof(uoffset_t));
     const uint64_t data = scout.Follow(scout.Field(buffer, Buffer::VT_DATA));
