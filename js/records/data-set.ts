@@ -118,7 +118,9 @@ export class DataSet {
     const failures: unknown[] = [];
     let missing = size;
     for (let hasMore = true; hasMore;) {
-      hasMore = await feeder.feed(pool).catch((error: unknown) => {
+      // A batch that has begun gets only what it lacks, so that the rest of a piece is not copied.
+      const most = isPlain && pool.length > 0 ? missing - pool.length : Infinity;
+      hasMore = await feeder.feed(pool, most).catch((error: unknown) => {
         failures.push(error);
         return false;
       });

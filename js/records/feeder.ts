@@ -51,8 +51,8 @@ export class Feeder {
     this.#onDamage = onDamage;
   }
 
-  /** Adds as many records of each lane as all have at hand. It gives false once all are read. */
-  async feed(pool: Pool): Promise<boolean> {
+  /** Adds as many records of each lane as all have at hand, up to `most`. It gives false once all are read. */
+  async feed(pool: Pool, most: number): Promise<boolean> {
     pool.keep();
     let isLaneIdle = false;
     for (const lane of this.#lanes) {
@@ -66,7 +66,7 @@ export class Feeder {
     }
     const selections = this.#lanes.flatMap(({ waiting }) => waiting ?? []);
     // A lane whose file has ended sits out one round, and then starts the next file.
-    const rounds = isLaneIdle ? 1 : Math.min(...selections.map(({ count }) => count));
+    const rounds = isLaneIdle ? 1 : Math.min(most, ...selections.map(({ count }) => count));
     pool.addInTurns(selections, rounds);
     for (const selection of selections) {
       selection.first += rounds * selection.step;

@@ -66,8 +66,9 @@ export class Pool {
     }
   }
 
-  #add({ piece, name, first, step }: Selection, count: number): void {
-    const { ranges, start } = piece;
+  #add(selection: Selection, count: number): void {
+    const { piece, name, first, step } = selection;
+    const { ranges } = piece;
     const last = first + (count - 1) * step;
     const from = ranges[2 * first] as number;
     const to = (ranges[2 * last] as number) + (ranges[2 * last + 1] as number);
@@ -75,21 +76,28 @@ export class Pool {
     this.#makeEntries(count);
     if (!this.#fileNumbers.has(name)) this.#fileNumbers.set(name, this.#names.push(name) - 1);
     this.#files.fill(this.#fileNumbers.get(name) as number, this.#count, this.#count + count);
-    const offsets = this.#offsets;
-    const sizes = this.#sizes;
-    const numbers = this.#numbers;
-    const queue = this.#queue;
+    this.#liveBytes += this.#enter(selection, last, shift) + count * FRAMING_BYTES;
+    this.#count += count;
+  }
+
+  /** Gives the records' size. V8 keeps a long loop optimized only if nothing much follows it. */
+  #enter({ piece, first, step }: Selection, last: number, shift: number): number {
+    const { ranges } = piece;
+    const { record } = piece.start;
+    const [offsets, sizes, numbers, queue] = [
+      this.#offsets,
+      this.#sizes,
+      this.#numbers,
+      this.#queue,
+    ];
     let added = 0;
     for (let row = first, entry = this.#count; row <= last; row += step, entry++) {
-      const size = ranges[2 * row + 1] as number;
       offsets[entry] = shift + (ranges[2 * row] as number);
-      sizes[entry] = size;
-      numbers[entry] = start.record + row;
+      added += sizes[entry] = ranges[2 * row + 1] as number;
+      numbers[entry] = record + row;
       queue[entry] = entry;
-      added += size + FRAMING_BYTES;
     }
-    this.#count += count;
-    this.#liveBytes += added;
+    return added;
   }
 
   /** Gives the offset that the bytes now have. An empty pool borrows them, and copies nothing. */

@@ -60,7 +60,7 @@ const rowOf = (set, ours, other) => [
   speedup(other, ours),
 ];
 
-const sequenceTime = await timeReading(SEQUENCES.records, 5, async () => {
+const sequenceTime = await timeReading(SEQUENCES.records, 12, async () => {
   let count = 0;
   for await (const { size } of readSequenceExamples(sequencePath, { context, featureLists }))
     count += size;

@@ -51,7 +51,7 @@ async function inNode() {
   const rows = [];
   for (const [i, { label, path, records, features, copy }] of cases.entries()) {
     const time = (runs, task) => contest.timeReading(records, runs, task);
-    const ours = await time(5, () => contest.readWithUs(path, features, copy));
+    const ours = await time(12, () => contest.readWithUs(path, features, copy));
     const peers =
       path.endsWith(".gz") || copy === false
         ? [undefined, undefined]

@@ -16,7 +16,7 @@ import { batchesOf, WORKLOADS } from "./examples/workloads.js";
 import { duration, speedup, table } from "./measure.js";
 
 const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-const ROUNDS = 5;
+const ROUNDS = 9;
 const { values: options } = parseArgs({ strict: false });
 const random = new Random(1);
 const folder = mkdtempSync(join(tmpdir(), "tensorproto-bench-"));

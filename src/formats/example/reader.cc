@@ -113,9 +113,16 @@ Status ExampleParser::CheckNothingElse(MapField last) const {
 
 Status ExampleParser::ReadSteps(Stored list, std::vector<ShortRange>* steps) {
   const uint8_t* bytes = list.is_in_parts ? nullptr : bytes_;
-  for (ShortRange step;
-       bytes != nullptr && TakeField(bytes, list.range, DelimitedTag(kStepField), &step);) {
-    steps->push_back(step);
+  // Steps gather on the stack, since a push for each would cost more than finding it.
+  std::array<ShortRange, 128> found;
+  for (size_t count = found.size(); bytes != nullptr && count == found.size();) {
+    ShortRange rest = list.range;
+    for (count = 0;
+         count < found.size() && TakeField(bytes, rest, DelimitedTag(kStepField), &found[count]);) {
+      ++count;
+    }
+    list.range = rest;
+    steps->insert(steps->end(), found.begin(), found.begin() + count);
   }
   if (list.range.size == 0) return {};
   return EachField(list, [&](const Fields& field) {

@@ -29,7 +29,7 @@ def time_sequences(path, context, feature_lists):
     )
     records = tf.data.TFRecordDataset(path).batch(1024)
     batches = records.map(lambda batch: tf.io.parse_sequence_example(batch, *both))
-    return best_time(5, lambda: sum(1 for _ in batches))
+    return best_time(12, lambda: sum(1 for _ in batches))
 
 
 def convert_lines(path):

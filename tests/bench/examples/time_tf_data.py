@@ -22,7 +22,7 @@ def best_time(path, features):
     records = tf.data.TFRecordDataset(path, "GZIP" if path.endswith(".gz") else "")
     batches = records.batch(1024).map(lambda batch: tf.io.parse_example(batch, spec))
     times = []
-    for _ in range(5):
+    for _ in range(12):
         start = time.perf_counter()
         for _ in batches:
             pass

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-ROUNDS = 3
+ROUNDS = 9
 
 
 def weights_of(path):
