@@ -23,6 +23,7 @@ export interface RecordRow {
 }
 
 const TURN_MS = 100;
+const HEAD_START_MS = 1000;
 
 const recordFiles = new WeakMap<Origin, RecordFile>();
 
@@ -52,6 +53,10 @@ export async function recordRows(
   const page = await urgently(recordsOf(origin).read(range));
   return page.map((stored, i) => rowOf(stored, range.start + i, info));
 }
+
+/** Counting is far quicker than listing or summing up, so for a while it goes before them. */
+export const countFirst = (origin: Origin): Promise<void> =>
+  urgently(recordsOf(origin).countUntil(performance.now() + HEAD_START_MS));
 
 /** Counts for a moment, beginning with one file. The page asks again while it wants more. */
 export async function countRecords(opening: number, file: number) {

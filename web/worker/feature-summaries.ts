@@ -1,6 +1,7 @@
 // What each column of the table of records holds, in all its rows.
 import { describeExamples, type FeatureSummary } from "tensorproto/examples";
 import { rounded, visible, whole } from "../shared/words.js";
+import { countFirst } from "./data-set.js";
 import { catalogOf } from "./openings.js";
 import { folderInfoOf } from "./splits.js";
 
@@ -57,6 +58,7 @@ export async function summariseFeatures(opening: number, file: number) {
   const catalog = await catalogOf(opening);
   const origin = catalog.origins[file]!;
   if (origin.file?.format !== "tfrecord-example") return null;
+  await countFirst(origin);
   const split = (await folderInfoOf(catalog, origin)).splits.find(({ files }) =>
     files.includes(file),
   );
