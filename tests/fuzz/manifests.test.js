@@ -99,7 +99,7 @@ const SEEDS = {
 
 /** The errors from listing and reading everything. What is read must be what was listed. */
 async function errorsOf(source) {
-  const { entries, fault } = await listUntilFault(source);
+  const { entries, fault } = await listUntilFault(source, { onWarning: () => undefined });
   const reads = await Promise.allSettled(
     entries.map(async (entry) => {
       const { dtype, shape } = await entry.read({ maxBytes: 1e6 });
