@@ -175,6 +175,11 @@ test("the mean of 64-bit integers is exact where large ones cancel", () => {
   const values = [2n ** 63n - 1n, -(2n ** 63n), 39n, 34n, 92n];
   assert.equal(stats(tensor(values)).mean, 32.8);
   assert.equal(stats(tensor([2n ** 64n - 1n, 2n ** 64n - 1n], { dtype: "uint64" })).mean, 2 ** 64);
+  // This sum is past 2^53, and leaves half over.
+  for (const sign of [1n, -1n]) {
+    const large = [2n ** 51n, 2n ** 51n, 2n ** 51n, 2n ** 51n + 2n].map((value) => sign * value);
+    assert.equal(stats(tensor(large)).mean, Number(sign) * (2 ** 51 + 0.5));
+  }
 });
 
 test("stats and compare of narrow floats equal those of the same values as float64", () => {
