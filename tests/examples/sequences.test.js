@@ -60,6 +60,28 @@ test("a record that is too large for the heap gives the same", () => {
   assert.deepEqual(parse(padding), parse({}));
 });
 
+test("steps of every length keep their values, around one that is laid out otherwise", () => {
+  const parse = (steps, x) =>
+    parseSequenceExamples([sequence({}, { x: steps })], { featureLists: { x } }).featureLists.x;
+  const values = range(64).map((bit) => BigInt.asIntN(64, 1n << BigInt(bit)));
+  const steps = values.map((value) => ints(value));
+  const unpacked = field(3, Uint8Array.of(8, 7));
+  assert.deepEqual(
+    parse([...steps, unpacked, ...steps], { dtype: "int64" }).data,
+    BigInt64Array.of(...values, 7n, ...values),
+  );
+  assert.deepEqual(parse(steps.slice(0, 8), { dtype: "uint8" }).data.at(-1), 128);
+  assert.throws(() => parse(steps, { dtype: "uint8" }), /step 8: .*256/);
+  for (const width of range(40, 1)) {
+    const step = (first) => floats(...range(width, first * width));
+    const inTwoLists = concat(step(2), floats());
+    assert.deepEqual(
+      parse([step(0), step(1), inTwoLists, step(3)], { dtype: "float32", shape: [width] }).data,
+      Float32Array.from(range(4 * width)),
+    );
+  }
+});
+
 test("what is inferred is accepted, and is the default", async () => {
   const file = fileOf(records);
   assert.deepEqual(await inferSequenceFeatures(file), features);

@@ -66,6 +66,10 @@ class Column {
   // AddMissing.
   size_t AddShortRows(const uint8_t* bytes, const ShortRange* features, size_t stride, size_t rows);
 
+  // As AddShortRows, for the steps at the front of a FeatureList, which it takes off. Finding and
+  // decoding them in one loop is several times as fast, so it does that for fixed numbers.
+  size_t AddShortSteps(const uint8_t* bytes, ShortRange* list);
+
   Status AddMissing();
 
   Status Finish(Budget& budget, ColumnArrays* arrays);

@@ -56,8 +56,11 @@ Status ListsParser::Finish(std::vector<ColumnArrays>* arrays) {
 }
 
 Status ListsParser::AddSteps(List& list) {
+  Stored rest = std::exchange(list.found, {});
+  const bool is_in_heap = records_.bytes() != nullptr && !rest.is_in_parts;
+  const size_t first = is_in_heap ? list.column.AddShortSteps(records_.bytes(), &rest.range) : 0;
   steps_.clear();
-  TP_TRY(records_.ReadSteps(std::exchange(list.found, {}), &steps_));
+  if (rest.range.size != 0) TP_TRY(records_.ReadSteps(rest, &steps_));
   const size_t count = steps_.size();
   for (size_t done = 0; done < count; ++done) {
     if (records_.bytes() != nullptr) {
@@ -65,10 +68,10 @@ Status ListsParser::AddSteps(List& list) {
       if (done == count) break;
     }
     Status status = AddStep(list.column, steps_[done]);
-    if (!status.ok()) return InStep(done, std::move(status));
+    if (!status.ok()) return InStep(first + done, std::move(status));
   }
   // A step takes two bytes at the least, and the records are under 4 GiB.
-  list.step_splits.push_back(static_cast<int32_t>(list.step_splits.back() + count));
+  list.step_splits.push_back(static_cast<int32_t>(list.step_splits.back() + first + count));
   return {};
 }
 

@@ -19,6 +19,19 @@ constexpr uint32_t kMaxPiece = 0x7f - 2;
          Load<uint32_t>(feature) == (tags | (piece_size + 2) << 8 | piece_size << 24);
 }
 
+// A step is such a Feature behind a tag and a length of its own.
+constexpr uint32_t kStepHeaderBytes = kHeaderBytes + 2;
+constexpr uint32_t kMaxStepPiece = kMaxPiece - 2;
+
+[[gnu::always_inline]] inline bool IsOneShortStep(const uint8_t* step, uint32_t piece_size,
+                                                  ListKind kind) {
+  const uint64_t empty = DelimitedTag(kStepField) | kHeaderBytes << 8 |
+                         DelimitedTag(FieldOf(kind)) << 16 | 2 << 24 |
+                         uint64_t{DelimitedTag(kItemField)} << 32;
+  constexpr uint64_t kEachLength = 0x010001000100;
+  return Load<uint64_t>(step) << 16 == (empty + piece_size * kEachLength) << 16;
+}
+
 }  // namespace
 
 template <ListKind kKind>
@@ -71,6 +84,42 @@ template <ListKind kKind>
   }
   pile_.Commit(to - start);
   return row;
+}
+
+[[gnu::noinline]] size_t Column::AddShortSteps(const uint8_t* bytes, ShortRange* list) {
+  if (spec_.form != Form::kFixed || spec_.encoding != Encoding::kList) return 0;
+  // A step of at least seven bytes gives at most eight, or else fewer than it has.
+  uint8_t* const start = pile_.Reserve(is_text_ ? 0 : list->size + list->size / 7);
+  uint8_t* to = start;
+  const uint8_t* step = bytes + list->offset;
+  const uint8_t* const end = step + list->size;
+  size_t count = 0;
+  if (kind_ == ListKind::kInt64 && step_elements_ == 1) {
+    const IntegerDecoder integers = integers_;
+    const auto width = static_cast<uint32_t>(element_amount_);
+    for (uint64_t value = 0;; ++count, to += width) {
+      const uint32_t size = step[kStepHeaderBytes - 1];
+      const uint8_t* piece = step + kStepHeaderBytes;
+      if (piece + size > end || !IsOneShortStep(step, size, ListKind::kInt64) ||
+          !integers.ReadOne(piece, size, &value)) {
+        break;
+      }
+      Store(value, to);
+      step = piece + size;
+    }
+  } else if (kind_ == ListKind::kFloat && fixed_amount_ <= kMaxStepPiece) {
+    const auto size = static_cast<uint32_t>(fixed_amount_);
+    for (;; ++count, to += size) {
+      const uint8_t* piece = step + kStepHeaderBytes;
+      if (piece + size > end || !IsOneShortStep(step, size, ListKind::kFloat)) break;
+      std::memcpy(to, piece, 32);
+      for (uint32_t at = 32; at < size; at += 32) std::memcpy(to + at, piece + at, 32);
+      step = piece + size;
+    }
+  }
+  pile_.Commit(to - start);
+  *list = {static_cast<uint32_t>(step - bytes), static_cast<uint32_t>(end - step)};
+  return count;
 }
 
 size_t Column::AddShortRows(const uint8_t* bytes, const ShortRange* features, size_t stride,
