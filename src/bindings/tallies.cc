@@ -6,6 +6,7 @@
 
 #include "bindings/convert.h"
 #include "bindings/example_arguments.h"
+#include "bindings/stats.h"
 #include "formats/example/number_tally.h"
 #include "formats/example/string_tally.h"
 
@@ -43,17 +44,7 @@ Handle AddToTally(Handle saved, double size, Sent<SentValues> column) {
 
 Js<"Stats"> StatsOfTally(Handle saved, double size, int bins) {
   const NumberTally tally = NumberTallyOf(saved, size);
-  const Stats stats = tally.Finish(bins);
-  return Object({{"count", Number(tally.count())},
-                 {"min", Number(stats.min)},
-                 {"max", Number(stats.max)},
-                 {"mean", Number(stats.mean)},
-                 {"std", Number(stats.deviation)},
-                 {"zeros", Number(stats.zeros)},
-                 {"nans", Number(stats.nans)},
-                 {"infinities", Number(stats.infinities)},
-                 {"histogram", Object({{"edges", NumbersToJs(stats.edges)},
-                                       {"counts", NumbersToJs(stats.counts)}})}});
+  return StatsToJs(tally.count(), tally.Finish(bins));
 }
 
 Js<"{ value: string | Uint8Array; count: number }[]"> Commonest(Handle saved, double size,

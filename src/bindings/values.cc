@@ -3,12 +3,12 @@
 #include <emscripten/bind.h>
 
 #include "bindings/convert.h"
+#include "bindings/stats.h"
 #include "values/compare.h"
 #include "values/gather.h"
 #include "values/image.h"
 #include "values/number_text.h"
 #include "values/print.h"
-#include "values/stats.h"
 
 namespace tensorproto {
 namespace {
@@ -19,16 +19,7 @@ Js<"Stats"> StatsOf(Handle value, int bins) {
   Tensor tensor;
   Stats stats;
   if (!Load(value, &tensor) || !Succeeded(ComputeStats(tensor, bins, &stats))) return {};
-  return Object({{"count", Number(tensor.count)},
-                 {"min", Number(stats.min)},
-                 {"max", Number(stats.max)},
-                 {"mean", Number(stats.mean)},
-                 {"std", Number(stats.deviation)},
-                 {"zeros", Number(stats.zeros)},
-                 {"nans", Number(stats.nans)},
-                 {"infinities", Number(stats.infinities)},
-                 {"histogram", Object({{"edges", NumbersToJs(stats.edges)},
-                                       {"counts", NumbersToJs(stats.counts)}})}});
+  return StatsToJs(tensor.count, stats);
 }
 
 bool HasOnlyFinite(Handle value) {
