@@ -4,7 +4,6 @@ import { inNaturalOrder } from "../io/tree.js";
 import { SENT_ROWS } from "../generated/bindings/arguments.js";
 import { callOnRows, type Rows } from "../records/rows.js";
 import { rowsOf } from "../records/scanner.js";
-import { POINT, POINT_LENGTH } from "../generated/formats/events/series.js";
 import { checkList, checkOptions, checkText } from "../runtime/check.js";
 import { quote, tagOf, unexpected } from "../runtime/errors.js";
 import { type OptionNames, warnerOf } from "../runtime/warnings.js";
@@ -38,53 +37,35 @@ export interface ReadScalarsOptions extends LogOptions {
 
 const READ_OPTIONS: OptionNames<ReadScalarsOptions> = { ...LOG_OPTIONS, tags: true, repeats: true };
 
-/** The columns of a series while it grows. */
-class Track {
-  length = 0;
-  #added = 0;
-  #points = new Float64Array(3 * 16);
+type Columns = [steps: Float64Array, wallTimes: Float64Array, values: Float64Array];
 
-  constructor(
-    readonly run: string,
-    readonly tag: string,
-  ) {}
-
-  /** Drops the points at the end whose step is `step` or more. */
-  rewind(step: number): void {
-    while (this.length > 0 && (this.#points[3 * this.length - 3] as number) >= step) this.length--;
-  }
-
-  add(step: number, wallTime: number, value: number): void {
-    const at = 3 * this.length++;
-    this.#added++;
-    if (at === this.#points.length) {
-      const larger = new Float64Array(2 * at);
-      larger.set(this.#points);
-      this.#points = larger;
+/** Each stretch has its steps, then its wall times, then its values. */
+function joined(stretches: Float64Array[]): Columns {
+  const length = stretches.reduce((sum, stretch) => sum + stretch.length / 3, 0);
+  return [0, 1, 2].map((member) => {
+    const column = new Float64Array(length);
+    let at = 0;
+    for (const stretch of stretches) {
+      const size = stretch.length / 3;
+      column.set(stretch.subarray(member * size, (member + 1) * size), at);
+      at += size;
     }
-    this.#points[at] = step;
-    this.#points[at + 1] = wallTime;
-    this.#points[at + 2] = value;
-  }
+    return column;
+  }) as Columns;
+}
 
-  /** Removes the points so far, and gives them. */
-  take(): Series {
-    const [steps, wallTimes, values] = [0, 1, 2].map((member) => {
-      const column = new Float64Array(this.length);
-      for (let i = 0; i < column.length; i++) column[i] = this.#points[3 * i + member] as number;
-      return column;
-    }) as [Float64Array, Float64Array, Float64Array];
-    const replaced = this.#added - this.length;
-    this.length = this.#added = 0;
-    return {
-      run: this.run,
-      tag: this.tag,
-      steps,
-      wallTimes,
-      values,
-      ...(replaced > 0 && { replaced }),
-    };
+/** Moves the points that no later one replaces to the front, and gives how many they are. */
+function keepLatest([steps, wallTimes, values]: Columns): number {
+  let kept = 0;
+  for (let at = 0; at < steps.length; at++, kept++) {
+    const step = steps[at] as number;
+    while (kept > 0 && (steps[kept - 1] as number) >= step) kept--;
+    if (kept === at) continue;
+    steps[kept] = step;
+    wallTimes[kept] = wallTimes[at] as number;
+    values[kept] = values[at] as number;
   }
+  return kept;
 }
 
 function checkTags(tags: unknown): (tag: string) => boolean {
@@ -98,8 +79,8 @@ function checkTags(tags: unknown): (tag: string) => boolean {
 class Tracks {
   readonly #isWanted: (tag: string) => boolean;
   readonly #replaces: boolean;
-  /** By run and tag; null for a tag that is not read. */
-  readonly #runs = new Map<string, Map<string, Track | null>>();
+  /** The stretches so far by run and tag, or null for a tag that is not read. */
+  readonly #runs = new Map<string, Map<string, Float64Array[] | null>>();
 
   constructor(options: ReadScalarsOptions | undefined) {
     const { tags, repeats = "replace" } = checkOptions(options);
@@ -111,24 +92,18 @@ class Tracks {
   }
 
   add(run: string, rows: Rows): void {
-    const { tags, isScalar, points } = callOnRows(events, rows, (wasm, host) =>
+    const { tags, isScalar, sizes, columns } = callOnRows(events, rows, (wasm, host) =>
       wasm.readScalars(SENT_ROWS.send(host, rows)),
     );
-    const known = this.#runs.get(run) ?? new Map<string, Track | null>();
+    const known = this.#runs.get(run) ?? new Map<string, Float64Array[] | null>();
     this.#runs.set(run, known);
-    const tracks = tags.map((tag, index) => {
-      if (!known.has(tag)) {
-        known.set(tag, isScalar[index] && this.#isWanted(tag) ? new Track(run, tag) : null);
-      }
-      return known.get(tag);
+    let start = 0;
+    tags.forEach((tag, index) => {
+      if (!known.has(tag)) known.set(tag, isScalar[index] && this.#isWanted(tag) ? [] : null);
+      const end = start + 3 * (sizes[index] as number);
+      if (end > start) known.get(tag)?.push(columns.slice(start, end));
+      start = end;
     });
-    for (let at = 0; at < points.length; at += POINT_LENGTH) {
-      const track = tracks[points[at + POINT.tag] as number];
-      if (!track) continue;
-      const step = points[at + POINT.step] as number;
-      if (this.#replaces) track.rewind(step);
-      track.add(step, points[at + POINT.wallTime] as number, points[at + POINT.value] as number);
-    }
   }
 
   get runs(): string[] {
@@ -141,9 +116,16 @@ class Tracks {
 
   /** Removes a run's points so far, and gives them by tag. */
   take(run: string): Series[] {
-    const tracks = this.#runs.get(run) as Map<string, Track | null>;
-    const tags = [...tracks].flatMap(([tag, track]) => (track?.length ? [tag] : []));
-    return inNaturalOrder(tags).map((tag) => (tracks.get(tag) as Track).take());
+    const tracks = this.#runs.get(run) as Map<string, Float64Array[] | null>;
+    const tags = [...tracks].flatMap(([tag, stretches]) => (stretches?.length ? [tag] : []));
+    return inNaturalOrder(tags).map((tag) => {
+      const all = joined((tracks.get(tag) as Float64Array[]).splice(0));
+      const replaced = this.#replaces ? all[0].length - keepLatest(all) : 0;
+      const [steps, wallTimes, values] = all.map((column) =>
+        replaced > 0 ? column.slice(0, -replaced) : column,
+      ) as Columns;
+      return { run, tag, steps, wallTimes, values, ...(replaced > 0 && { replaced }) };
+    });
   }
 }
 

@@ -3,7 +3,7 @@ import type { Handle } from "../runtime/host.js";
 
 export interface Bindings {
   failedRow(): number;
-  readScalars(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>): { tags: string[]; isScalar: boolean[]; points: Float64Array };
+  readScalars(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>): { tags: string[]; isScalar: boolean[]; sizes: Uint32Array; columns: Float64Array };
   findHparams(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>): { name: string; value: number | string | boolean }[] | null;
 }
 

@@ -13,7 +13,8 @@ size_t failed_row = 0;
 
 int FailedRow() { return static_cast<int>(failed_row); }
 
-Js<"{ tags: string[]; isScalar: boolean[]; points: Float64Array }"> Scan(Sent<SentRows> rows) {
+Js<"{ tags: string[]; isScalar: boolean[]; sizes: Uint32Array; columns: Float64Array }"> Scan(
+    Sent<SentRows> rows) {
   const auto [bytes, ranges] = Receive<SentRows>(rows);
   Scalars scalars;
   Succeeded(ReadScalars(bytes.handle(), bytes.size(), ranges.Read(), &scalars, &failed_row));
@@ -23,9 +24,12 @@ Js<"{ tags: string[]; isScalar: boolean[]; points: Float64Array }"> Scan(Sent<Se
     Push(tags, Text(scalars.tags[i]));
     Push(is_scalar, val(static_cast<bool>(scalars.is_scalar[i])));
   }
+  std::vector<uint32_t> sizes;
+  const std::vector<double> columns = ColumnsByTag(scalars, &sizes);
   return Object({{"tags", tags},
                  {"isScalar", is_scalar},
-                 {"points", ValueOf(AdoptItems(ArrayType::kFloat64, scalars.points))}});
+                 {"sizes", ValueOf(AdoptItems(ArrayType::kUint32, sizes))},
+                 {"columns", ValueOf(AdoptItems(ArrayType::kFloat64, columns))}});
 }
 
 Js<"{ name: string; value: number | string | boolean }[] | null"> Find(Sent<SentRows> rows) {

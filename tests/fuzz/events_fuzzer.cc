@@ -47,7 +47,7 @@ bool HaveSameBits(Number a, Number b) {
 }
 
 Status CheckValue(MessageView value, const Value& expected) {
-  events::ValueFields<Range> found;
+  events::ValueFields found;
   FUZZ_CHECK(events::ReadValue(value, &found).ok());
   FUZZ_CHECK(value.reader().ReadString(found.tag) == expected.tag());
   FUZZ_CHECK(value.reader().ReadString(found.node_name) == expected.node_name());
@@ -63,7 +63,7 @@ void CheckAgainstGenerated(const std::string& bytes) {
   if (!expected.ParseFromString(bytes)) return;
   Reader reader = ReaderOf(bytes);
   const MessageView event(reader);
-  events::EventFields<Range> found;
+  events::EventFields found;
   if (!events::ReadEvent(event, &found).ok()) {
     FUZZ_CHECK(found.foreign_field != 0);
     return;

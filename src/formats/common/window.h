@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/host.h"
+#include "wire/fields.h"
 
 namespace tensorproto {
 
@@ -87,7 +88,21 @@ template <typename Number>
   return true;
 }
 
-// The one-byte tag of a length-delimited field.
-constexpr uint8_t DelimitedTag(uint32_t number) { return static_cast<uint8_t>(number << 3 | 2); }
+// As TakeField, for a number of a fixed width.
+template <typename Number>
+[[gnu::always_inline]] inline bool TakeFixed(const uint8_t* bytes, ShortRange& rest, uint8_t tag,
+                                             Number* number) {
+  constexpr uint32_t kSize = 1 + sizeof(Number);
+  if (rest.size < kSize || bytes[rest.offset] != tag) return false;
+  *number = Load<Number>(bytes + rest.offset + 1);
+  rest = {rest.offset + kSize, rest.size - kSize};
+  return true;
+}
+
+// The one-byte tag of a field.
+constexpr uint8_t TagOf(uint32_t number, WireType type) {
+  return static_cast<uint8_t>(number << 3 | static_cast<uint32_t>(type));
+}
+constexpr uint8_t DelimitedTag(uint32_t number) { return TagOf(number, WireType::kDelimited); }
 
 }  // namespace tensorproto

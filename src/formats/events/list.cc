@@ -91,7 +91,7 @@ Status ListHparams(MessageView value, Row place, Listing& listing) {
 }
 
 Status ListValue(MessageView value, Row place, Listing& listing) {
-  events::ValueFields<Range> found;
+  events::ValueFields found;
   TP_TRY(events::ReadValue(value, &found));
   std::string name;
   TP_TRY(value.At(found.name()).AsText(&name));
@@ -131,7 +131,7 @@ Status ListValue(MessageView value, Row place, Listing& listing) {
 }  // namespace
 
 Status ListEvent(MessageView event, Row place, Listing& listing) {
-  events::EventFields<Range> found;
+  events::EventFields found;
   TP_TRY(events::ReadEvent(event, &found));
   switch (found.what.number) {
     case Event::kGraphDefFieldNumber:

@@ -37,10 +37,10 @@ class ScalarReader {
   // its metadata has to be read.
   [[gnu::noinline]] Status AddEvent(const uint8_t* bytes, ShortRange record) {
     const size_t before = scalars_.points.size();
-    const auto add_known = [&](const auto& event, ShortRange name, float scalar) {
+    const auto add_known = [&](ShortRange name, int64_t step, double wall_time, float scalar) {
       const int32_t tag =
           scalars_.tags.Find({reinterpret_cast<const char*>(bytes + name.offset), name.size});
-      scalars_.points.push_back({static_cast<double>(tag), event.step, event.wall_time, scalar});
+      scalars_.points.push_back({tag, static_cast<double>(step), wall_time, scalar});
       return tag != Names::kAbsent;
     };
     if (bytes != nullptr && EachPlainScalar(bytes, record.size, add_known)) return {};
@@ -50,13 +50,13 @@ class ScalarReader {
 
  private:
   [[gnu::noinline]] Status AddAnyEvent(MessageView event) {
-    EventFields<Range> found;
+    EventFields found;
     TP_TRY(ReadEvent(event, &found));
     return EachValue(event, found, [&](MessageView value) { return AddValue(found, value); });
   }
 
-  Status AddValue(const EventFields<Range>& event, MessageView value) {
-    ValueFields<Range> found;
+  Status AddValue(const EventFields& event, MessageView value) {
+    ValueFields found;
     TP_TRY(ReadValue(value, &found));
     const bool is_simple = found.value.number == Value::kSimpleValueFieldNumber;
     std::string name;
@@ -72,7 +72,7 @@ class ScalarReader {
     double number = found.simple_value;
     if (is_simple || (found.value.number == Value::kTensorFieldNumber &&
                       ReadNumber(value.At(found.value.payload), &number))) {
-      scalars_.points.push_back({static_cast<double>(tag), event.step, event.wall_time, number});
+      scalars_.points.push_back({tag, event.step, event.wall_time, number});
     }
     return {};
   }
@@ -104,6 +104,23 @@ Status ReadScalars(Handle bytes, uint64_t size, std::span<const ShortRange> reco
   return {};
 }
 
+[[gnu::noinline]] std::vector<double> ColumnsByTag(const Scalars& scalars,
+                                                   std::vector<uint32_t>* sizes) {
+  sizes->assign(scalars.tags.size(), 0);
+  for (const Point& point : scalars.points) ++(*sizes)[point.tag];
+  std::vector<double> columns(3 * scalars.points.size());
+  std::vector<double*> next{columns.data()};
+  for (const size_t size : *sizes) next.push_back(next.back() + 3 * size);
+  for (const auto& [tag, step, wall_time, value] : scalars.points) {
+    double* to = next[tag]++;
+    const size_t size = (*sizes)[tag];
+    to[0] = step;
+    to[size] = wall_time;
+    to[2 * size] = value;
+  }
+  return columns;
+}
+
 Status FindHparams(Handle bytes, uint64_t size, std::span<const ShortRange> records, bool* is_found,
                    std::vector<Hparam>* hparams, size_t* row) {
   constexpr std::string_view kSessionStart = "_hparams_/session_start_info";
@@ -111,7 +128,7 @@ Status FindHparams(Handle bytes, uint64_t size, std::span<const ShortRange> reco
   NamedRanges values;
   for (*row = 0; *row < records.size() && !*is_found; ++*row) {
     const MessageView event(reader, {records[*row].offset, records[*row].size});
-    EventFields<Range> found;
+    EventFields found;
     TP_TRY(ReadEvent(event, &found));
     TP_TRY(EachValue(event, found, [&](MessageView value) -> Status {
       Range tag;

@@ -13,9 +13,8 @@
 
 namespace tensorproto::events {
 
-// @typescript
 struct Point {
-  double tag;  // Its number in Scalars.
+  int64_t tag;  // Its number in Scalars.
   double step;
   double wall_time;
   double value;
@@ -32,6 +31,10 @@ struct Scalars {
 // `bytes` has `size` of them. After a failure of either function, `row` is the record at fault.
 Status ReadScalars(Handle bytes, uint64_t size, std::span<const ShortRange> records,
                    Scalars* scalars, size_t* row);
+
+// For each tag in turn, all its steps, then its wall times, then its values. `sizes` gets how many
+// points each has.
+std::vector<double> ColumnsByTag(const Scalars& scalars, std::vector<uint32_t>* sizes);
 
 struct Hparam {
   std::string name;

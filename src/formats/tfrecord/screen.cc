@@ -95,7 +95,7 @@ bool IsSoundExample(ExampleReader& record, MapField last, Tally* tally) {
 }
 
 bool IsSoundEvent(const uint8_t* bytes, uint32_t size, Tally* tally) {
-  const auto is_finite = [&](const auto& /*event*/, ShortRange /*name*/, float scalar) {
+  const auto is_finite = [&](ShortRange /*tag*/, int64_t /*step*/, double /*time*/, float scalar) {
     ++tally->tensors;
     return std::isfinite(scalar);
   };
