@@ -11,7 +11,14 @@ import {
   weightsOf,
 } from "../files/index.js";
 import { parseSlice, type Tensor, TensorProtoError } from "../index.js";
-import { openWhole, passedOver, placeOf, type Screen, shownUrl } from "../shared/index.js";
+import {
+  openWhole,
+  originOf,
+  passedOver,
+  placeOf,
+  type Screen,
+  shownUrl,
+} from "../shared/index.js";
 import { byteCount, labelOf } from "./entries.js";
 import { about, Failure, UsageError } from "./failure.js";
 import { choiceOption, entryFilter, type ReadingOptions, sizeOption } from "./options.js";
@@ -65,13 +72,14 @@ function reportProgress(done: number, total: number): void {
 const keyOf = ({ file, source, name }: Entry): string => JSON.stringify([file, source, name]);
 
 /** The package starts a message with the entry's place. The command has its own way to say that. */
-function withoutPlace(message: string, entry: Entry): string {
-  const file = placeOf({ name: "", file: entry.file });
-  return [file, placeOf({ ...entry, file: undefined })].reduce(
-    (rest, place) =>
-      rest.startsWith(place) ? rest.slice(place.length).replace(/^[,:] /, "") : rest,
-    message,
-  );
+function withoutPlace(error: TensorProtoError, entry: Entry): string {
+  const parts = [entry, { name: "", file: entry.file }, { ...entry, file: undefined }];
+  const places = ["", ...parts.map(placeOf)];
+  let { message } = error;
+  for (let at = originOf(error); at && places.includes(at.place); at = originOf(at.fault)) {
+    if (at.place !== "") message = message.slice(`${at.place}: `.length);
+  }
+  return message;
 }
 
 /** What a command may choose for one tensor. */
@@ -264,7 +272,7 @@ export class Input {
     this.hasFaults = true;
     if (this.#told.has(error.message)) return;
     this.#told.add(error.message);
-    const reason = withoutPlace(error.message, entry).replaceAll("maxBytes", "--max-bytes");
+    const reason = withoutPlace(error, entry).replaceAll("maxBytes", "--max-bytes");
     const isShared = error.code === "NOT_FOUND" && error === entry.error;
     await complain(
       isShared ? `${this.title}: ${error.message}` : `${this.#subject(entry)}: ${reason}`,

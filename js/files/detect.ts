@@ -6,6 +6,7 @@ import { REGISTRY } from "./formats/index.js";
 import { type Compression, compressionOf, inflateWhole, openStream } from "../io/compression.js";
 import { allocate, Data } from "../io/data.js";
 import type { Tree } from "../io/tree.js";
+import { naming } from "../io/faults.js";
 
 /** A byte of text takes far more to parse than a byte of anything else, so less is inflated unasked. */
 const MIN_INFLATED_TEXT_LIMIT = 4 << 20;
@@ -32,7 +33,10 @@ function choose(probe: Probe, { path, format }: Target, unknown?: string): Forma
     format === undefined ? sniff(probe).row : REGISTRY.find(({ names }) => names.includes(format));
   if (row && (probe.size > 0 || format !== undefined || row.openCompressed)) return row;
   if (probe.size > 0) throw unknownFormat(unknown);
-  throw new TensorProtoError("TRUNCATED", `${quote(path)} is empty: copy or export it again`);
+  throw naming(
+    path,
+    new TensorProtoError("TRUNCATED", `${quote(path)} is empty: copy or export it again`),
+  );
 }
 
 async function openPlain(row: Format, data: Data, probe: Probe, target: Target): Promise<Contents> {

@@ -8,6 +8,7 @@ import { isLogFile } from "../io/names.js";
 import { Session, type SourceOptions } from "../io/session.js";
 import { type Place, type Places } from "../io/sources.js";
 import { asFolder, split, type Tree, visibleNames } from "../io/tree.js";
+import { naming } from "../io/faults.js";
 
 /** This stops a cycle of links. */
 const MAX_DESCENT = 8;
@@ -19,9 +20,12 @@ function notThere({ tree, path }: Place): TensorProtoError {
   const [folder, name] = split(path);
   const hasShards = tree.list(folder).some((other) => other.startsWith(`${name}-0`));
   const hint = hasShards ? `; for all the shards of a data set, give ${quote(`${name}-*`)}` : "";
-  return new TensorProtoError(
-    "NOT_FOUND",
-    `there is no file, folder or checkpoint prefix ${quote(path)}${hint}`,
+  return naming(
+    path,
+    new TensorProtoError(
+      "NOT_FOUND",
+      `there is no file, folder or checkpoint prefix ${quote(path)}${hint}`,
+    ),
   );
 }
 

@@ -2,6 +2,7 @@
 import { describe, quote, TensorProtoError } from "../runtime/errors.js";
 import { checkBytes } from "../runtime/check.js";
 import type { Session } from "./session.js";
+import { naming } from "./faults.js";
 
 /** No source is asked for more at once. */
 const MAX_REQUEST = 64 << 20;
@@ -138,14 +139,20 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
 }
 
 export function cutShort(name: string, end: number): TensorProtoError {
-  return new TensorProtoError(
-    "IO_ERROR",
-    `${nameOf(name)} did not give the bytes asked for, but stopped at ${end}; if it has changed, open it again`,
+  return naming(
+    name,
+    new TensorProtoError(
+      "IO_ERROR",
+      `${nameOf(name)} did not give the bytes asked for, but stopped at ${end}; if it has changed, open it again`,
+    ),
   );
 }
 
 export function ioError(name: string, cause: unknown): TensorProtoError {
   if (cause instanceof TensorProtoError) return cause;
   const reason = cause instanceof Error ? quote(cause.message).slice(1, -1) : describe(cause);
-  return new TensorProtoError("IO_ERROR", `could not read ${nameOf(name)}: ${reason}`, { cause });
+  return naming(
+    name,
+    new TensorProtoError("IO_ERROR", `could not read ${nameOf(name)}: ${reason}`, { cause }),
+  );
 }

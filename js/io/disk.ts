@@ -9,6 +9,7 @@ import { ChunkStream, DataStream, type Stream } from "./stream.js";
 import type { Kind, Tree } from "./tree.js";
 import { Turns } from "./turns.js";
 import { type ReadNow, type Stamp, Version } from "./version.js";
+import { naming } from "./faults.js";
 
 const MAX_GAP = 16 << 10;
 /** Up to this size, a read takes less time than handing it to another thread. */
@@ -77,7 +78,8 @@ export class DiskTree implements Tree {
 
   async open(path: string): Promise<Data> {
     const kind = await this.kindOf(path);
-    if (kind === undefined) throw new TensorProtoError("NOT_FOUND", `there is no ${quote(path)}`);
+    if (kind === undefined)
+      throw naming(path, new TensorProtoError("NOT_FOUND", `there is no ${quote(path)}`));
     if (kind === "pipe") {
       const data = this.#pipes.get(path) ?? spool(this.session, path, this.#streamPipe(path));
       this.#pipes.set(path, data);

@@ -1,17 +1,30 @@
-import { quote, TensorProtoError, within } from "../runtime/errors.js";
+import { originOf, quote, TensorProtoError, within } from "../runtime/errors.js";
 
-const PLACED = new WeakMap<object, { file: string; fault: TensorProtoError }>();
+const FILES = new WeakMap<object, string>();
+
+/** Notes that an error's message has the name of this file, so that nobody need add it. */
+export function naming(file: string, error: TensorProtoError): TensorProtoError {
+  FILES.set(error, file);
+  return error;
+}
+
+export function namesFile(error: TensorProtoError, file: string): boolean {
+  const origin = originOf(error);
+  if (FILES.get(error) === file || origin?.place === quote(file)) return true;
+  return origin !== undefined && namesFile(origin.fault, file);
+}
 
 /** Says in which of a source's files a failure happened, if that has a name. */
 export function inFile(file: string, fault: unknown): unknown {
   if (file === "" || !(fault instanceof TensorProtoError)) return fault;
-  const error = within(quote(file), fault) as TensorProtoError;
-  PLACED.set(error, { file, fault });
-  return error;
+  return naming(file, within(quote(file), fault) as TensorProtoError);
 }
 
 /** What `inFile` made an error of. */
-export const placeInFile = (error: unknown) => PLACED.get(error as object);
+export function placeInFile(error: unknown): { file: string; fault: TensorProtoError } | undefined {
+  const [file, origin] = [FILES.get(error as object), originOf(error)];
+  return file === undefined ? undefined : origin && { file, fault: origin.fault };
+}
 
 /** Up to five names, quoted. */
 export function someOf(names: readonly string[]): string {

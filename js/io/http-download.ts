@@ -4,6 +4,7 @@ import { quote, TensorProtoError } from "../runtime/errors.js";
 import { cutShort, ioError } from "./data.js";
 import { backoff, checkStatus, discard, MAX_RETRIES, type Requester } from "./http-request.js";
 import type { ChunkReader } from "./stream.js";
+import { naming } from "./faults.js";
 
 /** An answer that gave this much before it broke off does not count as a failure. */
 const PROGRESS_BYTES = 1 << 16;
@@ -126,7 +127,10 @@ export class Download implements ChunkReader {
     // The reader of a range checks the claims itself, as it knows more of the file.
     if (this.#end === Infinity && first && !isSameFile(first, claimsOf(response))) {
       discard(response);
-      throw new TensorProtoError("IO_ERROR", `${quote(name)} has changed while it was read`);
+      throw naming(
+        name,
+        new TensorProtoError("IO_ERROR", `${quote(name)} has changed while it was read`),
+      );
     }
     const answer = this.#accept(response);
     if (this.#isCancelled) await answer.reader.cancel();

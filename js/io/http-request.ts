@@ -1,7 +1,7 @@
 // Asks a server for one file. It tries again after a fault that may pass, and remembers a redirect.
 import { quote, TensorProtoError } from "../runtime/errors.js";
 import { ioError } from "./data.js";
-import { shownUrl } from "./faults.js";
+import { naming, shownUrl } from "./faults.js";
 import type { Session } from "./session.js";
 
 export const MAX_RETRIES = 3;
@@ -33,9 +33,12 @@ export function checkStatus(response: Response, name: string, wasThere = false):
   discard(response);
   const answer = `${response.status} ${response.statusText}`.trim();
   const when = wasThere ? ", which it gave before: it is gone, or the right to read it is" : "";
-  throw new TensorProtoError(
-    ABSENT.includes(response.status) && !wasThere ? "NOT_FOUND" : "IO_ERROR",
-    `the server answered ${quote(answer)} for ${quote(name)}${when}`,
+  throw naming(
+    name,
+    new TensorProtoError(
+      ABSENT.includes(response.status) && !wasThere ? "NOT_FOUND" : "IO_ERROR",
+      `the server answered ${quote(answer)} for ${quote(name)}${when}`,
+    ),
   );
 }
 

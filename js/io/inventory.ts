@@ -1,7 +1,7 @@
 // What a source holds. Each file is read, a known companion, of another kind, or bad. Every reader
 // takes its files from here and brings back those that it cannot read, so none is dropped in silence.
 import { quote, TensorProtoError } from "../runtime/errors.js";
-import { someOf } from "./faults.js";
+import { naming, someOf } from "./faults.js";
 import { HttpTree } from "./http.js";
 import { isCompanion, isLogFile, likenessOf, missingShards } from "./names.js";
 import type { Session } from "./session.js";
@@ -49,7 +49,10 @@ async function itemsAt({ tree, path }: Place, base: string): Promise<Item[]> {
   }
   const item = { tree, path, file: path.slice(base.length), isNamed: true };
   if (kind !== undefined) return [{ ...item, isPipe: kind === "pipe" }];
-  const fault = new TensorProtoError("NOT_FOUND", `no file or folder is or fits ${quote(path)}`);
+  const fault = naming(
+    path,
+    new TensorProtoError("NOT_FOUND", `no file or folder is or fits ${quote(path)}`),
+  );
   return [{ ...item, fault }];
 }
 

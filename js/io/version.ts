@@ -1,6 +1,7 @@
 // Notices that a file has changed since it was opened. One that has only grown, as a log does,
 // still holds the bytes that were listed.
 import { quote, TensorProtoError } from "../runtime/errors.js";
+import { naming } from "./faults.js";
 
 const SAMPLE_BYTES = 4096;
 
@@ -48,6 +49,6 @@ export class Version {
       }
     }
     const message = `${quote(this.name)} has changed since it was opened, or has been replaced: open it again`;
-    throw new TensorProtoError("IO_ERROR", message);
+    throw naming(this.name, new TensorProtoError("IO_ERROR", message));
   }
 }

@@ -23,15 +23,22 @@ export class TensorProtoError extends Error {
   }
 }
 
+const ORIGINS = /* @__PURE__ */ new WeakMap<object, { place: string; fault: TensorProtoError }>();
+
+/** What `within` made an error of. */
+export const originOf = (error: unknown) => ORIGINS.get(error as object);
+
 /** Says where a failure happened. `base` moves its offset; `null` drops it. */
 export function within(place: string, error: unknown, base: number | null = 0): unknown {
   if (!(error instanceof TensorProtoError)) return error;
   const message = error.message.slice(0, error.message.length - atByte(error.offset).length);
   const offset = error.offset === undefined || base === null ? undefined : error.offset + base;
-  return new TensorProtoError(error.code, place === "" ? message : `${place}: ${message}`, {
+  const placed = new TensorProtoError(error.code, place === "" ? message : `${place}: ${message}`, {
     offset,
     cause: error.cause,
   });
+  ORIGINS.set(placed, { place, fault: error });
+  return placed;
 }
 
 /** A short description of any value, for the "found" half of a message. */

@@ -95,6 +95,7 @@ test("a fault is told once, and its place once", () => {
   const once = (path) => run(["ls", aCase(`misread/${path}`)]).err;
   assert.match(once("bad.tfrecord"), /^tensorproto: \S+ record 2: its data fails[^\n]*\n$/);
   assert.match(once("noshard"), /^tensorproto: \S+ the data shard[^\n]*\n$/);
+  assert.equal(once("absent.pb").split("absent.pb").length, 2);
 });
 
 test("the command uses only the public API", () => {

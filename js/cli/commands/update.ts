@@ -18,7 +18,7 @@ import { dtypeWhenRead, someOf } from "../../shared/index.js";
 import { defineCommand } from "../command.js";
 import { aboutOutput } from "../conversions/conversion.js";
 import { byteCount } from "../entries.js";
-import { about, Failure, UsageError } from "../failure.js";
+import { about, Failure, Reported, UsageError } from "../failure.js";
 import { addressOf, Input, isStandardInput } from "../input.js";
 import { CHOOSING, flag, text } from "../options.js";
 import { refuseOverwriting } from "../overwrite.js";
@@ -28,9 +28,6 @@ import { oneLine, print } from "../terminal.js";
 import { plural, shapeText } from "../words.js";
 
 type Pair = [old: Weight, given: Weight];
-
-/** Stops the writing after a tensor's fault has been reported. */
-class Reported extends Error {}
 
 async function weightsIn(input: Input): Promise<Weight[]> {
   const entries: Entry[] = [];

@@ -20,7 +20,7 @@ import {
 } from "../../index.js";
 import { dtypeWhenRead } from "../../shared/index.js";
 import { byteCount, realName } from "../entries.js";
-import { Failure } from "../failure.js";
+import { Failure, Reported } from "../failure.js";
 import type { Input } from "../input.js";
 import { refuseOverwriting } from "../overwrite.js";
 import { showProgress } from "../progress.js";
@@ -35,9 +35,6 @@ import {
 } from "./conversion.js";
 import { tellLeftOut, warnOfScales } from "./left-out.js";
 import { fitToTfjs, withInt32 } from "./tfjs-weights.js";
-
-/** Stops the writing after a tensor's fault has been reported. */
-class Reported extends Error {}
 
 /** NumPy's name for an array that was given none. */
 const UNNAMED = "arr_0";
