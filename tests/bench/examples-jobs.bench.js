@@ -1,20 +1,15 @@
-// The other jobs on data sets: SequenceExamples and JSON lines beside TensorFlow, and
-// describeExamples beside reading the same records.
+// The other jobs on data sets: JSON lines beside a Python loop, and describeExamples beside reading
+// the same records.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import {
-  describeExamples,
-  encodeSequenceExample,
-  readSequenceExamples,
-} from "tensorproto/examples";
+import { describeExamples } from "tensorproto/examples";
 import { createRecordWriter } from "tensorproto/files";
 import { root } from "../../tools/run.js";
 import { tensorflowPython } from "../../tools/tensorflow.js";
-import { Random } from "../support/random.js";
 import { readWithUs, timeReading } from "./examples/contest.js";
-import { recordsOf, SEQUENCES, WORKLOADS } from "./examples/workloads.js";
+import { recordsOf, WORKLOADS } from "./examples/workloads.js";
 import { duration, speedup, table } from "./measure.js";
 
 const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));
@@ -30,12 +25,6 @@ async function write(path, records) {
   await writer.close();
 }
 
-function* sequences() {
-  const random = new Random(1);
-  for (let i = 0; i < SEQUENCES.records; i++)
-    yield encodeSequenceExample(SEQUENCES.example(random));
-}
-
 const sets = WORKLOADS.map((workload, index) => ({
   ...workload,
   path: join(folder, String(index)),
@@ -43,16 +32,10 @@ const sets = WORKLOADS.map((workload, index) => ({
 const textSets = sets.filter(({ isIncompressible }) => !isIncompressible);
 for (const set of sets) await write(set.path, recordsOf(set));
 for (const { path } of textSets) convert(path, `${path}.jsonl`, "--flat");
-const sequencePath = join(folder, "sequences");
-await write(sequencePath, sequences());
 
-const { context, featureLists } = SEQUENCES;
-const input = JSON.stringify({
-  sequences: { path: sequencePath, context, feature_lists: featureLists },
-  lines: textSets.map(({ path }) => `${path}.jsonl`),
-});
-const script = join(import.meta.dirname, "examples/time_jobs.py");
-const theirs = JSON.parse(execFileSync(tensorflowPython(), [script], { input, stdio: "pipe" }));
+const script = join(import.meta.dirname, "examples/time_lines.py");
+const lines = textSets.map(({ path }) => `${path}.jsonl`);
+const theirs = JSON.parse(execFileSync(tensorflowPython(), [script, ...lines], { stdio: "pipe" }));
 const rowOf = (set, ours, other) => [
   labelOf(set),
   duration(ours),
@@ -60,25 +43,11 @@ const rowOf = (set, ours, other) => [
   speedup(other, ours),
 ];
 
-const sequenceTime = await timeReading(SEQUENCES.records, 12, async () => {
-  let count = 0;
-  for await (const { size } of readSequenceExamples(sequencePath, { context, featureLists }))
-    count += size;
-  return count;
-});
-console.log(
-  table(
-    "From a file to batches of SequenceExamples",
-    ["Records", "readSequenceExamples", "tf.data", "Against it"],
-    [rowOf(SEQUENCES, sequenceTime, theirs.sequences)],
-  ),
-);
-
 /** The best milliseconds of the command. */
-function timeConverting(lines) {
+function timeConverting(path) {
   const times = [0, 1, 2].map(() => {
     const start = performance.now();
-    convert(lines, `${lines}.tfrecord`);
+    convert(path, `${path}.tfrecord`);
     return performance.now() - start;
   });
   return Math.min(...times);
@@ -88,7 +57,7 @@ const oneLine = join(folder, "one.jsonl");
 writeFileSync(oneLine, '{"x":1}');
 const startUp = timeConverting(oneLine);
 const lineRows = textSets.map((set, i) =>
-  rowOf(set, timeConverting(`${set.path}.jsonl`) - startUp, theirs.lines[i]),
+  rowOf(set, timeConverting(`${set.path}.jsonl`) - startUp, theirs[i]),
 );
 console.log(
   table(

@@ -5,15 +5,17 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import protobuf from "protobufjs";
+import { encodeSequenceExample } from "tensorproto/examples";
 import { createRecordWriter } from "tensorproto/files";
 import tfrecord from "tfrecord-stream";
 import { installChromium } from "../../tools/chromium.js";
 import { root } from "../../tools/run.js";
 import { tensorflowPython } from "../../tools/tensorflow.js";
 import { launchChromium } from "../support/browser.js";
+import { Random } from "../support/random.js";
 import { serveFolder } from "../support/static-server.js";
 import * as contest from "./examples/contest.js";
-import { recordsOf, WORKLOADS } from "./examples/workloads.js";
+import { recordsOf, SEQUENCES, WORKLOADS } from "./examples/workloads.js";
 import { duration, speedup, table } from "./measure.js";
 
 const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));
@@ -44,28 +46,47 @@ async function readWithTfrecordStream(path, features) {
   return gather.count;
 }
 
+async function sequenceCase() {
+  const { name, records, context, featureLists } = SEQUENCES;
+  const path = join(folder, "sequences.tfrecord");
+  const [writer, random] = [createRecordWriter(path), new Random(1)];
+  for (let i = 0; i < records; i++) {
+    await writer.write(encodeSequenceExample(SEQUENCES.example(random)));
+  }
+  await writer.close();
+  const label = `${records.toLocaleString("en")} SequenceExamples of ${name}`;
+  return { label, path, records, features: context, featureLists };
+}
+
 async function inNode() {
-  const input = JSON.stringify(cases.map(({ path, features }) => ({ path, features })));
-  const options = { input, stdio: "pipe" };
-  const tfData = JSON.parse(execFileSync(tensorflowPython(), [helper("time_tf_data.py")], options));
   const rows = [];
-  for (const [i, { label, path, records, features, copy }] of cases.entries()) {
+  for (const each of [...cases, await sequenceCase()]) {
+    const { label, path, records, features, featureLists, copy } = each;
+    const options = { input: JSON.stringify(each), stdio: "pipe" };
+    const theirs = JSON.parse(
+      execFileSync(tensorflowPython(), [helper("time_tf_data.py")], options),
+    );
+    const ours = JSON.parse(execFileSync(process.execPath, [helper("time-reading.js")], options));
+    const beside = (clock) => [
+      duration(ours[clock]),
+      duration(theirs[clock]),
+      speedup(theirs[clock], ours[clock]),
+    ];
     const time = (runs, task) => contest.timeReading(records, runs, task);
-    const ours = await time(12, () => contest.readWithUs(path, features, copy));
     const peers =
-      path.endsWith(".gz") || copy === false
+      path.endsWith(".gz") || copy === false || featureLists
         ? [undefined, undefined]
         : [
             await time(2, () => contest.readWithProtobufjs(Example, readFileSync(path), features)),
             await time(1, () => readWithTfrecordStream(path, features)),
           ];
-    rows.push([label, ...[ours, tfData[i], ...peers].map(duration), speedup(tfData[i], ours)]);
+    rows.push([label, ...beside("processor"), ...beside("wall"), ...peers.map(duration)]);
     globalThis.gc();
   }
-  const header = ["Records", "readExamples", "tf.data", "protobufjs", "tfrecord-stream"];
+  const header = ["Processor time", "Wall time"].flatMap((name) => [name, "tf.data", "Against it"]);
   return table(
     `From a file to batches, Node ${process.versions.node}`,
-    [...header, "Against tf.data"],
+    ["Records", ...header, "protobufjs", "tfrecord-stream"],
     rows,
   );
 }

@@ -27,6 +27,12 @@ function calibrate(task, sampleMs) {
   }
 }
 
+/** The milliseconds that all of Node's threads have worked. A second core does not shorten them. */
+export function processorTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 const quantile = (numbers, share) =>
   numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length * share)];
 export const median = (numbers) => quantile(numbers, 0.5);

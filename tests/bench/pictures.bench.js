@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { readExamples } from "tensorproto/examples";
 import { decodeImage } from "tensorproto/images";
 import { tensorflowPython } from "../../tools/tensorflow.js";
-import { duration, speedup, table } from "./measure.js";
+import { duration, processorTime, speedup, table } from "./measure.js";
 
 const CASES = [
   { format: "png", side: 28, channels: 1, records: 20_000 },
@@ -23,14 +23,13 @@ async function timeReading(path, { side, channels, records }) {
     image: { dtype: "uint8", shape: [side, side, channels], encoding: "image" },
     label: { dtype: "int64" },
   };
-  const start = process.cpuUsage();
+  const start = processorTime();
   let values = 0;
   for await (const { columns } of readExamples(path, { features, batchSize: 128, decodeImage })) {
     values += columns.image.data.length;
   }
-  const { user, system } = process.cpuUsage(start);
   if (values !== records * side * side * channels) throw new Error(`found ${values} values`);
-  return (user + system) / 1000;
+  return processorTime() - start;
 }
 
 const rows = [];

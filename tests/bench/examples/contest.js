@@ -10,12 +10,12 @@ const LISTS = { string: "bytesList", float32: "floatList", int64: "int64List" };
 export const exampleType = (schema) => protobuf.Root.fromJSON(schema).lookupType("Example");
 
 /** The best milliseconds of some runs of a task, which gives the number of records that it read. */
-export async function timeReading(records, runs, task) {
+export async function timeReading(records, runs, task, now = () => performance.now()) {
   let best = Infinity;
   for (let run = 0; run < runs; run++) {
-    const start = performance.now();
+    const start = now();
     const count = await task();
-    best = Math.min(best, performance.now() - start);
+    best = Math.min(best, now() - start);
     if (count !== records) throw new Error(`expected ${records} records, found ${count}`);
   }
   return best;

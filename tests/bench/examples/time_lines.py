@@ -1,4 +1,4 @@
-"""Reads {sequences, lines} as JSON, and prints the best milliseconds of TensorFlow for each job."""
+"""Prints the best milliseconds of a Python loop that makes a TFRecord file of each named file."""
 
 import json
 import sys
@@ -19,19 +19,6 @@ def best_time(runs, job):
     return 1000 * min(times)
 
 
-def time_sequences(path, context, feature_lists):
-    def specs(features, kind):
-        return {name: kind(each.get("shape", []), each["dtype"]) for name, each in features.items()}
-
-    both = (
-        specs(context, tf.io.FixedLenFeature),
-        specs(feature_lists, tf.io.FixedLenSequenceFeature),
-    )
-    records = tf.data.TFRecordDataset(path).batch(1024)
-    batches = records.map(lambda batch: tf.io.parse_sequence_example(batch, *both))
-    return best_time(12, lambda: sum(1 for _ in batches))
-
-
 def convert_lines(path):
     """The loop that people write, with the lists filled in place, which is its fastest form."""
     with open(path, encoding="utf-8") as lines, tf.io.TFRecordWriter(f"{path}.theirs") as writer:
@@ -49,9 +36,4 @@ def convert_lines(path):
             writer.write(example.SerializeToString())
 
 
-jobs = json.load(sys.stdin)
-times = {
-    "sequences": time_sequences(**jobs["sequences"]),
-    "lines": [best_time(2, lambda path=path: convert_lines(path)) for path in jobs["lines"]],
-}
-print(json.dumps(times))
+print(json.dumps([best_time(2, lambda path=path: convert_lines(path)) for path in sys.argv[1:]]))
