@@ -29,6 +29,7 @@ function(add_wasm_module name)
   # As a library it comes after embind's, some of which it replaces.
   target_link_libraries(${name}_module PRIVATE embind "--js-library=${unused_imports}")
   set_target_properties(${name}_module PROPERTIES LINK_DEPENDS "${trim_glue};${unused_imports}"
+    CXX_LINKER_LAUNCHER "node;${CMAKE_SOURCE_DIR}/tools/link/cached.js"
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")
   target_link_options(${name}_module PRIVATE
     -Oz -flto -msimd128 -fno-exceptions --no-entry

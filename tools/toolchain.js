@@ -14,6 +14,7 @@ const BINARYEN_VERSION = "123.0.0";
 
 /** What anything cached from a compiler's work must be kept by. */
 export const TOOLCHAIN_KEY = `emscripten-${EMSCRIPTEN_VERSION}-llvm-${LLVM_VERSION}`;
+export const LINKER_KEY = `${TOOLCHAIN_KEY}-binaryen-${BINARYEN_VERSION}`;
 const TOOLCHAIN_FOLDER = `emscripten-${EMSCRIPTEN_VERSION}`;
 
 const BUILD_PACKAGES = ["cmake", "ninja", `libprotobuf=${PROTOBUF_VERSION}`];

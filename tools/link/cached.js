@@ -1,0 +1,34 @@
+// Runs the command that links a module, unless its last link had the same inputs. ccache keeps only
+// objects, and optimising a whole module takes far longer than fetching those.
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { cached } from "../cache.js";
+import { filesUnder, root, run } from "../run.js";
+import { LINKER_KEY } from "../toolchain.js";
+
+const [linker = "", ...args] = process.argv.slice(2);
+const target = args[args.indexOf("-o") + 1] ?? "";
+const name = basename(target, ".js");
+
+const inputs = [
+  ...args.filter((arg) => arg !== target && existsSync(arg)),
+  ...filesUnder("tools/link", ".js").map((file) => join(root, "tools/link", file)),
+];
+const command = [linker, ...args].map((arg) => arg.replaceAll(root, ""));
+const hash = createHash("sha256").update(JSON.stringify([LINKER_KEY, command]));
+for (const path of inputs) hash.update(readFileSync(path));
+
+/** @param {string} from @param {string} to */
+function copyModule(from, to) {
+  for (const file of [`${name}.js`, `${name}.wasm`]) cpSync(join(from, file), join(to, file));
+}
+
+/** @param {string} folder */
+function link(folder) {
+  run(linker, args, { cwd: process.cwd() });
+  mkdirSync(folder);
+  copyModule(dirname(target), folder);
+}
+
+copyModule(cached(`module-${name}`, link, hash.digest("hex")), dirname(target));
