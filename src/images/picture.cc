@@ -14,7 +14,8 @@ Status Picture::Allocate(uint64_t max_bytes) {
                 "a picture of shape [{}, {}, {}] is over the limit of {} bytes (maxBytes)",
                 {height, width, channels, limit});
   }
-  pixels.resize(area * channels);
+  // A new vector is zeroed at once, where resize would go byte by byte.
+  pixels = std::vector<uint8_t>(area * channels);
   return {};
 }
 

@@ -13,7 +13,7 @@ const CASES = [
   { format: "png", side: 28, channels: 1, records: 20_000 },
   { format: "jpeg", side: 224, channels: 3, records: 1000 },
 ];
-const RUNS = 5;
+const RUNS = 12;
 
 const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));

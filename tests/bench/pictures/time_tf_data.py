@@ -68,4 +68,4 @@ with tf.io.TFRecordWriter(path) as writer:
 
 stored = tf.data.TFRecordDataset(path)
 pipelines = [stored.map(by_record).batch(128), stored.batch(128).map(by_batch)]
-print(1000 * min(time_of(batches) for batches in pipelines * 3))
+print(1000 * min(time_of(batches) for batches in pipelines * 6))
