@@ -14,6 +14,7 @@ const BINARYEN_VERSION = "123.0.0";
 
 /** What anything cached from a compiler's work must be kept by. */
 export const TOOLCHAIN_KEY = `emscripten-${EMSCRIPTEN_VERSION}-llvm-${LLVM_VERSION}`;
+/** A linked module has been through Binaryen too. */
 export const LINKER_KEY = `${TOOLCHAIN_KEY}-binaryen-${BINARYEN_VERSION}`;
 const TOOLCHAIN_FOLDER = `emscripten-${EMSCRIPTEN_VERSION}`;
 

@@ -1,7 +1,7 @@
-// Runs the command that links a module, unless its last link had the same inputs. ccache keeps only
+// Runs the command that links a module, unless an earlier one had the same inputs. ccache keeps only
 // objects, and optimising a whole module takes far longer than fetching those.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { cached } from "../cache.js";
 import { filesUnder, root, run } from "../run.js";
@@ -27,8 +27,8 @@ function copyModule(from, to) {
 /** @param {string} folder */
 function link(folder) {
   run(linker, args, { cwd: process.cwd() });
-  mkdirSync(folder);
   copyModule(dirname(target), folder);
 }
 
-copyModule(cached(`module-${name}`, link, hash.digest("hex")), dirname(target));
+// The inputs name the folder, so that clones that build at once never mix their modules.
+copyModule(cached(`modules/${name}-${hash.digest("hex")}`, link), dirname(target));
