@@ -42,7 +42,3 @@ if(EMSCRIPTEN)
 else()
   target_sources(libjpeg PRIVATE "${LIBJPEG_SOURCE_DIR}/jsimd_none.c")
 endif()
-
-file(GLOB image_sources CONFIGURE_DEPENDS src/images/*.cc)
-add_project_library(images ${image_sources})
-target_link_libraries(images PUBLIC core libjpeg libpng)

@@ -10,20 +10,28 @@ function(add_project_library target)
   use_project_settings(${target})
 endfunction()
 
-# Everything is compiled for size but the files named here.
-function(optimize_for_speed)
-  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
+# add_folder_library(FOLDER USES LIBRARY...) makes a library of src/FOLDER, named for its last part.
+function(add_folder_library folder)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" USES)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cc)
+  add_project_library(${name} ${sources})
+  target_link_libraries(${name} PUBLIC ${given_USES})
 endfunction()
 
-# add_wasm_module(NAME SOURCE...) makes the target NAME_module, whose outputs are modules/NAME.wasm
-# and modules/NAME.js, an ES module with a synchronous factory. tools/embed.js joins the two.
+# add_wasm_module(NAME [USES LIBRARY...] [BRIDGE PART...]) makes the target NAME_module. Its outputs
+# are modules/NAME.wasm and modules/NAME.js, an ES module with a synchronous factory, which
+# tools/embed.js joins.
 function(add_wasm_module name)
-  add_executable(${name}_module ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "USES;BRIDGE")
+  file(GLOB sources CONFIGURE_DEPENDS src/bindings/${name}.cc src/bindings/${name}/*.cc)
+  list(TRANSFORM given_BRIDGE REPLACE ".+" "src/bindings/bridge/\\0.cc")
+  add_executable(${name}_module ${sources} ${given_BRIDGE})
   use_project_settings(${name}_module)
   # The module's TypeScript declarations are generated from these.
   file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/modules/${name}.sources"
     CONTENT "$<TARGET_PROPERTY:${name}_module,SOURCES>")
-  target_link_libraries(${name}_module PRIVATE bindings)
+  target_link_libraries(${name}_module PRIVATE bridge ${given_USES})
   set(trim_glue "${CMAKE_SOURCE_DIR}/tools/link/trim-glue.js")
   set(unused_imports "${CMAKE_SOURCE_DIR}/tools/link/unused-imports.js")
   # As a library it comes after embind's, some of which it replaces.

@@ -10,7 +10,5 @@ add_custom_command(
     "${tflite_schema}"
   DEPENDS "${tflite_schema}")
 
-file(GLOB tflite_sources CONFIGURE_DEPENDS src/tflite/*.cc)
-add_project_library(tflite ${tflite_sources} "${tflite_classes}")
+target_sources(tflite PRIVATE "${tflite_classes}")
 target_include_directories(tflite SYSTEM PUBLIC "${FLATBUFFERS_SOURCE_DIR}/include")
-target_link_libraries(tflite PUBLIC formats)

@@ -4,12 +4,8 @@ import { test } from "node:test";
 import { importsOf } from "../tools/imports.js";
 import { projectFiles } from "../tools/run.js";
 
-/** These gather what lies below them, or only name types from it. */
-const EXEMPT = /^js\/(files\/)?index\.ts$|\/generated\//;
-
-/** A folder counts with all that is inside it. But each format has its own, except for its bindings. */
+/** A folder counts with all that is inside it, but each format of src/ has its own. */
 function folderOf(path) {
-  if (path.endsWith("bindings.cc")) return "src/bindings";
   return /^(src\/formats\/[^/]+|\w+\/[^/]+|\w+)\//.exec(path)[1];
 }
 
@@ -42,7 +38,7 @@ test("a cycle through three folders is found", () => {
 for (const tree of ["src", "js", "web"]) {
   test(`the folders of ${tree}/ have no cycle`, () => {
     const imports = projectFiles(tree)
-      .filter((path) => /\.(cc|h|tsx?)$/.test(path) && !EXEMPT.test(path))
+      .filter((path) => /\.(cc|h|tsx?)$/.test(path) && !path.startsWith("js/generated/"))
       .flatMap((from) => importsOf(from).map((to) => [from, to]))
       .filter(([from, to]) => folderOf(from) !== folderOf(to));
     assert.ok(imports.length > 10);

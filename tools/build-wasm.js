@@ -1,15 +1,16 @@
 // Compiles the C++ to the modules in js/generated/.
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { embed } from "./embed.js";
 import { writeGenerated } from "./generate.js";
-import { filesUnder, root, setUp } from "./run.js";
+import { root, setUp } from "./run.js";
 import { declareModule } from "./typescript/bindings.js";
 
 const WASM_BUILD = join(root, "build/wasm");
 
 function moduleNames() {
-  return filesUnder("cmake/modules", ".cmake").map((path) => basename(path, ".cmake"));
+  const table = readFileSync(join(root, "cmake/modules.cmake"), "utf8");
+  return table.match(/(?<=^add_wasm_module\()\w+/gm) ?? [];
 }
 
 /**

@@ -13,7 +13,7 @@ import { flatc, pinnedToolchain, TOOLCHAIN_KEY } from "./toolchain.js";
 
 const PASSED = join(cacheRoot, `tidy-${TOOLCHAIN_KEY}-protobuf-${PROTOBUF_VERSION}`);
 const GENERATED = "build/tidy";
-const TFLITE_SCHEMA = "src/tflite/model.fbs";
+const TFLITE_SCHEMA = "src/formats/tflite/model.fbs";
 const FLATC_FLAGS = ["--cpp", "--scoped-enums", "--reflect-types", "--no-warnings"];
 const FLAGS = ["-std=c++20", "-fno-exceptions", "-DNDEBUG", "-Isrc", "-isystem", GENERATED];
 

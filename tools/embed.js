@@ -1,4 +1,4 @@
-// Puts a module's WebAssembly inside its JavaScript, in the form that js/runtime/embedded.ts reads.
+// Puts a module's WebAssembly inside its JavaScript, in the form that js/wasm/embedded.ts reads.
 
 const FIRST_DIGIT = 35;
 const RADIX = 86;
@@ -30,7 +30,7 @@ function pack(wasm) {
  */
 export function embed(glue, wasm) {
   return [
-    'import { embedded } from "../runtime/embedded.js";',
+    'import { embedded } from "../wasm/embedded.js";',
     `const compile = /* @__PURE__ */ embedded(${JSON.stringify(pack(wasm)).slice(1, -1)});`,
     glue.replace("export default Module;", "").trim(),
     "export default (settings) => Module({ ...settings, compiled: compile() });\n",

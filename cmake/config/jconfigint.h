@@ -6,7 +6,7 @@
 #define SIZEOF_SIZE_T __SIZEOF_SIZE_T__
 
 // Its sources include this file first, so here its fixed list of abilities can be cut. Those that
-// src/images/jpeg.cc never asks for would only swell the module.
+// src/formats/images/jpeg.cc never asks for would only swell the module.
 #include <stdio.h>
 
 #define JPEG_INTERNALS

@@ -18,7 +18,7 @@ void jsimd_h2v2_fancy_upsample(j_decompress_ptr jpeg, jpeg_component_info* compo
   jsimd_h2v2_fancy_upsample_neon(jpeg->max_v_samp_factor, component->downsampled_width, from, to);
 }
 
-// src/images/jpeg.cc asks for no other order of channels than RGB.
+// src/formats/images/jpeg.cc asks for no other order of channels than RGB.
 int jsimd_can_ycc_rgb(void) { return 1; }
 void jsimd_ycc_rgb_convert(j_decompress_ptr jpeg, JSAMPIMAGE from, JDIMENSION row, JSAMPARRAY to,
                            int rows) {

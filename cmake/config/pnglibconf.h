@@ -1,4 +1,5 @@
-// The parts of libpng that src/images/png.cc needs. Chunks that are not named here are passed over.
+// The parts of libpng that src/formats/images/png.cc needs. Chunks that are not named here are
+// passed over.
 #pragma once
 
 // Reading, with libpng's usual tolerance of faults that leave the pixels whole.

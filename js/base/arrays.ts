@@ -1,4 +1,4 @@
-import { ARRAY_TYPE_NAMES } from "../generated/base/host.js";
+import { ARRAY_TYPE_NAMES } from "../generated/core/base/host.js";
 import { DTYPES } from "../generated/tables.js";
 import type { DType, NumericArray } from "./types.js";
 
@@ -27,7 +27,7 @@ export const ARRAY_TYPES: readonly ArrayType[] = ARRAY_TYPE_NAMES.map(
   (name) => ARRAY_TYPES_BY_NAME[name],
 );
 
-export { MAX_RANK } from "../generated/base/limits.js";
+export { MAX_RANK } from "../generated/core/base/limits.js";
 export const UINT8 = ARRAY_TYPE_NAMES.indexOf("uint8");
 export const UINT32 = ARRAY_TYPE_NAMES.indexOf("uint32");
 export const INT32 = ARRAY_TYPE_NAMES.indexOf("int32");

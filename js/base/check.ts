@@ -1,7 +1,7 @@
 // Checks the JavaScript types of arguments and copies their structure, so that no getter or proxy
 // runs during a call into a module. The rules about tensors themselves are in the C++.
-import { MAX_NESTING } from "../generated/base/limits.js";
-import { REF_OFFSET } from "../generated/tensor/dtype.js";
+import { MAX_NESTING } from "../generated/core/base/limits.js";
+import { REF_OFFSET } from "../generated/core/tensor/dtype.js";
 import { tagOf, TensorProtoError, unexpected } from "./errors.js";
 import type { Bytes, NumericArray, ResourceHandle, Variant } from "./types.js";
 import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "./arrays.js";

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from "node:path";
-import type { TensorProtoError } from "../index.js";
-import { placeInFile, type Warn } from "../shared/index.js";
+import type { TensorProtoError } from "../entry/index.js";
+import { placeInFile } from "../io/faults.js";
+import { type Warn } from "../base/warnings.js";
 import { about, Failure } from "./failure.js";
 import { titleOf } from "./input.js";
 import { complain } from "./terminal.js";

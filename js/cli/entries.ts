@@ -1,6 +1,6 @@
 // What can be said of an entry without reading it.
-import type { Entry } from "../files/index.js";
-import { dtypeInfo, formatSlice } from "../index.js";
+import type { Entry } from "../entry/files.js";
+import { dtypeInfo, formatSlice } from "../entry/index.js";
 import { oneLine } from "./terminal.js";
 
 /** The keys that tell entries of one name apart, each with its option. */

@@ -1,5 +1,5 @@
 // Matches the entries of two files by their keys and places. `pairWeights` matches two models.
-import type { Entry } from "../files/index.js";
+import type { Entry } from "../entry/files.js";
 
 export type Pair = [a: Entry, b: Entry] | [a: Entry, b: undefined] | [a: undefined, b: Entry];
 

@@ -1,6 +1,6 @@
 import { getSystemErrorMap } from "node:util";
-import { TensorProtoError } from "../index.js";
-import { namesFile } from "../shared/index.js";
+import { TensorProtoError } from "../entry/index.js";
+import { namesFile } from "../io/faults.js";
 
 /** A mistake of the user's or a fault in a file: it is printed without a stack trace. */
 export class Failure extends Error {}

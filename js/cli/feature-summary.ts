@@ -1,6 +1,6 @@
 // What `records --stats` prints.
-import type { ExamplesSummary, FeatureSummary } from "../examples/index.js";
-import type { Stats } from "../index.js";
+import type { ExamplesSummary, FeatureSummary } from "../entry/examples.js";
+import type { Stats } from "../entry/index.js";
 import { printTable } from "./table.js";
 import { oneLine, print } from "./terminal.js";
 import { plural, rounded } from "./words.js";

@@ -1,4 +1,4 @@
-import { FORMATS } from "../files/index.js";
+import { FORMATS } from "../entry/files.js";
 import { loadAll, loadDefault } from "./commands/index.js";
 import { wrapped } from "./words.js";
 

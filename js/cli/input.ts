@@ -9,16 +9,14 @@ import {
   type ReadOptions,
   type TensorFile,
   weightsOf,
-} from "../files/index.js";
-import { parseSlice, type Tensor, TensorProtoError } from "../index.js";
-import {
-  openWhole,
-  originOf,
-  passedOver,
-  placeOf,
-  type Screen,
-  shownUrl,
-} from "../shared/index.js";
+} from "../entry/files.js";
+import { parseSlice, type Tensor, TensorProtoError } from "../entry/index.js";
+import { openWhole } from "../files/open.js";
+import { originOf } from "../base/errors.js";
+import { passedOver } from "../io/inventory.js";
+import { placeOf } from "../files/listing/rows.js";
+import { type Screen } from "../files/listing/findings.js";
+import { shownUrl } from "../io/faults.js";
 import { byteCount, labelOf } from "./entries.js";
 import { about, Failure, UsageError } from "./failure.js";
 import { choiceOption, entryFilter, type ReadingOptions, sizeOption } from "./options.js";

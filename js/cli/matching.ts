@@ -1,7 +1,7 @@
 // Decides which tensor `diff` sets against which.
 import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Entry, pairWeights, type Weight, weightsOf } from "../files/index.js";
+import { type Entry, pairWeights, type Weight, weightsOf } from "../entry/files.js";
 import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
 import type { Input } from "./input.js";
 import type { Coverage } from "./other-parts.js";

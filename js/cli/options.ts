@@ -1,5 +1,5 @@
 // The options that several commands share, and the reading of an option's value.
-import type { EntryFilter } from "../files/index.js";
+import type { EntryFilter } from "../entry/files.js";
 import { UsageError } from "./failure.js";
 
 export interface OptionSpec {

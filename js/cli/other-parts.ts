@@ -1,6 +1,6 @@
 // Accounts for all that `diff` did not compare as a pair of tensors: it is compared, or named.
-import type { FileSummary, TensorFile, Unlisted } from "../files/index.js";
-import { someOf } from "../shared/index.js";
+import type { FileSummary, TensorFile, Unlisted } from "../entry/files.js";
+import { someOf } from "../io/faults.js";
 import type { Input } from "./input.js";
 import { listed, plural } from "./words.js";
 

@@ -1,7 +1,7 @@
 // What a file holds besides tensors: signatures, a model spec, a bare TensorInfo or slice.
-import type { FileSummary, MetaGraph, TensorFile } from "../files/index.js";
-import { NOT_OPENED } from "../shared/index.js";
-import { formatSlice, type TensorInfo } from "../index.js";
+import type { FileSummary, MetaGraph, TensorFile } from "../entry/files.js";
+import { NOT_OPENED } from "../files/open.js";
+import { formatSlice, type TensorInfo } from "../entry/index.js";
 import { oneLine } from "./terminal.js";
 import { shapeText } from "./words.js";
 

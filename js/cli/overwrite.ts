@@ -1,6 +1,6 @@
 // Keeps a command from writing over what it reads.
 import { type BigIntStats, fstatSync, statSync } from "node:fs";
-import { groupFiles } from "../files/index.js";
+import { groupFiles } from "../entry/files.js";
 import { UsageError } from "./failure.js";
 import { isStandardInput, isUrl } from "./input.js";
 

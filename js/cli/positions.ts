@@ -1,5 +1,5 @@
 // Tells of the weights that were paired by their order, since their names had nothing in common.
-import type { Weight } from "../files/index.js";
+import type { Weight } from "../entry/files.js";
 import { Failure } from "./failure.js";
 import type { Input } from "./input.js";
 import { oneLine } from "./terminal.js";

@@ -1,7 +1,7 @@
 // Reads a model's large tensors one ahead of their use, into two buffers that take turns. New memory
 // would cost more than the reading does.
-import type { Entry } from "../files/index.js";
-import type { Tensor } from "../index.js";
+import type { Entry } from "../entry/files.js";
+import type { Tensor } from "../entry/index.js";
 import { byteCount } from "./entries.js";
 
 /** A smaller tensor is read in less time than it takes to hand the read to another thread. */

@@ -1,5 +1,5 @@
 // Runs one command, and turns its outcome into a message and an exit status.
-import { TensorProtoError } from "../index.js";
+import { TensorProtoError } from "../entry/index.js";
 import { parseArguments } from "./arguments.js";
 import { Failure, UsageError } from "./failure.js";
 import { complain, flush, print, watchOutput } from "./terminal.js";

@@ -1,4 +1,4 @@
-import { type Stats, stats, type Tensor } from "../index.js";
+import { type Stats, stats, type Tensor } from "../entry/index.js";
 
 export type Figures = Omit<Stats, "histogram">;
 

@@ -1,7 +1,7 @@
 // Everything that the command prints passes through here, so that a file's text stays text.
 import { once } from "node:events";
 import { fstatSync, writeFileSync } from "node:fs";
-import { escapeControls } from "../index.js";
+import { escapeControls } from "../entry/index.js";
 import { clearProgress } from "./progress.js";
 
 const STANDARD_OUTPUT = 1;

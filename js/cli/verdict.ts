@@ -1,6 +1,6 @@
 // Whether two tensors are the same, and if not, how they differ.
 import { isDeepStrictEqual } from "node:util";
-import { compare, type Comparison, type Tensor, type Tolerance } from "../index.js";
+import { compare, type Comparison, type Tensor, type Tolerance } from "../entry/index.js";
 import { plural, rounded, shapeText } from "./words.js";
 
 export interface Verdict {

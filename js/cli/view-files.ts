@@ -1,9 +1,10 @@
 // Works out which files a path stands for.
 import { stat } from "node:fs/promises";
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { type FileGroup, groupFiles } from "../files/index.js";
-import { TensorProtoError } from "../index.js";
-import { isLogFile, isPattern } from "../shared/index.js";
+import { type FileGroup, groupFiles } from "../entry/files.js";
+import { TensorProtoError } from "../entry/index.js";
+import { isLogFile } from "../io/names.js";
+import { isPattern } from "../io/sources.js";
 
 export interface ServedFile {
   /** What the page calls it. */

@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { extname, join, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
-import { TensorProtoError } from "../index.js";
+import { TensorProtoError } from "../entry/index.js";
 import type { ServedFile } from "./view-files.js";
 
 const PAGE_FOLDER = fileURLToPath(new URL("../web/", import.meta.url));

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { basename, resolve } from "node:path";
-import { TensorProtoError } from "../index.js";
+import { TensorProtoError } from "../entry/index.js";
 import { filesToServe } from "./view-files.js";
 import { createInspectorServer } from "./view-server.js";
 

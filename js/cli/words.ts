@@ -1,5 +1,5 @@
 // Numbers and shapes as people read them.
-import type { PartialShape } from "../index.js";
+import type { PartialShape } from "../entry/index.js";
 
 const UNITS = ["B", "kB", "MB", "GB", "TB", "PB"];
 

@@ -1,7 +1,7 @@
-import type { DTypeRow } from "./runtime/arrays.js";
-import { basics } from "./runtime/basics-module.js";
-import { checkDType, checkTensorTypes } from "./runtime/check.js";
-import type { NumericDType, Tensor } from "./runtime/types.js";
+import type { DTypeRow } from "../base/arrays.js";
+import { basics } from "../wasm/basics-module.js";
+import { checkDType, checkTensorTypes } from "../base/check.js";
+import type { NumericDType, Tensor } from "../base/types.js";
 
 /**
  * Converts between numeric dtypes: floats round to nearest even, integers wrap, and fractions and

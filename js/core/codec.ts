@@ -1,11 +1,11 @@
-import { MAX_PLAIN_BYTES } from "./generated/tensor/plain.js";
-import { ARRAY_TYPES, countOf, typedArrayName, UINT8 } from "./runtime/arrays.js";
-import { unexpected } from "./runtime/errors.js";
-import { checkBytes, checkDType, checkOptions, checkTensorTypes } from "./runtime/check.js";
-import { codec } from "./runtime/codec-module.js";
-import { NO_HANDLE } from "./runtime/host.js";
-import { type CheckedDecodeOptions, checkDecodeOptions, checkStorage } from "./runtime/options.js";
-import { decodePlain, encodePlain } from "./runtime/plain.js";
+import { MAX_PLAIN_BYTES } from "../generated/core/tensor/plain.js";
+import { ARRAY_TYPES, countOf, typedArrayName, UINT8 } from "../base/arrays.js";
+import { unexpected } from "../base/errors.js";
+import { checkBytes, checkDType, checkOptions, checkTensorTypes } from "../base/check.js";
+import { codec } from "../wasm/codec-module.js";
+import { NO_HANDLE } from "../wasm/host.js";
+import { type CheckedDecodeOptions, checkDecodeOptions, checkStorage } from "./options.js";
+import { decodePlain, encodePlain } from "./plain.js";
 import type {
   Bytes,
   DataOf,
@@ -15,7 +15,7 @@ import type {
   NumericDType,
   SliceLike,
   Tensor,
-} from "./runtime/types.js";
+} from "../base/types.js";
 
 export interface DecodeOptions<D extends DType = DType> {
   /** Refuse a tensor of any other dtype. */

@@ -1,6 +1,6 @@
-import { ARRAY_TYPES, type DTypeRow } from "./runtime/arrays.js";
-import { checkDType } from "./runtime/check.js";
-import type { DType, NumericArray } from "./runtime/types.js";
+import { ARRAY_TYPES, type DTypeRow } from "../base/arrays.js";
+import { checkDType } from "../base/check.js";
+import type { DType, NumericArray } from "../base/types.js";
 
 /** The traits of a dtype. */
 export interface DTypeInfo {

@@ -1,6 +1,6 @@
-import { checkBytes, checkInteger, checkObject } from "./runtime/check.js";
-import { analysis } from "./runtime/analysis-module.js";
-import type { Bytes, DType, Warning } from "./runtime/types.js";
+import { checkBytes, checkInteger, checkObject } from "../base/check.js";
+import { analysis } from "../wasm/analysis-module.js";
+import type { Bytes, DType, Warning } from "../base/types.js";
 
 /** A top-level field, or several occurrences of it in a row. Offsets are in bytes. */
 export interface FieldSpan {

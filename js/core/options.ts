@@ -1,7 +1,7 @@
 // Checks the options that every function that decodes or encodes tensors takes.
-import { STORAGES } from "../generated/tensor/encode.js";
-import { checkDType, type CheckedSlice, checkOptions, checkSlice } from "./check.js";
-import { unexpected } from "./errors.js";
+import { STORAGES } from "../generated/core/tensor/encode.js";
+import { checkDType, type CheckedSlice, checkOptions, checkSlice } from "../base/check.js";
+import { unexpected } from "../base/errors.js";
 
 export interface CheckedDecodeOptions {
   /** 0 for any. */

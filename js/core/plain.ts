@@ -1,4 +1,4 @@
-// Loads and unloads the tray of src/tensor/plain.h, the short cut for small tensors. Both functions
+// Loads and unloads the tray of src/core/tensor/plain.h, the short cut for small tensors. Both functions
 // give undefined for anything that must take the general path.
 import {
   MAX_PLAIN_BYTES,
@@ -9,11 +9,11 @@ import {
   TRAY_MESSAGE,
   TRAY_RANK,
   TRAY_SHAPE,
-} from "../generated/tensor/plain.js";
-import type { Tensor } from "./types.js";
-import { DTYPE_LIST, type DTypeRow, UINT32, UINT8 } from "./arrays.js";
-import type { Checked } from "./check.js";
-import { codec } from "./codec-module.js";
+} from "../generated/core/tensor/plain.js";
+import type { Tensor } from "../base/types.js";
+import { DTYPE_LIST, type DTypeRow, UINT32, UINT8 } from "../base/arrays.js";
+import type { Checked } from "../base/check.js";
+import { codec } from "../wasm/codec-module.js";
 
 // These members are words.
 const [DTYPE, LENGTH, RANK, SHAPE] = [

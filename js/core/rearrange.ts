@@ -1,6 +1,6 @@
-import { type Checked, checkDType, checkTensorTypes } from "./runtime/check.js";
-import { TensorProtoError } from "./runtime/errors.js";
-import type { Tensor } from "./runtime/types.js";
+import { type Checked, checkDType, checkTensorTypes } from "../base/check.js";
+import { TensorProtoError } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
 
 /** `noun` is what the message calls one of the tensors. */
 export function checkOneDType(tensors: Tensor[], noun: string): void {

@@ -1,5 +1,5 @@
 import { exactly } from "./cast.js";
-import { unexpected } from "./runtime/errors.js";
+import { unexpected } from "../base/errors.js";
 import {
   checkBytes,
   checkList,
@@ -7,10 +7,10 @@ import {
   checkShape,
   checkSlice,
   checkText,
-} from "./runtime/check.js";
-import { analysis } from "./runtime/analysis-module.js";
+} from "../base/check.js";
+import { analysis } from "../wasm/analysis-module.js";
 import { checkOneDType, rearrange } from "./rearrange.js";
-import type { Bytes, DType, Slice, SliceLike, Tensor } from "./runtime/types.js";
+import type { Bytes, DType, Slice, SliceLike, Tensor } from "../base/types.js";
 
 /** A piece of a larger tensor, and where it belongs. */
 export interface Part<D extends DType = DType> {

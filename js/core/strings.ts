@@ -1,13 +1,13 @@
 // String tensors as two arrays, which is many times faster than an array for each element.
 import type { DecodeOptions } from "./codec.js";
-import { DTYPES } from "./generated/tables.js";
-import { INT32, typedArrayName } from "./runtime/arrays.js";
-import { checkBytes, checkObject, checkShape } from "./runtime/check.js";
-import { codec } from "./runtime/codec-module.js";
-import { unexpected } from "./runtime/errors.js";
-import { NO_HANDLE } from "./runtime/host.js";
-import { checkDecodeOptions } from "./runtime/options.js";
-import type { Bytes, PackedStrings } from "./runtime/types.js";
+import { DTYPES } from "../generated/tables.js";
+import { INT32, typedArrayName } from "../base/arrays.js";
+import { checkBytes, checkObject, checkShape } from "../base/check.js";
+import { codec } from "../wasm/codec-module.js";
+import { unexpected } from "../base/errors.js";
+import { NO_HANDLE } from "../wasm/host.js";
+import { checkDecodeOptions } from "./options.js";
+import type { Bytes, PackedStrings } from "../base/types.js";
 
 /** Decodes a TensorProto of strings as `decode` does, but to packed form. */
 export function decodeStrings(

@@ -1,4 +1,4 @@
-import { quote, unexpected } from "./runtime/errors.js";
+import { quote, unexpected } from "../base/errors.js";
 import {
   checkBytes,
   checkDepth,
@@ -10,10 +10,10 @@ import {
   checkShape,
   checkStatedDType,
   checkText,
-} from "./runtime/check.js";
-import { basics } from "./runtime/basics-module.js";
-import { infoModule } from "./runtime/info-module.js";
-import type { Bytes, PartialShape, StatedDType, Tensor } from "./runtime/types.js";
+} from "../base/check.js";
+import { basics } from "../wasm/basics-module.js";
+import { infoModule } from "../wasm/info-module.js";
+import type { Bytes, PartialShape, StatedDType, Tensor } from "../base/types.js";
 
 /** The static type of a composite tensor. */
 export interface TypeSpec {

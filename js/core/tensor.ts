@@ -1,8 +1,8 @@
 // Builds tensors from ordinary JavaScript values.
 import { exactly } from "./cast.js";
-import { describe, TensorProtoError, unexpected } from "./runtime/errors.js";
-import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "./runtime/arrays.js";
-import { checkDType, checkOptions, checkShape } from "./runtime/check.js";
+import { describe, TensorProtoError, unexpected } from "../base/errors.js";
+import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "../base/arrays.js";
+import { checkDType, checkOptions, checkShape } from "../base/check.js";
 import type {
   DType,
   DTypesOf,
@@ -10,7 +10,7 @@ import type {
   ResourceHandle,
   Tensor,
   Variant,
-} from "./runtime/types.js";
+} from "../base/types.js";
 
 export interface Complex {
   re: number;

@@ -1,10 +1,10 @@
 // Turns tensors into ordinary JavaScript values.
 import { cast, exactly } from "./cast.js";
-import { countOf } from "./runtime/arrays.js";
-import { checkDType } from "./runtime/check.js";
-import { HeapBudget, WORDS } from "./runtime/heap-budget.js";
+import { countOf } from "../base/arrays.js";
+import { checkDType } from "../base/check.js";
+import { HeapBudget, WORDS } from "../base/heap-budget.js";
 import type { Complex } from "./tensor.js";
-import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "./runtime/types.js";
+import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "../base/types.js";
 import { isKnown, RAGGED, spendOnSplits, unpackVariant } from "./variants.js";
 
 export type Nested<Element> = Element | Nested<Element>[];

@@ -1,9 +1,9 @@
 // The variant types that TensorFlow itself writes.
-import { TensorProtoError } from "./runtime/errors.js";
-import { checkBytes, checkList, checkObject } from "./runtime/check.js";
-import { basics } from "./runtime/basics-module.js";
-import { HeapBudget, WORDS } from "./runtime/heap-budget.js";
-import type { PartialShape, StatedDType, Tensor, Variant } from "./runtime/types.js";
+import { TensorProtoError } from "../base/errors.js";
+import { checkBytes, checkList, checkObject } from "../base/check.js";
+import { basics } from "../wasm/basics-module.js";
+import { HeapBudget, WORDS } from "../base/heap-budget.js";
+import type { PartialShape, StatedDType, Tensor, Variant } from "../base/types.js";
 
 export interface UnpackedList {
   kind: "list";

@@ -1,21 +1,25 @@
-export { decodeExample, decodeSequenceExample } from "./decode.js";
-export { describeExamples } from "./describe.js";
-export type { DescribeExamplesOptions, ExamplesSummary, FeatureSummary } from "./describe.js";
-export { encodeExample, encodeExamples, encodeSequenceExample } from "./encode.js";
-export { fromArrow } from "./from-arrow.js";
-export type { ArrowTable } from "./from-arrow.js";
-export { inferFeatures, inferSequenceFeatures } from "./infer.js";
-export type { InferFeaturesOptions } from "./infer.js";
-export { toJsonLine } from "./json.js";
-export { readJsonLines } from "./lines.js";
-export type { ReadJsonLinesOptions } from "./lines.js";
-export { parseExamples, parseSequenceExamples, transferables } from "./parse.js";
-export { readExamples, readSequenceExamples } from "./read.js";
-export type { ReadExamplesOptions, ReadSequenceExamplesOptions } from "./read.js";
-export { readDataSetInfo } from "./tfds.js";
-export type { DataSetInfo } from "./tfds.js";
-export { toArrow } from "./to-arrow.js";
-export type { Arrow, ToArrowOptions } from "./to-arrow.js";
+export { decodeExample, decodeSequenceExample } from "../examples/decode.js";
+export { describeExamples } from "../examples/describe.js";
+export type {
+  DescribeExamplesOptions,
+  ExamplesSummary,
+  FeatureSummary,
+} from "../examples/describe.js";
+export { encodeExample, encodeExamples, encodeSequenceExample } from "../examples/encode.js";
+export { fromArrow } from "../examples/from-arrow.js";
+export type { ArrowTable } from "../examples/from-arrow.js";
+export { inferFeatures, inferSequenceFeatures } from "../examples/infer.js";
+export type { InferFeaturesOptions } from "../examples/infer.js";
+export { toJsonLine } from "../examples/json.js";
+export { readJsonLines } from "../examples/lines.js";
+export type { ReadJsonLinesOptions } from "../examples/lines.js";
+export { parseExamples, parseSequenceExamples, transferables } from "../examples/parse.js";
+export { readExamples, readSequenceExamples } from "../examples/read.js";
+export type { ReadExamplesOptions, ReadSequenceExamplesOptions } from "../examples/read.js";
+export { readDataSetInfo } from "../examples/tfds.js";
+export type { DataSetInfo } from "../examples/tfds.js";
+export { toArrow } from "../examples/to-arrow.js";
+export type { Arrow, ToArrowOptions } from "../examples/to-arrow.js";
 export type {
   Batch,
   Column,
@@ -33,4 +37,4 @@ export type {
   SequenceBatch,
   SequenceExample,
   SequenceFeatures,
-} from "./types.js";
+} from "../examples/types.js";

@@ -1,19 +1,19 @@
-export { cast } from "./cast.js";
-export { decode, decodeDelimited, encode, encodeDelimited, encodedLength } from "./codec.js";
-export type { DecodeOptions, EncodeOptions } from "./codec.js";
-export { dtypeInfo } from "./dtype-info.js";
-export type { DTypeInfo, NumericArrayType } from "./dtype-info.js";
-export { escapeControls, TensorProtoError } from "./runtime/errors.js";
-export type { ErrorCode } from "./generated/tables.js";
-export { inspect, listFields, locate } from "./inspect.js";
-export type { FieldSpan, Inspection, StoredElement } from "./inspect.js";
-export { fromImage, toImage } from "./interop/image.js";
-export type { Pixels, RgbaImage } from "./interop/image.js";
-export { fromNdarray, toNdarray } from "./interop/ndarray.js";
-export type { NdarrayFields } from "./interop/ndarray.js";
-export { fromTfjs, toTfjs } from "./interop/tfjs.js";
-export type { Tfjs, TfjsTensor } from "./interop/tfjs.js";
-export { concat, reshape, stack } from "./join.js";
+export { cast } from "../core/cast.js";
+export { decode, decodeDelimited, encode, encodeDelimited, encodedLength } from "../core/codec.js";
+export type { DecodeOptions, EncodeOptions } from "../core/codec.js";
+export { dtypeInfo } from "../core/dtype-info.js";
+export type { DTypeInfo, NumericArrayType } from "../core/dtype-info.js";
+export { escapeControls, TensorProtoError } from "../base/errors.js";
+export type { ErrorCode } from "../generated/tables.js";
+export { inspect, listFields, locate } from "../core/inspect.js";
+export type { FieldSpan, Inspection, StoredElement } from "../core/inspect.js";
+export { fromImage, toImage } from "../ops/image.js";
+export type { Pixels, RgbaImage } from "../ops/image.js";
+export { fromNdarray, toNdarray } from "../ops/ndarray.js";
+export type { NdarrayFields } from "../ops/ndarray.js";
+export { fromTfjs, toTfjs } from "../ops/tfjs.js";
+export type { Tfjs, TfjsTensor } from "../ops/tfjs.js";
+export { concat, reshape, stack } from "../ops/join.js";
 export {
   assemble,
   decodeSlice,
@@ -24,15 +24,15 @@ export {
   resolveSlice,
   slice,
   sliceShape,
-} from "./slices.js";
-export type { Part, ResolvedSlice } from "./slices.js";
-export { decodeStrings, encodeStrings } from "./strings.js";
-export { checkTensor, decodeTensorInfo, encodeTensorInfo } from "./tensor-info.js";
-export type { Problem, TensorEncoding, TensorInfo, TypeSpec } from "./tensor-info.js";
-export { tensor } from "./tensor.js";
-export type { Complex, TensorOptions, TensorValues } from "./tensor.js";
-export { toArray } from "./to-array.js";
-export type { ElementOf, Nested } from "./to-array.js";
+} from "../core/slices.js";
+export type { Part, ResolvedSlice } from "../core/slices.js";
+export { decodeStrings, encodeStrings } from "../core/strings.js";
+export { checkTensor, decodeTensorInfo, encodeTensorInfo } from "../core/tensor-info.js";
+export type { Problem, TensorEncoding, TensorInfo, TypeSpec } from "../core/tensor-info.js";
+export { tensor } from "../core/tensor.js";
+export type { Complex, TensorOptions, TensorValues } from "../core/tensor.js";
+export { toArray } from "../core/to-array.js";
+export type { ElementOf, Nested } from "../core/to-array.js";
 export type {
   Bytes,
   DataOf,
@@ -48,8 +48,8 @@ export type {
   Tensor,
   Variant,
   Warning,
-} from "./runtime/types.js";
-export { compare, difference, equals, format, formatElements, stats } from "./values.js";
-export type { Comparison, FormatOptions, Stats, Tolerance } from "./values.js";
-export { unpackVariant } from "./variants.js";
-export type { UnpackedList, UnpackedRagged, UnpackedVariant } from "./variants.js";
+} from "../base/types.js";
+export { compare, difference, equals, format, formatElements, stats } from "../ops/values.js";
+export type { Comparison, FormatOptions, Stats, Tolerance } from "../ops/values.js";
+export { unpackVariant } from "../core/variants.js";
+export type { UnpackedList, UnpackedRagged, UnpackedVariant } from "../core/variants.js";

@@ -14,13 +14,13 @@ export { sizeDelimitedDecodeStream, sizeDelimitedEncode } from "@bufbuild/protob
 export {
   ResourceHandleProtoSchema,
   ResourceHandleProto_DtypeAndShapeSchema,
-} from "./generated/tensorflow/resource_handle_pb.js";
+} from "../messages/generated/tensorflow/resource_handle_pb.js";
 export type {
   ResourceHandleProto,
   ResourceHandleProto_DtypeAndShape,
-} from "./generated/tensorflow/resource_handle_pb.js";
-export { SignatureDefSchema } from "./generated/tensorflow/signature_pb.js";
-export type { SignatureDef } from "./generated/tensorflow/signature_pb.js";
+} from "../messages/generated/tensorflow/resource_handle_pb.js";
+export { SignatureDefSchema } from "../messages/generated/tensorflow/signature_pb.js";
+export type { SignatureDef } from "../messages/generated/tensorflow/signature_pb.js";
 export {
   BoundedTensorSpecProtoSchema,
   DictValueSchema,
@@ -34,7 +34,7 @@ export {
   TypeSpecProtoSchema,
   TypeSpecProto_TypeSpecClass,
   TypeSpecProto_TypeSpecClassSchema,
-} from "./generated/tensorflow/struct_pb.js";
+} from "../messages/generated/tensorflow/struct_pb.js";
 export type {
   BoundedTensorSpecProto,
   DictValue,
@@ -46,39 +46,42 @@ export type {
   TensorSpecProto,
   TupleValue,
   TypeSpecProto,
-} from "./generated/tensorflow/struct_pb.js";
+} from "../messages/generated/tensorflow/struct_pb.js";
 export {
   TensorInfoSchema,
   TensorInfo_CompositeTensorSchema,
   TensorInfo_CooSparseSchema,
-} from "./generated/tensorflow/tensor_info_pb.js";
+} from "../messages/generated/tensorflow/tensor_info_pb.js";
 export type {
   TensorInfo,
   TensorInfo_CompositeTensor,
   TensorInfo_CooSparse,
-} from "./generated/tensorflow/tensor_info_pb.js";
+} from "../messages/generated/tensorflow/tensor_info_pb.js";
 export {
   TensorProtoSchema,
   VariantTensorDataProtoSchema,
-} from "./generated/tensorflow/tensor_pb.js";
-export type { TensorProto, VariantTensorDataProto } from "./generated/tensorflow/tensor_pb.js";
+} from "../messages/generated/tensorflow/tensor_pb.js";
+export type {
+  TensorProto,
+  VariantTensorDataProto,
+} from "../messages/generated/tensorflow/tensor_pb.js";
 export {
   TensorShapeProtoSchema,
   TensorShapeProto_DimSchema,
-} from "./generated/tensorflow/tensor_shape_pb.js";
+} from "../messages/generated/tensorflow/tensor_shape_pb.js";
 export type {
   TensorShapeProto,
   TensorShapeProto_Dim,
-} from "./generated/tensorflow/tensor_shape_pb.js";
+} from "../messages/generated/tensorflow/tensor_shape_pb.js";
 export {
   TensorSliceProtoSchema,
   TensorSliceProto_ExtentSchema,
-} from "./generated/tensorflow/tensor_slice_pb.js";
+} from "../messages/generated/tensorflow/tensor_slice_pb.js";
 export type {
   TensorSliceProto,
   TensorSliceProto_Extent,
-} from "./generated/tensorflow/tensor_slice_pb.js";
-export { DataType, DataTypeSchema } from "./generated/tensorflow/types_pb.js";
-export { parseJson as messageFromJson, printJson as messageToJson } from "./json.js";
-export { fromJson, fromMessage, fromText, toJson, toMessage, toText } from "./tensors.js";
-export { parseText as messageFromText, printText as messageToText } from "./text.js";
+} from "../messages/generated/tensorflow/tensor_slice_pb.js";
+export { DataType, DataTypeSchema } from "../messages/generated/tensorflow/types_pb.js";
+export { parseJson as messageFromJson, printJson as messageToJson } from "../messages/json.js";
+export { fromJson, fromMessage, fromText, toJson, toMessage, toText } from "../messages/tensors.js";
+export { parseText as messageFromText, printText as messageToText } from "../messages/text.js";

@@ -1,7 +1,7 @@
 export { ModelService } from "../messages/generated/tensorflow/serving/model_service_pb.js";
 export { PredictionService } from "../messages/generated/tensorflow/serving/prediction_service_pb.js";
-export { createGrpcClient } from "./grpc-client.js";
-export type { GrpcCallOptions, GrpcClient } from "./grpc-client.js";
+export { createGrpcClient } from "../serving/grpc-client.js";
+export type { GrpcCallOptions, GrpcClient } from "../serving/grpc-client.js";
 export type {
   ClassifyResponse,
   ExamplesRequest,
@@ -11,26 +11,26 @@ export type {
   MultiInferenceResponse,
   RegressResponse,
   ScoredClass,
-} from "./inference-types.js";
+} from "../serving/inference-types.js";
 export {
   decodeModelMetadata,
   decodeModelMetadataRequest,
   encodeModelMetadata,
   encodeModelMetadataRequest,
-} from "./metadata.js";
+} from "../serving/metadata.js";
 export {
   decodePredictRequest,
   decodePredictResponse,
   encodePredictRequest,
   encodePredictResponse,
-} from "./predict.js";
-export { createRestClient, RestError } from "./rest-client.js";
-export type { RestCallOptions, RestClient, RestClientOptions } from "./rest-client.js";
-export type { RestExamplesInit } from "./rest-examples.js";
-export { decodeRestResponse, encodeRestRequest } from "./rest.js";
-export type { RestDecodeOptions, RestEncodeOptions, RestRequestInit } from "./rest.js";
-export { modelService, predictionService } from "./service.js";
-export { checkInputs } from "./signature.js";
+} from "../serving/predict.js";
+export { createRestClient, RestError } from "../serving/rest-client.js";
+export type { RestCallOptions, RestClient, RestClientOptions } from "../serving/rest-client.js";
+export type { RestExamplesInit } from "../serving/rest-examples.js";
+export { decodeRestResponse, encodeRestRequest } from "../serving/rest.js";
+export type { RestDecodeOptions, RestEncodeOptions, RestRequestInit } from "../serving/rest.js";
+export { modelService, predictionService } from "../serving/service.js";
+export { checkInputs } from "../serving/signature.js";
 export type {
   InputValues,
   ModelMetadata,
@@ -46,6 +46,6 @@ export type {
   Signature,
   SignatureInit,
   SignatureProblem,
-} from "./types.js";
-export { encodeWarmup } from "./warmup.js";
-export type { WarmupRequest } from "./warmup.js";
+} from "../serving/types.js";
+export { encodeWarmup } from "../serving/warmup.js";
+export type { WarmupRequest } from "../serving/warmup.js";

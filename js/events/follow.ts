@@ -1,11 +1,11 @@
 // Reads a log folder while it grows.
-import type { Store } from "../files/common/entry.js";
-import type { Entry } from "../files/common/types.js";
+import type { Store } from "../files/listing/entry.js";
+import type { Entry } from "../files/listing/types.js";
 import { RecordLister } from "../files/formats/tfrecord/lister.js";
 import { part } from "../io/data.js";
 import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { warnerOf } from "../runtime/warnings.js";
+import { warnerOf } from "../base/warnings.js";
 import { Logs } from "./logs.js";
 import { appended, checkInterval, FOLLOW_OPTIONS, type FollowOptions } from "./tail.js";
 

@@ -1,8 +1,8 @@
 import type { FileSource } from "../io/sources.js";
 import { inNaturalOrder } from "../io/tree.js";
-import { SENT_ROWS } from "../generated/bindings/arguments.js";
+import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
 import { callOnRows } from "../records/rows.js";
-import { warnerOf } from "../runtime/warnings.js";
+import { warnerOf } from "../base/warnings.js";
 import { events, LOG_OPTIONS, type LogOptions, Logs } from "./logs.js";
 
 export type Hparams = Record<string, number | string | boolean>;

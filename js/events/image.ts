@@ -1,10 +1,10 @@
 // The PNG files of an image summary.
-import { cast } from "../cast.js";
+import { cast } from "../core/cast.js";
 import { joinBytes } from "../io/data.js";
 import { requireNode } from "../io/node.js";
-import { checkBytes, checkTensorTypes, isBytes } from "../runtime/check.js";
-import { TensorProtoError } from "../runtime/errors.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
+import { checkBytes, checkTensorTypes, isBytes } from "../base/check.js";
+import { TensorProtoError } from "../base/errors.js";
+import type { Bytes, Tensor } from "../base/types.js";
 
 export interface Images {
   width: number;

@@ -8,9 +8,9 @@ import { withRecords } from "../records/find.js";
 import type { Rows } from "../records/rows.js";
 import { scanInput } from "../records/scan.js";
 import { type Damage, rowsOf } from "../records/scanner.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import { Module } from "../runtime/module.js";
-import type { OptionNames, Warn } from "../runtime/warnings.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { Module } from "../wasm/module.js";
+import type { OptionNames, Warn } from "../base/warnings.js";
 
 export const events = /* @__PURE__ */ new Module(instantiate);
 

@@ -1,12 +1,12 @@
 // Scalars over their steps.
 import type { FileSource } from "../io/sources.js";
 import { inNaturalOrder } from "../io/tree.js";
-import { SENT_ROWS } from "../generated/bindings/arguments.js";
+import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
 import { callOnRows, type Rows } from "../records/rows.js";
 import { rowsOf } from "../records/scanner.js";
-import { checkList, checkOptions, checkText } from "../runtime/check.js";
-import { quote, tagOf, unexpected } from "../runtime/errors.js";
-import { type OptionNames, warnerOf } from "../runtime/warnings.js";
+import { checkList, checkOptions, checkText } from "../base/check.js";
+import { quote, tagOf, unexpected } from "../base/errors.js";
+import { type OptionNames, warnerOf } from "../base/warnings.js";
 import { events, LOG_OPTIONS, type LogOptions, Logs } from "./logs.js";
 import { appended, checkInterval, FOLLOW_OPTIONS, type FollowOptions } from "./tail.js";
 

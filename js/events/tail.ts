@@ -5,9 +5,9 @@ import { DataStream } from "../io/stream.js";
 import { areSame } from "../io/version.js";
 import { Buffers } from "../records/buffers.js";
 import { type Piece, type Position, Scanner, startsRecord } from "../records/scanner.js";
-import { checkInteger, checkOptions } from "../runtime/check.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import type { OptionNames } from "../runtime/warnings.js";
+import { checkInteger, checkOptions } from "../base/check.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import type { OptionNames } from "../base/warnings.js";
 import { type EventFile, LOG_OPTIONS, type LogOptions, type Logs } from "./logs.js";
 
 export interface FollowOptions extends LogOptions {

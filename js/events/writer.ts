@@ -6,7 +6,7 @@ import {
   type MessageInitShape,
   toBinary,
 } from "@bufbuild/protobuf";
-import { encode } from "../codec.js";
+import { encode } from "../core/codec.js";
 import { absolutePath, requireNode } from "../io/node.js";
 import { writeError } from "../io/output.js";
 import {
@@ -17,11 +17,11 @@ import { EventSchema } from "../messages/generated/tensorflow/event_pb.js";
 import type { Summary_ValueSchema } from "../messages/generated/tensorflow/summary_pb.js";
 import { TensorProtoSchema } from "../messages/generated/tensorflow/tensor_pb.js";
 import { frameRecords } from "../records/frame.js";
-import { checkObject, checkText } from "../runtime/check.js";
-import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
-import { tensor, type TensorValues } from "../tensor.js";
-import { stats } from "../values.js";
+import { checkObject, checkText } from "../base/check.js";
+import { quote, TensorProtoError, unexpected } from "../base/errors.js";
+import type { Bytes, Tensor } from "../base/types.js";
+import { tensor, type TensorValues } from "../core/tensor.js";
+import { stats } from "../ops/values.js";
 import type { Hparams } from "./hparams.js";
 import { imagesOf } from "./image.js";
 

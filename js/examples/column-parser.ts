@@ -1,9 +1,9 @@
 // One feature or feature list of a parser: what the C++ is asked for, and what is made of its answer.
-import type { SentFeatureSpec } from "../generated/bindings/example-arguments.js";
+import type { SentFeatureSpec } from "../generated/bindings/bridge/example-arguments.js";
 import type { COLUMN_ARRAYS } from "../generated/formats/example/column.js";
 import { inRecord, type Rows } from "../records/rows.js";
-import { quote, within } from "../runtime/errors.js";
-import type { PackedStrings, Tensor } from "../runtime/types.js";
+import { quote, within } from "../base/errors.js";
+import type { PackedStrings, Tensor } from "../base/types.js";
 import { refuse, type Spec, withMissing } from "./features.js";
 import { inflateColumn } from "./inflate.js";
 import { decodePictures } from "./pictures.js";

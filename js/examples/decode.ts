@@ -2,11 +2,11 @@
 import { checkRecordSize } from "../records/frame.js";
 import { DECODED_FEATURE, DECODED_FEATURE_LENGTH } from "../generated/formats/example/decode.js";
 import { LIST_KINDS } from "../generated/formats/example/fields.js";
-import { UINT32 } from "../runtime/arrays.js";
-import { checkBytes, checkOptions } from "../runtime/check.js";
-import { unexpected } from "../runtime/errors.js";
-import type { Host } from "../runtime/host.js";
-import type { Bytes, NumericArray } from "../runtime/types.js";
+import { UINT32 } from "../base/arrays.js";
+import { checkBytes, checkOptions } from "../base/check.js";
+import { unexpected } from "../base/errors.js";
+import type { Host } from "../wasm/host.js";
+import type { Bytes, NumericArray } from "../base/types.js";
 import { put } from "./features.js";
 import { examples } from "./module.js";
 import type { DecodeExampleOptions, FeatureTensor, SequenceExample } from "./types.js";

@@ -1,7 +1,7 @@
 // What each feature of a data set holds, from one pass in bounded memory.
-import { SENT_VALUES } from "../generated/bindings/example-arguments.js";
+import { SENT_VALUES } from "../generated/bindings/bridge/example-arguments.js";
 import type { FileSource } from "../io/sources.js";
-import type { Stats } from "../values.js";
+import type { Stats } from "../ops/values.js";
 import { type InferFeaturesOptions, sampleOf } from "./infer.js";
 import { lines } from "./lines-module.js";
 import {

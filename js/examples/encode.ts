@@ -1,8 +1,8 @@
 // Writes Examples, one at a time or a batch of columns at once.
-import { encode } from "../codec.js";
-import { SENT_COLUMNS, type SentValues } from "../generated/bindings/example-arguments.js";
+import { encode } from "../core/codec.js";
+import { SENT_COLUMNS, type SentValues } from "../generated/bindings/bridge/example-arguments.js";
 import { PRESENCES } from "../generated/formats/example/encode.js";
-import { countOf, typedArrayName, UINT32 } from "../runtime/arrays.js";
+import { countOf, typedArrayName, UINT32 } from "../base/arrays.js";
 import {
   checkBytes,
   checkDType,
@@ -10,10 +10,10 @@ import {
   checkObject,
   checkOptions,
   checkString,
-} from "../runtime/check.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import { NO_HANDLE } from "../runtime/host.js";
-import type { Tensor } from "../runtime/types.js";
+} from "../base/check.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { NO_HANDLE } from "../wasm/host.js";
+import type { Tensor } from "../base/types.js";
 import {
   checkFeatures,
   entriesOf,

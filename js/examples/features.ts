@@ -1,9 +1,9 @@
 // Checks users' descriptions of features.
 import type { Form } from "../generated/formats/example/column.js";
-import type { DTypeRow } from "../runtime/arrays.js";
-import { checkDType, checkObject, checkPartialShape, checkText } from "../runtime/check.js";
-import { describe, quote, TensorProtoError, unexpected, within } from "../runtime/errors.js";
-import { nearestName } from "../runtime/warnings.js";
+import type { DTypeRow } from "../base/arrays.js";
+import { checkDType, checkObject, checkPartialShape, checkText } from "../base/check.js";
+import { describe, quote, TensorProtoError, unexpected, within } from "../base/errors.js";
+import { nearestName } from "../base/warnings.js";
 import type { Feature, Ragged } from "./types.js";
 
 export interface Spec {

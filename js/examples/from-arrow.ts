@@ -1,8 +1,8 @@
 // An Arrow table as the columns that `encodeExamples` takes.
-import { cast } from "../cast.js";
-import { checkObject, checkString } from "../runtime/check.js";
-import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
-import type { NumericArray, PackedStrings, Tensor } from "../runtime/types.js";
+import { cast } from "../core/cast.js";
+import { checkObject, checkString } from "../base/check.js";
+import { quote, TensorProtoError, unexpected } from "../base/errors.js";
+import type { NumericArray, PackedStrings, Tensor } from "../base/types.js";
 import { inFeature, put, refuse, withMissing } from "./features.js";
 import { joinColumns } from "./join.js";
 import type { Batch, Column, Ragged } from "./types.js";

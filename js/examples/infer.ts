@@ -3,8 +3,8 @@ import { SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { DataSet, type ReadRecordsOptions } from "../records/data-set.js";
 import type { Rows } from "../records/rows.js";
-import { checkInteger, checkOptions } from "../runtime/check.js";
-import { type OptionNames, warnerOf } from "../runtime/warnings.js";
+import { checkInteger, checkOptions } from "../base/check.js";
+import { type OptionNames, warnerOf } from "../base/warnings.js";
 import { firstRecords, inferFrom } from "./survey.js";
 import type { Features, SequenceFeatures } from "./types.js";
 

@@ -9,9 +9,9 @@ import {
   ZStream,
 } from "../io/pako.js";
 import { allocate } from "../io/data.js";
-import { ARRAY_TYPES, type ArrayType, countOf } from "../runtime/arrays.js";
-import { TensorProtoError } from "../runtime/errors.js";
-import type { Tensor } from "../runtime/types.js";
+import { ARRAY_TYPES, type ArrayType, countOf } from "../base/arrays.js";
+import { TensorProtoError } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
 import { type Spec, typeText, withMissing } from "./features.js";
 import type { Ragged } from "./types.js";
 import { checkColumnSize } from "./values.js";

@@ -1,8 +1,8 @@
 // Makes one batch of its parts, none of whose columns is padded.
 import { joinBytes } from "../io/data.js";
-import { ARRAY_TYPES, type ArrayType } from "../runtime/arrays.js";
-import { checkDType } from "../runtime/check.js";
-import type { NumericArray, PackedStrings, Tensor } from "../runtime/types.js";
+import { ARRAY_TYPES, type ArrayType } from "../base/arrays.js";
+import { checkDType } from "../base/check.js";
+import type { NumericArray, PackedStrings, Tensor } from "../base/types.js";
 import { put, withMissing } from "./features.js";
 import type { Batch, Column, Ragged } from "./types.js";
 import { bytesOf, checkColumnSize } from "./values.js";

@@ -1,8 +1,8 @@
 // Records as lines of JSON. docs/datasets.md describes the form.
-import { SENT_ROWS, type SentRows } from "../generated/bindings/arguments.js";
+import { SENT_ROWS, type SentRows } from "../generated/bindings/bridge/arguments.js";
 import { checkRecordSize } from "../records/frame.js";
-import { checkBytes } from "../runtime/check.js";
-import type { Bytes } from "../runtime/types.js";
+import { checkBytes } from "../base/check.js";
+import type { Bytes } from "../base/types.js";
 import { lines } from "./lines-module.js";
 
 /** A line for each record, with line breaks between them. */

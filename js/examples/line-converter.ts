@@ -1,9 +1,9 @@
 // Turns whole lines of JSON into records, and keeps what is known of their features in between.
-import { SENT_LINES, type SentLineFeature } from "../generated/bindings/lines.js";
+import { SENT_LINES, type SentLineFeature } from "../generated/bindings/lines/lines.js";
 import { GROUNDS } from "../generated/formats/jsonl/lines.js";
 import type { ErrorCode } from "../generated/tables.js";
-import { countOf } from "../runtime/arrays.js";
-import { checkObject, checkString } from "../runtime/check.js";
+import { countOf } from "../base/arrays.js";
+import { checkObject, checkString } from "../base/check.js";
 import { LIST_DTYPES } from "./decode.js";
 import { checkFeatures, isInteger, type Spec } from "./features.js";
 import { lines } from "./lines-module.js";

@@ -6,7 +6,7 @@ import type { Input } from "../io/inputs.js";
 import type { Stream } from "../io/stream.js";
 import { openInflated } from "../records/scan.js";
 import { startsRecord } from "../records/scanner.js";
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 
 const PIECE_BYTES = 1 << 20;
 const MAX_LINE_BYTES = 256 << 20;

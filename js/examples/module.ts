@@ -1,4 +1,4 @@
 import instantiate from "../generated/examples.js";
-import { Module } from "../runtime/module.js";
+import { Module } from "../wasm/module.js";
 
 export const examples = /* @__PURE__ */ new Module(instantiate);

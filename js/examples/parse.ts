@@ -1,12 +1,12 @@
 // From records to batches of columns.
-import { SENT_ROWS } from "../generated/bindings/arguments.js";
-import { SENT_SCHEMA } from "../generated/bindings/example-arguments.js";
+import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
+import { SENT_SCHEMA } from "../generated/bindings/bridge/example-arguments.js";
 import { COLUMN_ARRAYS, COLUMN_ARRAYS_LENGTH } from "../generated/formats/example/column.js";
 import { callOnRows, type Rows } from "../records/rows.js";
-import { checkBytes, checkObject, checkOptions, isBytes } from "../runtime/check.js";
-import { unexpected } from "../runtime/errors.js";
-import type { Host } from "../runtime/host.js";
-import type { Bytes, NumericArray } from "../runtime/types.js";
+import { checkBytes, checkObject, checkOptions, isBytes } from "../base/check.js";
+import { unexpected } from "../base/errors.js";
+import type { Host } from "../wasm/host.js";
+import type { Bytes, NumericArray } from "../base/types.js";
 import { type ColumnArrays, ColumnParser, type ColumnSettings } from "./column-parser.js";
 import { checkFeatures, inFeature, put } from "./features.js";
 import { examples } from "./module.js";

@@ -1,9 +1,9 @@
 // Decodes a column of stored pictures into one tensor.
 import { allocate } from "../io/data.js";
-import { countOf } from "../runtime/arrays.js";
-import { checkBytes } from "../runtime/check.js";
-import { TensorProtoError } from "../runtime/errors.js";
-import type { Tensor } from "../runtime/types.js";
+import { countOf } from "../base/arrays.js";
+import { checkBytes } from "../base/check.js";
+import { TensorProtoError } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
 import { PICTURE_RANK, type Spec } from "./features.js";
 import type { DecodeImage } from "./types.js";
 import { checkColumnSize } from "./values.js";

@@ -1,9 +1,9 @@
 // Reads data sets as batches of columns.
 import type { FileSource } from "../io/sources.js";
 import { DataSet, type ReadRecordsOptions, RECORD_OPTIONS } from "../records/data-set.js";
-import { checkInteger, checkOptions } from "../runtime/check.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import { type OptionNames, warnerOf } from "../runtime/warnings.js";
+import { checkInteger, checkOptions } from "../base/check.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { type OptionNames, warnerOf } from "../base/warnings.js";
 import { joinBatches } from "./join.js";
 import { checkDecodeImage, Parser, type ParserSettings } from "./parse.js";
 import { firstRecords, inferFrom } from "./survey.js";

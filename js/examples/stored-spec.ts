@@ -1,9 +1,9 @@
 // What the C++ is asked to parse for a feature.
-import type { SentFeatureSpec } from "../generated/bindings/example-arguments.js";
+import type { SentFeatureSpec } from "../generated/bindings/bridge/example-arguments.js";
 import { ENCODINGS, FORMS } from "../generated/formats/example/column.js";
-import { countOf } from "../runtime/arrays.js";
-import { checkDType, checkString } from "../runtime/check.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import { countOf } from "../base/arrays.js";
+import { checkDType, checkString } from "../base/check.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
 import { PICTURE_RANK, type Spec, typeText } from "./features.js";
 import { bytesOf, flatten, stringsOf } from "./values.js";
 

@@ -1,7 +1,7 @@
 // Works out which features some records have.
-import { SENT_ROWS } from "../generated/bindings/arguments.js";
+import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
 import { callOnRows, inRecord, type Rows } from "../records/rows.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { examples } from "./module.js";
 import type { Feature, Features, FeatureTensor, SequenceFeatures } from "./types.js";
 

@@ -1,6 +1,6 @@
 // The features.json of TensorFlow Datasets, as the features under which its Examples are stored.
-import { checkDType } from "../runtime/check.js";
-import { quote } from "../runtime/errors.js";
+import { checkDType } from "../base/check.js";
+import { quote } from "../base/errors.js";
 import { isInteger, PICTURE_RANK, put } from "./features.js";
 import type { Feature } from "./types.js";
 

@@ -4,7 +4,7 @@ import { Session, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { pathInside } from "../io/tree.js";
 import { readNote, readNoteText, readSplits, type SplitFolder } from "../records/splits.js";
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { checkFeatures, entriesOf, PICTURE_RANK, put } from "./features.js";
 import { inferFeatures } from "./infer.js";
 import { StoredFeatures } from "./tfds-features.js";

@@ -1,14 +1,14 @@
 // A batch as an Arrow record batch. The library is passed in rather than imported.
-import { countOf } from "../runtime/arrays.js";
+import { countOf } from "../base/arrays.js";
 import {
   checkList,
   checkObject,
   checkOptions,
   checkTensorTypes,
   checkText,
-} from "../runtime/check.js";
-import { unexpected } from "../runtime/errors.js";
-import type { PackedStrings, Tensor } from "../runtime/types.js";
+} from "../base/check.js";
+import { unexpected } from "../base/errors.js";
+import type { PackedStrings, Tensor } from "../base/types.js";
 import { entriesOf, inFeature, put } from "./features.js";
 import type { Batch, Ragged } from "./types.js";
 import { areText, pack } from "./values.js";

@@ -1,5 +1,5 @@
-import type { Bytes, DType, NumericDType, PackedStrings, Tensor } from "../runtime/types.js";
-import type { TensorValues } from "../tensor.js";
+import type { Bytes, DType, NumericDType, PackedStrings, Tensor } from "../base/types.js";
+import type { TensorValues } from "../core/tensor.js";
 
 /** How to read one feature, as a `tf.io` feature description does. */
 export interface Feature {

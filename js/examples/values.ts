@@ -7,7 +7,7 @@ import {
   DTYPE_LIST,
   type DTypeRow,
   typedArrayName,
-} from "../runtime/arrays.js";
+} from "../base/arrays.js";
 import {
   checkBytes,
   checkDepth,
@@ -16,10 +16,10 @@ import {
   checkString,
   checkTensorTypes,
   isBytes,
-} from "../runtime/check.js";
-import { describe, TensorProtoError, unexpected } from "../runtime/errors.js";
-import { copyShort, MAX_SHORT_COPY } from "../runtime/short-copy.js";
-import type { NumericArray } from "../runtime/types.js";
+} from "../base/check.js";
+import { describe, TensorProtoError, unexpected } from "../base/errors.js";
+import { copyShort, MAX_SHORT_COPY } from "../wasm/short-copy.js";
+import type { NumericArray } from "../base/types.js";
 import { isInteger } from "./features.js";
 
 export interface Flat {

@@ -1,9 +1,9 @@
 // Every feature of every record as ragged columns, with no schema known beforehand.
-import type { SentValues } from "../generated/bindings/example-arguments.js";
+import type { SentValues } from "../generated/bindings/bridge/example-arguments.js";
 import type { Rows } from "../records/rows.js";
-import { checkDType } from "../runtime/check.js";
-import { TensorProtoError } from "../runtime/errors.js";
-import type { PackedStrings, Tensor } from "../runtime/types.js";
+import { checkDType } from "../base/check.js";
+import { TensorProtoError } from "../base/errors.js";
+import type { PackedStrings, Tensor } from "../base/types.js";
 import { presencesOf } from "./encode.js";
 import { Parser } from "./parse.js";
 import { Survey } from "./survey.js";

@@ -1,9 +1,9 @@
-import { cast, exactly } from "../cast.js";
-import { dtypeInfo } from "../dtype-info.js";
-import { analysis } from "../runtime/analysis-module.js";
-import { checkDType, checkTensorTypes } from "../runtime/check.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import type { DType, NumericArray, Tensor } from "../runtime/types.js";
+import { cast, exactly } from "../core/cast.js";
+import { dtypeInfo } from "../core/dtype-info.js";
+import { analysis } from "../wasm/analysis-module.js";
+import { checkDType, checkTensorTypes } from "../base/check.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import type { DType, NumericArray, Tensor } from "../base/types.js";
 
 const MAX_CELLS = 2 ** 25;
 /** Just under the longest string that V8 makes. */

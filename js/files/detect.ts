@@ -1,7 +1,7 @@
 // Chooses the format of one file, and opens it.
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import { type Contents, type Format, SURE } from "./common/format.js";
-import { HEAD_BYTES, looksLikeText, type Probe, probeOf, unknownFormat } from "./common/probe.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import { type Contents, type Format, SURE } from "./listing/format.js";
+import { HEAD_BYTES, looksLikeText, type Probe, probeOf, unknownFormat } from "./listing/probe.js";
 import { REGISTRY } from "./formats/index.js";
 import { type Compression, compressionOf, inflateWhole, openStream } from "../io/compression.js";
 import { allocate, Data } from "../io/data.js";

@@ -1,7 +1,7 @@
 // One tensor as the content of a file, in any format that the registry can write it in.
-import type { EncodeOptions } from "../codec.js";
-import { unexpected } from "../runtime/errors.js";
-import type { Tensor } from "../runtime/types.js";
+import type { EncodeOptions } from "../core/codec.js";
+import { unexpected } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
 import { REGISTRY } from "./formats/index.js";
 
 export interface ExportFormat {

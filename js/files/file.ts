@@ -1,9 +1,9 @@
-import { checkObject, checkText } from "../runtime/check.js";
-import type { Slice } from "../runtime/types.js";
-import type { TensorInfo } from "../tensor-info.js";
-import { Findings, type Screen } from "./common/findings.js";
-import type { Contents } from "./common/format.js";
-import type { Entry, EntryFilter, FileSummary, MetaGraph, ModelSpec } from "./common/types.js";
+import { checkObject, checkText } from "../base/check.js";
+import type { Slice } from "../base/types.js";
+import type { TensorInfo } from "../core/tensor-info.js";
+import { Findings, type Screen } from "./listing/findings.js";
+import type { Contents } from "./listing/format.js";
+import type { Entry, EntryFilter, FileSummary, MetaGraph, ModelSpec } from "./listing/types.js";
 import type { FileFormat } from "./formats/index.js";
 import type { Session } from "../io/session.js";
 import { Lookup } from "./lookup.js";

@@ -1,6 +1,6 @@
 // Which files make up one model or checkpoint, and which of them a path stands for.
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import type { Companions, Located } from "./common/format.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import type { Companions, Located } from "./listing/format.js";
 import { REGISTRY } from "./formats/index.js";
 import type { ByteSource } from "../io/data.js";
 import { Inventory, type Item as InventoryItem, passedOver } from "../io/inventory.js";

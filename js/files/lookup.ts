@@ -1,8 +1,8 @@
 // Finds entries by name. It lists no further than it must, and remembers what it has passed.
 import { distance } from "fastest-levenshtein";
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import { originals, otherNames } from "./common/names.js";
-import type { Entry, EntryFilter } from "./common/types.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import { originals, otherNames } from "./listing/names.js";
+import type { Entry, EntryFilter } from "./listing/types.js";
 import { someOf } from "../io/faults.js";
 import { Turns } from "../io/turns.js";
 

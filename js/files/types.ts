@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { SourceOptions } from "../io/session.js";
-import type { Entry, EntryFilter, FileFacts, FileSummary } from "./common/types.js";
+import type { Entry, EntryFilter, FileFacts, FileSummary } from "./listing/types.js";
 import type { FileFormat } from "./formats/index.js";
 
 export interface OpenOptions extends SourceOptions {

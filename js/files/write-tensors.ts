@@ -1,10 +1,10 @@
-import { exactly } from "../cast.js";
-import { checkDType, checkObject, checkOptions, checkShape, checkText } from "../runtime/check.js";
-import { quote, tagOf, TensorProtoError, unexpected, within } from "../runtime/errors.js";
-import type { Tensor } from "../runtime/types.js";
-import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../runtime/warnings.js";
-import type { Entry, ReadOptions } from "./common/types.js";
-import type { Item, Output, Writer } from "./common/writer.js";
+import { exactly } from "../core/cast.js";
+import { checkDType, checkObject, checkOptions, checkShape, checkText } from "../base/check.js";
+import { quote, tagOf, TensorProtoError, unexpected, within } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
+import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../base/warnings.js";
+import type { Entry, ReadOptions } from "./listing/types.js";
+import type { Item, Output, Writer } from "./listing/writer.js";
 import { REGISTRY } from "./formats/index.js";
 import { someOf } from "../io/faults.js";
 import { absolutePath } from "../io/node.js";

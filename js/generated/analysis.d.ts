@@ -1,23 +1,23 @@
 // @generated from src/ by `npm run build`. Do not edit.
-import type { Handle } from "../runtime/host.js";
+import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
-  listFields(bytes: Handle, size: number): import("../inspect.js").FieldSpan[];
-  inspect(bytes: Handle, size: number): import("../inspect.js").Inspection;
-  locate(bytes: Handle, size: number, index: number, offset: number): import("../inspect.js").StoredElement | null;
-  decodeSlice(bytes: Handle, size: number): import("../runtime/types.js").Slice;
-  encodeSlice(value: import("../runtime/check.js").CheckedSlice): Uint8Array<ArrayBuffer>;
-  parseSlice(value: import("../runtime/check.js").CheckedSlice): import("../runtime/types.js").Slice;
-  formatSlice(value: import("../runtime/check.js").CheckedSlice): string;
-  resolveSlice(slice: import("../runtime/check.js").CheckedSlice, shape: number[]): import("../slices.js").ResolvedSlice;
-  intersectSlices(first: import("../runtime/check.js").CheckedSlice, second: import("../runtime/check.js").CheckedSlice): import("../runtime/types.js").Slice | null;
-  slice(tensor: Handle, slice: import("../runtime/check.js").CheckedSlice): Handle;
-  assemble(shape: number[], sliceValues: import("../runtime/check.js").CheckedSlice[], tensorValues: import("../runtime/check.js").Checked[]): Handle;
-  concat(tensors: import("../runtime/check.js").Checked[], axis: number): Handle;
-  stats(value: Handle, bins: number): import("../values.js").Stats;
+  listFields(bytes: Handle, size: number): import("../core/inspect.js").FieldSpan[];
+  inspect(bytes: Handle, size: number): import("../core/inspect.js").Inspection;
+  locate(bytes: Handle, size: number, index: number, offset: number): import("../core/inspect.js").StoredElement | null;
+  decodeSlice(bytes: Handle, size: number): import("../base/types.js").Slice;
+  encodeSlice(value: import("../base/check.js").CheckedSlice): Uint8Array<ArrayBuffer>;
+  parseSlice(value: import("../base/check.js").CheckedSlice): import("../base/types.js").Slice;
+  formatSlice(value: import("../base/check.js").CheckedSlice): string;
+  resolveSlice(slice: import("../base/check.js").CheckedSlice, shape: number[]): import("../core/slices.js").ResolvedSlice;
+  intersectSlices(first: import("../base/check.js").CheckedSlice, second: import("../base/check.js").CheckedSlice): import("../base/types.js").Slice | null;
+  slice(tensor: Handle, slice: import("../base/check.js").CheckedSlice): Handle;
+  assemble(shape: number[], sliceValues: import("../base/check.js").CheckedSlice[], tensorValues: import("../base/check.js").Checked[]): Handle;
+  concat(tensors: import("../base/check.js").Checked[], axis: number): Handle;
+  stats(value: Handle, bins: number): import("../ops/values.js").Stats;
   isFinite(value: Handle): boolean;
   equals(first: Handle, second: Handle, rtol: number, atol: number): boolean;
-  compare(first: Handle, second: Handle, rtol: number, atol: number): import("../values.js").Comparison;
+  compare(first: Handle, second: Handle, rtol: number, atol: number): import("../ops/values.js").Comparison;
   difference(first: Handle, second: Handle): Handle;
   format(value: Handle, threshold: number, edgeItems: number, lineWidth: number): string;
   formatElements(value: Handle): string;

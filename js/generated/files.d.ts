@@ -1,16 +1,16 @@
 // @generated from src/ by `npm run build`. Do not edit.
-import type { Handle } from "../runtime/host.js";
+import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
   endsTable(bytes: Handle, size: number): boolean;
   readFooter(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range;
   openBlock(bytes: Handle, size: number): { size: number; isSnappy: boolean; plainSize: number };
   readIndexBlock(bytes: Handle, size: number, fileSize: number): (import("../io/data.js").Range & { lastKey: string })[];
-  listBlockKeys(bytes: Handle, size: number): import("../files/common/raw.js").RawListing;
+  listBlockKeys(bytes: Handle, size: number): import("../files/listing/raw.js").RawListing;
   readCheckpointHeader(bytes: Handle, size: number): { version: 1 | 2; shards: number };
-  listSavedSlices(bytes: Handle, size: number): import("../files/common/raw.js").RawListing;
+  listSavedSlices(bytes: Handle, size: number): import("../files/listing/raw.js").RawListing;
   savedSliceToProto(bytes: Handle, size: number, dtype: number, shape: number[]): Handle;
-  listBundleBlock(bytes: Handle, size: number, ofSlices: boolean): import("../files/common/raw.js").RawListing;
+  listBundleBlock(bytes: Handle, size: number, ofSlices: boolean): import("../files/listing/raw.js").RawListing;
   readAliases(bytes: Handle, size: number): { key: string; name: string }[];
   checkBundleChecksum(bytes: Handle, size: number, checksum: number): void;
   bundleToProto(bytes: Handle, size: number, dtype: number, shape: number[], checksum: number): Handle;
@@ -18,10 +18,10 @@ export interface Bindings {
   findSavedValues(bytes: Handle, size: number, dtype: number): import("../io/data.js").Range;
   writeBundleData(value: Handle): { stored: ArrayBufferView; checksum: number };
   writeBundleIndex(list: import("../files/formats/checkpoint/writer.js").BundleEntry[]): Uint8Array;
-  planSpans(value: import("../files/common/raw.js").Selection, firstRun: number, maxGap: number): (import("../io/data.js").Range & { firstRun: number; runs: number; target: number })[];
-  pickRuns(bytes: Handle, size: number, value: import("../files/common/raw.js").Selection, offset: number, firstRun: number, runs: number): Handle;
+  planSpans(value: import("../files/listing/raw.js").Selection, firstRun: number, maxGap: number): (import("../io/data.js").Range & { firstRun: number; runs: number; target: number })[];
+  pickRuns(bytes: Handle, size: number, value: import("../files/listing/raw.js").Selection, offset: number, firstRun: number, runs: number): Handle;
   contentToProto(bytes: Handle, size: number, dtype: number, shape: number[]): Handle;
-  readNpyHeader(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (import("../io/data.js").Range & { name: string; dtype: import("../runtime/types.js").DType | null; refusal: string; isVoid: boolean; isBigEndian: boolean; shape: number[] })[] };
+  readNpyHeader(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range & { shape: number[]; itemSize: number; isFortran: boolean; fields: (import("../io/data.js").Range & { name: string; dtype: import("../base/types.js").DType | null; refusal: string; isVoid: boolean; isBigEndian: boolean; shape: number[] })[] };
   convertNpyItems(headBytes: Handle, headSize: number, fileSize: number, field: number, items: Handle, shape: number[]): Handle;
   writeNpy(value: Handle): Handle;
   writeNpyHeader(value: Handle): Handle;
@@ -40,7 +40,7 @@ export interface Bindings {
   startsTensorStream(bytes: Handle, size: number): boolean;
   checksum(bytes: Handle, size: number): number;
   identifyMessage(bytes: Handle, size: number): number;
-  listMessage(bytes: Handle, size: number, kind: number): import("../files/common/raw.js").RawListing;
+  listMessage(bytes: Handle, size: number, kind: number): import("../files/listing/raw.js").RawListing;
   rowToProto(bytes: Handle, size: number, form: number): Handle;
   readFrame(bytes: Handle, size: number, offset: number): import("../io/data.js").Range & { isCompressed: boolean; isTrailer: boolean };
   restateLengths(bytes: Handle, size: number, list: (import("../io/data.js").Range & { newSize: number })[]): (import("../io/data.js").Range & { bytes: Uint8Array })[];
@@ -49,9 +49,9 @@ export interface Bindings {
   tfjsStringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
   writeTfjsStrings(tensor: Handle): Handle;
   startsRecord(bytes: Handle, size: number): boolean;
-  guessRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>): number;
-  listRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>, kind: number, mayDiffer: boolean, first: number): import("../files/common/raw.js").RawListing;
-  screenRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/arguments.js").SentRows>, kind: number): { tensors: number; featuresWithoutList: number; doubtful: Uint32Array };
+  guessRecords(rows: import("../records/arguments.js").Sent<import("./bindings/bridge/arguments.js").SentRows>): number;
+  listRecords(rows: import("../records/arguments.js").Sent<import("./bindings/bridge/arguments.js").SentRows>, kind: number, mayDiffer: boolean, first: number): import("../files/listing/raw.js").RawListing;
+  screenRecords(rows: import("../records/arguments.js").Sent<import("./bindings/bridge/arguments.js").SentRows>, kind: number): { tensors: number; featuresWithoutList: number; doubtful: Uint32Array };
   findZipDirectory(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range;
   readZipDirectory(bytes: Handle, size: number, offset: number): import("../io/zip.js").ZipRow[];
   measureZipHeader(bytes: Handle, size: number, room: number, storedSize: number): number;

@@ -1,5 +1,5 @@
 // @generated from src/ by `npm run build`. Do not edit.
-import type { Handle } from "../runtime/host.js";
+import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
   listObjects(loaded: import("../files/formats/hdf5/stored.js").LoadedPages): import("../files/formats/hdf5/stored.js").Attempt<import("../files/formats/hdf5/stored.js").StoredObject[]>;

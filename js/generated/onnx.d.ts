@@ -1,5 +1,5 @@
 // @generated from src/ by `npm run build`. Do not edit.
-import type { Handle } from "../runtime/host.js";
+import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
   decode(bytes: Handle, size: number, dtype: number, copy: boolean, strict: boolean, maxBytes: number): Handle;

@@ -1,5 +1,5 @@
 // @generated from src/ by `npm run build`. Do not edit.
-import type { Handle } from "../runtime/host.js";
+import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
   scanRecords(bytes: Handle, size: number, isDelimited: boolean): import("../records/module.js").Scan;

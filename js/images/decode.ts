@@ -1,10 +1,10 @@
 // Decodes PNG and JPEG pictures to the pixels that TensorFlow gives.
 import instantiate from "../generated/images.js";
-import { DEFAULT_MAX_PICTURE_BYTES } from "../generated/images/picture.js";
-import { checkBytes, checkInteger, checkList, checkOptions } from "../runtime/check.js";
-import { unexpected } from "../runtime/errors.js";
-import { Module } from "../runtime/module.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
+import { DEFAULT_MAX_PICTURE_BYTES } from "../generated/formats/images/picture.js";
+import { checkBytes, checkInteger, checkList, checkOptions } from "../base/check.js";
+import { unexpected } from "../base/errors.js";
+import { Module } from "../wasm/module.js";
+import type { Bytes, Tensor } from "../base/types.js";
 
 export interface DecodeImageOptions {
   /** 1 for grey, 2 for grey and alpha, 3 for RGB or 4 for RGBA. By default, or with 0, its own. */

@@ -1,5 +1,5 @@
 // Files that are compressed as a whole, and the limit on what may be inflated from them.
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { allocate, type Data, joinBytes } from "./data.js";
 import { Inflater } from "./inflater.js";
 import { DataStream, type Stream } from "./stream.js";

@@ -1,6 +1,6 @@
 // Byte ranges, whatever they come from.
-import { describe, quote, TensorProtoError } from "../runtime/errors.js";
-import { checkBytes } from "../runtime/check.js";
+import { describe, quote, TensorProtoError } from "../base/errors.js";
+import { checkBytes } from "../base/check.js";
 import type { Session } from "./session.js";
 import { naming } from "./faults.js";
 

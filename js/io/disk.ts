@@ -1,6 +1,6 @@
 // Node's file system as a tree.
 import type * as NodeFs from "node:fs";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { cutShort, Data, ioError } from "./data.js";
 import { absolutePath, requireNode } from "./node.js";
 import type { Session } from "./session.js";

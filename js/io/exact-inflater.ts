@@ -9,7 +9,7 @@ import {
   zlibInflateReset,
   ZStream,
 } from "./pako.js";
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { allocate } from "./data.js";
 import type { Stream } from "./stream.js";
 

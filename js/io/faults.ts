@@ -1,4 +1,4 @@
-import { originOf, quote, TensorProtoError, within } from "../runtime/errors.js";
+import { originOf, quote, TensorProtoError, within } from "../base/errors.js";
 
 const FILES = new WeakMap<object, string>();
 

@@ -1,6 +1,6 @@
 // The files that a user hands over, as a tree: bytes, Blobs, ByteSources and streams.
-import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
-import { checkBytes, checkInteger, isBytes } from "../runtime/check.js";
+import { quote, TensorProtoError, unexpected } from "../base/errors.js";
+import { checkBytes, checkInteger, isBytes } from "../base/check.js";
 import { type ByteSource, Data } from "./data.js";
 import { shownUrl } from "./faults.js";
 import { bodyOf } from "./http.js";

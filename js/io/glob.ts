@@ -1,7 +1,7 @@
 // Finds the paths that a pattern stands for, as bash with globstar does. It is loaded only for one.
 import { expand as expandBraces, EXPANSION_MAX } from "brace-expansion";
 import picomatch from "picomatch";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { inNaturalOrder, isHidden, namesIn, type Tree, visibleNames } from "./tree.js";
 
 const WILDCARD = /[*?[]/;

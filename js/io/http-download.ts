@@ -1,6 +1,6 @@
 // The bytes of a file on a server, from some offset on. If an answer breaks off, or has only a
 // part, the rest is asked for.
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { cutShort, ioError } from "./data.js";
 import { backoff, checkStatus, discard, MAX_RETRIES, type Requester } from "./http-request.js";
 import type { ChunkReader } from "./stream.js";

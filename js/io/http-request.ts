@@ -1,5 +1,5 @@
 // Asks a server for one file. It tries again after a fault that may pass, and remembers a redirect.
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { ioError } from "./data.js";
 import { naming, shownUrl } from "./faults.js";
 import type { Session } from "./session.js";

@@ -1,6 +1,6 @@
 // The files on a web server as a tree. They are read by range requests where the server allows,
 // and otherwise downloaded once.
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { allocate, cutShort, Data } from "./data.js";
 import { type Claims, claimsOf, Download, hasSameMark, rangeOf } from "./http-download.js";
 import { checkStatus, discard, Requester } from "./http-request.js";

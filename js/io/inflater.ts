@@ -1,7 +1,7 @@
 // gzip and zlib. The platform inflates several times faster than pako, but drops the bytes before a
 // fault, and may stop after one member. So it goes first, and if it fails or stops early, pako
 // reads the file again and takes over at the same byte.
-import type { TensorProtoError } from "../runtime/errors.js";
+import type { TensorProtoError } from "../base/errors.js";
 import { allocate } from "./data.js";
 import { findNode } from "./node.js";
 import { Session } from "./session.js";

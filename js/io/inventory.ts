@@ -1,6 +1,6 @@
 // What a source holds. Each file is read, a known companion, of another kind, or bad. Every reader
 // takes its files from here and brings back those that it cannot read, so none is dropped in silence.
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { naming, someOf } from "./faults.js";
 import { HttpTree } from "./http.js";
 import { isCompanion, isLogFile, likenessOf, missingShards } from "./names.js";

@@ -1,6 +1,6 @@
 // What the name of a file says. A name never keeps a file from being read: it tells only whether
 // one that cannot be read is a fault.
-import { quote } from "../runtime/errors.js";
+import { quote } from "../base/errors.js";
 import { someOf } from "./faults.js";
 import type { Place } from "./sources.js";
 import { isHidden, split } from "./tree.js";

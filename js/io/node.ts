@@ -1,5 +1,5 @@
 // Node's own modules. They are asked for at run time, so that a bundler sees no import of them.
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
 import { shownUrl } from "./faults.js";
 
 /** Undefined where there is no file system. */

@@ -1,9 +1,9 @@
 // Where bytes are written. A file appears whole or not at all: it is written beside its place and
 // then renamed, so a failure or an interrupt leaves what was there.
 import type { FileHandle } from "node:fs/promises";
-import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
-import { checkString, isBytes } from "../runtime/check.js";
-import type { Bytes } from "../runtime/types.js";
+import { quote, TensorProtoError, unexpected } from "../base/errors.js";
+import { checkString, isBytes } from "../base/check.js";
+import type { Bytes } from "../base/types.js";
 import { atExit } from "./at-exit.js";
 import { absolutePath, requireNode } from "./node.js";
 import { split } from "./tree.js";

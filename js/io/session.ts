@@ -1,6 +1,6 @@
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import { checkObject } from "../runtime/check.js";
-import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../runtime/warnings.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { checkObject } from "../base/check.js";
+import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../base/warnings.js";
 
 /** What every function that reads a source takes. */
 export interface SourceOptions extends WarningOptions {

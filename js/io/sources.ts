@@ -1,6 +1,6 @@
 // Turns whatever a user gives as a source into places in trees.
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import type { Bytes } from "../runtime/types.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import type { Bytes } from "../base/types.js";
 import type { ByteSource } from "./data.js";
 import { DiskTree } from "./disk.js";
 import { givenFile, GivenTree } from "./given.js";

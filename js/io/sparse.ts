@@ -1,4 +1,4 @@
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import type { Data } from "./data.js";
 
 const MIN_STEP = 16 << 10;

@@ -1,5 +1,5 @@
 // A file with some of its ranges replaced, without copying it.
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { allocate, type Data, type Range } from "./data.js";
 import { joinData } from "./joined.js";
 

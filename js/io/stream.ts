@@ -1,6 +1,6 @@
 // A file's bytes from front to back.
-import { checkBytes } from "../runtime/check.js";
-import type { TensorProtoError } from "../runtime/errors.js";
+import { checkBytes } from "../base/check.js";
+import type { TensorProtoError } from "../base/errors.js";
 import { type Data, ioError } from "./data.js";
 import type { Session } from "./session.js";
 

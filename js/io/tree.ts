@@ -1,5 +1,5 @@
 // Files by their paths, wherever they are: on a disk, on a server, or handed over by the user.
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import type { Data } from "./data.js";
 import type { Stream } from "./stream.js";
 

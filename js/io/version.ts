@@ -1,6 +1,6 @@
 // Notices that a file has changed since it was opened. One that has only grown, as a log does,
 // still holds the bytes that were listed.
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { naming } from "./faults.js";
 
 const SAMPLE_BYTES = 4096;

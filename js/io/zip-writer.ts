@@ -1,5 +1,5 @@
 // Lays out a ZIP archive whose members are not compressed.
-import { files } from "../runtime/files-module.js";
+import { files } from "../wasm/files-module.js";
 import { crc32, STORED, type WrittenMember } from "./zip.js";
 
 export class ZipWriter {

@@ -1,7 +1,7 @@
 // The members of a ZIP archive, as files of their own.
 import { ZIP_LOCAL_HEADER_BYTES, ZIP_TAIL_BYTES } from "../generated/formats/zip/zip.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import { parse } from "../runtime/files-module.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import { parse } from "../wasm/files-module.js";
 import { checkInflatedSize, openStream } from "./compression.js";
 import { allocate, Data } from "./data.js";
 import { joinData } from "./joined.js";

@@ -1,5 +1,5 @@
 // One call of a Keras layer, as the rule for its class sees it.
-import type { Settings } from "../../files/formats/keras/config.js";
+import type { Settings } from "../files/formats/keras/config.js";
 import type { Mask, Masks } from "./masks.js";
 import type { Report } from "./report.js";
 import { SettingsReader } from "./settings.js";

@@ -1,14 +1,14 @@
 // Keras to TensorFlow.js: the topology at once, and the weights one at a time.
-import { cast } from "../../cast.js";
-import type { Entry } from "../../files/common/types.js";
-import type { TensorFile } from "../../files/types.js";
-import { someOf } from "../../io/faults.js";
-import { checkBytes } from "../../runtime/check.js";
-import { quote, TensorProtoError } from "../../runtime/errors.js";
-import type { Tensor } from "../../runtime/types.js";
-import type { Warn } from "../../runtime/warnings.js";
-import { isAllFinite } from "../../values.js";
-import { weightsOf } from "../weights.js";
+import { cast } from "../core/cast.js";
+import type { Entry } from "../files/listing/types.js";
+import type { TensorFile } from "../files/types.js";
+import { someOf } from "../io/faults.js";
+import { checkBytes } from "../base/check.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
+import type { Warn } from "../base/warnings.js";
+import { isAllFinite } from "../ops/values.js";
+import { weightsOf } from "../models/weights.js";
 import type { Converted, TfjsModelOptions, TfjsWeightSpec, WeightRun } from "./index.js";
 import { Masks } from "./masks.js";
 import { Report } from "./report.js";

@@ -1,5 +1,5 @@
 // Lays a converted model out as the files that `tf.loadLayersModel` fetches.
-import { joinBytes } from "../../io/data.js";
+import { joinBytes } from "../io/data.js";
 import type { Converted, TfjsWeightSpec } from "./index.js";
 
 /** A browser caches files of up to this size. */

@@ -1,11 +1,11 @@
-import { isRecord } from "../../files/common/manifest.js";
-import { open } from "../../files/open.js";
-import type { TensorFile } from "../../files/types.js";
-import { joinBytes } from "../../io/data.js";
-import { SOURCE_OPTIONS, type SourceOptions } from "../../io/session.js";
-import type { FileSource } from "../../io/sources.js";
-import { TensorProtoError, unexpected } from "../../runtime/errors.js";
-import { type OptionNames, type Warn, warnerOf } from "../../runtime/warnings.js";
+import { isRecord } from "../files/listing/manifest.js";
+import { open } from "../files/open.js";
+import type { TensorFile } from "../files/types.js";
+import { joinBytes } from "../io/data.js";
+import { SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
+import type { FileSource } from "../io/sources.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { type OptionNames, type Warn, warnerOf } from "../base/warnings.js";
 
 export interface TfjsModelOptions extends SourceOptions {
   /** How the weights are stored. float16 halves their size; TensorFlow.js still computes in float32. */

@@ -1,5 +1,5 @@
 // The inputs of the model.
-import type { Settings } from "../../files/formats/keras/config.js";
+import type { Settings } from "../files/formats/keras/config.js";
 import type { Translation, Value } from "./call.js";
 import { isInteger, SettingsReader, unwrapped } from "./settings.js";
 import type { SourceGraph, SourceLayer } from "./source.js";

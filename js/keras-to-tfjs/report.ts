@@ -1,7 +1,7 @@
 // What stands in the way of a conversion, and what it leaves out.
-import { someOf } from "../../io/faults.js";
-import { escapeControls, quote, TensorProtoError } from "../../runtime/errors.js";
-import type { Warn } from "../../runtime/warnings.js";
+import { someOf } from "../io/faults.js";
+import { escapeControls, quote, TensorProtoError } from "../base/errors.js";
+import type { Warn } from "../base/warnings.js";
 import type { SourceLayer } from "./source.js";
 
 function add(texts: Map<string, Set<string>>, text: string, name: string): void {

@@ -1,6 +1,6 @@
 // Reads a layer's config so that every key is accounted for: translated, harmless, or refused.
-import { isRecord } from "../../files/common/manifest.js";
-import type { Settings } from "../../files/formats/keras/config.js";
+import { isRecord } from "../files/listing/manifest.js";
+import type { Settings } from "../files/formats/keras/config.js";
 
 const MAX_SHOWN_LENGTH = 40;
 const WRAPPERS = ["__tuple__", "__numpy__", "__tensor__"];

@@ -1,8 +1,8 @@
 // A Keras config of any release, as graphs of layers and their calls.
-import { isRecord, malformed } from "../../files/common/manifest.js";
-import type { Settings } from "../../files/formats/keras/config.js";
-import { isKerasOwn, keysOf } from "../../files/formats/keras/layers.js";
-import { quote, TensorProtoError } from "../../runtime/errors.js";
+import { isRecord, malformed } from "../files/listing/manifest.js";
+import type { Settings } from "../files/formats/keras/config.js";
+import { isKerasOwn, keysOf } from "../files/formats/keras/layers.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { isInteger, unwrapped } from "./settings.js";
 
 /** One output of one call of a layer. */

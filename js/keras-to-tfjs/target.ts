@@ -1,5 +1,5 @@
 // The TensorFlow.js model that is being made: one flat graph, whatever the nesting in Keras.
-import type { Settings } from "../../files/formats/keras/config.js";
+import type { Settings } from "../files/formats/keras/config.js";
 
 /** A size is null where it is not fixed. The shape is empty after a layer that was refused. */
 export type Shape = (number | null)[];

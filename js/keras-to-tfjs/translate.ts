@@ -1,10 +1,10 @@
 // Goes through a Keras model's calls, and has each class's rule add the same to a TensorFlow.js model.
-import { isRecord } from "../../files/common/manifest.js";
-import type { Settings } from "../../files/formats/keras/config.js";
-import { TensorProtoError } from "../../runtime/errors.js";
+import { isRecord } from "../files/listing/manifest.js";
+import type { Settings } from "../files/formats/keras/config.js";
+import { TensorProtoError } from "../base/errors.js";
 import { Call, type Rule, type Surroundings, type Translation, type Value } from "./call.js";
 import { addInputs, castInputs } from "./inputs.js";
-import { checkCommon, finishSettings } from "./layers/common.js";
+import { checkCommon, finishSettings } from "./layers/usual-settings.js";
 import { ruleFor } from "./layers/index.js";
 import { type Mask, PASS_MASKS } from "./masks.js";
 import { spelt } from "./settings.js";

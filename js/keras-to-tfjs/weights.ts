@@ -1,10 +1,10 @@
 // Finds the stored weight for each that the TensorFlow.js model wants, by position as Keras does.
-import { dtypeInfo } from "../../dtype-info.js";
-import type { Entry } from "../../files/common/types.js";
-import { usualPath } from "../../files/formats/keras/layers.js";
-import { listedWeights } from "../../files/formats/keras/legacy.js";
-import { split } from "../../io/tree.js";
-import { groupBy } from "../group-by.js";
+import { dtypeInfo } from "../core/dtype-info.js";
+import type { Entry } from "../files/listing/types.js";
+import { usualPath } from "../files/formats/keras/layers.js";
+import { listedWeights } from "../files/formats/keras/legacy.js";
+import { split } from "../io/tree.js";
+import { groupBy } from "../models/group-by.js";
 import type { Report } from "./report.js";
 import type { SourceLayer } from "./source.js";
 import type { Shape } from "./target.js";

@@ -1,8 +1,8 @@
 // Writes a converted model as a model.json and its shards, which take their places together.
-import { absolutePath } from "../../io/node.js";
-import { commitAll, createSink, type Sink } from "../../io/output.js";
-import { split } from "../../io/tree.js";
-import { NewFolders } from "../patch/targets.js";
+import { absolutePath } from "../io/node.js";
+import { commitAll, createSink, type Sink } from "../io/output.js";
+import { split } from "../io/tree.js";
+import { NewFolders } from "../models/patch/targets.js";
 import { tfjsFilesOf } from "./files.js";
 import type { Converted } from "./index.js";
 

@@ -1,4 +1,4 @@
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 
 const MAX_REASON = 300;
 

@@ -7,8 +7,8 @@ import {
   type MessageShape,
   toJson,
 } from "@bufbuild/protobuf";
-import { isBytes, MAX_DEPTH } from "../runtime/check.js";
-import type { Bytes } from "../runtime/types.js";
+import { isBytes, MAX_DEPTH } from "../base/check.js";
+import type { Bytes } from "../base/types.js";
 import { invalid } from "./errors.js";
 import { checkJsonLimits } from "./limits.js";
 import { readPasted } from "./pasted.js";

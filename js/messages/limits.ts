@@ -1,6 +1,6 @@
 // What text may hold. Protobuf-ES takes a hundred bytes of heap for a message and tens for a value,
 // and V8 ends the process when it has no more, so these are counted before anything is parsed.
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 
 export const MAX_MESSAGES = 2 ** 22;
 export const MAX_VALUES = 2 ** 25;

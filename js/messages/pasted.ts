@@ -1,7 +1,7 @@
 // What text picks up on its way through editors, terminals and web pages.
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import { checkBytes, checkText } from "../runtime/check.js";
-import type { Bytes } from "../runtime/types.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { checkBytes, checkText } from "../base/check.js";
+import type { Bytes } from "../base/types.js";
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true });
 

@@ -1,9 +1,9 @@
 // Brings the objects of other protobuf libraries to the form that Protobuf-ES's JSON reader takes.
 // That reader checks keys, types and ranges; this adds only what it would get wrong in silence.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { describe, TensorProtoError } from "../runtime/errors.js";
-import { typedArrayName } from "../runtime/arrays.js";
-import { checkBytes, checkDepth } from "../runtime/check.js";
+import { describe, TensorProtoError } from "../base/errors.js";
+import { typedArrayName } from "../base/arrays.js";
+import { checkBytes, checkDepth } from "../base/check.js";
 
 const BASE64 = /^([\w+/-]*)={0,2}$/;
 const DECIMAL = /^[+-]?\d+$/;

@@ -1,11 +1,11 @@
 // Tensors to and from messages, JSON and text. All of them pass through the binary form, so the
 // codec alone decides what a message means.
 import { fromBinary, isMessage, type JsonObject, toBinary } from "@bufbuild/protobuf";
-import { decode, type DecodeOptions, encode, type EncodeOptions } from "../codec.js";
-import { TensorProtoError, unexpected, within } from "../runtime/errors.js";
-import { listFields } from "../inspect.js";
-import { checkObject, isBytes, MAX_DEPTH } from "../runtime/check.js";
-import type { Bytes, DType, Tensor } from "../runtime/types.js";
+import { decode, type DecodeOptions, encode, type EncodeOptions } from "../core/codec.js";
+import { TensorProtoError, unexpected, within } from "../base/errors.js";
+import { listFields } from "../core/inspect.js";
+import { checkObject, isBytes, MAX_DEPTH } from "../base/check.js";
+import type { Bytes, DType, Tensor } from "../base/types.js";
 import { toBase64, toEscaped } from "./content.js";
 import { invalid } from "./errors.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";

@@ -1,8 +1,8 @@
 // Protobuf's text format, as people paste it.
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { fromText, type TextReadOptions, toText } from "@bufbuild/protobuf/txtpb";
-import { MAX_DEPTH } from "../runtime/check.js";
-import type { Bytes } from "../runtime/types.js";
+import { MAX_DEPTH } from "../base/check.js";
+import type { Bytes } from "../base/types.js";
 import { invalid } from "./errors.js";
 import { readPasted } from "./pasted.js";
 import { prepare, restoreContents } from "./prepare.js";

@@ -1,6 +1,6 @@
 // Which infinities a model is meant to have.
-import type { Entry } from "../files/common/types.js";
-import type { Stats } from "../values.js";
+import type { Entry } from "../files/listing/types.js";
+import type { Stats } from "../ops/values.js";
 
 export const isConstant = ({ source }: Entry): boolean =>
   source === "const" || source === "default";

@@ -1,6 +1,6 @@
 // Tells an optimizer's state from a model's own weights. No format marks it, so the names decide.
-import { shortName } from "../files/common/names.js";
-import type { Entry } from "../files/common/types.js";
+import { shortName } from "../files/listing/names.js";
+import type { Entry } from "../files/listing/types.js";
 import { split } from "../io/tree.js";
 
 const CLASSES =

@@ -1,6 +1,6 @@
 // A copy of a model in which only the changed weights' bytes, and what covers them, differ.
-import type { Located } from "../files/common/format.js";
-import type { Cover, Edit } from "../files/common/storage.js";
+import type { Located } from "../files/listing/format.js";
+import type { Cover, Edit } from "../files/listing/storage.js";
 import { openFile } from "../files/detect.js";
 import { OpenFile } from "../files/file.js";
 import { groupsIn, locate } from "../files/groups.js";
@@ -14,7 +14,7 @@ import { type FileSource, type Place, resolveSource } from "../io/sources.js";
 import { inOrder, piecesOf, type Splice, spliced } from "../io/spliced.js";
 import { split } from "../io/tree.js";
 import { memberOf, type ZipMember } from "../io/zip.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { groupBy } from "./group-by.js";
 import { patchArchive } from "./patch/archive.js";
 import { putAside } from "./patch/aside.js";

@@ -1,9 +1,9 @@
 // Picks a model's weights out of its entries.
-import { originals, shortName } from "../files/common/names.js";
-import { isFrozenWeight, knownWeights, namelessSeeds } from "../files/common/roles.js";
-import type { Entry } from "../files/common/types.js";
-import { type OptionNames, warnerOf, type WarningOptions } from "../runtime/warnings.js";
-import { unexpected } from "../runtime/errors.js";
+import { originals, shortName } from "../files/listing/names.js";
+import { isFrozenWeight, knownWeights, namelessSeeds } from "../files/listing/roles.js";
+import type { Entry } from "../files/listing/types.js";
+import { type OptionNames, warnerOf, type WarningOptions } from "../base/warnings.js";
+import { unexpected } from "../base/errors.js";
 import { groupBy } from "./group-by.js";
 import { optimizerStateAmong } from "./optimizer.js";
 

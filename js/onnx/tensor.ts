@@ -1,11 +1,11 @@
 // ONNX's TensorProto, which shares only its name with TensorFlow's.
-import type { DecodeOptions } from "../codec.js";
+import type { DecodeOptions } from "../core/codec.js";
 import instantiate from "../generated/onnx.js";
-import { checkBytes, checkOptions, checkTensorTypes, checkText } from "../runtime/check.js";
-import { unexpected } from "../runtime/errors.js";
-import { Module } from "../runtime/module.js";
-import { checkDecodeOptions } from "../runtime/options.js";
-import type { Bytes, DType, Tensor } from "../runtime/types.js";
+import { checkBytes, checkOptions, checkTensorTypes, checkText } from "../base/check.js";
+import { unexpected } from "../base/errors.js";
+import { Module } from "../wasm/module.js";
+import { checkDecodeOptions } from "../core/options.js";
+import type { Bytes, DType, Tensor } from "../base/types.js";
 
 const onnx = /* @__PURE__ */ new Module(instantiate);
 

@@ -1,5 +1,5 @@
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import { typedArrayName } from "../runtime/arrays.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { typedArrayName } from "../base/arrays.js";
 import {
   checkDType,
   checkInteger,
@@ -7,10 +7,10 @@ import {
   checkObject,
   checkOptions,
   checkTensorTypes,
-} from "../runtime/check.js";
-import { analysis } from "../runtime/analysis-module.js";
-import { tensor } from "../tensor.js";
-import type { DType, Tensor } from "../runtime/types.js";
+} from "../base/check.js";
+import { analysis } from "../wasm/analysis-module.js";
+import { tensor } from "../core/tensor.js";
+import type { DType, Tensor } from "../base/types.js";
 import { gather } from "./strided.js";
 
 /** An `ImageData`, or any buffer of grey, grey and alpha, RGB or RGBA pixels. */

@@ -1,11 +1,11 @@
 // Changes the shape of tensors, and joins them, as NumPy's functions of the same names do.
-import { exactly } from "./cast.js";
-import { checkOneDType, rearrange } from "./rearrange.js";
-import { analysis } from "./runtime/analysis-module.js";
-import { countOf } from "./runtime/arrays.js";
-import { checkInteger, checkList, checkShape } from "./runtime/check.js";
-import { TensorProtoError, unexpected } from "./runtime/errors.js";
-import type { Tensor } from "./runtime/types.js";
+import { exactly } from "../core/cast.js";
+import { checkOneDType, rearrange } from "../core/rearrange.js";
+import { analysis } from "../wasm/analysis-module.js";
+import { countOf } from "../base/arrays.js";
+import { checkInteger, checkList, checkShape } from "../base/check.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
 
 const shapeText = (shape: readonly unknown[]): string => `[${shape.join(", ")}]`;
 

@@ -1,9 +1,9 @@
 // The `ndarray` package's views. They are read and made by their fields, without importing it.
-import { cast, exactly } from "../cast.js";
-import { unexpected } from "../runtime/errors.js";
-import { checkDType, checkObject } from "../runtime/check.js";
-import { tensor, type TensorValues } from "../tensor.js";
-import type { NumericArray, Tensor } from "../runtime/types.js";
+import { cast, exactly } from "../core/cast.js";
+import { unexpected } from "../base/errors.js";
+import { checkDType, checkObject } from "../base/check.js";
+import { tensor, type TensorValues } from "../core/tensor.js";
+import type { NumericArray, Tensor } from "../base/types.js";
 import { gather } from "./strided.js";
 
 export interface NdarrayFields<Data = NumericArray> {

@@ -1,7 +1,7 @@
-import { checkInteger, checkList, checkShape } from "../runtime/check.js";
-import { analysis } from "../runtime/analysis-module.js";
-import { rearrange } from "../rearrange.js";
-import type { Tensor } from "../runtime/types.js";
+import { checkInteger, checkList, checkShape } from "../base/check.js";
+import { analysis } from "../wasm/analysis-module.js";
+import { rearrange } from "../core/rearrange.js";
+import type { Tensor } from "../base/types.js";
 
 /** Copies a view of the vector `flat` into row-major order. Strides and offset count elements. */
 export function gather(flat: Tensor, shape: unknown, strides: unknown, offset: unknown): Tensor {

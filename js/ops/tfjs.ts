@@ -1,9 +1,9 @@
 // TensorFlow.js, which is passed in rather than imported.
-import { cast, exactly } from "../cast.js";
-import { TensorProtoError, unexpected } from "../runtime/errors.js";
-import { ARRAY_TYPES } from "../runtime/arrays.js";
-import { checkDType, checkObject } from "../runtime/check.js";
-import type { Tensor } from "../runtime/types.js";
+import { cast, exactly } from "../core/cast.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
+import { ARRAY_TYPES } from "../base/arrays.js";
+import { checkDType, checkObject } from "../base/check.js";
+import type { Tensor } from "../base/types.js";
 
 /** The parts of a `tf.Tensor` that are used. */
 export interface TfjsTensor {

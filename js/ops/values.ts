@@ -1,14 +1,14 @@
-import { countOf } from "./runtime/arrays.js";
-import { TensorProtoError, unexpected } from "./runtime/errors.js";
+import { countOf } from "../base/arrays.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
 import {
   type Checked,
   checkInteger,
   checkObject,
   checkOptions,
   checkTensorTypes,
-} from "./runtime/check.js";
-import { analysis } from "./runtime/analysis-module.js";
-import type { Tensor } from "./runtime/types.js";
+} from "../base/check.js";
+import { analysis } from "../wasm/analysis-module.js";
+import type { Tensor } from "../base/types.js";
 
 /** As in NumPy: `a` matches `b` if `|a - b| <= atol + rtol * |b|`. Both are 0 by default. */
 export interface Tolerance {

@@ -1,7 +1,7 @@
-// The JavaScript half of src/bindings/arguments.h.
-import { ARRAY_TYPES, FLOAT64, typedArrayName } from "../runtime/arrays.js";
-import { type Handle, type Host, NO_HANDLE } from "../runtime/host.js";
-import type { NumericArray } from "../runtime/types.js";
+// The JavaScript half of src/bindings/bridge/arguments.h.
+import { ARRAY_TYPES, FLOAT64, typedArrayName } from "../base/arrays.js";
+import { type Handle, type Host, NO_HANDLE } from "../wasm/host.js";
+import type { NumericArray } from "../base/types.js";
 
 const TYPES_BY_NAME = /* @__PURE__ */ new Map<unknown, number>(
   /* @__PURE__ */ ARRAY_TYPES.map(({ name }, type) => [name, type]),

@@ -1,9 +1,9 @@
 // The records of many files as one sequence. The files are found (find.ts), dealt out and ordered
 // (order.ts), scanned (scanner.ts), drawn into a pool (feeder.ts), and here cut into batches.
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
-import { checkText } from "../runtime/check.js";
-import { type TensorProtoError, unexpected } from "../runtime/errors.js";
-import { type OptionNames, type Warn, warnerOf } from "../runtime/warnings.js";
+import { checkText } from "../base/check.js";
+import { type TensorProtoError, unexpected } from "../base/errors.js";
+import { type OptionNames, type Warn, warnerOf } from "../base/warnings.js";
 import { Buffers } from "./buffers.js";
 import { Feeder } from "./feeder.js";
 import { findRecordFiles } from "./find.js";

@@ -1,6 +1,6 @@
 // Draws records from the files of a data set into a pool: from one file after another, or from
 // several in turn, in the order of tf.data's interleave.
-import type { TensorProtoError } from "../runtime/errors.js";
+import type { TensorProtoError } from "../base/errors.js";
 import type { Buffers } from "./buffers.js";
 import type { Pool, Selection } from "./pool.js";
 import type { RecordFile } from "./record-file.js";

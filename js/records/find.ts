@@ -4,7 +4,7 @@ import { Inventory, type Item, passedOver, type Stray } from "../io/inventory.js
 import { isCompanion, promisesRecords } from "../io/names.js";
 import type { Session } from "../io/session.js";
 import { split } from "../io/tree.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { whyNotRecords } from "./scan.js";
 import { filesOfSplit, warnOfSplits } from "./splits.js";
 

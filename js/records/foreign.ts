@@ -1,6 +1,6 @@
 // Names what was given in place of a file of records. It is loaded only then.
 import { otherKindOf, type Sample } from "../io/other-kinds.js";
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 
 export function notRecords(sample: Omit<Sample, "tail">): TensorProtoError {
   const tail = sample.head.length === sample.size ? sample.head : new Uint8Array(0);

@@ -1,6 +1,6 @@
 // Lays records out as a TFRecord file.
-import { UINT32 } from "../runtime/arrays.js";
-import { TensorProtoError } from "../runtime/errors.js";
+import { UINT32 } from "../base/arrays.js";
+import { TensorProtoError } from "../base/errors.js";
 import { allocate } from "../io/data.js";
 import { records } from "./module.js";
 

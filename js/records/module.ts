@@ -1,6 +1,6 @@
 import instantiate from "../generated/records.js";
 import type { ErrorCode } from "../generated/tables.js";
-import { Module } from "../runtime/module.js";
+import { Module } from "../wasm/module.js";
 
 /** The sound records at the front of some bytes, or the damage that is there instead. */
 export interface Scan {

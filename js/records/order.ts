@@ -1,6 +1,6 @@
 // Which records of a data set one reader takes, and in what order.
-import { checkInteger, checkObject } from "../runtime/check.js";
-import { type Warn, warnOfUnknown } from "../runtime/warnings.js";
+import { checkInteger, checkObject } from "../base/check.js";
+import { type Warn, warnOfUnknown } from "../base/warnings.js";
 import type { Share } from "./feeder.js";
 import type { RecordFile } from "./record-file.js";
 

@@ -1,6 +1,6 @@
 // Keeps records from the time that they are read until they are wanted, in one buffer, so that
 // gathering or shuffling them makes no object for each.
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { allocate } from "../io/data.js";
 import { FRAMING_BYTES } from "./frame.js";
 import type { Rows } from "./rows.js";

@@ -1,7 +1,7 @@
 import { inFile } from "../io/faults.js";
-import { TensorProtoError, within } from "../runtime/errors.js";
-import type { Host } from "../runtime/host.js";
-import type { Module } from "../runtime/module.js";
+import { TensorProtoError, within } from "../base/errors.js";
+import type { Host } from "../wasm/host.js";
+import type { Module } from "../wasm/module.js";
 
 export interface Place {
   /** It is empty for a source without a name. */

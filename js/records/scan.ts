@@ -3,7 +3,7 @@ import { compressionOf } from "../io/compression.js";
 import { Inflater } from "../io/inflater.js";
 import type { Input } from "../io/inputs.js";
 import type { Stream } from "../io/stream.js";
-import type { TensorProtoError } from "../runtime/errors.js";
+import type { TensorProtoError } from "../base/errors.js";
 import type { Buffers } from "./buffers.js";
 import { HEADER_BYTES } from "./frame.js";
 import { hasRecords, Scanner, startsRecord } from "./scanner.js";

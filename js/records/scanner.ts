@@ -2,7 +2,7 @@
 // every reader of data sets and logs is built on it.
 import type { Stream } from "../io/stream.js";
 import { inFile } from "../io/faults.js";
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { Buffers } from "./buffers.js";
 import { HEADER_BYTES } from "./frame.js";
 import { records, type Scan } from "./module.js";

@@ -5,7 +5,7 @@ import type { Inventory, Item } from "../io/inventory.js";
 import type { Session } from "../io/session.js";
 import type { Place } from "../io/sources.js";
 import { asFolder, pathInside, split, type Tree } from "../io/tree.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 
 const INFO = "dataset_info.json";
 const MAX_JSON_BYTES = 64 << 20;

@@ -1,9 +1,9 @@
 // Writes a TFRecord file of any size, a buffer at a time.
-import { encode } from "../codec.js";
-import { checkBytes, checkInteger, checkOptions, checkString } from "../runtime/check.js";
-import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
-import { type OptionNames, warnerOf, type WarningOptions } from "../runtime/warnings.js";
+import { encode } from "../core/codec.js";
+import { checkBytes, checkInteger, checkOptions, checkString } from "../base/check.js";
+import { quote, TensorProtoError, unexpected } from "../base/errors.js";
+import type { Bytes, Tensor } from "../base/types.js";
+import { type OptionNames, warnerOf, type WarningOptions } from "../base/warnings.js";
 import { atExit } from "../io/at-exit.js";
 import type { Compression } from "../io/compression.js";
 import { deflating } from "../io/deflater.js";

@@ -1,4 +1,4 @@
-import type { Bytes } from "../runtime/types.js";
+import type { Bytes } from "../base/types.js";
 import type {
   ClassifyResponse,
   ExamplesRequestInit,

@@ -1,5 +1,5 @@
 import type { Features, FeatureValue } from "../examples/types.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
+import type { Bytes, Tensor } from "../base/types.js";
 import type { ModelSpec } from "./types.js";
 
 /** A serialized Example, or the values that `encodeExample` takes. */

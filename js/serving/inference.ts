@@ -1,6 +1,6 @@
 // Classify, Regress and MultiInference, which take Examples.
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { unexpected, within } from "../runtime/errors.js";
+import { unexpected, within } from "../base/errors.js";
 import { decodeExample } from "../examples/decode.js";
 import { encodeExample } from "../examples/encode.js";
 import { type Example, ExampleSchema } from "../messages/generated/tensorflow/example_pb.js";
@@ -17,8 +17,8 @@ import {
   type RegressionResult,
   type RegressionResultSchema,
 } from "../messages/generated/tensorflow/serving/inference_pb.js";
-import { checkBytes, checkList, checkObject, isBytes } from "../runtime/check.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
+import { checkBytes, checkList, checkObject, isBytes } from "../base/check.js";
+import type { Bytes, Tensor } from "../base/types.js";
 import type {
   ClassifyResponse,
   ExampleInit,

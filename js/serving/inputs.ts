@@ -1,12 +1,12 @@
 // The inputs of a Predict request, as gRPC and REST both take them.
-import { type Checked, checkTensorTypes, checkText } from "../runtime/check.js";
-import { tensor, type TensorValues } from "../tensor.js";
-import type { DType, Tensor } from "../runtime/types.js";
+import { type Checked, checkTensorTypes, checkText } from "../base/check.js";
+import { tensor, type TensorValues } from "../core/tensor.js";
+import type { DType, Tensor } from "../base/types.js";
 import type { Entries } from "./module.js";
 import { checkEntries, inEntry, toMap } from "./parts.js";
 import { requireFit } from "./signature.js";
 import type { PredictRequestInit, SignatureInit } from "./types.js";
-import type { TensorInfo } from "../tensor-info.js";
+import type { TensorInfo } from "../core/tensor-info.js";
 
 type SignatureChoice = PredictRequestInit["signature"];
 

@@ -1,7 +1,7 @@
-import { encode } from "../codec.js";
-import { checkBytes, checkObject, checkText } from "../runtime/check.js";
-import { encodeTensorInfo, type TensorInfo } from "../tensor-info.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
+import { encode } from "../core/codec.js";
+import { checkBytes, checkObject, checkText } from "../base/check.js";
+import { encodeTensorInfo, type TensorInfo } from "../core/tensor-info.js";
+import type { Bytes, Tensor } from "../base/types.js";
 import { serving, type SignatureParts } from "./module.js";
 import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";
 import { readInfos, toSpec } from "../signatures/stored.js";

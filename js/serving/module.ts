@@ -1,6 +1,6 @@
 import instantiate from "../generated/serving.js";
-import { Module } from "../runtime/module.js";
-import type { Tensor } from "../runtime/types.js";
+import { Module } from "../wasm/module.js";
+import type { Tensor } from "../base/types.js";
 import type { SignatureOutline, WireSpec } from "../signatures/stored.js";
 
 export type Entries<Value> = { name: string; value: Value }[];

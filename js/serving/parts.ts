@@ -1,7 +1,7 @@
 // Checks and converts the parts that the serving messages share.
-import { quote, tagOf, TensorProtoError, unexpected, within } from "../runtime/errors.js";
-import { checkInteger, checkText } from "../runtime/check.js";
-import { type CheckedDecodeOptions, checkDecodeOptions } from "../runtime/options.js";
+import { quote, tagOf, TensorProtoError, unexpected, within } from "../base/errors.js";
+import { checkInteger, checkText } from "../base/check.js";
+import { type CheckedDecodeOptions, checkDecodeOptions } from "../core/options.js";
 import type { Entries } from "./module.js";
 import type { WireSpec } from "../signatures/stored.js";
 import type { ServingDecodeOptions } from "./types.js";

@@ -1,14 +1,8 @@
-import type { EncodeOptions } from "../codec.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import {
-  checkBytes,
-  checkList,
-  checkObject,
-  checkTensorTypes,
-  checkText,
-} from "../runtime/check.js";
-import { checkStorage } from "../runtime/options.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
+import type { EncodeOptions } from "../core/codec.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import { checkBytes, checkList, checkObject, checkTensorTypes, checkText } from "../base/check.js";
+import { checkStorage } from "../core/options.js";
+import type { Bytes, Tensor } from "../base/types.js";
 import { checkPredictInputs, nameOf } from "./inputs.js";
 import { serving } from "./module.js";
 import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";

@@ -1,5 +1,5 @@
 import { type DescMessage, fromJson, type JsonValue, type MessageShape } from "@bufbuild/protobuf";
-import { quote, TensorProtoError, unexpected } from "../runtime/errors.js";
+import { quote, TensorProtoError, unexpected } from "../base/errors.js";
 import type { ErrorCode } from "../generated/tables.js";
 import { shownUrl } from "../io/faults.js";
 import { reasonOf, withoutCredentials } from "../io/http-request.js";
@@ -10,8 +10,8 @@ import {
 } from "../messages/generated/tensorflow/serving/get_model_metadata_pb.js";
 import { ModelSpecSchema } from "../messages/generated/tensorflow/serving/model_pb.js";
 import { GetModelStatusResponseSchema } from "../messages/generated/tensorflow/serving/model_service_pb.js";
-import { checkObject } from "../runtime/check.js";
-import type { Tensor } from "../runtime/types.js";
+import { checkObject } from "../base/check.js";
+import type { Tensor } from "../base/types.js";
 import type { ScoredClass } from "./inference-types.js";
 import { isWhole } from "./inputs.js";
 import { decodeModelMetadata } from "./metadata.js";

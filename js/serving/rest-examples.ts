@@ -1,7 +1,7 @@
 // The bodies of Classify and Regress in TF Serving's REST API.
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { decodeExample } from "../examples/decode.js";
-import { checkObject, checkTensorTypes } from "../runtime/check.js";
+import { checkObject, checkTensorTypes } from "../base/check.js";
 import type { ExamplesInit, ScoredClass } from "./inference-types.js";
 import { EXAMPLE_KEYS, mapExamples } from "./inference.js";
 import { checkEntries, checkOnlyKeys } from "./parts.js";

@@ -1,6 +1,6 @@
 // The bodies of Predict in TF Serving's REST API.
 import instantiate from "../generated/rest.js";
-import { quote, TensorProtoError, tagOf, unexpected } from "../runtime/errors.js";
+import { quote, TensorProtoError, tagOf, unexpected } from "../base/errors.js";
 import {
   type Checked,
   checkBytes,
@@ -9,11 +9,11 @@ import {
   checkOptions,
   checkTensorTypes,
   checkText,
-} from "../runtime/check.js";
-import { Module } from "../runtime/module.js";
-import { checkDecodeOptions } from "../runtime/options.js";
-import type { TensorInfo } from "../tensor-info.js";
-import type { Bytes, Tensor } from "../runtime/types.js";
+} from "../base/check.js";
+import { Module } from "../wasm/module.js";
+import { checkDecodeOptions } from "../core/options.js";
+import type { TensorInfo } from "../core/tensor-info.js";
+import type { Bytes, Tensor } from "../base/types.js";
 import { checkPredictInputs, dtypeOf, isTensor, isWhole, nameOf } from "./inputs.js";
 import type { Entries } from "./module.js";
 import { checkOnlyKeys, toMap, toRecord } from "./parts.js";

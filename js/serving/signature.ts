@@ -1,7 +1,7 @@
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import { checkList, checkObject } from "../runtime/check.js";
-import { checkTensor, type TensorInfo } from "../tensor-info.js";
-import type { Tensor } from "../runtime/types.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import { checkList, checkObject } from "../base/check.js";
+import { checkTensor, type TensorInfo } from "../core/tensor-info.js";
+import type { Tensor } from "../base/types.js";
 import { inEntry, toMap } from "./parts.js";
 import type { Named, SignatureInit, SignatureProblem } from "./types.js";
 

@@ -12,8 +12,8 @@ import type {
   ModelSpec as SpecMessage,
   ModelSpecSchema,
 } from "../messages/generated/tensorflow/serving/model_pb.js";
-import { checkBytes } from "../runtime/check.js";
-import type { Bytes } from "../runtime/types.js";
+import { checkBytes } from "../base/check.js";
+import type { Bytes } from "../base/types.js";
 import { checkSpec } from "./parts.js";
 import { toSpec, type WireSpec } from "../signatures/stored.js";
 import type { ModelSpec } from "./types.js";

@@ -1,5 +1,5 @@
 // GetModelStatus.
-import { unexpected } from "../runtime/errors.js";
+import { unexpected } from "../base/errors.js";
 import {
   GetModelStatusRequestSchema,
   type GetModelStatusResponse,
@@ -7,8 +7,8 @@ import {
   ModelVersionStatus_State as State,
   StatusProto_Code as Code,
 } from "../messages/generated/tensorflow/serving/model_service_pb.js";
-import { checkList, checkObject, checkText } from "../runtime/check.js";
-import type { Bytes } from "../runtime/types.js";
+import { checkList, checkObject, checkText } from "../base/check.js";
+import type { Bytes } from "../base/types.js";
 import { checkKeys, checkVersion } from "./parts.js";
 import { read, specFromMessage, specToMessage, write } from "./small-messages.js";
 import { toVersion } from "../signatures/stored.js";

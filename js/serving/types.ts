@@ -1,7 +1,7 @@
-import type { DecodeOptions } from "../codec.js";
-import type { Problem, TensorInfo } from "../tensor-info.js";
-import type { TensorValues } from "../tensor.js";
-import type { Tensor } from "../runtime/types.js";
+import type { DecodeOptions } from "../core/codec.js";
+import type { Problem, TensorInfo } from "../core/tensor-info.js";
+import type { TensorValues } from "../core/tensor.js";
+import type { Tensor } from "../base/types.js";
 import type { ModelSpec, StoredModelSpec, StoredSignature } from "../signatures/types.js";
 
 export type { ModelSpec, StoredModelSpec };

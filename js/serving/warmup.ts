@@ -1,7 +1,7 @@
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
-import { TensorProtoError, within } from "../runtime/errors.js";
+import { TensorProtoError, within } from "../base/errors.js";
 import { frameRecords } from "../records/frame.js";
-import { checkList, checkObject } from "../runtime/check.js";
+import { checkList, checkObject } from "../base/check.js";
 import type {
   ExamplesRequestInit,
   InferenceMethod,

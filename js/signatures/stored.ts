@@ -1,7 +1,7 @@
-// A ModelSpec and a signature as C++ gives them (src/bindings/serving_parts.cc), turned into what
+// A ModelSpec and a signature as C++ gives them (src/bindings/bridge/serving_parts.cc), turned into what
 // both `tensorproto/serving` and `tensorproto/files` hand out.
-import { quote, within } from "../runtime/errors.js";
-import { decodeTensorInfo, type TensorInfo } from "../tensor-info.js";
+import { quote, within } from "../base/errors.js";
+import { decodeTensorInfo, type TensorInfo } from "../core/tensor-info.js";
 import type { ModelSpec, StoredModelSpec, StoredSignature } from "./types.js";
 
 export interface WireSpec {

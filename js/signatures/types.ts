@@ -1,5 +1,5 @@
 // What serving messages and files both say of a model.
-import type { TensorInfo } from "../tensor-info.js";
+import type { TensorInfo } from "../core/tensor-info.js";
 
 /** Chooses a model. With no version or label, the server takes the newest. */
 export interface ModelSpec {

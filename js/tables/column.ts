@@ -1,8 +1,8 @@
 // One feature of all the records of a data set, for the command to write as a tensor.
 import type { SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { quote, TensorProtoError } from "../runtime/errors.js";
-import type { Tensor } from "../runtime/types.js";
+import { quote, TensorProtoError } from "../base/errors.js";
+import type { Tensor } from "../base/types.js";
 import { inferSequenceFeatures } from "../examples/infer.js";
 import { readExamples } from "../examples/read.js";
 import { readDataSetInfo } from "../examples/tfds.js";

@@ -1,6 +1,6 @@
 // Which list of an Example each column of a Parquet file goes into.
 import type { SchemaElement, SchemaTree } from "hyparquet";
-import { quote, TensorProtoError } from "../runtime/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import type { StoredDType } from "../examples/whole-columns.js";
 
 export interface ParquetColumn {

@@ -10,8 +10,8 @@ import { isCompanion } from "../io/names.js";
 import { hasMagic } from "../io/other-kinds.js";
 import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { TensorProtoError } from "../runtime/errors.js";
-import type { Warn } from "../runtime/warnings.js";
+import { TensorProtoError } from "../base/errors.js";
+import type { Warn } from "../base/warnings.js";
 
 export type RecordSource = "tfrecord" | "parquet" | "jsonl" | "csv";
 

@@ -1,4 +1,4 @@
-import type { Warn } from "../runtime/warnings.js";
+import type { Warn } from "../base/warnings.js";
 import type { Table } from "./table.js";
 import { csvOf, flatLinesOf } from "./table-text.js";
 

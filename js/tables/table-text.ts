@@ -1,8 +1,8 @@
 // A table as CSV, or as JSON lines with plain values.
 import { isFormula, textCell, textOf } from "../files/csv.js";
-import { SENT_VALUES } from "../generated/bindings/example-arguments.js";
-import { quote } from "../runtime/errors.js";
-import type { Warn } from "../runtime/warnings.js";
+import { SENT_VALUES } from "../generated/bindings/bridge/example-arguments.js";
+import { quote } from "../base/errors.js";
+import type { Warn } from "../base/warnings.js";
 import { lines } from "../examples/lines-module.js";
 import type { TableBatch, TableColumn } from "./table.js";
 import { unpack } from "../examples/values.js";

@@ -2,7 +2,7 @@
 // the columns, since a table's type must hold for all its rows.
 import type { FileSource } from "../io/sources.js";
 import type { Rows } from "../records/rows.js";
-import { TensorProtoError } from "../runtime/errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { type InferFeaturesOptions, sampleOf } from "../examples/infer.js";
 import { Parser } from "../examples/parse.js";
 import { areText } from "../examples/values.js";

@@ -1,8 +1,8 @@
-// The JavaScript half of src/base/host.h: it holds the arrays of one call and copies bytes between
+// The JavaScript half of src/core/base/host.h: it holds the arrays of one call and copies bytes between
 // them and the module's memory. It decides nothing.
-import { NO_HANDLE } from "../generated/base/host.js";
+import { NO_HANDLE } from "../generated/core/base/host.js";
 import type { ErrorCode } from "../generated/tables.js";
-import type { NumericArray, ResourceHandle, Variant } from "./types.js";
+import type { NumericArray, ResourceHandle, Variant } from "../base/types.js";
 import {
   ARRAY_TYPES,
   type ArrayType,
@@ -12,8 +12,8 @@ import {
   MAX_RANK,
   UINT32,
   UINT8,
-} from "./arrays.js";
-import type { Checked } from "./check.js";
+} from "../base/arrays.js";
+import type { Checked } from "../base/check.js";
 import { copyShort, MAX_SHORT_COPY } from "./short-copy.js";
 
 /** Names a value until the call returns. */

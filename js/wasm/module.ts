@@ -1,6 +1,6 @@
-import { TensorProtoError } from "./errors.js";
+import { TensorProtoError } from "../base/errors.js";
 import { type Handle, Host } from "./host.js";
-import type { Tensor } from "./types.js";
+import type { Tensor } from "../base/types.js";
 
 /** A heap never shrinks, so an instance that has grown past this is dropped after the call. */
 const MAX_KEPT_HEAP = 32 << 20;

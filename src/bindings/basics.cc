@@ -1,13 +1,13 @@
 // What tensor(), toArray(), cast() and checkTensor() call. Nothing here may need protobuf, which
 // would double the module.
-// @import { Problem } from "js/tensor-info.ts"
-// @import { ListMetadata } from "js/variants.ts"
+// @import { Problem } from "js/core/tensor-info.ts"
+// @import { ListMetadata } from "js/core/variants.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
-#include "info/check.h"
-#include "tensor/tensor_list.h"
-#include "values/cast.h"
+#include "bindings/bridge/convert.h"
+#include "core/info/check.h"
+#include "core/tensor/tensor_list.h"
+#include "ops/cast.h"
 
 namespace tensorproto {
 namespace {

@@ -1,16 +1,16 @@
-// What js/codec.ts calls.
-// @import { Checked } from "js/runtime/check.ts"
-// @import { PackedStrings } from "js/runtime/types.ts"
+// What js/core/codec.ts calls.
+// @import { Checked } from "js/base/check.ts"
+// @import { PackedStrings } from "js/base/types.ts"
 #include <emscripten/bind.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "bindings/convert.h"
-#include "tensor/decode.h"
-#include "tensor/encode.h"
-#include "tensor/numpy_slice.h"
-#include "tensor/plain.h"
+#include "bindings/bridge/convert.h"
+#include "core/tensor/decode.h"
+#include "core/tensor/encode.h"
+#include "core/tensor/numpy_slice.h"
+#include "core/tensor/plain.h"
 
 namespace tensorproto {
 namespace {

@@ -1,9 +1,9 @@
 // What js/events/ calls.
-// @import { SentRows } from "js/generated/bindings/arguments.ts"
+// @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/arguments.h"
-#include "bindings/convert.h"
+#include "bindings/bridge/arguments.h"
+#include "bindings/bridge/convert.h"
 #include "formats/events/series.h"
 
 namespace tensorproto::events {

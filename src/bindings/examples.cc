@@ -1,13 +1,13 @@
 // What js/examples/ calls to parse and to encode.
 // @import { Sighting } from "js/examples/survey.ts"
-// @import { SentRows } from "js/generated/bindings/arguments.ts"
-// @import { SentColumns, SentSchema } from "js/generated/bindings/example-arguments.ts"
+// @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
+// @import { SentColumns, SentSchema } from "js/generated/bindings/bridge/example-arguments.ts"
 #include <emscripten/bind.h>
 
 #include <vector>
 
-#include "bindings/convert.h"
-#include "bindings/example_arguments.h"
+#include "bindings/bridge/convert.h"
+#include "bindings/bridge/example_arguments.h"
 #include "formats/example/decode.h"
 #include "formats/example/parse.h"
 #include "formats/example/survey.h"

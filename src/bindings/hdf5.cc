@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <map>
 
-#include "bindings/convert.h"
-#include "formats/common/byte_order.h"
+#include "bindings/bridge/convert.h"
 #include "formats/hdf5/chunks.h"
 #include "formats/hdf5/filters.h"
 #include "formats/hdf5/objects.h"
+#include "listing/byte_order.h"
 
 namespace tensorproto::hdf5 {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <array>
 
-#include "bindings/arguments.h"
-#include "bindings/convert.h"
-#include "bindings/host.h"
-#include "images/decode.h"
+#include "bindings/bridge/arguments.h"
+#include "bindings/bridge/convert.h"
+#include "bindings/bridge/host.h"
+#include "formats/images/decode.h"
 #include "tensorflow/types.pb.h"
 
 namespace tensorproto {

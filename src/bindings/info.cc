@@ -1,10 +1,10 @@
-// What js/tensor-info.ts calls.
-// @import { CheckedInfo, TensorInfo } from "js/tensor-info.ts"
+// What js/core/tensor-info.ts calls.
+// @import { CheckedInfo, TensorInfo } from "js/core/tensor-info.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
+#include "bindings/bridge/convert.h"
+#include "core/wire/message.h"
 #include "tensorflow/tensor_info.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 namespace {

@@ -1,7 +1,7 @@
 // What js/onnx/ calls.
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
+#include "bindings/bridge/convert.h"
 #include "formats/onnx/tensor.h"
 
 namespace tensorproto {

@@ -3,7 +3,7 @@
 
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
+#include "bindings/bridge/convert.h"
 
 namespace tensorproto {
 namespace {

@@ -2,8 +2,8 @@
 // @import { Scan } from "js/records/module.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/arguments.h"
-#include "bindings/convert.h"
+#include "bindings/bridge/arguments.h"
+#include "bindings/bridge/convert.h"
 #include "formats/tfrecord/scan.h"
 
 namespace tensorproto {

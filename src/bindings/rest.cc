@@ -1,12 +1,12 @@
 // What js/serving/rest.ts calls.
-// @import { Checked } from "js/runtime/check.ts"
-// @import { Tensor } from "js/runtime/types.ts"
+// @import { Checked } from "js/base/check.ts"
+// @import { Tensor } from "js/base/types.ts"
 // @import { Entries } from "js/serving/module.ts"
-#include "serving/rest.h"
+#include "formats/serving/rest.h"
 
 #include <emscripten/bind.h>
 
-#include "bindings/serving_parts.h"
+#include "bindings/bridge/serving_parts.h"
 
 namespace tensorproto {
 namespace {

@@ -1,13 +1,13 @@
 // What js/serving/ calls. A map crosses as a list of { name, value }.
-// @import { Checked } from "js/runtime/check.ts"
+// @import { Checked } from "js/base/check.ts"
 // @import { Entries, MetadataParts, PredictParts, SignatureParts } from "js/serving/module.ts"
 // @import { WireSpec } from "js/signatures/stored.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
-#include "bindings/serving_parts.h"
-#include "serving/metadata.h"
-#include "serving/predict.h"
+#include "bindings/bridge/convert.h"
+#include "bindings/bridge/serving_parts.h"
+#include "formats/serving/predict.h"
+#include "signatures/metadata.h"
 
 namespace tensorproto {
 namespace {

@@ -2,9 +2,9 @@
 // @import { Paging, ScaleBytes, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/listing.h"
-#include "tflite/list.h"
-#include "tflite/pages.h"
+#include "bindings/bridge/listing.h"
+#include "formats/tflite/list.h"
+#include "formats/tflite/pages.h"
 
 namespace tensorproto {
 namespace {

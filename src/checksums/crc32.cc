@@ -1,7 +1,8 @@
+#include "checksums/crc32.h"
+
 #include <array>
 
-#include "formats/common/crc_fold.h"
-#include "formats/zip/zip.h"
+#include "checksums/crc_fold.h"
 
 namespace tensorproto {
 namespace {

@@ -1,10 +1,10 @@
-#include "formats/common/crc32c.h"
+#include "checksums/crc32c.h"
 
 #include <array>
 #include <cstring>
 #include <utility>
 
-#include "formats/common/crc_fold.h"
+#include "checksums/crc_fold.h"
 
 namespace tensorproto {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "wire/reader.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/simd.h"
-#include "wire/reader.h"
+#include "core/kernels/simd.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

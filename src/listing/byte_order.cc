@@ -1,8 +1,8 @@
-#include "formats/common/byte_order.h"
+#include "listing/byte_order.h"
 
 #include <algorithm>
 
-#include "wire/output.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "base/host.h"
-#include "base/status.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
 
 namespace tensorproto {
 

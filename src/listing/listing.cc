@@ -1,11 +1,11 @@
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 #include <algorithm>
 #include <string_view>
 
-#include "formats/common/limits.h"
-#include "tensor/header.h"
-#include "tensor/sniff.h"
+#include "core/tensor/header.h"
+#include "core/tensor/sniff.h"
+#include "listing/limits.h"
 
 namespace tensorproto {
 

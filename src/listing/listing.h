@@ -9,12 +9,12 @@
 #include <string>
 #include <vector>
 
-#include "formats/common/crc32c.h"
-#include "serving/metadata.h"
-#include "tensor/dtype.h"
-#include "tensor/shape.h"
-#include "tensor/slice.h"
-#include "wire/message_view.h"
+#include "checksums/crc32c.h"
+#include "core/tensor/dtype.h"
+#include "core/tensor/shape.h"
+#include "core/tensor/slice.h"
+#include "core/wire/message_view.h"
+#include "signatures/metadata.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "formats/common/names.h"
+#include "listing/names.h"
 
 #include <algorithm>
 

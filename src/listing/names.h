@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/simd.h"
+#include "core/kernels/simd.h"
 
 namespace tensorproto {
 

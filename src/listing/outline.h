@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "wire/map_entry.h"
+#include "core/wire/map_entry.h"
 
 namespace tensorproto::outline {
 

@@ -1,4 +1,4 @@
-#include "formats/common/proto_builder.h"
+#include "listing/proto_builder.h"
 
 #include "tensorflow/tensor_shape.pb.h"
 

@@ -4,11 +4,11 @@
 
 #include <string_view>
 
-#include "tensor/dtype.h"
-#include "tensor/encode.h"
-#include "tensor/shape.h"
+#include "core/tensor/dtype.h"
+#include "core/tensor/encode.h"
+#include "core/tensor/shape.h"
+#include "core/wire/output.h"
 #include "tensorflow/types.pb.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "formats/common/scoring.h"
+#include "listing/scoring.h"
 
 #include <algorithm>
 

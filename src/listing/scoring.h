@@ -2,8 +2,8 @@
 // scored against an outline, by the fields that fit it and those that do not.
 #pragma once
 
-#include "formats/common/outline.h"
-#include "wire/message_view.h"
+#include "core/wire/message_view.h"
+#include "listing/outline.h"
 
 namespace tensorproto {
 

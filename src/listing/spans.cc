@@ -1,7 +1,7 @@
-#include "formats/common/spans.h"
+#include "listing/spans.h"
 
-#include "tensor/runs.h"
-#include "wire/output.h"
+#include "core/tensor/runs.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tensor/slice.h"
+#include "core/tensor/slice.h"
 
 namespace tensorproto {
 

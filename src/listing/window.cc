@@ -1,4 +1,4 @@
-#include "formats/common/window.h"
+#include "listing/window.h"
 
 #include <algorithm>
 

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <span>
 
-#include "base/host.h"
-#include "wire/fields.h"
+#include "core/base/host.h"
+#include "core/wire/fields.h"
 
 namespace tensorproto {
 

@@ -1,13 +1,13 @@
-#include "values/cast.h"
+#include "ops/cast.h"
 
 #include <cmath>
 
-#include "base/limits.h"
-#include "kernels/direct_cast.h"
-#include "kernels/integers.h"
+#include "core/base/limits.h"
+#include "core/kernels/integers.h"
+#include "core/wire/output.h"
+#include "ops/kernels/direct_cast.h"
+#include "ops/numbers.h"
 #include "tensorflow/types.pb.h"
-#include "values/numbers.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 namespace {

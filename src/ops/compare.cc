@@ -1,16 +1,16 @@
-#include "values/compare.h"
+#include "ops/compare.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/floats.h"
-#include "kernels/integers.h"
-#include "kernels/same_bytes.h"
-#include "tensor/strings.h"
+#include "core/kernels/integers.h"
+#include "core/kernels/same_bytes.h"
+#include "core/tensor/strings.h"
+#include "core/wire/output.h"
+#include "ops/float_blocks.h"
+#include "ops/kernels/floats.h"
+#include "ops/numbers.h"
 #include "tensorflow/types.pb.h"
-#include "values/float_blocks.h"
-#include "values/numbers.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 namespace {

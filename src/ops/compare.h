@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "tensor/tensor.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/direct_cast.h"
-#include "tensor/tensor.h"
+#include "core/tensor/tensor.h"
+#include "ops/kernels/direct_cast.h"
 #include "tensorflow/types.pb.h"
 
 namespace tensorproto {

@@ -1,12 +1,12 @@
-#include "values/gather.h"
+#include "ops/gather.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <vector>
 
-#include "base/limits.h"
-#include "wire/output.h"
+#include "core/base/limits.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 namespace {

@@ -1,7 +1,7 @@
-#include "values/image.h"
+#include "ops/image.h"
 
-#include "values/numbers.h"
-#include "wire/output.h"
+#include "core/wire/output.h"
+#include "ops/numbers.h"
 
 namespace tensorproto {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "tensor/tensor.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "values/number_text.h"
+#include "ops/number_text.h"
 
 #include <algorithm>
 #include <array>
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <string_view>
 
-#include "kernels/small_float.h"
-#include "values/numbers.h"
-#include "values/shortest.h"
+#include "core/kernels/small_float.h"
+#include "ops/numbers.h"
+#include "text/shortest.h"
 
 namespace tensorproto {
 namespace {

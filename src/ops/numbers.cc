@@ -1,11 +1,11 @@
-#include "values/numbers.h"
+#include "ops/numbers.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
-#include "kernels/integers.h"
-#include "kernels/small_float.h"
+#include "core/kernels/integers.h"
+#include "core/kernels/small_float.h"
 
 namespace tensorproto {
 namespace {

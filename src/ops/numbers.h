@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string>
 
-#include "tensor/tensor.h"
-#include "tensor/windows.h"
+#include "core/tensor/tensor.h"
+#include "core/tensor/windows.h"
 
 namespace tensorproto {
 

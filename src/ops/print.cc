@@ -1,10 +1,10 @@
-#include "values/print.h"
+#include "ops/print.h"
 
 #include <algorithm>
 #include <array>
 
-#include "tensor/strings.h"
-#include "values/number_text.h"
+#include "core/tensor/strings.h"
+#include "ops/number_text.h"
 
 namespace tensorproto {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "tensor/tensor.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

@@ -1,17 +1,17 @@
 // Squares of values that lie close together far from zero would lose their deviation, so it is
 // measured around a mean: that of each block for float32 and halves, and otherwise that of all the
 // values, in a second pass.
-#include "values/stats.h"
+#include "ops/stats.h"
 
 #include <algorithm>
 #include <array>
 #include <span>
 
-#include "kernels/floats.h"
-#include "kernels/integers.h"
-#include "kernels/moments.h"
-#include "values/float_blocks.h"
-#include "values/numbers.h"
+#include "core/kernels/integers.h"
+#include "ops/float_blocks.h"
+#include "ops/kernels/floats.h"
+#include "ops/kernels/moments.h"
+#include "ops/numbers.h"
 
 namespace tensorproto {
 namespace {

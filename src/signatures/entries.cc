@@ -1,10 +1,10 @@
-#include "serving/entries.h"
+#include "signatures/entries.h"
 
 #include <array>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
+#include "core/wire/varint.h"
 #include "tensorflow/serving/model.pb.h"
-#include "wire/varint.h"
 
 namespace tensorproto {
 namespace {

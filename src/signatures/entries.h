@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "base/status.h"
-#include "wire/fields.h"
-#include "wire/named_ranges.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/fields.h"
+#include "core/wire/named_ranges.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

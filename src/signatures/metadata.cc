@@ -1,7 +1,7 @@
-#include "serving/metadata.h"
+#include "signatures/metadata.h"
 
+#include "core/wire/map_entry.h"
 #include "tensorflow/serving/get_model_metadata.pb.h"
-#include "wire/map_entry.h"
 
 namespace tensorproto {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "serving/entries.h"
+#include "signatures/entries.h"
 
 namespace tensorproto {
 

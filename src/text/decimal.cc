@@ -1,4 +1,4 @@
-#include "serving/decimal.h"
+#include "text/decimal.h"
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,8 @@
 #include <cstring>
 #include <string>
 
-#include "base/limits.h"
-#include "kernels/simd.h"
+#include "core/base/limits.h"
+#include "core/kernels/simd.h"
 
 namespace tensorproto {
 namespace {

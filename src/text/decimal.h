@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "values/shortest.h"
+#include "text/shortest.h"
 
 namespace tensorproto {
 

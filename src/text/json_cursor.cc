@@ -1,11 +1,11 @@
-#include "serving/json_cursor.h"
+#include "text/json_cursor.h"
 
 #include <google/protobuf/stubs/strutil.h>
 
 #include <array>
 #include <charconv>
 
-#include "wire/fields.h"
+#include "core/wire/fields.h"
 
 namespace tensorproto {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/status.h"
-#include "serving/decimal.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
+#include "text/decimal.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "values/shortest.h"
+#include "text/shortest.h"
 
 #include <algorithm>
 #include <bit>

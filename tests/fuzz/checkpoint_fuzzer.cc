@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "checksums/crc32c.h"
 #include "formats/checkpoint/checkpoint.h"
 #include "formats/checkpoint/names.h"
+#include "formats/checkpoint/table.h"
 #include "formats/checkpoint/v1.h"
 #include "formats/checkpoint/v2.h"
-#include "formats/common/crc32c.h"
-#include "formats/common/table.h"
 #include "listed.h"
 #include "native_host.h"
 #include "tensorflow/types.pb.h"

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/wire/varint.h"
 #include "formats/example/decode.h"
 #include "formats/example/encode.h"
 #include "formats/example/list.h"
@@ -24,7 +25,6 @@
 #include "native_host.h"
 #include "tensorflow/example.pb.h"
 #include "tensorflow/types.pb.h"
-#include "wire/varint.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string>
 
-#include "images/decode.h"
+#include "formats/images/decode.h"
 #include "native_host.h"
 
 namespace tensorproto::fuzz {

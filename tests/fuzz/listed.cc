@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "core/tensor/decode.h"
 #include "formats/protobuf/messages.h"
 #include "native_host.h"
-#include "tensor/decode.h"
 
 namespace tensorproto::fuzz {
 

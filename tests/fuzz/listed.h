@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto::fuzz {
 

@@ -6,7 +6,7 @@
 #include <deque>
 #include <vector>
 
-#include "kernels/integers.h"
+#include "core/kernels/integers.h"
 
 namespace tensorproto {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/host.h"
+#include "core/base/host.h"
 
 #define FUZZ_CHECK(condition)                                                      \
   do {                                                                             \

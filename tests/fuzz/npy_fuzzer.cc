@@ -1,11 +1,11 @@
 // Reads the input as an .npy file: all of it, and by spans the second half of each axis.
 #include <string>
 
-#include "formats/common/spans.h"
+#include "core/tensor/runs.h"
 #include "formats/npy/npy.h"
 #include "listed.h"
+#include "listing/spans.h"
 #include "native_host.h"
-#include "tensor/runs.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 // checksums, the stream's messages are also written as records and read back.
 #include <vector>
 
-#include "formats/common/crc32c.h"
+#include "checksums/crc32c.h"
 #include "formats/tfrecord/list.h"
 #include "formats/tfrecord/scan.h"
 #include "listed.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tensor/dtype.h"
+#include "core/tensor/dtype.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "formats/serving/rest.h"
 #include "native_host.h"
-#include "serving/decimal.h"
-#include "serving/rest.h"
 #include "tensorflow/types.pb.h"
+#include "text/decimal.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // The readers of serving messages, and that whatever decodes is written and read back unchanged.
+#include "formats/serving/predict.h"
 #include "native_host.h"
-#include "serving/metadata.h"
-#include "serving/predict.h"
+#include "signatures/metadata.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -1,10 +1,10 @@
 // Reads the input as a TensorSliceProto, as a spec string and as NumPy's notation.
 #include <algorithm>
 
+#include "core/tensor/cut.h"
+#include "core/tensor/numpy_slice.h"
+#include "core/tensor/runs.h"
 #include "native_host.h"
-#include "tensor/cut.h"
-#include "tensor/numpy_slice.h"
-#include "tensor/runs.h"
 
 namespace tensorproto::fuzz {
 namespace {

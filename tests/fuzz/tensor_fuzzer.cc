@@ -2,19 +2,19 @@
 // whatever they accept.
 #include <google/protobuf/stubs/logging.h>
 
+#include "core/tensor/cut.h"
+#include "core/tensor/decode.h"
+#include "core/tensor/encode.h"
+#include "core/tensor/outline.h"
+#include "core/tensor/plain.h"
+#include "core/tensor/tensor_list.h"
 #include "native_host.h"
+#include "ops/cast.h"
+#include "ops/compare.h"
+#include "ops/number_text.h"
+#include "ops/print.h"
+#include "ops/stats.h"
 #include "reference.h"
-#include "tensor/cut.h"
-#include "tensor/decode.h"
-#include "tensor/encode.h"
-#include "tensor/outline.h"
-#include "tensor/plain.h"
-#include "tensor/tensor_list.h"
-#include "values/cast.h"
-#include "values/compare.h"
-#include "values/number_text.h"
-#include "values/print.h"
-#include "values/stats.h"
 
 namespace tensorproto::fuzz {
 namespace {

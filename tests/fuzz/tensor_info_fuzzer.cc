@@ -1,8 +1,8 @@
 // The TensorInfo reader against protobuf's own entry point, and the check of a tensor against it.
-#include "info/check.h"
+#include "core/info/check.h"
+#include "core/wire/message.h"
 #include "native_host.h"
 #include "tensorflow/tensor_info.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -1,9 +1,9 @@
 // Loads a TFLite model by pages, lists it, and reads each constant as JavaScript would.
 #include "formats/onnx/tensor.h"
+#include "formats/tflite/list.h"
+#include "formats/tflite/pages.h"
 #include "listed.h"
 #include "native_host.h"
-#include "tflite/list.h"
-#include "tflite/pages.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -3,16 +3,16 @@
 #include <cmath>
 #include <functional>
 
+#include "core/wire/message.h"
 #include "formats/graph/list.h"
 #include "formats/onnx/model.h"
 #include "formats/protobuf/lengths.h"
+#include "formats/serving/predict.h"
 #include "listed.h"
 #include "native_host.h"
-#include "serving/metadata.h"
-#include "serving/predict.h"
+#include "signatures/metadata.h"
 #include "tensorflow/graph.pb.h"
 #include "tensorflow/serving/predict.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -1,8 +1,8 @@
 // The parsers behind .npz, .keras and TensorFlow.js: ZIP's directory, and strings after lengths.
+#include "core/tensor/decode.h"
 #include "formats/tfjs/weights.h"
 #include "formats/zip/zip.h"
 #include "native_host.h"
-#include "tensor/decode.h"
 
 namespace tensorproto::fuzz {
 namespace {

@@ -109,7 +109,7 @@ test("a canvas's ImageData goes to a tensor and back", async () => {
   await page.goto(`${url}/unbundled.html`);
   const result = await page.evaluate(async () => {
     const { fromImage, toArray, toImage } =
-      await import("./node_modules/tensorproto/dist/index.js");
+      await import("./node_modules/tensorproto/dist/entry/index.js");
     const context = new OffscreenCanvas(2, 2).getContext("2d");
     context.fillStyle = "#ff8001";
     context.fillRect(1, 0, 1, 1);

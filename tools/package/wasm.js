@@ -10,7 +10,7 @@ export const WASM_FOLDER = join(root, "dist/web/wasm");
 
 /** @param {typeof import("esbuild")} esbuild */
 export async function writeWasmFiles(esbuild) {
-  const source = readFileSync(join(root, "js/runtime/embedded.ts"), "utf8");
+  const source = readFileSync(join(root, "js/wasm/embedded.ts"), "utf8");
   const { code } = await esbuild.transform(source, { loader: "ts" });
   const { unpack } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   mkdirSync(WASM_FOLDER, { recursive: true });

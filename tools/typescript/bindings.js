@@ -87,7 +87,7 @@ class Source {
 export function declareModule(sources) {
   const functions = sources.toSorted().flatMap((path) => new Source(path).declarations());
   return (
-    'import type { Handle } from "../runtime/host.js";\n\n' +
+    'import type { Handle } from "../wasm/host.js";\n\n' +
     `export interface Bindings {\n${functions.join("")}}\n\n` +
     "export default function instantiate(settings: object): Bindings;\n"
   );

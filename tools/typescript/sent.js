@@ -1,4 +1,4 @@
-// The TypeScript that sends a struct to C++. src/bindings/arguments.h describes such structs.
+// The TypeScript that sends a struct to C++. src/bindings/bridge/arguments.h describes such structs.
 import { posix } from "node:path";
 import { fail } from "../run.js";
 import { camelCase, upperCase } from "./names.js";
@@ -63,8 +63,7 @@ export function importsOfSent(path, body) {
   const values = Object.entries(uses).flatMap(([name, use]) => (body.includes(use) ? [name] : []));
   const lines = [
     values.length > 0 && `import { ${values.join(", ")} } from "${js}/records/arguments.js";\n`,
-    body.includes("NumericArray") &&
-      `import type { NumericArray } from "${js}/runtime/types.js";\n`,
+    body.includes("NumericArray") && `import type { NumericArray } from "${js}/base/types.js";\n`,
   ];
   return lines.filter(Boolean).join("");
 }

@@ -29,8 +29,8 @@ function dtypeRow([, name, kind = "", array = "", , bits, isQuantized, numpyKind
 }
 
 export function generateTables() {
-  const dtypes = rows("src/tensor/dtypes.def").map(dtypeRow);
-  const codes = rows("src/base/error_codes.def").map(([, name]) => `\n  | ${name}`);
+  const dtypes = rows("src/core/tensor/dtypes.def").map(dtypeRow);
+  const codes = rows("src/core/base/error_codes.def").map(([, name]) => `\n  | ${name}`);
   writeGenerated(
     "js/generated/tables.ts",
     "src/**/*.def",

@@ -4,7 +4,7 @@ import { EntryList } from "../parts/entry-list.js";
 import { InputButtons, InputTargets } from "../parts/inputs.js";
 import { Notices } from "../parts/notices.js";
 import { Alert } from "../parts/small.js";
-import { visible } from "../shared/words.js";
+import { visible } from "../display/words.js";
 import { servedName } from "../state/address.js";
 import { tasks } from "../state/engine.js";
 import {

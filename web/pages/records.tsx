@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { Alert, FileSelect, Missing, pageOf, Pager } from "../parts/small.js";
 import { Tabs } from "../parts/tabs.js";
-import { byteSize, plural, visible, whole } from "../shared/words.js";
+import { byteSize, plural, visible, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, usePinned, useSurvey } from "../state/hooks.js";
 import {

@@ -13,8 +13,8 @@ import {
   type Subject,
   type Target,
   type ViewProps,
-} from "../shared/types.js";
-import { figure, plural, typeText } from "../shared/words.js";
+} from "../display/types.js";
+import { figure, plural, typeText } from "../display/words.js";
 import { input, show, visits } from "../state/session.js";
 import { chooseView, view, type ViewName, viewsFor } from "../state/view.js";
 import { BucketsView, describeBuckets } from "../views/buckets.js";

@@ -3,7 +3,7 @@ import { Picker } from "../parts/inputs.js";
 import { FileSelect, Missing } from "../parts/small.js";
 import { Tabs } from "../parts/tabs.js";
 import { TfjsExportButton } from "../parts/tfjs-export.js";
-import type { PickedFile } from "../shared/types.js";
+import type { PickedFile } from "../display/types.js";
 import { addModel } from "../state/addition.js";
 import { usePinned } from "../state/hooks.js";
 import { fileNamedBy, filesOf, type NumberedFile, option, setOptions } from "../state/session.js";

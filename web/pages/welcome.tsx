@@ -1,5 +1,5 @@
 import { InputButtons } from "../parts/inputs.js";
-import { visible } from "../shared/words.js";
+import { visible } from "../display/words.js";
 import { awaited, servedName } from "../state/address.js";
 import { SAMPLES } from "../state/samples.js";
 import { open, report, servedInput } from "../state/session.js";

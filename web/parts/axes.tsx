@@ -1,7 +1,7 @@
 // Chooses the part of a tensor that a view shows.
 import { useEffect, useState } from "preact/hooks";
-import { clamp, type Range, type Selection, sequence, sliceText } from "../shared/geometry.js";
-import { faultOf } from "../shared/words.js";
+import { clamp, type Range, type Selection, sequence, sliceText } from "../display/geometry.js";
+import { faultOf } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { applySlice, goTo, selection, setAxis } from "../state/selection.js";
 import { Alert } from "./small.js";

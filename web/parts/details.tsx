@@ -1,14 +1,14 @@
 // Beside every view: the selected element, statistics, and where the tensor comes from.
 import { useEffect, useState } from "preact/hooks";
-import { indexAt, positionOf } from "../shared/geometry.js";
+import { indexAt, positionOf } from "../display/geometry.js";
 import {
   type Contents,
   keyOf,
   type Special,
   type Summary,
   type ViewProps,
-} from "../shared/types.js";
-import { byteSize, faultOf, figure, plural, rounded, shapeText, whole } from "../shared/words.js";
+} from "../display/types.js";
+import { byteSize, faultOf, figure, plural, rounded, shapeText, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { foundSpecial, goTo, goToSpecial, selection } from "../state/selection.js";

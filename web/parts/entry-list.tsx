@@ -1,6 +1,6 @@
 // The searchable list of tensors.
 import { useEffect, useState } from "preact/hooks";
-import { byteSize, plural, whole } from "../shared/words.js";
+import { byteSize, plural, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import {

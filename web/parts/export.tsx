@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import { lineOf, type Selection, sliceText } from "../shared/geometry.js";
-import { imageAt } from "../shared/layouts.js";
-import type { Subject, ViewProps } from "../shared/types.js";
-import { faultOf, shapeText } from "../shared/words.js";
+import { lineOf, type Selection, sliceText } from "../display/geometry.js";
+import { imageAt } from "../display/layouts.js";
+import type { Subject, ViewProps } from "../display/types.js";
+import { faultOf, shapeText } from "../display/words.js";
 import { engine, runTask } from "../state/engine.js";
 import { imageLayout, selection } from "../state/selection.js";
 import { view } from "../state/view.js";

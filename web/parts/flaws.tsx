@@ -1,6 +1,6 @@
 // How many NaNs and infinities some weights have, and the way to the first of each.
-import type { Special } from "../shared/types.js";
-import { whole } from "../shared/words.js";
+import type { Special } from "../display/types.js";
+import { whole } from "../display/words.js";
 import { foundSpecial, goToSpecial } from "../state/selection.js";
 import { report, show, targetOf } from "../state/session.js";
 import { Swatch } from "./small.js";

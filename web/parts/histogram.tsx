@@ -1,7 +1,7 @@
 import { useCallback, useState } from "preact/hooks";
 import uPlot from "uplot";
-import type { Summary } from "../shared/types.js";
-import { figure, plural } from "../shared/words.js";
+import type { Summary } from "../display/types.js";
+import { figure, plural } from "../display/words.js";
 import { type Palette, Plot, type PlotOptions } from "./plot.js";
 
 export function Histogram({ stats }: { stats: Summary }) {

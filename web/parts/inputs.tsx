@@ -1,8 +1,8 @@
 // The ways in: picking, dropping and pasting.
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { PickedFile } from "../shared/types.js";
-import { faultOf } from "../shared/words.js";
+import type { PickedFile } from "../display/types.js";
+import { faultOf } from "../display/words.js";
 import { openFiles } from "../state/address.js";
 import { open, report } from "../state/session.js";
 import { Dialog } from "./dialog.js";

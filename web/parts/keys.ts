@@ -1,4 +1,4 @@
-import { clamp } from "../shared/geometry.js";
+import { clamp } from "../display/geometry.js";
 
 interface Cell {
   row: number;

@@ -1,7 +1,7 @@
 // What is wrong with the open files, above whatever is on show.
 import { useState } from "preact/hooks";
-import type { FileChange, Notice } from "../shared/types.js";
-import { plural, visible } from "../shared/words.js";
+import type { FileChange, Notice } from "../display/types.js";
+import { plural, visible } from "../display/words.js";
 import { listing, show, targetOf } from "../state/session.js";
 
 const MAX_LISTED = 20;

@@ -1,7 +1,7 @@
 // The slices that a partitioned variable is stored in, drawn on its shape.
 import type { Slice } from "tensorproto";
-import { type Range, sequence, sliceText } from "../shared/geometry.js";
-import { plural } from "../shared/words.js";
+import { type Range, sequence, sliceText } from "../display/geometry.js";
+import { plural } from "../display/words.js";
 import { applySlice, selection } from "../state/selection.js";
 import { percent } from "./scroller.js";
 

@@ -1,9 +1,9 @@
 // uPlot as a component that follows its box and the theme.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import { fractionOf } from "../shared/colours.js";
-import { clamp, sequence } from "../shared/geometry.js";
-import { figure, rounded } from "../shared/words.js";
+import { fractionOf } from "../display/colours.js";
+import { clamp, sequence } from "../display/geometry.js";
+import { figure, rounded } from "../display/words.js";
 import { useSize } from "../state/hooks.js";
 import { isDark } from "../state/theme.js";
 

@@ -1,4 +1,4 @@
-import { plural } from "../shared/words.js";
+import { plural } from "../display/words.js";
 import { setOptions } from "../state/session.js";
 
 /** Tells of the points that a card leaves out, because their run logged those steps again. */

@@ -1,7 +1,7 @@
 // A scrolling box whose content is drawn only where it shows, and may be of any size.
 import type { ComponentChildren, HTMLAttributes } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp, type Range } from "../shared/geometry.js";
+import { clamp, type Range } from "../display/geometry.js";
 import { type Size, useSize } from "../state/hooks.js";
 
 /** A rectangle of the content, in pixels. */

@@ -1,9 +1,9 @@
 // Small pieces that several views use.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { css, SPECIAL_COLOURS, type SpecialName } from "../shared/colours.js";
-import type { Range } from "../shared/geometry.js";
-import { visible, whole } from "../shared/words.js";
+import { css, SPECIAL_COLOURS, type SpecialName } from "../display/colours.js";
+import type { Range } from "../display/geometry.js";
+import { visible, whole } from "../display/words.js";
 
 export function Alert({ children }: { children: string | null | undefined }) {
   return children ? (

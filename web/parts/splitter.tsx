@@ -1,6 +1,6 @@
 // The edge of the list, which can be dragged or moved by the arrow keys.
 import { signal } from "@preact/signals";
-import { clamp } from "../shared/geometry.js";
+import { clamp } from "../display/geometry.js";
 import { readSetting, writeSetting } from "../state/settings.js";
 
 const MIN_WIDTH = 180;

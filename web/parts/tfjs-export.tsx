@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { faultOf, visible } from "../shared/words.js";
+import { faultOf, visible } from "../display/words.js";
 import { engine, runTask } from "../state/engine.js";
 import { type NumberedFile, opened } from "../state/session.js";
 import { Dialog } from "./dialog.js";

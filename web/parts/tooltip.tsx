@@ -1,6 +1,6 @@
-import { positionOf } from "../shared/geometry.js";
-import type { Layer } from "../shared/types.js";
-import { shapeText } from "../shared/words.js";
+import { positionOf } from "../display/geometry.js";
+import type { Layer } from "../display/types.js";
+import { shapeText } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { px } from "./scroller.js";

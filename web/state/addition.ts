@@ -1,6 +1,6 @@
 // The second model of a comparison. No page can open a picked file again by itself, so a copy is kept
 // in the browser's storage for a reload. There is only ever one copy.
-import { type Addition, type Listing, type PickedFile, topOf } from "../shared/types.js";
+import { type Addition, type Listing, type PickedFile, topOf } from "../display/types.js";
 import { input, open, report, setOptions, showOverview } from "./session.js";
 
 const STORE = "addition";

@@ -1,7 +1,7 @@
 // Keeps what is on show in the address and the history, and goes back to it from there.
 import { batch, effect, signal } from "@preact/signals";
-import { sliceText } from "../shared/geometry.js";
-import { type Input, type Label, type Subject, topOf } from "../shared/types.js";
+import { sliceText } from "../display/geometry.js";
+import { type Input, type Label, type Subject, topOf } from "../display/types.js";
 import { keptAddition } from "./addition.js";
 import { engine } from "./engine.js";
 import { SAMPLES } from "./samples.js";

@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { faultOf } from "../shared/words.js";
+import { faultOf } from "../display/words.js";
 import { generation, type Progress, runTask } from "./engine.js";
 import { option, setOptions } from "./session.js";
 

@@ -1,6 +1,6 @@
 // Follows the files that `tensorproto view` serves, while they are being written.
 import { computed, signal } from "@preact/signals";
-import { isLogFile } from "../shared/library.js";
+import { isLogFile } from "../display/library.js";
 import { reopen } from "./address.js";
 import { engine, generation } from "./engine.js";
 import { input, listing, opened, servedInput } from "./session.js";

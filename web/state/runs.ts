@@ -1,7 +1,7 @@
 // Which runs are shown, and how each is drawn.
 import { schemeTableau10 } from "d3-scale-chromatic";
-import { isWithin } from "../shared/run-tree.js";
-import type { Repeats } from "../shared/types.js";
+import { isWithin } from "../display/run-tree.js";
+import type { Repeats } from "../display/types.js";
 import { listOption, option, setOptions, textOfList } from "./session.js";
 
 export interface RunStyle {

@@ -1,5 +1,5 @@
 // What the empty page offers. The files are test fixtures, copied in by the build.
-import type { Input, InputFile } from "../shared/types.js";
+import type { Input, InputFile } from "../display/types.js";
 
 const FOLDER = "../../tests/fixtures/files/";
 

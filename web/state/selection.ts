@@ -8,9 +8,9 @@ import {
   type Selection,
   sequence,
   showAxes,
-} from "../shared/geometry.js";
-import type { ImageLayout } from "../shared/layouts.js";
-import { type Contents, keyOf, type Special, type Target } from "../shared/types.js";
+} from "../display/geometry.js";
+import type { ImageLayout } from "../display/layouts.js";
+import { type Contents, keyOf, type Special, type Target } from "../display/types.js";
 import type { TypedSlice } from "../worker/slice-text.js";
 import { engine } from "./engine.js";
 

@@ -9,8 +9,8 @@ import type {
   ServedFile,
   Subject,
   Target,
-} from "../shared/types.js";
-import { faultOf } from "../shared/words.js";
+} from "../display/types.js";
+import { faultOf } from "../display/words.js";
 import type { Resumption } from "../worker/catalog.js";
 import { cancelTask, engine, runTask, type Task } from "./engine.js";
 import { resetSelection } from "./selection.js";

@@ -1,6 +1,6 @@
 // Which views a tensor has, and which of them is on show.
 import { signal } from "@preact/signals";
-import type { Contents } from "../shared/types.js";
+import type { Contents } from "../display/types.js";
 
 export type ViewName =
   | "Steps"

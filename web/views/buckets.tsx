@@ -2,10 +2,10 @@
 import { useCallback, useMemo, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { frameOptions, type Palette, Plot, type PlotOptions, plottable } from "../parts/plot.js";
-import { EVEN_BINS, rangeOfBuckets, rebin } from "../shared/buckets.js";
-import { sequence } from "../shared/geometry.js";
-import type { Buckets, ViewProps } from "../shared/types.js";
-import { plural, rounded, whole } from "../shared/words.js";
+import { EVEN_BINS, rangeOfBuckets, rebin } from "../display/buckets.js";
+import { sequence } from "../display/geometry.js";
+import type { Buckets, ViewProps } from "../display/types.js";
+import { plural, rounded, whole } from "../display/words.js";
 import { goTo, selection } from "../state/selection.js";
 
 export function describeBuckets({ lefts, rights, counts }: Buckets): string {

@@ -1,5 +1,5 @@
 // Which cells of a plane fit the heatmap's box at some zoom, and how large they are drawn.
-import { type Area, clamp } from "../shared/geometry.js";
+import { type Area, clamp } from "../display/geometry.js";
 import type { Size } from "../state/hooks.js";
 
 export interface Camera {

@@ -2,9 +2,9 @@
 import { signal } from "@preact/signals";
 import { PlaneControls } from "../parts/axes.js";
 import { Alert, Cancelled, Facts } from "../parts/small.js";
-import { positionOf, product } from "../shared/geometry.js";
-import { keyOf, type Subject, type Target, type ViewProps } from "../shared/types.js";
-import { plural, rounded, shapeText, typeText, whole } from "../shared/words.js";
+import { positionOf, product } from "../display/geometry.js";
+import { keyOf, type Subject, type Target, type ViewProps } from "../display/types.js";
+import { plural, rounded, shapeText, typeText, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, useTask } from "../state/hooks.js";
 import { goTo, selection } from "../state/selection.js";

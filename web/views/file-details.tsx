@@ -3,8 +3,8 @@ import type { TensorInfo } from "tensorproto";
 import type { Signature } from "tensorproto/files";
 import { useState } from "preact/hooks";
 import { Facts, pageOf, Pager } from "../parts/small.js";
-import type { FileSummary } from "../shared/types.js";
-import { byteSize, shapeText, typeText, visible } from "../shared/words.js";
+import type { FileSummary } from "../display/types.js";
+import { byteSize, shapeText, typeText, visible } from "../display/words.js";
 
 interface Line {
   side: string;

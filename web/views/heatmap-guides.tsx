@@ -2,9 +2,9 @@
 import { useMemo } from "preact/hooks";
 import { percent } from "../parts/scroller.js";
 import { Swatch } from "../parts/small.js";
-import { css, rampOf, type Scale } from "../shared/colours.js";
-import type { Summary } from "../shared/types.js";
-import { figure } from "../shared/words.js";
+import { css, rampOf, type Scale } from "../display/colours.js";
+import type { Summary } from "../display/types.js";
+import { figure } from "../display/words.js";
 
 export function Legend({ scale, stats }: { scale: Scale; stats: Summary }) {
   const ramp = useMemo(

@@ -4,7 +4,7 @@ import { moveByKey } from "../parts/keys.js";
 import { percent, px } from "../parts/scroller.js";
 import { Alert, Pixels } from "../parts/small.js";
 import { type Pointed, Tooltip } from "../parts/tooltip.js";
-import { css, scaleOf, SPECIAL_COLOURS } from "../shared/colours.js";
+import { css, scaleOf, SPECIAL_COLOURS } from "../display/colours.js";
 import {
   cellOfCursor,
   clamp,
@@ -13,8 +13,8 @@ import {
   planeOf,
   rangeOf,
   type Selection,
-} from "../shared/geometry.js";
-import type { Layer, Summary, ViewProps } from "../shared/types.js";
+} from "../display/geometry.js";
+import type { Layer, Summary, ViewProps } from "../display/types.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, useSize } from "../state/hooks.js";
 import { goTo, reveals, selection } from "../state/selection.js";

@@ -13,10 +13,10 @@ import {
   plottable,
 } from "../parts/plot.js";
 import { Alert, Cancelled } from "../parts/small.js";
-import { css, SPECIAL_COLOURS } from "../shared/colours.js";
-import { lineOf, positionOf, type Range, rangeOf, stridesOf } from "../shared/geometry.js";
-import type { ViewProps } from "../shared/types.js";
-import { plural } from "../shared/words.js";
+import { css, SPECIAL_COLOURS } from "../display/colours.js";
+import { lineOf, positionOf, type Range, rangeOf, stridesOf } from "../display/geometry.js";
+import type { ViewProps } from "../display/types.js";
+import { plural } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, useTask } from "../state/hooks.js";
 import { goTo, selection, setAxis } from "../state/selection.js";

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { Bars } from "../parts/bars.js";
 import { Alert, BlobImage, pageOf, Pager, Pixels } from "../parts/small.js";
-import { plural, visible, whole } from "../shared/words.js";
+import { plural, visible, whole } from "../display/words.js";
 import { engine, runTask } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { opened, option, report, setOptions, show, visits } from "../state/session.js";

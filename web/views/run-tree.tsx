@@ -1,7 +1,7 @@
 // The runs of a log folder as a tree, in which to choose those that are shown.
 import { useState } from "preact/hooks";
-import { type RunNode, runTree } from "../shared/run-tree.js";
-import { plural } from "../shared/words.js";
+import { type RunNode, runTree } from "../display/run-tree.js";
+import { plural } from "../display/words.js";
 import { type RunStyle, showRuns } from "../state/runs.js";
 
 interface Props {

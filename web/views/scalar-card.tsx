@@ -14,8 +14,8 @@ import {
 import { Replaced } from "../parts/replaced.js";
 import { save } from "../parts/save.js";
 import { Alert, Name } from "../parts/small.js";
-import { css, SPECIAL_COLOURS, specialName } from "../shared/colours.js";
-import { plural, rounded, visible } from "../shared/words.js";
+import { css, SPECIAL_COLOURS, specialName } from "../display/colours.js";
+import { plural, rounded, visible } from "../display/words.js";
 import { engine, runTask } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { repeats, type RunStyle } from "../state/runs.js";

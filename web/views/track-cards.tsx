@@ -5,7 +5,7 @@ import uPlot from "uplot";
 import { frameOptions, type Palette, Plot, type PlotOptions, plottable } from "../parts/plot.js";
 import { Replaced } from "../parts/replaced.js";
 import { Alert, BlobImage, Name } from "../parts/small.js";
-import { plural, visible } from "../shared/words.js";
+import { plural, visible } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { repeats } from "../state/runs.js";

@@ -1,7 +1,7 @@
 // Variants and resource handles.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Alert, pageOf, Pager } from "../parts/small.js";
-import type { Target, ViewProps } from "../shared/types.js";
+import type { Target, ViewProps } from "../display/types.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { cameFrom, show } from "../state/session.js";

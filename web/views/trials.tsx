@@ -2,8 +2,8 @@
 import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { pageOf, Pager } from "../parts/small.js";
-import { isWithin } from "../shared/run-tree.js";
-import { rounded, visible, whole } from "../shared/words.js";
+import { isWithin } from "../display/run-tree.js";
+import { rounded, visible, whole } from "../display/words.js";
 import { type RunStyle, showRuns } from "../state/runs.js";
 import { listOption, option, setOptions, textOfList, visits } from "../state/session.js";
 

@@ -1,7 +1,7 @@
 // What a model's weights come to, or how they differ from another's, above their table.
 import { Flaws } from "../parts/flaws.js";
 import { Alert } from "../parts/small.js";
-import { byteSize, plural, whole } from "../shared/words.js";
+import { byteSize, plural, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useSurvey } from "../state/hooks.js";
 import {

@@ -6,7 +6,7 @@ import { Flaws } from "../parts/flaws.js";
 import { moveByKey } from "../parts/keys.js";
 import { type Box, itemsIn, percent, px, Scroller } from "../parts/scroller.js";
 import { Name } from "../parts/small.js";
-import { byteSize, rounded, whole } from "../shared/words.js";
+import { byteSize, rounded, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import {

@@ -1,9 +1,9 @@
 // Every tensor of one input. The page asks only for the rows that it shows.
 import type { Entry } from "tensorproto/files";
-import { product } from "../shared/geometry.js";
-import { isLogFile } from "../shared/library.js";
-import type { Fault, FileChange, Listing, OverviewName, Row } from "../shared/types.js";
-import { faultOf, typeText } from "../shared/words.js";
+import { product } from "../display/geometry.js";
+import { isLogFile } from "../display/library.js";
+import type { Fault, FileChange, Listing, OverviewName, Row } from "../display/types.js";
+import { faultOf, typeText } from "../display/words.js";
 import { isLoggedScalar, placeOf, titleOf } from "./entries.js";
 import { type Grouping, partsThatOpen } from "./grouping.js";
 import { Origin } from "./origin.js";

@@ -8,9 +8,9 @@ import {
   type Tensor,
 } from "tensorproto";
 import type { SequenceExample } from "tensorproto/examples";
-import { product, sequence } from "../shared/geometry.js";
-import { imageLayouts, MIN_PICTURE } from "../shared/layouts.js";
-import { byteSize, plural, shapeText, typeText, visible } from "../shared/words.js";
+import { product, sequence } from "../display/geometry.js";
+import { imageLayouts, MIN_PICTURE } from "../display/layouts.js";
+import { byteSize, plural, shapeText, typeText, visible } from "../display/words.js";
 import { isNumeric, pick, textOf } from "./elements.js";
 import { drawTiles, picturesOf } from "./images.js";
 import { Loaded } from "./loaded.js";

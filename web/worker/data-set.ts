@@ -1,7 +1,7 @@
 // A data set as a table, with a row for each record and a column for each feature.
 import { decodeSequenceExample, type Features, inferSequenceFeatures } from "tensorproto/examples";
-import type { Range } from "../shared/geometry.js";
-import { faultOf, shapeText } from "../shared/words.js";
+import type { Range } from "../display/geometry.js";
+import { faultOf, shapeText } from "../display/words.js";
 import { type Cell, cellsOf } from "./cells.js";
 import { catalogOf } from "./openings.js";
 import type { Origin } from "./origin.js";

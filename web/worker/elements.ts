@@ -1,9 +1,9 @@
 // Single elements and small groups of them, as numbers and as text.
 import { cast, dtypeInfo, formatElements } from "tensorproto";
 import type { DType, NumericArray, NumericDType, Tensor } from "tensorproto";
-import { type Plane, positionIn, product } from "../shared/geometry.js";
-import type { Special, Summary } from "../shared/types.js";
-import { hexBytes, visible } from "../shared/words.js";
+import { type Plane, positionIn, product } from "../display/geometry.js";
+import type { Special, Summary } from "../display/types.js";
+import { hexBytes, visible } from "../display/words.js";
 
 /** One real number for each element. */
 export type Numbers = Exclude<NumericArray, BigInt64Array | BigUint64Array>;

@@ -1,8 +1,8 @@
 // How entries are named and described.
 import { cast, dtypeInfo, formatSlice, type Tensor } from "tensorproto";
 import type { Entry, TensorFile } from "tensorproto/files";
-import type { Buckets, Fact } from "../shared/types.js";
-import { rounded, visible } from "../shared/words.js";
+import type { Buckets, Fact } from "../display/types.js";
+import { rounded, visible } from "../display/words.js";
 
 const MAX_KEY = 200;
 

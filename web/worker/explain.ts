@@ -1,9 +1,9 @@
 // Says in plain words what the bytes of a TensorProto are.
 import { inspect, listFields, locate } from "tensorproto";
 import type { FieldSpan, Inspection } from "tensorproto";
-import { product, type Range } from "../shared/geometry.js";
-import type { Fault } from "../shared/types.js";
-import { faultOf, plural, shapeText, whole } from "../shared/words.js";
+import { product, type Range } from "../display/geometry.js";
+import type { Fault } from "../display/types.js";
+import { faultOf, plural, shapeText, whole } from "../display/words.js";
 
 export type Role = "dtype" | "shape" | "values" | "ignored" | "other";
 

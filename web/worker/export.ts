@@ -1,6 +1,6 @@
 import { cast, slice, type Tensor } from "tensorproto";
 import { EXPORT_FORMATS, exportTensor } from "tensorproto/files";
-import type { Selection } from "../shared/geometry.js";
+import type { Selection } from "../display/geometry.js";
 import { isSmallFloat } from "./elements.js";
 
 /** Up to this many elements, JSON and text format list the values where people can read them. */

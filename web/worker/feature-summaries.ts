@@ -1,6 +1,6 @@
 // What each column of the table of records holds, in all its rows.
 import { describeExamples, type FeatureSummary } from "tensorproto/examples";
-import { rounded, visible, whole } from "../shared/words.js";
+import { rounded, visible, whole } from "../display/words.js";
 import { countFirst } from "./data-set.js";
 import { catalogOf } from "./openings.js";
 import { folderInfoOf } from "./splits.js";

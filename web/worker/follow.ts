@@ -1,6 +1,6 @@
 // Keeps up with the files of `tensorproto view`: logs are read on, and any other change is announced.
-import { isLogFile } from "../shared/library.js";
-import type { ServedFile } from "../shared/types.js";
+import { isLogFile } from "../display/library.js";
+import type { ServedFile } from "../display/types.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
 import { servedSource, type Source } from "./sources.js";

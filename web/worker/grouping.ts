@@ -1,7 +1,7 @@
 // Sorts the files of an input into origins, by the library's rules.
 import { type FileGroup, groupFiles } from "tensorproto/files";
-import { isCompanion, listInputs, Session } from "../shared/library.js";
-import { topOf } from "../shared/types.js";
+import { isCompanion, listInputs, Session } from "../display/library.js";
+import { topOf } from "../display/types.js";
 import { Origin } from "./origin.js";
 import type { Source } from "./sources.js";
 

@@ -1,6 +1,6 @@
 // Draws a plane of numbers.
-import { colourOf, type Scale, type SpecialName, specialName } from "../shared/colours.js";
-import { type Plane, positionIn, type Range } from "../shared/geometry.js";
+import { colourOf, type Scale, type SpecialName, specialName } from "../display/colours.js";
+import { type Plane, positionIn, type Range } from "../display/geometry.js";
 import type { Numbers } from "./elements.js";
 
 export interface Heatmap {

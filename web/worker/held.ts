@@ -1,6 +1,6 @@
 // The few tensors that the page needs. Each is read when it is first asked for, and only once.
 import { difference } from "tensorproto";
-import { keyOf, type Layer, type Target } from "../shared/types.js";
+import { keyOf, type Layer, type Target } from "../display/types.js";
 import type { Item } from "./catalog.js";
 import { readValues } from "./entries.js";
 import { Loaded } from "./loaded.js";

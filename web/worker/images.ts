@@ -1,9 +1,9 @@
 // Tiles of a contact sheet, and strings that hold encoded images.
 import { tensor, toImage } from "tensorproto";
-import { SPECIAL_COLOURS, specialName } from "../shared/colours.js";
-import { positionOf, type Range, sequence, stridesOf } from "../shared/geometry.js";
-import { type ImageLayout, tileOrigin } from "../shared/layouts.js";
-import { hexBytes } from "../shared/words.js";
+import { SPECIAL_COLOURS, specialName } from "../display/colours.js";
+import { positionOf, type Range, sequence, stridesOf } from "../display/geometry.js";
+import { type ImageLayout, tileOrigin } from "../display/layouts.js";
+import { hexBytes } from "../display/words.js";
 import type { Numbers } from "./elements.js";
 
 export interface Picture {

@@ -2,10 +2,10 @@
 // names its input or its tensor, so a late one cannot be answered about another.
 import { expose } from "comlink";
 import { compare, locate, type Tolerance } from "tensorproto";
-import type { Scale } from "../shared/colours.js";
-import type { Plane, Range, Selection } from "../shared/geometry.js";
-import type { ImageLayout } from "../shared/layouts.js";
-import type { Label, Layer, Special, Target } from "../shared/types.js";
+import type { Scale } from "../display/colours.js";
+import type { Plane, Range, Selection } from "../display/geometry.js";
+import type { ImageLayout } from "../display/layouts.js";
+import type { Label, Layer, Special, Target } from "../display/types.js";
 import { countRecords, findFeature, recordRows, schemaOf, splitsOf } from "./data-set.js";
 import { cellsOf, describeElement, findSpecial, isNumeric } from "./elements.js";
 import { exportPart } from "./export.js";

@@ -1,5 +1,5 @@
 // Names an entry in words that hold when its files are opened again, and finds it by them.
-import type { Label } from "../shared/types.js";
+import type { Label } from "../display/types.js";
 import type { Catalog } from "./catalog.js";
 import { nameOf, placeOf } from "./entries.js";
 

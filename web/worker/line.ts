@@ -1,6 +1,6 @@
 // Reduces a run of numbers to as many points as a plot can show.
-import { type SpecialName, specialName } from "../shared/colours.js";
-import type { Range } from "../shared/geometry.js";
+import { type SpecialName, specialName } from "../display/colours.js";
+import type { Range } from "../display/geometry.js";
 
 export interface Line {
   /** Which of the run's items each point is. */

@@ -1,6 +1,6 @@
 // A tensor in the worker's memory, and what is worked out from it once.
 import { dtypeInfo, type NumericDType, stats, type Tensor } from "tensorproto";
-import type { Summary } from "../shared/types.js";
+import type { Summary } from "../display/types.js";
 import { isNumeric, type Numbers, numbersOf } from "./elements.js";
 
 const BINS = 40;

@@ -1,5 +1,5 @@
 // The inputs that are open, by the numbers that the page gives them.
-import type { Input, Target } from "../shared/types.js";
+import type { Input, Target } from "../display/types.js";
 import { Catalog, type Report, type Resumption } from "./catalog.js";
 import { groupSources } from "./grouping.js";
 import { sourceOf, sourcesOf } from "./sources.js";

@@ -7,9 +7,9 @@ import {
   type TensorFile,
   weightsOf,
 } from "tensorproto/files";
-import { isKerasModel, originals } from "../shared/library.js";
-import type { Fault, FileSummary, Notice, OverviewName } from "../shared/types.js";
-import { plural, visible } from "../shared/words.js";
+import { isKerasModel, originals } from "../display/library.js";
+import type { Fault, FileSummary, Notice, OverviewName } from "../display/types.js";
+import { plural, visible } from "../display/words.js";
 import { fileFacts, isLoggedHistogram, isLoggedImage, metadataOf } from "./entries.js";
 import type { Source } from "./sources.js";
 

@@ -1,5 +1,5 @@
 // The entries that a tensor can be compared with.
-import type { Row } from "../shared/types.js";
+import type { Row } from "../display/types.js";
 import type { Catalog } from "./catalog.js";
 import { nameOf } from "./entries.js";
 

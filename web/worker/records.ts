@@ -1,5 +1,5 @@
 // The records of a data set's file, by their numbers.
-import type { Range } from "../shared/geometry.js";
+import type { Range } from "../display/geometry.js";
 import {
   DataStream,
   type Found,
@@ -8,8 +8,8 @@ import {
   scanInput,
   Scanner,
   Session,
-} from "../shared/library.js";
-import { faultOf } from "../shared/words.js";
+} from "../display/library.js";
+import { faultOf } from "../display/words.js";
 import type { Origin } from "./origin.js";
 import { Pace } from "./pace.js";
 

@@ -2,9 +2,9 @@
 import { tensor } from "tensorproto";
 import type { Series } from "tensorproto/events";
 import { toCsv } from "tensorproto/files";
-import { rangeOfBuckets, rebin } from "../shared/buckets.js";
-import { clamp, type Range, sequence } from "../shared/geometry.js";
-import type { Repeats } from "../shared/types.js";
+import { rangeOfBuckets, rebin } from "../display/buckets.js";
+import { clamp, type Range, sequence } from "../display/geometry.js";
+import type { Repeats } from "../display/types.js";
 import { bucketsOf } from "./entries.js";
 import { picturesOf } from "./images.js";
 import { traceLine } from "./line.js";

@@ -1,8 +1,8 @@
 // The runs of a log folder: their scalars, and which entries are their histograms and images.
 import { readHparams, readScalars, type Series } from "tensorproto/events";
-import type { Repeats } from "../shared/types.js";
-import { isWithin } from "../shared/run-tree.js";
-import { visible } from "../shared/words.js";
+import type { Repeats } from "../display/types.js";
+import { isWithin } from "../display/run-tree.js";
+import { visible } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
 import type { Origin } from "./origin.js";

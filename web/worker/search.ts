@@ -1,6 +1,6 @@
 // Reads what is typed into the list's search.
 import type { Entry } from "tensorproto/files";
-import type { Row } from "../shared/types.js";
+import type { Row } from "../display/types.js";
 
 /** The page itself writes numbers with commas. */
 const NUMBERED = /(?<=^|\s)(record|step|item) +(\d{1,3}(?:,\d{3})+|\d+)(?=[\s,]|$),?/g;

@@ -1,7 +1,7 @@
 // Reads a slice that was typed, in NumPy's notation or TensorFlow's.
 import { parseSlice, sliceShape } from "tensorproto";
-import { clamp, type Range } from "../shared/geometry.js";
-import { plural } from "../shared/words.js";
+import { clamp, type Range } from "../display/geometry.js";
+import { plural } from "../display/words.js";
 
 /** For each axis, one index or a range. */
 export type TypedSlice = (number | Range)[];

@@ -7,9 +7,9 @@ import {
   TensorProtoSchema,
   toBinary,
 } from "tensorproto/messages";
-import { type Stamp, Version } from "../shared/library.js";
-import type { FileChange, Input, InputFile, ServedFile } from "../shared/types.js";
-import { faultOf, plural } from "../shared/words.js";
+import { type Stamp, Version } from "../display/library.js";
+import type { FileChange, Input, InputFile, ServedFile } from "../display/types.js";
+import { faultOf, plural } from "../display/words.js";
 import { pastedBytes } from "./paste.js";
 import { printedArray } from "./printed-array.js";
 

@@ -1,7 +1,7 @@
 // What a TensorFlow Datasets folder says of its shards.
 import { readDataSetInfo } from "tensorproto/examples";
-import { Inventory, readSplits, Session } from "../shared/library.js";
-import { faultOf } from "../shared/words.js";
+import { Inventory, readSplits, Session } from "../display/library.js";
+import { faultOf } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
 import type { Origin } from "./origin.js";
 

@@ -1,7 +1,7 @@
 // A logged scalar at each of its steps.
 import type { Entry } from "tensorproto/files";
-import type { Range } from "../shared/geometry.js";
-import type { Target } from "../shared/types.js";
+import type { Range } from "../display/geometry.js";
+import type { Target } from "../display/types.js";
 import type { Catalog } from "./catalog.js";
 import { describeElement, isNumeric, numbersOf } from "./elements.js";
 import { type Line, traceLine } from "./line.js";

@@ -1,7 +1,7 @@
 // The bytes behind the tensor on show.
 import { encode, type Tensor } from "tensorproto";
 import type { ByteSource } from "tensorproto/files";
-import type { Fault } from "../shared/types.js";
+import type { Fault } from "../display/types.js";
 import type { Item } from "./catalog.js";
 import { explain, type Explanation } from "./explain.js";
 

@@ -1,10 +1,10 @@
 // What the page needs to know about a tensor before it draws any of it.
 import { formatElements, inspect, type Tensor } from "tensorproto";
 import type { Entry } from "tensorproto/files";
-import { product } from "../shared/geometry.js";
-import { imageLayouts } from "../shared/layouts.js";
-import type { Contents, Subject, Target } from "../shared/types.js";
-import { faultOf } from "../shared/words.js";
+import { product } from "../display/geometry.js";
+import { imageLayouts } from "../display/layouts.js";
+import type { Contents, Subject, Target } from "../display/types.js";
+import { faultOf } from "../display/words.js";
 import { cellWidthOf, isComplex, isSmallFloat, pick } from "./elements.js";
 import { bucketsOf, entryFacts, isLoggedHistogram } from "./entries.js";
 import { storageNote } from "./explain.js";

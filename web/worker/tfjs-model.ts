@@ -1,5 +1,5 @@
 // A Keras model as the files of a TensorFlow.js layers model, in one archive.
-import { convertKeras, tfjsFilesOf, ZipWriter } from "../shared/library.js";
+import { convertKeras, tfjsFilesOf, ZipWriter } from "../display/library.js";
 import { catalogOf } from "./openings.js";
 
 export async function tfjsArchive(opening: number, model: number, dtype: "float32" | "float16") {

@@ -1,8 +1,8 @@
 // Variants and resource handles as a tree, unfolded on demand.
 import { format, tensor as tensorOf, unpackVariant } from "tensorproto";
 import type { ResourceHandle, Tensor, Variant } from "tensorproto";
-import { indexAt, type Range, sequence } from "../shared/geometry.js";
-import { faultOf, hexBytes, plural, shapeText, typeText, visible } from "../shared/words.js";
+import { indexAt, type Range, sequence } from "../display/geometry.js";
+import { faultOf, hexBytes, plural, shapeText, typeText, visible } from "../display/words.js";
 
 export interface TreeItem {
   label: string;

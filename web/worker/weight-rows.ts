@@ -1,6 +1,6 @@
 // A model's weights as the rows of a tree, of a sorted table, or of their differences from another's.
-import type { Range } from "../shared/geometry.js";
-import { typeText, visible } from "../shared/words.js";
+import type { Range } from "../display/geometry.js";
+import { typeText, visible } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
 import {

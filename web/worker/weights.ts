@@ -5,8 +5,8 @@ import {
   type Weight as StoredWeight,
   weightsOf as pickWeights,
 } from "tensorproto/files";
-import { product } from "../shared/geometry.js";
-import { faultOf } from "../shared/words.js";
+import { product } from "../display/geometry.js";
+import { faultOf } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
 import { isNumeric } from "./elements.js";
 import { readValues } from "./entries.js";

@@ -1,6 +1,8 @@
-import type { Entry } from "../../files/index.js";
-import { dtypeInfo, type Tensor, TensorProtoError } from "../../index.js";
-import { isAllFinite, isConstant, isMeant, type Screen } from "../../shared/index.js";
+import type { Entry } from "../../entry/files.js";
+import { dtypeInfo, type Tensor, TensorProtoError } from "../../entry/index.js";
+import { isAllFinite } from "../../ops/values.js";
+import { isConstant, isMeant } from "../../models/constants.js";
+import { type Screen } from "../../files/listing/findings.js";
 import { defineCommand } from "../command.js";
 import { entryJson, labelOf } from "../entries.js";
 import { Input } from "../input.js";

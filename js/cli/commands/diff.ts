@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type { Entry } from "../../files/index.js";
-import { TensorProtoError } from "../../index.js";
+import type { Entry } from "../../entry/files.js";
+import { TensorProtoError } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
 import { entryJson, labelOf } from "../entries.js";
 import { UsageError } from "../failure.js";

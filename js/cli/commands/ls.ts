@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import type { Entry } from "../../files/index.js";
-import { dtypeInfo, TensorProtoError } from "../../index.js";
+import type { Entry } from "../../entry/files.js";
+import { dtypeInfo, TensorProtoError } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
 import { byteCount, elementCount, entryJson, placesOf, realName } from "../entries.js";
 import { Failure } from "../failure.js";

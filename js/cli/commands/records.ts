@@ -3,8 +3,8 @@ import {
   type Features,
   type InferFeaturesOptions,
   inferSequenceFeatures,
-} from "../../examples/index.js";
-import type { FileSource } from "../../files/index.js";
+} from "../../entry/examples.js";
+import type { FileSource } from "../../entry/files.js";
 import { sampleOf, toJsonLines } from "../../tables/index.js";
 import { defineCommand } from "../command.js";
 import { readingPastDamage } from "../damage.js";

@@ -3,10 +3,10 @@ import {
   readScalars,
   type ReadScalarsOptions,
   type Series,
-} from "../../events/index.js";
-import { replacedIn } from "../../shared/index.js";
-import { type FileSource, toCsv } from "../../files/index.js";
-import { tensor, TensorProtoError } from "../../index.js";
+} from "../../entry/events.js";
+import { replacedIn } from "../../events/scalars.js";
+import { type FileSource, toCsv } from "../../entry/files.js";
+import { tensor, TensorProtoError } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
 import { readingPastDamage } from "../damage.js";
 import { sourceOf } from "../input.js";

@@ -1,5 +1,5 @@
-import type { Entry } from "../../files/index.js";
-import { format, inspect, type Tensor, TensorProtoError, toArray } from "../../index.js";
+import type { Entry } from "../../entry/files.js";
+import { format, inspect, type Tensor, TensorProtoError, toArray } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
 import { elementCount, entryJson, labelOf } from "../entries.js";
 import { Input } from "../input.js";

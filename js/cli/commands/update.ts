@@ -5,7 +5,7 @@ import {
   updateWeights,
   type Weight,
   weightsOf,
-} from "../../files/index.js";
+} from "../../entry/files.js";
 import {
   cast,
   type DType,
@@ -13,8 +13,9 @@ import {
   type NumericDType,
   type Tensor,
   TensorProtoError,
-} from "../../index.js";
-import { dtypeWhenRead, someOf } from "../../shared/index.js";
+} from "../../entry/index.js";
+import { dtypeWhenRead } from "../../files/listing/entry.js";
+import { someOf } from "../../io/faults.js";
 import { defineCommand } from "../command.js";
 import { aboutOutput } from "../conversions/conversion.js";
 import { byteCount } from "../entries.js";

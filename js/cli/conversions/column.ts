@@ -1,5 +1,5 @@
 // One feature of all the records of a data set, as one tensor.
-import type { Tensor } from "../../index.js";
+import type { Tensor } from "../../entry/index.js";
 import { readWholeColumn } from "../../tables/index.js";
 import { UsageError } from "../failure.js";
 import { type Job, writeOutput } from "./conversion.js";

@@ -1,8 +1,9 @@
 // What the ways of `convert` share.
 import { relative, sep } from "node:path";
-import { type Entry, writeWhole } from "../../files/index.js";
-import { escapeControls } from "../../index.js";
-import { isWriteError, passedOver } from "../../shared/index.js";
+import { type Entry, writeWhole } from "../../entry/files.js";
+import { escapeControls } from "../../entry/index.js";
+import { isWriteError } from "../../io/output.js";
+import { passedOver } from "../../io/inventory.js";
 import { distinguishing } from "../entries.js";
 import { about, Failure, UsageError } from "../failure.js";
 import { Input } from "../input.js";

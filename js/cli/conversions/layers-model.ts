@@ -1,5 +1,6 @@
 // A Keras model, as the files that TensorFlow.js loads with `loadLayersModel`.
-import { convertKeras, isKerasModel, writeTfjsModel } from "../../shared/index.js";
+import { convertKeras, isKerasModel } from "../../keras-to-tfjs/index.js";
+import { writeTfjsModel } from "../../keras-to-tfjs/write.js";
 import { Failure, UsageError } from "../failure.js";
 import { Input } from "../input.js";
 import { choiceOption } from "../options.js";

@@ -1,6 +1,6 @@
 // Says what a conversion found in its input and did not write.
-import type { Entry } from "../../files/index.js";
-import { someOf } from "../../shared/index.js";
+import type { Entry } from "../../entry/files.js";
+import { someOf } from "../../io/faults.js";
 import { realName } from "../entries.js";
 import type { Input } from "../input.js";
 import { complain, oneLine, print } from "../terminal.js";

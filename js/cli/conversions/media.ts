@@ -1,5 +1,5 @@
 // A picture or a sound that a string tensor holds, saved as the file that it is.
-import { type Tensor, TensorProtoError } from "../../index.js";
+import { type Tensor, TensorProtoError } from "../../entry/index.js";
 import { UsageError } from "../failure.js";
 import { type Conversion, firstEntries, theOnlyOne, useInput, writeOutput } from "./conversion.js";
 

@@ -9,7 +9,7 @@ import {
   WRITE_FORMATS,
   type WriteFormat,
   writeTensors,
-} from "../../files/index.js";
+} from "../../entry/files.js";
 import {
   cast,
   dtypeInfo,
@@ -17,8 +17,8 @@ import {
   sliceShape,
   type Tensor,
   TensorProtoError,
-} from "../../index.js";
-import { dtypeWhenRead } from "../../shared/index.js";
+} from "../../entry/index.js";
+import { dtypeWhenRead } from "../../files/listing/entry.js";
 import { byteCount, realName } from "../entries.js";
 import { Failure, Reported } from "../failure.js";
 import type { Input } from "../input.js";

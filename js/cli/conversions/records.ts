@@ -1,5 +1,5 @@
 // A data set as JSON lines, as Parquet, or as TFRecord files.
-import type { Warn } from "../../shared/index.js";
+import type { Warn } from "../../base/warnings.js";
 import { sampleOf, toJsonLines } from "../../tables/index.js";
 import { sourceOf } from "../input.js";
 import { type Conversion, type Job, writeOutput } from "./conversion.js";

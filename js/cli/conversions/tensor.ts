@@ -1,7 +1,7 @@
 // One tensor, in any format that holds one.
-import { readScalars } from "../../events/index.js";
-import { type Entry, EXPORT_FORMATS, exportTensor } from "../../files/index.js";
-import { cast, type NumericDType, type Tensor, TensorProtoError } from "../../index.js";
+import { readScalars } from "../../entry/events.js";
+import { type Entry, EXPORT_FORMATS, exportTensor } from "../../entry/files.js";
+import { cast, type NumericDType, type Tensor, TensorProtoError } from "../../entry/index.js";
 import { CSV_HEADER, csvRows } from "../commands/scalars.js";
 import { readingPastDamage } from "../damage.js";
 import { Failure } from "../failure.js";

@@ -5,9 +5,11 @@ import {
   type Weight,
   weightsOf,
   type WritableTensor,
-} from "../../files/index.js";
-import { dtypeInfo, type Tensor, tensor, TensorProtoError } from "../../index.js";
-import { existingModel, isKerasModel, someOf } from "../../shared/index.js";
+} from "../../entry/files.js";
+import { dtypeInfo, type Tensor, tensor, TensorProtoError } from "../../entry/index.js";
+import { existingModel } from "../../files/formats/tfjs/writer.js";
+import { isKerasModel } from "../../keras-to-tfjs/index.js";
+import { someOf } from "../../io/faults.js";
 import { about, Failure } from "../failure.js";
 import type { Input } from "../input.js";
 import { positionLines, refuseGuesses } from "../positions.js";

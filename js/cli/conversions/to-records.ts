@@ -1,8 +1,8 @@
 // JSON lines, Parquet or TFRecord files as TFRecord files.
 import { readFile } from "node:fs/promises";
-import type { Features } from "../../examples/index.js";
-import { createRecordWriter } from "../../files/index.js";
-import type { Warn } from "../../shared/index.js";
+import type { Features } from "../../entry/examples.js";
+import { createRecordWriter } from "../../entry/files.js";
+import type { Warn } from "../../base/warnings.js";
 import { recordsOf, recordSourceOf } from "../../tables/index.js";
 import { about, Failure, UsageError } from "../failure.js";
 import { sourceOf } from "../input.js";

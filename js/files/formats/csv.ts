@@ -1,4 +1,4 @@
-import type { Format } from "../common/format.js";
+import type { Format } from "../listing/format.js";
 import { toCsv } from "../csv.js";
 
 /** It is only written: a CSV states neither a dtype nor a shape. */

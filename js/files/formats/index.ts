@@ -1,5 +1,5 @@
 // The registry. FORMATS, detection, the grouping of files and what can be written all derive from it.
-import type { Format } from "../common/format.js";
+import type { Format } from "../listing/format.js";
 import { checkpoint } from "./checkpoint/index.js";
 import { csv } from "./csv.js";
 import { hdf5, keras } from "./keras/index.js";

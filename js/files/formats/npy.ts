@@ -1,21 +1,21 @@
 // NumPy's .npy files. A structured array gives an entry for each of its fields.
-import { decode } from "../../codec.js";
-import { dtypeInfo } from "../../dtype-info.js";
+import { decode } from "../../core/codec.js";
+import { dtypeInfo } from "../../core/dtype-info.js";
 import type { Bindings } from "../../generated/files.js";
-import { countOf } from "../../runtime/arrays.js";
-import { checkBytes, checkTensorTypes } from "../../runtime/check.js";
-import { TensorProtoError, within } from "../../runtime/errors.js";
-import type { DType, Tensor } from "../../runtime/types.js";
-import { slice as cut } from "../../slices.js";
-import { fetchElements, shapeOfPart, tensorOf } from "../common/elements.js";
-import { type Load, LoadedEntry } from "../common/entry.js";
-import { type Format, SURE } from "../common/format.js";
-import { convert, files, parse } from "../../runtime/files-module.js";
+import { countOf } from "../../base/arrays.js";
+import { checkBytes, checkTensorTypes } from "../../base/check.js";
+import { TensorProtoError, within } from "../../base/errors.js";
+import type { DType, Tensor } from "../../base/types.js";
+import { slice as cut } from "../../core/slices.js";
+import { fetchElements, shapeOfPart, tensorOf } from "../listing/elements.js";
+import { type Load, LoadedEntry } from "../listing/entry.js";
+import { type Format, SURE } from "../listing/format.js";
+import { convert, files, parse } from "../../wasm/files-module.js";
 import { hasMagic } from "../../io/other-kinds.js";
-import { readHead } from "../common/probe.js";
-import { type Description, placeOf } from "../common/rows.js";
-import { fixedStorage, plainStorage, type Storage, withStorage } from "../common/storage.js";
-import type { Entry, ReadOptions } from "../common/types.js";
+import { readHead } from "../listing/probe.js";
+import { type Description, placeOf } from "../listing/rows.js";
+import { fixedStorage, plainStorage, type Storage, withStorage } from "../listing/storage.js";
+import type { Entry, ReadOptions } from "../listing/types.js";
 import type { Data } from "../../io/data.js";
 import type { Session } from "../../io/session.js";
 

@@ -1,15 +1,15 @@
 // NumPy's .npz files: a ZIP archive with an .npy file for each array.
-import { dtypeInfo } from "../../dtype-info.js";
-import { quote, TensorProtoError, within } from "../../runtime/errors.js";
-import { checkDecodeOptions } from "../../runtime/options.js";
-import { checkSize } from "../common/elements.js";
-import { type Contents, type Format, SURE } from "../common/format.js";
-import { brokenEntry } from "../common/manifest.js";
+import { dtypeInfo } from "../../core/dtype-info.js";
+import { quote, TensorProtoError, within } from "../../base/errors.js";
+import { checkDecodeOptions } from "../../core/options.js";
+import { checkSize } from "../listing/elements.js";
+import { type Contents, type Format, SURE } from "../listing/format.js";
+import { brokenEntry } from "../listing/manifest.js";
 import { hasMagic } from "../../io/other-kinds.js";
-import { HEAD_BYTES, type Probe } from "../common/probe.js";
-import type { Entry } from "../common/types.js";
-import { unlistedMember } from "../common/unlisted.js";
-import { eachTensor, refuseName, type Writer } from "../common/writer.js";
+import { HEAD_BYTES, type Probe } from "../listing/probe.js";
+import type { Entry } from "../listing/types.js";
+import { unlistedMember } from "../listing/unlisted.js";
+import { eachTensor, refuseName, type Writer } from "../listing/writer.js";
 import type { Data } from "../../io/data.js";
 import { firstZipName, listZip, type ZipMember } from "../../io/zip.js";
 import { ZipWriter } from "../../io/zip-writer.js";

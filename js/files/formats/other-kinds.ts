@@ -1,7 +1,7 @@
 // Files that people take for ours, which are told only to be refused by name.
 import { otherKindOf } from "../../io/other-kinds.js";
-import { type Context, type Format, SURE } from "../common/format.js";
-import { notOurs, unknownFormat } from "../common/probe.js";
+import { type Context, type Format, SURE } from "../listing/format.js";
+import { notOurs, unknownFormat } from "../listing/probe.js";
 
 function refuse(_: unknown, { probe }: Context): Promise<never> {
   const found = otherKindOf(probe);

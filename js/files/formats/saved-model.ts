@@ -1,8 +1,8 @@
 // A SavedModel: a folder with a graph, its variables and its assets.
-import { TensorProtoError } from "../../runtime/errors.js";
-import { type Companions, type Format, type Located, SURE } from "../common/format.js";
-import { parse } from "../../runtime/files-module.js";
-import { looksLikeText, type Probe } from "../common/probe.js";
+import { TensorProtoError } from "../../base/errors.js";
+import { type Companions, type Format, type Located, SURE } from "../listing/format.js";
+import { parse } from "../../wasm/files-module.js";
+import { looksLikeText, type Probe } from "../listing/probe.js";
 import { asFolder, split, type Tree, visibleNames, walk } from "../../io/tree.js";
 import { GRAPH_PARTS, open } from "./protobuf/index.js";
 import { findVariables } from "./protobuf/variables.js";

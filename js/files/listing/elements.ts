@@ -1,15 +1,15 @@
 // Arrays that a file keeps as bare, row-major elements, of which only the wanted ones are fetched.
-import { decode } from "../../codec.js";
-import { dtypeInfo } from "../../dtype-info.js";
+import { decode } from "../../core/codec.js";
+import { dtypeInfo } from "../../core/dtype-info.js";
 import type { Bindings } from "../../generated/files.js";
-import { countOf } from "../../runtime/arrays.js";
-import { checkSlice } from "../../runtime/check.js";
-import { TensorProtoError } from "../../runtime/errors.js";
-import type { DType, Slice, Tensor } from "../../runtime/types.js";
-import { slice as cut } from "../../slices.js";
+import { countOf } from "../../base/arrays.js";
+import { checkSlice } from "../../base/check.js";
+import { TensorProtoError } from "../../base/errors.js";
+import type { DType, Slice, Tensor } from "../../base/types.js";
+import { slice as cut } from "../../core/slices.js";
 import { allocate, type Data } from "../../io/data.js";
 import type { Load, Request } from "./entry.js";
-import { convert, files } from "../../runtime/files-module.js";
+import { convert, files } from "../../wasm/files-module.js";
 
 type Span = ReturnType<Bindings["planSpans"]>[number];
 

@@ -1,6 +1,6 @@
 // What a file format is to the rest of the package. formats/index.ts lists them.
-import type { EncodeOptions } from "../../codec.js";
-import type { Tensor } from "../../runtime/types.js";
+import type { EncodeOptions } from "../../core/codec.js";
+import type { Tensor } from "../../base/types.js";
 import type { Data } from "../../io/data.js";
 import type { Tree } from "../../io/tree.js";
 import type { Findings } from "./findings.js";

@@ -1,7 +1,7 @@
 // What the formats of weights share: a list of tensors, often as JSON, that names other files.
-import { MAX_RANK } from "../../generated/base/limits.js";
-import { countOf } from "../../runtime/arrays.js";
-import { quote, TensorProtoError, unexpected, within } from "../../runtime/errors.js";
+import { MAX_RANK } from "../../generated/core/base/limits.js";
+import { countOf } from "../../base/arrays.js";
+import { quote, TensorProtoError, unexpected, within } from "../../base/errors.js";
 import { readPasted } from "../../messages/pasted.js";
 import type { Data, Range } from "../../io/data.js";
 import type { Session } from "../../io/session.js";

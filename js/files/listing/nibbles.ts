@@ -1,9 +1,9 @@
 // Arrays of 4-bit elements that a file packs two to a byte, the first in the low half.
-import { dtypeInfo } from "../../dtype-info.js";
-import { countOf } from "../../runtime/arrays.js";
-import { checkBytes, checkTensorTypes } from "../../runtime/check.js";
-import { convert, files } from "../../runtime/files-module.js";
-import type { Tensor } from "../../runtime/types.js";
+import { dtypeInfo } from "../../core/dtype-info.js";
+import { countOf } from "../../base/arrays.js";
+import { checkBytes, checkTensorTypes } from "../../base/check.js";
+import { convert, files } from "../../wasm/files-module.js";
+import type { Tensor } from "../../base/types.js";
 import type { Data } from "../../io/data.js";
 import { checkSize, decodedWhole, plainArray, tensorOf } from "./elements.js";
 import type { Load } from "./entry.js";

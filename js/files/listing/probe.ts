@@ -1,5 +1,5 @@
 // The little of a file that it is recognised by.
-import { TensorProtoError } from "../../runtime/errors.js";
+import { TensorProtoError } from "../../base/errors.js";
 import type { Data } from "../../io/data.js";
 import { hasMagic, LFS_POINTER, type Sample } from "../../io/other-kinds.js";
 

@@ -1,6 +1,6 @@
 // The shapes in which the C++ of src/formats/ gives and takes things.
 import type { ErrorCode } from "../../generated/tables.js";
-import type { CheckedSlice } from "../../runtime/check.js";
+import type { CheckedSlice } from "../../base/check.js";
 import type { SignatureOutline, WireSpec } from "../../signatures/stored.js";
 
 /** A slice of an array whose elements have `width` bytes. */

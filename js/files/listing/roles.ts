@@ -1,6 +1,6 @@
 // Which of a graph's constants are weights.
-import { dtypeInfo } from "../../dtype-info.js";
-import { countOf } from "../../runtime/arrays.js";
+import { dtypeInfo } from "../../core/dtype-info.js";
+import { countOf } from "../../base/arrays.js";
 import type { Entry } from "./types.js";
 
 /** An integer constant of up to this many values is a shape, an axis or the like. */

@@ -1,9 +1,9 @@
-// The JavaScript half of src/formats/common/listing.h.
+// The JavaScript half of src/listing/listing.h.
 import type { Range } from "../../io/data.js";
-import { ROW, ROW_LENGTH, type Source, SOURCES } from "../../generated/formats/common/listing.js";
-import { DTYPE_LIST } from "../../runtime/arrays.js";
-import { quote, TensorProtoError, within } from "../../runtime/errors.js";
-import type { Slice } from "../../runtime/types.js";
+import { ROW, ROW_LENGTH, type Source, SOURCES } from "../../generated/listing/listing.js";
+import { DTYPE_LIST } from "../../base/arrays.js";
+import { quote, TensorProtoError, within } from "../../base/errors.js";
+import type { Slice } from "../../base/types.js";
 import type { RawListing } from "./raw.js";
 import type { Entry } from "./types.js";
 

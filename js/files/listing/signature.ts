@@ -1,6 +1,6 @@
 // States the inputs and outputs of a model from outside TensorFlow as a SavedModel would.
-import type { DType, PartialShape } from "../../runtime/types.js";
-import type { TensorInfo } from "../../tensor-info.js";
+import type { DType, PartialShape } from "../../base/types.js";
+import type { TensorInfo } from "../../core/tensor-info.js";
 import type { MetaGraph, Signature } from "./types.js";
 
 export const DEFAULT_SIGNATURE = "serving_default";

@@ -1,7 +1,7 @@
 // Where a weight's bytes lie, so that js/models/patch can replace them and keep all the rest.
-import { checkBytes } from "../../runtime/check.js";
-import { TensorProtoError } from "../../runtime/errors.js";
-import type { Tensor } from "../../runtime/types.js";
+import { checkBytes } from "../../base/check.js";
+import { TensorProtoError } from "../../base/errors.js";
+import type { Tensor } from "../../base/types.js";
 import type { Data, Range } from "../../io/data.js";
 import type { Splice } from "../../io/spliced.js";
 import type { Entry } from "./types.js";

@@ -1,11 +1,11 @@
 // What the formats give to users.
-import type { TensorProtoError } from "../../runtime/errors.js";
-import type { DType, Slice, SliceLike, Tensor } from "../../runtime/types.js";
+import type { TensorProtoError } from "../../base/errors.js";
+import type { DType, Slice, SliceLike, Tensor } from "../../base/types.js";
 import type {
   StoredModelSpec as ModelSpec,
   StoredSignature as Signature,
 } from "../../signatures/types.js";
-import type { TensorInfo } from "../../tensor-info.js";
+import type { TensorInfo } from "../../core/tensor-info.js";
 
 export type { ModelSpec, Signature };
 

@@ -1,6 +1,6 @@
 // Describes the parts of a file that are not tensors, for `Findings.addUnlisted`.
-import { TensorProtoError } from "../../runtime/errors.js";
-import { parse } from "../../runtime/files-module.js";
+import { TensorProtoError } from "../../base/errors.js";
+import { parse } from "../../wasm/files-module.js";
 import type { Data } from "../../io/data.js";
 import { crc32Of, type ZipMember } from "../../io/zip.js";
 import { isRecord } from "./manifest.js";

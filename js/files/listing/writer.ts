@@ -1,9 +1,9 @@
 // What a format needs to write many tensors. write-tensors.ts drives it.
-import { dtypeInfo } from "../../dtype-info.js";
-import { countOf } from "../../runtime/arrays.js";
-import { TensorProtoError } from "../../runtime/errors.js";
-import type { DType, Tensor } from "../../runtime/types.js";
-import type { Warn } from "../../runtime/warnings.js";
+import { dtypeInfo } from "../../core/dtype-info.js";
+import { countOf } from "../../base/arrays.js";
+import { TensorProtoError } from "../../base/errors.js";
+import type { DType, Tensor } from "../../base/types.js";
+import type { Warn } from "../../base/warnings.js";
 import { allocate } from "../../io/data.js";
 import type { Sink } from "../../io/output.js";
 import { widthOf } from "./elements.js";

@@ -1,2 +1,2 @@
-// @generated from src/formats/common/limits.h by `npm run build`. Do not edit.
+// @generated from src/listing/limits.h by `npm run build`. Do not edit.
 export const MAX_SLICES = 16384;

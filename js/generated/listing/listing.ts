@@ -1,4 +1,4 @@
-// @generated from src/formats/common/listing.h by `npm run build`. Do not edit.
+// @generated from src/listing/listing.h by `npm run build`. Do not edit.
 export const SOURCES = [
   "tensor",
   "record",

@@ -1,9 +1,9 @@
 // Activations, as layers and as a setting of other layers.
-import type { Settings } from "../../../files/formats/keras/config.js";
+import type { Settings } from "../../files/formats/keras/config.js";
 import type { Addition, Call, Rule, Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
 import type { SettingsReader } from "../settings.js";
-import { alongLastAxis, fromFirst, stepwise, trainingOf } from "./common.js";
+import { alongLastAxis, fromFirst, stepwise, trainingOf } from "./usual-settings.js";
 
 /** These are the same in Keras and TensorFlow.js, and have the same names. */
 const SAME = [

@@ -2,7 +2,7 @@
 import type { Call, Rule, Value } from "../call.js";
 import type { WantedWeight } from "../weights.js";
 import { addActivated } from "./activations.js";
-import { ignoreLora, isFixed, product, stepwise, trainingOf } from "./common.js";
+import { ignoreLora, isFixed, product, stepwise, trainingOf } from "./usual-settings.js";
 
 export const addIdentity = (call: Call): Value => call.add("Activation", { activation: "linear" });
 

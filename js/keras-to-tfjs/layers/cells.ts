@@ -1,14 +1,14 @@
 // What a recurrent layer does at each step, whether its config has a cell or is one.
-import { isRecord } from "../../../files/common/manifest.js";
-import type { Settings } from "../../../files/formats/keras/config.js";
-import { isKerasOwn, keysOf } from "../../../files/formats/keras/layers.js";
+import { isRecord } from "../../files/listing/manifest.js";
+import type { Settings } from "../../files/formats/keras/config.js";
+import { isKerasOwn, keysOf } from "../../files/formats/keras/layers.js";
 import type { Call } from "../call.js";
 import type { SettingsReader } from "../settings.js";
 import type { Shape } from "../target.js";
 import type { WantedWeight } from "../weights.js";
 import { innerActivation } from "./activations.js";
 import { biasOf } from "./basic.js";
-import { checkCommon, finishSettings, trainingOf } from "./common.js";
+import { checkCommon, finishSettings, trainingOf } from "./usual-settings.js";
 import { configOf, layoutOf, sizesAfter, windowOf } from "./spatial.js";
 
 export interface Cell {

@@ -1,7 +1,7 @@
 import type { Call, Rule, Value } from "../call.js";
 import { addActivated } from "./activations.js";
 import { biasOf } from "./basic.js";
-import { ignoreLora, trainingOf } from "./common.js";
+import { ignoreLora, trainingOf } from "./usual-settings.js";
 import { configOf, layoutOf, resized, sizesAfter, type Window, windowOf } from "./spatial.js";
 
 /** `weights` are the names by which the regularizers and constraints go. */

@@ -2,7 +2,7 @@
 import type { Call, Rule, Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
 import type { Shape } from "../target.js";
-import { fromFirst } from "./common.js";
+import { fromFirst } from "./usual-settings.js";
 
 const MAX_DOT_RANK = 3;
 

@@ -2,7 +2,14 @@
 import type { Call, Rule, Value } from "../call.js";
 import type { WantedWeight } from "../weights.js";
 import { addReshape, onlyInTraining } from "./basic.js";
-import { alongLastAxis, fromFirst, isFixed, product, stepwise, trainingOf } from "./common.js";
+import {
+  alongLastAxis,
+  fromFirst,
+  isFixed,
+  product,
+  stepwise,
+  trainingOf,
+} from "./usual-settings.js";
 
 /** TensorFlow.js normalizes no tensor of a higher rank. */
 const MAX_RANK = 4;

@@ -4,7 +4,7 @@ import { type Mask, WITHOUT_MASK } from "../masks.js";
 import type { SettingsReader } from "../settings.js";
 import type { Shape } from "../target.js";
 import { type Cell, cellsOf, GATES, innerOf } from "./cells.js";
-import { checkCommon, finishSettings } from "./common.js";
+import { checkCommon, finishSettings } from "./usual-settings.js";
 
 const CLASSES = ["RNN", ...Object.keys(GATES)];
 

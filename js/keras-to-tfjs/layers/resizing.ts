@@ -3,7 +3,7 @@ import type { Call, Rule, Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
 import { isInteger } from "../settings.js";
 import { addIdentity, addReshape } from "./basic.js";
-import { isFixed } from "./common.js";
+import { isFixed } from "./usual-settings.js";
 import { type Layout, layoutOf, ones, paddingOf, resized, sizesAfter } from "./spatial.js";
 
 function pooling(call: Call, rank: number): Value {

@@ -1,5 +1,5 @@
 // The ways in which one weight's name may differ between two files, from the surest on.
-import { shortName } from "../../files/common/names.js";
+import { shortName } from "../../files/listing/names.js";
 import {
   type Candidate,
   endingsOf,

@@ -1,5 +1,5 @@
 // Pairs the weights that their names did not. Each way is a guess, so the shapes must agree.
-import { shortName } from "../../files/common/names.js";
+import { shortName } from "../../files/listing/names.js";
 import { inNaturalOrder } from "../../io/tree.js";
 import { groupBy } from "../group-by.js";
 import { positionInExport } from "./by-name.js";

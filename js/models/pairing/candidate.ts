@@ -1,5 +1,5 @@
 // A weight as the pairing sees it, and the pairs that have been made so far.
-import { shortName } from "../../files/common/names.js";
+import { shortName } from "../../files/listing/names.js";
 import { groupBy } from "../group-by.js";
 import type { Weight } from "../weights.js";
 

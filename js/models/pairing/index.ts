@@ -1,5 +1,5 @@
 // Which weight here is which weight there? `diff`, `update` and the inspector all ask this.
-import { unexpected } from "../../runtime/errors.js";
+import { unexpected } from "../../base/errors.js";
 import type { Weight } from "../weights.js";
 import { matchByName, matchSameNames } from "./by-name.js";
 import { matchByPosition } from "./by-position.js";

@@ -5,7 +5,7 @@ import { joinData } from "../../io/joined.js";
 import { requireNode } from "../../io/node.js";
 import { piecesOf, type Splice, spliced, uint32Bytes } from "../../io/spliced.js";
 import { crc32Of, listZip, type WrittenMember, type ZipMember } from "../../io/zip.js";
-import { files } from "../../runtime/files-module.js";
+import { files } from "../../wasm/files-module.js";
 import { putAside } from "./aside.js";
 
 const CRC_BYTES = 4;

@@ -1,17 +1,17 @@
 // Matches what a caller wants changed to a model's weights, and turns it into edits.
-import { exactly } from "../../cast.js";
-import { originals } from "../../files/common/names.js";
-import { type Edit, storageOf, unpatchable } from "../../files/common/storage.js";
-import type { Entry } from "../../files/common/types.js";
+import { exactly } from "../../core/cast.js";
+import { originals } from "../../files/listing/names.js";
+import { type Edit, storageOf, unpatchable } from "../../files/listing/storage.js";
+import type { Entry } from "../../files/listing/types.js";
 import type { TensorFile } from "../../files/types.js";
 import type { WritableTensor } from "../../files/write-tensors.js";
 import { someOf } from "../../io/faults.js";
 import { crc32 } from "../../io/zip.js";
-import { countOf } from "../../runtime/arrays.js";
-import { checkObject, checkText } from "../../runtime/check.js";
-import { quote, tagOf, TensorProtoError, unexpected, within } from "../../runtime/errors.js";
-import type { Tensor } from "../../runtime/types.js";
-import { compare } from "../../values.js";
+import { countOf } from "../../base/arrays.js";
+import { checkObject, checkText } from "../../base/check.js";
+import { quote, tagOf, TensorProtoError, unexpected, within } from "../../base/errors.js";
+import type { Tensor } from "../../base/types.js";
+import { compare } from "../../ops/values.js";
 import { groupBy } from "../group-by.js";
 import { type Weight, weightsOf } from "../weights.js";
 

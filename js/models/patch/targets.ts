@@ -4,7 +4,7 @@ import { absolutePath, requireNode } from "../../io/node.js";
 import { writeError } from "../../io/output.js";
 import type { Place } from "../../io/sources.js";
 import { asFolder, split, type Tree, walk } from "../../io/tree.js";
-import { quote, TensorProtoError, unexpected } from "../../runtime/errors.js";
+import { quote, TensorProtoError, unexpected } from "../../base/errors.js";
 
 export interface Model {
   tree: Tree;

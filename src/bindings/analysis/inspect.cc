@@ -1,10 +1,10 @@
-// What js/inspect.ts calls.
-// @import { FieldSpan, Inspection, StoredElement } from "js/inspect.ts"
+// What js/core/inspect.ts calls.
+// @import { FieldSpan, Inspection, StoredElement } from "js/core/inspect.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
-#include "tensor/decode.h"
-#include "tensor/outline.h"
+#include "bindings/bridge/convert.h"
+#include "core/tensor/decode.h"
+#include "core/tensor/outline.h"
 
 namespace tensorproto {
 namespace {

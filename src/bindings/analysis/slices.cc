@@ -1,15 +1,15 @@
-// What js/slices.ts calls.
-// @import { Checked, CheckedSlice } from "js/runtime/check.ts"
-// @import { Slice } from "js/runtime/types.ts"
-// @import { ResolvedSlice } from "js/slices.ts"
+// What js/core/slices.ts calls.
+// @import { Checked, CheckedSlice } from "js/base/check.ts"
+// @import { Slice } from "js/base/types.ts"
+// @import { ResolvedSlice } from "js/core/slices.ts"
 #include <emscripten/bind.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "bindings/convert.h"
-#include "tensor/cut.h"
-#include "tensor/numpy_slice.h"
+#include "bindings/bridge/convert.h"
+#include "core/tensor/cut.h"
+#include "core/tensor/numpy_slice.h"
 
 namespace tensorproto {
 namespace {

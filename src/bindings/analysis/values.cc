@@ -1,14 +1,14 @@
-// What js/values.ts and js/interop/ call.
-// @import { Comparison, Stats } from "js/values.ts"
+// What js/ops/values.ts and js/ops/ call.
+// @import { Comparison, Stats } from "js/ops/values.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
-#include "bindings/stats.h"
-#include "values/compare.h"
-#include "values/gather.h"
-#include "values/image.h"
-#include "values/number_text.h"
-#include "values/print.h"
+#include "bindings/bridge/convert.h"
+#include "bindings/bridge/stats.h"
+#include "ops/compare.h"
+#include "ops/gather.h"
+#include "ops/image.h"
+#include "ops/number_text.h"
+#include "ops/print.h"
 
 namespace tensorproto {
 namespace {

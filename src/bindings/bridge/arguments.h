@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "base/host.h"
-#include "formats/common/window.h"
+#include "core/base/host.h"
+#include "listing/window.h"
 
 namespace tensorproto {
 

@@ -1,16 +1,16 @@
-#include "bindings/convert.h"
+#include "bindings/bridge/convert.h"
 
 #include <array>
 
-#include "bindings/host.h"
-#include "tensor/numpy_slice.h"
+#include "bindings/bridge/host.h"
+#include "core/tensor/numpy_slice.h"
 
 namespace tensorproto {
 namespace {
 
 constexpr std::array kCodeNames = {
 #define TP_ERROR_CODE(constant, name) name,
-#include "base/error_codes.def"
+#include "core/base/error_codes.def"
 #undef TP_ERROR_CODE
 };
 

@@ -10,9 +10,9 @@
 #include <string>
 #include <string_view>
 
-#include "tensor/header.h"
-#include "tensor/slice.h"
-#include "tensor/tensor.h"
+#include "core/tensor/header.h"
+#include "core/tensor/slice.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

@@ -1,7 +1,7 @@
 // What js/examples/ sends. Each struct stands for its namesake in formats/example/.
 #pragma once
 
-#include "bindings/arguments.h"
+#include "bindings/bridge/arguments.h"
 #include "formats/example/encode.h"
 
 namespace tensorproto::example {

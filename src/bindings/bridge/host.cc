@@ -1,12 +1,12 @@
-// base/host.h over JavaScript. Each import forwards to js/runtime/host.ts. Offsets cross as
+// base/host.h over JavaScript. Each import forwards to js/wasm/host.ts. Offsets cross as
 // doubles, which reach past 4 GiB without a BigInt.
-#include "base/host.h"
+#include "core/base/host.h"
 
 #include <emscripten/em_js.h>
 
 #include <array>
 
-#include "bindings/host.h"
+#include "bindings/bridge/host.h"
 
 // clang-format off
 // NOLINTBEGIN

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "base/host.h"
-#include "base/limits.h"
+#include "core/base/host.h"
+#include "core/base/limits.h"
 
 namespace tensorproto::host {
 
@@ -20,7 +20,7 @@ struct Description {
   std::array<double, kMaxRank + 1> shape;
 };
 
-// `tensor` names a checked tensor; see js/runtime/check.ts.
+// `tensor` names a checked tensor; see js/base/check.ts.
 void Describe(Handle tensor, Description* description);
 
 }  // namespace tensorproto::host

@@ -1,6 +1,6 @@
-#include "bindings/listing.h"
+#include "bindings/bridge/listing.h"
 
-#include "bindings/serving_parts.h"
+#include "bindings/bridge/serving_parts.h"
 
 namespace tensorproto {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bindings/convert.h"
-#include "formats/common/listing.h"
+#include "bindings/bridge/convert.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 
-// The RawListing of js/files/common/raw.ts, or undefined after giving the failure to JavaScript.
+// The RawListing of js/files/listing/raw.ts, or undefined after giving the failure to JavaScript.
 val ListingToJs(const Status& status, const Listing& listing);
 
 val RangeToJs(Range range);

@@ -1,4 +1,4 @@
-#include "bindings/serving_parts.h"
+#include "bindings/bridge/serving_parts.h"
 
 namespace tensorproto {
 namespace {

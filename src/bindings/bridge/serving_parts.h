@@ -1,9 +1,9 @@
 // The parts of serving messages that several modules convert.
 #pragma once
 
-#include "bindings/convert.h"
-#include "serving/metadata.h"
-#include "serving/predict.h"
+#include "bindings/bridge/convert.h"
+#include "formats/serving/predict.h"
+#include "signatures/metadata.h"
 
 namespace tensorproto {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bindings/convert.h"
-#include "values/stats.h"
+#include "bindings/bridge/convert.h"
+#include "ops/stats.h"
 
 namespace tensorproto {
 

@@ -1,17 +1,18 @@
 // What js/files/ calls for checkpoints.
+#include "formats/checkpoint/checkpoint.h"
+
 #include <emscripten/bind.h>
 
 #include <vector>
 
-#include "bindings/listing.h"
-#include "formats/checkpoint/checkpoint.h"
+#include "bindings/bridge/listing.h"
 #include "formats/checkpoint/names.h"
 #include "formats/checkpoint/places.h"
+#include "formats/checkpoint/table.h"
 #include "formats/checkpoint/v1.h"
 #include "formats/checkpoint/v2.h"
-#include "formats/common/table.h"
 
-// @import { RawListing } from "js/files/common/raw.ts"
+// @import { RawListing } from "js/files/listing/raw.ts"
 // @import { Range } from "js/io/data.ts"
 
 namespace tensorproto {

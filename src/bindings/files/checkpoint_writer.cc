@@ -2,7 +2,7 @@
 // @import { BundleEntry } from "js/files/formats/checkpoint/writer.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
+#include "bindings/bridge/convert.h"
 #include "formats/checkpoint/writer.h"
 
 namespace tensorproto {

@@ -1,11 +1,11 @@
 // What js/files/ calls for arrays of bare elements, in any format.
 #include <emscripten/bind.h>
 
-#include "bindings/listing.h"
-#include "formats/common/proto_builder.h"
-#include "formats/common/spans.h"
+#include "bindings/bridge/listing.h"
+#include "listing/proto_builder.h"
+#include "listing/spans.h"
 
-// @import { Selection } from "js/files/common/raw.ts"
+// @import { Selection } from "js/files/listing/raw.ts"
 // @import { Range } from "js/io/data.ts"
 
 namespace tensorproto {

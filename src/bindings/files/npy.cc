@@ -1,12 +1,13 @@
 // What js/files/ calls for .npy files.
+#include "formats/npy/npy.h"
+
 #include <emscripten/bind.h>
 
-#include "bindings/listing.h"
-#include "formats/npy/npy.h"
-#include "wire/output.h"
+#include "bindings/bridge/listing.h"
+#include "core/wire/output.h"
 
 // @import { Range } from "js/io/data.ts"
-// @import { DType } from "js/runtime/types.ts"
+// @import { DType } from "js/base/types.ts"
 
 namespace tensorproto {
 namespace {

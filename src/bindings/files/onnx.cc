@@ -2,7 +2,7 @@
 // @import { OnnxModel, OnnxRow, OnnxTensor, OnnxWalk } from "js/files/formats/onnx/raw.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/listing.h"
+#include "bindings/bridge/listing.h"
 #include "formats/onnx/graph.h"
 #include "formats/onnx/model.h"
 

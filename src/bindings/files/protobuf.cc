@@ -1,13 +1,13 @@
 // What js/files/ calls for messages.
 #include <emscripten/bind.h>
 
-#include "bindings/listing.h"
+#include "bindings/bridge/listing.h"
 #include "formats/protobuf/identify.h"
 #include "formats/protobuf/lengths.h"
 #include "formats/protobuf/messages.h"
 #include "formats/serving/list.h"
 
-// @import { RawListing } from "js/files/common/raw.ts"
+// @import { RawListing } from "js/files/listing/raw.ts"
 // @import { Range } from "js/io/data.ts"
 
 namespace tensorproto {

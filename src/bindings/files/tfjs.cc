@@ -1,7 +1,7 @@
 // What js/files/formats/tfjs/ calls.
 #include <emscripten/bind.h>
 
-#include "bindings/listing.h"
+#include "bindings/bridge/listing.h"
 #include "formats/tfjs/weights.h"
 
 namespace tensorproto {

@@ -1,13 +1,13 @@
 // What js/files/ calls to list records.
 #include <emscripten/bind.h>
 
-#include "bindings/arguments.h"
-#include "bindings/listing.h"
+#include "bindings/bridge/arguments.h"
+#include "bindings/bridge/listing.h"
 #include "formats/tfrecord/list.h"
 #include "formats/tfrecord/screen.h"
 
-// @import { RawListing } from "js/files/common/raw.ts"
-// @import { SentRows } from "js/generated/bindings/arguments.ts"
+// @import { RawListing } from "js/files/listing/raw.ts"
+// @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
 
 namespace tensorproto {
 namespace {

@@ -1,10 +1,12 @@
 // What js/io/zip.ts and the .npz writer call.
 // @import { Range } from "js/io/data.ts"
 // @import { WrittenMember, ZipRow } from "js/io/zip.ts"
+#include "formats/zip/zip.h"
+
 #include <emscripten/bind.h>
 
-#include "bindings/listing.h"
-#include "formats/zip/zip.h"
+#include "bindings/bridge/listing.h"
+#include "checksums/crc32.h"
 
 namespace tensorproto {
 namespace {

@@ -1,14 +1,14 @@
 // What js/examples/ calls to read and write JSON.
 // @import { ConvertedLines, SurveyedLines } from "js/examples/line-converter.ts"
-// @import { SentRows } from "js/generated/bindings/arguments.ts"
-// @import { SentValues } from "js/generated/bindings/example-arguments.ts"
-// @import { SentLines } from "js/generated/bindings/lines.ts"
-#include "bindings/lines.h"
+// @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
+// @import { SentValues } from "js/generated/bindings/bridge/example-arguments.ts"
+// @import { SentLines } from "js/generated/bindings/lines/lines.ts"
+#include "bindings/lines/lines.h"
 
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
-#include "bindings/example_arguments.h"
+#include "bindings/bridge/convert.h"
+#include "bindings/bridge/example_arguments.h"
 #include "formats/jsonl/lines.h"
 #include "formats/jsonl/print.h"
 

@@ -1,7 +1,7 @@
 // What js/examples/lines.ts sends.
 #pragma once
 
-#include "bindings/arguments.h"
+#include "bindings/bridge/arguments.h"
 
 namespace tensorproto::jsonl {
 

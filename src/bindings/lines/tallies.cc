@@ -1,12 +1,12 @@
 // What js/examples/describe.ts calls. A tally lasts from one call to the next as bytes that the
 // host keeps, and starts as no bytes.
-// @import { Stats } from "js/values.ts"
-// @import { SentValues } from "js/generated/bindings/example-arguments.ts"
+// @import { Stats } from "js/ops/values.ts"
+// @import { SentValues } from "js/generated/bindings/bridge/example-arguments.ts"
 #include <emscripten/bind.h>
 
-#include "bindings/convert.h"
-#include "bindings/example_arguments.h"
-#include "bindings/stats.h"
+#include "bindings/bridge/convert.h"
+#include "bindings/bridge/example_arguments.h"
+#include "bindings/bridge/stats.h"
 #include "formats/example/number_tally.h"
 #include "formats/example/string_tally.h"
 

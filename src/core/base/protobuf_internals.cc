@@ -1,4 +1,4 @@
-#include "base/protobuf_internals.h"
+#include "core/base/protobuf_internals.h"
 
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/message_lite.h>

@@ -5,13 +5,13 @@
 #include <string>
 #include <utility>
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 namespace tensorproto {
 
 enum class Code : uint8_t {
 #define TP_ERROR_CODE(constant, name) constant,
-#include "base/error_codes.def"
+#include "core/base/error_codes.def"
 #undef TP_ERROR_CODE
 };
 

@@ -1,9 +1,9 @@
-#include "base/text.h"
+#include "core/base/text.h"
 
 #include <array>
 #include <bit>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 
 namespace tensorproto {
 namespace {

@@ -1,4 +1,4 @@
-#include "info/check.h"
+#include "core/info/check.h"
 
 namespace tensorproto {
 

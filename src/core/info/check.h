@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tensor/dtype.h"
-#include "tensor/shape.h"
+#include "core/tensor/dtype.h"
+#include "core/tensor/shape.h"
 
 namespace tensorproto {
 

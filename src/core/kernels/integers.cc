@@ -1,4 +1,4 @@
-#include "kernels/integers.h"
+#include "core/kernels/integers.h"
 
 #include <cstring>
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/simd.h"
+#include "core/kernels/simd.h"
 
 namespace tensorproto {
 

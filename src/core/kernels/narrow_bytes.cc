@@ -1,5 +1,5 @@
 // Plain loops without early exits, which the compiler vectorises.
-#include "kernels/narrow_bytes.h"
+#include "core/kernels/narrow_bytes.h"
 
 namespace tensorproto {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/varint_decode.h"
+#include "core/kernels/varint_decode.h"
 
 namespace tensorproto {
 

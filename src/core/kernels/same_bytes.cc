@@ -1,8 +1,8 @@
-#include "kernels/same_bytes.h"
+#include "core/kernels/same_bytes.h"
 
 #include <cstring>
 
-#include "kernels/simd.h"
+#include "core/kernels/simd.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "kernels/small_float.h"
+#include "core/kernels/small_float.h"
 
 #include <bit>
 #include <cmath>

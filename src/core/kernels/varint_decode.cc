@@ -2,16 +2,16 @@
 // decides where the next value starts. Here the two are separated. For each block of input, Index
 // lists where the values start; a Gather then loads several values at once from those places and
 // squeezes out their continuation bits. Neither has a branch that depends on a value's length.
-#include "kernels/varint_decode.h"
+#include "core/kernels/varint_decode.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 
-#include "kernels/bit_places.h"
-#include "kernels/simd.h"
-#include "wire/varint.h"
+#include "core/kernels/bit_places.h"
+#include "core/kernels/simd.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {

@@ -1,17 +1,17 @@
 // Each value is spread into 7-bit groups and stored whole; the output then advances by its true
 // length, so that no branch depends on it. Sixteen values at a time take the narrowest of
 // several ways that holds them all.
-#include "kernels/varint_encode.h"
+#include "core/kernels/varint_encode.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 
-#include "kernels/bit_places.h"
-#include "kernels/integers.h"
-#include "kernels/lanes.h"
-#include "wire/varint.h"
+#include "core/kernels/bit_places.h"
+#include "core/kernels/integers.h"
+#include "core/kernels/lanes.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {

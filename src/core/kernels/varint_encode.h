@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/host.h"
+#include "core/base/host.h"
 
 namespace tensorproto {
 

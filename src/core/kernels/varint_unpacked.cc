@@ -1,12 +1,12 @@
 // Finding one field after another makes each wait for the length of the last. But a tag has its top
 // bit clear, like the last byte of a value, so in a run of such fields the bytes with a clear top
 // bit are tags and ends in turn. A running parity tells them apart, 64 bytes at a time.
-#include "kernels/varint_unpacked.h"
+#include "core/kernels/varint_unpacked.h"
 
 #include <bit>
 
-#include "kernels/bit_places.h"
-#include "kernels/simd.h"
+#include "core/kernels/bit_places.h"
+#include "core/kernels/simd.h"
 
 namespace tensorproto {
 namespace {

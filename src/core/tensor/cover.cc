@@ -1,4 +1,4 @@
-#include "tensor/cover.h"
+#include "core/tensor/cover.h"
 
 #include <algorithm>
 #include <numeric>

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tensor/slice.h"
+#include "core/tensor/slice.h"
 
 namespace tensorproto {
 

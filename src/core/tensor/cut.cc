@@ -1,12 +1,12 @@
-#include "tensor/cut.h"
+#include "core/tensor/cut.h"
 
 #include <algorithm>
 #include <optional>
 
-#include "base/limits.h"
-#include "tensor/cover.h"
-#include "tensor/runs.h"
-#include "wire/output.h"
+#include "core/base/limits.h"
+#include "core/tensor/cover.h"
+#include "core/tensor/runs.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "tensor/cover.h"
-#include "tensor/slice.h"
-#include "tensor/tensor.h"
+#include "core/tensor/cover.h"
+#include "core/tensor/slice.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

@@ -1,12 +1,12 @@
-#include "tensor/decode.h"
+#include "core/tensor/decode.h"
 
 #include <algorithm>
 
-#include "tensor/decode_numbers.h"
-#include "tensor/decode_strings.h"
-#include "tensor/numpy_slice.h"
-#include "tensor/runs.h"
-#include "wire/output.h"
+#include "core/tensor/decode_numbers.h"
+#include "core/tensor/decode_strings.h"
+#include "core/tensor/numpy_slice.h"
+#include "core/tensor/runs.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 namespace {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <string_view>
 
-#include "base/limits.h"
-#include "tensor/header.h"
-#include "tensor/packed_strings.h"
-#include "tensor/slice.h"
-#include "tensor/tensor.h"
+#include "core/base/limits.h"
+#include "core/tensor/header.h"
+#include "core/tensor/packed_strings.h"
+#include "core/tensor/slice.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

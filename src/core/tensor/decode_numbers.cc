@@ -1,11 +1,11 @@
-#include "tensor/decode_numbers.h"
+#include "core/tensor/decode_numbers.h"
 
 #include <algorithm>
 #include <array>
 
-#include "kernels/narrow_bytes.h"
-#include "tensor/varint_stream.h"
-#include "wire/output.h"
+#include "core/kernels/narrow_bytes.h"
+#include "core/tensor/varint_stream.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 namespace {

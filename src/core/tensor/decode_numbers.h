@@ -1,9 +1,9 @@
 // The elements of numeric and bool tensors.
 #pragma once
 
-#include "tensor/header.h"
-#include "tensor/runs.h"
-#include "tensor/tensor.h"
+#include "core/tensor/header.h"
+#include "core/tensor/runs.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

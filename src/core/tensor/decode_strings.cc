@@ -1,9 +1,9 @@
-#include "tensor/decode_strings.h"
+#include "core/tensor/decode_strings.h"
 
 #include <array>
 #include <cstring>
 
-#include "wire/output.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 namespace {

@@ -1,10 +1,10 @@
 // The elements of string tensors. They become views of one array.
 #pragma once
 
-#include "tensor/header.h"
-#include "tensor/packed_strings.h"
-#include "tensor/runs.h"
-#include "tensor/tensor.h"
+#include "core/tensor/header.h"
+#include "core/tensor/packed_strings.h"
+#include "core/tensor/runs.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

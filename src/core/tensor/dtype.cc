@@ -1,4 +1,4 @@
-#include "tensor/dtype.h"
+#include "core/tensor/dtype.h"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@ constexpr std::array kDTypes = {
 #define TP_DTYPE(number, name, kind, array, field, bits, is_quantized, numpy_kind, ...) \
   DType{name, tensorflow::number, Kind::kind, ArrayType::array, field,                  \
         bits, is_quantized,       numpy_kind, __VA_ARGS__},
-#include "tensor/dtypes.def"
+#include "core/tensor/dtypes.def"
 #undef TP_DTYPE
 };
 

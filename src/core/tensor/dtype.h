@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "base/host.h"
-#include "kernels/small_float.h"
-#include "wire/fields.h"
+#include "core/base/host.h"
+#include "core/kernels/small_float.h"
+#include "core/wire/fields.h"
 
 namespace tensorproto {
 

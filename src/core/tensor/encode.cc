@@ -1,8 +1,8 @@
-#include "tensor/encode.h"
+#include "core/tensor/encode.h"
 
-#include "base/limits.h"
-#include "tensor/encode_numbers.h"
-#include "tensor/encode_strings.h"
+#include "core/base/limits.h"
+#include "core/tensor/encode_numbers.h"
+#include "core/tensor/encode_strings.h"
 
 namespace tensorproto {
 namespace {

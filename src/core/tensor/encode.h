@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "tensor/tensor.h"
-#include "wire/output.h"
+#include "core/tensor/tensor.h"
+#include "core/wire/output.h"
 
 namespace tensorproto {
 

@@ -1,11 +1,11 @@
-#include "tensor/encode_numbers.h"
+#include "core/tensor/encode_numbers.h"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 
-#include "kernels/varint_encode.h"
-#include "tensor/windows.h"
+#include "core/kernels/varint_encode.h"
+#include "core/tensor/windows.h"
 
 namespace tensorproto {
 namespace {

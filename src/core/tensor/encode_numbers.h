@@ -1,7 +1,7 @@
 // The elements of numeric and bool tensors, of which there must be at least one.
 #pragma once
 
-#include "tensor/encode.h"
+#include "core/tensor/encode.h"
 
 namespace tensorproto {
 

@@ -1,8 +1,8 @@
-#include "tensor/encode_strings.h"
+#include "core/tensor/encode_strings.h"
 
 #include <array>
 
-#include "tensor/strings.h"
+#include "core/tensor/strings.h"
 
 namespace tensorproto {
 namespace {

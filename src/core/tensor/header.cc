@@ -1,10 +1,10 @@
-#include "tensor/header.h"
+#include "core/tensor/header.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "tensor/sniff.h"
-#include "wire/varint.h"
+#include "core/tensor/sniff.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "base/status.h"
-#include "tensor/layout.h"
+#include "core/base/status.h"
+#include "core/tensor/layout.h"
 
 namespace tensorproto {
 

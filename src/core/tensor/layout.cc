@@ -1,10 +1,10 @@
-#include "tensor/layout.h"
+#include "core/tensor/layout.h"
 
-#include "base/limits.h"
-#include "kernels/varint_unpacked.h"
-#include "tensor/resource.h"
-#include "tensor/scan_shape.h"
-#include "tensor/varint_stream.h"
+#include "core/base/limits.h"
+#include "core/kernels/varint_unpacked.h"
+#include "core/tensor/resource.h"
+#include "core/tensor/scan_shape.h"
+#include "core/tensor/varint_stream.h"
 
 namespace tensorproto {
 namespace {

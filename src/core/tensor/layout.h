@@ -4,10 +4,10 @@
 #include <array>
 #include <cstdint>
 
-#include "base/status.h"
-#include "tensor/dtype.h"
-#include "tensor/shape.h"
-#include "wire/fields.h"
+#include "core/base/status.h"
+#include "core/tensor/dtype.h"
+#include "core/tensor/shape.h"
+#include "core/wire/fields.h"
 
 namespace tensorproto {
 

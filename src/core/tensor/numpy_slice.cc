@@ -1,10 +1,10 @@
-#include "tensor/numpy_slice.h"
+#include "core/tensor/numpy_slice.h"
 
 #include <algorithm>
 #include <optional>
 #include <vector>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 
 namespace tensorproto {
 namespace {

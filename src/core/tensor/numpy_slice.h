@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "tensor/slice.h"
+#include "core/tensor/slice.h"
 
 namespace tensorproto {
 

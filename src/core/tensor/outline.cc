@@ -1,4 +1,4 @@
-#include "tensor/outline.h"
+#include "core/tensor/outline.h"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "tensor/header.h"
+#include "core/tensor/header.h"
 
 namespace tensorproto {
 

@@ -1,11 +1,11 @@
-#include "tensor/packed_strings.h"
+#include "core/tensor/packed_strings.h"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <span>
 
-#include "tensor/encode.h"
+#include "core/tensor/encode.h"
 #include "tensorflow/types.pb.h"
 
 namespace tensorproto {

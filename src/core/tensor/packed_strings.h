@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "base/status.h"
-#include "tensor/shape.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/tensor/shape.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "tensor/plain.h"
+#include "core/tensor/plain.h"
 
 #include <cstring>
 

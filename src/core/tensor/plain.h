@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tensor/encode.h"
+#include "core/tensor/encode.h"
 
 namespace tensorproto {
 

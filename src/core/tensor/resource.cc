@@ -1,13 +1,13 @@
 // This is the one message in a tensor that a generated class could parse. Walking it instead keeps
 // protobuf's runtime out of the codec, and the tensor fuzzer holds the two to the same results.
 // Decoding checks only the wire format.
-#include "tensor/resource.h"
+#include "core/tensor/resource.h"
 
 #include <array>
 
-#include "base/limits.h"
-#include "tensor/scan_shape.h"
-#include "wire/varint.h"
+#include "core/base/limits.h"
+#include "core/tensor/scan_shape.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "base/status.h"
-#include "tensor/shape.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/tensor/shape.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

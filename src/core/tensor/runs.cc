@@ -1,4 +1,4 @@
-#include "tensor/runs.h"
+#include "core/tensor/runs.h"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/host.h"
-#include "tensor/slice.h"
+#include "core/base/host.h"
+#include "core/tensor/slice.h"
 
 namespace tensorproto {
 

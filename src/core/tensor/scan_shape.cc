@@ -1,6 +1,6 @@
-#include "tensor/scan_shape.h"
+#include "core/tensor/scan_shape.h"
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 
 namespace tensorproto {
 namespace {

@@ -2,7 +2,7 @@
 // time that a small tensor takes.
 #pragma once
 
-#include "tensor/layout.h"
+#include "core/tensor/layout.h"
 
 namespace tensorproto {
 

@@ -1,6 +1,6 @@
-#include "tensor/shape.h"
+#include "core/tensor/shape.h"
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 #include "tensorflow/tensor_shape.pb.h"
 
 namespace tensorproto {

@@ -1,10 +1,10 @@
-#include "tensor/slice.h"
+#include "core/tensor/slice.h"
 
 #include <algorithm>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
+#include "core/wire/message.h"
 #include "tensorflow/tensor_slice.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 namespace {

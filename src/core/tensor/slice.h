@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/status.h"
-#include "tensor/shape.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/tensor/shape.h"
+#include "core/wire/reader.h"
 
 namespace tensorflow {
 class TensorSliceProto;

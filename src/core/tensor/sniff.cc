@@ -1,11 +1,11 @@
-#include "tensor/sniff.h"
+#include "core/tensor/sniff.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 #include <string_view>
 
-#include "wire/fields.h"
+#include "core/wire/fields.h"
 
 namespace tensorproto {
 namespace {

@@ -2,8 +2,8 @@
 // error, as a tensor of zeros.
 #pragma once
 
-#include "base/status.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

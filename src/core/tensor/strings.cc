@@ -1,9 +1,9 @@
-#include "tensor/strings.h"
+#include "core/tensor/strings.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/same_bytes.h"
+#include "core/kernels/same_bytes.h"
 
 namespace tensorproto {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "base/host.h"
+#include "core/base/host.h"
 
 namespace tensorproto {
 

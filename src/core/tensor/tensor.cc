@@ -1,7 +1,7 @@
-#include "tensor/tensor.h"
+#include "core/tensor/tensor.h"
 
-#include "kernels/narrow_bytes.h"
-#include "tensor/windows.h"
+#include "core/kernels/narrow_bytes.h"
+#include "core/tensor/windows.h"
 
 namespace tensorproto {
 

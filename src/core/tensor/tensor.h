@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "base/host.h"
-#include "base/status.h"
-#include "tensor/dtype.h"
-#include "tensor/resource.h"
-#include "tensor/shape.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
+#include "core/tensor/dtype.h"
+#include "core/tensor/resource.h"
+#include "core/tensor/shape.h"
 
 namespace tensorproto {
 

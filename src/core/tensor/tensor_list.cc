@@ -1,9 +1,9 @@
-#include "tensor/tensor_list.h"
+#include "core/tensor/tensor_list.h"
 
 #include <algorithm>
 
-#include "tensor/layout.h"
-#include "wire/varint.h"
+#include "core/tensor/layout.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/status.h"
-#include "tensor/shape.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/tensor/shape.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -1,9 +1,9 @@
-#include "tensor/varint_stream.h"
+#include "core/tensor/varint_stream.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "wire/varint.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "kernels/varint_decode.h"
-#include "tensor/layout.h"
+#include "core/kernels/varint_decode.h"
+#include "core/tensor/layout.h"
 
 namespace tensorproto {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "tensor/tensor.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

@@ -1,9 +1,9 @@
-#include "wire/fields.h"
+#include "core/wire/fields.h"
 
 #include <algorithm>
 
-#include "base/limits.h"
-#include "wire/varint.h"
+#include "core/base/limits.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {

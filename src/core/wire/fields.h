@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
-#include "base/status.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -1,8 +1,8 @@
-#include "wire/message.h"
+#include "core/wire/message.h"
 
-#include "base/limits.h"
-#include "base/protobuf_internals.h"
-#include "wire/fields.h"
+#include "core/base/limits.h"
+#include "core/base/protobuf_internals.h"
+#include "core/wire/fields.h"
 
 namespace tensorproto {
 

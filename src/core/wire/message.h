@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "base/status.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
 
 namespace google::protobuf {
 class MessageLite;

@@ -1,4 +1,4 @@
-#include "wire/message_view.h"
+#include "core/wire/message_view.h"
 
 namespace tensorproto {
 

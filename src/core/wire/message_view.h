@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "wire/fields.h"
-#include "wire/named_ranges.h"
+#include "core/wire/fields.h"
+#include "core/wire/named_ranges.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "wire/named_ranges.h"
+#include "core/wire/named_ranges.h"
 
 #include <utility>
 

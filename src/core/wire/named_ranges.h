@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/status.h"
-#include "wire/fields.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/fields.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "wire/reader.h"
-#include "wire/varint.h"
+#include "core/wire/reader.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 

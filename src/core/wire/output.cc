@@ -1,4 +1,4 @@
-#include "wire/output.h"
+#include "core/wire/output.h"
 
 #include <algorithm>
 #include <cstring>

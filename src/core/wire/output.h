@@ -5,11 +5,11 @@
 #include <cstring>
 #include <string_view>
 
-#include "base/host.h"
-#include "base/status.h"
-#include "wire/fields.h"
-#include "wire/reader.h"
-#include "wire/varint.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
+#include "core/wire/fields.h"
+#include "core/wire/reader.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "wire/reader.h"
+#include "core/wire/reader.h"
 
 #include <algorithm>
 #include <cstring>

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "base/host.h"
+#include "core/base/host.h"
 
 namespace tensorproto {
 

@@ -3,10 +3,10 @@
 #include <bit>
 #include <vector>
 
-#include "formats/common/limits.h"
-#include "formats/common/table.h"
+#include "core/wire/message.h"
+#include "formats/checkpoint/table.h"
+#include "listing/limits.h"
 #include "tensorflow/checkpoint.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 namespace {

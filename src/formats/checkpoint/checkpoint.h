@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "formats/common/listing.h"
-#include "tensor/slice.h"
+#include "core/tensor/slice.h"
+#include "listing/listing.h"
 #include "tensorflow/tensor_shape.pb.h"
 #include "tensorflow/tensor_slice.pb.h"
 

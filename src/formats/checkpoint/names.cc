@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "formats/common/limits.h"
+#include "core/wire/message.h"
+#include "listing/limits.h"
 #include "tensorflow/checkpoint.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 namespace {

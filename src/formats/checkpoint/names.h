@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "wire/message_view.h"
+#include "core/wire/message_view.h"
 
 namespace tensorproto {
 

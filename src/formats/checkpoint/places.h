@@ -1,8 +1,8 @@
 // Finds the bytes in a value of a checkpoint's table that change with a variable.
 #pragma once
 
-#include "tensor/dtype.h"
-#include "wire/message_view.h"
+#include "core/tensor/dtype.h"
+#include "core/wire/message_view.h"
 
 namespace tensorproto {
 

@@ -1,10 +1,10 @@
-#include "formats/common/table.h"
+#include "formats/checkpoint/table.h"
 
-#include "base/limits.h"
-#include "formats/common/crc32c.h"
-#include "formats/common/limits.h"
-#include "wire/message_view.h"
-#include "wire/numbers.h"
+#include "checksums/crc32c.h"
+#include "core/base/limits.h"
+#include "core/wire/message_view.h"
+#include "core/wire/numbers.h"
+#include "listing/limits.h"
 
 namespace tensorproto {
 namespace {

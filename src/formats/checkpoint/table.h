@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/status.h"
-#include "formats/common/listing.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

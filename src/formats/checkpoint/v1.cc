@@ -1,10 +1,10 @@
 #include "formats/checkpoint/v1.h"
 
+#include "core/tensor/decode.h"
+#include "core/wire/message.h"
 #include "formats/checkpoint/checkpoint.h"
-#include "formats/common/proto_builder.h"
-#include "tensor/decode.h"
+#include "listing/proto_builder.h"
 #include "tensorflow/checkpoint.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 

@@ -1,7 +1,7 @@
 // Checkpoint V1: each shard is a table that holds both the list of variables and their values.
 #pragma once
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

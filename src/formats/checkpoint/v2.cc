@@ -1,13 +1,13 @@
 #include "formats/checkpoint/v2.h"
 
-#include "base/limits.h"
+#include "checksums/crc32c.h"
+#include "core/base/limits.h"
+#include "core/wire/message.h"
+#include "core/wire/numbers.h"
 #include "formats/checkpoint/checkpoint.h"
-#include "formats/common/crc32c.h"
-#include "formats/common/proto_builder.h"
-#include "formats/common/table.h"
+#include "formats/checkpoint/table.h"
+#include "listing/proto_builder.h"
 #include "tensorflow/checkpoint.pb.h"
-#include "wire/message.h"
-#include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {

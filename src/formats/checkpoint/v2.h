@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

@@ -4,12 +4,12 @@
 #include <array>
 #include <map>
 
-#include "formats/common/crc32c.h"
-#include "tensor/encode.h"
-#include "tensor/strings.h"
+#include "checksums/crc32c.h"
+#include "core/tensor/encode.h"
+#include "core/tensor/strings.h"
+#include "core/wire/message.h"
+#include "core/wire/output.h"
 #include "tensorflow/checkpoint.pb.h"
-#include "wire/message.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tensor/tensor.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "wire/message.h"
+#include "core/wire/message.h"
 
 namespace tensorproto::events {
 

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <string>
 
-#include "formats/common/window.h"
+#include "core/wire/message_view.h"
+#include "core/wire/varint.h"
+#include "listing/window.h"
 #include "tensorflow/event.pb.h"
-#include "wire/message_view.h"
-#include "wire/varint.h"
 
 namespace tensorproto::events {
 

@@ -1,6 +1,6 @@
 #include "formats/events/hparams.h"
 
-#include "wire/message.h"
+#include "core/wire/message.h"
 
 namespace tensorproto::events {
 

@@ -1,9 +1,9 @@
 // The hyperparameters that TensorBoard's hparams plugin keeps in a summary's metadata.
 #pragma once
 
+#include "core/wire/message_view.h"
 #include "tensorboard/hparams.pb.h"
 #include "tensorflow/summary.pb.h"
-#include "wire/message_view.h"
 
 namespace tensorproto::events {
 

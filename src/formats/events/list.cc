@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "formats/common/proto_builder.h"
+#include "core/wire/message.h"
 #include "formats/events/event.h"
 #include "formats/events/hparams.h"
 #include "formats/graph/list.h"
+#include "listing/proto_builder.h"
 #include "tensorflow/histogram.pb.h"
-#include "wire/message.h"
 
 namespace tensorproto {
 namespace {

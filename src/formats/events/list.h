@@ -1,8 +1,8 @@
 // TensorBoard's Event.
 #pragma once
 
-#include "formats/common/listing.h"
 #include "formats/events/event.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

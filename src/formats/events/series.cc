@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "core/tensor/decode.h"
 #include "formats/events/event.h"
 #include "formats/events/hparams.h"
-#include "tensor/decode.h"
-#include "values/numbers.h"
+#include "ops/numbers.h"
 
 namespace tensorproto::events {
 namespace {

@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
-#include "base/status.h"
-#include "formats/common/names.h"
-#include "formats/common/window.h"
+#include "core/base/status.h"
+#include "listing/names.h"
+#include "listing/window.h"
 
 namespace tensorproto::events {
 

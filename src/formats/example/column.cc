@@ -4,9 +4,9 @@
 #include <array>
 #include <bit>
 
-#include "tensor/decode_numbers.h"
+#include "core/tensor/decode_numbers.h"
+#include "core/wire/output.h"
 #include "tensorflow/types.pb.h"
-#include "wire/output.h"
 
 namespace tensorproto::example {
 namespace {

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "core/tensor/decode.h"
+#include "core/tensor/dtype.h"
+#include "core/tensor/shape.h"
 #include "formats/example/integers.h"
 #include "formats/example/pile.h"
 #include "formats/example/reader.h"
-#include "tensor/decode.h"
-#include "tensor/dtype.h"
-#include "tensor/shape.h"
 
 namespace tensorproto::example {
 

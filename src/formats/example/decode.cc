@@ -3,8 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "core/wire/output.h"
 #include "formats/example/column.h"
-#include "wire/output.h"
 
 namespace tensorproto::example {
 namespace {

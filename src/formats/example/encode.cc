@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/kernels/integers.h"
+#include "core/kernels/varint_encode.h"
+#include "core/tensor/encode.h"
+#include "core/wire/output.h"
 #include "formats/example/column.h"
-#include "kernels/integers.h"
-#include "kernels/varint_encode.h"
-#include "tensor/encode.h"
-#include "wire/output.h"
 
 namespace tensorproto::example {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "base/status.h"
-#include "tensor/dtype.h"
+#include "core/base/status.h"
+#include "core/tensor/dtype.h"
 
 namespace tensorproto::example {
 

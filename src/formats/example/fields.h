@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "core/wire/map_entry.h"
 #include "tensorflow/example.pb.h"
-#include "wire/map_entry.h"
 
 namespace tensorproto::example {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/simd.h"
+#include "core/kernels/simd.h"
 
 namespace tensorproto::example {
 namespace {

@@ -1,11 +1,11 @@
 // Decodes the pieces of an int64_list into a pile, at their final width.
 #pragma once
 
+#include "core/kernels/varint_decode.h"
+#include "core/tensor/dtype.h"
+#include "core/wire/varint.h"
 #include "formats/example/pile.h"
 #include "formats/example/reader.h"
-#include "kernels/varint_decode.h"
-#include "tensor/dtype.h"
-#include "wire/varint.h"
 
 namespace tensorproto::example {
 

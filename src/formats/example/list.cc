@@ -4,10 +4,10 @@
 #include <cmath>
 #include <vector>
 
-#include "formats/common/proto_builder.h"
 #include "formats/example/named.h"
 #include "formats/example/reader.h"
 #include "formats/tensor/list.h"
+#include "listing/proto_builder.h"
 #include "tensorflow/serving/inference.pb.h"
 
 namespace tensorproto {

@@ -1,7 +1,7 @@
 // Example and SequenceExample.
 #pragma once
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

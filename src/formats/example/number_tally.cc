@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cfloat>
 
-#include "formats/common/window.h"
-#include "kernels/moments.h"
+#include "listing/window.h"
+#include "ops/kernels/moments.h"
 
 namespace tensorproto::example {
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <span>
 
-#include "values/stats.h"
-#include "wire/reader.h"
+#include "core/wire/reader.h"
+#include "ops/stats.h"
 
 namespace tensorproto::example {
 

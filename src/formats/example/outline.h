@@ -1,8 +1,8 @@
 // How an Example and the messages made of Examples are recognised.
 #pragma once
 
-#include "formats/common/outline.h"
 #include "formats/example/fields.h"
+#include "listing/outline.h"
 #include "tensorflow/serving/inference.pb.h"
 
 namespace tensorproto::outline {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "formats/common/names.h"
 #include "formats/example/parse_lists.h"
+#include "listing/names.h"
 
 namespace tensorproto::example {
 namespace {

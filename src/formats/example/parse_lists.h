@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "formats/common/names.h"
 #include "formats/example/parse.h"
+#include "listing/names.h"
 
 namespace tensorproto::example {
 

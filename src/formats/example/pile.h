@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "base/host.h"
-#include "base/status.h"
-#include "wire/output.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
+#include "core/wire/output.h"
 
 namespace tensorproto::example {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 #include "tensorflow/types.pb.h"
 
 namespace tensorproto::example {

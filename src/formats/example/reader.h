@@ -10,11 +10,11 @@
 #include <string_view>
 #include <vector>
 
-#include "base/status.h"
-#include "formats/common/window.h"
+#include "core/base/status.h"
+#include "core/tensor/dtype.h"
+#include "core/wire/fields.h"
 #include "formats/example/fields.h"
-#include "tensor/dtype.h"
-#include "wire/fields.h"
+#include "listing/window.h"
 
 namespace tensorproto::example {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "formats/common/window.h"
+#include "listing/window.h"
 
 namespace tensorproto::example {
 namespace {

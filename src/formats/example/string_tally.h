@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "wire/reader.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto::example {
 

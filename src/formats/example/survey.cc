@@ -4,7 +4,7 @@
 #include <array>
 #include <ranges>
 
-#include "formats/common/names.h"
+#include "listing/names.h"
 
 namespace tensorproto::example {
 namespace {

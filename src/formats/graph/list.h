@@ -1,7 +1,7 @@
 // GraphDef, MetaGraphDef and SavedModel: their constants, signatures and defaults.
 #pragma once
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

@@ -1,7 +1,7 @@
 #include "formats/graph/operations.h"
 
+#include "core/wire/map_entry.h"
 #include "tensorflow/graph.pb.h"
-#include "wire/map_entry.h"
 
 namespace tensorproto {
 namespace {

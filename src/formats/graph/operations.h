@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

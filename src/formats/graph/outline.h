@@ -1,7 +1,7 @@
 // How a GraphDef, a MetaGraphDef, a SavedModel and its fingerprint are recognised.
 #pragma once
 
-#include "formats/common/outline.h"
+#include "listing/outline.h"
 #include "tensorflow/fingerprint.pb.h"
 #include "tensorflow/graph.pb.h"
 

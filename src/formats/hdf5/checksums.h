@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "wire/reader.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto::hdf5 {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "formats/common/limits.h"
+#include "core/tensor/runs.h"
 #include "formats/hdf5/arrays.h"
 #include "formats/hdf5/btrees.h"
-#include "tensor/runs.h"
+#include "listing/limits.h"
 
 namespace tensorproto::hdf5 {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 #include "formats/hdf5/checksums.h"
 
 namespace tensorproto::hdf5 {

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/host.h"
-#include "base/status.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
 
 namespace tensorproto::hdf5 {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/wire/numbers.h"
+#include "core/wire/output.h"
 #include "formats/hdf5/checksums.h"
-#include "wire/numbers.h"
-#include "wire/output.h"
 
 namespace tensorproto::hdf5 {
 namespace {

@@ -1,8 +1,8 @@
 // Undoes the filters that a chunk went through, but for deflate, which the host has.
 #pragma once
 
+#include "core/wire/reader.h"
 #include "formats/hdf5/dataset.h"
-#include "wire/reader.h"
 
 namespace tensorproto::hdf5 {
 

@@ -1,6 +1,6 @@
 #include "formats/hdf5/items.h"
 
-#include "formats/common/limits.h"
+#include "listing/limits.h"
 
 namespace tensorproto::hdf5 {
 namespace {

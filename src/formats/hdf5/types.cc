@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 #include "tensorflow/types.pb.h"
 
 namespace tensorproto::hdf5 {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "core/tensor/dtype.h"
+#include "core/tensor/slice.h"
 #include "formats/hdf5/file.h"
-#include "tensor/dtype.h"
-#include "tensor/slice.h"
 
 namespace tensorproto::hdf5 {
 

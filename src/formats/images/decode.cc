@@ -1,10 +1,10 @@
-#include "images/decode.h"
+#include "formats/images/decode.h"
 
 #include <utility>
 
-#include "images/jpeg.h"
-#include "images/png.h"
-#include "images/resize.h"
+#include "formats/images/jpeg.h"
+#include "formats/images/png.h"
+#include "formats/images/resize.h"
 
 namespace tensorproto {
 namespace {

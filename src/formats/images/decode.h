@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "images/picture.h"
+#include "formats/images/picture.h"
 
 namespace tensorproto {
 

@@ -1,6 +1,6 @@
 // libjpeg reports a fault by a long jump, which runs no destructors. So all that must be freed
 // belongs to the decoder, which outlives the jump.
-#include "images/jpeg.h"
+#include "formats/images/jpeg.h"
 
 // jpeglib.h needs FILE, and does not include it.
 #include <cstdio>

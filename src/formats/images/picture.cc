@@ -1,8 +1,8 @@
-#include "images/picture.h"
+#include "formats/images/picture.h"
 
 #include <algorithm>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 
 namespace tensorproto {
 

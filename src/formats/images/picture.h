@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/status.h"
+#include "core/base/status.h"
 
 namespace tensorproto {
 

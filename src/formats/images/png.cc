@@ -1,6 +1,6 @@
 // libpng reports a fault by a long jump, which runs no destructors. So all that must be freed
 // belongs to the decoder, which outlives the jump.
-#include "images/png.h"
+#include "formats/images/png.h"
 
 #include <png.h>
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "images/picture.h"
+#include "formats/images/picture.h"
 
 namespace tensorproto {
 

@@ -1,5 +1,5 @@
 // The arithmetic is in float and in TensorFlow's order: across, and then down.
-#include "images/resize.h"
+#include "formats/images/resize.h"
 
 #include <algorithm>
 #include <cmath>

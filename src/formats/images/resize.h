@@ -1,6 +1,6 @@
 #pragma once
 
-#include "images/picture.h"
+#include "formats/images/picture.h"
 
 namespace tensorproto {
 

@@ -8,10 +8,10 @@
 #include <optional>
 #include <utility>
 
+#include "core/wire/varint.h"
 #include "formats/jsonl/json_text.h"
 #include "formats/jsonl/line_walker.h"
 #include "formats/jsonl/message_writer.h"
-#include "wire/varint.h"
 
 namespace tensorproto::jsonl {
 namespace {

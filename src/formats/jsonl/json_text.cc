@@ -6,9 +6,9 @@
 #include <bit>
 #include <cmath>
 
-#include "base/limits.h"
-#include "base/text.h"
-#include "serving/decimal.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "text/decimal.h"
 
 namespace tensorproto::jsonl {
 namespace {
@@ -47,7 +47,7 @@ void AppendAsJavaScript(const FloatDigits& number, std::string& out) {
   }
 }
 
-// Control characters, and those that reorder or break a line, as in js/runtime/errors.ts.
+// Control characters, and those that reorder or break a line, as in js/base/errors.ts.
 bool IsUnsafe(uint32_t point) {
   return point < 0x20 || (point >= 0x7f && point < 0xa0) || point == 0x61c || point == 0x200e ||
          point == 0x200f || (point >= 0x2028 && point <= 0x202e) ||

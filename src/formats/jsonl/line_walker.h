@@ -6,7 +6,7 @@
 
 #include "formats/jsonl/lines.h"
 #include "formats/jsonl/number_runs.h"
-#include "serving/json_cursor.h"
+#include "text/json_cursor.h"
 
 namespace tensorproto::jsonl {
 

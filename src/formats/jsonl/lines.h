@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/common/names.h"
 #include "formats/example/reader.h"
+#include "listing/names.h"
 
 namespace tensorproto::jsonl {
 

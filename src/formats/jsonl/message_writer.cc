@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "formats/common/window.h"
-#include "wire/output.h"
+#include "core/wire/output.h"
+#include "listing/window.h"
 
 namespace tensorproto::jsonl {
 

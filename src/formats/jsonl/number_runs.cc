@@ -3,9 +3,9 @@
 #include <array>
 #include <cmath>
 
-#include "formats/common/window.h"
-#include "serving/decimal.h"
-#include "wire/varint.h"
+#include "core/wire/varint.h"
+#include "listing/window.h"
+#include "text/decimal.h"
 
 namespace tensorproto::jsonl {
 namespace {

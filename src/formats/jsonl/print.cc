@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/wire/numbers.h"
 #include "formats/example/named.h"
 #include "formats/jsonl/json_text.h"
 #include "tensorflow/serving/inference.pb.h"
-#include "wire/numbers.h"
 
 namespace tensorproto::jsonl {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "core/wire/message_view.h"
 #include "formats/example/encode.h"
-#include "wire/message_view.h"
 
 namespace tensorproto::jsonl {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
 
 namespace tensorproto {
 namespace {

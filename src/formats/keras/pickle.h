@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tensor/slice.h"
-#include "wire/reader.h"
+#include "core/tensor/slice.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <string>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
+#include "core/wire/numbers.h"
 #include "formats/npy/descr.h"
-#include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {

@@ -3,11 +3,11 @@
 #include <cstring>
 #include <string>
 
-#include "formats/common/byte_order.h"
-#include "formats/common/proto_builder.h"
+#include "core/wire/numbers.h"
 #include "formats/npy/npy.h"
-#include "values/gather.h"
-#include "wire/numbers.h"
+#include "listing/byte_order.h"
+#include "listing/proto_builder.h"
+#include "ops/gather.h"
 
 namespace tensorproto {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <string_view>
 
-#include "base/limits.h"
-#include "tensor/shape.h"
+#include "core/base/limits.h"
+#include "core/tensor/shape.h"
 
 namespace tensorproto {
 

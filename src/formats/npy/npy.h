@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tensor/tensor.h"
-#include "wire/reader.h"
+#include "core/tensor/tensor.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <string>
 
-#include "base/limits.h"
+#include "core/base/limits.h"
+#include "core/tensor/strings.h"
+#include "core/wire/output.h"
 #include "formats/npy/npy.h"
-#include "tensor/strings.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 namespace {

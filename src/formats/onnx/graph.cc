@@ -1,6 +1,6 @@
 #include "formats/onnx/graph.h"
 
-#include "formats/common/limits.h"
+#include "listing/limits.h"
 
 namespace tensorproto {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/wire/numbers.h"
 #include "formats/onnx/tensor.h"
 #include "tensorflow/types.pb.h"
-#include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "base/limits.h"
-#include "base/protobuf_internals.h"
+#include "core/base/limits.h"
+#include "core/base/protobuf_internals.h"
+#include "core/wire/message.h"
+#include "core/wire/numbers.h"
 #include "formats/onnx/graph.h"
-#include "wire/message.h"
-#include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "formats/common/listing.h"
 #include "formats/onnx/tensor.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

@@ -1,5 +1,5 @@
+#include "core/wire/output.h"
 #include "formats/onnx/tensor.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 namespace {

@@ -1,4 +1,4 @@
-#include "tensor/sniff.h"
+#include "core/tensor/sniff.h"
 
 #include "formats/onnx/model.h"
 

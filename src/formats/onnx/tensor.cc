@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "formats/common/proto_builder.h"
-#include "tensor/strings.h"
-#include "tensor/windows.h"
+#include "core/tensor/strings.h"
+#include "core/tensor/windows.h"
+#include "listing/proto_builder.h"
 
 namespace tensorproto {
 namespace {

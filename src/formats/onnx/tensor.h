@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "core/tensor/decode.h"
+#include "core/wire/message_view.h"
 #include "onnx/onnx.pb.h"
-#include "tensor/decode.h"
-#include "wire/message_view.h"
 
 namespace tensorproto {
 

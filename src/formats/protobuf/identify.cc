@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/tensor/sniff.h"
 #include "formats/serving/list.h"
 #include "formats/tensor/list.h"
-#include "tensor/sniff.h"
 
 namespace tensorproto {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "tensor/encode.h"
-#include "wire/varint.h"
+#include "core/tensor/encode.h"
+#include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {

@@ -1,7 +1,5 @@
 #include "formats/protobuf/messages.h"
 
-#include "formats/common/proto_builder.h"
-#include "formats/common/scoring.h"
 #include "formats/events/list.h"
 #include "formats/events/outline.h"
 #include "formats/example/list.h"
@@ -10,6 +8,8 @@
 #include "formats/serving/outline.h"
 #include "formats/serving/results.h"
 #include "formats/tensor/list.h"
+#include "listing/proto_builder.h"
+#include "listing/scoring.h"
 
 namespace tensorproto {
 namespace {

@@ -1,7 +1,7 @@
 // The kinds of protobuf message: how each is told from the others, and how it is listed.
 #pragma once
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

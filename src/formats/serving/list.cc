@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "core/wire/numbers.h"
 #include "formats/example/list.h"
 #include "formats/graph/list.h"
+#include "formats/serving/predict.h"
 #include "formats/serving/results.h"
-#include "serving/predict.h"
 #include "tensorflow/serving/prediction_log.pb.h"
-#include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {

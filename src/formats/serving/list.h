@@ -1,7 +1,7 @@
 // TF Serving's messages, and the gRPC frames that they travel in.
 #pragma once
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

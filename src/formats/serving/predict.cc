@@ -1,7 +1,7 @@
-#include "serving/predict.h"
+#include "formats/serving/predict.h"
 
+#include "core/wire/map_entry.h"
 #include "tensorflow/serving/predict.pb.h"
-#include "wire/map_entry.h"
 
 namespace tensorproto {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "serving/entries.h"
-#include "tensor/decode.h"
-#include "tensor/encode.h"
+#include "core/tensor/decode.h"
+#include "core/tensor/encode.h"
+#include "signatures/entries.h"
 
 namespace tensorproto {
 

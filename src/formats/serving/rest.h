@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "serving/predict.h"
+#include "formats/serving/predict.h"
 
 namespace tensorproto {
 

@@ -1,4 +1,4 @@
-#include "serving/rest_column.h"
+#include "formats/serving/rest_column.h"
 
 #include <google/protobuf/stubs/strutil.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/wire/output.h"
 #include "tensorflow/types.pb.h"
-#include "wire/output.h"
 
 namespace tensorproto {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "serving/json_cursor.h"
-#include "tensor/decode.h"
+#include "core/tensor/decode.h"
+#include "text/json_cursor.h"
 
 namespace tensorproto {
 

@@ -1,7 +1,7 @@
 #include <deque>
 
-#include "serving/rest.h"
-#include "serving/rest_column.h"
+#include "formats/serving/rest.h"
+#include "formats/serving/rest_column.h"
 
 namespace tensorproto {
 namespace {

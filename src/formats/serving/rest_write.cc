@@ -7,11 +7,11 @@
 #include <span>
 #include <utility>
 
-#include "kernels/integers.h"
-#include "serving/decimal.h"
-#include "serving/rest.h"
-#include "tensor/strings.h"
-#include "tensor/windows.h"
+#include "core/kernels/integers.h"
+#include "core/tensor/strings.h"
+#include "core/tensor/windows.h"
+#include "formats/serving/rest.h"
+#include "text/decimal.h"
 
 namespace tensorproto {
 namespace {

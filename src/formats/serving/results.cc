@@ -1,6 +1,6 @@
 #include "formats/serving/results.h"
 
-#include "formats/common/proto_builder.h"
+#include "listing/proto_builder.h"
 #include "tensorflow/serving/inference.pb.h"
 
 namespace tensorproto {

@@ -1,7 +1,7 @@
 // What Classify and Regress answer, as the tensors that the model gave.
 #pragma once
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

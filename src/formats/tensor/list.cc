@@ -1,6 +1,6 @@
 #include "formats/tensor/list.h"
 
-#include "tensor/header.h"
+#include "core/tensor/header.h"
 
 namespace tensorproto {
 

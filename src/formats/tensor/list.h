@@ -1,7 +1,7 @@
 // A TensorProto on its own.
 #pragma once
 
-#include "formats/common/listing.h"
+#include "listing/listing.h"
 
 namespace tensorproto {
 

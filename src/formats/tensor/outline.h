@@ -1,7 +1,7 @@
 // How a TensorProto, a TensorInfo and a TensorSliceProto are recognised.
 #pragma once
 
-#include "formats/common/outline.h"
+#include "listing/outline.h"
 #include "tensorflow/tensor.pb.h"
 #include "tensorflow/tensor_info.pb.h"
 #include "tensorflow/tensor_slice.pb.h"

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "formats/common/proto_builder.h"
-#include "tensor/strings.h"
-#include "values/numbers.h"
-#include "wire/numbers.h"
+#include "core/tensor/strings.h"
+#include "core/wire/numbers.h"
+#include "listing/proto_builder.h"
+#include "ops/numbers.h"
 
 namespace tensorproto {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "tensor/tensor.h"
-#include "wire/reader.h"
+#include "core/tensor/tensor.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

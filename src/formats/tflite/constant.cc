@@ -1,4 +1,4 @@
-#include "tflite/constant.h"
+#include "formats/tflite/constant.h"
 
 #include <array>
 

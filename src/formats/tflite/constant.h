@@ -1,8 +1,8 @@
 // What a model says of one tensor.
 #pragma once
 
-#include "tflite/list.h"
-#include "tflite/lists.h"
+#include "formats/tflite/list.h"
+#include "formats/tflite/lists.h"
 
 namespace tensorproto::lite {
 

@@ -1,8 +1,8 @@
-#include "tflite/digest.h"
+#include "formats/tflite/digest.h"
 
 #include <algorithm>
 
-#include "formats/common/limits.h"
+#include "listing/limits.h"
 
 namespace tensorproto::lite {
 namespace {

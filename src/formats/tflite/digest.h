@@ -5,9 +5,9 @@
 #include <initializer_list>
 #include <span>
 
-#include "base/status.h"
+#include "checksums/crc32c.h"
+#include "core/base/status.h"
 #include "flatbuffers/flatbuffers.h"
-#include "formats/common/crc32c.h"
 
 namespace tensorproto::lite {
 

@@ -1,9 +1,9 @@
-#include "tflite/list.h"
+#include "formats/tflite/list.h"
 
-#include "base/limits.h"
-#include "tflite/constant.h"
-#include "tflite/digest.h"
-#include "tflite/names.h"
+#include "core/base/limits.h"
+#include "formats/tflite/constant.h"
+#include "formats/tflite/digest.h"
+#include "formats/tflite/names.h"
 
 namespace tensorproto::lite {
 namespace {

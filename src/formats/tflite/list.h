@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/common/listing.h"
-#include "tflite/values.h"
+#include "formats/tflite/values.h"
+#include "listing/listing.h"
 
 namespace tensorproto::lite {
 

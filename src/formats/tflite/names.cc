@@ -1,4 +1,4 @@
-#include "tflite/names.h"
+#include "formats/tflite/names.h"
 
 #include <algorithm>
 

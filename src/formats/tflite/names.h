@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "tflite/digest.h"
-#include "tflite/lists.h"
+#include "formats/tflite/digest.h"
+#include "formats/tflite/lists.h"
 
 namespace tensorproto::lite {
 

@@ -1,10 +1,10 @@
-#include "tflite/pages.h"
+#include "formats/tflite/pages.h"
 
 #include <algorithm>
 #include <set>
 
+#include "core/wire/numbers.h"
 #include "tflite/model_generated.h"
-#include "wire/numbers.h"
 
 namespace tensorproto::lite {
 namespace {

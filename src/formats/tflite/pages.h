@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "wire/reader.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto::lite {
 

@@ -1,8 +1,8 @@
 // A sparse tensor is a tree with a level for each axis, and then for each axis of its blocks. A
 // dense level has every index, and a compressed one lists those under which there are values.
-#include "base/limits.h"
-#include "tflite/values.h"
-#include "wire/output.h"
+#include "core/base/limits.h"
+#include "core/wire/output.h"
+#include "formats/tflite/values.h"
 
 namespace tensorproto::lite {
 namespace {

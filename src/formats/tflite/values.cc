@@ -1,8 +1,8 @@
-#include "tflite/values.h"
+#include "formats/tflite/values.h"
 
-#include "formats/common/proto_builder.h"
-#include "values/numbers.h"
-#include "wire/numbers.h"
+#include "core/wire/numbers.h"
+#include "listing/proto_builder.h"
+#include "ops/numbers.h"
 
 namespace tensorproto::lite {
 

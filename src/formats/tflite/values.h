@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "tensor/tensor.h"
-#include "wire/reader.h"
+#include "core/tensor/tensor.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto::lite {
 

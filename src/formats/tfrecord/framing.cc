@@ -1,9 +1,9 @@
 #include "formats/tfrecord/framing.h"
 
-#include "base/limits.h"
-#include "formats/common/crc32c.h"
-#include "wire/fields.h"
-#include "wire/numbers.h"
+#include "checksums/crc32c.h"
+#include "core/base/limits.h"
+#include "core/wire/fields.h"
+#include "core/wire/numbers.h"
 
 namespace tensorproto {
 

@@ -1,8 +1,8 @@
 // Files that are one message after another: TFRecord, and length-delimited streams.
 #pragma once
 
-#include "base/status.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 

@@ -3,10 +3,10 @@
 
 #include <span>
 
-#include "formats/common/listing.h"
-#include "formats/common/window.h"
 #include "formats/protobuf/messages.h"
 #include "formats/tfrecord/framing.h"
+#include "listing/listing.h"
+#include "listing/window.h"
 
 namespace tensorproto {
 

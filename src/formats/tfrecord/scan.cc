@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/common/crc32c.h"
+#include "checksums/crc32c.h"
+#include "core/wire/numbers.h"
 #include "formats/tfrecord/framing.h"
-#include "wire/numbers.h"
 
 namespace tensorproto {
 namespace {

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "base/status.h"
-#include "formats/common/window.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
 #include "formats/tfrecord/framing.h"
-#include "wire/reader.h"
+#include "listing/window.h"
 
 namespace tensorproto {
 

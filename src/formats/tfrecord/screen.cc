@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/wire/varint.h"
 #include "formats/events/event.h"
 #include "formats/example/reader.h"
 #include "formats/tensor/list.h"
-#include "wire/varint.h"
 
 namespace tensorproto {
 namespace {

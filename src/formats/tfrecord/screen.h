@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "formats/common/window.h"
 #include "formats/protobuf/messages.h"
+#include "listing/window.h"
 
 namespace tensorproto {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "base/limits.h"
-#include "formats/common/limits.h"
+#include "core/base/limits.h"
+#include "core/wire/numbers.h"
 #include "formats/zip/zip.h"
-#include "wire/numbers.h"
+#include "listing/limits.h"
 
 namespace tensorproto {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "base/status.h"
-#include "wire/reader.h"
+#include "core/base/status.h"
+#include "core/wire/reader.h"
 
 namespace tensorproto {
 
@@ -50,10 +50,6 @@ Status ReadZipDirectory(Reader& directory, uint64_t offset, std::vector<ZipMembe
 
 // `header` holds the start of a member that has `room` bytes. Gives the size of its local header.
 Status MeasureZipHeader(Reader& header, uint64_t room, uint64_t stored_size, uint64_t* size);
-
-// ZIP's checksum, which is not the CRC32C of TensorFlow's files. `before` is that of the bytes
-// that came before these, or 0.
-uint32_t Crc32(Reader& reader, uint32_t before);
 
 // These always write the ZIP64 form.
 std::string WriteZipHeader(const ZipMember& member);

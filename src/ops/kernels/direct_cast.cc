@@ -1,8 +1,8 @@
 // WebAssembly has no instructions for 16-bit floats, so these work on their bits, eight at a time.
 // A NaN keeps its sign and becomes the quiet one without a payload.
-#include "kernels/direct_cast.h"
+#include "ops/kernels/direct_cast.h"
 
-#include "kernels/lanes.h"
+#include "core/kernels/lanes.h"
 
 namespace tensorproto {
 namespace {

@@ -1,12 +1,12 @@
-#include "kernels/floats.h"
+#include "ops/kernels/floats.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 
-#include "kernels/lanes.h"
-#include "kernels/moments.h"
+#include "core/kernels/lanes.h"
+#include "ops/kernels/moments.h"
 
 namespace tensorproto {
 namespace {

@@ -1,11 +1,11 @@
-#include "kernels/moments.h"
+#include "ops/kernels/moments.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <limits>
 
-#include "kernels/lanes.h"
+#include "core/kernels/lanes.h"
 
 namespace tensorproto {
 namespace {

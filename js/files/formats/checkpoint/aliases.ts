@@ -1,9 +1,9 @@
 // The real names of an object-based checkpoint's variables.
-import { parse } from "../../../runtime/files-module.js";
-import { originals } from "../../common/names.js";
-import { namelessSeeds } from "../../common/roles.js";
-import type { Row } from "../../common/rows.js";
-import type { Entry } from "../../common/types.js";
+import { parse } from "../../../wasm/files-module.js";
+import { originals } from "../../listing/names.js";
+import { namelessSeeds } from "../../listing/roles.js";
+import type { Row } from "../../listing/rows.js";
+import type { Entry } from "../../listing/types.js";
 
 export const OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH";
 

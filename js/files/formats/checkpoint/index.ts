@@ -1,7 +1,7 @@
 // Checkpoints of both versions. Each starts from a table, whose first entry says which it is.
-import { TensorProtoError } from "../../../runtime/errors.js";
-import { type Contents, type Format, SURE } from "../../common/format.js";
-import { parse } from "../../../runtime/files-module.js";
+import { TensorProtoError } from "../../../base/errors.js";
+import { type Contents, type Format, SURE } from "../../listing/format.js";
+import { parse } from "../../../wasm/files-module.js";
 import type { Tree } from "../../../io/tree.js";
 import { locate, warnAbout } from "./locate.js";
 import { companions, endsTable, INDEX } from "./paths.js";

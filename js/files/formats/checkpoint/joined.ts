@@ -1,10 +1,10 @@
 // A checkpoint's variable, joined from the slices that it is stored in.
-import { countOf } from "../../../runtime/arrays.js";
-import type { TensorProtoError } from "../../../runtime/errors.js";
-import type { Slice } from "../../../runtime/types.js";
-import { assemble, intersectSlices, type Part } from "../../../slices.js";
-import { checkSize, shapeOfPart, widthOf } from "../../common/elements.js";
-import type { Load } from "../../common/entry.js";
+import { countOf } from "../../../base/arrays.js";
+import type { TensorProtoError } from "../../../base/errors.js";
+import type { Slice } from "../../../base/types.js";
+import { assemble, intersectSlices, type Part } from "../../../core/slices.js";
+import { checkSize, shapeOfPart, widthOf } from "../../listing/elements.js";
+import type { Load } from "../../listing/entry.js";
 
 export interface StoredSlice {
   slice: Slice;

@@ -1,8 +1,8 @@
 // Finds the file that opens a checkpoint, from its folder, its prefix or any other of its files.
-import { quote, TensorProtoError } from "../../../runtime/errors.js";
-import type { Located } from "../../common/format.js";
-import { parse } from "../../../runtime/files-module.js";
-import { readHead } from "../../common/probe.js";
+import { quote, TensorProtoError } from "../../../base/errors.js";
+import type { Located } from "../../listing/format.js";
+import { parse } from "../../../wasm/files-module.js";
+import { readHead } from "../../listing/probe.js";
 import { compressionOf } from "../../../io/compression.js";
 import { asFolder, split, type Tree, visibleNames } from "../../../io/tree.js";
 import { DATA_SHARD, dataShardsOf, INDEX, isTable, STATE, V1_SHARD } from "./paths.js";

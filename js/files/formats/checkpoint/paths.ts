@@ -1,7 +1,7 @@
 // How the files of a checkpoint are named.
-import type { Companions } from "../../common/format.js";
-import { parse } from "../../../runtime/files-module.js";
-import { readTail } from "../../common/probe.js";
+import type { Companions } from "../../listing/format.js";
+import { parse } from "../../../wasm/files-module.js";
+import { readTail } from "../../listing/probe.js";
 import { split, type Tree } from "../../../io/tree.js";
 
 export const DATA_SHARD = /^(.*)\.data-\d{5,}-of-\d{5,}$/s;

@@ -1,7 +1,7 @@
 // The file named "checkpoint", in which TensorFlow notes the latest checkpoint of a folder.
-import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
-import type { Located } from "../../common/format.js";
-import { looksLikeText, readHead } from "../../common/probe.js";
+import { quote, TensorProtoError, within } from "../../../base/errors.js";
+import type { Located } from "../../listing/format.js";
+import { looksLikeText, readHead } from "../../listing/probe.js";
 import { pathInside, split, type Tree } from "../../../io/tree.js";
 import { STATE } from "./paths.js";
 

@@ -1,13 +1,13 @@
 // Where a checkpoint's variables lie, and the checksums in its table that change with them.
-import { dtypeInfo } from "../../../dtype-info.js";
-import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
-import { files, parse } from "../../../runtime/files-module.js";
-import type { Slice } from "../../../runtime/types.js";
-import { slice as cut } from "../../../slices.js";
+import { dtypeInfo } from "../../../core/dtype-info.js";
+import { checkBytes, checkTensorTypes } from "../../../base/check.js";
+import { files, parse } from "../../../wasm/files-module.js";
+import type { Slice } from "../../../base/types.js";
+import { slice as cut } from "../../../core/slices.js";
 import { type Data, part, type Range } from "../../../io/data.js";
 import { spliced, uint32Bytes } from "../../../io/spliced.js";
-import type { Row } from "../../common/rows.js";
-import { type Cover, type Edit, type Storage, unpatchable } from "../../common/storage.js";
+import type { Row } from "../../listing/rows.js";
+import { type Cover, type Edit, type Storage, unpatchable } from "../../listing/storage.js";
 import { Finder, notInTable, type Table } from "./table.js";
 
 const CHECKSUM_BYTES = 4;

@@ -1,9 +1,9 @@
-// Fetches the blocks of a checkpoint's table that src/formats/common/table.h names.
-import { TensorProtoError } from "../../../runtime/errors.js";
-import { parse } from "../../../runtime/files-module.js";
-import { readTail } from "../../common/probe.js";
-import type { RawListing } from "../../common/raw.js";
-import { type Row, rowsOf } from "../../common/rows.js";
+// Fetches the blocks of a checkpoint's table that src/formats/checkpoint/table.h names.
+import { TensorProtoError } from "../../../base/errors.js";
+import { parse } from "../../../wasm/files-module.js";
+import { readTail } from "../../listing/probe.js";
+import type { RawListing } from "../../listing/raw.js";
+import { type Row, rowsOf } from "../../listing/rows.js";
 import { checkInflatedSize } from "../../../io/compression.js";
 import { type Data, part, type Range } from "../../../io/data.js";
 

@@ -1,15 +1,15 @@
 // Checkpoint V1: each shard lists the slices that it holds.
-import { decode } from "../../../codec.js";
-import { dtypeInfo } from "../../../dtype-info.js";
-import { MAX_SLICES } from "../../../generated/formats/common/limits.js";
-import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
-import { formatSlice } from "../../../slices.js";
-import { LoadedEntry } from "../../common/entry.js";
-import type { Contents } from "../../common/format.js";
-import { convert, parse } from "../../../runtime/files-module.js";
-import { faultOfPointer } from "../../common/probe.js";
-import { type Row, rowsOf } from "../../common/rows.js";
-import { type Storage, withStorage } from "../../common/storage.js";
+import { decode } from "../../../core/codec.js";
+import { dtypeInfo } from "../../../core/dtype-info.js";
+import { MAX_SLICES } from "../../../generated/listing/limits.js";
+import { quote, TensorProtoError, within } from "../../../base/errors.js";
+import { formatSlice } from "../../../core/slices.js";
+import { LoadedEntry } from "../../listing/entry.js";
+import type { Contents } from "../../listing/format.js";
+import { convert, parse } from "../../../wasm/files-module.js";
+import { faultOfPointer } from "../../listing/probe.js";
+import { type Row, rowsOf } from "../../listing/rows.js";
+import { type Storage, withStorage } from "../../listing/storage.js";
 import { split, type Tree } from "../../../io/tree.js";
 import { joined, type StoredSlice } from "./joined.js";
 import { findShards } from "./paths.js";

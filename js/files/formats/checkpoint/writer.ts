@@ -1,9 +1,9 @@
 // Writes a V2 checkpoint: one data shard, then its index.
-import { dtypeInfo } from "../../../dtype-info.js";
-import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
-import { unexpected } from "../../../runtime/errors.js";
-import { files } from "../../../runtime/files-module.js";
-import { eachTensor, refuseName, type Writer } from "../../common/writer.js";
+import { dtypeInfo } from "../../../core/dtype-info.js";
+import { checkBytes, checkTensorTypes } from "../../../base/check.js";
+import { unexpected } from "../../../base/errors.js";
+import { files } from "../../../wasm/files-module.js";
+import { eachTensor, refuseName, type Writer } from "../../listing/writer.js";
 import { requireNode } from "../../../io/node.js";
 
 export interface BundleEntry {

@@ -2,9 +2,9 @@
 import { FILTERS, LAYOUTS } from "../../../generated/formats/hdf5/dataset.js";
 import { checkInflatedSize, openStream } from "../../../io/compression.js";
 import { allocate, Data } from "../../../io/data.js";
-import { countOf } from "../../../runtime/arrays.js";
-import { TensorProtoError } from "../../../runtime/errors.js";
-import { checkInside } from "../../common/manifest.js";
+import { countOf } from "../../../base/arrays.js";
+import { TensorProtoError } from "../../../base/errors.js";
+import { checkInside } from "../../listing/manifest.js";
 import { hdf5, readByPages } from "./pages.js";
 import type { Box, StoredChunk } from "./stored.js";
 import type { Hdf5Dataset } from "./structure.js";

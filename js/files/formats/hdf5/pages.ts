@@ -1,9 +1,9 @@
 // Runs a reader of src/formats/hdf5 again and again, each time with the pages that it missed.
 import instantiate, { type Bindings } from "../../../generated/hdf5.js";
 import type { Data } from "../../../io/data.js";
-import { TensorProtoError } from "../../../runtime/errors.js";
-import type { Host } from "../../../runtime/host.js";
-import { Module } from "../../../runtime/module.js";
+import { TensorProtoError } from "../../../base/errors.js";
+import type { Host } from "../../../wasm/host.js";
+import { Module } from "../../../wasm/module.js";
 import type { Attempt, LoadedPages } from "./stored.js";
 
 export const hdf5 = /* @__PURE__ */ new Module(instantiate);

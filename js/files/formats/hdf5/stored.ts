@@ -1,6 +1,6 @@
 // The shapes in which src/bindings/hdf5.cc gives and takes things.
 import type { Range } from "../../../io/data.js";
-import type { DType } from "../../../runtime/types.js";
+import type { DType } from "../../../base/types.js";
 
 export interface LoadedPages {
   fileSize: number;

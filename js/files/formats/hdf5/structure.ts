@@ -3,7 +3,7 @@ import { LINK_KINDS } from "../../../generated/formats/hdf5/members.js";
 import { OBJECT_KINDS } from "../../../generated/formats/hdf5/objects.js";
 import type { Data } from "../../../io/data.js";
 import { inNaturalOrder } from "../../../io/tree.js";
-import { quote, TensorProtoError } from "../../../runtime/errors.js";
+import { quote, TensorProtoError } from "../../../base/errors.js";
 import { readByPages } from "./pages.js";
 import type { StoredAttribute, StoredDataset, StoredLink, StoredObject } from "./stored.js";
 

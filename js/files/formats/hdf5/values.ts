@@ -1,15 +1,21 @@
 // Reads a dataset's values, and says where they lie.
-import { dtypeInfo } from "../../../dtype-info.js";
+import { dtypeInfo } from "../../../core/dtype-info.js";
 import { LAYOUTS } from "../../../generated/formats/hdf5/dataset.js";
 import { Data, type Range } from "../../../io/data.js";
-import { countOf } from "../../../runtime/arrays.js";
-import { checkBytes } from "../../../runtime/check.js";
-import { TensorProtoError } from "../../../runtime/errors.js";
-import type { DType } from "../../../runtime/types.js";
-import { checkSize, fetchElements, shapeOfPart, tensorOf, widthOf } from "../../common/elements.js";
-import type { Load, Request } from "../../common/entry.js";
-import { checkInside } from "../../common/manifest.js";
-import { fixedStorage, plainStorage, type Storage } from "../../common/storage.js";
+import { countOf } from "../../../base/arrays.js";
+import { checkBytes } from "../../../base/check.js";
+import { TensorProtoError } from "../../../base/errors.js";
+import type { DType } from "../../../base/types.js";
+import {
+  checkSize,
+  fetchElements,
+  shapeOfPart,
+  tensorOf,
+  widthOf,
+} from "../../listing/elements.js";
+import type { Load, Request } from "../../listing/entry.js";
+import { checkInside } from "../../listing/manifest.js";
+import { fixedStorage, plainStorage, type Storage } from "../../listing/storage.js";
 import { Chunks } from "./chunks.js";
 import { hdf5, readByPages } from "./pages.js";
 import type { Hdf5Dataset } from "./structure.js";

@@ -1,8 +1,8 @@
 // What an HDF5 file holds besides the values of its datasets.
 import { split } from "../../../io/tree.js";
-import { quote } from "../../../runtime/errors.js";
-import type { Unlisted } from "../../common/types.js";
-import { unlistedValue } from "../../common/unlisted.js";
+import { quote } from "../../../base/errors.js";
+import type { Unlisted } from "../../listing/types.js";
+import { unlistedValue } from "../../listing/unlisted.js";
 import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";
 import { parseSettings, unlistedConfig } from "./config.js";
 import { LISTS } from "./legacy.js";

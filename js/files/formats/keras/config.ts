@@ -1,10 +1,10 @@
 // A Keras model's config, as Python's json module wrote it.
 import type { Data } from "../../../io/data.js";
 import { readPasted } from "../../../messages/pasted.js";
-import { quote, TensorProtoError } from "../../../runtime/errors.js";
-import { checkJsonSize, isRecord } from "../../common/manifest.js";
-import type { Unlisted } from "../../common/types.js";
-import { digestOf, unlistedValue } from "../../common/unlisted.js";
+import { quote, TensorProtoError } from "../../../base/errors.js";
+import { checkJsonSize, isRecord } from "../../listing/manifest.js";
+import type { Unlisted } from "../../listing/types.js";
+import { digestOf, unlistedValue } from "../../listing/unlisted.js";
 
 export type Settings = Record<string, unknown>;
 

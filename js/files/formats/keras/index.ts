@@ -1,10 +1,10 @@
 // Keras: HDF5 files of weights or of whole models, and .keras archives, which hold one.
 import { asFolder, split, type Tree, walk } from "../../../io/tree.js";
 import { firstZipName } from "../../../io/zip.js";
-import { type Companions, type Format, type Located, SURE } from "../../common/format.js";
-import { hasJsonKey, pathsBeside } from "../../common/manifest.js";
+import { type Companions, type Format, type Located, SURE } from "../../listing/format.js";
+import { hasJsonKey, pathsBeside } from "../../listing/manifest.js";
 import { hasMagic } from "../../../io/other-kinds.js";
-import { type Probe, probeOf } from "../../common/probe.js";
+import { type Probe, probeOf } from "../../listing/probe.js";
 import { ASSETS, CONFIG, findWeights, METADATA, WEIGHTS } from "./files.js";
 import { readShardIndex, SHARD_INDEX } from "./shards.js";
 

@@ -1,6 +1,6 @@
 // An `.h5` file of Keras 1 or 2, or of a whole model. It has a group for each layer, which lists its
 // weights by their whole names.
-import type { Entry } from "../../common/types.js";
+import type { Entry } from "../../listing/types.js";
 import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";
 
 export interface ListedWeight {

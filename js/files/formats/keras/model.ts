@@ -2,12 +2,12 @@
 import type { Data } from "../../../io/data.js";
 import { split, type Tree, walk } from "../../../io/tree.js";
 import { listZip, type ZipMember } from "../../../io/zip.js";
-import { TensorProtoError } from "../../../runtime/errors.js";
-import type { Contents } from "../../common/format.js";
-import { checkJsonSize, isRecord } from "../../common/manifest.js";
-import { notOurs } from "../../common/probe.js";
-import type { Unlisted } from "../../common/types.js";
-import { unlistedFile, unlistedMember, unlistedMetadata } from "../../common/unlisted.js";
+import { TensorProtoError } from "../../../base/errors.js";
+import type { Contents } from "../../listing/format.js";
+import { checkJsonSize, isRecord } from "../../listing/manifest.js";
+import { notOurs } from "../../listing/probe.js";
+import type { Unlisted } from "../../listing/types.js";
+import { unlistedFile, unlistedMember, unlistedMetadata } from "../../listing/unlisted.js";
 import { readSettings, unlistedConfig } from "./config.js";
 import { ASSETS, CONFIG, findWeights, METADATA, PICKLED_WEIGHTS, WEIGHTS } from "./files.js";
 import type { Described } from "./names.js";

@@ -1,6 +1,6 @@
 // The names that weights had in Keras. Keras 3 stores them by position, as `layers/dense/vars/0`, so
 // the names come from the layers' own and from what each class is known to hold.
-import type { DType } from "../../../runtime/types.js";
+import type { DType } from "../../../base/types.js";
 import { FormerNames } from "./former-names.js";
 import {
   DescribedLayers,

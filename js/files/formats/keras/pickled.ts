@@ -1,17 +1,17 @@
 // The `model.weights.npz` that Keras writes with weights_format="npz". Only it loads this module.
-import { dtypeInfo } from "../../../dtype-info.js";
+import { dtypeInfo } from "../../../core/dtype-info.js";
 import instantiate from "../../../generated/pickle.js";
 import type { Data } from "../../../io/data.js";
 import { listZip, type ZipMember } from "../../../io/zip.js";
-import { countOf, DTYPE_LIST } from "../../../runtime/arrays.js";
-import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
-import { Module } from "../../../runtime/module.js";
-import type { DType } from "../../../runtime/types.js";
-import { plainArray, widthOf } from "../../common/elements.js";
-import { checkStoredShape, entryOf } from "../../common/manifest.js";
-import type { Description } from "../../common/rows.js";
-import { fixedStorage, withStorage } from "../../common/storage.js";
-import type { Entry } from "../../common/types.js";
+import { countOf, DTYPE_LIST } from "../../../base/arrays.js";
+import { quote, TensorProtoError, within } from "../../../base/errors.js";
+import { Module } from "../../../wasm/module.js";
+import type { DType } from "../../../base/types.js";
+import { plainArray, widthOf } from "../../listing/elements.js";
+import { checkStoredShape, entryOf } from "../../listing/manifest.js";
+import type { Description } from "../../listing/rows.js";
+import { fixedStorage, withStorage } from "../../listing/storage.js";
+import type { Entry } from "../../listing/types.js";
 import { type Described, namesOf, type StoredVariable } from "./names.js";
 import type { StoredWeights } from "./weights.js";
 

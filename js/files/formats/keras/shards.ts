@@ -1,9 +1,9 @@
 // `save_weights(max_shard_size=...)` writes HDF5 files, and a `.weights.json` that names them.
 import type { Data } from "../../../io/data.js";
 import { inNaturalOrder, type Tree } from "../../../io/tree.js";
-import { quote, within } from "../../../runtime/errors.js";
-import { brokenEntry, isRecord, malformed, readJson, Shards } from "../../common/manifest.js";
-import type { Entry } from "../../common/types.js";
+import { quote, within } from "../../../base/errors.js";
+import { brokenEntry, isRecord, malformed, readJson, Shards } from "../../listing/manifest.js";
+import type { Entry } from "../../listing/types.js";
 import type { Described } from "./names.js";
 import type { Hdf5File, StoredWeights } from "./weights.js";
 

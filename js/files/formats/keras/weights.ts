@@ -2,12 +2,12 @@
 import { once } from "../../../io/once.js";
 import type { Data } from "../../../io/data.js";
 import { split } from "../../../io/tree.js";
-import type { DType } from "../../../runtime/types.js";
-import { checkApart, entryOf } from "../../common/manifest.js";
-import { originals } from "../../common/names.js";
-import type { Description } from "../../common/rows.js";
-import { withStorage } from "../../common/storage.js";
-import type { Entry } from "../../common/types.js";
+import type { DType } from "../../../base/types.js";
+import { checkApart, entryOf } from "../../listing/manifest.js";
+import { originals } from "../../listing/names.js";
+import type { Description } from "../../listing/rows.js";
+import { withStorage } from "../../listing/storage.js";
+import type { Entry } from "../../listing/types.js";
 import { type Hdf5Contents, type Hdf5Dataset, listHdf5 } from "../hdf5/structure.js";
 import { loadOf, placeOf, storageOf } from "../hdf5/values.js";
 import { type Besides, besidesOf, isVariables, textOf } from "./besides.js";

@@ -1,15 +1,15 @@
 // The tensors of an ONNX file. Raw values are read by range, here or in an external file.
-import { TensorProtoError } from "../../../runtime/errors.js";
-import { convert, files } from "../../../runtime/files-module.js";
+import { TensorProtoError } from "../../../base/errors.js";
+import { convert, files } from "../../../wasm/files-module.js";
 import type { Data } from "../../../io/data.js";
-import { decodedWhole } from "../../common/elements.js";
-import type { Load } from "../../common/entry.js";
-import type { Context } from "../../common/format.js";
-import { checkInside, entryOf, Shards } from "../../common/manifest.js";
-import { packedArray, packedBytes } from "../../common/nibbles.js";
-import { isFrozenWeight, knownWeights } from "../../common/roles.js";
-import { type Cover, type Storage, unpatchable, withStorage } from "../../common/storage.js";
-import type { Entry } from "../../common/types.js";
+import { decodedWhole } from "../../listing/elements.js";
+import type { Load } from "../../listing/entry.js";
+import type { Context } from "../../listing/format.js";
+import { checkInside, entryOf, Shards } from "../../listing/manifest.js";
+import { packedArray, packedBytes } from "../../listing/nibbles.js";
+import { isFrozenWeight, knownWeights } from "../../listing/roles.js";
+import { type Cover, type Storage, unpatchable, withStorage } from "../../listing/storage.js";
+import type { Entry } from "../../listing/types.js";
 import type { OnnxRow } from "./raw.js";
 
 interface Values {

@@ -1,6 +1,6 @@
 // ONNX models and bare ONNX tensors.
-import { within } from "../../../runtime/errors.js";
-import { parse } from "../../../runtime/files-module.js";
+import { within } from "../../../base/errors.js";
+import { parse } from "../../../wasm/files-module.js";
 import type { Data } from "../../../io/data.js";
 import { loadSparsely } from "../../../io/sparse.js";
 import type { Tree } from "../../../io/tree.js";
@@ -10,11 +10,11 @@ import {
   type Context,
   type Format,
   SURE,
-} from "../../common/format.js";
-import { pathsBeside } from "../../common/manifest.js";
-import type { Probe } from "../../common/probe.js";
-import { DEFAULT_SIGNATURE, metaGraphOf } from "../../common/signature.js";
-import { unlistedMetadata } from "../../common/unlisted.js";
+} from "../../listing/format.js";
+import { pathsBeside } from "../../listing/manifest.js";
+import type { Probe } from "../../listing/probe.js";
+import { DEFAULT_SIGNATURE, metaGraphOf } from "../../listing/signature.js";
+import { unlistedMetadata } from "../../listing/unlisted.js";
 import { lengthsCover } from "../protobuf/lengths.js";
 import { MAX_MESSAGE_BYTES, readMessage } from "../protobuf/message.js";
 import { entriesOf } from "./entries.js";

@@ -1,9 +1,9 @@
 // The shapes in which src/formats/onnx/ gives and takes things.
 import type { ErrorCode } from "../../../generated/tables.js";
-import type { DType } from "../../../runtime/types.js";
+import type { DType } from "../../../base/types.js";
 import type { Range } from "../../../io/data.js";
-import type { RawListing } from "../../common/raw.js";
-import type { Port } from "../../common/signature.js";
+import type { RawListing } from "../../listing/raw.js";
+import type { Port } from "../../listing/signature.js";
 
 export interface OnnxRow {
   name: string;

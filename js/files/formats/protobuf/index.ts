@@ -1,11 +1,11 @@
 // Files that are one protobuf message: binary, in gRPC frames, in text format or as JSON.
-import { encode } from "../../../codec.js";
+import { encode } from "../../../core/codec.js";
 import type { MessageKind } from "../../../generated/formats/protobuf/messages.js";
 import { checkJsonLimits } from "../../../messages/limits.js";
-import { escapeControls } from "../../../runtime/errors.js";
-import { type Context, type Format, SURE, type TensorExport } from "../../common/format.js";
-import { parse } from "../../../runtime/files-module.js";
-import { looksLikeText, type Probe } from "../../common/probe.js";
+import { escapeControls } from "../../../base/errors.js";
+import { type Context, type Format, SURE, type TensorExport } from "../../listing/format.js";
+import { parse } from "../../../wasm/files-module.js";
+import { looksLikeText, type Probe } from "../../listing/probe.js";
 import type { Data } from "../../../io/data.js";
 import { type Message, openFrames, openMessage, readMessage } from "./message.js";
 import { withVariables } from "./variables.js";

@@ -1,6 +1,6 @@
-import { parse } from "../../../runtime/files-module.js";
+import { parse } from "../../../wasm/files-module.js";
 import type { Data } from "../../../io/data.js";
-import type { Cover } from "../../common/storage.js";
+import type { Cover } from "../../listing/storage.js";
 
 /**
  * Covers edits that each replace a whole message inside the file's. `load` gives the file's bytes,

@@ -21,9 +21,9 @@ import { TensorSliceProtoSchema } from "../../../messages/generated/tensorflow/t
 import { parseJson } from "../../../messages/json.js";
 import { readPasted } from "../../../messages/pasted.js";
 import { isWrapper, parseText, parseTextWithout } from "../../../messages/text.js";
-import { quote, TensorProtoError } from "../../../runtime/errors.js";
-import type { Warn } from "../../../runtime/warnings.js";
-import { notOurs, readHead, unknownFormat } from "../../common/probe.js";
+import { quote, TensorProtoError } from "../../../base/errors.js";
+import type { Warn } from "../../../base/warnings.js";
+import { notOurs, readHead, unknownFormat } from "../../listing/probe.js";
 import type { Data } from "../../../io/data.js";
 import { type Message, openMessage } from "./message.js";
 

@@ -1,7 +1,7 @@
 // The files that lie beside a SavedModel's graph.
-import { quote, within } from "../../../runtime/errors.js";
-import type { Unlisted } from "../../common/types.js";
-import { unlistedFile } from "../../common/unlisted.js";
+import { quote, within } from "../../../base/errors.js";
+import type { Unlisted } from "../../listing/types.js";
+import { unlistedFile } from "../../listing/unlisted.js";
 import { split, type Tree, walk } from "../../../io/tree.js";
 import { openCheckpoint } from "../checkpoint/index.js";
 import { locatePrefix } from "../checkpoint/locate.js";

@@ -1,8 +1,8 @@
 // A safetensors file: the length of a header of JSON, that header, and the tensors' bytes.
-import { countOf } from "../../../runtime/arrays.js";
-import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
-import type { DType } from "../../../runtime/types.js";
-import { plainArray, widthOf } from "../../common/elements.js";
+import { countOf } from "../../../base/arrays.js";
+import { quote, TensorProtoError, within } from "../../../base/errors.js";
+import type { DType } from "../../../base/types.js";
+import { plainArray, widthOf } from "../../listing/elements.js";
 import {
   checkApart,
   checkInside,
@@ -13,10 +13,10 @@ import {
   isSize,
   malformed,
   readJson,
-} from "../../common/manifest.js";
-import { plainStorage, withStorage } from "../../common/storage.js";
-import type { Entry } from "../../common/types.js";
-import { jsonOf } from "../../common/unlisted.js";
+} from "../../listing/manifest.js";
+import { plainStorage, withStorage } from "../../listing/storage.js";
+import type { Entry } from "../../listing/types.js";
+import { jsonOf } from "../../listing/unlisted.js";
 import type { Data, Range } from "../../../io/data.js";
 
 export const LENGTH_BYTES = 8;

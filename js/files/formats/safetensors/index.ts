@@ -1,5 +1,5 @@
 // safetensors: one file, or shards with an index that says which of them has each tensor.
-import { quote, TensorProtoError, within } from "../../../runtime/errors.js";
+import { quote, TensorProtoError, within } from "../../../base/errors.js";
 import {
   type Companions,
   type Contents,
@@ -7,7 +7,7 @@ import {
   type Format,
   type Located,
   SURE,
-} from "../../common/format.js";
+} from "../../listing/format.js";
 import {
   brokenEntry,
   hasJsonKey,
@@ -16,11 +16,11 @@ import {
   pathsBeside,
   readJson,
   Shards,
-} from "../../common/manifest.js";
+} from "../../listing/manifest.js";
 import { hasMagic } from "../../../io/other-kinds.js";
-import type { Probe } from "../../common/probe.js";
-import type { Entry, Unlisted } from "../../common/types.js";
-import { unlistedFile, unlistedMetadata } from "../../common/unlisted.js";
+import type { Probe } from "../../listing/probe.js";
+import type { Entry, Unlisted } from "../../listing/types.js";
+import { unlistedFile, unlistedMetadata } from "../../listing/unlisted.js";
 import type { Data } from "../../../io/data.js";
 import { asFolder, type Tree } from "../../../io/tree.js";
 import { LENGTH_BYTES, listSafetensors, metadataOf, type Safetensors } from "./header.js";

@@ -1,7 +1,7 @@
-import { checkBytes } from "../../../runtime/check.js";
-import { plainArray, widthOf } from "../../common/elements.js";
-import { checkJsonSize } from "../../common/manifest.js";
-import { eachTensor, type Item, refuseName, sizeOf, type Writer } from "../../common/writer.js";
+import { checkBytes } from "../../../base/check.js";
+import { plainArray, widthOf } from "../../listing/elements.js";
+import { checkJsonSize } from "../../listing/manifest.js";
+import { eachTensor, type Item, refuseName, sizeOf, type Writer } from "../../listing/writer.js";
 import type { Data } from "../../../io/data.js";
 import { Session } from "../../../io/session.js";
 import { spool } from "../../../io/spool.js";

@@ -6,11 +6,11 @@ import {
   type Format,
   type Located,
   SURE,
-} from "../../common/format.js";
-import { hasJsonKey, pathsBeside, Shards } from "../../common/manifest.js";
-import { type Probe, probeOf } from "../../common/probe.js";
-import type { Unlisted } from "../../common/types.js";
-import { unlistedValue } from "../../common/unlisted.js";
+} from "../../listing/format.js";
+import { hasJsonKey, pathsBeside, Shards } from "../../listing/manifest.js";
+import { type Probe, probeOf } from "../../listing/probe.js";
+import type { Unlisted } from "../../listing/types.js";
+import { unlistedValue } from "../../listing/unlisted.js";
 import type { Data } from "../../../io/data.js";
 import { asFolder, type Tree } from "../../../io/tree.js";
 import { listGroup } from "./group.js";

@@ -1,7 +1,7 @@
 // Where a TensorFlow.js weight lies: in one shard, or across several.
-import { checkBytes } from "../../../runtime/check.js";
+import { checkBytes } from "../../../base/check.js";
 import type { Data } from "../../../io/data.js";
-import { type Edit, fixedStorage, type Storage } from "../../common/storage.js";
+import { type Edit, fixedStorage, type Storage } from "../../listing/storage.js";
 import type { Weight } from "./manifest.js";
 
 /** The shards of a group, and where in all their bytes a weight starts. */

@@ -1,9 +1,9 @@
 // Writes one shard, then the JSON that lists its weights.
-import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
-import type { Tensor } from "../../../runtime/types.js";
-import { isRecord } from "../../common/manifest.js";
-import { files } from "../../../runtime/files-module.js";
-import { eachTensor, type Writer } from "../../common/writer.js";
+import { checkBytes, checkTensorTypes } from "../../../base/check.js";
+import type { Tensor } from "../../../base/types.js";
+import { isRecord } from "../../listing/manifest.js";
+import { files } from "../../../wasm/files-module.js";
+import { eachTensor, type Writer } from "../../listing/writer.js";
 import { requireNode } from "../../../io/node.js";
 import { split } from "../../../io/tree.js";
 import { DTYPES } from "./manifest.js";

@@ -1,18 +1,18 @@
 // The constants of a TFLite model, as they are stored or as the floats that they stand for.
-import { decode } from "../../../codec.js";
-import { countOf } from "../../../runtime/arrays.js";
-import { checkBytes, checkTensorTypes } from "../../../runtime/check.js";
-import { TensorProtoError } from "../../../runtime/errors.js";
-import type { Slice, Tensor } from "../../../runtime/types.js";
+import { decode } from "../../../core/codec.js";
+import { countOf } from "../../../base/arrays.js";
+import { checkBytes, checkTensorTypes } from "../../../base/check.js";
+import { TensorProtoError } from "../../../base/errors.js";
+import type { Slice, Tensor } from "../../../base/types.js";
 import type { Data } from "../../../io/data.js";
-import { checkSize, decodedWhole, shapeOfPart, tensorOf, widthOf } from "../../common/elements.js";
-import type { Load } from "../../common/entry.js";
-import { entryOf } from "../../common/manifest.js";
-import { packedArray, packedBytes } from "../../common/nibbles.js";
-import { isFrozenWeight, knownWeights } from "../../common/roles.js";
-import type { Description } from "../../common/rows.js";
-import { fixedStorage, type Storage, withStorage } from "../../common/storage.js";
-import type { Entry, Quantization } from "../../common/types.js";
+import { checkSize, decodedWhole, shapeOfPart, tensorOf, widthOf } from "../../listing/elements.js";
+import type { Load } from "../../listing/entry.js";
+import { entryOf } from "../../listing/manifest.js";
+import { packedArray, packedBytes } from "../../listing/nibbles.js";
+import { isFrozenWeight, knownWeights } from "../../listing/roles.js";
+import type { Description } from "../../listing/rows.js";
+import { fixedStorage, type Storage, withStorage } from "../../listing/storage.js";
+import type { Entry, Quantization } from "../../listing/types.js";
 import { tfliteModule } from "./module.js";
 import type { Constant } from "./raw.js";
 

@@ -1,7 +1,7 @@
 // TFLite models. Their reader has a module of its own, which only such a file loads.
-import { type Format, SURE } from "../../common/format.js";
+import { type Format, SURE } from "../../listing/format.js";
 import { hasMagic } from "../../../io/other-kinds.js";
-import type { Probe } from "../../common/probe.js";
+import type { Probe } from "../../listing/probe.js";
 
 const IDENTIFIER = "TFL3";
 /** It follows the offset of the root table. */

@@ -1,15 +1,15 @@
 // Opens a TFLite model, without reading its weights.
 import { base64Encode } from "@bufbuild/protobuf/wire";
-import { TensorProtoError } from "../../../runtime/errors.js";
+import { TensorProtoError } from "../../../base/errors.js";
 import type { Data } from "../../../io/data.js";
 import { sparseBuffer } from "../../../io/sparse.js";
 import { listZip } from "../../../io/zip.js";
-import type { Contents } from "../../common/format.js";
+import type { Contents } from "../../listing/format.js";
 import { hasMagic } from "../../../io/other-kinds.js";
-import { readTail } from "../../common/probe.js";
-import { DEFAULT_SIGNATURE, metaGraphOf, type Port } from "../../common/signature.js";
-import type { Unlisted } from "../../common/types.js";
-import { unlistedFile, unlistedMember, unlistedMetadata } from "../../common/unlisted.js";
+import { readTail } from "../../listing/probe.js";
+import { DEFAULT_SIGNATURE, metaGraphOf, type Port } from "../../listing/signature.js";
+import type { Unlisted } from "../../listing/types.js";
+import { unlistedFile, unlistedMember, unlistedMetadata } from "../../listing/unlisted.js";
 import { constantEntry } from "./constants.js";
 import { tfliteModule } from "./module.js";
 import type { Paging, StoredPort, TfliteModel } from "./raw.js";

@@ -1,10 +1,10 @@
-// The shapes in which src/tflite/ gives and takes things.
+// The shapes in which src/formats/tflite/ gives and takes things.
 import type { ErrorCode } from "../../../generated/tables.js";
-import type { DType } from "../../../runtime/types.js";
+import type { DType } from "../../../base/types.js";
 import type { Range } from "../../../io/data.js";
-import type { RawListing } from "../../common/raw.js";
-import type { Port } from "../../common/signature.js";
-import type { Quantization } from "../../common/types.js";
+import type { RawListing } from "../../listing/raw.js";
+import type { Port } from "../../listing/signature.js";
+import type { Quantization } from "../../listing/types.js";
 
 export interface Paging {
   pageSize: number;
@@ -12,7 +12,7 @@ export interface Paging {
   isLoaded: Uint8Array;
 }
 
-/** JavaScript only keeps this until the tensor is read. src/tflite/values.h says what it means. */
+/** JavaScript only keeps this until the tensor is read. src/formats/tflite/values.h says what it means. */
 export interface SparseLayout {
   levels: {
     axis: number;

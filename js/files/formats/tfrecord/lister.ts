@@ -1,12 +1,12 @@
 // Makes entries of the records that the scanner has found.
-import { SENT_ROWS } from "../../../generated/bindings/arguments.js";
+import { SENT_ROWS } from "../../../generated/bindings/bridge/arguments.js";
 import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
 import type { Piece } from "../../../records/scanner.js";
-import { files } from "../../../runtime/files-module.js";
-import { MessageEntry, type Store } from "../../common/entry.js";
-import type { Findings, Screen } from "../../common/findings.js";
-import type { RawListing } from "../../common/raw.js";
-import { type Row, rowsOf } from "../../common/rows.js";
+import { files } from "../../../wasm/files-module.js";
+import { MessageEntry, type Store } from "../../listing/entry.js";
+import type { Findings, Screen } from "../../listing/findings.js";
+import type { RawListing } from "../../listing/raw.js";
+import { type Row, rowsOf } from "../../listing/rows.js";
 
 /** These are few enough that their entries are dropped before the collector has to move them. */
 const RECORDS_AT_ONCE = 512;

@@ -1,5 +1,5 @@
 // Where the entries of a file of records get their bytes, during the listing and after it.
-import type { Store } from "../../common/entry.js";
+import type { Store } from "../../listing/entry.js";
 import { openStream } from "../../../io/compression.js";
 import { allocate, cutShort, type Data, part, type Range } from "../../../io/data.js";
 import type { Stream } from "../../../io/stream.js";

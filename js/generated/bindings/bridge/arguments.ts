@@ -1,6 +1,6 @@
-// @generated from src/bindings/arguments.h by `npm run build`. Do not edit.
-import { Layout } from "../../records/arguments.js";
-import type { NumericArray } from "../../runtime/types.js";
+// @generated from src/bindings/bridge/arguments.h by `npm run build`. Do not edit.
+import { Layout } from "../../../records/arguments.js";
+import type { NumericArray } from "../../../base/types.js";
 export interface SentRows {
   bytes?: NumericArray;
   ranges?: Uint32Array;

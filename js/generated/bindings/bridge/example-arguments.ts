@@ -1,6 +1,6 @@
-// @generated from src/bindings/example_arguments.h by `npm run build`. Do not edit.
-import { HOST_ARRAY, Layout } from "../../records/arguments.js";
-import type { NumericArray } from "../../runtime/types.js";
+// @generated from src/bindings/bridge/example_arguments.h by `npm run build`. Do not edit.
+import { HOST_ARRAY, Layout } from "../../../records/arguments.js";
+import type { NumericArray } from "../../../base/types.js";
 export interface SentFeatureSpec {
   name?: Uint8Array;
   dtype: number;

@@ -1,6 +1,6 @@
-// @generated from src/bindings/lines.h by `npm run build`. Do not edit.
-import { Layout } from "../../records/arguments.js";
-import type { NumericArray } from "../../runtime/types.js";
+// @generated from src/bindings/lines/lines.h by `npm run build`. Do not edit.
+import { Layout } from "../../../records/arguments.js";
+import type { NumericArray } from "../../../base/types.js";
 export interface SentLineFeature {
   name?: Uint8Array;
   isFeatureList: number;

@@ -1,4 +1,4 @@
-// @generated from src/base/host.h by `npm run build`. Do not edit.
+// @generated from src/core/base/host.h by `npm run build`. Do not edit.
 export const ARRAY_TYPE_NAMES = [
   "uint8",
   "int8",

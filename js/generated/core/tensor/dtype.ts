@@ -1,2 +1,2 @@
-// @generated from src/tensor/dtype.h by `npm run build`. Do not edit.
+// @generated from src/core/tensor/dtype.h by `npm run build`. Do not edit.
 export const REF_OFFSET = 100;

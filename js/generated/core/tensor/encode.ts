@@ -1,4 +1,4 @@
-// @generated from src/tensor/encode.h by `npm run build`. Do not edit.
+// @generated from src/core/tensor/encode.h by `npm run build`. Do not edit.
 export const STORAGES = [
   "auto",
   "content",

@@ -1,4 +1,4 @@
-// @generated from src/tensor/plain.h by `npm run build`. Do not edit.
+// @generated from src/core/tensor/plain.h by `npm run build`. Do not edit.
 export const TRAY_DTYPE = 0;
 export const TRAY_LENGTH = 4;
 export const TRAY_RANK = 8;

@@ -1,7 +1,7 @@
 // The settings that many classes of layer have.
-import { isRecord } from "../../../files/common/manifest.js";
-import type { Settings } from "../../../files/formats/keras/config.js";
-import { isKerasOwn } from "../../../files/formats/keras/layers.js";
+import { isRecord } from "../../files/listing/manifest.js";
+import type { Settings } from "../../files/formats/keras/config.js";
+import { isKerasOwn } from "../../files/formats/keras/layers.js";
 import type { Call, Rule, Value } from "../call.js";
 import { type SettingsReader, spelt } from "../settings.js";
 import type { Shape } from "../target.js";

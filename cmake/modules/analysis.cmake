@@ -1,1 +1,0 @@
-add_wasm_module(analysis src/bindings/inspect.cc src/bindings/slices.cc src/bindings/values.cc)

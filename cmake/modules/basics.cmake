@@ -1,1 +1,0 @@
-add_wasm_module(basics src/bindings/basics.cc)

@@ -1,1 +1,0 @@
-add_wasm_module(codec src/bindings/codec.cc)

@@ -1,1 +1,0 @@
-add_wasm_module(info src/bindings/tensor_info.cc)

@@ -1,0 +1,2 @@
+export { decodeImage } from "../images/decode.js";
+export type { DecodeImageOptions } from "../images/decode.js";

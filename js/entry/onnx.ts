@@ -1,0 +1,1 @@
+export { decodeOnnxTensor, encodeOnnxTensor } from "../onnx/tensor.js";
