@@ -2,7 +2,7 @@
 set(FLATBUFFERS_SOURCE_DIR "$ENV{FLATBUFFERS_SOURCE_DIR}" CACHE PATH "The source of FlatBuffers")
 set(FLATC "$ENV{FLATC}" CACHE FILEPATH "The flatc of the same version")
 
-set(tflite_schema "${CMAKE_SOURCE_DIR}/src/tflite/model.fbs")
+set(tflite_schema "${CMAKE_SOURCE_DIR}/src/formats/tflite/model.fbs")
 set(tflite_classes "${generated}/tflite/model_generated.h")
 add_custom_command(
   OUTPUT "${tflite_classes}"
