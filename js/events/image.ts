@@ -1,6 +1,7 @@
 // The PNG files of an image summary.
 import { cast } from "../core/cast.js";
 import { joinBytes } from "../io/data.js";
+import { mediaFormatOf } from "../io/magic.js";
 import { requireNode } from "../io/node.js";
 import { checkBytes, checkTensorTypes, isBytes } from "../base/check.js";
 import { TensorProtoError } from "../base/errors.js";
@@ -50,7 +51,7 @@ function encodePng(
 }
 
 function fromPng(file: Uint8Array): Images {
-  if (file.length < HEIGHT_AT + 4 || SIGNATURE.some((byte, i) => file[i] !== byte)) {
+  if (file.length < HEIGHT_AT + 4 || mediaFormatOf(file)?.name !== "png") {
     throw new TensorProtoError(
       "WRONG_FORMAT",
       "expected a PNG file or a tensor, found other bytes",

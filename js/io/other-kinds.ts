@@ -1,4 +1,5 @@
 // Files that people take for ours. They are told only so that they can be named.
+import { hasMagic, isWebPage, mediaFormatOf } from "./magic.js";
 
 /** The little of a file that it is recognised by. */
 export interface Sample {
@@ -10,11 +11,6 @@ export interface Sample {
   size: number;
   /** Without the ending that says that it is compressed. It is empty for bare bytes. */
   path: string;
-}
-
-/** Each character of `magic` stands for one byte. */
-export function hasMagic(bytes: Uint8Array, magic: string, offset = 0): boolean {
-  return [...magic].every((character, at) => bytes[offset + at] === character.charCodeAt(0));
 }
 
 export const LFS_POINTER = {
@@ -50,22 +46,12 @@ function isSnappyStream({ head, size }: Sample): boolean {
   return stored > sizeBytes && 4 + stored <= size && head[4] !== 0 && startsWithLiteral;
 }
 
-const isWebPage = ({ head }: Sample): boolean =>
-  /^\s*<(!doctype|html|\?xml)/i.test(new TextDecoder().decode(head.subarray(0, 64)));
-
 const UNPACK = "decompress it first";
 
 const KINDS: [fits: (sample: Sample) => boolean, found: string][] = [
   [startsWith(LFS_POINTER.magic), LFS_POINTER.found],
   [startsWith("GGUF"), "a GGUF model: open the safetensors file that it was made from"],
   [startsWith("%PDF-"), "a PDF document"],
-  [startsWith("\x89PNG"), "a PNG image"],
-  [startsWith("\xff\xd8\xff"), "a JPEG image"],
-  [startsWith("GIF87a", "GIF89a"), "a GIF image"],
-  [startsWith("II*\0", "MM\0*"), "a TIFF image"],
-  [(sample) => startsWith("BM")(sample) && hasAt(6, "\0\0\0\0")(sample), "a BMP image"],
-  [(sample) => startsWith("RIFF")(sample) && hasAt(8, "WEBP")(sample), "a WebP image"],
-  [(sample) => startsWith("RIFF")(sample) && hasAt(8, "WAVE")(sample), "a WAV sound"],
   [startsWith("PAR1"), "a Parquet table"],
   [
     startsWith("\x83\xaf\x70\xd1\x0d\x88\x4a\x3f"),
@@ -79,7 +65,7 @@ const KINDS: [fits: (sample: Sample) => boolean, found: string][] = [
   [startsWith("\x28\xb5\x2f\xfd"), `Zstandard data: ${UNPACK}`],
   [startsWith("\xfd7zXZ\0"), `xz data: ${UNPACK}`],
   [(sample) => startsWith("BZh")(sample) && hasAt(4, "1AY&SY")(sample), `bzip2 data: ${UNPACK}`],
-  [isWebPage, "HTML or XML, such as a server sends in place of a download"],
+  [({ head }) => isWebPage(head), "HTML or XML, such as a server sends in place of a download"],
   [isPickle, "a Python pickle, which is not safe to load: save its arrays as .npy or safetensors"],
   [
     isSnappyStream,
@@ -89,4 +75,4 @@ const KINDS: [fits: (sample: Sample) => boolean, found: string][] = [
 
 /** Says what a file is and what to do with it, if it is of one of these kinds. */
 export const otherKindOf = (sample: Sample): string | undefined =>
-  KINDS.find(([fits]) => fits(sample))?.[1];
+  mediaFormatOf(sample.head)?.title ?? KINDS.find(([fits]) => fits(sample))?.[1];

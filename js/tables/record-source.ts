@@ -7,7 +7,7 @@ import { inFile } from "../io/faults.js";
 import { inputOf } from "../io/inputs.js";
 import { Inventory, type Item, type Stray } from "../io/inventory.js";
 import { isCompanion } from "../io/names.js";
-import { hasMagic } from "../io/other-kinds.js";
+import { hasMagic } from "../io/magic.js";
 import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { TensorProtoError } from "../base/errors.js";

@@ -6,6 +6,7 @@ export { isConstant } from "../../dist/models/constants.js";
 export { originals } from "../../dist/files/listing/names.js";
 export { listInputs } from "../../dist/io/inputs.js";
 export { isCompanion } from "../../dist/io/names.js";
+export { mediaFormatOf } from "../../dist/io/magic.js";
 export { Session } from "../../dist/io/session.js";
 export { DataStream } from "../../dist/io/stream.js";
 export { type Stamp, Version } from "../../dist/io/version.js";

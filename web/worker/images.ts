@@ -3,7 +3,7 @@ import { tensor, toImage } from "tensorproto";
 import { SPECIAL_COLOURS, specialName } from "../display/colours.js";
 import { positionOf, type Range, sequence, stridesOf } from "../display/geometry.js";
 import { type ImageLayout, tileOrigin } from "../display/layouts.js";
-import { hexBytes } from "../display/words.js";
+import { mediaFormatOf } from "../display/library.js";
 import type { Numbers } from "./elements.js";
 
 export interface Picture {
@@ -14,13 +14,8 @@ export interface Picture {
 /** A larger image is thinned to every nth pixel. */
 const MAX_SIDE = 1536;
 
-/** Raster formats only: an SVG could carry more than a picture. */
-const SIGNATURES = Object.entries({
-  "image/png": /^89504e470d0a1a0a/,
-  "image/jpeg": /^ffd8ff/,
-  "image/gif": /^47494638/,
-  "image/webp": /^52494646.{8}57454250/,
-});
+/** Every browser draws these. */
+const DRAWN_FORMATS = ["png", "jpeg", "gif", "webp", "bmp"];
 
 export function drawTiles(
   numbers: Numbers,
@@ -55,8 +50,8 @@ export function drawTiles(
 }
 
 export function pictureType(bytes: Uint8Array): string | undefined {
-  const head = hexBytes(bytes.subarray(0, 12), "");
-  return SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
+  const format = mediaFormatOf(bytes);
+  return format && DRAWN_FORMATS.includes(format.name) ? format.type : undefined;
 }
 
 export function picturesOf(strings: Uint8Array[], page: Range): { total: number; page: Picture[] } {

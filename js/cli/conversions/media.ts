@@ -1,19 +1,18 @@
 // A picture or a sound that a string tensor holds, saved as the file that it is.
 import { type Tensor, TensorProtoError } from "../../entry/index.js";
+import { mediaFormatOf } from "../../io/magic.js";
 import { UsageError } from "../failure.js";
 import { type Conversion, firstEntries, theOnlyOne, useInput, writeOutput } from "./conversion.js";
 
-const MEDIA = [
-  { name: "png", extensions: [".png"], magic: "\x89PNG" },
-  { name: "jpeg", extensions: [".jpg", ".jpeg"], magic: "\xff\xd8\xff" },
-  { name: "gif", extensions: [".gif"], magic: "GIF8" },
-  { name: "wav", extensions: [".wav"], magic: "RIFF" },
+const TYPES = [
+  { name: "png", extensions: [".png"] },
+  { name: "jpeg", extensions: [".jpg", ".jpeg"] },
+  { name: "gif", extensions: [".gif"] },
+  { name: "wav", extensions: [".wav"] },
 ];
 
-function kindOf(bytes: Uint8Array): string | undefined {
-  const start = String.fromCharCode(...bytes.subarray(0, 4));
-  return MEDIA.find(({ magic }) => start.startsWith(magic))?.name;
-}
+const kindOf = (bytes: Uint8Array): string | undefined =>
+  TYPES.find(({ name }) => name === mediaFormatOf(bytes)?.name)?.name;
 
 /** A logged image has its width and height before it. */
 function storedFile(tensor: Tensor, wanted: string): Uint8Array {
@@ -34,7 +33,7 @@ function storedFile(tensor: Tensor, wanted: string): Uint8Array {
 }
 
 export const media: Conversion = {
-  types: MEDIA,
+  types: TYPES,
   run(job) {
     const { type, options } = job;
     if (options.dtype !== undefined) throw new UsageError(`--dtype does not go with ${type.name}`);

@@ -11,7 +11,7 @@ import { fetchElements, shapeOfPart, tensorOf } from "../listing/elements.js";
 import { type Load, LoadedEntry } from "../listing/entry.js";
 import { type Format, SURE } from "../listing/format.js";
 import { convert, files, parse } from "../../wasm/files-module.js";
-import { hasMagic } from "../../io/other-kinds.js";
+import { hasMagic } from "../../io/magic.js";
 import { readHead } from "../listing/probe.js";
 import { type Description, placeOf } from "../listing/rows.js";
 import { fixedStorage, plainStorage, type Storage, withStorage } from "../listing/storage.js";

@@ -5,7 +5,7 @@ import { checkDecodeOptions } from "../../core/options.js";
 import { checkSize } from "../listing/elements.js";
 import { type Contents, type Format, SURE } from "../listing/format.js";
 import { brokenEntry } from "../listing/manifest.js";
-import { hasMagic } from "../../io/other-kinds.js";
+import { hasMagic } from "../../io/magic.js";
 import { HEAD_BYTES, type Probe } from "../listing/probe.js";
 import type { Entry } from "../listing/types.js";
 import { unlistedMember } from "../listing/unlisted.js";

@@ -1,7 +1,8 @@
 // The little of a file that it is recognised by.
 import { TensorProtoError } from "../../base/errors.js";
 import type { Data } from "../../io/data.js";
-import { hasMagic, LFS_POINTER, type Sample } from "../../io/other-kinds.js";
+import { hasMagic } from "../../io/magic.js";
+import { LFS_POINTER, type Sample } from "../../io/other-kinds.js";
 
 export const HEAD_BYTES = 1 << 16;
 /** This holds a table's footer. */

@@ -3,7 +3,7 @@ import { asFolder, split, type Tree, walk } from "../../../io/tree.js";
 import { firstZipName } from "../../../io/zip.js";
 import { type Companions, type Format, type Located, SURE } from "../../listing/format.js";
 import { hasJsonKey, pathsBeside } from "../../listing/manifest.js";
-import { hasMagic } from "../../../io/other-kinds.js";
+import { hasMagic } from "../../../io/magic.js";
 import { type Probe, probeOf } from "../../listing/probe.js";
 import { ASSETS, CONFIG, findWeights, METADATA, WEIGHTS } from "./files.js";
 import { readShardIndex, SHARD_INDEX } from "./shards.js";

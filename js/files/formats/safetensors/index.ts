@@ -17,7 +17,7 @@ import {
   readJson,
   Shards,
 } from "../../listing/manifest.js";
-import { hasMagic } from "../../../io/other-kinds.js";
+import { hasMagic } from "../../../io/magic.js";
 import type { Probe } from "../../listing/probe.js";
 import type { Entry, Unlisted } from "../../listing/types.js";
 import { unlistedFile, unlistedMetadata } from "../../listing/unlisted.js";

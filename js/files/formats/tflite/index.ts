@@ -1,6 +1,6 @@
 // TFLite models. Their reader has a module of its own, which only such a file loads.
 import { type Format, SURE } from "../../listing/format.js";
-import { hasMagic } from "../../../io/other-kinds.js";
+import { hasMagic } from "../../../io/magic.js";
 import type { Probe } from "../../listing/probe.js";
 
 const IDENTIFIER = "TFL3";

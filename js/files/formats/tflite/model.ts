@@ -5,7 +5,7 @@ import type { Data } from "../../../io/data.js";
 import { sparseBuffer } from "../../../io/sparse.js";
 import { listZip } from "../../../io/zip.js";
 import type { Contents } from "../../listing/format.js";
-import { hasMagic } from "../../../io/other-kinds.js";
+import { hasMagic } from "../../../io/magic.js";
 import { readTail } from "../../listing/probe.js";
 import { DEFAULT_SIGNATURE, metaGraphOf, type Port } from "../../listing/signature.js";
 import type { Unlisted } from "../../listing/types.js";
