@@ -59,12 +59,20 @@ export function reasonOf(error: unknown): string {
   return message.replace(/https?:\/\/\S+/gi, shownUrl);
 }
 
+/** The address to which a server redirects. It is often signed, and valid only for a while. */
+interface Shortcut {
+  url: URL;
+  hasWorked: boolean;
+}
+
 export class Requester {
   /** The URL without its password and its query, which may be secrets. */
   readonly name: string;
   readonly #url: URL;
   readonly #credentials: Record<string, string>;
-  #redirected: URL | undefined;
+  /** Whether the server redirects to an address that may be asked directly. */
+  #redirects: "unknown" | "to a lasting address" | "for one request" = "unknown";
+  #shortcut: Promise<Shortcut | undefined> | undefined;
 
   constructor(
     readonly session: Session,
@@ -78,31 +86,58 @@ export class Requester {
   async request(start?: number, end = Infinity): Promise<Response> {
     const range = `bytes=${start}-${end < Infinity ? end - 1 : ""}`;
     const headers: Record<string, string> = start === undefined ? {} : { range };
-    if (this.#redirected) {
-      const response = await this.#persist(this.#redirected, headers);
-      if (response.ok || response.status === 416) return response;
-      // The address that a redirect gives is often signed, and valid only for a while.
-      discard(response);
-      this.#redirected = undefined;
+    const direct = await this.#askShortcut(headers);
+    if (direct) return direct;
+    const response = await this.#persist(headers);
+    if (this.#redirects === "unknown" && this.#targetOf(response)) {
+      this.#redirects = "to a lasting address";
     }
-    const response = await this.#persist(this.#url, headers);
-    if (response.redirected && response.ok) this.#remember(new URL(response.url));
     return response;
   }
 
   /** A caller's own `fetch` may add credentials, which another host must not be sent. */
-  #remember(target: URL): void {
-    if (!this.session.fetch || target.origin === this.#url.origin) this.#redirected = target;
+  #targetOf({ ok, redirected, url }: Response): URL | undefined {
+    if (!ok || !redirected) return undefined;
+    const target = new URL(url);
+    return !this.session.fetch || target.origin === this.#url.origin ? target : undefined;
   }
 
-  async #persist(url: URL, wanted: Record<string, string>): Promise<Response> {
+  /** Asks without a range, because a server may sign its redirect for the range of the request. */
+  async #findShortcut(): Promise<Shortcut | undefined> {
+    const response = await this.#send(this.#url, {}).catch(() => undefined);
+    if (response) discard(response);
+    const url = response && this.#targetOf(response);
+    return url && { url, hasWorked: false };
+  }
+
+  /** Gives nothing after any fault, so that the first URL is asked. In a page, a refusal may throw. */
+  async #askShortcut(headers: Record<string, string>): Promise<Response | undefined> {
+    if (this.#redirects !== "to a lasting address") return undefined;
+    const finding = (this.#shortcut ??= this.#findShortcut());
+    const shortcut = await finding;
+    const response = shortcut && (await this.#send(shortcut.url, headers).catch(() => undefined));
+    if (shortcut && response && (response.ok || response.status === 416)) {
+      shortcut.hasWorked = true;
+      return response;
+    }
+    if (response) discard(response);
+    if (this.#shortcut === finding) this.#shortcut = undefined;
+    if (!shortcut?.hasWorked) this.#redirects = "for one request";
+    return undefined;
+  }
+
+  async #send(url: URL, wanted: Record<string, string>): Promise<Response> {
     const { fetch: send = fetch, signal } = this.session;
     const headers = url.origin === this.#url.origin ? { ...wanted, ...this.#credentials } : wanted;
+    return send(url.href, { headers, signal });
+  }
+
+  async #persist(headers: Record<string, string>): Promise<Response> {
     for (let failures = 0; ; failures++) {
       const isLastTry = failures === MAX_RETRIES;
       let wait = backoff(failures);
       try {
-        const response = await send(url.href, { headers, signal });
+        const response = await this.#send(this.#url, headers);
         wait = waitAskedBy(response) ?? wait;
         if (isLastTry || !mayPass(response.status) || wait > MAX_WAIT) return response;
         discard(response);

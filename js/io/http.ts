@@ -1,9 +1,11 @@
 // The files on a web server as a tree. They are read by range requests where the server allows,
 // and otherwise downloaded once.
-import { TensorProtoError } from "../base/errors.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import { allocate, cutShort, Data } from "./data.js";
+import { naming } from "./faults.js";
 import { type Claims, claimsOf, Download, hasSameMark, rangeOf } from "./http-download.js";
 import { checkStatus, discard, Requester } from "./http-request.js";
+import { isWebPage } from "./magic.js";
 import type { Session } from "./session.js";
 import { spool } from "./spool.js";
 import { ChunkStream, type Stream } from "./stream.js";
@@ -162,12 +164,24 @@ export class HttpTree implements Tree {
   open(path: string): Promise<Data> {
     let data = this.#opened.get(path);
     if (!data) {
-      data = new RemoteFile(this.#requesterOf(path), this.#turns).open();
+      data = this.#openAnew(path);
       this.#opened.set(path, data);
       // A failure may pass, so it is not kept.
       data.catch(() => this.#opened.delete(path));
     }
     return data;
+  }
+
+  /** The host of a single-page site answers with its index.html for every file that it lacks. */
+  async #openAnew(path: string): Promise<Data> {
+    const requester = this.#requesterOf(path);
+    const data = await new RemoteFile(requester, this.#turns).open();
+    // The file that the user named is left for the formats to refuse, as one on a disk would be.
+    if (path === this.path || !isWebPage(await data.read(0, Math.min(data.size, BLOCK_BYTES)))) {
+      return data;
+    }
+    const message = `the server sent a web page in place of ${quote(requester.name)}`;
+    throw naming(requester.name, new TensorProtoError("NOT_FOUND", message));
   }
 
   async stream(path: string): Promise<Stream> {

@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { slice, tensor } from "tensorproto";
+import { readDataSetInfo } from "tensorproto/examples";
 import { open, readRecords, toNpy, writeRecords } from "tensorproto/files";
 import { run } from "../cli/support.js";
 import { collect, range } from "../examples/support.js";
@@ -115,18 +116,59 @@ describe("a server", { concurrency: true }, () => {
     await assert.rejects(entry.read(), failsWith("IO_ERROR", /403/));
   });
 
-  test("that redirects is asked once, and again when its target has expired", async (context) => {
+  test("that redirects is left alone until its target has expired", async (context) => {
     const [target, store] = await serve(context);
     const [url, front] = await serve(context);
     front.fault = refuse(302, { location: target.href });
     Object.assign(url, { username: "me", password: "pässword" });
     const [entry] = await list(url);
-    assert.deepEqual([await entry.read(), front.requests.length], [matrix, 1]);
-    store.fault = times(1, refuse(403));
     assert.deepEqual([await entry.read(), front.requests.length], [matrix, 2]);
+    for (const expire of [refuse(403), (response) => response.destroy()]) {
+      await entry.read();
+      const before = front.requests.length;
+      store.fault = times(1, expire);
+      assert.deepEqual([await entry.read(), front.requests.length], [matrix, before + 1]);
+    }
     const basic = `Basic ${Buffer.from("me:pässword").toString("base64")}`;
     assert.equal(front.requests[0].headers.authorization, basic);
     assert.ok(store.requests.every(({ headers }) => !headers.authorization));
+  });
+
+  test("that signs a redirect for one range is never asked there for another", async (context) => {
+    const [target, store] = await serve(context);
+    const [url, front] = await serve(context);
+    front.fault = (response, { request }) =>
+      refuse(302, { location: `${target}?${request.headers.range ?? "any"}` })(response);
+    const [entry] = await list(url);
+    assert.deepEqual(await entry.read({ slice: "[150:]" }), slice(matrix, "[150:]"));
+    assert.deepEqual(await entry.read(), matrix);
+    for (const { url, headers } of store.requests) {
+      assert.ok(["any", headers.range].includes(url.split("?")[1]), `${url} for ${headers.range}`);
+    }
+    assert.equal(front.requests.length, 2);
+  });
+
+  test("whose redirects each serve once is asked for every range", async (context) => {
+    const [target, store] = await serve(context);
+    const [url, front] = await serve(context);
+    front.fault = (response) =>
+      refuse(302, { location: `${target}?${front.requests.length}` })(response);
+    const used = new Set();
+    store.fault = (response, { request }) =>
+      used.size === used.add(request.url).size && response.destroy();
+    const [entry] = await list(url);
+    assert.deepEqual([await entry.read(), await entry.read()], [matrix, matrix]);
+    assert.equal(store.requests.length - used.size, 1);
+  });
+
+  test("that sends its index.html for a missing file gives no labels", async (context) => {
+    const folder = aCase("data-sets/tfds/shapes/1.0.0");
+    const page = Buffer.from("<!doctype html>\n<title>An app</title>\n");
+    const [url] = await serve(context, (path) =>
+      path.endsWith(".json") ? readFileSync(folder + path) : page,
+    );
+    assert.notDeepEqual((await readDataSetInfo(folder)).labels, {});
+    assert.deepEqual((await readDataSetInfo(new URL("/", url))).labels, {});
   });
 
   test("is asked through the option fetch, whose headers reach no other host", async (context) => {
