@@ -10,7 +10,8 @@ import { scanInput } from "../records/scan.js";
 import { type Damage, rowsOf } from "../records/scanner.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
 import { Module } from "../wasm/module.js";
-import type { OptionNames, Warn } from "../base/warnings.js";
+import type { Warn } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 
 export const events = /* @__PURE__ */ new Module(instantiate);
 

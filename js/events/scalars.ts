@@ -4,9 +4,10 @@ import { inNaturalOrder } from "../io/tree.js";
 import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
 import { callOnRows, type Rows } from "../records/rows.js";
 import { rowsOf } from "../records/scanner.js";
-import { checkList, checkOptions, checkText } from "../base/check.js";
+import { checkList, checkText } from "../base/check.js";
 import { quote, tagOf, unexpected } from "../base/errors.js";
-import { type OptionNames, warnerOf } from "../base/warnings.js";
+import { warnerOf } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 import { events, LOG_OPTIONS, type LogOptions, Logs } from "./logs.js";
 import { appended, checkInterval, FOLLOW_OPTIONS, type FollowOptions } from "./tail.js";
 
@@ -82,8 +83,8 @@ class Tracks {
   /** The stretches so far by run and tag, or null for a tag that is not read. */
   readonly #runs = new Map<string, Map<string, Float64Array[] | null>>();
 
-  constructor(options: ReadScalarsOptions | undefined) {
-    const { tags, repeats = "replace" } = checkOptions(options);
+  constructor(options: ReadScalarsOptions = {}) {
+    const { tags, repeats = "replace" } = options;
     if (repeats !== "replace" && repeats !== "keep") {
       unexpected('repeats as "replace" or "keep"', repeats);
     }
@@ -165,9 +166,9 @@ export function followScalars(
   source: FileSource,
   options?: FollowOptions & Pick<ReadScalarsOptions, "tags">,
 ): AsyncIterable<Series> {
-  const interval = checkInterval(options);
   const known = { ...FOLLOW_OPTIONS, tags: true };
   const warn = warnerOf(options, known);
+  const interval = checkInterval(options);
   return {
     async *[Symbol.asyncIterator]() {
       const tracks = new Tracks({ tags: options?.tags, repeats: "keep" });

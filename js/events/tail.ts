@@ -5,9 +5,9 @@ import { DataStream } from "../io/stream.js";
 import { areSame } from "../io/version.js";
 import { Buffers } from "../records/buffers.js";
 import { type Piece, type Position, Scanner, startsRecord } from "../records/scanner.js";
-import { checkInteger, checkOptions } from "../base/check.js";
+import { checkInteger } from "../base/check.js";
 import { quote, TensorProtoError } from "../base/errors.js";
-import type { OptionNames } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 import { type EventFile, LOG_OPTIONS, type LogOptions, type Logs } from "./logs.js";
 
 export interface FollowOptions extends LogOptions {
@@ -40,7 +40,7 @@ export interface Appended {
 }
 
 export const checkInterval = (options: FollowOptions | undefined): number =>
-  checkInteger(checkOptions(options).interval ?? 500, "interval", 1, 2 ** 31 - 1);
+  checkInteger(options?.interval ?? 500, "interval", 1, 2 ** 31 - 1);
 
 /** People delete old runs while a follower looks on. */
 function unlessGone(error: unknown): undefined {

@@ -3,10 +3,11 @@ import { checkRecordSize } from "../records/frame.js";
 import { DECODED_FEATURE, DECODED_FEATURE_LENGTH } from "../generated/formats/example/decode.js";
 import { LIST_KINDS } from "../generated/formats/example/fields.js";
 import { UINT32 } from "../base/arrays.js";
-import { checkBytes, checkOptions } from "../base/check.js";
+import { checkBytes } from "../base/check.js";
 import { unexpected } from "../base/errors.js";
 import type { Host } from "../wasm/host.js";
 import type { Bytes, NumericArray } from "../base/types.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import { put } from "./features.js";
 import { examples } from "./module.js";
 import type { DecodeExampleOptions, FeatureTensor, SequenceExample } from "./types.js";
@@ -55,12 +56,14 @@ interface StoredExample {
   hasNull: boolean;
 }
 
+const DECODE_OPTIONS: OptionNames<DecodeExampleOptions> = { copy: true };
+
 function decodeStored(
   bytes: Bytes,
   isSequence: boolean,
   options?: DecodeExampleOptions,
 ): StoredExample {
-  const { copy = true } = checkOptions(options);
+  const { copy = true } = checkOptions(options, DECODE_OPTIONS);
   if (typeof copy !== "boolean") unexpected("copy as a boolean", copy);
   const input = checkBytes(bytes);
   checkRecordSize(input);

@@ -3,17 +3,11 @@ import { encode } from "../core/codec.js";
 import { SENT_COLUMNS, type SentValues } from "../generated/bindings/bridge/example-arguments.js";
 import { PRESENCES } from "../generated/formats/example/encode.js";
 import { countOf, typedArrayName, UINT32 } from "../base/arrays.js";
-import {
-  checkBytes,
-  checkDType,
-  checkInteger,
-  checkObject,
-  checkOptions,
-  checkString,
-} from "../base/check.js";
+import { checkBytes, checkDType, checkInteger, checkObject, checkString } from "../base/check.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
 import { NO_HANDLE } from "../wasm/host.js";
 import type { Tensor } from "../base/types.js";
+import { checkOptions, type OptionNames, refuseUnknown } from "../base/options.js";
 import {
   checkFeatures,
   entriesOf,
@@ -71,8 +65,10 @@ function specToWrite(spec: Spec): Spec {
   return { ...spec, dtype: checkDType("string"), encoding: "list", hasShape: false };
 }
 
+const ENCODE_OPTIONS: OptionNames<EncodeExampleOptions> = { features: true };
+
 function specsOf(options: unknown): Map<string, Spec> {
-  const { features = {} } = checkOptions(options);
+  const { features = {} } = checkOptions(options, ENCODE_OPTIONS);
   return new Map(checkFeatures(features).map((spec) => [spec.name, specToWrite(spec)]));
 }
 
@@ -211,8 +207,9 @@ export function encodeSequenceExample(
   },
   options?: EncodeExampleOptions,
 ): Uint8Array<ArrayBuffer> {
-  const { context = {}, featureLists = {}, ...rest } = checkObject(example, "a SequenceExample");
-  for (const key of Object.keys(rest)) unexpected("only context and featureLists", key);
+  const given = checkObject(example, "a SequenceExample");
+  refuseUnknown(given, { context: true, featureLists: true }, "key");
+  const { context = {}, featureLists = {} } = given;
   const specs = specsOf(options);
   const columns = {
     features: featuresOf(context, specs),

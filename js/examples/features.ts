@@ -3,7 +3,7 @@ import type { Form } from "../generated/formats/example/column.js";
 import type { DTypeRow } from "../base/arrays.js";
 import { checkDType, checkObject, checkPartialShape, checkText } from "../base/check.js";
 import { describe, quote, TensorProtoError, unexpected, within } from "../base/errors.js";
-import { nearestName } from "../base/warnings.js";
+import { type OptionNames, refuseUnknown } from "../base/options.js";
 import type { Feature, Ragged } from "./types.js";
 
 export interface Spec {
@@ -19,7 +19,15 @@ export interface Spec {
   fallback: unknown;
 }
 
-const KEYS = ["dtype", "shape", "ragged", "default", "encoding", "resize", "packed"];
+const KEYS: OptionNames<Feature> = {
+  dtype: true,
+  shape: true,
+  ragged: true,
+  default: true,
+  encoding: true,
+  resize: true,
+  packed: true,
+};
 const ENCODINGS = ["raw", "zlib", "tensor", "image"] as const;
 /** Height, width and channels. */
 export const PICTURE_RANK = 3;
@@ -98,10 +106,7 @@ function checkDecodedLater(spec: Spec): void {
 
 function checkFeature(name: string, value: unknown): Spec {
   const feature = checkObject(value, "a description such as { dtype, shape }");
-  const unknown = Object.keys(feature).find((key) => !KEYS.includes(key));
-  if (unknown !== undefined) {
-    refuse(`there is no key ${quote(unknown)}; the nearest is "${nearestName(unknown, KEYS)}"`);
-  }
+  refuseUnknown(feature, KEYS, "key");
   const { ragged = false, packed = false, resize = false, default: fallback } = feature;
   if (typeof resize !== "boolean") unexpected("resize as a boolean", resize);
   if (typeof ragged !== "boolean") unexpected("ragged as a boolean", ragged);

@@ -3,8 +3,9 @@ import { SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { DataSet, type ReadRecordsOptions } from "../records/data-set.js";
 import type { Rows } from "../records/rows.js";
-import { checkInteger, checkOptions } from "../base/check.js";
-import { type OptionNames, warnerOf } from "../base/warnings.js";
+import { checkInteger } from "../base/check.js";
+import { warnerOf } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 import { firstRecords, inferFrom } from "./survey.js";
 import type { Features, SequenceFeatures } from "./types.js";
 
@@ -28,7 +29,7 @@ export async function* sampleOf(
   defaultSample?: number,
 ): AsyncGenerator<Rows> {
   const set = new DataSet(options, warnerOf(options, INFER_OPTIONS));
-  const { sample = defaultSample } = checkOptions(options) as InferFeaturesOptions;
+  const { sample = defaultSample } = options ?? {};
   if (sample !== undefined && sample !== Infinity) checkInteger(sample, "sample", 1);
   try {
     await set.open(source);

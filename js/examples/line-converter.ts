@@ -4,6 +4,7 @@ import { GROUNDS } from "../generated/formats/jsonl/lines.js";
 import type { ErrorCode } from "../generated/tables.js";
 import { countOf } from "../base/arrays.js";
 import { checkObject, checkString } from "../base/check.js";
+import { refuseUnknown } from "../base/options.js";
 import { LIST_DTYPES } from "./decode.js";
 import { checkFeatures, isInteger, type Spec } from "./features.js";
 import { lines } from "./lines-module.js";
@@ -36,6 +37,7 @@ export class LineConverter {
   constructor(stated: unknown = {}) {
     const given = checkObject(stated, "features as an object");
     const isWrapped = "@context" in given || "@featureLists" in given;
+    if (isWrapped) refuseUnknown(given, { "@context": true, "@featureLists": true }, "key");
     const { "@context": context = {}, "@featureLists": featureLists = {} } = given;
     for (const spec of checkFeatures(isWrapped ? context : given)) this.#state(spec, false);
     for (const spec of checkFeatures(featureLists)) this.#state(spec, true);

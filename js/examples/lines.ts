@@ -4,9 +4,9 @@ import { inFile } from "../io/faults.js";
 import { type Input, listInputs } from "../io/inputs.js";
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
-import { checkOptions } from "../base/check.js";
 import { quote, TensorProtoError } from "../base/errors.js";
-import { type OptionNames, type Warn, warnerOf } from "../base/warnings.js";
+import { type Warn, warnerOf } from "../base/warnings.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import { type ConvertedLines, LineConverter } from "./line-converter.js";
 import { textsOf } from "./line-texts.js";
 import type { Features } from "./types.js";
@@ -16,6 +16,11 @@ export interface ReadJsonLinesOptions extends SourceOptions {
   /** The kinds and shapes of some or all of the features, as `records --schema` prints them. */
   features?: Features | { "@context"?: Features; "@featureLists"?: Features };
 }
+
+const lineOptionNames = (): OptionNames<ReadJsonLinesOptions> => ({
+  ...SOURCE_OPTIONS,
+  features: true,
+});
 
 /** A stream can be read only once, so only this much of it is held and surveyed ahead. */
 const LOOK_AHEAD_BYTES = 32 << 20;
@@ -91,9 +96,8 @@ export async function* recordsOfLines(
   source: FileSource,
   options: ReadJsonLinesOptions | undefined,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>[]> {
-  const names: OptionNames<ReadJsonLinesOptions> = { ...SOURCE_OPTIONS, features: true };
-  const session = new Session(options, warnerOf(options, names));
-  const converter = new LineConverter(checkOptions(options).features);
+  const session = new Session(options, warnerOf(options, lineOptionNames()));
+  const converter = new LineConverter(options?.features);
   const warnOf = lossWarner(session.warn);
 
   async function* convert(
@@ -136,6 +140,7 @@ export function readJsonLines(
   source: FileSource,
   options?: ReadJsonLinesOptions,
 ): AsyncIterable<Uint8Array<ArrayBuffer>> {
+  checkOptions(options, lineOptionNames());
   return {
     async *[Symbol.asyncIterator]() {
       for await (const records of recordsOfLines(source, options)) {

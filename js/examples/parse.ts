@@ -3,10 +3,11 @@ import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
 import { SENT_SCHEMA } from "../generated/bindings/bridge/example-arguments.js";
 import { COLUMN_ARRAYS, COLUMN_ARRAYS_LENGTH } from "../generated/formats/example/column.js";
 import { callOnRows, type Rows } from "../records/rows.js";
-import { checkBytes, checkObject, checkOptions, isBytes } from "../base/check.js";
+import { checkBytes, checkObject, isBytes } from "../base/check.js";
 import { unexpected } from "../base/errors.js";
 import type { Host } from "../wasm/host.js";
 import type { Bytes, NumericArray } from "../base/types.js";
+import { checkOptions, type OptionNames, refuseUnknown } from "../base/options.js";
 import { type ColumnArrays, ColumnParser, type ColumnSettings } from "./column-parser.js";
 import { checkFeatures, inFeature, put } from "./features.js";
 import { examples } from "./module.js";
@@ -113,8 +114,10 @@ export function checkDecodeImage(decodeImage: unknown): DecodeImage | undefined 
   return unexpected("decodeImage as a function", decodeImage);
 }
 
+const PARSE_OPTIONS: OptionNames<ParseExamplesOptions> = { decodeImage: true };
+
 const settingsOf = (options: unknown): ParserSettings => ({
-  decodeImage: checkDecodeImage(checkOptions(options).decodeImage),
+  decodeImage: checkDecodeImage(checkOptions(options, PARSE_OPTIONS).decodeImage),
 });
 
 function rowsOf(records: Iterable<Bytes>): Rows {
@@ -148,12 +151,9 @@ export function parseSequenceExamples<
   features: { context?: C; featureLists?: L },
   options?: ParseExamplesOptions,
 ): SequenceBatch<C, L> {
-  const {
-    context = {},
-    featureLists,
-    ...rest
-  } = checkObject(features, "{ context, featureLists }");
-  for (const key of Object.keys(rest)) unexpected("only context and featureLists", key);
+  const given = checkObject(features, "{ context, featureLists }");
+  refuseUnknown(given, { context: true, featureLists: true }, "key");
+  const { context = {}, featureLists } = given;
   const parser = new Parser(context, settingsOf(options), featureLists);
   return parser.parseSequences(rowsOf(records)) as SequenceBatch<C, L>;
 }

@@ -1,9 +1,10 @@
 // Reads data sets as batches of columns.
 import type { FileSource } from "../io/sources.js";
 import { DataSet, type ReadRecordsOptions, RECORD_OPTIONS } from "../records/data-set.js";
-import { checkInteger, checkOptions } from "../base/check.js";
+import { checkInteger } from "../base/check.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
-import { type OptionNames, warnerOf } from "../base/warnings.js";
+import { warnerOf } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 import { joinBatches } from "./join.js";
 import { checkDecodeImage, Parser, type ParserSettings } from "./parse.js";
 import { firstRecords, inferFrom } from "./survey.js";
@@ -57,13 +58,8 @@ interface Settings extends ParserSettings {
   copy: boolean;
 }
 
-function checkSettings(options: unknown): Settings {
-  const {
-    batchSize = 1024,
-    dropRemainder = false,
-    copy = true,
-    decodeImage,
-  } = checkOptions(options);
+function checkSettings(options: BatchOptions = {}): Settings {
+  const { batchSize = 1024, dropRemainder = false, copy = true, decodeImage } = options;
   if (typeof dropRemainder !== "boolean") unexpected("dropRemainder as a boolean", dropRemainder);
   if (typeof copy !== "boolean") unexpected("copy as a boolean", copy);
   return {
@@ -159,7 +155,7 @@ export function readExamples<const F extends Features = Features>(
   const names: OptionNames<ReadExamplesOptions> = { ...batchOptionNames(), features: true };
   const warn = warnerOf(options, names);
   const settings = checkSettings(options);
-  const { features, split } = checkOptions(options);
+  const { features, split } = options ?? {};
   const parserFor = (given: unknown): Parser =>
     split === undefined ? new Parser(given, settings) : splitParser(given, settings);
   const stated = features === undefined ? undefined : parserFor(features);
@@ -189,7 +185,7 @@ export function readSequenceExamples<
   };
   const warn = warnerOf(options, names);
   const settings = checkSettings(options);
-  const { context, featureLists } = checkOptions(options);
+  const { context, featureLists } = options ?? {};
   const isStated = context !== undefined || featureLists !== undefined;
   const stated = isStated ? new Parser(context ?? {}, settings, featureLists) : undefined;
   const read = (set: DataSet): AsyncGenerator<SequenceBatch> =>

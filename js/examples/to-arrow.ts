@@ -1,14 +1,9 @@
 // A batch as an Arrow record batch. The library is passed in rather than imported.
 import { countOf } from "../base/arrays.js";
-import {
-  checkList,
-  checkObject,
-  checkOptions,
-  checkTensorTypes,
-  checkText,
-} from "../base/check.js";
+import { checkList, checkObject, checkTensorTypes, checkText } from "../base/check.js";
 import { unexpected } from "../base/errors.js";
 import type { PackedStrings, Tensor } from "../base/types.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import { entriesOf, inFeature, put } from "./features.js";
 import type { Batch, Ragged } from "./types.js";
 import { areText, pack } from "./values.js";
@@ -22,6 +17,8 @@ export interface ToArrowOptions {
   /** String features that are Binary in every batch. Others are Utf8 if all their strings are. */
   binary?: readonly string[];
 }
+
+const ARROW_OPTIONS: OptionNames<ToArrowOptions> = { binary: true };
 
 const SIMPLE_TYPES = {
   bool: "Bool",
@@ -127,7 +124,7 @@ export function toArrow<RecordBatch>(
 ): RecordBatch {
   const library = checkObject(arrow, "the module apache-arrow") as unknown as Library;
   if (typeof library.makeData !== "function") unexpected("the module apache-arrow", arrow);
-  const { binary = [] } = checkOptions(options);
+  const { binary = [] } = checkOptions(options, ARROW_OPTIONS);
   const binaries = checkList(binary, "binary", (name) => checkText(name, "a feature's name"));
   const columns: Record<string, Data> = {};
   for (const [name, column] of entriesOf(checkObject(batch, "a batch").columns, "columns")) {

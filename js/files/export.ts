@@ -2,6 +2,7 @@
 import type { EncodeOptions } from "../core/codec.js";
 import { unexpected } from "../base/errors.js";
 import type { Tensor } from "../base/types.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import { REGISTRY } from "./formats/index.js";
 
 export interface ExportFormat {
@@ -13,6 +14,8 @@ export interface ExportFormat {
   /** Whether it holds a TensorProto, and so takes `storage`. */
   readonly isProto: boolean;
 }
+
+const EXPORT_OPTIONS: OptionNames<EncodeOptions> = { storage: true, align: true };
 
 const EXPORTS = REGISTRY.flatMap((row) => row.exports ?? []);
 
@@ -27,6 +30,7 @@ export async function exportTensor(
   format: string,
   options: EncodeOptions = {},
 ): Promise<string | Uint8Array> {
+  checkOptions(options, EXPORT_OPTIONS);
   const found = EXPORTS.find(({ name }) => name === format);
   if (!found) unexpected(`format as one of ${EXPORTS.map(({ name }) => name).join(", ")}`, format);
   return found.encode(tensor, options);

@@ -1,5 +1,6 @@
 import { checkObject, checkText } from "../base/check.js";
 import type { Slice } from "../base/types.js";
+import { type OptionNames, refuseUnknown } from "../base/options.js";
 import type { TensorInfo } from "../core/tensor-info.js";
 import { Findings, type Screen } from "./listing/findings.js";
 import type { Contents } from "./listing/format.js";
@@ -8,6 +9,17 @@ import type { FileFormat } from "./formats/index.js";
 import type { Session } from "../io/session.js";
 import { Lookup } from "./lookup.js";
 import type { TensorFile } from "./types.js";
+
+const FILTER_KEYS: OptionNames<EntryFilter> = {
+  source: true,
+  record: true,
+  step: true,
+  index: true,
+  function: true,
+  metaGraph: true,
+  signature: true,
+  file: true,
+};
 
 export class OpenFile implements TensorFile {
   readonly format: FileFormat;
@@ -68,7 +80,7 @@ export class OpenFile implements TensorFile {
 
   async get(name: string, filter: EntryFilter = {}): Promise<Entry> {
     checkText(name, "a name");
-    checkObject(filter, "a filter");
+    refuseUnknown(checkObject(filter, "a filter"), FILTER_KEYS, "filter");
     this.#session.check();
     return this.#lookup.get(name, filter);
   }

@@ -1,8 +1,9 @@
 import { exactly } from "../core/cast.js";
-import { checkDType, checkObject, checkOptions, checkShape, checkText } from "../base/check.js";
+import { checkDType, checkObject, checkShape, checkText } from "../base/check.js";
 import { quote, tagOf, TensorProtoError, unexpected, within } from "../base/errors.js";
 import type { Tensor } from "../base/types.js";
-import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../base/warnings.js";
+import { type Warn, warnerOf, type WarningOptions } from "../base/warnings.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import type { Entry, ReadOptions } from "./listing/types.js";
 import type { Item, Output, Writer } from "./listing/writer.js";
 import { REGISTRY } from "./formats/index.js";
@@ -170,7 +171,7 @@ export async function writeTensors(
   options?: WriteTensorsOptions,
 ): Promise<void> {
   const warn = warnerOf(options, WRITE_OPTIONS);
-  const writer = chooseWriter(target, checkOptions(options).format);
+  const writer = chooseWriter(target, checkOptions(options, WRITE_OPTIONS).format);
   const metadata = checkMetadata(options?.metadata, writer, warn);
   const sinks: Sink[] = [];
   try {

@@ -1,6 +1,6 @@
 import { TensorProtoError, unexpected } from "../base/errors.js";
-import { checkObject } from "../base/check.js";
-import { type OptionNames, type Warn, warnerOf, type WarningOptions } from "../base/warnings.js";
+import { type Warn, warnerOf, type WarningOptions } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 
 /** What every function that reads a source takes. */
 export interface SourceOptions extends WarningOptions {
@@ -35,7 +35,7 @@ export class Session {
     options: SessionOptions = {},
     readonly warn: Warn = warnerOf(options, SOURCE_OPTIONS),
   ) {
-    const { signal, onProgress, fetch } = checkObject(options, "options") as SessionOptions;
+    const { signal, onProgress, fetch } = options;
     if (signal !== undefined && !("throwIfAborted" in Object(signal))) {
       unexpected("signal as an AbortSignal", signal);
     }

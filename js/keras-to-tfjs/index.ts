@@ -5,7 +5,8 @@ import { joinBytes } from "../io/data.js";
 import { SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
-import { type OptionNames, type Warn, warnerOf } from "../base/warnings.js";
+import { type Warn, warnerOf } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 
 export interface TfjsModelOptions extends SourceOptions {
   /** How the weights are stored. float16 halves their size; TensorFlow.js still computes in float32. */

@@ -2,8 +2,9 @@
 import { originals, shortName } from "../files/listing/names.js";
 import { isFrozenWeight, knownWeights, namelessSeeds } from "../files/listing/roles.js";
 import type { Entry } from "../files/listing/types.js";
-import { type OptionNames, warnerOf, type WarningOptions } from "../base/warnings.js";
+import { warnerOf, type WarningOptions } from "../base/warnings.js";
 import { unexpected } from "../base/errors.js";
+import type { OptionNames } from "../base/options.js";
 import { groupBy } from "./group-by.js";
 import { optimizerStateAmong } from "./optimizer.js";
 

@@ -3,7 +3,8 @@
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import { checkText } from "../base/check.js";
 import { type TensorProtoError, unexpected } from "../base/errors.js";
-import { type OptionNames, type Warn, warnerOf } from "../base/warnings.js";
+import { type Warn, warnerOf } from "../base/warnings.js";
+import type { OptionNames } from "../base/options.js";
 import { Buffers } from "./buffers.js";
 import { Feeder } from "./feeder.js";
 import { findRecordFiles } from "./find.js";
@@ -45,7 +46,7 @@ export class DataSet {
   /** A caller that takes more options than these passes its own `warn`. */
   constructor(options: ReadRecordsOptions = {}, warn: Warn = warnerOf(options, RECORD_OPTIONS)) {
     this.session = new Session(options, warn);
-    this.#order = new Order(options, warn);
+    this.#order = new Order(options);
     const { split, onDamage } = options;
     if (onDamage !== undefined && typeof onDamage !== "function") {
       unexpected("onDamage as a function", onDamage);

@@ -1,6 +1,6 @@
 // Which records of a data set one reader takes, and in what order.
 import { checkInteger, checkObject } from "../base/check.js";
-import { type Warn, warnOfUnknown } from "../base/warnings.js";
+import { refuseUnknown } from "../base/options.js";
 import type { Share } from "./feeder.js";
 import type { RecordFile } from "./record-file.js";
 
@@ -35,18 +35,18 @@ export class Order {
   readonly #shard: { index: number; count: number };
   readonly #random: ((bound: number) => number) | undefined;
 
-  constructor(options: OrderOptions, warn: Warn) {
+  constructor(options: OrderOptions) {
     const { shard = { index: 0, count: 1 }, shuffle, interleave = 1 } = options;
     this.lanes = checkInteger(interleave, "interleave", 1, MAX_INTERLEAVE);
     const part = checkObject(shard, "shard as { index, count }");
+    refuseUnknown(part, { index: true, count: true }, "shard option");
     const count = checkInteger(part.count, "a shard's count", 1);
     this.#shard = { index: checkInteger(part.index, "a shard's index", 0, count - 1), count };
-    warnOfUnknown(part, this.#shard, warn, "option of shard");
     if (shuffle === undefined) return;
 
     const given = checkObject(shuffle, "shuffle as { buffer, seed }");
     const { buffer, seed = Math.floor(Math.random() * 2 ** 32) } = given;
-    warnOfUnknown(given, { buffer, seed }, warn, "option of shuffle");
+    refuseUnknown(given, { buffer: true, seed: true }, "shuffle option");
     this.buffer = checkInteger(buffer, "a shuffle's buffer", 1);
     const random = randomFrom(checkInteger(seed, "a seed", Number.MIN_SAFE_INTEGER));
     this.#random = random;

@@ -1,9 +1,10 @@
 // Writes a TFRecord file of any size, a buffer at a time.
 import { encode } from "../core/codec.js";
-import { checkBytes, checkInteger, checkOptions, checkString } from "../base/check.js";
+import { checkBytes, checkInteger, checkString } from "../base/check.js";
 import { quote, TensorProtoError, unexpected } from "../base/errors.js";
 import type { Bytes, Tensor } from "../base/types.js";
-import { type OptionNames, warnerOf, type WarningOptions } from "../base/warnings.js";
+import { warnerOf, type WarningOptions } from "../base/warnings.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import { atExit } from "../io/at-exit.js";
 import type { Compression } from "../io/compression.js";
 import { deflating } from "../io/deflater.js";
@@ -168,7 +169,7 @@ export function createRecordWriter(
   options?: RecordWriterOptions,
 ): RecordWriter {
   const warn = warnerOf(options, WRITER_OPTIONS);
-  const given = checkOptions(options);
+  const given = checkOptions(options, WRITER_OPTIONS);
   const compression = compressionFor(target, given.compression);
   const sinks = targetsOf(target, given.shards).map(async (each) => {
     const sink = await createSink(each);

@@ -54,12 +54,11 @@ test("stated features decide kinds and check shapes", async () => {
 test("a number that float32 cannot hold is told of, once for each feature", async () => {
   const warnings = [];
   const text = '{"x":1.0,"id":16777217}\n\n{"x":1e39,"id":0.5}\n{"x":-1e39}\n{"x":Infinity}';
-  const records = await read(text, { onWarning: (message) => warnings.push(message), feature: {} });
+  const records = await read(text, { onWarning: (message) => warnings.push(message) });
   assert.deepEqual(records[2], example({ x: floats(-Infinity) }));
-  assert.equal(warnings.length, 3);
-  assert.match(warnings[0], /no option "feature".*"features"/);
-  assert.match(warnings[1], /^line 1: feature "id": 16777217 was rounded/);
-  assert.match(warnings[2], /^line 3: feature "x": 1e39 .* infinity/);
+  assert.equal(warnings.length, 2);
+  assert.match(warnings[0], /^line 1: feature "id": 16777217 was rounded/);
+  assert.match(warnings[1], /^line 3: feature "x": 1e39 .* infinity/);
 });
 
 test("a ranking record keeps every example", async () => {

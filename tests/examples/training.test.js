@@ -189,13 +189,10 @@ test("deflated values must be whole and fit", () => {
   );
 });
 
-test("dropRemainder, interleave and misspelt options", async () => {
+test("dropRemainder and interleave", async () => {
   const files = [0, 1].map((i) => new File([fileOf(numbered(3, 3 * i))], `part-${i}`));
-  const warnings = [];
-  const onWarning = (message) => warnings.push(message);
-  const options = { batchSize: 4, dropRemainder: true, interleave: 2, batch_size: 2, onWarning };
+  const options = { batchSize: 4, dropRemainder: true, interleave: 2 };
   assert.deepEqual(idsOf(await collect(readExamples(files, options))), [0, 3, 1, 4]);
-  assert.match(warnings.join("\n"), /^there is no option "batch_size".*"batchSize"$/);
 });
 
 test("with copy: false, each batch is right until the next", async () => {

@@ -7,12 +7,22 @@ import { countOf } from "../../base/arrays.js";
 import { tagOf, TensorProtoError, unexpected, within } from "../../base/errors.js";
 import { checkDecodeOptions } from "../../core/options.js";
 import type { DType, Slice, Tensor } from "../../base/types.js";
+import { checkOptions, type OptionNames } from "../../base/options.js";
 import { resolveSlice } from "../../core/slices.js";
 import type { Session } from "../../io/session.js";
 import { convert } from "../../wasm/files-module.js";
 import { checkSize, shapeOfPart, widthOf } from "./elements.js";
 import { type Description, placeOf, type Row } from "./rows.js";
 import type { Entry, EntrySource, Quantization, ReadOptions } from "./types.js";
+
+const READ_OPTIONS: OptionNames<ReadOptions> = {
+  dtype: true,
+  strict: true,
+  slice: true,
+  maxBytes: true,
+  reuse: true,
+  dequantize: true,
+};
 
 export interface Request {
   /** It fits the shape, and has an extent for each axis. */
@@ -78,17 +88,22 @@ export abstract class BaseEntry implements Entry {
   }
 
   async read<D extends DType = DType>(options?: ReadOptions<D>): Promise<Tensor<D>> {
-    const { maxBytes, strict } = checkDecodeOptions(options);
+    const {
+      reuse,
+      dequantize = false,
+      ...decoding
+    } = checkOptions(options, READ_OPTIONS) as ReadOptions;
+    const { maxBytes, strict } = checkDecodeOptions(decoding);
     this.#session.check();
     if (this.error) throw this.error;
     try {
-      const { slice: asked, reuse, dequantize = false } = options ?? {};
+      const asked = decoding.slice;
       if (reuse !== undefined && tagOf(reuse) !== "ArrayBuffer")
         unexpected("reuse as an ArrayBuffer", reuse);
       if (typeof dequantize !== "boolean") unexpected("dequantize as true or false", dequantize);
       const dtype = dtypeWhenRead(this, dequantize) as DType;
-      if (options?.dtype !== undefined && options.dtype !== dtype) {
-        const message = `expected dtype ${options.dtype}, found ${dtype}`;
+      if (decoding.dtype !== undefined && decoding.dtype !== dtype) {
+        const message = `expected dtype ${decoding.dtype}, found ${dtype}`;
         throw new TensorProtoError("DTYPE_MISMATCH", message);
       }
       const request = { slice: undefined, maxBytes, strict, reuse, dequantize };
