@@ -10,35 +10,45 @@ export class TensorProtoError extends Error {
   readonly code: ErrorCode;
   /** The offset of the byte at fault, where that is known. */
   declare readonly offset?: number;
+  /** @internal The file that the message names already, so that nobody need add it. */
+  declare readonly file?: string;
+  /** @internal The places with which the message starts, the outermost first. */
+  declare readonly places?: readonly string[];
+  /** @internal It is the target of a copy that failed, and not the source. */
+  declare readonly isOfTarget?: true;
 
-  constructor(
-    code: ErrorCode,
-    message: string,
-    details: { offset?: number; cause?: unknown } = {},
-  ) {
-    const { offset, cause } = details;
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    const { offset, cause, file, places, isOfTarget } = details;
     super(message + atByte(offset), cause === undefined ? undefined : { cause });
     this.code = code;
     if (offset !== undefined) this.offset = offset;
+    if (file !== undefined) this.file = file;
+    if (places !== undefined) this.places = places;
+    if (isOfTarget) this.isOfTarget = true;
   }
 }
 
-const ORIGINS = /* @__PURE__ */ new WeakMap<object, { place: string; fault: TensorProtoError }>();
-
-/** What `within` made an error of. */
-export const originOf = (error: unknown) => ORIGINS.get(error as object);
+type ErrorDetails = Omit<TensorProtoError, "code" | "name" | "message" | "stack">;
 
 /** Says where a failure happened. `base` moves its offset; `null` drops it. */
 export function within(place: string, error: unknown, base: number | null = 0): unknown {
   if (!(error instanceof TensorProtoError)) return error;
+  const { code, cause, file, places } = error;
   const message = error.message.slice(0, error.message.length - atByte(error.offset).length);
   const offset = error.offset === undefined || base === null ? undefined : error.offset + base;
-  const placed = new TensorProtoError(error.code, place === "" ? message : `${place}: ${message}`, {
-    offset,
-    cause: error.cause,
-  });
-  ORIGINS.set(placed, { place, fault: error });
-  return placed;
+  if (place === "") return new TensorProtoError(code, message, { offset, cause, file, places });
+  const details = { offset, cause, file, places: [place, ...(places ?? [])] };
+  return new TensorProtoError(code, `${place}: ${message}`, details);
+}
+
+/** The message without those of its first places that are among `known`. */
+export function withoutPlaces(error: TensorProtoError, known: readonly string[]): string {
+  let { message } = error;
+  for (const place of error.places ?? []) {
+    if (!known.includes(place)) break;
+    message = message.slice(`${place}: `.length);
+  }
+  return message;
 }
 
 /** A short description of any value, for the "found" half of a message. */

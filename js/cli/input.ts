@@ -12,8 +12,7 @@ import {
 } from "../entry/files.js";
 import { parseSlice, type Tensor, TensorProtoError } from "../entry/index.js";
 import { openWhole } from "../files/open.js";
-import { originOf } from "../base/errors.js";
-import { passedOver } from "../io/inventory.js";
+import { withoutPlaces } from "../base/errors.js";
 import { placeOf } from "../files/listing/rows.js";
 import { type Screen } from "../files/listing/findings.js";
 import { shownUrl } from "../io/faults.js";
@@ -23,6 +22,7 @@ import { choiceOption, entryFilter, type ReadingOptions, sizeOption } from "./op
 import { endProgress, showProgress } from "./progress.js";
 import { ReadAhead } from "./read-ahead.js";
 import { complain } from "./terminal.js";
+import { HeldWarnings } from "./warnings.js";
 
 export const isUrl = (operand: string): boolean => /^https?:\/\//i.test(operand);
 
@@ -72,12 +72,7 @@ const keyOf = ({ file, source, name }: Entry): string => JSON.stringify([file, s
 /** The package starts a message with the entry's place. The command has its own way to say that. */
 function withoutPlace(error: TensorProtoError, entry: Entry): string {
   const parts = [entry, { name: "", file: entry.file }, { ...entry, file: undefined }];
-  const places = ["", ...parts.map(placeOf)];
-  let { message } = error;
-  for (let at = originOf(error); at && places.includes(at.place); at = originOf(at.fault)) {
-    if (at.place !== "") message = message.slice(`${at.place}: `.length);
-  }
-  return message;
+  return withoutPlaces(error, parts.map(placeOf));
 }
 
 /** What a command may choose for one tensor. */
@@ -104,8 +99,7 @@ export class Input {
     readonly title: string,
     readonly file: TensorFile,
     readonly settings: Settings,
-    /** They are printed when the command is done. */
-    readonly warnings: Set<string>,
+    readonly warnings: HeldWarnings,
   ) {}
 
   /**
@@ -129,13 +123,12 @@ export class Input {
       onlyWeights: options.weights ?? false,
       hasOptimizer: !options["no-optimizer"],
     };
-    const warnings = new Set<string>();
-    const onWarning = (warning: string): void => void warnings.add(warning);
+    const warnings = new HeldWarnings();
     let file: TensorFile | undefined;
     try {
       const onProgress = process.stderr.isTTY ? reportProgress : undefined;
       const source = sourceOf(operands);
-      const opening = { format, onProgress, onWarning };
+      const opening = { format, onProgress, onWarning: warnings.onWarning };
       file = await (isWhole ? openWhole(source, opening, screen) : open(source, opening));
       endProgress();
       return await use(new Input(title, file, settings, warnings));
@@ -143,7 +136,7 @@ export class Input {
       throw about(title, error);
     } finally {
       endProgress();
-      for (const warning of warnings) await complain(`${title}: warning: ${warning}`);
+      await warnings.print(title);
       await file?.close();
     }
   }
@@ -159,7 +152,7 @@ export class Input {
 
   /**
    * Undefined where the listing did not have to come, or could not come, to its end. The caller
-   * tells of the skipped files, so they are no longer a warning.
+   * names the skipped files itself, so the warning about them is dropped.
    */
   async summary(): Promise<FileSummary | undefined> {
     if (this.settings.filter.record !== undefined) return undefined;
@@ -167,7 +160,7 @@ export class Input {
       if (!this.#isTold(error)) throw about(this.title, error);
       return undefined;
     });
-    if (summary) this.warnings.delete(passedOver(summary.skipped));
+    if (summary) this.warnings.drop("SKIPPED_FILE");
     return summary;
   }
 

@@ -42,3 +42,4 @@ export type {
   WriteFormatInfo,
   WriteTensorsOptions,
 } from "../files/write-tensors.js";
+export type { WarningCode } from "../base/warnings.js";

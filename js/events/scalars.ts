@@ -153,7 +153,8 @@ export async function readScalars(
   });
   const all = tracks.runs.flatMap((run) => tracks.take(run));
   const warning = options?.repeats === undefined ? replacedIn(all) : undefined;
-  if (warning !== undefined) warn(`${warning}; repeats: "keep" gives them all`);
+  if (warning !== undefined)
+    warn({ code: "REPLACED", message: `${warning}; repeats: "keep" gives them all` });
   return all;
 }
 

@@ -97,9 +97,10 @@ class Follower {
 
   #restart(run: string): void {
     this.#restarted.add(run);
-    this.#logs.session.warn(
-      `the log of the run ${quote(run)} has been replaced, and is read from its start: the points before are another training's`,
-    );
+    this.#logs.session.warn({
+      code: "REPLACED",
+      message: `the log of the run ${quote(run)} has been replaced, and is read from its start: the points before are another training's`,
+    });
   }
 
   #progressOf({ run, name }: EventFile, present: ReadonlySet<string>): Progress {

@@ -87,7 +87,10 @@ function lossWarner(warn: Warn): (loss: ConvertedLines["losses"][number], place:
     const loss = isOverflow
       ? "is too large for float32, and became infinity"
       : "was rounded, as other values make the feature float32";
-    warn(`${place}: feature ${quote(name)}: ${number} ${loss}; later lines are not told of`);
+    warn({
+      code: "CHANGED_VALUE",
+      message: `${place}: feature ${quote(name)}: ${number} ${loss}; later lines are not told of`,
+    });
   };
 }
 

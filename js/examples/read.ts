@@ -162,7 +162,8 @@ export function readExamples<const F extends Features = Features>(
   const findParser = async (set: DataSet): Promise<Parser> => {
     const stored = split === undefined ? undefined : await readStoredFeatures(set.session, source);
     if (!stored) return inferredParser(set, settings, false);
-    if (settings.decodeImage) stored.undecodable.forEach((warning) => warn(warning));
+    if (settings.decodeImage)
+      stored.undecodable.forEach((message) => warn({ code: "LEFT_OUT", message }));
     return parserFor(stored.features);
   };
   const read = (set: DataSet): AsyncGenerator<Batch> =>

@@ -92,7 +92,7 @@ export class StoredFeatures {
   /** For each feature that may have names for its values, the file that would list them. */
   readonly labelFiles = new Map<string, string>();
   /** What cannot be read as TensorFlow Datasets would give it. */
-  readonly warnings: string[] = [];
+  readonly unread: string[] = [];
   /** The same for pictures, which matters only to those who decode them. */
   readonly undecodable: string[] = [];
 
@@ -133,7 +133,7 @@ export class StoredFeatures {
       case "translation":
         return this.#addTranslation(content, className, place);
       case undefined:
-        this.warnings.push(
+        this.unread.push(
           `the feature ${quote(place.name)} is a ${quote(className)}, which is not read unless \`features\` states it`,
         );
     }
@@ -188,7 +188,7 @@ export class StoredFeatures {
     const storedName = isNested ? `${name}/ragged_flat_values` : name;
     let shape = sizes ? [...(isNested ? [null] : lengths), ...sizes] : [null];
     if (shape.includes(null, 1)) {
-      this.warnings.push(
+      this.unread.push(
         `the feature ${quote(name)} has the shape ${JSON.stringify(shape)}, and is read as one flat list`,
       );
       shape = [null];

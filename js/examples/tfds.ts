@@ -30,7 +30,7 @@ async function featuresIn(
 ): Promise<StoredFeatures | undefined> {
   const note = { tree, path: `${folder}features.json` };
   const stored = await readNote(note, (json) => new StoredFeatures(json)).catch(unlessAbsent);
-  stored?.warnings.forEach((warning) => session.warn(warning));
+  for (const message of stored?.unread ?? []) session.warn({ code: "LEFT_OUT", message });
   return stored;
 }
 

@@ -1,11 +1,10 @@
 // Chooses the format of one file, and opens it.
 import { quote, TensorProtoError } from "../base/errors.js";
-import { type Contents, type Format, SURE } from "./listing/format.js";
+import { type Contents, type Context, type Format, SURE } from "./listing/format.js";
 import { HEAD_BYTES, looksLikeText, type Probe, probeOf, unknownFormat } from "./listing/probe.js";
 import { REGISTRY } from "./formats/index.js";
 import { type Compression, compressionOf, inflateWhole, openStream } from "../io/compression.js";
 import { allocate, Data } from "../io/data.js";
-import type { Tree } from "../io/tree.js";
 import { naming } from "../io/faults.js";
 
 /** A byte of text takes far more to parse than a byte of anything else, so less is inflated unasked. */
@@ -13,11 +12,8 @@ const MIN_INFLATED_TEXT_LIMIT = 4 << 20;
 /** The first byte of zlib data with the usual window. */
 const USUAL_ZLIB = 0x78;
 
-interface Target {
-  tree: Tree;
-  path: string;
-  format: string | undefined;
-}
+/** The file to read first, with any format that the user has stated. */
+type FileToOpen = Omit<Context, "probe">;
 
 function sniff(probe: Probe): { row: Format | undefined; sure: number } {
   let best: { row: Format | undefined; sure: number } = { row: undefined, sure: SURE.not };
@@ -28,7 +24,7 @@ function sniff(probe: Probe): { row: Format | undefined; sure: number } {
   return best;
 }
 
-function choose(probe: Probe, { path, format }: Target, unknown?: string): Format {
+function choose(probe: Probe, { path, format }: FileToOpen, unknown?: string): Format {
   const row =
     format === undefined ? sniff(probe).row : REGISTRY.find(({ names }) => names.includes(format));
   if (row && (probe.size > 0 || format !== undefined || row.openCompressed)) return row;
@@ -39,9 +35,14 @@ function choose(probe: Probe, { path, format }: Target, unknown?: string): Forma
   );
 }
 
-async function openPlain(row: Format, data: Data, probe: Probe, target: Target): Promise<Contents> {
+async function openPlain(
+  row: Format,
+  data: Data,
+  probe: Probe,
+  file: FileToOpen,
+): Promise<Contents> {
   if (!row.open) throw unknownFormat();
-  return row.open(data, { ...target, probe });
+  return row.open(data, { ...file, probe });
 }
 
 interface Inflated {
@@ -75,27 +76,26 @@ async function peekInside(data: Data, stored: Probe): Promise<Inflated | undefin
 async function openCompressed(
   data: Data,
   { probe, fault }: Inflated,
-  target: Target,
+  file: FileToOpen,
 ): Promise<Contents> {
   const isTwice = compressionOf(probe.head) === "gzip" && sniff(probe).sure < SURE.byTail;
   if (isTwice) {
     throw new TensorProtoError("UNSUPPORTED", "the file is compressed twice: decompress it once");
   }
-  if (fault && target.format === undefined && !sniff(probe).row) throw fault;
-  const row = choose(probe, target, "compressed bytes of no known format");
-  if (row.openCompressed) return row.openCompressed(data, { ...target, probe });
+  if (fault && file.format === undefined && !sniff(probe).row) throw fault;
+  const row = choose(probe, file, "compressed bytes of no known format");
+  if (row.openCompressed) return row.openCompressed(data, { ...file, probe });
   const floor = looksLikeText(probe.head) ? MIN_INFLATED_TEXT_LIMIT : undefined;
   const inflated = Data.ofBytes(data.session, data.name, await inflateWhole(data, floor));
-  const whole = await probeOf(inflated, target.path);
-  return openPlain(choose(whole, target), inflated, whole, target);
+  const whole = await probeOf(inflated, file.path);
+  return openPlain(choose(whole, file), inflated, whole, file);
 }
 
-/** `path` is the file to read first. `format` is one that the user has stated. */
-export async function openFile(tree: Tree, path: string, format?: string): Promise<Contents> {
-  const target = { tree, path, format };
+export async function openFile(file: FileToOpen): Promise<Contents> {
+  const { tree, path } = file;
   const data = await tree.open(path);
   const probe = await probeOf(data, path);
   const inside = await peekInside(data, probe);
-  if (!inside) return openPlain(choose(probe, target), data, probe, target);
-  return { ...(await openCompressed(data, inside, target)), compression: inside.compression };
+  if (!inside) return openPlain(choose(probe, file), data, probe, file);
+  return { ...(await openCompressed(data, inside, file)), compression: inside.compression };
 }

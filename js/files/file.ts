@@ -50,8 +50,7 @@ export class OpenFile implements TensorFile {
     this.metadata = contents.metadata ?? {};
     if (contents.config !== undefined) this.config = contents.config;
     this.metaGraphs = contents.metaGraphs ?? [];
-    this.warnings = contents.warnings ?? [];
-    this.warnings.forEach(session.warn);
+    this.warnings = session.warnings;
     if (contents.modelSpec) this.modelSpec = contents.modelSpec;
     if (contents.tensorInfo) this.tensorInfo = contents.tensorInfo;
     if (contents.tensorSlice) this.tensorSlice = contents.tensorSlice;
@@ -59,13 +58,9 @@ export class OpenFile implements TensorFile {
 
   async *#batches(): AsyncGenerator<Entry[]> {
     this.#session.check();
-    const findings = new Findings(this.warnings);
+    const findings = new Findings();
     findings.screen = this.#screen && Object.assign(this.#screen, { cleared: 0 });
-    try {
-      yield* this.#contents.list(findings);
-    } finally {
-      this.warnings.forEach(this.#session.warn);
-    }
+    yield* this.#contents.list(findings);
     this.#summary = findings.summary();
   }
 

@@ -4,6 +4,7 @@ import type { Inventory, Stray } from "../io/inventory.js";
 import { isLogFile } from "../io/names.js";
 import type { Place } from "../io/sources.js";
 import { quote, TensorProtoError, within } from "../base/errors.js";
+import type { Warn } from "../base/warnings.js";
 import type { Findings } from "./listing/findings.js";
 import { type Contents, SURE } from "./listing/format.js";
 import { notOurs } from "./listing/probe.js";
@@ -44,9 +45,10 @@ async function sizesOf(members: Group[]): Promise<number[]> {
 }
 
 /** The first fault, with the names of the other files that have one. Their causes are warnings. */
-function faultOf(faults: Stray<Group>[], findings: Findings): unknown {
+function faultOf(faults: Stray<Group>[], warn: Warn): unknown {
   const [first, ...others] = faults as [Stray<Group>, ...Stray<Group>[]];
-  for (const { item, error } of others) findings.warn(`${quote(item.file)}: ${error.message}`);
+  for (const { item, error } of others)
+    warn({ code: "DAMAGED", message: `${quote(item.file)}: ${error.message}` });
   const names = others.map(({ item }) => item.file);
   const also = names.length > 0 ? ` (and ${someOf(names)} too)` : "";
   return within(quote(first.item.file) + also, first.error);
@@ -57,7 +59,10 @@ export function openFolder(inventory: Inventory, groups: Group[], format?: strin
 
   async function openGroup(group: Group): Promise<Contents> {
     if (group.fault) throw group.fault;
-    return openFile(group.tree, (await locate(group))?.path ?? group.path, format);
+    const warn: Warn = ({ code, message }) =>
+      session.warn({ code, message: `${quote(group.file)}: ${message}` });
+    const { path } = (await locate(group, warn)) ?? group;
+    return openFile({ tree: group.tree, path, format, warn });
   }
 
   async function* list(findings: Findings): AsyncGenerator<Entry[]> {
@@ -71,9 +76,6 @@ export function openFolder(inventory: Inventory, groups: Group[], format?: strin
       let contents: Contents | undefined;
       try {
         contents = await openGroup(item);
-        for (const text of [...(item.warnings ?? []), ...(contents.warnings ?? [])]) {
-          findings.warn(`${quote(item.file)}: ${text}`);
-        }
         findings.startFile();
         for await (const batch of contents.list(findings)) {
           yield batch.map((entry) => placeIn(item.file, entry));
@@ -90,7 +92,7 @@ export function openFolder(inventory: Inventory, groups: Group[], format?: strin
     }
     const { bad, skipped } = inventory.sortOut(strays, ours, isClaimed);
     findings.skipped.push(...skipped);
-    if (faults.length + bad.length > 0) throw faultOf([...faults, ...bad], findings);
+    if (faults.length + bad.length > 0) throw faultOf([...faults, ...bad], session.warn);
     if (ours.length > 0) return;
     const names = someOf(groups.map(({ file }) => file));
     const reason = skipped[0] ? `; ${quote(skipped[0].file)}: ${skipped[0].reason}` : "";

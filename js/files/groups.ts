@@ -1,5 +1,6 @@
 // Which files make up one model or checkpoint, and which of them a path stands for.
 import { quote, TensorProtoError } from "../base/errors.js";
+import type { Warn } from "../base/warnings.js";
 import type { Companions, Located } from "./listing/format.js";
 import { REGISTRY } from "./formats/index.js";
 import type { ByteSource } from "../io/data.js";
@@ -30,9 +31,13 @@ function notThere({ tree, path }: Place): TensorProtoError {
 }
 
 /** The file to read first, or undefined for a folder that is not one model, checkpoint or file. */
-export async function locate({ tree, path }: Place, depth = 0): Promise<Located | undefined> {
+export async function locate(
+  { tree, path }: Place,
+  warn: Warn,
+  depth = 0,
+): Promise<Located | undefined> {
   for (const row of REGISTRY) {
-    const located = await row.locate?.(tree, path);
+    const located = await row.locate?.(tree, path, warn);
     if (located) return located;
   }
   const kind = await tree.kindOf(path);
@@ -44,15 +49,12 @@ export async function locate({ tree, path }: Place, depth = 0): Promise<Located 
   if (kind !== "folder") return { path };
   const [only, another] = visibleNames(tree, asFolder(path));
   if (only === undefined || another !== undefined || depth >= MAX_DESCENT) return undefined;
-  return locate({ tree, path: asFolder(path) + only }, depth + 1);
+  return locate({ tree, path: asFolder(path) + only }, warn, depth + 1);
 }
 
-/** The warnings for a folder in which `locate` found no one thing. */
-export async function warningsAbout({ tree, path }: Place): Promise<string[]> {
-  const warnings: string[] = [];
-  for (const row of REGISTRY)
-    warnings.push(...((await row.warnAbout?.(tree, asFolder(path))) ?? []));
-  return warnings;
+/** Lets each format warn of a folder in which `locate` found no one thing. */
+export async function warnAboutFolder({ tree, path }: Place, warn: Warn): Promise<void> {
+  for (const row of REGISTRY) await row.warnAbout?.(tree, asFolder(path), warn);
 }
 
 async function companionsOf({ tree, path }: Place): Promise<Companions | undefined> {
@@ -106,7 +108,7 @@ export async function groupsIn(inventory: Inventory): Promise<Group[]> {
       continue;
     }
     // What the user names may be a prefix, or any file of a model.
-    const located = await locate(item);
+    const located = await locate(item, inventory.session.warn);
     if (located) files.push({ ...item, fault: undefined, ...located });
   }
   const groups = await gather(files);
@@ -157,7 +159,7 @@ export async function groupFiles(
     for (const group of groups) {
       const { tree, path, file, parts, extras, fault } = group;
       if (fault) {
-        session.warn(passedOver([{ file, reason: fault.message }]));
+        session.warn(passedOver("IGNORED_FILE", [{ file, reason: fault.message }]));
         continue;
       }
       described.push({
@@ -175,8 +177,8 @@ export async function groupFiles(
 
 /** What `open` gives for one place, with the warnings that it would give. */
 async function choose(session: Session, place: Place): Promise<Located | undefined> {
-  const located = await locate(place);
-  (located ? (located.warnings ?? []) : await warningsAbout(place)).forEach(session.warn);
+  const located = await locate(place, session.warn);
+  if (!located) await warnAboutFolder(place, session.warn);
   return located;
 }
 

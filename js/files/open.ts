@@ -2,19 +2,18 @@ import { Inventory, passedOver } from "../io/inventory.js";
 import { isCompanion } from "../io/names.js";
 import { Session, SOURCE_OPTIONS } from "../io/session.js";
 import { type FileSource, type Places, resolveSource } from "../io/sources.js";
-import type { Tree } from "../io/tree.js";
 import { refuseSnapshot } from "../records/find.js";
 import { warnOfSplits } from "../records/splits.js";
 import { quote, TensorProtoError, unexpected } from "../base/errors.js";
 import { warnerOf } from "../base/warnings.js";
 import type { OptionNames } from "../base/options.js";
 import type { Screen } from "./listing/findings.js";
-import type { Contents, Located } from "./listing/format.js";
+import type { Contents } from "./listing/format.js";
 import { openFile } from "./detect.js";
 import { OpenFile } from "./file.js";
 import { openFolder } from "./folder.js";
 import { FORMATS } from "./formats/index.js";
-import { type Group, groupsIn, locate, warningsAbout } from "./groups.js";
+import { type Group, groupsIn, locate, warnAboutFolder } from "./groups.js";
 import type { OpenOptions, TensorFile } from "./types.js";
 
 const OPEN_OPTIONS: OptionNames<OpenOptions> = {
@@ -28,19 +27,11 @@ export const NOT_OPENED = "only the folder's model, or its latest checkpoint, wa
 /** Of a training folder, `latest` opens only the last checkpoint, and `whole` all that is in it. */
 type Reach = "latest" | "whole";
 
-function withWarnings(contents: Contents, warnings: string[] = []): Contents {
-  return { ...contents, warnings: [...warnings, ...(contents.warnings ?? [])] };
-}
-
-async function openOne(tree: Tree, located: Located, format?: string): Promise<Contents> {
-  return withWarnings(await openFile(tree, located.path, format), located.warnings);
-}
-
 /** Names the other files of the folder in which one model was opened. */
 function leaving(session: Session, others: Group[], contents: Contents): Contents {
   const skipped = others.map(({ file }) => ({ file, reason: NOT_OPENED }));
   if (skipped.length === 0) return contents;
-  session.warn(passedOver(skipped));
+  session.warn(passedOver("SKIPPED_FILE", skipped));
   return {
     ...contents,
     list(findings) {
@@ -62,35 +53,40 @@ function openMany(inventory: Inventory, groups: Group[], reach: Reach, format?: 
     refuseSnapshot(inventory);
     warnOfSplits(inventory.session, groups, "a glob of its files gives one alone");
   }
-  if (!second && !isFolder && !first.fault) return openOne(first.tree, first, format);
+  if (!second && !isFolder && !first.fault)
+    return openFile({ tree: first.tree, path: first.path, format, warn: inventory.session.warn });
   return openFolder(inventory, groups, isFolder ? undefined : format);
 }
 
 async function openPlaces(session: Session, source: Places, reach: Reach, format?: string) {
   const [first] = source.places;
   const only = source.places.length === 1 && format !== "folder" ? first : undefined;
-  const located = only && (await locate(only));
+  const { warn } = session;
+  const located = only && (await locate(only, warn));
   if (only && located && source.isOneName && (await only.tree.kindOf(only.path)) !== "folder") {
-    return openOne(only.tree, located, format);
+    return openFile({ tree: only.tree, path: located.path, format, warn });
   }
   const inventory = await Inventory.of(session, source);
   const groups = await groupsIn(inventory);
   inventory.warnOfGaps(groups);
   if (!only) return openMany(inventory, groups, reach, format);
   if (!located) {
-    return withWarnings(
-      await openMany(inventory, groups, reach, format),
-      await warningsAbout(only),
-    );
+    const contents = await openMany(inventory, groups, reach, format);
+    await warnAboutFolder(only, warn);
+    return contents;
   }
   const isOpened = ({ path, parts }: Group): boolean => [path, ...parts].includes(located.path);
   const others = groups.filter((group) => !isOpened(group) && !isCompanion(group.path));
   if (reach === "whole" && others.length > 0) {
-    return withWarnings(await openMany(inventory, groups, reach, format), located.warnings);
+    return openMany(inventory, groups, reach, format);
   }
   const extras = groups.find(isOpened)?.extras ?? [];
   const left = others.filter(({ path }) => !extras.includes(path));
-  return leaving(session, left, await openOne(only.tree, located, format));
+  return leaving(
+    session,
+    left,
+    await openFile({ tree: only.tree, path: located.path, format, warn }),
+  );
 }
 
 async function openWith(reach: Reach, source: FileSource, options: OpenOptions, screen?: Screen) {

@@ -141,7 +141,10 @@ function checkMetadata(given: unknown, writer: Writer, warn: Warn): Record<strin
   );
   if (pairs.length > 0 && !writer.hasMetadata) {
     const keys = someOf(pairs.map(([key]) => key));
-    warn(`the metadata is left out, as ${writer.name} cannot hold it: ${keys}`);
+    warn({
+      code: "LEFT_OUT",
+      message: `the metadata is left out, as ${writer.name} cannot hold it: ${keys}`,
+    });
   }
   return Object.fromEntries(pairs);
 }

@@ -1,6 +1,7 @@
 // What a source holds. Each file is read, a known companion, of another kind, or bad. Every reader
 // takes its files from here and brings back those that it cannot read, so none is dropped in silence.
 import { quote, TensorProtoError } from "../base/errors.js";
+import type { CallWarning } from "../base/warnings.js";
 import { naming, someOf } from "./faults.js";
 import { HttpTree } from "./http.js";
 import { isCompanion, isLogFile, likenessOf, missingShards } from "./names.js";
@@ -29,10 +30,13 @@ export interface Skipped {
 
 const NO_FILE = "it is a pipe, a socket or a device";
 
-export function passedOver(skipped: readonly Skipped[]): string {
+export function passedOver(
+  code: "SKIPPED_FILE" | "IGNORED_FILE",
+  skipped: readonly Skipped[],
+): CallWarning {
   const [first, second] = skipped;
   const reason = first && !second ? ` (${first.reason})` : "";
-  return `not read: ${someOf(skipped.map(({ file }) => file))}${reason}`;
+  return { code, message: `not read: ${someOf(skipped.map(({ file }) => file))}${reason}` };
 }
 
 async function itemsAt({ tree, path }: Place, base: string): Promise<Item[]> {
@@ -82,7 +86,7 @@ export class Inventory {
       !isNamed && (!!isPipe || (!!isHidden && !isWanted(path)));
     const reasonOf = ({ isPipe }: Item): string => (isPipe ? NO_FILE : "it is hidden");
     const left = once.filter(isLeft).map((item) => ({ file: item.file, reason: reasonOf(item) }));
-    if (left.length > 0) this.session.warn(passedOver(left));
+    if (left.length > 0) this.session.warn(passedOver("IGNORED_FILE", left));
     return once.filter((item) => !isLeft(item));
   }
 
@@ -90,7 +94,7 @@ export class Inventory {
   logs(): Item[] {
     const lost = this.items.filter((item) => item.fault && !item.isNamed && !isLogFile(item.path));
     const skipped = lost.map(({ file, fault }) => ({ file, reason: String(fault?.message) }));
-    if (skipped.length > 0) this.session.warn(passedOver(skipped));
+    if (skipped.length > 0) this.session.warn(passedOver("IGNORED_FILE", skipped));
     return this.items.filter(
       ({ isNamed, isPipe, path }) => isNamed || (!isPipe && isLogFile(path)),
     );
@@ -125,7 +129,7 @@ export class Inventory {
     const skipped = strays
       .filter((stray) => !isBad(stray) && !isCompanion(stray.item.path))
       .map(({ item, error }) => ({ file: item.file, reason: error.message }));
-    if (skipped.length > 0) this.session.warn(passedOver(skipped));
+    if (skipped.length > 0) this.session.warn(passedOver("SKIPPED_FILE", skipped));
     return { bad: strays.filter(isBad), skipped };
   }
 }

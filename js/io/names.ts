@@ -1,6 +1,7 @@
 // What the name of a file says. A name never keeps a file from being read: it tells only whether
 // one that cannot be read is a fault.
 import { quote } from "../base/errors.js";
+import type { CallWarning } from "../base/warnings.js";
 import { someOf } from "./faults.js";
 import type { Place } from "./sources.js";
 import { isHidden, split } from "./tree.js";
@@ -59,10 +60,10 @@ function gapIn({ tree, path }: Place, given: ReadonlySet<string>): string | unde
 }
 
 /** Finds the gaps in names such as `train-00001-of-00003`, and sets that overlap. */
-export function missingShards(files: readonly Place[]): string[] {
+export function missingShards(files: readonly Place[]): CallWarning[] {
   const sets = new Map<string, Place>();
   const counts = new Map<string, string>();
-  const warnings = new Set<string>();
+  const overlaps = new Set<string>();
   for (const file of files) {
     const [, start, , end, count = ""] = SHARD.exec(file.path) ?? [];
     if (start === undefined) continue;
@@ -70,10 +71,14 @@ export function missingShards(files: readonly Place[]): string[] {
     const other = counts.get(start) ?? count;
     counts.set(start, other);
     if (other === count) continue;
-    warnings.add(
+    overlaps.add(
       `${quote(`${split(start)[1]}*`)} has both a set of ${Number(other)} shards and one of ${Number(count)}, and both are read`,
     );
   }
   const given = new Set(files.map(({ path }) => path));
-  return [...warnings, ...[...sets.values()].flatMap((file) => gapIn(file, given) ?? [])];
+  const gaps = [...sets.values()].flatMap((file) => gapIn(file, given) ?? []);
+  return [
+    ...[...overlaps].map((message): CallWarning => ({ code: "AMBIGUOUS_SOURCE", message })),
+    ...gaps.map((message): CallWarning => ({ code: "MISSING_FILE", message })),
+  ];
 }

@@ -37,20 +37,19 @@ export interface Replacement {
 /** Node writes less than 2 GiB at a time. */
 const MAX_WRITE = 1 << 30;
 
-const WRITE_ERRORS = new WeakSet<object>();
-
-/** Tells a failure of the target from one of the source that was being copied into it. */
+/** Whether it is the target that failed, and not the source that was being copied into it. */
 export const isWriteError = (error: unknown): error is TensorProtoError =>
-  WRITE_ERRORS.has(error as object);
+  error instanceof TensorProtoError && error.isOfTarget === true;
 
 export function writeError(name: string, cause: unknown): TensorProtoError {
   if (cause instanceof TensorProtoError) return cause;
   const { message = String(cause) } = Object(cause) as Partial<Error>;
   // A system's error reads "ENOSPC: no space left on device, write", and may name the draft.
   const reason = /^E[A-Z]+: ([^,]*)/.exec(message)?.[1] ?? message;
-  const error = new TensorProtoError("IO_ERROR", `cannot write ${name}: ${reason}`, { cause });
-  WRITE_ERRORS.add(error);
-  return error;
+  return new TensorProtoError("IO_ERROR", `cannot write ${name}: ${reason}`, {
+    cause,
+    isOfTarget: true,
+  });
 }
 
 async function guarded<Result>(name: string, work: () => Promise<Result>): Promise<Result> {

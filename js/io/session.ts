@@ -24,6 +24,9 @@ export interface SessionOptions extends SourceOptions {
 export class Session {
   readonly signal: AbortSignal | undefined;
   readonly fetch: SourceOptions["fetch"];
+  readonly warn: Warn;
+  /** The messages that have gone through `warn`, each once. */
+  readonly warnings: string[] = [];
   /** While one of several files is read: the bytes of those before it, and of all. */
   progressScope: { before: number; total: number } | undefined;
   readonly #onProgress: SessionOptions["onProgress"];
@@ -31,10 +34,11 @@ export class Session {
   #isClosed = false;
 
   /** Checks the user's options that it uses. A caller that takes others too passes its `warn`. */
-  constructor(
-    options: SessionOptions = {},
-    readonly warn: Warn = warnerOf(options, SOURCE_OPTIONS),
-  ) {
+  constructor(options: SessionOptions = {}, warn: Warn = warnerOf(options, SOURCE_OPTIONS)) {
+    this.warn = (warning) => {
+      if (!this.warnings.includes(warning.message)) this.warnings.push(warning.message);
+      warn(warning);
+    };
     const { signal, onProgress, fetch } = options;
     if (signal !== undefined && !("throwIfAborted" in Object(signal))) {
       unexpected("signal as an AbortSignal", signal);

@@ -38,10 +38,16 @@ async function tellOfRest(
   const { unlisted } = await file.summary();
   const isCompiled = unlisted.some(({ what }) => what === "training settings");
   if (isCompiled || rest.some(({ isOptimizer }) => isOptimizer))
-    warn("the optimizer and the loss are left out; compile the model to train it further");
+    warn({
+      code: "LEFT_OUT",
+      message: "the optimizer and the loss are left out; compile the model to train it further",
+    });
   const others = rest.filter(({ isOptimizer }) => !isOptimizer).map(({ name }) => name);
   if (others.length > 0)
-    warn(`no layer of TensorFlow.js takes ${someOf(others)}, which is left out`);
+    warn({
+      code: "LEFT_OUT",
+      message: `no layer of TensorFlow.js takes ${someOf(others)}, which is left out`,
+    });
 }
 
 async function* readWeights(
@@ -64,7 +70,11 @@ async function* readWeights(
       };
       continue;
     }
-    if (half) warn(`${quote(name)} has values too large for float16, and stays float32`);
+    if (half)
+      warn({
+        code: "CHANGED_VALUE",
+        message: `${quote(name)} has values too large for float16, and stays float32`,
+      });
     yield { specs: [spec], bytes: checkBytes(whole.data) };
   }
   // An archive's checksum is checked only once all of its weights have been read.

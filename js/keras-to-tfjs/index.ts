@@ -5,7 +5,7 @@ import { joinBytes } from "../io/data.js";
 import { SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
-import { type Warn, warnerOf } from "../base/warnings.js";
+import { forwardTo, type Warn, warnerOf } from "../base/warnings.js";
 import type { OptionNames } from "../base/options.js";
 
 export interface TfjsModelOptions extends SourceOptions {
@@ -78,9 +78,8 @@ export async function toTfjsModel(
   const warn = warnerOf(options, TFJS_OPTIONS);
   const { dtype = "float32", signal, fetch } = options;
   if (dtype !== "float32" && dtype !== "float16") unexpected("dtype as float32 or float16", dtype);
-  const file = await open(source, { signal, fetch, onWarning: warn });
+  const file = await open(source, { signal, fetch, onWarning: forwardTo(warn) });
   try {
-    for (const warning of file.warnings) warn(warning);
     return await inMemory(await convertKeras(file, options, warn));
   } finally {
     await file.close();

@@ -35,6 +35,7 @@ export class Report {
   }
 
   tell(warn: Warn): void {
-    for (const [loss, names] of this.#losses) warn(`${someOf([...names])}: ${loss}`);
+    for (const [loss, names] of this.#losses)
+      warn({ code: "LEFT_OUT", message: `${someOf([...names])}: ${loss}` });
   }
 }

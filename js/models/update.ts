@@ -36,7 +36,7 @@ interface Copy {
 async function findModel(session: Session, source: FileSource): Promise<[Place, Located]> {
   const resolved = await resolveSource(session, source);
   const only = resolved.places.length === 1 ? resolved.places[0] : undefined;
-  const located = only && (await locate(only));
+  const located = only && (await locate(only, session.warn));
   if (only && located) return [only, located];
   const groups = await groupsIn(await Inventory.of(session, resolved));
   const [model, another] = groups.filter(({ path }) => !isCompanion(path));
@@ -50,8 +50,10 @@ async function findModel(session: Session, source: FileSource): Promise<[Place, 
 
 async function openModel(session: Session, source: FileSource): Promise<[Model, OpenFile]> {
   const [place, located] = await findModel(session, source);
-  const file = new OpenFile(session, await openFile(place.tree, located.path));
-  for (const warning of located.warnings ?? []) session.warn(warning);
+  const file = new OpenFile(
+    session,
+    await openFile({ tree: place.tree, path: located.path, format: undefined, warn: session.warn }),
+  );
   if (file.compression !== null) {
     const message = `expected a model that can be patched, found one that is compressed with ${file.compression}; decompress it first`;
     throw new TensorProtoError("UNSUPPORTED", message);
@@ -145,7 +147,6 @@ export async function updateWeights(
     const targets = await targetsOf(model, place);
     const values = await keep(session, editsFor(file, changes));
     const covers = await keep(session, editsOfCovers(values));
-    for (const warning of file.warnings) session.warn(warning);
     await write(await planCopies(model, targets, await throughArchives([...values, ...covers])));
   } finally {
     await session.close();

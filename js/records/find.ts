@@ -55,7 +55,7 @@ function withoutUnfinished(session: Session, files: Item[]): Item[] {
   const isUnfinished = ({ file, isNamed }: Item): boolean => !isNamed && UNFINISHED.test(file);
   const reason = "it belongs to a job that has not finished";
   const left = files.filter(isUnfinished).map(({ file }) => ({ file, reason }));
-  if (left.length > 0) session.warn(passedOver(left));
+  if (left.length > 0) session.warn(passedOver("SKIPPED_FILE", left));
   return files.filter((item) => !isUnfinished(item));
 }
 

@@ -129,7 +129,8 @@ export function warnOfSplits(session: Session, files: readonly Item[], advice: s
     if (found !== undefined) splits.add(folder + found);
   }
   if (splits.size < 2) return;
-  session.warn(
-    `the splits ${someOf([...splits])} of TensorFlow Datasets are read as one; ${advice}`,
-  );
+  session.warn({
+    code: "AMBIGUOUS_SOURCE",
+    message: `the splits ${someOf([...splits])} of TensorFlow Datasets are read as one; ${advice}`,
+  });
 }

@@ -178,8 +178,9 @@ export function createRecordWriter(
   const name =
     typeof target === "string" || target instanceof URL ? quote(String(target)) : "a stream";
   return new Writer(sinks, (count) => {
-    warn(
-      `the process has ended before the writer of ${name} was closed, so its ${count} records are lost: await its close()`,
-    );
+    warn({
+      code: "UNCLOSED_WRITER",
+      message: `the process has ended before the writer of ${name} was closed, so its ${count} records are lost: await its close()`,
+    });
   });
 }

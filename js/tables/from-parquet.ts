@@ -54,7 +54,10 @@ class ParquetFile {
     this.#columns = parquetColumnsOf(parquetSchema(metadata));
     const doubles = this.#columns.filter(({ isDouble }) => isDouble).map(({ name }) => quote(name));
     if (doubles.length > 0) {
-      warn(`an Example has no float64, so these were rounded to float32: ${doubles.join(", ")}`);
+      warn({
+        code: "CHANGED_VALUE",
+        message: `an Example has no float64, so these were rounded to float32: ${doubles.join(", ")}`,
+      });
     }
   }
 
@@ -107,7 +110,10 @@ class ParquetFile {
 
   #check(value: unknown, { name, isDouble, isUnsigned }: ParquetColumn, row: number): void {
     if (isDouble && Number.isFinite(value) && !Number.isFinite(Math.fround(value as number))) {
-      this.warn(`${quote(name)} has values that are too large for float32, and became infinity`);
+      this.warn({
+        code: "CHANGED_VALUE",
+        message: `${quote(name)} has values that are too large for float32, and became infinity`,
+      });
     }
     const isNull = value === null || value === undefined;
     const isTooLarge = isUnsigned && typeof value === "bigint" && BigInt.asIntN(64, value) < 0n;
@@ -125,7 +131,10 @@ export async function* recordsOfParquet(
 ): AsyncGenerator<Uint8Array[]> {
   for (const input of inputs) {
     for (const [, name = ""] of input.path.matchAll(PARTITION)) {
-      warn(`the column ${quote(name)} is only in the names of folders, and was left out`);
+      warn({
+        code: "LEFT_OUT",
+        message: `the column ${quote(name)} is only in the names of folders, and was left out`,
+      });
     }
     try {
       const file = bufferOf(await input.open());

@@ -11,7 +11,7 @@ import { hasMagic } from "../io/magic.js";
 import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { TensorProtoError } from "../base/errors.js";
-import type { Warn } from "../base/warnings.js";
+import type { OnWarning } from "../base/warnings.js";
 
 export type RecordSource = "tfrecord" | "parquet" | "jsonl" | "csv";
 
@@ -62,7 +62,10 @@ export async function recordSourceOf(source: FileSource): Promise<RecordSource> 
   }
 }
 
-async function* recordsOfTables(source: FileSource, onWarning: Warn): AsyncGenerator<Uint8Array[]> {
+async function* recordsOfTables(
+  source: FileSource,
+  onWarning: OnWarning,
+): AsyncGenerator<Uint8Array[]> {
   const session = new Session({ onWarning });
   try {
     const inventory = await Inventory.at(session, source);
@@ -90,7 +93,7 @@ async function* recordsOfTables(source: FileSource, onWarning: Warn): AsyncGener
 export async function* recordsOf(
   source: FileSource,
   kind: Exclude<RecordSource, "csv">,
-  options: Pick<ReadJsonLinesOptions, "features"> & { split?: string; onWarning: Warn },
+  options: Pick<ReadJsonLinesOptions, "features"> & { split?: string; onWarning: OnWarning },
 ): AsyncGenerator<Uint8Array[]> {
   const { features, split, onWarning } = options;
   if (kind === "jsonl") yield* recordsOfLines(source, { features, onWarning });

@@ -36,9 +36,10 @@ export async function* flatLinesOf(
 
 function guardedCell(text: string, name: string, warn: Warn): string {
   if (isFormula(text)) {
-    warn(
-      `in ${quote(name)}, text that a spreadsheet would run as a formula has a leading apostrophe`,
-    );
+    warn({
+      code: "CHANGED_VALUE",
+      message: `in ${quote(name)}, text that a spreadsheet would run as a formula has a leading apostrophe`,
+    });
   }
   return textCell(text);
 }
@@ -50,7 +51,11 @@ function csvCells(values: WholeColumn, column: TableColumn, warn: Warn): string[
     const cellOf = (json: string): string => (isList ? textCell(json) : json);
     return jsonCells(values, column).map((json, row) => (missing?.[row] ? "" : cellOf(json)));
   }
-  if (!isText) warn(`in ${quote(name)}, bytes that are not UTF-8 are written as \\xNN`);
+  if (!isText)
+    warn({
+      code: "CHANGED_VALUE",
+      message: `in ${quote(name)}, bytes that are not UTF-8 are written as \\xNN`,
+    });
   const strings = unpack(packed.bytes, packed.offsets);
   return Array.from(rowSplits.subarray(0, -1), (start, row) =>
     missing?.[row] ? "" : guardedCell(textOf(strings[start] as Uint8Array), name, warn),

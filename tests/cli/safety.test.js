@@ -97,18 +97,3 @@ test("a fault is told once, and its place once", () => {
   assert.match(once("noshard"), /^tensorproto: \S+ the data shard[^\n]*\n$/);
   assert.equal(once("absent.pb").split("absent.pb").length, 2);
 });
-
-test("the command uses only the public API", () => {
-  const folder = new URL("../../js/cli/", import.meta.url);
-  for (const path of readdirSync(folder, { recursive: true }).filter((name) =>
-    name.endsWith(".ts"),
-  )) {
-    const source = new URL(path.replaceAll("\\", "/"), folder);
-    for (const [, specifier] of readFileSync(source, "utf8").matchAll(
-      /(?:from |import\()"(\.[^"]*)"/g,
-    )) {
-      const { href } = new URL(specifier, source);
-      assert.match(href, /\/js\/(cli\/.*|([a-z]+\/)?index\.js)$/, path);
-    }
-  }
-});

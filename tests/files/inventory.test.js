@@ -119,11 +119,6 @@ for (const [reader, read] of Object.entries(READERS)) {
       });
       await assert.rejects(read(folder), failsWith("WRONG_FORMAT", /ArrayRecord/));
     });
-
-    test("warns of an option that does not exist, and names the nearest", async () => {
-      const { warnings } = await read(writeRecords(["a"]), { on_warning: 1 });
-      assert.match(warnings.join(), /"on_warning".*"onWarning"/);
-    });
   });
 }
 

@@ -158,7 +158,6 @@ export class Catalog {
       if (mayGoOn) origin.noteUnfinished();
       else if (!isStopped()) this.#add({ origin, fault });
     } finally {
-      origin.noteWarnings();
       origin.summary.isListed = true;
     }
   }

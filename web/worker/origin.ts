@@ -147,7 +147,6 @@ export class Origin {
     const { format, metaGraphs, tensorInfo } = this.file;
     const overview =
       OVERVIEWS[format] ?? ((await hasWeights(this.file).catch(() => false)) ? "Weights" : null);
-    this.noteWarnings();
     Object.assign(this.summary, {
       format,
       overview,
@@ -171,11 +170,6 @@ export class Origin {
     if (!notices.some((notice) => notice.message === message)) notices.push({ message });
   };
 
-  /** Listing a file may add to those that it had on opening. */
-  noteWarnings(): void {
-    for (const message of this.file?.warnings ?? []) this.warn(message);
-  }
-
   noteUnfinished(): void {
     if (this.summary.size > 0) this.summary.notices.push(UNFINISHED);
   }
@@ -191,7 +185,6 @@ export class Origin {
   /** Takes an item as its own, and gives notice of what is wrong with it. */
   note({ entry, fault }: { entry?: Entry; fault?: Fault }, id: number): void {
     this.ids.push(id);
-    this.noteWarnings();
     this.isForeign = fault?.code === "WRONG_FORMAT" && !this.file && this.sources.length === 1;
     // A damaged record is reported as an entry, and again after the last record.
     const first = this.#unreadable?.first;

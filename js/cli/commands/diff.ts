@@ -119,7 +119,7 @@ async function useBoth(
     const areAlike = (a.file.format === "folder") === (b.file.format === "folder");
     if (areAlike || !isWhole) return use(a, b);
     // They are given again when the folders are next opened.
-    for (const { warnings } of [a, b]) warnings.clear();
+    for (const { warnings } of [a, b]) warnings.drop();
     return undefined;
   };
   const withA = (a: Input): Promise<number | undefined> =>

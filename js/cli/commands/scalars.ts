@@ -68,7 +68,8 @@ async function printAll(
 ): Promise<void> {
   const all = withTags(await readScalars(source, { ...options, repeats }), tags);
   const replaced = replacedIn(all);
-  if (replaced !== undefined) options.onWarning?.(`${replaced}; --keep-repeats prints them all`);
+  if (replaced !== undefined)
+    options.onWarning?.(`${replaced}; --keep-repeats prints them all`, "REPLACED");
   await print(isJson ? "[" : CSV_HEADER);
   for (const [index, series] of all.entries()) {
     await (isJson

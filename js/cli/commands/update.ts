@@ -99,7 +99,7 @@ async function write(path: string, output: string, model: Input, source: Input, 
     showProgress((done += byteCount(entry) ?? 0), total);
     return tensor;
   }
-  const onWarning = (warning: string): void => void model.warnings.add(warning);
+  const { onWarning } = model.warnings;
   await updateWeights(addressOf(path), output, valuesFor, { onWarning }).catch((error: unknown) => {
     throw about(model.title, aboutOutput(output, error));
   });
@@ -124,7 +124,10 @@ async function updateInputs(
   }
   const namesOf = (some: Weight[]): string => someOf(some.map(({ name }) => name));
   if (onlyB.length > 0) {
-    source.warnings.add(`not used, as ${model.title} has no such weight: ${namesOf(onlyB)}`);
+    source.warnings.warn({
+      code: "LEFT_OUT",
+      message: `not used, as ${model.title} has no such weight: ${namesOf(onlyB)}`,
+    });
   }
   const castCount = pairs.filter(([old, given]) => old.entry.dtype !== given.entry.dtype).length;
   for (const line of positionLines(byPosition)) await print(line);

@@ -76,7 +76,7 @@ async function disregardOutput(input: Input, { path, name, output }: Job): Promi
   const own = relative(path, output).replaceAll(sep, "/");
   if (name === undefined || own.startsWith("..") || input.file.format === "folder") return;
   const others = (await input.summary())?.skipped.filter(({ file }) => file !== own) ?? [];
-  if (others.length > 0) input.warnings.add(passedOver(others));
+  if (others.length > 0) input.warnings.warn(passedOver("SKIPPED_FILE", others));
 }
 
 /** Opens FILE, and gives `use` the job with its NAME and OUT settled. */

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { FileSource } from "../../entry/files.js";
 import { shardPaths } from "../../records/writer.js";
-import { type Warn } from "../../base/warnings.js";
+import type { OnWarning } from "../../base/warnings.js";
 import { readingPastDamage } from "../damage.js";
 import { UsageError } from "../failure.js";
 import { isStandardInput, sourceOf } from "../input.js";
@@ -20,14 +20,14 @@ const MAX_SHARDS = 4096;
 export function convertingDataSet(
   { path, name, type, options }: Job,
   taken: readonly (keyof Job["options"])[],
-  convert: (warn: Warn) => Promise<void>,
+  convert: (onWarning: OnWarning) => Promise<void>,
 ): Promise<number> {
   const stray = Object.keys(options).find((option) => !["to", "output", ...taken].includes(option));
   if (name !== undefined) throw new UsageError(`${type.name} takes every record whole, so no NAME`);
   if (stray !== undefined) {
     throw new UsageError(`--${stray} does not go with a data set to ${type.name}`);
   }
-  return readingPastDamage([path], (_, warn) => convert(warn));
+  return readingPastDamage([path], (_, onWarning) => convert(onWarning));
 }
 
 /** The files that `--shards` asks for, none of which is a file of the input. */

@@ -15,7 +15,7 @@ export async function holdsOneTensor(path: string): Promise<boolean> {
   if (isPipe(path)) return false;
   const look = async (input: Input): Promise<boolean> => {
     const isOne = !isKerasModel(input.file) && (await input.loneEntry()) !== undefined;
-    input.warnings.clear();
+    input.warnings.drop();
     return isOne;
   };
   // The conversion opens it again, and reports any fault.
@@ -41,9 +41,7 @@ export const layersModel: Conversion = {
           `${input.title}: expected a Keras model with its config, as model.save() writes it in a .keras or .h5 file; --to tfjs writes only the weights`,
         );
       }
-      const warn = (warning: string): void => void input.warnings.add(warning);
-      input.file.warnings.forEach(warn);
-      const model = await convertKeras(input.file, { dtype }, warn);
+      const model = await convertKeras(input.file, { dtype }, input.warnings.warn);
       // Other converters take the folder.
       const target = /\.json$/i.test(output) ? output : `${output}/model.json`;
       await writeTfjsModel(target, model).catch((error: unknown) => {

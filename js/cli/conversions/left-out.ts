@@ -18,9 +18,10 @@ export interface Omissions {
 export function warnOfScales(input: Input, written: Entry[]): void {
   const quantized = written.filter(({ quantization }) => quantization);
   if (quantized.length === 0 || input.settings.dequantize) return;
-  input.warnings.add(
-    `written as stored, without their scales and zero points: ${someOf(quantized.map(realName))}; --dequantize gives the values that they stand for`,
-  );
+  input.warnings.warn({
+    code: "LEFT_OUT",
+    message: `written as stored, without their scales and zero points: ${someOf(quantized.map(realName))}; --dequantize gives the values that they stand for`,
+  });
 }
 
 /** It is a result where standard output is free, and otherwise goes with the warnings. */

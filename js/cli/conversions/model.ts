@@ -78,9 +78,10 @@ function warnOfCast(input: Input, weights: Weight[], wanted: NumericDType | unde
   if (wanted === undefined || ["float", "complex"].includes(dtypeInfo(wanted).kind)) return;
   if (!weights.some(({ entry }) => entry.dtype !== null && dtypeAfter(input, entry, wanted)))
     return;
-  input.warnings.add(
-    `a cast to ${wanted} is not quantization: it keeps no scale, so a weight between -1 and 1 loses its value; for a smaller model use --dtype float16`,
-  );
+  input.warnings.warn({
+    code: "CHANGED_VALUE",
+    message: `a cast to ${wanted} is not quantization: it keeps no scale, so a weight between -1 and 1 loses its value; for a smaller model use --dtype float16`,
+  });
 }
 
 function writableOf(
@@ -147,7 +148,7 @@ export const wholeModel: Conversion = {
         const target =
           output === "-" ? new WritableStream<Uint8Array>({ write: writeRaw }) : output;
         const { metadata } = input.file;
-        const onWarning = (warning: string): void => void input.warnings.add(warning);
+        const { onWarning } = input.warnings;
         await writeTensors(target, pairs, { format, metadata, onWarning });
       } catch (error) {
         if (error instanceof Reported) return 1;

@@ -1,5 +1,5 @@
 // A data set as JSON lines, as Parquet, or as TFRecord files.
-import type { Warn } from "../../base/warnings.js";
+import type { OnWarning } from "../../base/warnings.js";
 import { sampleOf, toJsonLines } from "../../tables/index.js";
 import { sourceOf } from "../input.js";
 import { type Conversion, type Job, writeOutput } from "./conversion.js";
@@ -7,7 +7,7 @@ import { convertingDataSet } from "./data-set.js";
 import { writeTable } from "./table.js";
 import { writeTfRecord } from "./to-records.js";
 
-async function* linesOf({ path, options }: Job, onWarning: Warn): AsyncGenerator<string> {
+async function* linesOf({ path, options }: Job, onWarning: OnWarning): AsyncGenerator<string> {
   const settings = { split: options.split, sample: Infinity, onWarning };
   for await (const rows of sampleOf(sourceOf([path]), settings)) yield `${toJsonLines(rows)}\n`;
 }
@@ -26,9 +26,11 @@ export const records: Conversion = {
   run(job) {
     if (job.type.name === "tfrecord") {
       const taken = ["split", "shards", "features"] as const;
-      return convertingDataSet(job, taken, (warn) => writeTfRecord(job, warn));
+      return convertingDataSet(job, taken, (onWarning) => writeTfRecord(job, onWarning));
     }
     if (job.type.name === "parquet" || job.options.flat) return writeTable(job);
-    return convertingDataSet(job, ["split"], (warn) => writeOutput(job.output, linesOf(job, warn)));
+    return convertingDataSet(job, ["split"], (onWarning) =>
+      writeOutput(job.output, linesOf(job, onWarning)),
+    );
   },
 };

@@ -2,6 +2,7 @@
 import { encodeTable, Table, type TableFormat } from "../../tables/index.js";
 import { type Job, writeOutput } from "./conversion.js";
 import { convertingDataSet, readingTwice, shardsOf } from "./data-set.js";
+import { warnTo } from "../../base/warnings.js";
 
 export function writeTable(job: Job): Promise<number> {
   const { path, output, type, options } = job;
@@ -15,7 +16,10 @@ export function writeTable(job: Job): Promise<number> {
       try {
         for (const [shard, file] of outputs.entries()) {
           const count = startOf(shard + 1) - startOf(shard);
-          await writeOutput(file, encodeTable(table, count, type.name as TableFormat, onWarning));
+          await writeOutput(
+            file,
+            encodeTable(table, count, type.name as TableFormat, warnTo(onWarning)),
+          );
         }
       } finally {
         await table.close();

@@ -80,8 +80,8 @@ export const oneTensor: Conversion = {
       const found = await firstEntries(input, name);
       if (isSeries(job, input, found)) return writeSeries(job.path, found[0]?.name ?? "", output);
       if (isDataSet(job, input, found)) {
-        // The data set is read anew, which tells of the same.
-        input.warnings.clear();
+        // Reading the data set again gives the same warnings again.
+        input.warnings.drop();
         return writeDataSet({ ...job, name: name && found[0]?.name, output });
       }
       const entry = theOnlyOne(input, found);

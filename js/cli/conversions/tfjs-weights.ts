@@ -91,7 +91,10 @@ export async function fitToTfjs(input: Input, all: Weight[], output: string): Pr
 export function withInt32(input: Input, name: string, given: WritableTensor): WritableTensor {
   if (!("read" in given) || given.dtype === null || given.dtype === "int32") return given;
   if (!["signed", "unsigned"].includes(dtypeInfo(given.dtype).kind)) return given;
-  input.warnings.add(`${given.dtype} is written as int32, as TensorFlow.js has no other integers`);
+  input.warnings.warn({
+    code: "CHANGED_VALUE",
+    message: `${given.dtype} is written as int32, as TensorFlow.js has no other integers`,
+  });
   const read = async (): Promise<Tensor> => {
     const { data, shape } = (await given.read({})) as Tensor<"int64">;
     try {

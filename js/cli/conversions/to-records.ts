@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import type { Features } from "../../entry/examples.js";
 import { createRecordWriter } from "../../entry/files.js";
-import type { Warn } from "../../base/warnings.js";
+import type { OnWarning } from "../../base/warnings.js";
 import { recordsOf, recordSourceOf } from "../../tables/index.js";
 import { about, Failure, UsageError } from "../failure.js";
 import { sourceOf } from "../input.js";
@@ -30,7 +30,7 @@ async function readFeatures(file: string): Promise<Features> {
   }
 }
 
-export async function writeTfRecord(job: Job, onWarning: Warn): Promise<void> {
+export async function writeTfRecord(job: Job, onWarning: OnWarning): Promise<void> {
   const { path, output, options } = job;
   const { split } = options;
   const source = sourceOf([path]);

@@ -3,7 +3,7 @@ import { dtypeInfo } from "../../core/dtype-info.js";
 import { quote, TensorProtoError, within } from "../../base/errors.js";
 import { checkDecodeOptions } from "../../core/options.js";
 import { checkSize } from "../listing/elements.js";
-import { type Contents, type Format, SURE } from "../listing/format.js";
+import { type Contents, type Context, type Format, SURE } from "../listing/format.js";
 import { brokenEntry } from "../listing/manifest.js";
 import { hasMagic } from "../../io/magic.js";
 import { HEAD_BYTES, type Probe } from "../listing/probe.js";
@@ -51,16 +51,16 @@ async function listMember(archive: Data, member: ZipMember): Promise<Entry[]> {
 const isArray = ({ name }: ZipMember): boolean =>
   name.endsWith(EXTENSION) && !name.startsWith("__MACOSX/");
 
-async function open(archive: Data): Promise<Contents> {
+async function open(archive: Data, { warn }: Context): Promise<Contents> {
   const members = (await listZip(archive)).filter(({ name }) => !name.endsWith("/"));
   const arrays = members.filter(isArray);
   const others = members.filter((member) => !isArray(member));
+  if (others.length > 0) {
+    const message = `${others.length} of the archive's members are not .npy files, and are left out`;
+    warn({ code: "LEFT_OUT", message });
+  }
   return {
     format: "npz",
-    warnings:
-      others.length === 0
-        ? []
-        : [`${others.length} of the archive's members are not .npy files, and are left out`],
     async *list(findings) {
       findings.addUnlisted(others.map((member) => unlistedMember(OTHERS, member)));
       for (const [position, member] of arrays.entries()) {

@@ -25,13 +25,6 @@ export class Findings {
   #file = 0;
   readonly #tallies = new Map<string, Tally>();
 
-  /** `warnings` are those of the open file. */
-  constructor(readonly warnings: string[]) {}
-
-  warn(warning: string): void {
-    if (!this.warnings.includes(warning)) this.warnings.push(warning);
-  }
-
   addRecords(count: number): void {
     this.#records = (this.#records ?? 0) + count;
   }

@@ -1,6 +1,7 @@
 // What a file format is to the rest of the package. formats/index.ts lists them.
 import type { EncodeOptions } from "../../core/codec.js";
 import type { Tensor } from "../../base/types.js";
+import type { Warn } from "../../base/warnings.js";
 import type { Data } from "../../io/data.js";
 import type { Tree } from "../../io/tree.js";
 import type { Findings } from "./findings.js";
@@ -30,10 +31,12 @@ export interface Context {
   probe: Probe;
   /** One of the format's names, if the user has stated it. */
   format: string | undefined;
+  /** In a folder of several files, this channel puts the file's name before each message. */
+  warn: Warn;
 }
 
 /** What the reader of each format gives. */
-export interface Contents extends Partial<FileFacts> {
+export interface Contents extends Partial<Omit<FileFacts, "warnings">> {
   /** One of the format's names. */
   format: string;
   /** The file may have too many entries to keep. */
@@ -55,7 +58,6 @@ export interface Companions {
 /** The file to read first for a path that a user gave. */
 export interface Located {
   path: string;
-  warnings?: string[];
 }
 
 /** A way to write one tensor as a file. */
@@ -88,9 +90,9 @@ export interface Format<Names extends readonly string[] = readonly string[]> {
   /** Undefined unless `path` is the file of a model or checkpoint that is read first. */
   companions?(tree: Tree, path: string): Promise<Companions | undefined>;
   /** Undefined unless `path`, which need not exist, stands for one: as its folder, prefix or part. */
-  locate?(tree: Tree, path: string): Promise<Located | undefined>;
-  /** Why a folder in which no format located one thing may not hold what was meant. */
-  warnAbout?(tree: Tree, folder: string): Promise<string[]>;
+  locate?(tree: Tree, path: string, warn: Warn): Promise<Located | undefined>;
+  /** Warns if a folder in which no format located one thing may not hold what was meant. */
+  warnAbout?(tree: Tree, folder: string, warn: Warn): Promise<void>;
   exports?: readonly TensorExport[];
   /** Writes many tensors by name. */
   writer?: Writer;

@@ -142,6 +142,6 @@ export interface FileFacts {
   readonly tensorInfo?: TensorInfo;
   /** The content of a `tensor-slice` file. */
   readonly tensorSlice?: Slice;
-  /** Why this may not be all that was meant. Listing may add more. */
+  /** The messages that `onWarning` has been given for this file. Listing may add more. */
   readonly warnings: string[];
 }

@@ -1,5 +1,6 @@
 // Finds the file that opens a checkpoint, from its folder, its prefix or any other of its files.
 import { quote, TensorProtoError } from "../../../base/errors.js";
+import type { Warn } from "../../../base/warnings.js";
 import type { Located } from "../../listing/format.js";
 import { parse } from "../../../wasm/files-module.js";
 import { readHead } from "../../listing/probe.js";
@@ -61,27 +62,44 @@ async function findOnly(tree: Tree, folder: string): Promise<string | undefined>
   return prefixes.size === 1 && (await isTable(tree, first)) ? first : undefined;
 }
 
-async function locateInFolder(tree: Tree, folder: string): Promise<Located | undefined> {
+async function locateInFolder(
+  tree: Tree,
+  folder: string,
+  warn: Warn,
+): Promise<Located | undefined> {
   const named = await readState(tree, folder);
   const latest =
-    named && (await followState(tree, folder, named, (prefix) => findPrefix(tree, prefix)));
+    named &&
+    (await followState(tree, folder, named, { find: (prefix) => findPrefix(tree, prefix), warn }));
   if (latest) return latest;
   const path = await findOnly(tree, folder);
   if (path === undefined) return undefined;
   if (named === undefined) return { path };
-  const warning = `${notHere(named)}; ${quote(split(path)[1])} is opened, as the only checkpoint that is`;
-  return { path, warnings: [warning] };
+  const message = `${notHere(named)}; ${quote(split(path)[1])} is opened, as the only checkpoint that is`;
+  warn({ code: "AMBIGUOUS_SOURCE", message });
+  return { path };
 }
 
-export async function warnAbout(tree: Tree, folder: string): Promise<string[]> {
+export async function warnAbout(tree: Tree, folder: string, warn: Warn): Promise<void> {
   const named = await readState(tree, folder);
-  return named === undefined ? [] : [`${notHere(named)}; all that the folder holds is opened`];
+  if (named === undefined) return;
+  warn({
+    code: "AMBIGUOUS_SOURCE",
+    message: `${notHere(named)}; all that the folder holds is opened`,
+  });
 }
 
-async function locateFromState(tree: Tree, folder: string): Promise<Located | undefined> {
+async function locateFromState(
+  tree: Tree,
+  folder: string,
+  warn: Warn,
+): Promise<Located | undefined> {
   const named = await readState(tree, folder);
   if (named === undefined) return undefined;
-  const latest = await followState(tree, folder, named, (prefix) => findPrefix(tree, prefix));
+  const latest = await followState(tree, folder, named, {
+    find: (prefix) => findPrefix(tree, prefix),
+    warn,
+  });
   if (latest) return latest;
   throw new TensorProtoError(
     "NOT_FOUND",
@@ -89,11 +107,11 @@ async function locateFromState(tree: Tree, folder: string): Promise<Located | un
   );
 }
 
-export async function locate(tree: Tree, path: string): Promise<Located | undefined> {
+export async function locate(tree: Tree, path: string, warn: Warn): Promise<Located | undefined> {
   const kind = await tree.kindOf(path);
-  if (kind === "folder") return locateInFolder(tree, asFolder(path));
+  if (kind === "folder") return locateInFolder(tree, asFolder(path), warn);
   const [folder, name] = split(path);
-  if (kind === "file" && name === STATE) return locateFromState(tree, folder);
+  if (kind === "file" && name === STATE) return locateFromState(tree, folder, warn);
   if (kind === undefined) {
     const found = await locatePrefix(tree, path);
     return found === undefined ? undefined : { path: found };

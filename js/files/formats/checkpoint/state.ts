@@ -1,5 +1,6 @@
 // The file named "checkpoint", in which TensorFlow notes the latest checkpoint of a folder.
 import { quote, TensorProtoError, within } from "../../../base/errors.js";
+import type { Warn } from "../../../base/warnings.js";
 import type { Located } from "../../listing/format.js";
 import { looksLikeText, readHead } from "../../listing/probe.js";
 import { pathInside, split, type Tree } from "../../../io/tree.js";
@@ -65,7 +66,7 @@ export async function followState(
   tree: Tree,
   folder: string,
   named: string,
-  find: Find,
+  { find, warn }: { find: Find; warn: Warn },
 ): Promise<Located | undefined> {
   const isUnder = folder !== "" && named.startsWith(folder);
   const inside = pathInside(folder, isUnder ? named.slice(folder.length) : named);
@@ -78,8 +79,9 @@ export async function followState(
   const isAbsolute = /^([/\\]|[a-z]:)/i.test(named);
   const elsewhere = (isAbsolute ? "" : folder) + split(named)[0] + split(path)[1];
   if (!tree.identityOf || (await tree.kindOf(elsewhere)) !== "file") {
-    const warning = `${notHere(named)}; ${here} is opened, as the folder may have been moved`;
-    return { path, warnings: [warning] };
+    const message = `${notHere(named)}; ${here} is opened, as the folder may have been moved`;
+    warn({ code: "AMBIGUOUS_SOURCE", message });
+    return { path };
   }
   if (await haveSameStart(tree, [path, elsewhere])) return { path };
   throw new TensorProtoError(

@@ -6,7 +6,6 @@ import type { Slice } from "../../../base/types.js";
 import { formatSlice } from "../../../core/slices.js";
 import { checkSize, fetchElements, shapeOfPart, tensorOf } from "../../listing/elements.js";
 import { type Load, LoadedEntry } from "../../listing/entry.js";
-import type { Findings } from "../../listing/findings.js";
 import type { Contents } from "../../listing/format.js";
 import { convert, parse } from "../../../wasm/files-module.js";
 import { faultOfPointer } from "../../listing/probe.js";
@@ -181,7 +180,7 @@ class Bundle {
   }
 
   /** A partitioned variable has no error for a bad shard, since its other slices can be read. */
-  async #warnOfSlices(block: Uint8Array, findings: Findings): Promise<void> {
+  async #warnOfSlices(block: Uint8Array): Promise<void> {
     const lastInShard = new Map<number | undefined, Row>();
     for (const row of rowsOf(listBlock(block, true), null)) {
       if (row.offset >= (lastInShard.get(row.shard)?.offset ?? 0)) lastInShard.set(row.shard, row);
@@ -189,19 +188,20 @@ class Bundle {
     for (const row of lastInShard.values()) {
       if (row.error || !(await this.shards.faultOf(row))) continue;
       const shard = this.shards.nameOf(row.shard ?? 0);
-      findings.warn(
-        `the data shard ${shard} is missing or cut short, so some variables lack slices`,
-      );
+      this.index.data.session.warn({
+        code: "MISSING_FILE",
+        message: `the data shard ${shard} is missing or cut short, so some variables lack slices`,
+      });
     }
   }
 
-  async *list(findings: Findings): AsyncGenerator<Entry[]> {
+  async *list(): AsyncGenerator<Entry[]> {
     const { data, blocks } = this.index;
     const aliases = await this.#aliases();
     const copies = new Copies();
     for (const block of blocks) {
       const bytes = await this.index.read(block);
-      await this.#warnOfSlices(bytes, findings);
+      await this.#warnOfSlices(bytes);
       const entries: Entry[] = [];
       for (const row of rowsOf(listBlock(bytes, false), null)) {
         if (!row.parts) row.error ??= await this.shards.faultOf(row);
@@ -219,5 +219,5 @@ class Bundle {
 
 export function openBundle(index: Table, shardCount: number, tree: Tree, path: string): Contents {
   const bundle = new Bundle(index, new Shards(tree, path.replace(INDEX, "$1"), shardCount));
-  return { format: "checkpoint-v2", list: (findings) => bundle.list(findings) };
+  return { format: "checkpoint-v2", list: () => bundle.list() };
 }

@@ -1,6 +1,7 @@
 // What an HDF5 file holds besides the values of its datasets.
 import { split } from "../../../io/tree.js";
 import { quote } from "../../../base/errors.js";
+import type { Warn } from "../../../base/warnings.js";
 import type { Unlisted } from "../../listing/types.js";
 import { unlistedValue } from "../../listing/unlisted.js";
 import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";
@@ -12,7 +13,6 @@ export interface Besides {
   metadata: Record<string, string>;
   /** All but the metadata. */
   unlisted: Unlisted[];
-  warnings: string[];
 }
 
 const CONFIGS = ["model_config", "training_config"];
@@ -48,15 +48,13 @@ function unlistedOf(object: Hdf5Object): Unlisted[] {
   return parts;
 }
 
-export function besidesOf({ objects, links }: Hdf5Contents): Besides {
+export function besidesOf({ objects, links }: Hdf5Contents, warn: Warn): Besides {
   const root = objects[0] as Hdf5Object;
-  const warnings = links
-    .filter(({ file }) => file !== undefined)
-    .slice(0, MAX_NAMED_LINKS)
-    .map(
-      ({ path, target, file = "" }) =>
-        `the link ${quote(path)} leads to ${quote(target)} in ${quote(file)}, and is not followed`,
-    );
+  const external = links.filter(({ file }) => file !== undefined);
+  for (const { path, target, file = "" } of external.slice(0, MAX_NAMED_LINKS)) {
+    const message = `the link ${quote(path)} leads to ${quote(target)} in ${quote(file)}, and is not followed`;
+    warn({ code: "LEFT_OUT", message });
+  }
   const unlisted = [
     ...objects.flatMap(unlistedOf),
     ...links.map((link) => unlistedValue("links", link)),
@@ -69,10 +67,10 @@ export function besidesOf({ objects, links }: Hdf5Contents): Besides {
   // One that is not JSON stays among the metadata.
   const [config, training] = CONFIGS.map((name) => {
     const text = texts.get(name);
-    const parsed = text === undefined ? undefined : parseSettings(text, name, warnings);
+    const parsed = text === undefined ? undefined : parseSettings(text, name, warn);
     if (parsed !== undefined) texts.delete(name);
     return parsed;
   });
   unlisted.push(...unlistedConfig(config, training));
-  return { config, metadata: Object.fromEntries(texts), unlisted, warnings };
+  return { config, metadata: Object.fromEntries(texts), unlisted };
 }

@@ -2,6 +2,7 @@
 import type { Data } from "../../../io/data.js";
 import { readPasted } from "../../../messages/pasted.js";
 import { quote, TensorProtoError } from "../../../base/errors.js";
+import type { Warn } from "../../../base/warnings.js";
 import { checkJsonSize, isRecord } from "../../listing/manifest.js";
 import type { Unlisted } from "../../listing/types.js";
 import { digestOf, unlistedValue } from "../../listing/unlisted.js";
@@ -28,19 +29,22 @@ function parsePythonJson(text: string): unknown {
 }
 
 /** Undefined, after a warning, if it is not JSON: the weights can be read without it. */
-export function parseSettings(text: string, what: string, warnings: string[]): unknown {
+export function parseSettings(text: string, what: string, warn: Warn): unknown {
   checkJsonSize(text.length, what);
   try {
     return parsePythonJson(text);
   } catch (error) {
-    warnings.push(`${what} is not JSON, and is left out: ${quote((error as Error).message)}`);
+    warn({
+      code: "LEFT_OUT",
+      message: `${what} is not JSON, and is left out: ${quote((error as Error).message)}`,
+    });
     return undefined;
   }
 }
 
-export async function readSettings(data: Data, what: string, warnings: string[]): Promise<unknown> {
+export async function readSettings(data: Data, what: string, warn: Warn): Promise<unknown> {
   checkJsonSize(data.size, what);
-  return parseSettings(readPasted(await data.read(0, data.size)), what, warnings);
+  return parseSettings(readPasted(await data.read(0, data.size)), what, warn);
 }
 
 /**

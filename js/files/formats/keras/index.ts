@@ -63,9 +63,9 @@ export const keras: Format<readonly ["keras"]> = {
   names: ["keras"],
   besides: [...IN_HDF5, "assets", "other files"],
   sniff: sniffModel,
-  async open(data, { tree, path, probe }) {
+  async open(data, context) {
     const { openArchive, openFolder } = await import("./model.js");
-    return isConfig(probe) ? openFolder(tree, path) : openArchive(data);
+    return isConfig(context.probe) ? openFolder(context) : openArchive(data, context.warn);
   },
   companions: companionsOfConfig,
   locate,
@@ -87,9 +87,9 @@ export const hdf5: Format<readonly ["hdf5"]> = {
   names: ["hdf5"],
   besides: IN_HDF5,
   sniff: sniffHdf5,
-  async open(data, { tree, path }) {
+  async open(data, context) {
     const { openHdf5File, openShardIndex } = await import("./model.js");
-    return SHARD_INDEX.test(path) ? openShardIndex(tree, path) : openHdf5File(data, path);
+    return SHARD_INDEX.test(context.path) ? openShardIndex(context) : openHdf5File(data, context);
   },
   async companions(tree, path) {
     const parts = await shardsOf(tree, path);

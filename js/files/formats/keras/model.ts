@@ -1,16 +1,16 @@
 // A whole Keras model: the same few files, in a `.keras` archive or, with zipped=False, in a folder.
 import type { Data } from "../../../io/data.js";
-import { split, type Tree, walk } from "../../../io/tree.js";
+import { split, walk } from "../../../io/tree.js";
 import { listZip, type ZipMember } from "../../../io/zip.js";
 import { TensorProtoError } from "../../../base/errors.js";
-import type { Contents } from "../../listing/format.js";
+import type { Warn } from "../../../base/warnings.js";
+import type { Contents, Context } from "../../listing/format.js";
 import { checkJsonSize, isRecord } from "../../listing/manifest.js";
 import { notOurs } from "../../listing/probe.js";
 import type { Unlisted } from "../../listing/types.js";
 import { unlistedFile, unlistedMember, unlistedMetadata } from "../../listing/unlisted.js";
 import { readSettings, unlistedConfig } from "./config.js";
 import { ASSETS, CONFIG, findWeights, METADATA, PICKLED_WEIGHTS, WEIGHTS } from "./files.js";
-import type { Described } from "./names.js";
 import { SHARD, SHARD_INDEX, weightsInShards } from "./shards.js";
 import type { StoredWeights, WeightsOptions } from "./weights.js";
 
@@ -25,14 +25,13 @@ interface Part {
 }
 
 function contentsOf(format: string, weights: StoredWeights): Contents {
-  const { entries, config, metadata, unlisted, warnings } = weights;
+  const { entries, config, metadata, unlisted } = weights;
   // When a model was saved is no part of it.
   const compared = Object.entries(metadata).filter(([key]) => key !== "date_saved");
   return {
     format,
     config,
     metadata,
-    warnings,
     list(findings) {
       findings.addUnlisted([...unlisted, ...unlistedMetadata(Object.fromEntries(compared))]);
       return [entries];
@@ -43,7 +42,7 @@ function contentsOf(format: string, weights: StoredWeights): Contents {
 async function weightsInFile(
   data: Data,
   name: string,
-  options: WeightsOptions = {},
+  options: WeightsOptions,
 ): Promise<StoredWeights> {
   if (name === PICKLED_WEIGHTS)
     return (await import("./pickled.js")).pickledWeightsIn(data, options);
@@ -57,20 +56,24 @@ const asText = (value: unknown): string =>
 /** `parts` has all the model's files but those of its weights, by their names. */
 async function openModel(
   parts: Map<string, Part>,
-  readWeights: (described: Described) => Promise<StoredWeights>,
+  warn: Warn,
+  readWeights: (options: WeightsOptions) => Promise<StoredWeights>,
 ): Promise<Contents> {
-  const warnings: string[] = [];
   const rest = new Map(parts);
   const take = async (name: string): Promise<unknown> => {
     const part = parts.get(name);
-    const settings = part && (await readSettings(await part.load(), name, warnings));
+    const settings = part && (await readSettings(await part.load(), name, warn));
     if (isRecord(settings)) rest.delete(name);
     return isRecord(settings) ? settings : undefined;
   };
   const config = await take(CONFIG);
   const stated = Object.entries((await take(METADATA)) ?? {});
   const metadata = Object.fromEntries(stated.map(([key, value]) => [key, asText(value)]));
-  const weights = await readWeights({ config, isKeras2: metadata.keras_version?.startsWith("2.") });
+  const weights = await readWeights({
+    warn,
+    config,
+    isKeras2: metadata.keras_version?.startsWith("2."),
+  });
   const others = [...rest].map(([name, part]) =>
     part.unlistedAs(name.startsWith(ASSETS) ? "assets" : "other files"),
   );
@@ -79,7 +82,6 @@ async function openModel(
     config,
     metadata: { ...weights.metadata, ...metadata },
     unlisted: [...unlistedConfig(config), ...weights.unlisted, ...others],
-    warnings: [...warnings, ...weights.warnings],
   });
 }
 
@@ -96,7 +98,7 @@ function partOf(member: ZipMember): Part {
   };
 }
 
-export async function openArchive(archive: Data): Promise<Contents> {
+export async function openArchive(archive: Data, warn: Warn): Promise<Contents> {
   // Of two members with one name, Python takes the later.
   const files = (await listZip(archive)).filter(({ name }) => !name.endsWith("/"));
   const members = new Map(files.map((member) => [member.name, member]));
@@ -104,15 +106,15 @@ export async function openArchive(archive: Data): Promise<Contents> {
   if (!weights) throw notOurs(`a ZIP archive without the ${WEIGHTS} of a Keras model`);
   members.delete(weights.name);
   const parts = new Map([...members].map(([name, member]) => [name, partOf(member)]));
-  return openModel(parts, async (described) => {
-    if (!weights.isStored) return weightsInFile(await weights.load(), weights.name, described);
+  return openModel(parts, warn, async (options) => {
+    if (!weights.isStored) return weightsInFile(await weights.load(), weights.name, options);
     const verify = (): Promise<void> => weights.verify();
-    return weightsInFile(await weights.open(), weights.name, { ...described, verify });
+    return weightsInFile(await weights.open(), weights.name, { ...options, verify });
   });
 }
 
 /** `path` is that of the model's config. */
-export async function openFolder(tree: Tree, path: string): Promise<Contents> {
+export async function openFolder({ tree, path, warn }: Context): Promise<Contents> {
   const [folder] = split(path);
   const weights = await findWeights(tree, folder);
   if (weights === undefined) throw notOurs(`the config of a Keras model, without its ${WEIGHTS}`);
@@ -123,21 +125,24 @@ export async function openFolder(tree: Tree, path: string): Promise<Contents> {
     const load = (): Promise<Data> => tree.open(each);
     parts.set(name, { load, unlistedAs: (what) => unlistedFile(what, name, load) });
   }
-  return openModel(parts, async (described) =>
+  return openModel(parts, warn, async (options) =>
     SHARD_INDEX.test(weights)
-      ? weightsInShards(tree, folder + weights, described)
-      : weightsInFile(await tree.open(folder + weights), weights, described),
+      ? weightsInShards(tree, folder + weights, options)
+      : weightsInFile(await tree.open(folder + weights), weights, options),
   );
 }
 
-export async function openHdf5File(data: Data, path: string): Promise<Contents> {
+export async function openHdf5File(data: Data, { path, warn }: Context): Promise<Contents> {
   const isPartial = SHARD.test(path);
-  const weights = await weightsInFile(data, WEIGHTS, { isPartial });
+  const weights = await weightsInFile(data, WEIGHTS, { isPartial, warn });
   if (isPartial)
-    weights.warnings.push("this is one shard of a model; its .weights.json opens them all");
+    warn({
+      code: "MISSING_FILE",
+      message: "this is one shard of a model; its .weights.json opens them all",
+    });
   return contentsOf("hdf5", weights);
 }
 
-export async function openShardIndex(tree: Tree, path: string): Promise<Contents> {
-  return contentsOf("hdf5", await weightsInShards(tree, path));
+export async function openShardIndex({ tree, path, warn }: Context): Promise<Contents> {
+  return contentsOf("hdf5", await weightsInShards(tree, path, { warn }));
 }

@@ -75,5 +75,5 @@ export async function pickledWeightsIn(
   const layers = new Map(members.map((member) => [layerOf(member), undefined]));
   const { aliases } = namesOf({ variables, layers, isPartial: false }, described);
   const entries = variables.map((each) => pickledEntry(archive, each, aliases.get(each.path)));
-  return { entries, metadata: {}, unlisted: [], warnings: [] };
+  return { entries, metadata: {}, unlisted: [] };
 }

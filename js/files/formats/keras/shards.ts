@@ -4,8 +4,7 @@ import { inNaturalOrder, type Tree } from "../../../io/tree.js";
 import { quote, within } from "../../../base/errors.js";
 import { brokenEntry, isRecord, malformed, readJson, Shards } from "../../listing/manifest.js";
 import type { Entry } from "../../listing/types.js";
-import type { Described } from "./names.js";
-import type { Hdf5File, StoredWeights } from "./weights.js";
+import type { Hdf5File, StoredWeights, WeightsOptions } from "./weights.js";
 
 export const SHARD_INDEX = /\.weights\.json$/i;
 export const SHARD = /_\d{5}\.weights\.h5$/i;
@@ -39,7 +38,7 @@ function checkNoneTwice(files: Hdf5File[]): void {
 export async function weightsInShards(
   tree: Tree,
   path: string,
-  described: Described = {},
+  options: WeightsOptions,
 ): Promise<StoredWeights> {
   const index = await tree.open(path);
   const { openHdf5, weightsIn } = await import("./weights.js");
@@ -60,7 +59,7 @@ export async function weightsInShards(
     }
   }
   checkNoneTwice(files);
-  const weights = weightsIn(files, { ...described, isPartial: lost.length > 0 });
+  const weights = weightsIn(files, { ...options, isPartial: lost.length > 0 });
   // A layer's weights may lie in two shards.
   const byPath = new Map([...weights.entries, ...lost].map((entry) => [entry.name, entry]));
   const entries = inNaturalOrder([...byPath.keys()]).map((name) => byPath.get(name) as Entry);

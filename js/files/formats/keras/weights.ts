@@ -3,6 +3,7 @@ import { once } from "../../../io/once.js";
 import type { Data } from "../../../io/data.js";
 import { split } from "../../../io/tree.js";
 import type { DType } from "../../../base/types.js";
+import type { Warn } from "../../../base/warnings.js";
 import { checkApart, entryOf } from "../../listing/manifest.js";
 import { originals } from "../../listing/names.js";
 import type { Description } from "../../listing/rows.js";
@@ -24,6 +25,7 @@ export interface StoredWeights extends Besides {
 }
 
 export interface WeightsOptions extends Described {
+  warn: Warn;
   isPartial?: boolean;
   /** Checks a checksum of all the weights. It is called once every one has been read. */
   verify?: () => Promise<void>;
@@ -91,7 +93,7 @@ function onceAllAreRead(paths: string[], verify?: () => Promise<void>): OnRead {
   };
 }
 
-export function weightsIn(files: Hdf5File[], options: WeightsOptions = {}): StoredWeights {
+export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWeights {
   const model = storedModelOf(files, options.isPartial ?? false);
   const names = namesOf(model, options);
   const onRead = onceAllAreRead(
@@ -112,12 +114,11 @@ export function weightsIn(files: Hdf5File[], options: WeightsOptions = {}): Stor
   for (const [copy, original] of names.originals)
     originals.set(byPath.get(copy) as Entry, byPath.get(original) as Entry);
 
-  const besides = files.map(({ contents }) => besidesOf(contents));
+  const besides = files.map(({ contents }) => besidesOf(contents, options.warn));
   return {
     entries,
     config: besides[0]?.config,
     metadata: Object.fromEntries(besides.flatMap(({ metadata }) => Object.entries(metadata))),
     unlisted: besides.flatMap(({ unlisted }) => unlisted),
-    warnings: besides.flatMap(({ warnings }) => warnings),
   };
 }

@@ -29,9 +29,9 @@ function sniff(probe: Probe): number {
   return mayBe ? SURE.possibly : SURE.not;
 }
 
-async function openAnyForm(data: Data, { probe, format }: Context): Promise<Message> {
+async function openAnyForm(data: Data, { probe, format, warn }: Context): Promise<Message> {
   const kind = format as MessageKind | undefined;
-  if (isText(probe)) return (await import("./text.js")).openText(data, kind);
+  if (isText(probe)) return (await import("./text.js")).openText(data, kind, warn);
   if (isFramed(probe)) return openFrames(data, kind);
   return openMessage(data.session, await readMessage(data), kind, { data });
 }
@@ -39,7 +39,7 @@ async function openAnyForm(data: Data, { probe, format }: Context): Promise<Mess
 export async function open(data: Data, context: Context): Promise<Message> {
   const message = await openAnyForm(data, context);
   const isModel = message.format === "saved-model";
-  return isModel ? withVariables(message, context.tree, context.path) : message;
+  return isModel ? withVariables(message, context) : message;
 }
 
 /** The escapes mean the same inside a string of JSON or of text format. */

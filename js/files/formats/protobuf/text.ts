@@ -94,7 +94,10 @@ function parseModel(schema: DescMessage, text: string, warn: Warn): ProtoMessage
   } catch (fault) {
     if (!(fault instanceof TensorProtoError) || fault.code !== "MALFORMED") throw fault;
     const message = parseTextWithout(DISPENSABLE, schema, text);
-    warn(`the model's object graph, collections and notes are not read: ${fault.message}`);
+    warn({
+      code: "LEFT_OUT",
+      message: `the model's object graph, collections and notes are not read: ${fault.message}`,
+    });
     return message;
   }
 }
@@ -129,7 +132,11 @@ function decodeText(bytes: Uint8Array): string {
   }
 }
 
-export async function openText(data: Data, format?: MessageKind): Promise<Message> {
+export async function openText(
+  data: Data,
+  format: MessageKind | undefined,
+  warn: Warn,
+): Promise<Message> {
   const head = await readHead(data);
   const start = new TextDecoder().decode(head);
   const [match, key, name] = FIRST_FIELD.exec(start) ?? [];
@@ -152,7 +159,7 @@ export async function openText(data: Data, format?: MessageKind): Promise<Messag
   for (const candidate of candidates) {
     let bytes: Uint8Array;
     try {
-      bytes = serialize(text, candidate, isJson, data.session.warn);
+      bytes = serialize(text, candidate, isJson, warn);
     } catch (fault) {
       if (!(fault instanceof TensorProtoError) || fault.code === "LIMIT_EXCEEDED") throw fault;
       faults.push(fault);

@@ -2,6 +2,7 @@
 import { quote, within } from "../../../base/errors.js";
 import type { Unlisted } from "../../listing/types.js";
 import { unlistedFile } from "../../listing/unlisted.js";
+import type { Context } from "../../listing/format.js";
 import { split, type Tree, walk } from "../../../io/tree.js";
 import { openCheckpoint } from "../checkpoint/index.js";
 import { locatePrefix } from "../checkpoint/locate.js";
@@ -37,15 +38,19 @@ async function unlistedFiles(tree: Tree, folder: string): Promise<Unlisted[]> {
   ];
 }
 
-export async function withVariables(model: Message, tree: Tree, path: string): Promise<Message> {
+export async function withVariables(
+  model: Message,
+  { tree, path, warn }: Context,
+): Promise<Message> {
   const [folder] = split(path);
   const prefix = await findVariables(tree, folder);
-  const lacksVariables = prefix === undefined && model.hasVariables;
+  if (prefix === undefined && model.hasVariables) {
+    const message =
+      "the model has variables, but no variables folder lies beside it: its weights are missing";
+    warn({ code: "MISSING_FILE", message });
+  }
   return {
     ...model,
-    warnings: lacksVariables
-      ? ["the model has variables, but no variables folder lies beside it: its weights are missing"]
-      : [],
     async *list(findings) {
       yield* model.list(findings);
       findings.addUnlisted(await unlistedFiles(tree, folder));

@@ -67,10 +67,9 @@ async function listShard(shards: Shards, shard: string): Promise<Safetensors> {
   });
 }
 
-async function openIndex(data: Data, { tree, path }: Context): Promise<Contents> {
+async function openIndex(data: Data, { tree, path, warn }: Context): Promise<Contents> {
   const index = await readIndex(data);
   const shards = new Shards(tree, path);
-  const warnings: string[] = [];
   const batches: Entry[][] = [];
   const rest: Unlisted[] = [];
   const metadata = new Map(Object.entries(index.metadata));
@@ -96,10 +95,13 @@ async function openIndex(data: Data, { tree, path }: Context): Promise<Contents>
     }
     const count = found.size - names.filter((name) => found.has(name)).length;
     if (count === 0) continue;
-    warnings.push(`the index leaves out ${count} of the tensors in ${quote(shard)}`);
+    warn({
+      code: "LEFT_OUT",
+      message: `the index leaves out ${count} of the tensors in ${quote(shard)}`,
+    });
     rest.push({ ...unlistedFile(OUTSIDE_INDEX, shard, () => shards.open(shard)), count });
   }
-  return { ...contentsOf(batches, Object.fromEntries(metadata), rest), warnings };
+  return contentsOf(batches, Object.fromEntries(metadata), rest);
 }
 
 function contentsOf(

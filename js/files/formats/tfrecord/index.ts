@@ -91,7 +91,7 @@ async function openRecords(file: RecordSource, stated?: string): Promise<Content
           findings.addRecords(1);
           yield [entryOfDamage(session, found)];
         } else if (fault) {
-          findings.warn(found.error.message);
+          session.warn({ code: "DAMAGED", message: found.error.message });
         } else {
           fault = found.error;
         }
