@@ -67,9 +67,7 @@ const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
  * Spells out, as `\uXXXX`, every character that a terminal or a page would act on rather than show.
  * Those in `keep`, such as `"\n\t"`, stay. The escapes mean the same inside a string of JSON.
  */
-export function escapeControls(text: string, options: { keep?: string } = {}): string {
-  if (typeof text !== "string") unexpected("text as a string", text);
-  const keep = options?.keep ?? "";
+export function escapeControls(text: string, { keep = "" } = {}): string {
   return text.replace(UNSAFE, (control) =>
     keep.includes(control) ? control : `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );

@@ -1,7 +1,7 @@
 // What can be said of an entry without reading it.
 import type { Entry } from "../entry/files.js";
 import { dtypeInfo, formatSlice } from "../entry/index.js";
-import { oneLine } from "./terminal.js";
+import { oneLine } from "../present/words.js";
 
 /** The keys that tell entries of one name apart, each with its option. */
 const PLACES = [

@@ -1,9 +1,9 @@
 // What `records --stats` prints.
 import type { ExamplesSummary, FeatureSummary } from "../entry/examples.js";
-import type { Stats } from "../entry/index.js";
+import type { DType, Stats } from "../entry/index.js";
 import { printTable } from "./table.js";
-import { oneLine, print } from "./terminal.js";
-import { plural, rounded } from "./words.js";
+import { print } from "./terminal.js";
+import { oneLine, plural, statistic } from "../present/words.js";
 
 const BARS = "▁▂▃▄▅▆▇█";
 const SHOWN_STRINGS = 5;
@@ -15,23 +15,18 @@ function barsOf(counts: number[]): string {
   return counts.length > 1 ? `|${counts.map(barOf).join("")}|` : "";
 }
 
-function numbersText({
-  count,
-  min,
-  max,
-  mean,
-  std,
-  zeros,
-  nans,
-  infinities,
-  histogram,
-}: Stats): string {
+function numbersText(
+  { count, min, max, mean, std, zeros, nans, infinities, histogram }: Stats,
+  dtype: DType,
+): string {
   const finite = count - nans - infinities;
   const figures = Object.entries(finite > 0 ? { min, max, mean, std } : {});
   const counts = Object.entries({ zeros, NaN: nans, infinite: infinities }).filter(
     ([, n]) => n > 0,
   );
-  const words = [...figures, ...counts].map(([name, value]) => `${name} ${rounded(value)}`);
+  const words = [...figures, ...counts].map(
+    ([name, value]) => `${name} ${statistic(value, dtype)}`,
+  );
   return `${words.join(", ")}  ${barsOf(histogram.counts)}`;
 }
 
@@ -47,7 +42,7 @@ function cellsOf([name, summary]: [string, FeatureSummary]): string[] {
   const strings = top
     .slice(0, SHOWN_STRINGS)
     .map(({ value, count }) => `${stringText(value)} ${count}`);
-  const values = stats ? numbersText(stats) : strings.join(", ");
+  const values = stats ? numbersText(stats, dtype) : strings.join(", ");
   return [name, dtype, String(missing), lengths, values].map(oneLine);
 }
 

@@ -1,6 +1,6 @@
 import { FORMATS } from "../entry/files.js";
 import { loadAll, loadDefault } from "./commands/index.js";
-import { wrapped } from "./words.js";
+import { wrapped } from "../present/words.js";
 
 export async function helpText(): Promise<string> {
   const named = await loadAll();

@@ -2,7 +2,7 @@
 import type { FileSummary, TensorFile, Unlisted } from "../entry/files.js";
 import { someOf } from "../io/faults.js";
 import type { Input } from "./input.js";
-import { listed, plural } from "./words.js";
+import { listed, plural } from "../present/words.js";
 
 /** What the pairs of tensors have covered. */
 export interface Coverage {

@@ -2,8 +2,7 @@
 import type { FileSummary, MetaGraph, TensorFile } from "../entry/files.js";
 import { NOT_OPENED } from "../files/open.js";
 import { formatSlice, type TensorInfo } from "../entry/index.js";
-import { oneLine } from "./terminal.js";
-import { shapeText } from "./words.js";
+import { oneLine, shapeText } from "../present/words.js";
 
 function infoText({ dtype, shape, encoding }: TensorInfo): string {
   if (encoding.kind === "composite") {

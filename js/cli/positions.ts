@@ -2,7 +2,7 @@
 import type { Weight } from "../entry/files.js";
 import { Failure } from "./failure.js";
 import type { Input } from "./input.js";
-import { oneLine } from "./terminal.js";
+import { oneLine } from "../present/words.js";
 
 const MAX_NAMED = 3;
 /** These store a kernel with its axes in an order of their own. */

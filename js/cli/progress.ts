@@ -1,5 +1,5 @@
 // One line of progress on standard error, when that is a terminal and the work is long.
-import { byteSize } from "./words.js";
+import { byteSize } from "../present/words.js";
 
 const DELAY = 500;
 const INTERVAL = 100;

@@ -1,8 +1,9 @@
 // Everything that the command prints passes through here, so that a file's text stays text.
 import { once } from "node:events";
 import { fstatSync, writeFileSync } from "node:fs";
-import { escapeControls } from "../entry/index.js";
 import { clearProgress } from "./progress.js";
+import { oneLine } from "../present/words.js";
+import { escapeControls } from "../base/errors.js";
 
 const STANDARD_OUTPUT = 1;
 /** Lines gather up to this length, as a write for each would be most of the work of a listing. */
@@ -10,11 +11,6 @@ const BATCH = 1 << 16;
 
 let pending = "";
 let isFile: boolean | undefined;
-
-/** For a name or a message, which must not pass for several lines. */
-export function oneLine(text: string): string {
-  return escapeControls(text, { keep: "\n" }).replaceAll("\n", "\\n");
-}
 
 function failOutput(error: NodeJS.ErrnoException): never {
   clearProgress();

@@ -1,7 +1,7 @@
 // Whether two tensors are the same, and if not, how they differ.
 import { isDeepStrictEqual } from "node:util";
 import { compare, type Comparison, type Tensor, type Tolerance } from "../entry/index.js";
-import { plural, rounded, shapeText } from "./words.js";
+import { plural, rounded, shapeText } from "../present/words.js";
 
 export interface Verdict {
   status: "same" | "different" | "only-in-a" | "only-in-b" | "unreadable";

@@ -12,15 +12,13 @@ export type {
   Unlisted,
 } from "../files/listing/types.js";
 export { toCsv } from "../files/csv.js";
-export { EXPORT_FORMATS, exportTensor } from "../files/export.js";
-export type { ExportFormat } from "../files/export.js";
+export { exportTensor } from "../files/export.js";
 export { FORMATS } from "../files/formats/index.js";
 export type { FileFormat } from "../files/formats/index.js";
 export { toNpy } from "../files/formats/npy.js";
 export { groupFiles } from "../files/groups.js";
 export type { FileGroup } from "../files/groups.js";
 export type { ByteSource } from "../io/data.js";
-export { writeWhole } from "../io/output.js";
 export type { WriteTarget } from "../io/output.js";
 export type { FileSource } from "../io/sources.js";
 export { open } from "../files/open.js";
@@ -34,12 +32,12 @@ export { weightsOf } from "../models/weights.js";
 export type { Weight, WeightsOptions } from "../models/weights.js";
 export { pairWeights } from "../models/pairing/index.js";
 export type { WeightPairing } from "../models/pairing/index.js";
-export { WRITE_FORMATS, writeTensors } from "../files/write-tensors.js";
+export { writeTensors } from "../files/write-tensors.js";
 export type {
   WritableTensor,
   WritableTensors,
   WriteFormat,
-  WriteFormatInfo,
   WriteTensorsOptions,
 } from "../files/write-tensors.js";
+export type { SourceOptions } from "../io/session.js";
 export type { WarningCode } from "../base/warnings.js";

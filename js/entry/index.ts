@@ -3,7 +3,7 @@ export { decode, decodeDelimited, encode, encodeDelimited, encodedLength } from 
 export type { DecodeOptions, EncodeOptions } from "../core/codec.js";
 export { dtypeInfo } from "../core/dtype-info.js";
 export type { DTypeInfo, NumericArrayType } from "../core/dtype-info.js";
-export { escapeControls, TensorProtoError } from "../base/errors.js";
+export { TensorProtoError } from "../base/errors.js";
 export type { ErrorCode } from "../generated/tables.js";
 export { inspect, listFields, locate } from "../core/inspect.js";
 export type { FieldSpan, Inspection, StoredElement } from "../core/inspect.js";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { dtypeInfo, escapeControls, formatElements, tensor } from "tensorproto";
+import { dtypeInfo, formatElements, tensor } from "tensorproto";
+import { escapeControls } from "../../dist/base/errors.js";
 import { Module } from "../../dist/wasm/module.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES } from "../support/random.js";

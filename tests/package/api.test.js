@@ -27,11 +27,7 @@ const printer = ts.createPrinter({ removeComments: true });
 const resolve = (symbol) =>
   symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 
-function isOwnTopLevel(node) {
-  const statement = ts.isVariableDeclaration(node) ? node.parent.parent : node;
-  const file = statement.parent;
-  return file !== undefined && ts.isSourceFile(file) && !file.fileName.includes("node_modules");
-}
+const isOfDependency = (node) => node.getSourceFile().fileName.includes("node_modules");
 
 function exportsOf(types) {
   const symbols = checker.getExportsOfModule(
@@ -42,9 +38,19 @@ function exportsOf(types) {
     .sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-function declarationOf([name, { declarations }]) {
+/** The members that an interface inherits, since users may have no name for the one that it extends. */
+function inheritedBy(symbol) {
+  if (!(symbol.flags & ts.SymbolFlags.Interface)) return [];
+  return checker
+    .getPropertiesOfType(checker.getDeclaredTypeOfSymbol(symbol))
+    .flatMap((member) => member.declarations ?? [])
+    .filter((node) => !symbol.declarations.includes(node.parent) && !isOfDependency(node));
+}
+
+function declarationOf([name, symbol]) {
+  const declarations = [...symbol.declarations, ...inheritedBy(symbol)];
   const print = (node) =>
-    node.getSourceFile().fileName.includes("node_modules")
+    isOfDependency(node)
       ? "from a dependency"
       : printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile());
   return `${name}: ${declarations
@@ -54,26 +60,6 @@ function declarationOf([name, { declarations }]) {
     .replace(/^export (declare )?/, "")}`;
 }
 
-/** Our own types that the public declarations name, at any remove, but that nothing exports. */
-function unexportedTypes() {
-  const exported = new Set(
-    entries.flatMap(({ types }) => exportsOf(types).map(([, symbol]) => symbol)),
-  );
-  const reached = new Set(exported);
-  const visit = (node) => {
-    const symbol = ts.isIdentifier(node) && checker.getSymbolAtLocation(node);
-    const target = symbol && resolve(symbol);
-    if (target?.declarations?.length > 0 && target.declarations.every(isOwnTopLevel))
-      reached.add(target);
-    ts.forEachChild(node, visit);
-  };
-  for (const { declarations } of reached) declarations.filter(isOwnTopLevel).forEach(visit);
-  return [...reached]
-    .filter((symbol) => !exported.has(symbol))
-    .map((symbol) => declarationOf([symbol.name, symbol]))
-    .sort();
-}
-
 test("the declarations are the pinned ones", () => {
   const lines = entries.flatMap(({ name, types }) => [
     `# ${name}`,
@@ -81,9 +67,6 @@ test("the declarations are the pinned ones", () => {
     "",
   ]);
   lines.push(
-    "# named, but not exported",
-    ...unexportedTypes(),
-    "",
     "# dtypes",
     ...Object.entries(DTYPES).map(([name, { array }]) => `${name}: ${array}`),
     "",

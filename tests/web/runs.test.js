@@ -46,15 +46,15 @@ test("a log folder opens with each scalar's runs overlaid", async (page) => {
   await eventually(readouts(page, "loss").first(), "a, b step 10 10");
   const { name, bytes } = await saved(page, page.getByRole("button", { name: "CSV" }));
   const lines = [
-    '"a, b",0,1000000000,100',
-    '"a, b",10,1000000000,10',
-    '"a, b",20,1000000000,1',
-    '"c",0,1000000000,3',
-    '"c",20,1000000000,2.5',
+    '"a, b",loss,0,1000000000,100',
+    '"a, b",loss,10,1000000000,10',
+    '"a, b",loss,20,1000000000,1',
+    "c,loss,0,1000000000,3",
+    "c,loss,20,1000000000,2.5",
   ];
   assert.deepEqual(
     [name, String(bytes)],
-    ["loss.csv", `run,step,wall_time,value\n${lines.join("\n")}\n`],
+    ["loss.csv", `run,tag,step,wall_time,value\n${lines.join("\n")}\n`],
   );
 
   await page.getByRole("checkbox", { name: "c", exact: true }).uncheck();

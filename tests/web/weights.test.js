@@ -49,12 +49,12 @@ test(
   "a model opens as a tree of its weights, filled in as they are read",
   async (page) => {
     await pick(page, graph("frozen.pb", WEIGHTS));
-    await eventually(page.locator(".summary"), /^12 parameters in 4 weights, 48 bytes 2 NaN/);
+    await eventually(page.locator(".summary"), /^12 parameters in 4 weights, 48 B 2 NaN/);
     await eventually(names(page), ["net", "hidden", "bias", "kernel", "out/kernel", "scale"]);
     await eventually(row(page, "net/hidden/kernel").getByRole("gridcell"), [
       "float32 [2, 3]",
       "6",
-      "24 bytes",
+      "24 B",
       "-2 to 4",
       "",
       "",
@@ -62,7 +62,7 @@ test(
     assert.equal(await row(page, "net/hidden/kernel").getByRole("img").count(), 1);
     await row(page, "net/hidden/").click();
     await eventually(names(page), ["net", "hidden", "out/kernel", "scale"]);
-    await eventually(row(page, "net/hidden/"), /9.*36 bytes.*2 NaN/);
+    await eventually(row(page, "net/hidden/"), /9.*36 B.*2 NaN/);
 
     for (const key of ["End", "ArrowUp", "Enter"]) await page.getByRole("treegrid").press(key);
     await eventually(heading(page), "net/out/kernel");

@@ -16,3 +16,7 @@ export { scanInput } from "../../dist/records/scan.js";
 export { type Found, type Position, Scanner } from "../../dist/records/scanner.js";
 export { tfjsFilesOf } from "../../dist/keras-to-tfjs/files.js";
 export { convertKeras, isKerasModel } from "../../dist/keras-to-tfjs/index.js";
+export { EXPORT_FORMATS } from "../../dist/files/export.js";
+export { csvOfSeries } from "../../dist/present/scalar-csv.js";
+export { escapeControls } from "../../dist/base/errors.js";
+export * from "../../dist/present/words.js";

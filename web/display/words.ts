@@ -1,48 +1,20 @@
-// Numbers and names as the page writes them.
-import { escapeControls, type PartialShape } from "tensorproto";
+// Numbers and names as the page writes them, besides the forms that it shares with the command.
+import { escapeControls, rounded } from "./library.js";
 import type { Fault, Summary } from "./types.js";
 
-const grouping = new Intl.NumberFormat("en");
-
-export const whole = (count: number): string => grouping.format(count);
-
-export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${whole(count)} ${count === 1 ? one : many}`;
-
-/** For statistics and axes. Elements are never rounded. */
-export function rounded(value: number, digits = 5): string {
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
-  if (Number.isInteger(value) && Math.abs(value) < 1e10) return String(value);
-  const size = Math.abs(value);
-  if (size >= 1e-3 && size < Math.max(1e7, 10 ** digits)) {
-    return String(size < 10 ** digits ? Number(value.toPrecision(digits)) : Math.round(value));
-  }
-  return value.toExponential(digits - 1).replace(/\.?0*e/, "e");
-}
+export { byteSize, plural, rounded, shapeText, typeText, whole } from "./library.js";
 
 /** A number on the scale of some values, with the digits that it takes to tell them apart. */
 export function figure(
   value: number,
   { min, max, base, isInteger }: Pick<Summary, "min" | "max" | "base" | "isInteger">,
-  digits = 5,
+  digits = 6,
 ): string {
   if (base !== 0n) return String(base + BigInt(Math.round(value)));
   if (isInteger && Number.isSafeInteger(value)) return String(value);
   const sharedDigits = min < max ? Math.floor(Math.log10(Math.max(-min, max) / (max - min))) : 0;
   return rounded(value, Math.min(17, digits + Math.max(0, sharedDigits)));
 }
-
-export function byteSize(bytes: number): string {
-  if (bytes < 1000) return plural(bytes, "byte");
-  const power = Math.min(4, Math.floor(Math.log10(bytes) / 3));
-  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${"kMGT"[power - 1]}B`;
-}
-
-export const shapeText = (shape: PartialShape): string =>
-  shape === null ? "unknown rank" : `[${shape.map((size) => size ?? "?").join(", ")}]`;
-
-export const typeText = ({ dtype, shape }: { dtype: unknown; shape: PartialShape }): string =>
-  `${String(dtype)} ${shapeText(shape)}`;
 
 export const hex = (value: number, digits = 2): string => value.toString(16).padStart(digits, "0");
 

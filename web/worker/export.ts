@@ -1,6 +1,7 @@
 import { cast, slice, type Tensor } from "tensorproto";
-import { EXPORT_FORMATS, exportTensor } from "tensorproto/files";
+import { exportTensor } from "tensorproto/files";
 import type { Selection } from "../display/geometry.js";
+import { EXPORT_FORMATS } from "../display/library.js";
 import { isSmallFloat } from "./elements.js";
 
 /** Up to this many elements, JSON and text format list the values where people can read them. */

@@ -1,10 +1,9 @@
 // What the cards of a log's overview draw and export.
-import { tensor } from "tensorproto";
 import type { Series } from "tensorproto/events";
-import { toCsv } from "tensorproto/files";
 import { rangeOfBuckets, rebin } from "../display/buckets.js";
 import { clamp, type Range, sequence } from "../display/geometry.js";
 import type { Repeats } from "../display/types.js";
+import { csvOfSeries } from "../display/library.js";
 import { bucketsOf } from "./entries.js";
 import { picturesOf } from "./images.js";
 import { traceLine } from "./line.js";
@@ -102,13 +101,7 @@ export async function curvesOf(
 }
 
 export async function scalarCsv(query: ScalarQuery): Promise<Blob> {
-  const parts = ["run,step,wall_time,value\n"];
-  for (const { run, steps, wallTimes, values } of await seriesOf(query)) {
-    const name = toCsv(tensor([[run]])).trimEnd();
-    const lines = Array.from(steps, (step, i) => `${name},${step},${wallTimes[i]},${values[i]}\n`);
-    parts.push(lines.join(""));
-  }
-  return new Blob(parts);
+  return new Blob([...csvOfSeries(await seriesOf(query))]);
 }
 
 /** A histogram at some evenly chosen steps, among them the first and the last. */

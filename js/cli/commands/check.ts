@@ -12,7 +12,7 @@ import { summaryJson, summaryLines } from "../overview.js";
 import { oneAhead } from "../read-ahead.js";
 import { type Figures, figuresOf } from "../statistics.js";
 import { print } from "../terminal.js";
-import { plural } from "../words.js";
+import { plural } from "../../present/words.js";
 
 type Problem = { error: string } | { nans: number; infinities: number };
 

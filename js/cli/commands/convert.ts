@@ -11,7 +11,7 @@ import { CONVERSIONS } from "../conversions/index.js";
 import { holdsOneTensor, layersModel } from "../conversions/layers-model.js";
 import { UsageError } from "../failure.js";
 import { choiceOption } from "../options.js";
-import { wrapped } from "../words.js";
+import { wrapped } from "../../present/words.js";
 
 interface Way {
   conversion: Conversion;

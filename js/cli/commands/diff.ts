@@ -13,9 +13,9 @@ import { compareRest, type Rest } from "../other-parts.js";
 import type { Pair } from "../entry-pairs.js";
 import { positionLines, positionsJson } from "../positions.js";
 import { oneAhead } from "../read-ahead.js";
-import { oneLine, print } from "../terminal.js";
+import { print } from "../terminal.js";
 import { judge, type Leniency, type Verdict } from "../verdict.js";
-import { plural } from "../words.js";
+import { oneLine, plural } from "../../present/words.js";
 
 async function judgePair(
   a: Input,

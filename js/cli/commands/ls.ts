@@ -11,8 +11,8 @@ import { overviewJson, overviewLines, summaryJson, summaryLines } from "../overv
 import { oneAhead } from "../read-ahead.js";
 import { type Figures, figuresOf } from "../statistics.js";
 import { printTable } from "../table.js";
-import { oneLine, print } from "../terminal.js";
-import { byteSize, plural, rounded, shapeText } from "../words.js";
+import { print } from "../terminal.js";
+import { byteSize, oneLine, plural, shapeText, statistic } from "../../present/words.js";
 
 const FIGURES = ["min", "max", "mean", "std", "zeros", "nans", "infinities"] as const;
 const FIGURE_HEADINGS = ["MIN", "MAX", "MEAN", "STD", "ZEROS", "NAN", "INF"];
@@ -40,7 +40,7 @@ function cellsOf({ entry, stats, error }: Listed, hasStats: boolean): string[] {
     dtype ?? "?",
     shapeText(shape),
     error ? "unreadable" : size,
-    ...(hasStats ? FIGURES.map((figure) => (stats ? rounded(stats[figure]) : "-")) : []),
+    ...(hasStats ? FIGURES.map((figure) => (stats ? statistic(stats[figure], dtype) : "-")) : []),
     [source, ...placesOf(entry)].join(", "),
     realName(entry) === name ? "" : oneLine(name),
   ];

@@ -5,35 +5,19 @@ import {
   type Series,
 } from "../../entry/events.js";
 import { replacedIn } from "../../events/scalars.js";
-import { type FileSource, toCsv } from "../../entry/files.js";
-import { tensor, TensorProtoError } from "../../entry/index.js";
+import type { FileSource } from "../../entry/files.js";
+import { TensorProtoError } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
 import { readingPastDamage } from "../damage.js";
 import { sourceOf } from "../input.js";
 import { flag, text } from "../options.js";
 import { flush, print } from "../terminal.js";
+import { SCALAR_CSV_HEADER, scalarCsvRows } from "../../present/scalar-csv.js";
 
-export const CSV_HEADER = "run,tag,step,wall_time,value";
 const TAGS_SHOWN = 20;
-const ROWS_AT_ONCE = 1000;
-
-const cellOf = (name: string): string =>
-  /^[\w./][\w./-]*$/.test(name) ? name : toCsv(tensor(name)).slice(0, -1);
-
-/** The rows of a series, some lines at a time, without the last line's end. */
-export function* csvRows({ run, tag, steps, wallTimes, values }: Series): Generator<string> {
-  const names = `${cellOf(run)},${cellOf(tag)}`;
-  for (let first = 0; first < steps.length; first += ROWS_AT_ONCE) {
-    const rows = Array.from(
-      steps.subarray(first, first + ROWS_AT_ONCE),
-      (step, i) => `${names},${step},${wallTimes[first + i]},${values[first + i]}`,
-    );
-    yield rows.join("\n");
-  }
-}
 
 async function printRows(series: Series): Promise<void> {
-  for (const rows of csvRows(series)) await print(rows);
+  for (const rows of scalarCsvRows(series)) await print(rows);
 }
 
 /** JSON has no NaN or infinity, so those are strings. */
@@ -70,7 +54,7 @@ async function printAll(
   const replaced = replacedIn(all);
   if (replaced !== undefined)
     options.onWarning?.(`${replaced}; --keep-repeats prints them all`, "REPLACED");
-  await print(isJson ? "[" : CSV_HEADER);
+  await print(isJson ? "[" : SCALAR_CSV_HEADER);
   for (const [index, series] of all.entries()) {
     await (isJson
       ? print(jsonOf(series) + (index < all.length - 1 ? "," : ""))
@@ -83,7 +67,7 @@ async function follow(source: FileSource, options: Options, isJson: boolean): Pr
   const { tags, onDamage, onWarning } = options;
   let needsHeader = !isJson;
   for await (const series of followScalars(source, { tags, onDamage, onWarning })) {
-    if (needsHeader) await print(CSV_HEADER);
+    if (needsHeader) await print(SCALAR_CSV_HEADER);
     needsHeader = false;
     await (isJson ? print(jsonOf(series)) : printRows(series));
     await flush();

@@ -8,7 +8,7 @@ import { flag, type OptionsOf, READING } from "../options.js";
 import { overviewJson, overviewLines, summaryLines } from "../overview.js";
 import { figuresOf } from "../statistics.js";
 import { print } from "../terminal.js";
-import { plural, rounded } from "../words.js";
+import { plural, statistic } from "../../present/words.js";
 
 export const SHOWING = { ...READING, json: flag, full: flag } as const;
 
@@ -72,7 +72,7 @@ function asText(tensor: Tensor, options: Options): string {
   const figures = figuresOf(tensor);
   if (!figures || figures.count < 2) return values;
   const line = (...names: (keyof typeof figures)[]): string =>
-    names.map((name) => `${name} ${rounded(figures[name])}`).join("  ");
+    names.map((name) => `${name} ${statistic(figures[name], tensor.dtype)}`).join("  ");
   return [
     values,
     line("min", "max", "mean", "std"),

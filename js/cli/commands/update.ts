@@ -25,8 +25,8 @@ import { CHOOSING, flag, text } from "../options.js";
 import { refuseOverwriting } from "../overwrite.js";
 import { positionLines, refuseGuesses } from "../positions.js";
 import { showProgress } from "../progress.js";
-import { oneLine, print } from "../terminal.js";
-import { plural, shapeText } from "../words.js";
+import { print } from "../terminal.js";
+import { oneLine, plural, shapeText } from "../../present/words.js";
 
 type Pair = [old: Weight, given: Weight];
 

@@ -1,8 +1,7 @@
 // What the ways of `convert` share.
 import { relative, sep } from "node:path";
-import { type Entry, writeWhole } from "../../entry/files.js";
-import { escapeControls } from "../../entry/index.js";
-import { isWriteError } from "../../io/output.js";
+import type { Entry } from "../../entry/files.js";
+import { isWriteError, writeWhole } from "../../io/output.js";
 import { passedOver } from "../../io/inventory.js";
 import { distinguishing } from "../entries.js";
 import { about, Failure, UsageError } from "../failure.js";
@@ -10,6 +9,7 @@ import { Input } from "../input.js";
 import { flag, type OptionsOf, READING, text } from "../options.js";
 import { refuseOverwriting } from "../overwrite.js";
 import { complain, writeRaw } from "../terminal.js";
+import { escapeControls } from "../../base/errors.js";
 
 export const DATA_SET_OPTIONS = { split: text, shards: text, flat: flag, features: text } as const;
 

@@ -3,8 +3,8 @@ import type { Entry } from "../../entry/files.js";
 import { someOf } from "../../io/faults.js";
 import { realName } from "../entries.js";
 import type { Input } from "../input.js";
-import { complain, oneLine, print } from "../terminal.js";
-import { listed, plural } from "../words.js";
+import { complain, print } from "../terminal.js";
+import { listed, oneLine, plural } from "../../present/words.js";
 
 export interface Omissions {
   /** The tensors that are no weights. */

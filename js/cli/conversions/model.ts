@@ -1,12 +1,10 @@
 // A whole model, under its weights' real names, one tensor at a time.
 import {
   type Entry,
-  EXPORT_FORMATS,
   type ReadOptions,
   type Weight,
   weightsOf,
   type WritableTensor,
-  WRITE_FORMATS,
   type WriteFormat,
   writeTensors,
 } from "../../entry/files.js";
@@ -35,6 +33,8 @@ import {
 } from "./conversion.js";
 import { tellLeftOut, warnOfScales } from "./left-out.js";
 import { fitToTfjs, withInt32 } from "./tfjs-weights.js";
+import { EXPORT_FORMATS } from "../../files/export.js";
+import { WRITE_FORMATS } from "../../files/write-tensors.js";
 
 /** NumPy's name for an array that was given none. */
 const UNNAMED = "arr_0";

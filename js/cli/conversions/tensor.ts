@@ -1,8 +1,7 @@
 // One tensor, in any format that holds one.
 import { readScalars } from "../../entry/events.js";
-import { type Entry, EXPORT_FORMATS, exportTensor } from "../../entry/files.js";
+import { type Entry, exportTensor } from "../../entry/files.js";
 import { cast, type NumericDType, type Tensor, TensorProtoError } from "../../entry/index.js";
-import { CSV_HEADER, csvRows } from "../commands/scalars.js";
 import { readingPastDamage } from "../damage.js";
 import { Failure } from "../failure.js";
 import { type Input, isStandardInput, sourceOf } from "../input.js";
@@ -20,6 +19,8 @@ import {
 import { isPipe } from "./data-set.js";
 import { tellLeftOut, warnOfScales } from "./left-out.js";
 import { writeTable } from "./table.js";
+import { EXPORT_FORMATS } from "../../files/export.js";
+import { csvOfSeries } from "../../present/scalar-csv.js";
 
 /** Several steps of a logged scalar are one table. */
 function isSeries({ name, path, type, options }: Job, input: Input, found: Entry[]): boolean {
@@ -54,11 +55,7 @@ function writeSeries(path: string, tag: string, output: string): Promise<number>
       throw new Failure(
         `${path}: expected a scalar at several steps, found other tensors; choose one by --step`,
       );
-    const blocks = [CSV_HEADER, ...series.flatMap((each) => [...csvRows(each)])];
-    await writeOutput(
-      output,
-      blocks.map((block) => `${block}\n`),
-    );
+    await writeOutput(output, csvOfSeries(series));
   });
 }
 

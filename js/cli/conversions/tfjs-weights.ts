@@ -13,7 +13,7 @@ import { someOf } from "../../io/faults.js";
 import { about, Failure } from "../failure.js";
 import type { Input } from "../input.js";
 import { positionLines, refuseGuesses } from "../positions.js";
-import { plural, shapeText } from "../words.js";
+import { plural, shapeText } from "../../present/words.js";
 
 export interface Fitted {
   weights: Weight[];
