@@ -3,7 +3,15 @@ import { TensorProtoError } from "../entry/index.js";
 import { namesFile } from "../io/faults.js";
 
 /** A mistake of the user's or a fault in a file: it is printed without a stack trace. */
-export class Failure extends Error {}
+export class Failure extends Error {
+  /** `details` are further lines, which are printed under the message. */
+  constructor(
+    message: string,
+    readonly details: readonly string[] = [],
+  ) {
+    super(message);
+  }
+}
 
 /** A mistake in the arguments. */
 export class UsageError extends Failure {}

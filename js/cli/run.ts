@@ -20,7 +20,8 @@ export async function runCommand(args: string[]): Promise<void> {
     const isUsage = error instanceof UsageError;
     process.exitCode = isUsage ? 2 : troubleStatus;
     if (error instanceof Failure || error instanceof TensorProtoError) {
-      await complain(error.message + (isUsage ? " (see --help)" : ""));
+      const details = error instanceof Failure ? error.details : [];
+      await complain(error.message + (isUsage ? " (see --help)" : ""), details);
     } else {
       console.error(error);
     }

@@ -47,10 +47,10 @@ export async function print(lines: string): Promise<void> {
   if (pending.length >= BATCH || process.stdout.isTTY) await flush();
 }
 
-export async function complain(message: string): Promise<void> {
+export async function complain(message: string, details: readonly string[] = []): Promise<void> {
   await flush();
   clearProgress();
-  process.stderr.write(`tensorproto: ${oneLine(message)}\n`);
+  process.stderr.write(`tensorproto: ${[message, ...details].map(oneLine).join("\n")}\n`);
 }
 
 export function watchOutput(): void {

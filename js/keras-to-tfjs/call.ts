@@ -5,13 +5,16 @@ import type { Report } from "./report.js";
 import { SettingsReader } from "./settings.js";
 import type { SourceLayer } from "./source.js";
 import type { Output, Shape, Target, TargetLayer } from "./target.js";
-import type { WantedWeight, WantedWeights } from "./weights.js";
+import type { StoredValues, WantedWeight, WantedWeights } from "./weights.js";
 
 export interface Value extends Output {
   shape: Shape;
   /** The mask that it has in Keras. */
   mask?: Mask;
 }
+
+export const isValue = (argument: unknown): argument is Value =>
+  typeof argument === "object" && argument !== null && "call" in argument && "shape" in argument;
 
 /** What all the calls of one model share. */
 export interface Translation {
@@ -29,6 +32,8 @@ export interface Surroundings {
   /** The sizes of the axes that TimeDistributed layers have taken off its tensors. */
   steps: Shape;
   isTrainable: boolean;
+  /** The call has `training=False`, so it computes in training as it does in a prediction. */
+  isInference: boolean;
 }
 
 export interface Rule {
@@ -53,7 +58,7 @@ export interface Addition {
   weights?: WantedWeight[];
 }
 
-/** These take several inputs, so no TimeDistributed can hold them. They need none. */
+/** These layers take several inputs, so no TimeDistributed can hold them. They need none. */
 const MERGES = ["Add", "Multiply", "Average", "Maximum", "Minimum", "Concatenate"];
 
 export class Call {
@@ -77,7 +82,7 @@ export class Call {
     return this.inputs[0] as Value;
   }
 
-  /** It is empty if it is unknown. */
+  /** The shape of the first input. It is empty if it is unknown. */
   get shape(): Shape {
     return this.input.shape;
   }
@@ -97,6 +102,17 @@ export class Call {
 
   warn(loss: string): void {
     this.translation.report.warn(this.layer, loss);
+  }
+
+  /** For weights that become constants. `use` is called later, but before the topology is written. */
+  readWeights(weights: WantedWeight[], use: (stored: StoredValues) => void): void {
+    this.translation.weights.want({ layer: this.layer, weights, use });
+  }
+
+  /** The rate of a dropout, which is zero where Keras never drops anything. */
+  rateOf(key: string, settings = this.settings): number {
+    const rate = settings.number(key, 0);
+    return this.around.isInference ? 0 : rate;
   }
 
   /** A TimeDistributed and the one layer in it go by the former's name. */
@@ -121,7 +137,7 @@ export class Call {
       this.#names(part),
       layer.config,
     );
-    this.translation.weights.want(this.layer, made.name, weights);
+    this.translation.weights.want({ layer: this.layer, weights, scope: made.name });
     return made;
   }
 

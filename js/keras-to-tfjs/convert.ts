@@ -5,11 +5,16 @@ import type { TensorFile } from "../files/types.js";
 import { someOf } from "../io/faults.js";
 import { checkBytes } from "../base/check.js";
 import { quote, TensorProtoError } from "../base/errors.js";
-import type { Tensor } from "../base/types.js";
 import type { Warn } from "../base/warnings.js";
 import { isAllFinite } from "../ops/values.js";
 import { weightsOf } from "../models/weights.js";
-import type { Converted, TfjsModelOptions, TfjsWeightSpec, WeightRun } from "./index.js";
+import type {
+  Converted,
+  KerasWeight,
+  TfjsModelOptions,
+  TfjsWeightSpec,
+  WeightRun,
+} from "./index.js";
 import { Masks } from "./masks.js";
 import { Report } from "./report.js";
 import { parseModel } from "./source.js";
@@ -56,12 +61,10 @@ async function* readWeights(
   { dtype }: TfjsModelOptions,
   warn: Warn,
 ): AsyncGenerator<WeightRun> {
-  for (const { name, shape, source, isExact } of found) {
-    const stored: Tensor = Array.isArray(source)
-      ? { dtype: "float32", shape, data: Float32Array.from(source) }
-      : await source.read();
+  for (const { name, shape, entry } of found) {
+    const stored = await entry.read();
     const whole = stored.dtype === "float32" ? stored : cast(stored, "float32");
-    const half = dtype === "float16" && !isExact ? cast(whole, "float16") : undefined;
+    const half = dtype === "float16" ? cast(whole, "float16") : undefined;
     const spec: TfjsWeightSpec = { name, shape, dtype: "float32" };
     if (half && (isAllFinite(half) || !isAllFinite(whole))) {
       yield {
@@ -81,7 +84,30 @@ async function* readWeights(
   for (const entry of unread) await entry.read();
 }
 
-function plan(file: TensorFile, entries: Entry[], report: Report) {
+/** Keras 1 has other names for most settings, such as `init` for `kernel_initializer`. */
+function refuseKeras1({ metadata, config }: TensorFile): void {
+  const major = parseInt(metadata.keras_version ?? "");
+  if (Number.isNaN(major) ? !JSON.stringify(config).includes('"init":') : major >= 2) return;
+  throw new TensorProtoError(
+    "UNSUPPORTED",
+    "the model is from Keras 1; load it in Keras 2.2, which still reads it, and save it again",
+  );
+}
+
+const originsOf = (weights: FoundWeight[]): Record<string, KerasWeight> =>
+  Object.fromEntries(
+    weights.map(({ name, entry }) => [
+      name,
+      {
+        key: entry.name,
+        ...(entry.aliases?.[0] ? { path: entry.aliases[0] } : {}),
+        shape: entry.shape,
+      },
+    ]),
+  );
+
+async function plan(file: TensorFile, entries: Entry[], report: Report) {
+  refuseKeras1(file);
   const model = parseModel(file.config);
   const weights = new WantedWeights(entries, model);
   const modelTopology = translateModel(model, {
@@ -94,7 +120,7 @@ function plan(file: TensorFile, entries: Entry[], report: Report) {
   });
   // The weights of a refused layer are not known, and in an .h5 file those after it would shift.
   report.check();
-  const found = weights.find(report);
+  const found = await weights.find(report);
   report.check();
   return { modelTopology, ...found };
 }
@@ -107,9 +133,9 @@ export async function convert(
   const entries: Entry[] = [];
   for await (const entry of file) entries.push(entry);
   const report = new Report();
-  let planned: ReturnType<typeof plan>;
+  let planned: Awaited<ReturnType<typeof plan>>;
   try {
-    planned = plan(file, entries, report);
+    planned = await plan(file, entries, report);
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
     throw new TensorProtoError("LIMIT_EXCEEDED", "the model's config is too deep or too large", {
@@ -119,7 +145,7 @@ export async function convert(
   const { modelTopology, weights, used } = planned;
   report.tell(warn);
   await tellOfRest(file, entries, used, warn);
-  const read = new Set(weights.map(({ source }) => source));
+  const read = new Set(weights.map(({ entry }) => entry));
   const unread = entries.filter(
     (entry) => file.format === "keras" && !read.has(entry) && !entry.error,
   );
@@ -128,6 +154,7 @@ export async function convert(
     generatedBy: `keras v${file.metadata.keras_version ?? "?"}`,
     convertedBy: "tensorproto",
     modelTopology,
+    userDefinedMetadata: { kerasWeights: originsOf(weights) },
     weights: readWeights(weights, unread, options, warn),
   };
 }

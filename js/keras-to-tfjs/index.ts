@@ -8,16 +8,28 @@ import { TensorProtoError, unexpected } from "../base/errors.js";
 import { forwardTo, type Warn, warnerOf } from "../base/warnings.js";
 import type { OptionNames } from "../base/options.js";
 
+/** The options of `toTfjsModel`. */
 export interface TfjsModelOptions extends SourceOptions {
   /** How the weights are stored. float16 halves their size; TensorFlow.js still computes in float32. */
   dtype?: "float32" | "float16";
 }
 
+/** One weight, as the manifest of a TensorFlow.js model describes it. */
 export interface TfjsWeightSpec {
   name: string;
   shape: number[];
   dtype: "float32";
   quantization?: { dtype: "float16" };
+}
+
+/** Which weight of the Keras model a weight of TensorFlow.js is. */
+export interface KerasWeight {
+  /** The name under which the Keras file stores the weight, such as `layers/dense/vars/0`. */
+  key: string;
+  /** The weight's path in the Keras model, such as `model/hidden/kernel`, if the file shows it. */
+  path?: string;
+  /** The weight's shape in Keras. TensorFlow.js may have further axes of size 1. */
+  shape: number[];
 }
 
 /** What `tf.io.fromMemory` takes. */
@@ -26,6 +38,8 @@ export interface ModelArtifacts {
   generatedBy: string;
   convertedBy: string;
   modelTopology: Record<string, unknown>;
+  /** TensorFlow.js saves this with the model, so that `update` finds each weight's place in Keras. */
+  userDefinedMetadata: { kerasWeights: Record<string, KerasWeight> };
   weightSpecs: TfjsWeightSpec[];
   weightData: ArrayBuffer;
 }
@@ -70,6 +84,9 @@ const TFJS_OPTIONS: OptionNames<TfjsModelOptions> = { ...SOURCE_OPTIONS, dtype: 
 /**
  * A Keras model, from a `.keras` or `.h5` file, for `tf.loadLayersModel(tf.io.fromMemory(...))`. It
  * rejects with UNSUPPORTED, and names the layers, if TensorFlow.js would compute something else.
+ *
+ * @example
+ * const model = await tf.loadLayersModel(tf.io.fromMemory(await toTfjsModel("model.keras")));
  */
 export async function toTfjsModel(
   source: FileSource,

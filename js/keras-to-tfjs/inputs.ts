@@ -45,10 +45,21 @@ export function addInputs(
 
     const shape = stated ?? [];
     const isWhole = typeof dtype === "string" && dtype.includes("int");
-    const config = { batch_input_shape: shape, dtype: isWhole ? "int32" : "float32" };
+    // TensorFlow.js gives an input of rank 1 a second axis before the model sees it.
+    const fed = shape.length === 1 ? [...shape, 1] : shape;
+    const config = { batch_input_shape: fed, dtype: isWhole ? "int32" : "float32" };
     const layer = target.addLayer("InputLayer", [input?.name ?? `${model.name}_input`], config);
     return { call: target.addCall(layer, []), index: 0, shape };
   });
+}
+
+/** Takes the second axis off an input that has one number for each sample. */
+export function withStatedRank(input: Value, target: Target): Value {
+  if (input.shape.length !== 1) return input;
+  const layer = target.addLayer("Reshape", [`${input.call.layer.name}/scalar`], {
+    target_shape: [],
+  });
+  return { ...input, call: target.addCall(layer, [input]) };
 }
 
 /** Keras casts integers for a layer that needs floats. In TensorFlow.js only the input can. */

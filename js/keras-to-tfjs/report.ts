@@ -4,20 +4,27 @@ import { escapeControls, quote, TensorProtoError } from "../base/errors.js";
 import type { Warn } from "../base/warnings.js";
 import type { SourceLayer } from "./source.js";
 
+const ADVICE = [
+  'Change these layers, or call model.export("saved") in Keras and make a graph model of that with',
+  "the Python package tensorflowjs. A graph model predicts, but cannot be trained:",
+  "  tensorflowjs_converter --input_format=tf_saved_model saved web",
+];
+
 function add(texts: Map<string, Set<string>>, text: string, name: string): void {
   texts.set(text, (texts.get(text) ?? new Set<string>()).add(name));
 }
 
 export class Report {
-  /** The layers' names, by their class and the reason. */
+  /** The lines that name the layers, by the reason for refusing them. */
   readonly #refusals = new Map<string, Set<string>>();
+  /** The layers' names, by what they lose. */
   readonly #losses = new Map<string, Set<string>>();
 
   refuse({ className, name }: SourceLayer, reason: string): void {
-    add(this.#refusals, escapeControls(`(${className}): ${reason}`), name);
+    add(this.#refusals, escapeControls(reason), `${quote(name)} (${escapeControls(className)})`);
   }
 
-  /** For what changes further training, but no prediction. */
+  /** For what changes further training, or only the rounding of a prediction. */
   warn({ name }: SourceLayer, loss: string): void {
     add(this.#losses, loss, name);
   }
@@ -25,13 +32,12 @@ export class Report {
   /** Names all the layers that were refused. */
   check(): void {
     if (this.#refusals.size === 0) return;
-    const all = [...this.#refusals].map(
-      ([reason, names]) => `${[...names].map((name) => quote(name)).join(", ")} ${reason}`,
-    );
-    throw new TensorProtoError(
-      "UNSUPPORTED",
-      `TensorFlow.js would not compute this model as Keras does. ${all.join(". ")}. Change these layers or leave them out of the model, or export it from Keras and convert that to a graph model`,
-    );
+    const lines = [...this.#refusals].flatMap(([reason, layers]) => [
+      `  ${reason}:`,
+      ...[...layers].map((layer) => `    ${layer}`),
+    ]);
+    const heading = "TensorFlow.js would not compute this model as Keras does";
+    throw new TensorProtoError("UNSUPPORTED", [heading, ...lines, ...ADVICE].join("\n"));
   }
 
   tell(warn: Warn): void {

@@ -1,5 +1,5 @@
 // Reads a layer's config so that every key is accounted for: translated, harmless, or refused.
-import { isRecord } from "../files/listing/manifest.js";
+import { isRecord, malformed } from "../files/listing/manifest.js";
 import type { Settings } from "../files/formats/keras/config.js";
 
 const MAX_SHOWN_LENGTH = 40;
@@ -15,10 +15,13 @@ export function unwrapped(value: unknown): unknown {
   return unwrapped(items ?? (isRecord(config) ? config.value : config));
 }
 
-export function spelt(key: string, value: unknown): string {
+/** The value as JSON, cut short if it is long. */
+export function shown(value: unknown): string {
   const text = JSON.stringify(value ?? null);
-  return `${key}=${text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}...` : text}`;
+  return text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}...` : text;
 }
+
+export const spelt = (key: string, value: unknown): string => `${key}=${shown(value)}`;
 
 export const isInteger = (value: unknown): value is number => Number.isSafeInteger(value);
 
@@ -58,6 +61,7 @@ export class SettingsReader {
   #checked<Value>(key: string, usual: Value, fits: (value: unknown) => boolean): Value {
     const value = this.raw(key) ?? usual;
     if (fits(value)) return value as Value;
+    if (this.raw(key) === undefined) malformed(`the setting ${key} in a layer's config`, undefined);
     this.refuseKey(key);
     return usual;
   }

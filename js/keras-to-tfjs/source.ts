@@ -50,11 +50,15 @@ const MAX_NESTING = 32;
 const CONSTANT = "_CONSTANT_VALUE";
 
 const isListedReference = (value: unknown): value is [string, number, number, unknown?] =>
-  Array.isArray(value) && typeof value[0] === "string" && isInteger(value[1]) && value.length > 2;
+  Array.isArray(value) &&
+  typeof value[0] === "string" &&
+  isInteger(value[1]) &&
+  (value[0] === CONSTANT ? value.length > 2 : isInteger(value[2]));
 
 function withReferences(given: unknown): unknown {
   const isTensor = isRecord(given) && given.class_name === "__keras_tensor__";
   const value = unwrapped(isTensor && isRecord(given.config) ? given.config.keras_history : given);
+  if (isTensor && !isListedReference(value)) malformed("the layer that gives a tensor", value);
   if (isListedReference(value))
     return value[0] === CONSTANT ? value[2] : new Reference(value[0], value[1], value[2]);
   if (Array.isArray(value)) return value.map(withReferences);

@@ -3,7 +3,7 @@ import { isRecord } from "../files/listing/manifest.js";
 import type { Settings } from "../files/formats/keras/config.js";
 import { TensorProtoError } from "../base/errors.js";
 import { Call, type Rule, type Surroundings, type Translation, type Value } from "./call.js";
-import { addInputs, castInputs } from "./inputs.js";
+import { addInputs, castInputs, withStatedRank } from "./inputs.js";
 import { checkCommon, finishSettings } from "./layers/usual-settings.js";
 import { ruleFor } from "./layers/index.js";
 import { type Mask, PASS_MASKS } from "./masks.js";
@@ -29,7 +29,7 @@ const PREPROCESSING = /^(Rand\w+|AugMix|CutMix|MixUp|Solarization|CenterCrop|Res
 
 const unsure = (mask: Mask | undefined): Mask | undefined => mask && { ...mask, isSame: false };
 
-/** It stands for the outputs of a refused layer, so that those after it are looked at too. */
+/** This value stands for the outputs of a refused layer, so that those after it are looked at too. */
 const unknownAfter = (input: Value): Value => ({ ...input, shape: [], mask: undefined });
 
 function maskAfter(rule: Rule, call: Call): Mask | undefined {
@@ -100,9 +100,14 @@ class GraphCall {
       inputs[0] = { ...first, mask: unsure(mask) };
     }
 
-    const around = { ...this.around, isTrainable: this.around.isTrainable && layer.isTrainable };
-    const named = Object.entries(others).map(([key, value]) => [key, this.#withValues(value)]);
     const { translation } = this.translator;
+    const around = {
+      ...this.around,
+      isTrainable: this.around.isTrainable && layer.isTrainable,
+      // In Keras 3, the `training` that `fit` passes overrides the one that a call states.
+      isInference: this.around.isInference || (training === false && !translation.isKeras3),
+    };
+    const named = Object.entries(others).map(([key, value]) => [key, this.#withValues(value)]);
     const values = this.#withValues(args) as unknown[];
     const call = new Call(
       translation,
@@ -188,8 +193,13 @@ export function translateModel(model: SourceLayer, translation: Translation): Se
     return {};
   }
   const inputs = addInputs(model, graph, translation);
-  const around = { steps: [], isTrainable: true };
-  const outputs = new GraphCall(new Translator(translation), graph, around).run(inputs);
+  const samples = inputs.map((input) => withStatedRank(input, target));
+  const around = {
+    steps: [],
+    isTrainable: model.isTrainable || translation.isKeras3,
+    isInference: false,
+  };
+  const outputs = new GraphCall(new Translator(translation), graph, around).run(samples);
   for (const { mask } of outputs) masks.checkPadding(mask);
   masks.finish();
   castInputs(inputs, target);

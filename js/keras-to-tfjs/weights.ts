@@ -1,4 +1,5 @@
 // Finds the stored weight for each that the TensorFlow.js model wants, by position as Keras does.
+import { cast } from "../core/cast.js";
 import { dtypeInfo } from "../core/dtype-info.js";
 import type { Entry } from "../files/listing/types.js";
 import { usualPath } from "../files/formats/keras/layers.js";
@@ -10,40 +11,45 @@ import type { SourceLayer } from "./source.js";
 import type { Shape } from "./target.js";
 
 export interface WantedWeight {
-  /** Its name within its layer in TensorFlow.js. Undefined for one that is stored and not needed. */
+  /** Its name within its layer. Undefined for a weight that is stored and not needed. */
   name: string | undefined;
-  /** A size that is null is not checked. */
+  /** Its shape in Keras. A size that is null is not checked. */
   shape: Shape;
+  /** Its name and shape in TensorFlow.js, if those are others. The order of its values is the same. */
+  place?: { name: string; shape: number[] };
   /** The path from the layer to the one inside it that has the weight, such as `cell/`. */
   within?: string;
   /** Training does not change it by a gradient. */
   isState?: boolean;
-  /** For a weight that Keras does not store, its values. */
-  values?: number[];
-  /** It must not be rounded to float16. */
-  isExact?: boolean;
 }
 
-export interface FoundWeight extends Pick<WantedWeight, "isExact"> {
+/** A weight of the TensorFlow.js model, and the entry that has its values. */
+export interface FoundWeight {
   name: string;
   shape: number[];
-  source: Entry | number[];
+  entry: Entry;
 }
 
+/** The values of a layer's weights, by their names. */
+export type StoredValues = Record<string, number[] | undefined>;
+
+/** All the weights of a Keras layer, in Keras's order, and where they go. */
 interface Want {
   layer: SourceLayer;
-  /** The name of the layer in TensorFlow.js. */
-  scope: string;
   weights: WantedWeight[];
+  /** The name of the layer in TensorFlow.js that takes them as weights. */
+  scope?: string;
+  /** The function that makes constants of them. */
+  use?: (stored: StoredValues) => void;
 }
 
 /** Keras 3 stores these with a layer, though they are no weights of it. */
 const RUNNING_STATE = /\/(rnn_state|seed_generator_state)$/;
 const MISMATCH = "the weights that are stored for it are not those that its config describes";
 
-const isStored = ({ values }: WantedWeight): boolean => values === undefined;
-
-function fits({ shape, dtype, error }: Entry, wanted: WantedWeight): boolean {
+function fits(entry: Entry | undefined, wanted: WantedWeight): boolean {
+  if (!entry) return false;
+  const { shape, dtype, error } = entry;
   if (error) throw error;
   if (wanted.name === undefined) return true;
   const isFloat = dtype !== null && dtypeInfo(dtype).kind === "float";
@@ -99,18 +105,18 @@ export class WantedWeights {
     return only !== undefined && another === undefined ? only : path;
   }
 
-  /** It is the same for two layers that have the same weights. */
+  /** The identity is the same for two layers that have the same weights. */
   identityOf(layer: SourceLayer): string | number {
     return this.#holdingPaths.has(this.#pathOf(layer)) ? this.#pathOf(layer) : layer.order;
   }
 
-  want(layer: SourceLayer, scope: string, weights: WantedWeight[]): void {
-    if (weights.length > 0) this.#wants.push({ layer, scope, weights });
+  want(want: Want): void {
+    if (want.weights.length > 0) this.#wants.push(want);
   }
 
   #findByPaths(found: Map<WantedWeight, Entry | undefined>): void {
     for (const { layer, weights } of this.#wants) {
-      for (const [within, own] of groupBy(weights.filter(isStored), ({ within = "" }) => within)) {
+      for (const [within, own] of groupBy(weights, ({ within = "" }) => within)) {
         const stored = this.#byPath.get(this.#pathOf(layer) + within) ?? [];
         if (stored.length === own.length)
           own.forEach((weight, at) => found.set(weight, stored[at]));
@@ -124,7 +130,7 @@ export class WantedWeights {
     for (const [holder, own] of groupBy(wants, ({ layer }) => layer.outer[0] ?? layer)) {
       // A layer that is called on two shapes may want its weights twice.
       const slots = own.flatMap(({ layer, weights }) =>
-        weights.filter(isStored).map((weight, at) => ({
+        weights.map((weight, at) => ({
           weight,
           key: `${layer.order} ${weight.within ?? ""} ${at}`,
           isTrained: layer.isTrainable && !weight.isState,
@@ -141,22 +147,29 @@ export class WantedWeights {
     }
   }
 
-  /** `used` has the entries that the layers account for, whether TensorFlow.js needs them or not. */
-  find(report: Report): { weights: FoundWeight[]; used: Set<Entry | undefined> } {
+  /**
+   * Finds the weights of the TensorFlow.js model, and reads those that become constants. `used` has
+   * the entries that the layers account for, whether TensorFlow.js needs them or not.
+   */
+  async find(report: Report): Promise<{ weights: FoundWeight[]; used: Set<Entry | undefined> }> {
     const found = new Map<WantedWeight, Entry | undefined>();
     if (this.#byHolder.size > 0) this.#findByLists(found);
     else this.#findByPaths(found);
     const weights: FoundWeight[] = [];
-    for (const { layer, scope, weights: own } of this.#wants) {
-      for (const wanted of own) {
-        const { name, values, isExact } = wanted;
-        const entry = found.get(wanted);
-        const source = values ?? (entry && fits(entry, wanted) ? entry : undefined);
-        const shape = entry?.shape ?? [values?.length ?? 0];
-        if (!source) report.refuse(layer, MISMATCH);
-        else if (name !== undefined)
-          weights.push({ name: `${scope}/${name}`, shape, source, isExact });
+    for (const { layer, scope, use, weights: own } of this.#wants) {
+      if (!own.every((wanted) => fits(found.get(wanted), wanted))) {
+        report.refuse(layer, MISMATCH);
+        continue;
       }
+      const stored: StoredValues = {};
+      for (const wanted of own) {
+        const entry = found.get(wanted) as Entry;
+        const { name, shape } = wanted.place ?? { name: wanted.name, shape: entry.shape };
+        if (name === undefined) continue;
+        if (use) stored[name] = [...cast(await entry.read(), "float32").data];
+        else weights.push({ name: `${scope}/${name}`, shape, entry });
+      }
+      use?.(stored);
     }
     return { weights, used: new Set(found.values()) };
   }

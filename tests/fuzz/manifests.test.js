@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { tensor } from "tensorproto";
-import { writeTensors } from "tensorproto/files";
+import { toTfjsModel, writeTensors } from "tensorproto/files";
 import { filesOf, listUntilFault, scratchFolder } from "../files/support.js";
 import { fixture } from "../support/corpus.js";
 import { Random } from "../support/random.js";
@@ -134,4 +134,15 @@ test("a Keras model is read although a layer's class is not a name", { skip }, a
   const model = JSON.parse(text);
   model.config.layers[1].class_name = { toString: 0 };
   assert.deepEqual(await errorsOf(sourceWith(JSON.stringify(model))), []);
+});
+
+test("a damaged Keras config converts, or fails with one of our errors", { skip }, async () => {
+  const { text, sourceWith } = SEEDS["a Keras config"]();
+  const random = new Random(2);
+  for (let runs = 0; runs < BRIEF_RUNS; runs++) {
+    const changed = mutate(random, text);
+    await toTfjsModel(sourceWith(changed), { onWarning: () => undefined }).catch((error) =>
+      assert.equal(error.name, "TensorProtoError", `${error.stack}\nfrom ${changed}`),
+    );
+  }
 });

@@ -1,14 +1,18 @@
 // Loads converted models in TensorFlow.js, and holds them to Keras's predictions.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import "@tensorflow/tfjs-backend-cpu";
 import * as tf from "@tensorflow/tfjs-core";
 import * as tfl from "@tensorflow/tfjs-layers";
 import { toTfjsModel } from "tensorproto/files";
+import { run } from "../cli/support.js";
+import { list, scratchFolder } from "../files/support.js";
 
 // This keeps its advice to install a native backend off the terminal.
 tf.env().set("IS_NODE", false);
+
+const scratch = scratchFolder();
 
 export const quietly = { onWarning: () => undefined };
 
@@ -51,14 +55,71 @@ export function assertPredicts(model, { inputs, outputs }, tolerance = 1e-4) {
 /** The model is converted right, or exactly the layers that `expected` names are refused. */
 export async function assertConverts(path, expected) {
   if (!expected.refused)
-    return assertPredicts(await load(await toTfjsModel(path, quietly)), expected);
+    return assertPredicts(
+      await load(await toTfjsModel(path, quietly)),
+      expected,
+      expected.tolerance,
+    );
   await assert.rejects(toTfjsModel(path, quietly), (error) => {
     assert.equal(error.code, "UNSUPPORTED");
-    const named = error.message
-      .match(/(?<=\. |, )"[^"]+"(?= \(|, ")/g)
-      .map((name) => JSON.parse(name));
+    const named = error.message.match(/(?<=^ {4})"[^"]+"/gm).map((name) => JSON.parse(name));
     assert.deepEqual([...new Set(named)].sort(), expected.refused.toSorted(), error.message);
     return true;
   });
   return 0;
+}
+
+async function valuesByKey(path) {
+  const values = new Map();
+  for (const entry of await list(path))
+    if (entry.dtype === "float32") values.set(entry.name, (await entry.read()).data);
+  return values;
+}
+
+/** Each weight of the Keras file `path` has the values that it has in `expected`. */
+async function assertSameWeights(path, expected) {
+  const wanted = await valuesByKey(expected);
+  for (const [key, values] of await valuesByKey(path)) assertClose(values, wanted.get(key), key);
+}
+
+function assertClose(found, expected, name) {
+  const largest = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
+  const error = expected.reduce(
+    (most, value, at) => Math.max(most, Math.abs(value - found[at])),
+    0,
+  );
+  assert.ok(error <= 2e-4 * largest, `${name} is off by ${error}`);
+}
+
+/**
+ * One step of training gives Keras's loss, and changes the weights that it changes in Keras, by as
+ * much. `expected` is as keras_random.py records it. Gives the trained model.
+ */
+export async function assertTrains(folder, { file, inputs, outputs, training }) {
+  const artifacts = await toTfjsModel(join(folder, file), quietly);
+  const model = await load(artifacts);
+  model.compile({ optimizer: tf.train.sgd(training.learningRate), loss: "meanSquaredError" });
+  const [x, y] = [tf.tensor(inputs[0].values, inputs[0].shape), tf.zeros(outputs[0].shape)];
+  const { history } = await model.fit(x, y, { verbose: 0, shuffle: false });
+  assertClose(history.loss, [training.loss], "the loss");
+
+  const unchanged = await valuesByKey(join(folder, file));
+  const trained = await valuesByKey(join(folder, training.file));
+  for (const weight of model.weights) {
+    const { key } = artifacts.userDefinedMetadata.kerasWeights[weight.originalName];
+    assertClose(weight.read().dataSync(), trained.get(key), weight.originalName);
+    unchanged.delete(key);
+  }
+  for (const [key, values] of unchanged) assert.deepEqual(trained.get(key), values, key);
+  return model;
+}
+
+/** The model trains as in Keras, and `update` takes what it learnt back to the Keras file. */
+export async function assertTrainsAndReturns(folder, expected) {
+  const place = mkdtempSync(join(scratch, "trained"));
+  const [web, updated] = [join(place, "web"), join(place, expected.file)];
+  await saveIn(web, await assertTrains(folder, expected));
+  const { status, err } = run(["update", join(folder, expected.file), web, "-o", updated]);
+  assert.equal(status, 0, err);
+  await assertSameWeights(updated, join(folder, expected.training.file));
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import * as tf from "@tensorflow/tfjs-core";
 import { toTfjsModel } from "tensorproto/files";
 import { assertFails, run, scratch } from "../cli/support.js";
 import { aCase, filesOf } from "../files/support.js";
@@ -37,6 +38,34 @@ test("weights without a config are no model", () =>
     failsWith("WRONG_FORMAT", /weights without a config/),
   ));
 
+const convertCase = (name) => toTfjsModel(aCase(`tfjs/${name}`), quietly);
+
+test("a frozen base applies its stored statistics in training, and nothing in it moves", async () => {
+  const model = await load(await convertCase("frozen_base.keras"));
+  const values = () => model.getWeights().map((weight) => weight.arraySync());
+  const before = values();
+  model.compile({ optimizer: tf.train.sgd(0), loss: "meanSquaredError" });
+  const [x, y] = [model.inputs[0], model.outputs[0]].map(({ shape }) => [4, ...shape.slice(1)]);
+  const { history } = await model.fit(tf.fill(x, 3), tf.zeros(y), { verbose: 0 });
+  assert.ok(Math.abs(history.loss[0] - 1656.379) < 0.01, String(history.loss));
+  assert.deepEqual(values(), before);
+});
+
+test('a 3-D "same" convolution whose stride is above its window starts at the first cell', async () => {
+  const model = await load(await convertCase("shortcut3d.keras"));
+  const found = model.predict(tf.reshape(tf.div(tf.range(0, 64), 10), [1, 4, 4, 4, 1]));
+  const start = Array.from(found.dataSync().subarray(0, 4), (value) => value.toFixed(3));
+  assert.deepEqual(start, ["0.000", "0.200", "0.800", "1.000"]);
+});
+
+for (const [name, code, message] of [
+  ["int_layer.keras", "UNSUPPORTED", /dtype="int32".*\n {4}"rescaling_1"/],
+  ["damaged_config.h5", "MALFORMED", /the layer that gives a tensor/],
+  ["keras1.h5", "UNSUPPORTED", /^the model is from Keras 1;.*$/],
+]) {
+  test(`${name} is ${code}`, () => assert.rejects(convertCase(name), failsWith(code, message)));
+}
+
 describe("convert", () => {
   const sizeOfShards = (folder) =>
     readdirSync(join(scratch, folder))
@@ -54,7 +83,10 @@ describe("convert", () => {
 
   test("writes nothing for a model that would be wrong", () => {
     const args = ["convert", fixture("keras3/lacking.keras"), "none/model.json"];
-    assertFails(args, 1, /"gru" \(GRU\).*reset_after.*"attention"/);
+    const { status, err } = run(args);
+    assert.equal(status, 1);
+    assert.match(err, /reset_after.*:\n {4}"gru" \(GRU\)\n.*\n {4}"attention"/);
+    assert.match(err, /^ {2}tensorflowjs_converter /m);
     assert.ok(!existsSync(join(scratch, "none")));
   });
 

@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { weightsOf } from "tensorproto/files";
 import { keras2Python } from "../../tools/tensorflow.js";
 import { list, scratchFolder } from "../files/support.js";
-import { assertConverts } from "../models/tfjs.js";
+import { assertConverts, assertTrainsAndReturns } from "../models/tfjs.js";
 import { answerOf } from "./python.js";
 
 const ZOOS = [
@@ -24,6 +24,31 @@ for (const [title, script, python] of ZOOS) {
           context.diagnostic(`largest error ${await assertConverts(join(folder, file), expected)}`);
         });
       }
+    }
+  });
+}
+
+const RANDOM_MODELS = 200;
+/** TensorFlow.js has no gradient for these layers, and says so. */
+const NO_GRADIENT = /gradient function not found for Conv3DBackprop|not yet supported in gradients/;
+
+for (const [title, seed, python] of [
+  ["Keras 3", "1"],
+  ["Keras 2", "2", keras2Python()],
+]) {
+  describe(`models of ${title} with random settings`, () => {
+    const folder = scratchFolder();
+    const args = [folder, seed, String(RANDOM_MODELS)];
+    for (const expected of answerOf("keras_random.py", args, join(folder, "random.json"), python)) {
+      test(`${expected.file}: ${expected.layers.join(", ")}`, async (context) => {
+        try {
+          await assertConverts(join(folder, expected.file), expected);
+          await assertTrainsAndReturns(folder, expected);
+        } catch (error) {
+          if (!NO_GRADIENT.test(error.message)) assert.match(error.message, /shifts a 3-D window/);
+          context.diagnostic(error.message);
+        }
+      });
     }
   });
 }

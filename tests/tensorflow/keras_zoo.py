@@ -18,12 +18,12 @@ random = np.random.default_rng(0)
 ZOO = {}
 
 
-def entry(build=None, *, refused=(), formats=("keras", "h5"), only=None):
+def entry(build=None, *, refused=(), formats=("keras", "h5"), only=None, tolerance=None):
     """Registers a function that builds a model. `only` is the one major version that has it."""
 
     def register(build):
         if only in (None, 3 if IS_KERAS_3 else 2):
-            ZOO[build.__name__] = build, list(refused), formats
+            ZOO[build.__name__] = build, list(refused), formats, tolerance
         return build
 
     return register(build) if build else register
@@ -65,7 +65,7 @@ def classifier():
         (8, 8, 3),
         L.Rescaling(0.5, offset=-1),
         L.RandomFlip(),
-        L.Conv2D(4, 3, activation="relu", kernel_regularizer="l2", kernel_constraint="max_norm"),
+        L.Conv2D(4, 3, activation="relu", kernel_regularizer="l2", kernel_constraint="non_neg"),
         L.BatchNormalization(),
         L.DepthwiseConv2D(3, padding="same"),
         L.SpatialDropout2D(0.5),
@@ -400,6 +400,39 @@ def several_megabytes():
     return chain((3,), L.Embedding(400_000, 4), L.Flatten(), L.Dense(2), dtype="int32")
 
 
+@entry
+def sequences_of_any_length():
+    return fan(
+        (None, 2),
+        L.Conv1D(2, 3, padding="causal", dilation_rate=2),
+        stack(L.ZeroPadding1D((1, 2)), L.Conv1DTranspose(2, 3, 2), L.UpSampling1D()),
+        L.BatchNormalization(trainable=False),
+    )
+
+
+@entry
+def masked_and_frozen():
+    return masked(L.BatchNormalization(trainable=False), L.LSTM(2))
+
+
+@entry
+def scalar_inputs():
+    user, item = keras.Input((), dtype="int32"), keras.Input((), dtype="int32")
+    vectors = [L.Embedding(5, 3)(user), L.Embedding(5, 3)(item)]
+    return keras.Model([user, item], L.Dot(1)(vectors))
+
+
+@entry(only=2)
+def learnt_activation():
+    return chain((3,), L.Dense(2, activation=L.PReLU()), L.Dense(2))
+
+
+@entry(tolerance=1e-2)
+def mixed_precision():
+    half = {"dtype": "mixed_float16"}
+    return chain((4, 3), L.Conv1D(2, 2, **half), L.BatchNormalization(**half), L.Dense(2, **half))
+
+
 @entry(only=3, formats=["keras"])
 def adapted_by_lora():
     model = chain((4,), L.Dense(3))
@@ -407,7 +440,7 @@ def adapted_by_lora():
     return model
 
 
-@entry(refused=["gru", "attention", "groups", "causal", "leaky", "elu", "rounding", "mixed"])
+@entry(refused=["gru", "attention", "groups", "leaky", "elu", "rounding", "whole"])
 def lacking():
     return fan(
         (4, 4),
@@ -415,15 +448,13 @@ def lacking():
             L.GRU(4, name="gru", return_sequences=True),
             lambda x: L.MultiHeadAttention(1, 2, name="attention")(x, x),
         ),
-        stack(
-            L.Conv1D(2, 1, groups=2, name="groups"), L.Conv1D(2, 2, padding="causal", name="causal")
-        ),
+        L.Conv1D(2, 1, groups=2, name="groups"),
         *[
             L.ReLU(threshold=1, name="leaky"),
             L.ELU(0.5, name="elu"),
             L.Lambda(lambda x: x, name="rounding"),
         ],
-        L.Dense(2, dtype="mixed_float16", name="mixed"),
+        L.Rescaling(9.0, dtype="int32", name="whole"),
     )
 
 
@@ -506,14 +537,15 @@ def predict(model):
     return {"inputs": described(inputs), "outputs": described(outputs)}
 
 
-def save(name, build, refused, formats):
+def save(name, build, refused, formats, tolerance):
     keras.backend.clear_session()
     model = build()
     randomize(model)
     files = [f"{name}.{extension}" for extension in formats]
     for file in files:
         model.save(file)
-    return {"files": files, **({"refused": refused} if refused else predict(model))}
+    limits = {"tolerance": tolerance} if tolerance else {}
+    return {"files": files, **limits, **({"refused": refused} if refused else predict(model))}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 // A Keras model, as the files that TensorFlow.js loads with `loadLayersModel`.
+import { TensorProtoError } from "../../entry/index.js";
 import { convertKeras, isKerasModel } from "../../keras-to-tfjs/index.js";
 import { writeTfjsModel } from "../../keras-to-tfjs/write.js";
 import { Failure, UsageError } from "../failure.js";
@@ -9,6 +10,18 @@ import { isPipe } from "./data-set.js";
 
 /** A layers model is all of the Keras model, so no other option can choose a part of it. */
 const OPTIONS = ["to", "output", "dtype", "format", "weights", "no-optimizer"];
+
+const OTHER_WAYS = [
+  "--to tfjs writes only the weights. For a SavedModel, the Python package tensorflowjs makes a graph model:",
+  "  tensorflowjs_converter --input_format=tf_saved_model saved web",
+];
+
+/** A refusal has a line for each layer. */
+function withLines(title: string, error: unknown): unknown {
+  if (!(error instanceof TensorProtoError) || error.code !== "UNSUPPORTED") return error;
+  const [first, ...details] = error.message.split("\n");
+  return new Failure(`${title}: ${first}`, details);
+}
 
 /** A pipe can be read only once, so it is taken for a model. */
 export async function holdsOneTensor(path: string): Promise<boolean> {
@@ -38,10 +51,15 @@ export const layersModel: Conversion = {
     return useInput(job, async (input, { output }) => {
       if (!isKerasModel(input.file)) {
         throw new Failure(
-          `${input.title}: expected a Keras model with its config, as model.save() writes it in a .keras or .h5 file; --to tfjs writes only the weights`,
+          `${input.title}: expected a Keras model with its config, as model.save() writes it in a .keras or .h5 file`,
+          OTHER_WAYS,
         );
       }
-      const model = await convertKeras(input.file, { dtype }, input.warnings.warn);
+      const model = await convertKeras(input.file, { dtype }, input.warnings.warn).catch(
+        (error: unknown) => {
+          throw withLines(input.title, error);
+        },
+      );
       // Other converters take the folder.
       const target = /\.json$/i.test(output) ? output : `${output}/model.json`;
       await writeTfjsModel(target, model).catch((error: unknown) => {

@@ -115,7 +115,7 @@ function repeatVector(call: Call): Value {
 function dropout(call: Call): Value {
   const { settings, layer } = call;
   const noiseShape = settings.raw("noise_shape") ?? null;
-  const config = { rate: settings.number("rate"), noise_shape: noiseShape };
+  const config = { rate: call.rateOf("rate"), noise_shape: noiseShape };
   // AlphaDropout of TensorFlow.js cannot fill in the sizes that a noise shape leaves open.
   return call.add(layer.className, layer.className === "Dropout" ? config : { rate: config.rate });
 }
@@ -127,13 +127,14 @@ function spatialDropout(call: Call): Value {
   const isFirst = settings.raw("data_format") === "channels_first";
   const kept = [0, isFirst ? 1 : shape.length - 1];
   const noiseShape = shape.map((_, axis) => (kept.includes(axis) ? null : 1));
-  return call.add("Dropout", { rate: settings.number("rate"), noise_shape: noiseShape });
+  return call.add("Dropout", { rate: call.rateOf("rate"), noise_shape: noiseShape });
 }
 
 /** For a layer that TensorFlow.js lacks, and that changes nothing in a prediction. */
 export function onlyInTraining(call: Call): Value {
   call.settings.ignore(...call.settings.unread());
-  call.warn("it acts only in training, and does nothing in TensorFlow.js");
+  if (!call.around.isInference)
+    call.warn("it acts only in training, and does nothing in TensorFlow.js");
   return addIdentity(call);
 }
 
@@ -151,12 +152,10 @@ export const BASIC: Record<string, Rule> = {
   GaussianDropout: stepwise(dropout),
   SpatialDropout1D: stepwise((call) => {
     call.settings.ignore("noise_shape");
-    return call.add("SpatialDropout1D", { rate: call.settings.number("rate") });
+    return call.add("SpatialDropout1D", { rate: call.rateOf("rate") });
   }),
   SpatialDropout2D: stepwise(spatialDropout),
   SpatialDropout3D: stepwise(spatialDropout),
-  GaussianNoise: stepwise((call) =>
-    call.add("GaussianNoise", { stddev: call.settings.number("stddev") }),
-  ),
+  GaussianNoise: stepwise((call) => call.add("GaussianNoise", { stddev: call.rateOf("stddev") })),
   ActivityRegularization: stepwise(onlyInTraining),
 };

@@ -1,14 +1,13 @@
 // What a recurrent layer does at each step, whether its config has a cell or is one.
-import { isRecord } from "../../files/listing/manifest.js";
 import type { Settings } from "../../files/formats/keras/config.js";
-import { isKerasOwn, keysOf } from "../../files/formats/keras/layers.js";
+import { keysOf } from "../../files/formats/keras/layers.js";
 import type { Call } from "../call.js";
 import type { SettingsReader } from "../settings.js";
 import type { Shape } from "../target.js";
 import type { WantedWeight } from "../weights.js";
 import { innerActivation } from "./activations.js";
 import { biasOf } from "./basic.js";
-import { checkCommon, finishSettings, trainingOf } from "./usual-settings.js";
+import { checkCommon, finishSettings, innerOf, nameIn, trainingOf } from "./usual-settings.js";
 import { configOf, layoutOf, sizesAfter, windowOf } from "./spatial.js";
 
 export interface Cell {
@@ -62,8 +61,8 @@ function cellOf(
     ...own,
     use_bias: hasBias,
     activation: innerActivation(call, settings, "activation"),
-    dropout: settings.number("dropout", 0),
-    recurrent_dropout: settings.number("recurrent_dropout", 0),
+    dropout: call.rateOf("dropout", settings),
+    recurrent_dropout: call.rateOf("recurrent_dropout", settings),
     ...trainingOf(call, ["kernel", "recurrent", "bias"], settings),
   };
   if (className !== "SimpleRNN")
@@ -75,13 +74,6 @@ function cellOf(
     ...biasOf(hasBias, width),
   ].map((weight) => ({ ...weight, within }));
   return { className, config, weights, shape, stateCount: className.includes("LSTM") ? 2 : 1 };
-}
-
-/** The class and the settings of a layer inside another, if it is one of Keras's own. */
-export function innerOf(described: unknown): { className: string; settings: Settings } | undefined {
-  if (!isRecord(described) || !isKerasOwn(described) || !isRecord(described.config))
-    return undefined;
-  return { className: String(described.class_name), settings: described.config };
 }
 
 /**
@@ -114,7 +106,7 @@ export function cellsOf(
     const path = Array.isArray(stack) ? `cell/cells/${keys[at]}/` : "cell/";
     const cell = cellOf(call, kind, reader, step, within + path);
     finishSettings(reader);
-    cells.push(described.length > 1 ? { ...cell, name: String(inner.settings.name) } : cell);
+    cells.push(described.length > 1 ? { ...cell, name: nameIn(inner.settings) } : cell);
     step = cell.shape;
   }
   return cells;

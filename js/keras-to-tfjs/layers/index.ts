@@ -1,5 +1,5 @@
 // The rule for each class of Keras layer that TensorFlow.js can compute.
-import type { Call, Rule } from "../call.js";
+import { type Call, isValue, type Rule } from "../call.js";
 import { spelt } from "../settings.js";
 import { ACTIVATIONS } from "./activations.js";
 import { BASIC } from "./basic.js";
@@ -15,15 +15,19 @@ const RULES = new Map(
   ),
 );
 
-/** Undefined, after a refusal, if there is none. */
+/** If there is no rule, the layer is refused and the result is undefined. */
 export function ruleFor(call: Call): Rule | undefined {
   const { className, isKerasOwn, settings } = call.layer;
   if (!isKerasOwn || className === "Lambda") {
-    call.refuse("it is Python code");
+    call.refuse("TensorFlow.js cannot run Python code");
     return undefined;
   }
   if (operatorOf(call) !== undefined) return ARITHMETIC;
   const rule = RULES.get(className);
+  if (rule && ![call.args[0]].flat(2).every(isValue)) {
+    call.refuse("TensorFlow.js cannot give it a constant as an input");
+    return undefined;
+  }
   // Only a recurrent layer takes a second argument: its initial state.
   if (rule && call.args.slice(rule.kwargs ? 2 : 1).every((argument) => argument === null))
     return rule;

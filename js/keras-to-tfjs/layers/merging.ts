@@ -1,10 +1,14 @@
 // The layers that take several tensors, and the arithmetic that a model may have in their place.
-import type { Call, Rule, Value } from "../call.js";
+import { type Call, isValue, type Rule, type Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
+import { shown } from "../settings.js";
 import type { Shape } from "../target.js";
+import { addRescaling, broadcastsTo, type Constant, mapConstant } from "./rescaling.js";
 import { fromFirst } from "./usual-settings.js";
 
 const MAX_DOT_RANK = 3;
+/** The least sum of squares by whose root each library normalizes a vector. */
+const LEAST_SQUARES = { tfjs: 1e-7, keras2: 1e-12, keras3: 1e-14 };
 
 /** A shape of a lower rank has its missing axes after the batch. */
 function broadcast(shapes: Shape[]): Shape {
@@ -28,7 +32,7 @@ function addMerge(call: Call, className: string, from: Value[]): Value {
 }
 
 const negated = (call: Call, value: Value): Value =>
-  call.add("Rescaling", { scale: -1 }, { from: [value], part: "negated" });
+  addRescaling(call, { scale: -1 }, { from: [value], part: "negated" });
 
 function merge(call: Call): Value {
   const { inputs, layer, translation } = call;
@@ -80,10 +84,17 @@ function dot(call: Call): Value {
     shape.filter((_, axis) => axis > 0 && axis !== axes[side]),
   );
   const shape = [left[0] ?? null, ...(kept.length > 0 ? kept : [1])];
-  return call.add("Dot", { axes, normalize: settings.flag("normalize") }, { from: inputs, shape });
+  const normalize = settings.flag("normalize");
+  // Scaling changes no direction, and moves the least length of TensorFlow.js to that of Keras.
+  const least = call.translation.isKeras3 ? LEAST_SQUARES.keras3 : LEAST_SQUARES.keras2;
+  const scale = Math.sqrt(LEAST_SQUARES.tfjs / least);
+  const from = normalize
+    ? inputs.map((input) => addRescaling(call, { scale }, { from: [input], part: "scaled" }))
+    : inputs;
+  return call.add("Dot", { axes, normalize }, { from, shape });
 }
 
-/** By their classes in Keras 3, and their functions in Keras 2. */
+/** The operators go by their classes in Keras 3, and their functions in Keras 2. */
 const OPERATORS = new Map<unknown, string>([
   ...["Add", "__operators__.add", "math.add"].map((name) => [name, "+"] as const),
   ...["Subtract", "math.subtract"].map((name) => [name, "-"] as const),
@@ -97,35 +108,37 @@ export function operatorOf({ layer, args }: Call): string | undefined {
   return args.length === 2 ? OPERATORS.get(layer.className) : undefined;
 }
 
-const isValue = (operand: unknown): operand is Value =>
-  typeof operand === "object" && operand !== null && "call" in operand && "shape" in operand;
+/** Keras 2 has a tensor in a list of one. */
+const operandOf = (given: unknown): unknown =>
+  Array.isArray(given) && given.length === 1 && isValue(given[0]) ? given[0] : given;
 
 /** What `x + 3` or `x * y` leaves in a model. */
 function arithmetic(call: Call): Value {
   const operator = operatorOf(call);
   call.settings.ignore("function");
-  const [left, right] = [[call.args[0]].flat(), [call.args[1] ?? call.kwargs.y].flat()].map(
-    (items) => (items.length === 1 ? items[0] : undefined),
-  );
+  const [left, right] = [call.args[0], call.args[1] ?? call.kwargs.y].map(operandOf);
   if (isValue(left) && isValue(right) && operator !== "/") {
     const isUnknown = right.shape.length === 0;
     call.require(isUnknown || haveOneRank([left, right]), "its operands differ in rank");
     const from = [left, operator === "-" ? negated(call, right) : right];
     return addMerge(call, operator === "*" ? "Multiply" : "Add", from);
   }
-  const number = [left, right].find((operand) => Number.isFinite(operand)) as number | undefined;
-  const isFirst = number === left;
-  if (number === undefined || (operator === "/" && (isFirst || number === 0))) {
-    call.refuse("TensorFlow.js has no layer for this operation");
+  const isFirst = !isValue(left);
+  const constant = isFirst ? left : right;
+  if (operator === "/" && isValue(right)) {
+    call.refuse("TensorFlow.js has no layer that divides by a tensor");
     return call.input;
   }
-  if (operator === "+") return call.add("Rescaling", { scale: 1, offset: number });
-  if (operator === "-")
-    return call.add(
-      "Rescaling",
-      isFirst ? { scale: -1, offset: number } : { scale: 1, offset: -number },
+  const changed = (change: (value: number) => number): Constant =>
+    broadcastsTo(constant, call.shape) ? mapConstant(constant, change) : NaN;
+  const signed = changed((value) => (operator === "-" && !isFirst ? -value : value));
+  const operand = operator === "/" ? changed((value) => 1 / value) : signed;
+  if (!broadcastsTo(operand, call.shape))
+    call.refuse(
+      `its constant ${shown(constant)} is larger than its input, or gives no finite result`,
     );
-  return call.add("Rescaling", { scale: operator === "*" ? number : 1 / number });
+  if (operator === "*" || operator === "/") return addRescaling(call, { scale: operand });
+  return addRescaling(call, { scale: operator === "-" && isFirst ? -1 : 1, offset: operand });
 }
 
 export const ARITHMETIC: Rule = { translate: arithmetic, mask: "changes", kwargs: ["y", "name"] };

@@ -2,19 +2,12 @@
 import type { Call, Rule, Value } from "../call.js";
 import type { WantedWeight } from "../weights.js";
 import { addReshape, onlyInTraining } from "./basic.js";
-import {
-  alongLastAxis,
-  fromFirst,
-  isFixed,
-  product,
-  stepwise,
-  trainingOf,
-} from "./usual-settings.js";
+import { batchNormalization, MAX_NORMALIZED_RANK, scalingOf } from "./batch-normalization.js";
+import { addRescaling, AxisConstant, broadcastsTo } from "./rescaling.js";
+import { axesOf, isFixed, product, stepwise } from "./usual-settings.js";
 
-/** TensorFlow.js normalizes no tensor of a higher rank. */
-const MAX_RANK = 4;
-/** Keras's Normalization divides by no less than the root of this. */
-const LEAST_VARIANCE = 1e-14;
+/** Keras's Normalization divides by no less than this. */
+const LEAST_DEVIATION = 1e-7;
 const AUGMENTATIONS = [
   "Flip",
   "Rotation",
@@ -26,69 +19,13 @@ const AUGMENTATIONS = [
   "Width",
 ];
 
-const axesOf = ({ settings, shape }: Call): number[] =>
-  settings.integers("axis", [-1]).map((axis) => fromFirst(axis, shape));
-
-function scalingOf(call: Call, shape: WantedWeight["shape"]) {
-  const { settings } = call;
-  const [scale, center] = [settings.flag("scale", true), settings.flag("center", true)];
-  const config = {
-    scale,
-    center,
-    epsilon: settings.number("epsilon", 1e-3),
-    ...trainingOf(call, ["gamma", "beta"]),
-  };
-  const names = [...(scale ? ["gamma"] : []), ...(center ? ["beta"] : [])];
-  return { config, weights: names.map((name): WantedWeight => ({ name, shape })) };
-}
-
-/** A volume is normalized as a sequence of its cells. */
-function addBatchNormalization(
-  call: Call,
-  axis: number,
-  config: object,
-  weights: WantedWeight[],
-): Value {
-  call.require(axis > 0 && axis < call.shape.length, "its axis is not one of a sample's");
-  const normalize = (value: Value): Value =>
-    call.add("BatchNormalization", { axis: -1, ...config }, { from: [value], weights });
-  return alongLastAxis(call, axis, (input) => {
-    if (input.shape.length <= MAX_RANK) return normalize(input);
-    const sizes = input.shape.slice(1);
-    call.require(isFixed(sizes), `past rank ${MAX_RANK}, TensorFlow.js needs fixed sizes`);
-    const cells = isFixed(sizes) ? [product(sizes.slice(0, -1)), ...sizes.slice(-1)] : [];
-    return addReshape(call, normalize(addReshape(call, input, cells, "before")), sizes, "after");
-  });
-}
-
-function batchNormalization(call: Call): Value {
-  const { settings } = call;
-  const [axis = 0, another] = axesOf(call);
-  if (another !== undefined) settings.refuseKey("axis");
-  const shape = [call.shape[axis] ?? null];
-  const { config, weights } = scalingOf(call, shape);
-  // These change only how the statistics are gathered.
-  settings.ignore("synchronized", "fused", "renorm_clipping", "renorm_momentum");
-  const hasRenorm = settings.flag("renorm");
-  if (hasRenorm) call.warn("renorm is left out, as TensorFlow.js has none");
-  const state = [
-    "moving_mean",
-    "moving_variance",
-    ...Array<undefined>(hasRenorm ? 3 : 0).fill(undefined),
-  ];
-  weights.push(...state.map((name) => ({ name, shape, isState: true })));
-  return addBatchNormalization(
-    call,
-    axis,
-    { ...config, momentum: settings.number("momentum", 0.99) },
-    weights,
-  );
-}
-
 function layerNormalization(call: Call): Value {
   const axes = axesOf(call);
   call.settings.only("rms_scaling", false);
-  call.require(call.shape.length <= MAX_RANK, `TensorFlow.js has it only up to rank ${MAX_RANK}`);
+  call.require(
+    call.shape.length <= MAX_NORMALIZED_RANK,
+    `TensorFlow.js has it only up to rank ${MAX_NORMALIZED_RANK}`,
+  );
   call.require(
     axes.every((axis, at) => axis > (axes[at - 1] ?? 0)),
     "its axes are not in order",
@@ -102,53 +39,61 @@ function layerNormalization(call: Call): Value {
   return call.add("LayerNormalization", { axis: axes, ...config }, { weights });
 }
 
-/** It is a BatchNormalization whose statistics do not move. */
-function normalization(call: Call): Value {
+/** Gives `use` the mean and the variance, which are in the config or, after `adapt`, among the weights. */
+function withMoments(
+  call: Call,
+  sizes: number[],
+  use: (mean: number[], variance: number[]) => void,
+): void {
   const { settings } = call;
-  settings.only("invert", false);
-  const [axis = 0, another] = axesOf(call);
-  if (
-    another !== undefined ||
-    settings.raw("axis") === undefined ||
-    settings.integers("axis").length === 0
-  )
-    settings.refuseKey("axis", "normalize along one axis");
-  const size = call.shape[axis] ?? 1;
-  const spread = (given: unknown, key: string): number[] => {
-    const values = [given].flat(MAX_RANK) as number[];
-    const fits = values.every(Number.isFinite) && [1, size].includes(values.length);
-    call.require(fits, `its ${key} does not have a number for each feature`);
-    return Array.from({ length: size }, (_, at) => values[at % values.length] as number);
-  };
-  const weightOf = (name: string, key: string, given = settings.raw(key)): WantedWeight => {
-    const values = given === undefined ? undefined : spread(given, key);
-    return { name, shape: [size], values, isState: true, isExact: true };
-  };
-  const weights = [
-    weightOf("gamma", "gamma", 1),
-    weightOf("beta", "beta", 0),
-    weightOf("moving_mean", "mean"),
-    weightOf("moving_variance", "variance"),
-  ];
-  // One that was adapted to data also stores how much of it there was.
-  if (settings.raw("mean") === undefined)
-    weights.push({ name: undefined, shape: [], isState: true });
-  call.warn("it becomes a BatchNormalization, which in training takes each batch's own statistics");
-  const config = { epsilon: LEAST_VARIANCE, momentum: 1, trainable: false };
-  return addBatchNormalization(call, axis, config, weights);
+  const given = [settings.raw("mean"), settings.raw("variance")];
+  if (given[0] === undefined) {
+    // The third weight is the number of samples that the layer has seen.
+    const weights = ["mean", "variance", undefined].map((name): WantedWeight => ({
+      name,
+      shape: sizes,
+      isState: true,
+    }));
+    call.readWeights(weights, ({ mean = [], variance = [] }) => use(mean, variance));
+    return;
+  }
+  const [mean = [], variance = []] = given.map(
+    (each) => [each].flat(call.shape.length + 1) as number[],
+  );
+  const fits = (values: number[]): boolean =>
+    values.every(Number.isFinite) && [1, product(sizes)].includes(values.length);
+  const isUsable = fits(mean) && fits(variance);
+  call.require(isUsable, "its mean and variance do not have a number for each feature");
+  if (isUsable) use(mean, variance);
 }
 
-/** Each of the two may be a number, or a list with one for each channel. */
+/** The mean is taken off in a step of its own, as one far above the deviation would swamp the result. */
+function normalization(call: Call): Value {
+  const axes = call.layer.settings.axis === null ? [] : axesOf(call).sort((a, b) => a - b);
+  call.settings.ignore("axis");
+  const sizes = axes.map((axis) => (axis > 0 ? (call.shape[axis] ?? null) : null));
+  call.require(isFixed(sizes), "its axes are not fixed axes of a sample");
+  const isInverse = call.settings.flag("invert");
+  const [scale, offset] = [new AxisConstant(call, axes), new AxisConstant(call, axes)];
+  withMoments(call, isFixed(sizes) ? sizes : [], (means, variances) => {
+    const deviations = variances.map((variance) => Math.max(Math.sqrt(variance), LEAST_DEVIATION));
+    scale.fill(isInverse ? deviations : deviations.map((deviation) => 1 / deviation));
+    offset.fill(isInverse ? means : means.map((mean) => -mean));
+  });
+  if (isInverse) return addRescaling(call, { scale: scale.items, offset: offset.items });
+  const centered = addRescaling(call, { offset: offset.items }, { part: "centered" });
+  return addRescaling(call, { scale: scale.items }, { from: [centered] });
+}
+
 function rescaling(call: Call): Value {
   const { settings, shape } = call;
   const [scale, offset] = Object.entries({ scale: 1, offset: 0 }).map(([key, usual]) => {
-    const given = settings.raw(key);
-    if (!Array.isArray(given)) return settings.number(key, usual);
-    const fits = given.every(Number.isFinite) && [1, shape.at(-1)].includes(given.length);
-    call.require(fits, `its ${key} does not have a number for each place of the last axis`);
-    return given as number[];
+    const given = settings.raw(key) ?? usual;
+    if (broadcastsTo(given, shape)) return given;
+    call.refuse(`its ${key} does not have the shape of its input's last axes`);
+    return usual;
   });
-  return call.add("Rescaling", { scale, offset });
+  return addRescaling(call, { scale, offset });
 }
 
 function categoryEncoding(call: Call): Value {

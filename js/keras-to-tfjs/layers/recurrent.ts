@@ -1,10 +1,11 @@
 // Recurrent layers, alone and in both directions.
-import type { Call, Rule, Value } from "../call.js";
+import { malformed } from "../../files/listing/manifest.js";
+import { type Call, isValue, type Rule, type Value } from "../call.js";
 import { type Mask, WITHOUT_MASK } from "../masks.js";
 import type { SettingsReader } from "../settings.js";
 import type { Shape } from "../target.js";
-import { type Cell, cellsOf, GATES, innerOf } from "./cells.js";
-import { checkCommon, finishSettings } from "./usual-settings.js";
+import { type Cell, cellsOf, GATES } from "./cells.js";
+import { checkCommon, finishSettings, innerOf, nameIn } from "./usual-settings.js";
 
 const CLASSES = ["RNN", ...Object.keys(GATES)];
 
@@ -35,9 +36,11 @@ function loopOf(call: Call, settings: SettingsReader): Loop {
   return loop;
 }
 
-/** Keras 2 has it among the inputs. */
+/** Keras 2 has the initial state among the inputs. */
 function initialStateOf({ inputs, kwargs, args }: Call): Value[] {
-  return [...inputs.slice(1), ...([kwargs.initial_state ?? args[1] ?? []].flat(2) as Value[])];
+  const stated = [kwargs.initial_state ?? args[1] ?? []].flat(2);
+  if (!stated.every(isValue)) malformed("the outputs of layers as an initial state", stated);
+  return [...inputs.slice(1), ...stated];
 }
 
 /** The mask of the output. `givesZeros` is whether Keras has zeros there at the masked steps. */
@@ -100,7 +103,7 @@ function directionOf(call: Call, described: unknown, direction: string) {
   const loop = loopOf(call, settings);
   const [cell, another] = cellsOf(call, inner.className, settings, `${direction}_layer/`);
   finishSettings(settings);
-  const name = String(inner.settings.name)
+  const name = nameIn(inner.settings)
     .replace(/^forward_/, "")
     .replace(/[^-\w.]/g, "_");
   return cell && !another ? { cell, loop, name } : undefined;

@@ -1,18 +1,33 @@
 // Pooling, and the other layers that change a picture's size.
-import type { Call, Rule, Value } from "../call.js";
+import type { Addition, Call, Rule, Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
 import { isInteger } from "../settings.js";
 import { addIdentity, addReshape } from "./basic.js";
 import { isFixed } from "./usual-settings.js";
-import { type Layout, layoutOf, ones, paddingOf, resized, sizesAfter } from "./spatial.js";
+import {
+  alongRow,
+  type Layout,
+  layoutOf,
+  ones,
+  paddingInTfjs,
+  paddingOf,
+  resized,
+  sizesAfter,
+} from "./spatial.js";
 
 function pooling(call: Call, rank: number): Value {
   const { settings } = call;
   const layout = layoutOf(call, rank, rank > 1);
   const size = settings.sizes("pool_size", rank, [2]);
   const [strides, padding] = [settings.sizes("strides", rank, size), paddingOf(settings)];
-  const sizes = sizesAfter(layout.sizes, { size, strides, padding, dilation: ones(rank) });
-  const config = { pool_size: size, strides, padding, data_format: layout.data_format };
+  const window = { size, strides, padding, dilation: ones(rank) };
+  const sizes = sizesAfter(layout.sizes, window);
+  const config = {
+    pool_size: size,
+    strides,
+    padding: paddingInTfjs(call, layout.sizes, window),
+    data_format: layout.data_format,
+  };
   return call.add(call.layer.className, config, { shape: layout.shapeOf(sizes) });
 }
 
@@ -27,25 +42,43 @@ function globalPooling(call: Call, rank: number): Value {
 }
 
 /** `margins` has the amounts before and after for each axis. They are added if `sign` is 1. */
-function addMargins(call: Call, layout: Layout, margins: number[][], sign: 1 | -1): Value {
+function addMargins(
+  call: Call,
+  layout: Layout,
+  margins: number[][],
+  sign: 1 | -1,
+  addition?: Addition,
+): Value {
   const [className, key] = sign > 0 ? ["ZeroPadding2D", "padding"] : ["Cropping2D", "cropping"];
   const sizes = resized(layout.sizes, (size, axis) => {
     const [before = 0, after = 0] = margins[axis] ?? [];
     return size + sign * (before + after);
   });
   const config = { [key]: margins, data_format: layout.data_format };
-  return call.add(className, config, { shape: layout.shapeOf(sizes) });
+  return call.add(className, config, { ...addition, shape: layout.shapeOf(sizes) });
 }
 
-function withMargins(call: Call, key: string, sign: 1 | -1): Value {
-  const layout = layoutOf(call, 2, true);
+/** Adds steps of zeros before and after a sequence if `sign` is 1, and otherwise takes steps off. */
+export function addSequenceMargins(call: Call, margin: number[], sign: 1 | -1): Value {
+  return alongRow(call, (row) => {
+    const addition = { from: [row], part: "margins" };
+    return addMargins(call, layoutOf(call, 2, false, row.shape), [[0, 0], margin], sign, addition);
+  });
+}
+
+function withMargins(call: Call, rank: 1 | 2, sign: 1 | -1): Value {
+  const key = sign > 0 ? "padding" : "cropping";
+  const layout = layoutOf(call, rank, rank > 1);
   const pairOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value, value]);
-  const margins = pairOf(call.settings.raw(key)).map(pairOf) as number[][];
+  const given = call.settings.raw(key);
+  const margins = (rank > 1 ? pairOf(given) : [given]).map(pairOf) as number[][];
   const amounts = margins.flat();
-  if (amounts.length !== 4 || !amounts.every(isInteger)) call.settings.refuseKey(key);
+  if (amounts.length !== 2 * rank || !amounts.every(isInteger)) call.settings.refuseKey(key);
   // TensorFlow.js takes an open size for 0, and then finds the result negative.
   call.require(sign > 0 || isFixed(layout.sizes), "TensorFlow.js crops only fixed sizes");
-  return addMargins(call, layout, margins, sign);
+  return rank > 1
+    ? addMargins(call, layout, margins, sign)
+    : addSequenceMargins(call, amounts, sign);
 }
 
 function upSampling(call: Call): Value {
@@ -54,6 +87,15 @@ function upSampling(call: Call): Value {
   call.settings.only("interpolation", "nearest", "its own samples at other points");
   const shape = shapeOf(resized(sizes, (length, axis) => length * (size[axis] ?? 1)));
   return call.add("UpSampling2D", { size, data_format }, { shape });
+}
+
+function sequenceUpSampling(call: Call): Value {
+  const { sizes, channels } = layoutOf(call, 1, false);
+  const size = call.settings.count("size", 2);
+  const shape = [call.shape[0] ?? null, 1, ...resized(sizes, (length) => length * size), channels];
+  return alongRow(call, (row) =>
+    call.add("UpSampling2D", { size: [1, size] }, { from: [row], shape }),
+  );
 }
 
 const targetOf = ({ settings }: Call): number[] => [
@@ -92,8 +134,11 @@ function resizing(call: Call): Value {
 }
 
 export const RESIZING: Record<string, Rule> = {
-  ZeroPadding2D: { translate: (call) => withMargins(call, "padding", 1) },
-  Cropping2D: { translate: (call) => withMargins(call, "cropping", -1) },
+  ZeroPadding1D: { translate: (call) => withMargins(call, 1, 1) },
+  ZeroPadding2D: { translate: (call) => withMargins(call, 2, 1) },
+  Cropping1D: { translate: (call) => withMargins(call, 1, -1) },
+  Cropping2D: { translate: (call) => withMargins(call, 2, -1) },
+  UpSampling1D: { translate: sequenceUpSampling },
   UpSampling2D: { translate: upSampling },
   CenterCrop: { translate: centerCrop },
   Resizing: { translate: resizing },

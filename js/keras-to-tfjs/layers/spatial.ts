@@ -1,9 +1,10 @@
 // What the layers that slide a window over their input share.
-import type { Call } from "../call.js";
+import type { Call, Value } from "../call.js";
 import type { SettingsReader } from "../settings.js";
 import type { Shape } from "../target.js";
+import { addReshape } from "./basic.js";
 
-/** An input taken apart. */
+/** The parts of an input's shape. */
 export interface Layout {
   data_format: "channels_last" | "channels_first";
   sizes: Shape;
@@ -53,23 +54,58 @@ export const ones = (rank: number): number[] => Array<number>(rank).fill(1);
 export const paddingOf = (settings: SettingsReader): Window["padding"] =>
   settings.choice("padding", ["valid", "same"]);
 
-export function windowOf(settings: SettingsReader, rank: number): Window {
+export function windowOf(
+  settings: SettingsReader,
+  rank: number,
+  padding = paddingOf(settings),
+): Window {
   return {
     size: settings.sizes("kernel_size", rank),
     strides: settings.sizes("strides", rank, [1]),
     dilation: settings.sizes("dilation_rate", rank, [1]),
-    padding: paddingOf(settings),
+    padding,
   };
+}
+
+/** How many cells a window covers along an axis, besides its first. */
+export const reachOf = ({ size, dilation }: Window, axis: number): number =>
+  ((size[axis] ?? 1) - 1) * (dilation[axis] ?? 1);
+
+/**
+ * The padding with which TensorFlow.js computes as Keras does. In three dimensions it lets "same"
+ * padding go negative where the stride is above the window, and Keras then pads nothing.
+ * `sizes` are those of the larger side: the input, or the output of a transposed convolution.
+ */
+export function paddingInTfjs(call: Call, sizes: Shape, window: Window): Window["padding"] {
+  if (sizes.length < 3 || window.padding === "valid") return window.padding;
+  const amounts = sizes.flatMap((length, axis) => {
+    const [reach, stride] = [reachOf(window, axis), window.strides[axis] ?? 1];
+    // The last window starts this many cells before the last cell.
+    const rests = length === null ? [0, stride - 1] : [(length - 1) % stride];
+    return rests.map((rest) => reach - rest);
+  });
+  if (amounts.every((amount) => amount >= 0)) return "same";
+  call.require(
+    amounts.every((amount) => amount <= 0),
+    'TensorFlow.js shifts a 3-D window with "same" padding whose stride is above its size',
+  );
+  return "valid";
+}
+
+/** For a 1-D layer that TensorFlow.js lacks: `add` adds the 2-D one, for a picture of one row. */
+export function alongRow(call: Call, add: (picture: Value) => Value): Value {
+  const output = add(addReshape(call, call.input, [1, ...call.shape.slice(1)], "row"));
+  return addReshape(call, output, output.shape.slice(2), "steps");
 }
 
 /** Gives each fixed size to `change`, with its axis. */
 export const resized = (sizes: Shape, change: (size: number, axis: number) => number): Shape =>
   sizes.map((size, axis) => (size === null ? null : change(size, axis)));
 
-export function sizesAfter(sizes: Shape, { size, strides, dilation, padding }: Window): Shape {
+export function sizesAfter(sizes: Shape, window: Window): Shape {
   return resized(sizes, (length, axis) => {
-    const reach = padding === "same" ? 0 : ((size[axis] ?? 1) - 1) * (dilation[axis] ?? 1);
-    return Math.ceil((length - reach) / (strides[axis] ?? 1));
+    const reach = window.padding === "same" ? 0 : reachOf(window, axis);
+    return Math.ceil((length - reach) / (window.strides[axis] ?? 1));
   });
 }
 

@@ -1,12 +1,13 @@
 // The settings that many classes of layer have.
-import { isRecord } from "../../files/listing/manifest.js";
+import { isRecord, malformed } from "../../files/listing/manifest.js";
 import type { Settings } from "../../files/formats/keras/config.js";
 import { isKerasOwn } from "../../files/formats/keras/layers.js";
 import type { Call, Rule, Value } from "../call.js";
-import { type SettingsReader, spelt } from "../settings.js";
-import type { Shape } from "../target.js";
+import { type SettingsReader, shown, spelt } from "../settings.js";
+import type { Output, Shape } from "../target.js";
 
-const CONSTRAINTS = ["MaxNorm", "MinMaxNorm", "NonNeg", "UnitNorm"];
+/** These layers only move values, so they give integers for integers whatever their dtype. */
+const MOVING = ["Reshape", "Flatten", "Permute", "RepeatVector", "Concatenate"];
 
 /** The rule of a layer that takes each step of a sequence alone. */
 export const stepwise = (translate: Rule["translate"]): Rule => ({ translate, mask: "stays" });
@@ -14,17 +15,34 @@ export const stepwise = (translate: Rule["translate"]): Rule => ({ translate, ma
 function policyOf(dtype: unknown): unknown {
   if (!isRecord(dtype) || !isRecord(dtype.config)) return dtype;
   const { name, mode, source_name: from } = dtype.config;
-  return name ?? [mode, from].join("_from_");
+  return name ?? `${shown(mode)} from ${shown(from)}`.replaceAll('"', "");
+}
+
+const holdsIntegers = ({ call: { layer } }: Output): boolean =>
+  layer.className === "InputLayer" && layer.config.dtype === "int32";
+
+/** A layer whose dtype is an integer cuts off fractions, and no layer of TensorFlow.js does. */
+function checkDtype(call: Call, policy: unknown): void {
+  if (typeof policy !== "string" || /^(float(32|64)|_infer)$/.test(policy)) return;
+  const { className } = call.layer;
+  const found = `TensorFlow.js has no ${spelt("dtype", policy)}`;
+  if (/^(mixed_)?b?float16$/.test(policy))
+    call.warn(
+      `TensorFlow.js computes in float32, where Keras rounds to ${policy.replace("mixed_", "")}`,
+    );
+  else if (!/^(u?int\d+|bool)$/.test(policy))
+    call.refuse(`${found}; save the model before it is quantized`);
+  else if (
+    className === "CategoryEncoding"
+      ? policy === "bool"
+      : !(MOVING.includes(className) && call.inputs.every(holdsIntegers))
+  )
+    call.refuse(`${found}, and would keep the fractions; give the layer a float dtype`);
 }
 
 export function checkCommon(call: Call, settings: SettingsReader): void {
   settings.ignore("name", "trainable", "batch_input_shape", "seed");
-  const policy = policyOf(settings.raw("dtype"));
-  const isFull = typeof policy !== "string" || /^(float(32|64)|u?int\d+|_infer)$/.test(policy);
-  if (!isFull) {
-    const found = `TensorFlow.js computes in float32, and has no ${spelt("dtype", policy)}`;
-    call.refuse(`${found}; load the weights into the model as built in float32, and save that`);
-  }
+  checkDtype(call, policyOf(settings.raw("dtype")));
   if (settings.raw("activity_regularizer") !== undefined)
     call.warn("the activity regularizer is left out, as TensorFlow.js has none");
 }
@@ -37,32 +55,42 @@ export function finishSettings(settings: SettingsReader): void {
   }
 }
 
-function regularizerOf({ class_name: name, config }: Settings): Settings | undefined {
-  if (!/^(L1|L2|L1L2)$/.test(String(name)) || !isRecord(config)) return undefined;
+/** The name of a layer inside another. */
+export const nameIn = ({ name }: Settings): string =>
+  typeof name === "string" ? name : malformed("a layer's name", name);
+
+/** The class and the settings of a layer inside another, if it is one of Keras's own. */
+export function innerOf(described: unknown): { className: string; settings: Settings } | undefined {
+  if (!isRecord(described) || !isKerasOwn(described)) return undefined;
+  const { class_name: className, config: settings } = described;
+  if (typeof className !== "string") malformed("a layer's class", className);
+  return isRecord(settings) ? { className, settings } : undefined;
+}
+
+function regularizerOf({ class_name: name, config }: Settings): Settings | null {
+  if (!["L1", "L2", "L1L2"].includes(name as string) || !isRecord(config)) return null;
   const { l1 = 0, l2 = 0 } = config;
   return { class_name: "L1L2", config: { l1, l2 } };
 }
 
-function constraintOf({ class_name: name, config }: Settings): Settings | undefined {
-  return CONSTRAINTS.includes(name as string) && isRecord(config)
-    ? { class_name: name, config }
-    : undefined;
-}
-
-/** The regularizers and constraints of the weights that the keys call so. Only training has them. */
+/**
+ * The regularizers of the weights that the keys call so. Constraints are left out: TensorFlow.js
+ * ignores them in training, and applies them while it loads the weights, which Keras does not.
+ */
 export function trainingOf(call: Call, weights: string[], settings = call.settings): Settings {
+  const { around, translation } = call;
   const config: Settings = {};
-  for (const [kind, translate] of Object.entries({
-    regularizer: regularizerOf,
-    constraint: constraintOf,
-  })) {
-    for (const key of weights.map((weight) => `${weight}_${kind}`)) {
-      const given = settings.raw(key);
-      if (given === undefined) continue;
-      const translated = isRecord(given) && isKerasOwn(given) ? translate(given) : undefined;
-      if (translated) config[key] = translated;
-      else call.warn(`the ${key} is left out, as TensorFlow.js has none like it`);
-    }
+  for (const weight of weights) {
+    if (settings.raw(`${weight}_constraint`) !== undefined && around.isTrainable)
+      call.warn(
+        `the ${weight}_constraint is left out, as TensorFlow.js trains without constraints`,
+      );
+    const key = `${weight}_regularizer`;
+    const given = settings.raw(key);
+    // Keras 2 adds the penalty of a frozen weight to the loss, and Keras 3 does not.
+    if (given === undefined || (translation.isKeras3 && !around.isTrainable)) continue;
+    config[key] = isRecord(given) && isKerasOwn(given) ? regularizerOf(given) : null;
+    if (!config[key]) call.warn(`the ${key} is left out, as TensorFlow.js has none like it`);
   }
   return config;
 }
@@ -80,14 +108,23 @@ export const product = (sizes: number[]): number => sizes.reduce((all, size) => 
 export const fromFirst = (axis: number, shape: Shape): number =>
   axis < 0 ? axis + shape.length : axis;
 
+/** The setting `axis`, counted from the first. */
+export const axesOf = ({ settings, shape }: Call): number[] =>
+  settings.integers("axis", [-1]).map((axis) => fromFirst(axis, shape));
+
 /** For a layer that TensorFlow.js computes right only along the last axis. `add` adds it. */
-export function alongLastAxis(call: Call, axis: number, add: (input: Value) => Value): Value {
+export function alongLastAxis(
+  call: Call,
+  axis: number,
+  add: (input: Value) => Value,
+  input = call.input,
+): Value {
   const last = call.shape.length - 1;
-  if (axis === last) return add(call.input);
+  if (axis === last) return add(input);
   const order = call.shape.map((_, at) => (at === axis ? last : at === last ? axis : at));
   const swap = (value: Value, part: string): Value => {
     const shape = order.map((at) => value.shape[at] ?? null);
     return call.add("Permute", { dims: order.slice(1) }, { from: [value], shape, part });
   };
-  return swap(add(swap(call.input, "swap")), "swap_back");
+  return swap(add(swap(input, "swap")), "swap_back");
 }
