@@ -1,22 +1,20 @@
-// Emscripten runs this on a module's JavaScript before it removes dead code and minifies. The glue
-// is then handed its WebAssembly already compiled, and no longer asks where it runs or loads a file.
+// Emscripten runs this on a module's JavaScript before it removes dead code and minifies. It makes
+// the two changes for which this Emscripten has no setting that works.
 import { readFileSync, writeFileSync } from "node:fs";
 import { fail } from "../run.js";
 
 /** @type {[RegExp, string][]} */
 const EDITS = [
-  [/^var _scriptName = [^]*?(?=^var out = )/m, ""],
-  [/^var ENVIRONMENT_IS_\w+ = .*/gm, ""],
-  [/wasmBinaryFile \?\?= findWasmBinary\(\);/, ""],
+  // The glue is handed its WebAssembly already compiled. The hook for that, `instantiateWasm`, gives
+  // a synchronous module a promise in place of its exports, and leaves in the glue the URL of a
+  // .wasm file, which bundlers then look for.
   [
-    /= instantiateSync\(wasmBinaryFile, info\);/,
-    '= [new WebAssembly.Instance(Module["compiled"], info)];',
+    /wasmBinaryFile \?\?= findWasmBinary\(\);[^]*?instantiateSync\(wasmBinaryFile, info\);/,
+    'var result = [new WebAssembly.Instance(Module["compiled"], info)];',
   ],
-  // Nothing loads in the background, so start-up has nothing to wait for.
-  [/(add|remove)RunDependency\(['"]wasm-instantiate['"]\);/g, ""],
-  // Nothing awaits this promise, so an abort during start-up would be an unhandled rejection too.
-  [/^var readyPromise = new Promise\([^]*?^\}\);/m, ""],
-  [/readyPromise(Resolve|Reject)\(\w+\);/g, ""],
+  // The glue no longer asks where it runs. For `import.meta.url`, webpack would write the path of the
+  // user's machine into the page.
+  [/^var _scriptName = [^]*?(?=^var out = )/m, ""],
 ];
 
 const path = process.argv[2] ?? fail("Expected the path of the glue.");
