@@ -8,6 +8,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(PROTOBUF_SOURCE_DIR "$ENV{PROTOBUF_SOURCE_DIR}" CACHE PATH "The source of protobuf 3.21.12")
+option(FUNCTION_NAMES "Keep the names of functions in the modules, for a profile" OFF)
 
 # protobuf's checks embed their file's path, which would make the modules differ between machines.
 add_compile_options(
@@ -29,6 +30,9 @@ include(cmake/tflite.cmake)
 
 if(EMSCRIPTEN)
   include(cmake/speed.cmake)
+  if(FUNCTION_NAMES)
+    add_link_options(--profiling-funcs)
+  endif()
   add_project_library(bridge src/bindings/bridge/convert.cc src/bindings/bridge/host.cc)
   target_link_libraries(bridge PUBLIC core embind)
   include(cmake/modules.cmake)

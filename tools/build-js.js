@@ -17,7 +17,7 @@ rmSync(dist, { recursive: true, force: true });
 runInstalled("typescript/bin/tsc", ["-p", "js", "--noCheck"]);
 cpSync(join(root, "js/generated"), join(dist, "generated"), {
   recursive: true,
-  filter: (path) => !path.endsWith(".ts") || path.endsWith(".d.ts"),
+  filter: (path) => !/(?<!\.d)\.ts$|\.sha256$/.test(path),
 });
 await inlineLibraries(esbuild);
 const [bundled] = await Promise.all([writeCommonJs(esbuild), writeWorkerd(esbuild)]);

@@ -1,4 +1,6 @@
-// `node tools/build-modules.js [MODULE...]`: the generated files, with all modules or those named.
+// `node tools/build-modules.js [--names] [MODULE...]`: the generated files, with all modules or those
+// named. With --names the modules keep the names of their functions, for a profile.
+import { parseArgs } from "node:util";
 import { buildWasm } from "./build-wasm.js";
 import { installDependencies } from "./dependencies.js";
 import { generateMessages } from "./generate-messages.js";
@@ -14,4 +16,9 @@ generateFromHeaders();
 generateNotices(env);
 generateMessages(env);
 const isRunDirectly = process.argv[1] === import.meta.filename;
-buildWasm(env, isRunDirectly ? process.argv.slice(2) : []);
+const { values, positionals } = parseArgs({
+  args: isRunDirectly ? process.argv.slice(2) : [],
+  options: { names: { type: "boolean", default: false } },
+  allowPositionals: true,
+});
+buildWasm(env, { only: positionals, keepsNames: values.names });

@@ -15,11 +15,19 @@ function moduleNames() {
 
 /**
  * @param {NodeJS.ProcessEnv} env From compilerEnvironment.
- * @param {string[]} only The modules to build, or none for all.
+ * @param {{ only: string[], keepsNames: boolean }} choice `only` has the modules to build, or none for all.
  */
-export function buildWasm(env, only) {
-  if (!existsSync(join(WASM_BUILD, "build.ninja"))) {
-    setUp("emcmake", ["cmake", "-G", "Ninja", "-Wno-deprecated", "-B", WASM_BUILD], { env });
+export function buildWasm(env, { only, keepsNames }) {
+  const setting = `FUNCTION_NAMES:BOOL=${keepsNames ? "ON" : "OFF"}`;
+  const isConfigured =
+    existsSync(join(WASM_BUILD, "build.ninja")) &&
+    readFileSync(join(WASM_BUILD, "CMakeCache.txt"), "utf8").includes(setting);
+  if (!isConfigured) {
+    setUp(
+      "emcmake",
+      ["cmake", "-G", "Ninja", "-Wno-deprecated", `-D${setting}`, "-B", WASM_BUILD],
+      { env },
+    );
   }
   const targets = only.map((name) => `${name}_module`);
   // A module that is new since the last build is no target until the build files are made again.

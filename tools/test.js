@@ -1,6 +1,7 @@
-// `npm test`: builds from the C++ and runs every suite that has no command of its own, or those
-// under the paths given. Outside CI it does what it can without the compilers or a browser.
+// `npm test`: builds what has changed and runs every suite that has no command of its own, or those
+// under the paths given. CI builds everything. Elsewhere it does what it can without compilers or a browser.
 import { canHaveChromium, installChromium, needsBrowser } from "./chromium.js";
+import { areModulesCurrent } from "./digest.js";
 import { prepare } from "./prepare.js";
 import { runSuites, suitesIn } from "./suites.js";
 import { canCompile } from "./toolchain.js";
@@ -15,7 +16,9 @@ const paths = process.argv.slice(2);
 const notes = [];
 process.on("exit", () => notes.forEach((note) => console.error(`\n${note}`)));
 
-if (isStrict || canCompile()) {
+if (!isStrict && areModulesCurrent()) {
+  prepare();
+} else if (isStrict || canCompile()) {
   await import("./build.js");
 } else {
   prepare();
