@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { installDependencies, modified, npm } from "./dependencies.js";
 import { writeCommonJs } from "./package/commonjs.js";
-import { BUNDLED, manifest } from "./package/entries.js";
+import { manifest } from "./package/entries.js";
 import { writeWasmFiles } from "./package/wasm.js";
 import { root, setUp } from "./run.js";
 
@@ -28,27 +28,26 @@ export function prepare() {
   if (isStale("build/dist.stamp")) setUp(process.execPath, ["tools/build-js.js"]);
 }
 
-/** Installs, at their locked versions, only the few packages that the command is built with. */
+/** Where the command finds its libraries in a clone that has no node_modules. */
+export const COMMAND_PACKAGES = join(root, "build/command/node_modules");
+
+/** Installs, at their locked versions, only the few packages that the command is built and run with. */
 function installForCommand() {
-  const folder = join(root, "build/command");
+  const folder = dirname(COMMAND_PACKAGES);
   if (modified("build/command/node_modules/.package-lock.json") < modified("package-lock.json")) {
-    const wanted = Object.entries(manifest.devDependencies).filter(
-      ([name]) => name === "esbuild" || BUNDLED.includes(name),
-    );
-    const dependencies = { ...manifest.dependencies, ...Object.fromEntries(wanted) };
+    const dependencies = { ...manifest.dependencies, esbuild: manifest.devDependencies.esbuild };
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies }));
     cpSync(join(root, "package-lock.json"), join(folder, "package-lock.json"));
     npm(["install", "--prefix", folder, "--ignore-scripts"]);
   }
-  return join(folder, "node_modules");
 }
 
 /** Brings only the command up to date, in a fraction of the time. */
 export async function prepareCommand() {
   if (!isStale("dist/cli/main.js")) return;
-  const packages = installForCommand();
-  const esbuild = createRequire(import.meta.url)(join(packages, "esbuild"));
-  await writeCommonJs(esbuild, [packages]);
+  installForCommand();
+  const esbuild = createRequire(import.meta.url)(join(COMMAND_PACKAGES, "esbuild"));
+  await writeCommonJs(esbuild, [COMMAND_PACKAGES]);
   await writeWasmFiles(esbuild);
 }

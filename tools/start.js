@@ -1,7 +1,7 @@
 // `npm start`: runs the command from a clone, on a sample if there are no arguments.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { prepare, prepareCommand } from "./prepare.js";
+import { COMMAND_PACKAGES, prepare, prepareCommand } from "./prepare.js";
 import { root } from "./run.js";
 
 const SAMPLE = join(root, "tests/fixtures/files/tensor/matrix_nan_inf.pb");
@@ -16,6 +16,7 @@ const { status } = spawnSync(
   [join(root, "dist/cli/main.js"), ...(args.length > 0 ? args : [SAMPLE])],
   {
     cwd: process.env.INIT_CWD,
+    env: { ...process.env, NODE_PATH: COMMAND_PACKAGES },
     stdio: "inherit",
   },
 );

@@ -31,6 +31,9 @@ export default defineConfig({
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,
+    // A stack trace in a report of a bug must name our functions.
+    minify: false,
+    cssMinify: true,
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },

@@ -7,7 +7,7 @@ import {
   zlibInflateInit2,
   zlibInflateReset,
   ZStream,
-} from "../io/pako.js";
+} from "pako";
 import { allocate } from "../io/data.js";
 import { ARRAY_TYPES, type ArrayType, countOf } from "../base/arrays.js";
 import { TensorProtoError } from "../base/errors.js";

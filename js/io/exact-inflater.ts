@@ -8,7 +8,7 @@ import {
   zlibInflateInit2,
   zlibInflateReset,
   ZStream,
-} from "./pako.js";
+} from "pako";
 import { TensorProtoError } from "../base/errors.js";
 import { allocate } from "./data.js";
 import type { Stream } from "./stream.js";

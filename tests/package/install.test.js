@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -29,12 +29,27 @@ function assertWorks(app) {
 }
 
 test("from the tarball", async (t) => {
-  const { app, tarball } = installPacked();
+  const { app, tarball, printed } = installPacked();
   await t.test("import, require and the command work", () => assertWorks(app));
-  await t.test("with its dependencies it takes at most 14 MB of a disk", () => {
-    const kibibytes = parseInt(run(app, "du", "-sk", "node_modules"));
-    t.diagnostic(`${kibibytes} KiB`);
-    assert.ok(kibibytes * 1024 <= 14e6, `${kibibytes} KiB`);
+  await t.test("npm does not warn of an install script", () =>
+    assert.doesNotMatch(printed, /script/i),
+  );
+  await t.test("the command writes and reads Parquet with the installed libraries", () => {
+    const command = join(app, "node_modules/.bin/tensorproto");
+    writeFileSync(join(app, "in.jsonl"), '{"x":1}\n{"x":2}\n');
+    run(app, command, "convert", "in.jsonl", "a.tfrecord");
+    run(app, command, "convert", "a.tfrecord", "a.parquet");
+    run(app, command, "convert", "a.parquet", "b.tfrecord");
+    assert.equal(run(app, command, "records", "b.tfrecord", "--count"), "2\n");
+  });
+  await t.test("a stack trace names our functions, under import and in Jest's build", () => {
+    for (const folder of ["dist", "dist/cjs"]) {
+      const failing = `
+        const { decode } = require("./node_modules/tensorproto/${folder}/entry/index.js");
+        try { decode(0); } catch ({ stack }) { console.log(stack); }`;
+      const stack = run(app, process.execPath, "--input-type=commonjs", "-e", failing);
+      assert.match(stack, /at .*unexpected [^]*at .*checkBytes /);
+    }
   });
   await t.test("the types narrow, under import and require", () => {
     cpSync(join(app, "types.ts"), join(app, "types.cts"));

@@ -1,6 +1,7 @@
 // The package as a user gets it, in a folder outside the project.
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { projectFiles, root } from "../../tools/run.js";
@@ -19,18 +20,20 @@ export function scratchProjects() {
   return { source, app };
 }
 
-export const install = (app, spec) =>
-  run(app, "npm", "install", "--prefer-offline", "--no-audit", spec);
+/** Gives all that npm prints. */
+export function install(app, spec) {
+  const args = ["install", "--prefer-offline", "--no-audit", spec];
+  const { status, stdout, stderr } = spawnSync("npm", args, { cwd: app, encoding: "utf8" });
+  assert.equal(status, 0, stderr);
+  return stdout + stderr;
+}
 
 /** Packs the present dist/ and installs the tarball, with the files of tests/package/app. */
 export function installPacked() {
   const { source, app } = scratchProjects();
   cpSync(join(root, "dist"), join(source, "dist"), { recursive: true });
-  const manifest = JSON.parse(readFileSync(join(source, "package.json"), "utf8"));
-  delete manifest.scripts.prepare;
-  writeFileSync(join(source, "package.json"), JSON.stringify(manifest));
-  const tarball = join(source, run(source, "npm", "pack", "--silent").trim());
-  install(app, tarball);
+  const tarball = join(source, run(source, "npm", "pack", "--silent", "--ignore-scripts").trim());
+  const printed = install(app, tarball);
   cpSync(join(root, "tests/package/app"), app, { recursive: true });
-  return { app, tarball };
+  return { app, tarball, printed };
 }

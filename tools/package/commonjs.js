@@ -5,11 +5,15 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { root } from "../run.js";
 import { bundle, LIBRARY, TO_WASM } from "./bundle.js";
+import { dependenciesBut } from "./entries.js";
 import { WEB_STREAMS } from "./web-streams.js";
 
 const outdir = join(root, "dist/cjs");
 const command = join(root, "dist/cli/main.js");
 const AS_COMMONJS = '{ "type": "commonjs" }\n';
+
+/** Jest cannot load these: hysnappy is only an ES module, and Protobuf-ES needs what jsdom lacks. */
+const BUNDLED = ["hysnappy", "@bufbuild/protobuf"];
 
 /** @type {import("esbuild").Plugin} Protobuf-ES looks on globalThis, where nothing can be injected. */
 const injectIntoProtobuf = {
@@ -53,14 +57,12 @@ export async function writeCommonJs(esbuild, nodePaths) {
     const { code } = await esbuild.transform(text.replaceAll("import.meta.url", url), {
       format: "cjs",
       supported: { "dynamic-import": false },
-      minify: true,
     });
     return code;
   }
   const options = {
     entryPoints: [...LIBRARY, { in: join(root, "js/cli/main.ts"), out: "command" }],
-    external: ["node:*"],
-    minifyIdentifiers: true,
+    external: ["node:*", ...dependenciesBut(BUNDLED)],
     inject: ["web-streams.js", "web-text.js"].map((name) => join(import.meta.dirname, name)),
     define: Object.fromEntries(WEB_STREAMS.map((name) => [name, `webStreams.module.${name}`])),
     plugins: [injectIntoProtobuf],

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { filesUnder, root } from "../run.js";
+import { root } from "../run.js";
 
-/** @type {{ exports: Record<string, { import?: { default: string } }>, dependencies: object, devDependencies: object }} */
+/** @type {{ exports: Record<string, { import?: { default: string } }>, dependencies: object, devDependencies: Record<string, string> }} */
 export const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 const entries = Object.entries(manifest.exports).flatMap(([path, entry]) =>
@@ -21,10 +21,9 @@ export const ENTRY_FILES = entries.map(({ file }) => posix.relative("dist", file
  */
 export const isLibrary = (path) => !/^(cjs|cli|web|workerd)\//.test(path);
 
-const sources = filesUnder("js", ".ts").map((path) => readFileSync(join(root, "js", path), "utf8"));
-
-/** The packages that the source imports, and that the build puts into dist/. */
-export const BUNDLED = Object.keys(manifest.devDependencies).filter((name) => {
-  const imported = RegExp(`^(?:(?:im|ex)port (?!type )[^;]*from |.*await import\\()"${name}"`, "m");
-  return sources.some((text) => imported.test(text));
-});
+/**
+ * The run-time libraries that a build leaves to be imported: all but those named.
+ * @param {string[]} bundled
+ */
+export const dependenciesBut = (bundled) =>
+  Object.keys(manifest.dependencies).filter((name) => !bundled.includes(name));

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { filesUnder, root } from "../run.js";
-import { BUNDLED, ENTRY_FILES, isLibrary, manifest } from "./entries.js";
+import { dependenciesBut, ENTRY_FILES, isLibrary } from "./entries.js";
 
 const dist = join(root, "dist");
 const IMPORT = /\b(?:from|import)[\s(]*"([^"]*)"/g;
@@ -26,9 +26,11 @@ function reachedFrom(starts, ending) {
   return found;
 }
 
+/** These exist only as CommonJS, which a page without a bundler cannot load. */
+const BUNDLED = ["fastest-levenshtein", "picomatch"];
+
 /**
- * Puts the few parts that we use of each library into the file that uses them. As dependencies the
- * libraries would be half of an install.
+ * Puts each of those libraries into the files that use it.
  * @param {typeof import("esbuild")} esbuild
  */
 export async function inlineLibraries(esbuild) {
@@ -53,7 +55,7 @@ export async function inlineLibraries(esbuild) {
     bundle: true,
     format: "esm",
     target: "es2022",
-    external: Object.keys(manifest.dependencies),
+    external: dependenciesBut(BUNDLED),
     plugins: [keepOwnImports],
   });
 }

@@ -15,7 +15,6 @@ export function writeWorkerd(esbuild) {
     options: {
       entryPoints: LIBRARY,
       external: ["*.wasm", ...Object.keys(manifest.dependencies)],
-      minify: true,
     },
     loaderOf,
     finish: (text) => Promise.resolve(text),
