@@ -24,15 +24,18 @@ class IntegerDecoder {
     if (size - 1 >= sizeof(uint64_t)) {
       return size - 1 < kMaxVarintBytes && ReadVarint(bytes, size, value) == size && Fits(*value);
     }
+    // This mask keeps the first `size` bytes of a word.
     const uint64_t used = UINT64_MAX >> (64 - 8 * size);
     const uint64_t word = Load<uint64_t>(bytes) & used;
     *value = JoinGroups(word);
+    // In one varint, every byte but the last has its top bit set.
     return (word & kTopBits) == (used >> 8 & kTopBits) && Fits(*value);
   }
 
  private:
   static constexpr uint64_t kTopBits = 0x8080808080808080;
 
+  // Closes the gaps that the top bits leave: between bytes, then pairs of bytes, then fours.
   [[gnu::always_inline]] static uint64_t JoinGroups(uint64_t word) {
     word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
     word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
