@@ -95,7 +95,9 @@ function checkDecodedLater(spec: Spec): void {
     refuse(`with the encoding "${encoding}", a feature is fixed or ragged, and has no default`);
   }
   if (encoding === "zlib") return;
-  if (dtype.name !== "uint8") unexpected("uint8 for pictures", dtype.name, "INVALID_DTYPE");
+  if (dtype.name !== "uint8" && dtype.name !== "uint16") {
+    unexpected("uint8 or uint16 for pictures", dtype.name, "INVALID_DTYPE");
+  }
   if (shape.length < PICTURE_RANK || shape.includes(0) || (shape.at(-1) as number) > 4) {
     throw new TensorProtoError(
       "INVALID_SHAPE",

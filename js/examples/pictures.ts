@@ -1,12 +1,11 @@
 // Decodes a column of stored pictures into one tensor.
 import { allocate } from "../io/data.js";
 import { countOf } from "../base/arrays.js";
-import { checkBytes } from "../base/check.js";
-import { TensorProtoError } from "../base/errors.js";
+import { TensorProtoError, unexpected } from "../base/errors.js";
 import type { Tensor } from "../base/types.js";
 import { PICTURE_RANK, type Spec } from "./features.js";
 import type { DecodeImage } from "./types.js";
-import { checkColumnSize } from "./values.js";
+import { bytesOf, checkColumnSize } from "./values.js";
 
 /** Where the strings of a column came from. */
 export interface Origin {
@@ -20,14 +19,16 @@ export function decodePictures(
   spec: Spec,
   decodeImage: DecodeImage,
   origin: Origin,
-): Tensor<"uint8"> {
+): Tensor {
+  const dtype = spec.dtype.name as "uint8" | "uint16";
   const shape = spec.shape.slice(-PICTURE_RANK) as [number, number, 1 | 2 | 3 | 4];
   const [height, width, channels] = shape;
   const options = {
     channels,
+    dtype,
     size: spec.resizes ? ([height, width] as [number, number]) : undefined,
   };
-  const size = countOf(shape);
+  const size = countOf(shape) * (spec.dtype.bits / 8);
   const data = allocate(checkColumnSize(stored.data.length * size));
   stored.data.forEach((bytes, index) => {
     if (origin.isPadding?.(index)) {
@@ -36,7 +37,10 @@ export function decodePictures(
     }
     try {
       const picture = decodeImage(bytes, options);
-      const pixels = checkBytes(picture.data, "a decoded picture");
+      if (picture.data.BYTES_PER_ELEMENT !== spec.dtype.bits / 8) {
+        unexpected(`a picture of ${dtype}`, picture.data, "DTYPE_MISMATCH");
+      }
+      const pixels = bytesOf(picture.data);
       if (picture.shape[0] !== height || picture.shape[1] !== width || pixels.length !== size) {
         throw new TensorProtoError(
           "SIZE_MISMATCH",
@@ -48,5 +52,6 @@ export function decodePictures(
       throw origin.blame(index, error);
     }
   });
-  return { dtype: "uint8", shape: [...stored.shape, ...shape], data };
+  const values = dtype === "uint8" ? data : new Uint16Array(data.buffer);
+  return { dtype, shape: [...stored.shape, ...shape], data: values } as Tensor;
 }

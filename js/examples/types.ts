@@ -87,8 +87,12 @@ export interface SequenceFeatures {
 /** `decodeImage` of `tensorproto/images`, or a function that does the same. */
 export type DecodeImage = (
   bytes: Uint8Array,
-  options: { channels: 1 | 2 | 3 | 4; size?: [height: number, width: number] },
-) => Tensor<"uint8">;
+  options: {
+    channels: 1 | 2 | 3 | 4;
+    dtype: "uint8" | "uint16";
+    size?: [height: number, width: number];
+  },
+) => Tensor<"uint8" | "uint16">;
 
 export interface ParseExamplesOptions {
   /** Decodes the features whose `encoding` is `"image"`. */

@@ -2,7 +2,8 @@
 import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
-  decode(bytes: Handle, size: number, channels: number, height: number, width: number, maxBytes: number): Handle;
+  decode(format: number, bytes: Handle, size: number, depth: number, channels: number, height: number, width: number, maxBytes: number): Handle;
+  measure(format: number, bytes: Handle, size: number): Handle;
 }
 
 export default function instantiate(settings: object): Bindings;

@@ -12,23 +12,42 @@
 namespace tensorproto {
 namespace {
 
-Handle Decode(Handle bytes, double size, uint32_t channels, uint32_t height, uint32_t width,
-              double max_bytes) {
+Handle Decode(uint32_t format, Handle bytes, double size, uint32_t depth, uint32_t channels,
+              uint32_t height, uint32_t width, double max_bytes) {
   const std::vector<char> file = ReadItems<char>(bytes, Size(size));
-  const ImageOptions options{
-      .channels = channels, .height = height, .width = width, .max_bytes = Size(max_bytes)};
+  const ImageOptions options{.channels = channels,
+                             .height = height,
+                             .width = width,
+                             .depth = depth,
+                             .max_bytes = Size(max_bytes)};
   Picture picture;
-  if (!Succeeded(DecodeImage({file.data(), file.size()}, options, &picture))) return kNoHandle;
+  if (!Succeeded(DecodeImage(static_cast<PictureFormat>(format), {file.data(), file.size()},
+                             options, &picture)))
+    return kNoHandle;
   const std::array shape{static_cast<double>(picture.height), static_cast<double>(picture.width),
                          static_cast<double>(picture.channels)};
-  return host::MakeTensor(tensorflow::DT_UINT8, shape.data(), shape.size(),
-                          AdoptItems(ArrayType::kUint8, picture.pixels), picture.pixels.size());
+  const bool is_wide = depth == 2;
+  return host::MakeTensor(
+      is_wide ? tensorflow::DT_UINT16 : tensorflow::DT_UINT8, shape.data(), shape.size(),
+      AdoptItems(is_wide ? ArrayType::kUint16 : ArrayType::kUint8, picture.pixels),
+      picture.pixels.size() / depth);
+}
+
+// Gives a Uint32Array of the depth, the height, the width and the channels.
+Handle Measure(uint32_t format, Handle bytes, double size) {
+  const std::vector<char> file = ReadItems<char>(bytes, Size(size));
+  Picture picture;
+  Succeeded(DecodeImage(static_cast<PictureFormat>(format), {file.data(), file.size()},
+                        {.reads_only_header = true}, &picture));
+  return AdoptItems(ArrayType::kUint32,
+                    std::vector{picture.depth, picture.height, picture.width, picture.channels});
 }
 
 // @typescript
 EMSCRIPTEN_BINDINGS(images) {
   // The tensor is made without emscripten::val, which costs microseconds.
   emscripten::function("decode", &Decode);
+  emscripten::function("measure", &Measure);
 }
 
 }  // namespace

@@ -26,22 +26,28 @@ void RepairChecksums(std::string& png) {
 }
 
 // Resizing mixes neighbours, so it gives no value beyond those that there were.
-void CheckResizing(std::string_view bytes, ImageOptions options, const Picture& picture) {
+void CheckResizing(PictureFormat format, std::string_view bytes, ImageOptions options,
+                   const Picture& picture) {
   options.height = 1 + bytes.size() % 13;
   options.width = 1 + bytes.size() % 29;
   Picture resized;
-  FUZZ_CHECK(DecodeImage(bytes, options, &resized).ok());
+  FUZZ_CHECK(DecodeImage(format, bytes, options, &resized).ok());
   FUZZ_CHECK(resized.pixels.size() == options.height * options.width * picture.channels);
   FUZZ_CHECK(std::ranges::min(resized.pixels) >= std::ranges::min(picture.pixels));
   FUZZ_CHECK(std::ranges::max(resized.pixels) <= std::ranges::max(picture.pixels));
 }
 
 void Check(std::string bytes) {
-  if (bytes.starts_with("\x89PNG")) RepairChecksums(bytes);
+  const PictureFormat format =
+      bytes.starts_with('\xFF') ? PictureFormat::kJpeg : PictureFormat::kPng;
+  if (format == PictureFormat::kPng) RepairChecksums(bytes);
   for (uint32_t channels = 0; channels <= 4; ++channels) {
-    const ImageOptions options{.channels = channels, .max_bytes = kMaxBytes};
+    const ImageOptions options{
+        .channels = channels,
+        .depth = channels == 0 ? 1 : 1 + static_cast<uint32_t>(bytes.size() % 2),
+        .max_bytes = kMaxBytes};
     Picture picture;
-    const Status status = DecodeImage(bytes, options, &picture);
+    const Status status = DecodeImage(format, bytes, options, &picture);
     FUZZ_CHECK(picture.pixels.size() <= kMaxBytes);
     if (!status.ok()) {
       FUZZ_CHECK(IsUtf8(status.error().message));
@@ -51,7 +57,7 @@ void Check(std::string bytes) {
     }
     FUZZ_CHECK(channels == 0 || picture.channels == channels);
     FUZZ_CHECK(picture.pixels.size() == picture.height * picture.row_size());
-    if (channels == 0) CheckResizing(bytes, options, picture);
+    if (channels == 0) CheckResizing(format, bytes, options, picture);
   }
 }
 

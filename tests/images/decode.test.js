@@ -76,12 +76,25 @@ test("other bytes are named for what they are", () => {
   refuses("GIF89a", "UNSUPPORTED", /a GIF/);
   refuses("RIFF....WEBPVP8 ", "UNSUPPORTED", /a WebP/);
   refuses("<html>\x1b", "WRONG_FORMAT", /7 bytes starting with "<html>\\/);
+  for (const bytes of ["rgb-8.png", "grey.jpg"].map(copyOf)) {
+    const base64 = bytes.toString("base64");
+    for (const text of [base64, bytes.toString("base64url"), `data:image/png;base64,${base64}`]) {
+      refuses(text, "WRONG_FORMAT", /base64 text of a (PNG|JPEG) image/);
+    }
+  }
   refuses("", "WRONG_FORMAT", /no bytes/);
 });
 
 test("the arguments are checked", () => {
   const bytes = copyOf("grey-8.png");
-  const wrong = [{ channels: 5 }, { size: 8 }, { size: [8] }, { size: [8, 0] }, { maxBytes: -1 }];
+  const wrong = [
+    { channels: 5 },
+    { size: 8 },
+    { size: [8] },
+    { size: [8, 0] },
+    { maxBytes: -1 },
+    { dtype: "float32" },
+  ];
   for (const options of wrong) {
     assert.throws(() => decodeImage(bytes, options), failsWith("INVALID_ARGUMENT"));
   }

@@ -20,16 +20,19 @@ function digestOf({ shape, data }) {
 }
 
 export function testAgainstTensorFlow(pictures) {
-  for (const { name, bytes, byChannels, bySize } of pictures) {
-    test(`${name} has TensorFlow's pixels`, () => {
-      for (const [channels, answer] of Object.entries(byChannels)) {
-        const decode = () => decodeImage(bytes, { channels: Number(channels) });
-        if (answer === null) assert.throws(decode, failsWith("UNSUPPORTED", /channels/));
-        else assert.equal(digestOf(decode()), answer, `with ${channels} channels`);
-      }
-      for (const [size, answer] of Object.entries(bySize)) {
-        assert.equal(digestOf(decodeImage(bytes, { size: size.split(",").map(Number) })), answer);
-      }
-    });
+  for (const { name, bytes, byDType } of pictures) {
+    for (const [dtype, { byChannels, bySize }] of Object.entries(byDType)) {
+      test(`${name} has TensorFlow's pixels as ${dtype}`, () => {
+        for (const [channels, answer] of Object.entries(byChannels)) {
+          const decode = () => decodeImage(bytes, { dtype, channels: Number(channels) });
+          if (answer === null) assert.throws(decode, failsWith("UNSUPPORTED", /channels/));
+          else assert.equal(digestOf(decode()), answer, `with ${channels} channels`);
+        }
+        for (const [sides, answer] of Object.entries(bySize)) {
+          const size = sides.split(",").map(Number);
+          assert.equal(digestOf(decodeImage(bytes, { dtype, size })), answer);
+        }
+      });
+    }
   }
 }

@@ -17,8 +17,8 @@ from PIL import Image
 
 HEIGHT, WIDTH = map(int, sys.argv[2:] or (11, 19))
 # Builds of TensorFlow differ in the last bit, which could tip a half in a large result. Sides that
-# are powers of two leave nothing to round.
-SIZES = [(5, 7), (32, 32), (1, 1)]
+# are powers of two leave nothing to round, if they are small enough for the dtype.
+SIZES = {"uint8": [(5, 7), (32, 32), (1, 1)], "uint16": [(4, 4)]}
 GREY, RGB, PALETTE, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
 CHANNELS = {GREY: 1, RGB: 3, PALETTE: 1, GREY_ALPHA: 2, RGBA: 4}
 # The first row and column of each of Adam7's passes, and its steps down and across.
@@ -97,30 +97,38 @@ def pictures():
     yield "stray-bytes.jpg", stray.replace(b"\xff\xda", b"\0\0\xff\xda")
 
 
-def decode(name, data, channels):
+def decode(name, data, channels, dtype):
     if name.endswith(".png"):
-        return tf.io.decode_png(data, channels)
-    return tf.io.decode_jpeg(data, channels, dct_method="INTEGER_ACCURATE")
+        return tf.io.decode_png(data, channels, dtype)
+    pixels = tf.io.decode_jpeg(data, channels, dct_method="INTEGER_ACCURATE")
+    # This is how tf.io.decode_image, which has no dct_method, widens a JPEG.
+    return tf.image.convert_image_dtype(pixels, dtype)
 
 
-def answer(name, data, channels, size=None):
+def answer(name, data, channels, size, dtype):
     """The shape and a digest of the pixels, or None if TensorFlow refuses."""
     try:
-        pixels = decode(name, data, channels)
+        pixels = decode(name, data, channels, dtype)
     except tf.errors.InvalidArgumentError:
         return None
     if size:
-        pixels = np.rint(tf.image.resize(pixels, size)).astype(np.uint8)
+        pixels = np.rint(tf.image.resize(pixels, size)).astype(dtype)
     digest = hashlib.sha256(np.asarray(pixels).tobytes()).hexdigest()[:12]
     return f"{','.join(map(str, pixels.shape))} {digest}"
+
+
+def answers(name, data, dtype):
+    return {
+        "byChannels": {count: answer(name, data, count, None, dtype) for count in (0, 1, 3, 4)},
+        "bySize": {f"{h},{w}": answer(name, data, 0, (h, w), dtype) for h, w in SIZES[dtype]},
+    }
 
 
 def describe(name, data):
     return {
         "name": name,
         "base64": base64.b64encode(data).decode(),
-        "byChannels": {channels: answer(name, data, channels) for channels in (0, 1, 3, 4)},
-        "bySize": {f"{h},{w}": answer(name, data, 0, (h, w)) for h, w in SIZES},
+        "byDType": {dtype: answers(name, data, dtype) for dtype in ("uint8", "uint16")},
     }
 
 

@@ -7,7 +7,11 @@
 
 namespace tensorproto {
 
-// Takes a PNG or a JPEG, whichever `bytes` is, and resizes it if the options say so.
-Status DecodeImage(std::string_view bytes, const ImageOptions& options, Picture* picture);
+// @typescript PICTURE_FORMATS
+enum class PictureFormat : uint8_t { kPng, kJpeg };
+
+// Decodes a picture, and resizes it if the options say so.
+Status DecodeImage(PictureFormat format, std::string_view bytes, const ImageOptions& options,
+                   Picture* picture);
 
 }  // namespace tensorproto

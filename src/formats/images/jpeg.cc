@@ -83,6 +83,7 @@ class JpegDecoder {
     picture->channels =
         options.channels != 0 ? options.channels : std::min(jpeg_.num_components, 3);
     TP_TRY(AskForChannels(picture->channels));
+    if (options.reads_only_header) return {};
     if (!CanHoldItsBlocks()) return picture->TooLargeFor(size_);
     TP_TRY(picture->Allocate(options.max_bytes));
 
@@ -90,6 +91,8 @@ class JpegDecoder {
     jpeg_start_decompress(&jpeg_);
     for (size_t y = 0; y < picture->height; ++y) ReadRow(picture->row(y));
     jpeg_finish_decompress(&jpeg_);
+    // This is the factor of tf.io.decode_image.
+    if (picture->depth == 2) picture->Widen(256);
     return {};
   }
 

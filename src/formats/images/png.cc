@@ -58,16 +58,21 @@ class PngDecoder {
     picture->height = png_get_image_height(png_, info_);
     picture->width = png_get_image_width(png_, info_);
     picture->channels = options.channels != 0 ? options.channels : OwnChannels();
+    if (options.reads_only_header) {
+      picture->depth = depth() > 8 ? 2 : 1;
+      return {};
+    }
     const uint64_t stored_size = uint64_t{picture->height} * png_get_rowbytes(png_, info_);
     if (stored_size > bytes_.size() * kMaxInflation) return picture->TooLargeFor(bytes_.size());
     TP_TRY(picture->Allocate(options.max_bytes));
 
-    AskForBytes();
+    const bool is_widened = picture->depth == 2 && depth() <= 8;
+    AskForDepth(picture->depth);
     AskForColour(picture->channels >= 3);
     AskForAlpha(picture->channels % 2 == 0);
     const int passes = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
-    if (png_get_rowbytes(png_, info_) != picture->row_size()) {
+    if (png_get_rowbytes(png_, info_) * (is_widened ? 2 : 1) != picture->row_size()) {
       return Fail(Code::kUnsupported, "this PNG cannot be given {}",
                   {Plural(picture->channels, "channel")});
     }
@@ -75,6 +80,8 @@ class PngDecoder {
       for (size_t y = 0; y < picture->height; ++y) png_read_row(png_, picture->row(y), nullptr);
     }
     png_read_end(png_, nullptr);
+    // TensorFlow repeats each byte, so that white stays white.
+    if (is_widened) picture->Widen(257);
     return {};
   }
 
@@ -87,9 +94,9 @@ class PngDecoder {
     return HasTransparentColours() ? 4 : 3;
   }
 
-  // Sixteen bits lose their low byte, and fewer than eight are scaled up.
-  void AskForBytes() {
-    if (depth() > 8) png_set_strip_16(png_);
+  // Fewer than eight bits are scaled up. Sixteen lose their low byte if only one byte is wanted.
+  void AskForDepth(uint32_t bytes) {
+    if (depth() > 8) (bytes == 1 ? png_set_strip_16 : png_set_swap)(png_);
     if (Has(PNG_COLOR_MASK_PALETTE)) {
       png_set_palette_to_rgb(png_);
     } else if (depth() < 8) {

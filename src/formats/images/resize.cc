@@ -25,28 +25,33 @@ Neighbours NeighboursOf(uint32_t index, uint32_t old_size, uint32_t new_size) {
 
 float Mix(float before, float after, float share) { return before + (after - before) * share; }
 
-}  // namespace
-
-void ResizeBilinear(const Picture& from, Picture* to) {
+template <typename Value>
+void Resize(const Picture& from, Picture* to) {
   const size_t channels = from.channels;
   std::vector<Neighbours> columns(to->width);
   for (uint32_t x = 0; x < to->width; ++x) columns[x] = NeighboursOf(x, from.width, to->width);
 
-  uint8_t* out = to->pixels.data();
+  auto* out = reinterpret_cast<Value*>(to->pixels.data());
   for (uint32_t y = 0; y < to->height; ++y) {
     const Neighbours rows = NeighboursOf(y, from.height, to->height);
-    const uint8_t* above = from.row(rows.before);
-    const uint8_t* below = from.row(rows.after);
+    const auto* above = reinterpret_cast<const Value*>(from.row(rows.before));
+    const auto* below = reinterpret_cast<const Value*>(from.row(rows.after));
     for (const Neighbours column : columns) {
       for (size_t channel = 0; channel < channels; ++channel) {
         const size_t left = column.before * channels + channel;
         const size_t right = column.after * channels + channel;
         const float top = Mix(above[left], above[right], column.share_of_after);
         const float bottom = Mix(below[left], below[right], column.share_of_after);
-        *out++ = static_cast<uint8_t>(std::nearbyint(Mix(top, bottom, rows.share_of_after)));
+        *out++ = static_cast<Value>(std::nearbyint(Mix(top, bottom, rows.share_of_after)));
       }
     }
   }
+}
+
+}  // namespace
+
+void ResizeBilinear(const Picture& from, Picture* to) {
+  (from.depth == 1 ? Resize<uint8_t> : Resize<uint16_t>)(from, to);
 }
 
 }  // namespace tensorproto
