@@ -22,6 +22,7 @@ import type { ColumnValue, EncodeExampleOptions, FeatureValue, Ragged } from "./
 import {
   addLeaves,
   bytesOf,
+  convert,
   type Flat,
   flatten,
   fromLeaves,
@@ -114,9 +115,7 @@ function encodeRows(rows: Rows, spec: Spec, rowShape: number[] | undefined): Fla
 function narrowDoubles(flat: Flat): Flat {
   const doubles = flat.data as Float64Array;
   const changed = doubles.find((value) => !Object.is(Math.fround(value), value));
-  if (changed === undefined) {
-    return { ...flat, dtype: checkDType("float32"), data: new Float32Array(doubles) };
-  }
+  if (changed === undefined) return convert(flat, checkDType("float32"));
   throw new TensorProtoError(
     "DATA_LOSS",
     `an Example's floats are float32, which would round ${changed}; in \`features\`, give the dtype float32 to allow that, or float64 with an encoding`,

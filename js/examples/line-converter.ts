@@ -20,7 +20,7 @@ export interface ConvertedLines {
   offsets: Uint32Array;
   /** Up to the end, or to the line at fault. */
   lineBreaks: number;
-  losses: { name: string; line: number; number: string; isOverflow: boolean }[];
+  losses: { name: string; line: number; number: string; isInteger: boolean }[];
   fault?: { code: ErrorCode; message: string };
 }
 

@@ -1,11 +1,11 @@
 // Files of JSON lines, as records. A later line can change the kind of a feature, so the files are
 // surveyed before any record is made.
-import { inFile } from "../io/faults.js";
+import { inFile, someOf } from "../io/faults.js";
 import { type Input, listInputs } from "../io/inputs.js";
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { quote, TensorProtoError } from "../base/errors.js";
-import { type Warn, warnerOf } from "../base/warnings.js";
+import { type CallWarning, type Warn, warnerOf } from "../base/warnings.js";
 import { checkOptions, type OptionNames } from "../base/options.js";
 import { type ConvertedLines, LineConverter } from "./line-converter.js";
 import { textsOf } from "./line-texts.js";
@@ -77,21 +77,33 @@ async function surveyStream(
   return { name: input.name, texts: texts(), isSurveyed };
 }
 
-/** Warns once of each sort of loss in each feature. */
-function lossWarner(warn: Warn): (loss: ConvertedLines["losses"][number], place: string) => void {
-  const told = new Set<string>();
-  return ({ name, number, isOverflow }, place) => {
-    const key = `${isOverflow} ${name}`;
-    if (told.has(key)) return;
-    told.add(key);
-    const loss = isOverflow
-      ? "is too large for float32, and became infinity"
-      : "was rounded, as other values make the feature float32";
-    warn({
-      code: "CHANGED_VALUE",
-      message: `${place}: feature ${quote(name)}: ${number} ${loss}; later lines are not told of`,
-    });
-  };
+/** `names` are quoted already. */
+export const roundedToFloat32 = (names: string): CallWarning => ({
+  code: "CHANGED_VALUE",
+  message: `an Example has no float64, so these were rounded to float32: ${names}`,
+});
+
+/** Warns of each feature's first integer that was rounded, and once of all the rounded floats. */
+class Losses {
+  readonly #ofIntegers = new Set<string>();
+  readonly #ofFloats = new Set<string>();
+
+  constructor(readonly warn: Warn) {}
+
+  add({ name, number, isInteger }: ConvertedLines["losses"][number], place: string): void {
+    const names = isInteger ? this.#ofIntegers : this.#ofFloats;
+    if (isInteger && !names.has(name)) {
+      this.warn({
+        code: "CHANGED_VALUE",
+        message: `${place}: feature ${quote(name)}: ${number} was rounded, as other values make the feature float32; later lines are not reported`,
+      });
+    }
+    names.add(name);
+  }
+
+  finish(): void {
+    if (this.#ofFloats.size > 0) this.warn(roundedToFloat32(someOf([...this.#ofFloats])));
+  }
 }
 
 /** The records of each piece of the files. They are views of a buffer that is theirs alone. */
@@ -101,7 +113,7 @@ export async function* recordsOfLines(
 ): AsyncGenerator<Uint8Array<ArrayBuffer>[]> {
   const session = new Session(options, warnerOf(options, lineOptionNames()));
   const converter = new LineConverter(options?.features);
-  const warnOf = lossWarner(session.warn);
+  const allLosses = new Losses(session.warn);
 
   async function* convert(
     file: LineFile,
@@ -113,7 +125,7 @@ export async function* recordsOfLines(
       if (!file.isSurveyed) converter.survey(text);
       const { bytes, offsets, lineBreaks, losses, fault } = converter.convert(text);
       converter.keepIntegers();
-      for (const loss of losses) warnOf(loss, `${prefix}line ${firstLine + loss.line}`);
+      for (const loss of losses) allLosses.add(loss, `${prefix}line ${firstLine + loss.line}`);
       if (offsets.length > 1) yield unpack(bytes, offsets) as Uint8Array<ArrayBuffer>[];
       firstLine += lineBreaks;
       if (fault) throw new TensorProtoError(fault.code, `line ${firstLine}: ${fault.message}`);
@@ -135,6 +147,7 @@ export async function* recordsOfLines(
     }
   } finally {
     await session.close();
+    allLosses.finish();
   }
 }
 

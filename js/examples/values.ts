@@ -1,13 +1,6 @@
 // Turns whatever stands for a feature's values into one flat array.
 import { allocate } from "../io/data.js";
-import {
-  ARRAY_TYPES,
-  type ArrayType,
-  countOf,
-  DTYPE_LIST,
-  type DTypeRow,
-  typedArrayName,
-} from "../base/arrays.js";
+import { countOf, DTYPE_LIST, type DTypeRow, typedArrayName } from "../base/arrays.js";
 import {
   checkBytes,
   checkDepth,
@@ -19,7 +12,9 @@ import {
 } from "../base/check.js";
 import { describe, TensorProtoError, unexpected } from "../base/errors.js";
 import { copyShort, MAX_SHORT_COPY } from "../wasm/short-copy.js";
-import type { NumericArray } from "../base/types.js";
+import type { NumericArray, Tensor } from "../base/types.js";
+import { exactly } from "../core/cast.js";
+import { tensor, type TensorValues } from "../core/tensor.js";
 import { isInteger } from "./features.js";
 
 export interface Flat {
@@ -88,39 +83,26 @@ export function fromStrings(strings: readonly Uint8Array[], shape?: number[]): F
   return { dtype: checkDType("string"), ...content, count, shape };
 }
 
-/** Refuses any change but the rounding of floats. */
-function fromNumbers(values: ArrayLike<unknown>, dtype: DTypeRow, shape?: number[]): Flat {
-  const parts = dtype.kind === "complex" ? 2 : 1;
-  const data = new (ARRAY_TYPES[dtype.type] as ArrayType)(values.length * parts);
-  const slots = data as Record<number, number | bigint>;
-  const limit = 2 ** (dtype.kind === "signed" ? dtype.bits - 1 : dtype.bits);
-  const isBig = dtype.array?.startsWith("Big");
-  for (let i = 0; i < values.length; i++) {
-    const given = values[i];
-    const value = typeof given === "boolean" ? Number(given) : given;
-    let fits = typeof value === "number" || typeof value === "bigint";
-    if (fits && isBig) {
-      fits = typeof value === "bigint" || Number.isSafeInteger(value);
-      if (fits) fits = (slots[i] = BigInt(value as number)) === slots[i];
-    } else if (fits) {
-      const number = (slots[i * parts] = Number(value));
-      if (dtype.kind === "smallFloat") fits = Object.is(number, 0);
-      else if (isInteger(dtype)) fits = slots[i] === number && number >= -limit && number < limit;
-    }
-    if (fits) continue;
-    const expected =
-      dtype.kind === "smallFloat"
-        ? `a tensor of ${dtype.name}`
-        : `values that ${dtype.name} can hold`;
-    unexpected(expected, given, "INVALID_VALUE");
-  }
-  return { dtype, data, count: values.length, shape };
+/** The numbers of a tensor that the core has made, and so checked. */
+function fromConverted(converted: Tensor, dtype: DTypeRow, shape?: number[]): Flat {
+  const data = converted.data as NumericArray;
+  return { dtype, data, count: lengthOf(data, dtype), shape };
 }
 
-function convert(flat: Flat, wanted: DTypeRow | undefined): Flat {
-  const { dtype, data, shape } = flat;
+const fromNumbers = (values: unknown[], dtype: DTypeRow): Flat =>
+  fromConverted(tensor(values as TensorValues, { dtype: dtype.name }), dtype);
+
+/** Refuses any change but the rounding of floats, as `tensor` does. */
+export function convert(flat: Flat, wanted: DTypeRow | undefined): Flat {
+  const { dtype, data, count, shape } = flat;
   if (wanted === undefined || wanted === dtype) return flat;
-  if (isPlain(dtype) && !isText(wanted)) return fromNumbers(data, wanted, shape);
+  if (isPlain(dtype) && !isText(wanted)) {
+    return fromConverted(
+      exactly({ dtype: dtype.name, shape: [count], data }, wanted),
+      wanted,
+      shape,
+    );
+  }
   throw new TensorProtoError("DTYPE_MISMATCH", `expected ${wanted.name}, found ${dtype.name}`);
 }
 

@@ -19,6 +19,16 @@ import { floatBytes, floats, ints, NO_LIST, range, strings } from "./support.js"
 const longs = (...values) => tensor(BigInt64Array.from(values, BigInt));
 const list = (...values) => tensor(values, { dtype: "string" });
 
+test("numbers are converted by the rules of tensor", () => {
+  const encodeAs = (x, dtype, encoding) =>
+    encodeExample({ x }, { features: { x: { dtype, encoding } } });
+  for (const value of [1e39, [1, -1e39], Float64Array.of(1e39), 10n ** 39n]) {
+    assert.throws(() => encodeAs(value, "float32"), failsWith("INVALID_VALUE", /"x".*float32/));
+  }
+  assert.throws(() => encodeAs(7e4, "float16", "raw"), failsWith("INVALID_VALUE", /float16/));
+  assert.deepEqual([...decodeExample(encodeAs(1, "float16", "raw")).x.data[0]], [0, 0x3c]);
+});
+
 test("decodeExample gives each list as a tensor", () => {
   const bytes = example({
     i: ints(1, -1, 2n ** 63n - 1n),

@@ -51,14 +51,37 @@ test("stated features decide kinds and check shapes", async () => {
   ]);
 });
 
-test("a number that float32 cannot hold is told of, once for each feature", async () => {
+test("an integer that float32 rounds is reported once, and an overflow is refused", async () => {
   const warnings = [];
-  const text = '{"x":1.0,"id":16777217}\n\n{"x":1e39,"id":0.5}\n{"x":-1e39}\n{"x":Infinity}';
+  const text = '{"id":16777217}\n\n{"id":[0.5,16777219,1]}\n{"x":Infinity}';
   const records = await read(text, { onWarning: (message) => warnings.push(message) });
-  assert.deepEqual(records[2], example({ x: floats(-Infinity) }));
-  assert.equal(warnings.length, 2);
+  assert.deepEqual(records[2], example({ x: floats(Infinity) }));
+  assert.equal(warnings.length, 1);
   assert.match(warnings[0], /^line 1: feature "id": 16777217 was rounded/);
-  assert.match(warnings[1], /^line 3: feature "x": 1e39 .* infinity/);
+  for (const value of ["1e39", "[1,-1e39,1]", '{"float32":[1e39]}']) {
+    await assert.rejects(
+      read(`{"x":0.5}\n{"x":${value}}`),
+      failsWith("INVALID_VALUE", /line 2: feature "x": .*float32 can hold, found -?1e39/),
+    );
+  }
+});
+
+test("floats with more digits than float32 has are reported once, unless it was stated", async () => {
+  const warningsOf = async (text, features) => {
+    const warnings = [];
+    await read(text, { features, onWarning: (message) => warnings.push(message) });
+    return warnings;
+  };
+  const kept = [0.1, 19.99, 1e-30, 3.4028235e38, 0.12345679, Math.fround(0.1), Math.fround(1e-7)];
+  assert.deepEqual(await warningsOf(JSON.stringify({ x: kept })), []);
+  for (const number of [0.123456789, 1700000000.25, 1e-50, 0.1 + 0.2]) {
+    const text = `{"ok":0.5,"x":[0.5,${number},0.5],"y":${number}}\n`.repeat(3);
+    assert.deepEqual(await warningsOf(text), [
+      'an Example has no float64, so these were rounded to float32: "x", "y"',
+    ]);
+    const float = { dtype: "float32", ragged: true };
+    assert.deepEqual(await warningsOf(text, { x: float, y: float }), []);
+  }
 });
 
 test("a ranking record keeps every example", async () => {

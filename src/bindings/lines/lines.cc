@@ -59,7 +59,7 @@ Js<"ConvertedLines"> Convert(Sent<SentLines> lines) {
     Push(losses, Object({{"name", Text(loss.feature->name)},
                          {"line", Number(loss.line)},
                          {"number", Text(loss.number)},
-                         {"isOverflow", val(loss.is_overflow)}}));
+                         {"isInteger", val(loss.is_integer)}}));
   }
   return Object({{"bytes", ValueOf(converted.bytes)},
                  {"offsets", ValueOf(AdoptItems(ArrayType::kUint32, converted.offsets))},

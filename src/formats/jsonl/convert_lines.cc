@@ -84,7 +84,10 @@ class Converter final : public LineWalker {
     } else {
       TP_TRY(out_.Open(example::kItemField));
       const auto add_run = [&](std::string_view text) {
-        const auto add = kind == ListKind::kInt64 ? AddIntegers : AddFloats;
+        const bool may_round = feature.ground != Ground::kGuessed || feature.has_rounded_float;
+        const auto add = kind == ListKind::kInt64 ? AddIntegers
+                         : may_round              ? AddFloats
+                                                  : AddUnroundedFloats;
         const NumberRun run = add(text, out_.contents());
         count += run.count;
         return run;
@@ -178,9 +181,7 @@ class Converter final : public LineWalker {
       json().Rewind(start);
       return RefuseValue(kind == ListKind::kFloat ? "float32 values" : "int64 values");
     }
-    if (kind == ListKind::kInt64) return AddInteger(feature, number);
-    AddFloat(feature, number);
-    return {};
+    return kind == ListKind::kInt64 ? AddInteger(feature, number) : AddFloat(feature, number);
   }
 
   Status AddInteger(const LineFeature& feature, const Decimal& given) {
@@ -200,17 +201,22 @@ class Converter final : public LineWalker {
     return {};
   }
 
-  void AddFloat(LineFeature& feature, const Decimal& number) {
+  Status AddFloat(LineFeature& feature, const Decimal& number) {
     const float value = ToFloatThroughDouble(number);
+    if (number.is_finite && std::isinf(value)) {
+      return Fail(Code::kInvalidValue, "expected a value that float32 can hold, found {}",
+                  {number.text.substr(0, kShownDigits)});
+    }
     AddBits(std::isnan(value) ? kUsualNan : std::bit_cast<uint32_t>(value));
-    const bool is_overflow = number.is_finite && std::isinf(value);
-    // An integer among plain floats may be an id. A line that says float32 means what it says.
-    const bool is_rounded = number.is_integer && feature.ground == Ground::kGuessed &&
-                            std::fabs(double{value}) != static_cast<double>(number.digits);
-    if (!is_overflow && !is_rounded) return;
-    if (std::exchange(is_overflow ? feature.has_overflowed : feature.has_rounded, true)) return;
+    // A line or a description that says float32 means what it says.
+    if (feature.ground != Ground::kGuessed || !number.is_finite) return {};
+    // An integer among plain floats may be an id, so it is reported apart.
+    bool& is_noted = number.is_integer ? feature.has_rounded_integer : feature.has_rounded_float;
+    if (is_noted || !IsRounded(number, value)) return {};
+    is_noted = true;
     converted_->losses.push_back(
-        {&feature, line(), std::string(number.text.substr(0, kShownDigits)), is_overflow});
+        {&feature, line(), std::string(number.text.substr(0, kShownDigits)), number.is_integer});
+    return {};
   }
 
   void AddBits(uint32_t bits) {

@@ -32,8 +32,8 @@ struct LineFeature {
   bool is_fixed = false;
   // What has happened to it during this call.
   bool has_changed = false;
-  bool has_overflowed = false;
-  bool has_rounded = false;
+  bool has_rounded_integer = false;
+  bool has_rounded_float = false;
 };
 
 class LineFeatures {
@@ -59,12 +59,12 @@ class LineFeatures {
   std::deque<LineFeature> list_;
 };
 
-// A number that float32 changes by more than its last decimals.
+// A number whose digits float32 does not keep.
 struct Loss {
   const LineFeature* feature;
   uint64_t line;
   std::string number;
-  bool is_overflow;
+  bool is_integer;
 };
 
 struct ConvertedLines {

@@ -1,14 +1,20 @@
 #include "formats/jsonl/number_runs.h"
 
 #include <array>
+#include <cfloat>
 #include <cmath>
 
 #include "core/wire/varint.h"
 #include "listing/window.h"
-#include "text/decimal.h"
 
 namespace tensorproto::jsonl {
 namespace {
+
+constexpr std::array<double, 64> kPowersOfTen = [] {
+  std::array<double, 64> powers{1};
+  for (size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
+  return powers;
+}();
 
 using ByteSet = std::array<bool, 256>;
 
@@ -67,9 +73,25 @@ NumberRun AddIntegers(std::string_view text, example::Pile& out) {
   return {static_cast<size_t>(at - text.data()), count};
 }
 
-NumberRun AddFloats(std::string_view text, example::Pile& out) {
-  // From here on, float32 lacks some integers.
-  constexpr float kFirstGap = 0x1p24;
+[[gnu::always_inline]] bool IsRounded(const Decimal& number, float value) {
+  // Every normal float32 has this many digits.
+  constexpr uint64_t kKeptDigits = 10'000'000;
+  if (number.is_exact && number.digits < kKeptDigits && number.exponent >= FLT_MIN_10_EXP)
+    return false;
+  const auto places = static_cast<size_t>(std::abs(number.exponent));
+  if (!number.is_exact || places >= kPowersOfTen.size()) return ToDouble(number) != value;
+  const double magnitude = std::fabs(value);
+  const double kept =
+      number.exponent < 0 ? magnitude * kPowersOfTen[places] : magnitude / kPowersOfTen[places];
+  const auto written = static_cast<double>(number.digits);
+  // The second term allows for the error of this arithmetic in a number of 16 digits or more.
+  return std::fabs(kept - written) > 0.9 + written * 8 * DBL_EPSILON;
+}
+
+namespace {
+
+template <bool kMayRound>
+[[gnu::always_inline]] inline NumberRun AddSomeFloats(std::string_view text, example::Pile& out) {
   const char* const end = text.data() + text.size();
   const char* at = text.data();
   size_t count = 0;
@@ -78,12 +100,23 @@ NumberRun AddFloats(std::string_view text, example::Pile& out) {
     const char* const next = PastComma(at + number.text.size(), end);
     if (next == nullptr || number.text.empty() || HasLeadingZero(number.text)) break;
     const float value = ToFloatThroughDouble(number);
-    if (!std::isfinite(value) || (number.is_integer && std::fabs(value) >= kFirstGap)) break;
+    if (!std::isfinite(value) || ((number.is_integer || !kMayRound) && IsRounded(number, value)))
+      break;
     Store(value, out.Reserve(sizeof value));
     out.Commit(sizeof value);
     at = next;
   }
   return {static_cast<size_t>(at - text.data()), count};
+}
+
+}  // namespace
+
+NumberRun AddFloats(std::string_view text, example::Pile& out) {
+  return AddSomeFloats<true>(text, out);
+}
+
+NumberRun AddUnroundedFloats(std::string_view text, example::Pile& out) {
+  return AddSomeFloats<false>(text, out);
 }
 
 }  // namespace tensorproto::jsonl

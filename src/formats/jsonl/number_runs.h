@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "formats/example/pile.h"
+#include "text/decimal.h"
 
 namespace tensorproto::jsonl {
 
@@ -19,9 +20,15 @@ struct NumberRun {
 NumberRun PassIntegers(std::string_view text);
 NumberRun PassNumbers(std::string_view text);
 
-// These add varints, and floats that lose no more than their last decimals.
+// These add varints, and floats. The last stops at a number for which IsRounded holds, and the one
+// before it only at such an integer.
 NumberRun AddIntegers(std::string_view text, example::Pile& out);
 NumberRun AddFloats(std::string_view text, example::Pile& out);
+NumberRun AddUnroundedFloats(std::string_view text, example::Pile& out);
+
+// Whether `value`, the finite float32 nearest to `number`, differs from it in a digit that was
+// written. So 0.1 and 0.10000000149011612 are not rounded, but 0.123456789 is.
+bool IsRounded(const Decimal& number, float value);
 
 // JSON has no such number, and 007 is more likely a code than a seven.
 [[gnu::always_inline]] inline bool HasLeadingZero(std::string_view number) {
