@@ -162,6 +162,9 @@ export function readExamples<const F extends Features = Features>(
   const findParser = async (set: DataSet): Promise<Parser> => {
     const stored = split === undefined ? undefined : await readStoredFeatures(set.session, source);
     if (!stored) return inferredParser(set, settings, false);
+    await stored.findLazySounds(
+      async () => (await inferFrom(firstRecords(set.sample(true)), false)).context,
+    );
     if (settings.decodeImage)
       stored.undecodable.forEach((message) => warn({ code: "LEFT_OUT", message }));
     return parserFor(stored.features);

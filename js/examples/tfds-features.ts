@@ -2,7 +2,7 @@
 import { checkDType } from "../base/check.js";
 import { quote } from "../base/errors.js";
 import { isInteger, PICTURE_RANK, put } from "./features.js";
-import type { Feature } from "./types.js";
+import type { Feature, Features } from "./types.js";
 
 type Sizes = (number | null)[];
 
@@ -87,6 +87,10 @@ function childOf({ name, stem, lengths }: Place, key: string): Place {
     : { name: `${name}/${key}`, stem: `${stem}-${part}`, lengths };
 }
 
+/** The values of nested sequences are stored flat, beside the lengths of the inner ones. */
+const storedNameOf = ({ name, lengths }: Place): string =>
+  lengths.length > 1 ? `${name}/ragged_flat_values` : name;
+
 export class StoredFeatures {
   readonly features: Record<string, Feature> = {};
   /** For each feature that may have names for its values, the file that would list them. */
@@ -96,8 +100,22 @@ export class StoredFeatures {
   /** The same for pictures, which matters only to those who decode them. */
   readonly undecodable: string[] = [];
 
+  readonly #sounds: Place[] = [];
+
   constructor(json: unknown) {
     this.#add(json as Stored, { name: "", stem: "", lengths: [] });
+  }
+
+  /**
+   * Audio with `lazy_decode` is stored as the bytes of its file. features.json need not say so, so
+   * `sample` is asked for the features that the first records have.
+   */
+  async findLazySounds(sample: () => Promise<Features>): Promise<void> {
+    if (this.#sounds.length === 0) return;
+    const found = await sample();
+    for (const place of this.#sounds) {
+      if (found[storedNameOf(place)]?.dtype === "string") this.#put(place, STRING, []);
+    }
   }
 
   #add(stored: Stored, place: Place): void {
@@ -115,8 +133,10 @@ export class StoredFeatures {
         const lengths = [...place.lengths, sizeOf(content.length)];
         return this.#add(content.feature as Stored, { ...place, lengths });
       }
-      case "tensor":
       case "audio":
+        if (/^(?:none)?$/i.test(content.encoding ?? "")) this.#sounds.push(place);
+        return this.#addTensor(content, place);
+      case "tensor":
         return this.#addTensor(content, place);
       case "boundingBox":
         return this.#put(place, { dtype: "float32" }, [4]);
@@ -159,13 +179,13 @@ export class StoredFeatures {
   }
 
   #addImage({ dtype = "uint8" }: Content, sizes: Sizes, place: Place): void {
-    if (dtype === "uint8" && sizes.length === PICTURE_RANK && !sizes.includes(null)) {
+    const isDecodable = dtype === "uint8" || dtype === "uint16";
+    if (isDecodable && sizes.length === PICTURE_RANK && !sizes.includes(null)) {
       return this.#put(place, { dtype, encoding: "image" }, sizes);
     }
-    const reason =
-      dtype === "uint8"
-        ? 'differ in size: in `features`, give them a shape, the encoding "image" and resize'
-        : `are ${quote(dtype)}, and only uint8 is decoded`;
+    const reason = isDecodable
+      ? 'differ in size: in `features`, give them a shape, the encoding "image" and resize'
+      : `are ${quote(dtype)}, and only uint8 and uint16 are decoded`;
     this.undecodable.push(`the pictures of ${quote(place.name)} stay bytes, as they ${reason}`);
     this.#put(place, STRING, []);
   }
@@ -179,13 +199,12 @@ export class StoredFeatures {
   }
 
   /** Without `sizes`, the values are one flat list. */
-  #put({ name, lengths }: Place, feature: Feature, sizes: Sizes | undefined): void {
-    // The values of nested sequences are stored flat, beside the lengths of the inner ones.
+  #put(place: Place, feature: Feature, sizes: Sizes | undefined): void {
+    const { name, lengths } = place;
     const isNested = lengths.length > 1;
     for (let level = 0; level < lengths.length - 1; level++) {
       put(this.features, `${name}/ragged_row_lengths_${level}`, { dtype: "int64", ragged: true });
     }
-    const storedName = isNested ? `${name}/ragged_flat_values` : name;
     let shape = sizes ? [...(isNested ? [null] : lengths), ...sizes] : [null];
     if (shape.includes(null, 1)) {
       this.unread.push(
@@ -195,6 +214,6 @@ export class StoredFeatures {
     }
     const form =
       shape[0] !== null ? { shape } : { ragged: true, ...(shape.length > 1 && { shape }) };
-    put(this.features, storedName, { ...feature, ...form });
+    put(this.features, storedNameOf(place), { ...feature, ...form });
   }
 }

@@ -78,9 +78,12 @@ export async function readDataSetInfo(
     const folder = await readSplits(await Inventory.at(session, source));
     const stored = await featuresIn(folder, session);
     const split = folder.splits[0]?.name;
+    const infer = (): Promise<Features> => inferFeatures(source, { ...options, split });
+    // A folder may have been copied without its records.
+    await stored?.findLazySounds(infer).catch(unlessAbsent);
     return {
       splits: Object.fromEntries(folder.splits.map(({ name, records }) => [name, { records }])),
-      features: stored?.features ?? (await inferFeatures(source, { ...options, split })),
+      features: stored?.features ?? (await infer()),
       labels: await labelsIn(folder, stored),
     };
   } finally {

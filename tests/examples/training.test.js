@@ -111,6 +111,27 @@ test("every way in which TensorFlow Datasets stores a feature", async () => {
   assert.deepEqual((await readDataSetInfo(kinds)).labels, { "tags/a/b": ["x", "y z"] });
 });
 
+test("audio that is decoded lazily is the bytes of its file", async () => {
+  const folder = scratchFolder();
+  const sound = { audio: { shape: { dimensions: ["-1"] }, dtype: "int64", encoding: "NONE" } };
+  const splits = [{ name: "train", shardLengths: ["1"] }];
+  for (const [name, content] of Object.entries({
+    "features.json": JSON.stringify({ featuresDict: { features: { lazy: sound, eager: sound } } }),
+    "dataset_info.json": JSON.stringify({ name: "set", splits }),
+    "set-train.tfrecord-00000-of-00001": fileOf([
+      example({ lazy: strings("RIFF"), eager: ints(7) }),
+    ]),
+  })) {
+    writeFileSync(join(folder, name), content);
+  }
+  assert.deepEqual((await readDataSetInfo(folder)).features, {
+    lazy: { dtype: "string", shape: [] },
+    eager: { dtype: "int64", ragged: true },
+  });
+  const [{ columns }] = await collect(readExamples(folder, { split: "train" }));
+  assert.deepEqual(columns.lazy.data, [new TextEncoder().encode("RIFF")]);
+});
+
 test("the older spellings of features.json, and none", async () => {
   const typed = copyOf(kinds, jsonOf("tfds/kinds-typed-features.json"));
   assert.deepEqual(await readDataSetInfo(typed), await readDataSetInfo(kinds));
