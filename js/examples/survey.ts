@@ -41,7 +41,8 @@ export class Survey {
   /** Unless `isSequence`, it refuses a record that has feature lists. */
   constructor(readonly isSequence: boolean) {}
 
-  add(rows: Rows): void {
+  /** Gives the features that these rows have. */
+  add(rows: Rows): Sighting[] {
     const sightings = callOnRows(examples, rows, (wasm, host) =>
       wasm.survey(SENT_ROWS.send(host, rows), this.isSequence),
     );
@@ -52,6 +53,7 @@ export class Survey {
       else map.set(seen.name, seen);
     }
     this.#records += rows.ranges.length / 2;
+    return sightings;
   }
 
   get features(): SequenceFeatures {

@@ -2,9 +2,9 @@ import {
   describeExamples,
   type Features,
   type InferFeaturesOptions,
-  inferSequenceFeatures,
 } from "../../entry/examples.js";
 import type { FileSource } from "../../entry/files.js";
+import { recogniseFeatures } from "../../examples/recognise.js";
 import { sampleOf, toJsonLines } from "../../tables/index.js";
 import { defineCommand } from "../command.js";
 import { readingPastDamage } from "../damage.js";
@@ -35,7 +35,7 @@ function featuresJson(features: Features, indent = ""): string {
 }
 
 const printSchema: Print = async (source, options) => {
-  const { context, featureLists } = await inferSequenceFeatures(source, options);
+  const { context, featureLists } = await recogniseFeatures(source, options);
   if (Object.keys(featureLists).length === 0) return print(featuresJson(context));
   const [first, second] = [context, featureLists].map((features) => featuresJson(features, "  "));
   await print(`{\n  "@context": ${first},\n  "@featureLists": ${second}\n}`);
