@@ -1,147 +1,141 @@
 // Parquet files as Examples. Only the command loads this, and only to read one.
-import {
-  type AsyncBuffer,
-  type FileMetaData,
-  parquetMetadataAsync,
-  parquetRead,
-  parquetSchema,
-} from "hyparquet";
-import { compressors } from "hyparquet-compressors";
-import { inFile } from "../io/faults.js";
-import type { Data } from "../io/data.js";
-import type { Input } from "../io/inputs.js";
-import { quote, TensorProtoError } from "../base/errors.js";
+import { type FileMetaData, parquetMetadataAsync, type RowGroup } from "hyparquet";
+import { quote, TensorProtoError, within } from "../base/errors.js";
+import type { NumericArray, Tensor } from "../base/types.js";
 import type { Warn } from "../base/warnings.js";
+import { exactly } from "../core/cast.js";
+import { checkDType } from "../base/check.js";
 import { encodeExamples } from "../examples/encode.js";
+import type { Ragged } from "../examples/types.js";
+import { MAX_CELLS, type StoredDType } from "../examples/whole-columns.js";
+import type { Data } from "../io/data.js";
+import { inFile } from "../io/faults.js";
+import type { Input } from "../io/inputs.js";
+import type { ColumnChoice } from "./column-choice.js";
 import { type ParquetColumn, parquetColumnsOf } from "./parquet-columns.js";
-import type { ColumnValue } from "../examples/types.js";
+import { ParquetFeatures } from "./parquet-features.js";
+import { pagesOf } from "./parquet-pages.js";
+import { cannotHold, type RowRange, rowsOfPages, someRows } from "./parquet-values.js";
 
 const BATCH_ROWS = 8192;
 const BATCH_BYTES = 8 << 20;
 /** Spark and Hive keep a column's value in the name of a folder, as in `year=2024/`. */
 const PARTITION = /(?:^|\/)([^/=]+)=[^/]*(?=\/)/g;
 
-/** Text keeps its bytes, whether or not they are UTF-8. */
-const asBytes = (bytes: Uint8Array): Uint8Array => bytes;
-const PARSERS = { stringFromBytes: asBytes, jsonFromBytes: asBytes };
-
-function bufferOf(data: Data): AsyncBuffer {
-  const slice = async (start: number, end = data.size): Promise<ArrayBuffer> => {
-    if (!(start >= 0 && start <= end && end <= data.size))
-      throw new Error("a part lies outside it");
-    const bytes = new Uint8Array(end - start);
-    await data.fill(bytes, start);
-    return bytes.buffer;
-  };
-  return { byteLength: data.size, slice };
+/** The library throws plain errors. */
+function asDamage(cause: unknown): TensorProtoError {
+  if (cause instanceof TensorProtoError) return cause;
+  const message = `the Parquet file is damaged or cut short: ${quote((cause as Error).message)}`;
+  return new TensorProtoError("MALFORMED", message, { cause });
 }
 
-/** The library throws plain errors. */
-function damaged(cause: unknown): never {
-  if (cause instanceof TensorProtoError) throw cause;
-  const message = `the Parquet file is damaged or cut short: ${quote((cause as Error).message)}`;
-  throw new TensorProtoError("MALFORMED", message, { cause });
+/** The bytes have a buffer of their own, as the library reads up to a buffer's end. */
+async function readPart(data: Data, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
+  if (!(start >= 0 && start <= end && end <= data.size)) throw new Error("a part lies outside it");
+  const bytes = new Uint8Array(end - start);
+  await data.fill(bytes, start);
+  return bytes;
+}
+
+/** Refuses the integers that a feature of `dtype` would change. */
+function checkIntegers({ values, rowSplits }: Ragged<Tensor>, dtype: StoredDType, first: number) {
+  const refuseAny = (isChanged: (value: bigint) => boolean, what: string): void => {
+    const at = (values.data as NumericArray).findIndex((value) => isChanged(BigInt(value)));
+    if (at >= 0) throw cannotHold(first + rowSplits.findLastIndex((start) => start <= at), what);
+  };
+  if (values.dtype === "uint64") {
+    refuseAny((value) => value >= 2n ** 63n, "an integer of 2^63 or more");
+  }
+  if (dtype === "float32" && values.dtype.includes("int")) {
+    const what = "this integer as a float32, which the column is in another file";
+    refuseAny((value) => BigInt(Math.fround(Number(value))) !== value, what);
+  }
 }
 
 class ParquetFile {
-  readonly #columns: ParquetColumn[];
+  readonly columns: ParquetColumn[];
 
-  constructor(
-    readonly file: AsyncBuffer,
+  private constructor(
+    readonly data: Data,
     readonly metadata: FileMetaData,
-    readonly warn: Warn,
   ) {
-    this.#columns = parquetColumnsOf(parquetSchema(metadata));
-    const doubles = this.#columns.filter(({ isDouble }) => isDouble).map(({ name }) => quote(name));
-    if (doubles.length > 0) {
-      warn({
-        code: "CHANGED_VALUE",
-        message: `an Example has no float64, so these were rounded to float32: ${doubles.join(", ")}`,
-      });
+    this.columns = parquetColumnsOf(metadata);
+  }
+
+  static async open(input: Input): Promise<ParquetFile> {
+    try {
+      const data = await input.open();
+      const slice = async (start: number, end = data.size): Promise<ArrayBuffer> =>
+        (await readPart(data, start, end)).buffer;
+      return new ParquetFile(data, await parquetMetadataAsync({ byteLength: data.size, slice }));
+    } catch (error) {
+      throw inFile(input.name, asDamage(error));
     }
   }
 
-  async *batches(): AsyncGenerator<Uint8Array[]> {
-    const features = Object.fromEntries(this.#columns.map(({ name, dtype }) => [name, { dtype }]));
-    let first = 0;
+  async *batches(features: ParquetFeatures): AsyncGenerator<Uint8Array[]> {
+    const rows = { first: 0, count: 0 };
     for (const group of this.metadata.row_groups) {
-      const rows = Number(group.num_rows);
-      const cells: [string, unknown[]][] = [];
-      for (const column of this.#columns)
-        cells.push([column.name, await this.#read(column, first, rows)]);
-      const fitting = Math.ceil((rows * BATCH_BYTES) / Math.max(1, Number(group.total_byte_size)));
-      const step = Math.min(BATCH_ROWS, fitting);
-      for (let start = 0; start < rows; start += step) {
-        const size = Math.min(step, rows - start);
-        const columns = cells.map(([name, all]) => [name, all.slice(start, start + size)]);
-        const batch = { size, columns: Object.fromEntries(columns) as Record<string, ColumnValue> };
-        yield encodeExamples(batch, { features });
+      rows.first += rows.count;
+      rows.count = Number(group.num_rows);
+      const read: [string, Ragged<Tensor>][] = [];
+      for (const column of this.columns) {
+        const dtype = features.dtypeOf(column.name);
+        if (!dtype || !column.dtype) continue;
+        try {
+          read.push([column.name, await this.#read(column, group, rows, dtype)]);
+        } catch (error) {
+          throw within(`column ${quote(column.name)}`, asDamage(error));
+        }
       }
-      first += rows;
+      const fitting = (rows.count * BATCH_BYTES) / Math.max(1, Number(group.total_byte_size));
+      const step = Math.ceil(Math.min(BATCH_ROWS, fitting, MAX_CELLS / read.length));
+      for (let start = 0; start < rows.count; start += step) {
+        const size = Math.min(step, rows.count - start);
+        const parts = read.map(
+          ([name, all]) => [name, someRows(all, start, start + size)] as const,
+        );
+        yield encodeExamples({ size, columns: Object.fromEntries(parts) });
+      }
     }
   }
 
-  /** The value of each row of a group, with `undefined` for null. */
-  async #read(column: ParquetColumn, first: number, rows: number): Promise<unknown[]> {
-    const chunks: { rowStart: number; columnData: ArrayLike<unknown> }[] = [];
-    await parquetRead({
-      file: this.file,
-      metadata: this.metadata,
-      columns: [column.name],
-      rowStart: first,
-      rowEnd: first + rows,
-      compressors,
-      parsers: PARSERS,
-      onChunk: (chunk) => chunks.push(chunk),
-    }).catch(damaged);
-    const cells: unknown[] = [];
-    for (const { columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {
-      for (let at = 0; at < columnData.length; at++) {
-        const cell = columnData[at] ?? undefined;
-        const row = first + cells.length;
-        if (Array.isArray(cell)) for (const item of cell) this.#check(item, column, row);
-        else if (cell !== undefined) this.#check(cell, column, row);
-        cells.push(cell);
-      }
+  async #read(column: ParquetColumn, group: RowGroup, rows: RowRange, dtype: StoredDType) {
+    const { meta_data: chunk, file_path: elsewhere } = group.columns[column.index] ?? {};
+    if (!chunk || elsewhere || chunk.type !== column.element.type) {
+      throw new Error("a row group lacks the column");
     }
-    if (cells.length === rows) return cells;
-    return damaged(new Error(`${column.name} has ${cells.length} of the ${rows} rows of a group`));
-  }
-
-  #check(value: unknown, { name, isDouble, isUnsigned }: ParquetColumn, row: number): void {
-    if (isDouble && Number.isFinite(value) && !Number.isFinite(Math.fround(value as number))) {
-      this.warn({
-        code: "CHANGED_VALUE",
-        message: `${quote(name)} has values that are too large for float32, and became infinity`,
-      });
-    }
-    const isNull = value === null || value === undefined;
-    const isTooLarge = isUnsigned && typeof value === "bigint" && BigInt.asIntN(64, value) < 0n;
-    if (!isNull && !isTooLarge) return;
-    const found = isNull ? "a null inside a list" : "an integer of 2^63 or more";
-    const message = `row ${row}: column ${quote(name)}: an Example cannot hold ${found}`;
-    throw new TensorProtoError("INVALID_VALUE", message);
+    const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+    const bytes = await readPart(this.data, start, start + Number(chunk.total_compressed_size));
+    const read = rowsOfPages(column, [...pagesOf(bytes, column, chunk)], rows);
+    checkIntegers(read, dtype, rows.first);
+    if (dtype !== "float32") return read;
+    return { ...read, values: exactly(read.values, checkDType(dtype)) };
   }
 }
 
 /** An Example for each row. A null is a missing feature. It holds one row group at a time. */
 export async function* recordsOfParquet(
   inputs: readonly Input[],
+  choice: ColumnChoice | undefined,
   warn: Warn,
 ): AsyncGenerator<Uint8Array[]> {
+  const features = new ParquetFeatures(choice);
   for (const input of inputs) {
-    for (const [, name = ""] of input.path.matchAll(PARTITION)) {
-      warn({
-        code: "LEFT_OUT",
-        message: `the column ${quote(name)} is only in the names of folders, and was left out`,
-      });
+    features.add(input.name, (await ParquetFile.open(input)).columns);
+    for (const [, name = ""] of choice ? [] : input.path.matchAll(PARTITION)) {
+      const message = `the column ${quote(name)} is only in the names of folders, and was left out`;
+      warn({ code: "LEFT_OUT", message });
     }
+  }
+  features.check();
+  for (const input of inputs) {
+    const file = await ParquetFile.open(input);
     try {
-      const file = bufferOf(await input.open());
-      const metadata = await parquetMetadataAsync(file).catch(damaged);
-      yield* new ParquetFile(file, metadata, warn).batches();
+      yield* file.batches(features);
     } catch (error) {
       throw inFile(input.name, error);
     }
   }
+  features.report(warn);
 }

@@ -12,6 +12,7 @@ import { Session } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { TensorProtoError } from "../base/errors.js";
 import type { OnWarning } from "../base/warnings.js";
+import type { ColumnChoice } from "./column-choice.js";
 
 export type RecordSource = "tfrecord" | "parquet" | "jsonl" | "csv";
 
@@ -64,6 +65,7 @@ export async function recordSourceOf(source: FileSource): Promise<RecordSource> 
 
 async function* recordsOfTables(
   source: FileSource,
+  choice: ColumnChoice | undefined,
   onWarning: OnWarning,
 ): AsyncGenerator<Uint8Array[]> {
   const session = new Session({ onWarning });
@@ -83,7 +85,7 @@ async function* recordsOfTables(
     if (bad) throw inFile(inputOf(bad.item).name, error);
     inventory.warnOfGaps(tables);
     const { recordsOfParquet } = await import("./from-parquet.js");
-    yield* recordsOfParquet(tables.map(inputOf), session.warn);
+    yield* recordsOfParquet(tables.map(inputOf), choice, session.warn);
   } finally {
     await session.close();
   }
@@ -93,11 +95,15 @@ async function* recordsOfTables(
 export async function* recordsOf(
   source: FileSource,
   kind: Exclude<RecordSource, "csv">,
-  options: Pick<ReadJsonLinesOptions, "features"> & { split?: string; onWarning: OnWarning },
+  options: Pick<ReadJsonLinesOptions, "features"> & {
+    split?: string;
+    choice?: ColumnChoice;
+    onWarning: OnWarning;
+  },
 ): AsyncGenerator<Uint8Array[]> {
-  const { features, split, onWarning } = options;
+  const { features, split, choice, onWarning } = options;
   if (kind === "jsonl") yield* recordsOfLines(source, { features, onWarning });
-  else if (kind === "parquet") yield* recordsOfTables(source, onWarning);
+  else if (kind === "parquet") yield* recordsOfTables(source, choice, onWarning);
   else {
     for await (const rows of sampleOf(source, { split, sample: Infinity, onWarning }))
       yield viewsOf(rows.bytes, rows.ranges);

@@ -4,7 +4,7 @@ import type { FileSource } from "../io/sources.js";
 import type { Rows } from "../records/rows.js";
 import { TensorProtoError } from "../base/errors.js";
 import { type InferFeaturesOptions, sampleOf } from "../examples/infer.js";
-import { Parser } from "../examples/parse.js";
+import { Parser, type ParserSettings } from "../examples/parse.js";
 import { areText } from "../examples/values.js";
 import {
   dtypeOf,
@@ -16,6 +16,7 @@ import {
   type WholeColumn,
   wholeFeatures,
 } from "../examples/whole-columns.js";
+import type { ColumnChoice } from "./column-choice.js";
 
 export interface TableColumn {
   name: string;
@@ -64,20 +65,27 @@ export class Table {
     readonly columns: readonly TableColumn[],
     readonly records: number,
     pieces: AsyncGenerator<Rows>,
+    settings: ParserSettings,
   ) {
     const features = wholeFeatures(columns.map((column) => [column.name, column]));
-    this.#parser = new Parser(features, { isClosed: true });
+    this.#parser = new Parser(features, settings);
     this.#pieces = pieces;
   }
 
   /** `source` must be one that can be read twice. The caller closes the table. */
-  static async open(source: FileSource, options: InferFeaturesOptions): Promise<Table> {
-    const { columns, records } = await surveyColumns(sampleOf(source, options, Infinity));
+  static async open(
+    source: FileSource,
+    options: InferFeaturesOptions,
+    choice?: ColumnChoice,
+  ): Promise<Table> {
+    const { columns: all, records } = await surveyColumns(sampleOf(source, options, Infinity));
+    const columns = all.filter(({ name }) => choice?.takes(name) ?? true);
+    choice?.checkFound();
     if (columns.length === 0) {
       throw new TensorProtoError("NOT_FOUND", "expected features to make columns of, found none");
     }
     const again = sampleOf(source, { ...options, onWarning: () => undefined }, Infinity);
-    return new Table(columns, records, again);
+    return new Table(columns, records, again, { isClosed: !choice });
   }
 
   /** The next `count` rows. */

@@ -73,7 +73,7 @@ for (const [what, args, status, pattern] of [
   ["several records", [sample("tfrecord/tensors.tfrecord"), "none.npy"], 1, /--record/],
   ["an unknown extension", [small, "none.xyz"], 2, /--to/],
   ["an unknown dtype", [small, "none.pb", "--dtype", "float"], 1, /dtype/],
-  ["a missing folder", [small, "none/out.csv"], 1, /cannot write none\/out\.csv: no such file/],
+  ["a file as the folder", [small, `${small}/out.csv`], 1, /cannot write .*out\.csv: not a dir/],
   ["the input as output", [small, `./${small}`], 2, /is the input/],
 ]) {
   test(`refuses ${what}`, () => {

@@ -61,7 +61,7 @@ test("to CSV, in which text stays text and what was changed for that is said", (
 test("from pyarrow's Parquet", () => {
   const { status, err } = run(["convert", fixture("tables/kinds.parquet"), "kinds.tfrecord"]);
   assert.equal(status, 0);
-  assert.match(err, /^.*rounded to float32: "price"\n.*"price" .*became infinity\n$/);
+  assert.match(err, /^.*rounded to float32: "price"\n$/);
   const always = (kind, small, ...point) => ({
     kind: strings(kind),
     small: ints(small),
@@ -99,10 +99,11 @@ test("what cannot become Examples is named, and leaves no file", () => {
     [
       fixture("tables/refused.parquet"),
       1,
-      /"at" \(timestamp\), "cost" \(decimal\), "grid" \(a list of lists or structs\), "pair" \(struct\), "lookup" \(map\)/,
+      /"cost" \(decimal\), "grid" \(a list of lists\), "lookup" \(map\); .* --columns fine\n/,
     ],
-    [fixture("tables/null_in_list.parquet"), 1, /row 1: column "tokens": .*null inside a list/],
-    [fixture("tables/unsigned.parquet"), 1, /row 2: column "hash": .*2\^63/],
+    [fixture("tables/null_in_list.parquet"), 1, /column "tokens": row 1: .*null inside a list/],
+    [fixture("tables/unsigned.parquet"), 1, /column "hash": row 2: .*2\^63/],
+    [fixture("tables/overflow.parquet"), 1, /column "price": .*float32.*1e\+?39/],
     [cut, 1, /cut.parquet: the Parquet file is damaged or cut short/],
     [save("sales.CSV", "a\n1\n"), 2, /duckdb -c "COPY \(FROM 'sales.CSV'\) TO 'table.parquet'"/],
   ]) {

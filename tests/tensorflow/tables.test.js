@@ -7,7 +7,7 @@ import { test } from "node:test";
 import * as arrow from "apache-arrow";
 import { encodeExample, readExamples, toArrow } from "tensorproto/examples";
 import { condaEnvironment } from "../../tools/cache.js";
-import { assertFails, MAIN, save, scratch, succeed } from "../cli/support.js";
+import { run, MAIN, save, scratch, succeed } from "../cli/support.js";
 import { collect, fileOf, range } from "../examples/support.js";
 import { Random } from "../support/random.js";
 
@@ -100,6 +100,7 @@ for (const name of ["duckdb", "duckdb2"]) {
   });
 }
 
-test("Spark's timestamps are refused by name", () => {
-  assertFails(["convert", "spark_time", "time.tfrecord"], 1, /column "at" \(timestamp\)$/m);
+test("Spark's timestamps are nanoseconds", () => {
+  const { status, err } = run(["convert", "spark_time", "time.tfrecord"]);
+  assert.deepEqual([status, /nanoseconds since 1970-01-01: "at"/.test(err)], [0, true]);
 });

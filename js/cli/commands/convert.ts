@@ -86,6 +86,7 @@ ${wrapped(TYPE_NAMES.join(", "), " ".repeat(21))}
   --dtype DTYPE      cast the values first; of a whole model, only its floats
   --split NAME       read this split of a TensorFlow Datasets folder
   --shards N         write a data set as N files, named after OUT
+  --columns A,B      keep only these columns of a table
   --flat             write JSON lines as a table, with plain values
   --features FILE    the features of JSON lines, as records --schema prints them`,
   async run([path = "", ...rest], options) {

@@ -1,5 +1,6 @@
 // What the ways of `convert` share.
-import { relative, sep } from "node:path";
+import { existsSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
+import { dirname, relative, resolve, sep } from "node:path";
 import type { Entry } from "../../entry/files.js";
 import { isWriteError, writeWhole } from "../../io/output.js";
 import { passedOver } from "../../io/inventory.js";
@@ -11,7 +12,13 @@ import { refuseOverwriting } from "../overwrite.js";
 import { complain, writeRaw } from "../terminal.js";
 import { escapeControls } from "../../base/errors.js";
 
-export const DATA_SET_OPTIONS = { split: text, shards: text, flat: flag, features: text } as const;
+export const DATA_SET_OPTIONS = {
+  split: text,
+  shards: text,
+  flat: flag,
+  features: text,
+  columns: text,
+} as const;
 
 export const CONVERTING = {
   ...READING,
@@ -62,6 +69,25 @@ export function aboutOutput(output: string, error: unknown): unknown {
   return isWriteError(error) ? about(`cannot write ${output}`, error.cause) : error;
 }
 
+/** Makes the folders above OUT. Those that a failure leaves empty are removed again. */
+function makeFolderOf(output: string): void {
+  const missing: string[] = [];
+  for (let folder = dirname(resolve(output)); !existsSync(folder); folder = dirname(folder)) {
+    if (missing.at(-1) === folder) break;
+    missing.push(folder);
+  }
+  process.once("exit", () => {
+    for (const folder of missing) {
+      if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+    }
+  });
+  try {
+    if (missing[0] !== undefined) mkdirSync(missing[0], { recursive: true });
+  } catch (error) {
+    throw about(`cannot write ${output}`, error);
+  }
+}
+
 export async function checkOutput({ path, output, type }: Job): Promise<void> {
   if (output === "-" && process.stdout.isTTY && !type.isText) {
     throw new UsageError(
@@ -69,6 +95,7 @@ export async function checkOutput({ path, output, type }: Job): Promise<void> {
     );
   }
   await refuseOverwriting(path, [output]);
+  if (output !== "-") makeFolderOf(output);
 }
 
 /** An earlier output in a model's folder is no file that the user would want to have read. */

@@ -7,6 +7,7 @@ import { pipeline } from "node:stream/promises";
 import type { FileSource } from "../../entry/files.js";
 import { shardPaths } from "../../records/writer.js";
 import type { OnWarning } from "../../base/warnings.js";
+import { ColumnChoice } from "../../tables/index.js";
 import { readingPastDamage } from "../damage.js";
 import { UsageError } from "../failure.js";
 import { isStandardInput, sourceOf } from "../input.js";
@@ -38,6 +39,10 @@ export async function shardsOf({ path, output, options }: Job): Promise<string[]
   const paths = shardPaths(output, count);
   await refuseOverwriting(path, paths);
   return paths;
+}
+
+export function columnChoiceOf({ options: { columns } }: Job): ColumnChoice | undefined {
+  return columns === undefined ? undefined : new ColumnChoice(columns.split(","));
 }
 
 export const isPipe = (path: string): boolean =>

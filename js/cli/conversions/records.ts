@@ -25,7 +25,7 @@ export const records: Conversion = {
   takesDataSets: true,
   run(job) {
     if (job.type.name === "tfrecord") {
-      const taken = ["split", "shards", "features"] as const;
+      const taken = ["split", "shards", "features", "columns"] as const;
       return convertingDataSet(job, taken, (onWarning) => writeTfRecord(job, onWarning));
     }
     if (job.type.name === "parquet" || job.options.flat) return writeTable(job);

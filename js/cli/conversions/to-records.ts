@@ -8,7 +8,7 @@ import { about, Failure, UsageError } from "../failure.js";
 import { sourceOf } from "../input.js";
 import { writeRaw } from "../terminal.js";
 import { aboutOutput, type Job } from "./conversion.js";
-import { isPipe, shardsOf } from "./data-set.js";
+import { columnChoiceOf, isPipe, shardsOf } from "./data-set.js";
 
 /** CSV does not say what its columns hold, and DuckDB is good at working that out. */
 function refuseCsv(path: string): never {
@@ -41,13 +41,17 @@ export async function writeTfRecord(job: Job, onWarning: OnWarning): Promise<voi
   if (options.features !== undefined && kind !== "jsonl") {
     throw new UsageError("--features goes only with JSON lines as the input");
   }
+  const choice = columnChoiceOf(job);
+  if (choice && kind !== "parquet") {
+    throw new UsageError("--columns goes only with Parquet as the input, or a table as the output");
+  }
   const features =
     options.features === undefined ? undefined : await readFeatures(options.features);
   const shards = (await shardsOf(job))?.length;
   const target = output === "-" ? new WritableStream({ write: writeRaw }) : output;
   const writer = createRecordWriter(target, { shards, onWarning });
   try {
-    for await (const records of recordsOf(source, kind, { features, split, onWarning })) {
+    for await (const records of recordsOf(source, kind, { features, split, choice, onWarning })) {
       for (const record of records) await writer.write(record);
     }
     await writer.close();
