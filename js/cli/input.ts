@@ -5,13 +5,12 @@ import {
   type FileSource,
   type FileSummary,
   FORMATS,
-  open,
   type ReadOptions,
   type TensorFile,
   weightsOf,
 } from "../entry/files.js";
 import { parseSlice, type Tensor, TensorProtoError } from "../entry/index.js";
-import { openWhole } from "../files/open.js";
+import { openWith } from "../files/open.js";
 import { withoutPlaces } from "../base/errors.js";
 import { placeOf } from "../files/listing/rows.js";
 import { type Screen } from "../files/listing/findings.js";
@@ -88,6 +87,7 @@ interface Settings {
 }
 
 export class Input {
+  readonly title: string;
   /** `read` takes a tensor from here if its reading has been started. */
   readonly ahead = new ReadAhead((entry, reuse) => this.#load(entry, { reuse }));
   /** Whether any tensor has been reported as unreadable. */
@@ -96,11 +96,14 @@ export class Input {
   #optimizerState: Promise<Set<string>> | undefined;
 
   private constructor(
-    readonly title: string,
+    readonly operands: string[],
     readonly file: TensorFile,
     readonly settings: Settings,
     readonly warnings: HeldWarnings,
-  ) {}
+    readonly screen: Screen,
+  ) {
+    this.title = titleOf(operands);
+  }
 
   /**
    * Opens the operands as one file, for the length of `use`. With `isWhole`, a folder opens as all
@@ -110,7 +113,10 @@ export class Input {
     given: string | string[],
     options: ReadingOptions,
     use: (input: Input) => Promise<Result>,
-    { isWhole = false, screen }: { isWhole?: boolean; screen?: Screen } = {},
+    {
+      isWhole = false,
+      screen = { cleared: 0, files: new Map() },
+    }: { isWhole?: boolean; screen?: Screen } = {},
   ): Promise<Result> {
     const operands = [given].flat();
     const title = titleOf(operands);
@@ -129,9 +135,9 @@ export class Input {
       const onProgress = process.stderr.isTTY ? reportProgress : undefined;
       const source = sourceOf(operands);
       const opening = { format, onProgress, onWarning: warnings.onWarning };
-      file = await (isWhole ? openWhole(source, opening, screen) : open(source, opening));
+      file = await openWith(isWhole ? "whole" : "latest", source, opening, screen);
       endProgress();
-      return await use(new Input(title, file, settings, warnings));
+      return await use(new Input(operands, file, settings, warnings, screen));
     } catch (error) {
       throw about(title, error);
     } finally {

@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Entry, pairWeights, type Weight, weightsOf } from "../entry/files.js";
 import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
+import { passOverEqualRecords } from "./equal-records.js";
 import type { Input } from "./input.js";
 import type { Coverage } from "./other-parts.js";
 
@@ -82,6 +83,9 @@ export class Matching {
 
   async *#match(): AsyncGenerator<Pair> {
     const { a, b, name } = this;
+    if (name === undefined && (await passOverEqualRecords(a, b))) {
+      return yield* pairs(a.entriesToRead(), b.entriesToRead(), [a, b].map(homeOf));
+    }
     // A file's only tensor is compared whatever its name, so that an export can be checked.
     const [loneA, loneB] = [await a.loneEntry(), await b.loneEntry()];
     // In two logs, though, the name and the step are what was logged.

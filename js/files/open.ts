@@ -89,7 +89,13 @@ async function openPlaces(session: Session, source: Places, reach: Reach, format
   );
 }
 
-async function openWith(reach: Reach, source: FileSource, options: OpenOptions, screen?: Screen) {
+/** As `open`, with the choices that only the command makes. */
+export async function openWith(
+  reach: Reach,
+  source: FileSource,
+  options: OpenOptions,
+  screen?: Screen,
+) {
   const session = new Session(options, warnerOf(options, OPEN_OPTIONS));
   const { format } = options;
   if (format !== undefined && !FORMATS.includes(format)) {
@@ -107,13 +113,4 @@ async function openWith(reach: Reach, source: FileSource, options: OpenOptions, 
 /** Recognises a file, a model, a checkpoint or a folder of them, and gives access to its tensors. */
 export async function open(source: FileSource, options: OpenOptions = {}): Promise<TensorFile> {
   return openWith("latest", source, options);
-}
-
-/** As `open`, but a folder that holds more than its latest checkpoint opens as all that it holds. */
-export async function openWhole(
-  source: FileSource,
-  options: OpenOptions,
-  screen?: Screen,
-): Promise<TensorFile> {
-  return openWith("whole", source, options, screen);
 }

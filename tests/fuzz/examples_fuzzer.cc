@@ -216,7 +216,7 @@ void CheckListing(const std::string& record, const tensorflow::SequenceExample* 
   const bool is_listed = ListExample(MessageView(reader), {}, listing).ok();
   const std::vector<ShortRange> whole{{0, static_cast<uint32_t>(record.size())}};
   const bool is_sound =
-      ScreenRecords(reader.array(), reader.size(), whole, MessageKind::kSequenceExample)
+      ScreenRecords({reader.array(), reader.size(), whole}, MessageKind::kSequenceExample)
           .doubtful.empty();
   FUZZ_CHECK(!is_sound || (is_listed && listing.errors().empty()));
   if (!is_listed || example == nullptr) return;

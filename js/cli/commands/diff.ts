@@ -68,6 +68,7 @@ async function diffInputs(
       process.exitCode = exitStatus();
       yield [pair[0] ?? pair[1], verdict];
     }
+    compared += a.screen.cleared;
     // Where only some tensors are meant, nothing else is looked at.
     if (name === undefined && !a.isFiltered) rest = await compareRest(a, b, matching.coverage);
   }

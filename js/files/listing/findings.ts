@@ -11,10 +11,26 @@ interface Tally {
   factor: number;
 }
 
-/** Lets a listing make no entries for the tensors that it has itself found sound and finite. */
+/** What the C++ says of some records: what those that it has cleared hold, and which it has not. */
+export interface Screened<Rows = Uint32Array> {
+  tensors: number;
+  featuresWithoutList: number;
+  doubtful: Rows;
+}
+
+/** The same for the first `records` of a file. */
+export interface ScreenedFile extends Screened<number[]> {
+  records: number;
+  /** Whether those are all of the file. */
+  isWhole: boolean;
+}
+
+/** Lets a listing make no entries for the records that need no closer look. */
 export interface Screen {
-  /** How many tensors the last listing has left out so. */
+  /** How many tensors the last listing has left out, having found them well formed and finite. */
   cleared: number;
+  /** If the caller has screened the files itself, these results, by name, say what is left out. */
+  files?: ReadonlyMap<string, ScreenedFile>;
 }
 
 /** What a listing comes across besides tensors. */

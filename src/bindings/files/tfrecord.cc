@@ -6,6 +6,7 @@
 #include "formats/tfrecord/list.h"
 #include "formats/tfrecord/screen.h"
 
+// @import { Screened } from "js/files/listing/findings.ts"
 // @import { RawListing } from "js/files/listing/raw.ts"
 // @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
 
@@ -32,14 +33,24 @@ Js<"RawListing"> ListBatch(Sent<SentRows> rows, int kind, bool may_differ, doubl
                      listing);
 }
 
-Js<"{ tensors: number; featuresWithoutList: number; doubtful: Uint32Array }"> ScreenBatch(
-    Sent<SentRows> rows, int kind) {
-  const auto [bytes, ranges] = Receive<SentRows>(rows);
-  const Screened screened =
-      ScreenRecords(bytes.handle(), bytes.size(), ranges.Read(), static_cast<MessageKind>(kind));
+Js<"Screened"> ToJs(const Screened& screened) {
   return Object({{"tensors", Number(screened.tensors)},
                  {"featuresWithoutList", Number(screened.features_without_list)},
                  {"doubtful", ValueOf(AdoptItems(ArrayType::kUint32, screened.doubtful))}});
+}
+
+Js<"Screened"> ScreenBatch(Sent<SentRows> rows, int kind) {
+  const auto [bytes, ranges] = Receive<SentRows>(rows);
+  return ToJs(
+      ScreenRecords({bytes.handle(), bytes.size(), ranges.Read()}, static_cast<MessageKind>(kind)));
+}
+
+Js<"Screened"> ScreenEqualBatches(Sent<SentRows> rows, Sent<SentRows> other_rows, int kind) {
+  const auto [bytes, ranges] = Receive<SentRows>(rows);
+  const auto [other_bytes, other_ranges] = Receive<SentRows>(other_rows);
+  return ToJs(ScreenEqualRecords({bytes.handle(), bytes.size(), ranges.Read()},
+                                 {other_bytes.handle(), other_bytes.size(), other_ranges.Read()},
+                                 static_cast<MessageKind>(kind)));
 }
 
 // @typescript
@@ -48,6 +59,7 @@ EMSCRIPTEN_BINDINGS(record_lists) {
   emscripten::function("guessRecords", &FindRecordKind);
   emscripten::function("listRecords", &ListBatch);
   emscripten::function("screenRecords", &ScreenBatch);
+  emscripten::function("screenEqualRecords", &ScreenEqualBatches);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "core/wire/varint.h"
 #include "formats/events/event.h"
+#include "formats/example/compare.h"
 #include "formats/example/reader.h"
 #include "formats/tensor/list.h"
 
@@ -119,16 +120,14 @@ bool IsSound(ExampleReader& records, size_t row, MessageKind kind, Tally* tally)
   }
 }
 
-}  // namespace
-
-[[gnu::noinline]] Screened ScreenRecords(Handle bytes, uint64_t size,
-                                         std::span<const ShortRange> records, MessageKind kind) {
+// `is_wanted(row)` may keep a record from being cleared. That record is selected when it is called.
+template <typename IsWanted>
+Screened Screen(ExampleReader& records, MessageKind kind, const IsWanted& is_wanted) {
   Screened screened;
-  ExampleReader reader(bytes, size, records);
-  for (uint32_t row = 0; row < records.size(); ++row) {
+  for (uint32_t row = 0; row < records.count(); ++row) {
     Tally tally;
-    if (IsSound(reader, row, kind, &tally) &&
-        (tally.tensors != 0 || records[row].size <= kMaxEmptyRecord)) {
+    if (IsSound(records, row, kind, &tally) &&
+        (tally.tensors != 0 || records.SizeOf(row) <= kMaxEmptyRecord) && is_wanted(row)) {
       screened.tensors += tally.tensors;
       screened.features_without_list += tally.features_without_list;
     } else {
@@ -136,6 +135,27 @@ bool IsSound(ExampleReader& records, size_t row, MessageKind kind, Tally* tally)
     }
   }
   return screened;
+}
+
+}  // namespace
+
+[[gnu::noinline]] Screened ScreenRecords(const HostRecords& records, MessageKind kind) {
+  ExampleReader reader(records.bytes, records.size, records.ranges);
+  return Screen(reader, kind, [](uint32_t /*row*/) { return true; });
+}
+
+[[gnu::noinline]] Screened ScreenEqualRecords(const HostRecords& records, const HostRecords& others,
+                                              MessageKind kind) {
+  ExampleReader first(records.bytes, records.size, records.ranges);
+  ExampleReader second(others.bytes, others.size, others.ranges);
+  example::ExampleComparer comparer(first, second);
+  const MapField last =
+      kind == MessageKind::kExample ? MapField::kFeatures : MapField::kFeatureLists;
+  return Screen(first, kind, [&](uint32_t row) {
+    second.Select(row);
+    return comparer.HaveSameBytes({0, first.SizeOf(row)}, {0, second.SizeOf(row)}) ||
+           comparer.HaveSameFeatures(last);
+  });
 }
 
 }  // namespace tensorproto

@@ -1,5 +1,5 @@
-// Finds the records that are sound and finite without listing them, so that a check of a data set
-// makes entries only for the others.
+// Finds the records that are well formed and finite without listing them, so that a check or a
+// comparison of data sets makes entries only for the others.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,18 @@ struct Screened {
   std::vector<uint32_t> doubtful;
 };
 
-Screened ScreenRecords(Handle bytes, uint64_t size, std::span<const ShortRange> records,
-                       MessageKind kind);
+// Some records that lie in one array of the host.
+struct HostRecords {
+  Handle bytes;
+  uint64_t size;
+  std::span<const ShortRange> ranges;
+};
+
+Screened ScreenRecords(const HostRecords& records, MessageKind kind);
+
+// Clears only the Examples or SequenceExamples that also equal their partner in `others`, which
+// must have as many records.
+Screened ScreenEqualRecords(const HostRecords& records, const HostRecords& others,
+                            MessageKind kind);
 
 }  // namespace tensorproto

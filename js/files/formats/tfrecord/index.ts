@@ -11,7 +11,7 @@ import type { Findings } from "../../listing/findings.js";
 import { type Contents, type Format, SURE } from "../../listing/format.js";
 import type { Probe } from "../../listing/probe.js";
 import type { Entry } from "../../listing/types.js";
-import { guessKind, RecordLister } from "./lister.js";
+import { countCleared, guessKind, RecordLister } from "./lister.js";
 import { Pass, RecordSource } from "./store.js";
 
 /** What the records of each format are. */
@@ -75,7 +75,13 @@ async function openRecords(file: RecordSource, stated?: string): Promise<Content
     : ((stated ?? "tensor-stream") as RecordFormat);
 
   async function* list(findings: Findings): AsyncGenerator<Entry[]> {
-    const lister = new RecordLister(RECORD_KINDS[format], isGuessed);
+    const { screen } = findings;
+    const screened = screen?.files?.get(data.name);
+    if (screen && screened) countCleared(screened, screen, findings);
+    if (screened?.isWhole && screened.doubtful.length === 0) {
+      return findings.addRecords(screened.records);
+    }
+    const lister = new RecordLister(RECORD_KINDS[format], isGuessed, screened);
     const scanner = await file.scan();
     const pass = new Pass(file, scanner);
     let damage: TensorProtoError | undefined;

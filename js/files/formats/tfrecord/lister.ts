@@ -4,7 +4,7 @@ import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/
 import type { Piece } from "../../../records/scanner.js";
 import { files } from "../../../wasm/files-module.js";
 import { MessageEntry, type Store } from "../../listing/entry.js";
-import type { Findings, Screen } from "../../listing/findings.js";
+import type { Findings, Screen, Screened, ScreenedFile } from "../../listing/findings.js";
 import type { RawListing } from "../../listing/raw.js";
 import { type Row, rowsOf } from "../../listing/rows.js";
 
@@ -22,7 +22,7 @@ interface Run {
   count: number;
 }
 
-function runsOf(rows: Uint32Array): Run[] {
+function runsOf(rows: Iterable<number>): Run[] {
   const runs: Run[] = [];
   for (const row of rows) {
     const last = runs.at(-1);
@@ -32,14 +32,30 @@ function runsOf(rows: Uint32Array): Run[] {
   return runs;
 }
 
+export function countCleared(
+  screened: Screened<unknown>,
+  screen: Screen,
+  findings: Findings,
+): void {
+  const { tensors, featuresWithoutList: count } = screened;
+  screen.cleared += tensors;
+  if (count > 0) findings.addUnlisted([{ what: "features without a list", count, digest: 0 }]);
+}
+
 export class RecordLister {
   /** Older writers state a tag's plugin only with its first value. */
   readonly #plugins = new Map<string, string>();
   readonly #kind: number;
   readonly #mayDiffer: boolean;
+  /** How many of the doubtful records of `screened` have been listed. */
+  #listed = 0;
 
   /** With `mayDiffer`, a record that is plainly of another kind is listed as that. */
-  constructor(kind: MessageKind, mayDiffer: boolean) {
+  constructor(
+    kind: MessageKind,
+    mayDiffer: boolean,
+    readonly screened?: ScreenedFile,
+  ) {
     this.#kind = MESSAGES.indexOf(kind);
     this.#mayDiffer = mayDiffer;
   }
@@ -48,9 +64,11 @@ export class RecordLister {
   *entriesOf(piece: Piece, store: Store, findings?: Findings): Generator<MessageEntry[]> {
     const count = piece.ranges.length / 2;
     findings?.addRecords(count);
-    const runs = findings?.screen
-      ? this.#screen(piece, findings.screen, findings)
-      : [{ first: 0, count }];
+    const { screen } = findings ?? {};
+    const runs =
+      findings && screen && !screen.files
+        ? this.#screen(piece, screen, findings)
+        : this.#unscreened(piece);
     for (const run of runs) {
       for (let done = 0; done < run.count; done += RECORDS_AT_ONCE) {
         const listing = this.#list(
@@ -67,16 +85,23 @@ export class RecordLister {
 
   /** Gives the records that need entries, and counts what the others hold. */
   #screen(piece: Piece, screen: Screen, findings: Findings): Run[] {
-    const { tensors, featuresWithoutList, doubtful } = files.call((wasm, host) =>
+    const screened = files.call((wasm, host) =>
       wasm.screenRecords(SENT_ROWS.send(host, piece), this.#kind),
     );
-    screen.cleared += tensors;
-    if (featuresWithoutList > 0) {
-      findings.addUnlisted([
-        { what: "features without a list", count: featuresWithoutList, digest: 0 },
-      ]);
+    countCleared(screened, screen, findings);
+    return runsOf(screened.doubtful);
+  }
+
+  /** Gives the records that the caller's own screening has not cleared. */
+  #unscreened({ ranges, start }: Piece): Run[] {
+    const { records = 0, doubtful = [] } = this.screened ?? {};
+    const count = ranges.length / 2;
+    const rows: number[] = [];
+    while ((doubtful[this.#listed] ?? Infinity) < start.record + count) {
+      rows.push((doubtful[this.#listed++] as number) - start.record);
     }
-    return runsOf(doubtful);
+    const first = Math.max(0, records - start.record);
+    return [...runsOf(rows), { first, count: count - first }];
   }
 
   #list({ bytes, ranges, start }: Piece, first: number, count: number): RawListing {
