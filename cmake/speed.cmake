@@ -12,7 +12,7 @@ compile_with("-O2;-fno-unroll-loops"
   src/checksums/*.cc
   src/listing/names.cc src/listing/window.cc
   src/formats/events/series.cc
-  src/formats/example/compare.cc
+  src/formats/example/compare.cc src/formats/example/gather.cc
   src/formats/example/integers.cc src/formats/example/number_tally.cc src/formats/example/parse.cc
   src/formats/example/reader.cc src/formats/example/short_rows.cc src/formats/example/string_tally.cc
   src/formats/hdf5/checksums.cc src/formats/hdf5/filters.cc

@@ -5,7 +5,6 @@ import type { Stats } from "../ops/values.js";
 import { type InferFeaturesOptions, sampleOf } from "./infer.js";
 import { lines } from "./lines-module.js";
 import {
-  dtypeOf,
   eachWholeColumn,
   Lengths,
   sentValuesOf,
@@ -57,7 +56,7 @@ class Tally {
     this.#lengths.add(column);
     if (column.rowSplits.at(-1) === 0) return;
     // Only the values count here, so the rows need not be copied in.
-    const values = { ...sentValuesOf(column), rowSplits: undefined, presences: undefined };
+    const values = { ...sentValuesOf(column), rowSplits: undefined };
     const saved = this.#saved;
     this.#saved = lines.call((wasm, host) => {
       const next = wasm.addToTally(host.hold(saved), saved.length, SENT_VALUES.send(host, values));
@@ -90,8 +89,9 @@ export async function describeExamples(
   options?: DescribeExamplesOptions,
 ): Promise<ExamplesSummary> {
   const tallies = new Map<string, Tally>();
-  const records = await eachWholeColumn(sampleOf(source, options, Infinity), (name, column) => {
-    const tally = tallies.get(name) ?? new Tally(dtypeOf(column));
+  const records = await eachWholeColumn(sampleOf(source, options, Infinity), (column) => {
+    const { name, dtype } = column;
+    const tally = tallies.get(name) ?? new Tally(dtype);
     tallies.set(name, tally);
     tally.add(column);
   });

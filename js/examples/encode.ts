@@ -46,7 +46,7 @@ interface Rows {
 const NO_LIST = /* @__PURE__ */ PRESENCES.indexOf("no_list");
 const NO_FEATURE = /* @__PURE__ */ PRESENCES.indexOf("no_feature");
 
-export const presencesOf = (missing: Uint8Array | undefined): Uint8Array | undefined =>
+const presencesOf = (missing: Uint8Array | undefined): Uint8Array | undefined =>
   missing?.map((isMissing) => (isMissing ? NO_FEATURE : 0));
 
 const MAX_RECENT_NAMES = 4096;

@@ -7,7 +7,7 @@ import { SENT_VALUES } from "../generated/bindings/bridge/example-arguments.js";
 import { measureImage } from "../images/decode.js";
 import { base64MediaFormatOf, mediaFormatOf } from "../io/magic.js";
 import type { FileSource } from "../io/sources.js";
-import type { Rows } from "../records/rows.js";
+import { partOf, type Rows } from "../records/rows.js";
 import { put } from "./features.js";
 import { type InferFeaturesOptions, sampleOf } from "./infer.js";
 import { lines } from "./lines-module.js";
@@ -15,7 +15,7 @@ import { Parser } from "./parse.js";
 import { type Sighting, Survey } from "./survey.js";
 import type { Feature, Features, Ragged, SequenceFeatures } from "./types.js";
 import { unpack } from "./values.js";
-import { MAX_CELLS, partOf, wholeFeatures } from "./whole-columns.js";
+import { MAX_CELLS } from "./whole-columns.js";
 
 /** What all the strings of a feature hold. */
 export interface Content {
@@ -107,7 +107,9 @@ class MapContents {
         this.#found.get(name) !== null,
     );
     if (open.length === 0) return;
-    const features = wholeFeatures(open.map(({ name }) => [name, { dtype: "string" }]));
+    const features = Object.fromEntries(
+      open.map(({ name }) => [name, { dtype: "string", ragged: true, packed: true }]),
+    );
     const parser = this.isFeatureList ? new Parser({}, {}, features) : new Parser(features);
     const step = Math.ceil(MAX_CELLS / open.length);
     for (let first = 0; 2 * first < rows.ranges.length; first += step) {

@@ -1,6 +1,6 @@
 // Works out which features some records have.
 import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
-import { callOnRows, inRecord, type Rows } from "../records/rows.js";
+import { callOnRows, inRecord, type Place, type Rows } from "../records/rows.js";
 import { quote, TensorProtoError } from "../base/errors.js";
 import { examples } from "./module.js";
 import type { Feature, Features, FeatureTensor, SequenceFeatures } from "./types.js";
@@ -21,11 +21,20 @@ export interface Sighting {
 const SAMPLE_RECORDS = 10_000;
 const SAMPLE_BYTES = 32 << 20;
 
+/** The failure for a feature whose first record among some has another dtype than those before. */
+export function changedDType(
+  seen: Pick<Sighting, "name" | "dtype">,
+  known: string | undefined,
+  place: Place,
+): unknown {
+  const message = `feature ${quote(seen.name)}: expected ${known} values, as in the records before, found ${seen.dtype}`;
+  return inRecord(place, new TensorProtoError("DTYPE_MISMATCH", message));
+}
+
 function merge(known: Sighting, seen: Sighting, rows: Rows): void {
   known.dtype ??= seen.dtype;
   if (seen.dtype && seen.dtype !== known.dtype) {
-    const message = `feature ${quote(seen.name)}: expected ${known.dtype} values, as in the records before, found ${seen.dtype}`;
-    throw inRecord(rows.placeOf(seen.firstRow), new TensorProtoError("DTYPE_MISMATCH", message));
+    throw changedDType(seen, known.dtype, rows.placeOf(seen.firstRow));
   }
   known.count += seen.count;
   known.shortest = Math.min(known.shortest, seen.shortest);

@@ -1,86 +1,81 @@
-// Every feature of every record as ragged columns, with no schema known beforehand.
-import type { SentValues } from "../generated/bindings/bridge/example-arguments.js";
-import type { Rows } from "../records/rows.js";
+// Every feature of every record as columns, with no schema known beforehand.
 import { checkDType } from "../base/check.js";
-import { TensorProtoError } from "../base/errors.js";
-import type { PackedStrings, Tensor } from "../base/types.js";
-import { presencesOf } from "./encode.js";
-import { Parser } from "./parse.js";
-import { Survey } from "./survey.js";
-import type { Features, FeatureTensor, Ragged } from "./types.js";
+import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
+import type { SentValues } from "../generated/bindings/bridge/example-arguments.js";
+import { callOnRows, joinRows, type Rows } from "../records/rows.js";
+import { examples } from "./module.js";
+import { changedDType } from "./survey.js";
+import type { FeatureTensor } from "./types.js";
 
 export type StoredDType = FeatureTensor["dtype"];
-export type WholeColumn = Ragged<Tensor<"float32" | "int64"> | PackedStrings>;
 
-/** Each column has a row split for each record, however few of them have its feature. */
+/** One feature of some records. It has a row only for each record that has the feature. */
+export interface WholeColumn {
+  name: string;
+  dtype: StoredDType;
+  /** The record that each row comes from. */
+  records: Int32Array;
+  rowSplits: Int32Array;
+  /** The numbers, or the bytes of the strings. */
+  data: Float32Array | BigInt64Array | Uint8Array;
+  /** Where each string starts, and the last ends. */
+  offsets: Int32Array | undefined;
+}
+
+/** A batch that has a cell for every feature of every record is kept to this many cells. */
 export const MAX_CELLS = 1 << 22;
+/** A column has a fixed cost, so records are gathered until each feature has about this many bytes. */
+const BYTES_FOR_A_FEATURE = 1024;
+const MAX_GATHERED_BYTES = 16 << 20;
 
-export const dtypeOf = ({ values }: WholeColumn): StoredDType =>
-  "offsets" in values ? "string" : values.dtype;
+export const sentValuesOf = ({ dtype, data, offsets, rowSplits }: WholeColumn): SentValues => ({
+  dtype: checkDType(dtype).number,
+  data,
+  offsets,
+  rowSplits,
+  stride: 0,
+});
 
-export function sentValuesOf(column: WholeColumn): SentValues {
-  const { values, rowSplits, missing } = column;
-  return {
-    dtype: checkDType(dtypeOf(column)).number,
-    ...("offsets" in values
-      ? { data: values.bytes, offsets: values.offsets }
-      : { data: values.data }),
-    rowSplits,
-    stride: 0,
-    presences: presencesOf(missing),
-  };
-}
+export const wholeColumnsOf = (rows: Rows): WholeColumn[] =>
+  callOnRows(examples, rows, (wasm, host) => wasm.gather(SENT_ROWS.send(host, rows)));
 
-export function wholeFeatures(dtypes: [name: string, { dtype: string }][]): Features {
-  const entries = dtypes.map(([name, { dtype }]) => [
-    name,
-    { dtype, ragged: true, packed: dtype === "string" },
-  ]);
-  return Object.fromEntries(entries) as Features;
-}
-
-export function partOf(rows: Rows, first: number, count: number): Rows {
-  const ranges = rows.ranges.subarray(2 * first, 2 * (first + count));
-  return { bytes: rows.bytes, ranges, placeOf: (row) => rows.placeOf(first + row) };
-}
-
-/** Parses with the features that it has met, and surveys only the records that do not fit those. */
-class GrowingParser {
-  readonly #survey = new Survey(false);
-  #parser = new Parser({}, { isClosed: true });
-  #featureCount = 0;
-
-  /** It takes as many of the records from `first` on as it can hold at once. */
-  parse(rows: Rows, first: number): { size: number; columns: Record<string, unknown> } {
-    const next = (): Rows => partOf(rows, first, Math.ceil(MAX_CELLS / (1 + this.#featureCount)));
-    try {
-      return this.#parser.parse(next());
-    } catch (error) {
-      const code = error instanceof TensorProtoError && error.code;
-      if (code !== "DATA_LOSS" && code !== "DTYPE_MISMATCH") throw error;
+/** Joins pieces of a data set for as long as they are small beside its number of features. */
+export async function* widePieces(
+  pieces: AsyncIterable<Rows>,
+  featureCount: () => number,
+): AsyncGenerator<Rows> {
+  const held: Rows[] = [];
+  let size = 0;
+  for await (const rows of pieces) {
+    size += rows.bytes.length;
+    if (size < Math.min(featureCount() * BYTES_FOR_A_FEATURE, MAX_GATHERED_BYTES)) {
+      // The bytes of a piece last only until the next piece is read.
+      held.push({ ...rows, bytes: rows.bytes.slice() });
+      continue;
     }
-    this.#survey.add(next());
-    const features = Object.entries(this.#survey.features.context);
-    this.#parser = new Parser(wholeFeatures(features), { isClosed: true });
-    this.#featureCount = features.length;
-    return this.#parser.parse(next());
+    yield joinRows([...held.splice(0), rows]);
+    size = 0;
   }
+  if (held.length > 0) yield joinRows(held);
 }
 
-/** Calls `visit` with each piece of each feature, from where it first occurs. Gives the records. */
+/** Calls `visit` with each piece of each feature, and gives the number of records. */
 export async function eachWholeColumn(
   records: AsyncIterable<Rows>,
-  visit: (name: string, column: WholeColumn) => void,
+  visit: (column: WholeColumn) => void,
 ): Promise<number> {
-  const parser = new GrowingParser();
+  const dtypes = new Map<string, StoredDType>();
   let count = 0;
-  for await (const rows of records) {
-    for (let first = 0; 2 * first < rows.ranges.length;) {
-      const { size, columns } = parser.parse(rows, first);
-      for (const [name, column] of Object.entries(columns)) visit(name, column as WholeColumn);
-      first += size;
-      count += size;
+  for await (const rows of widePieces(records, () => dtypes.size)) {
+    for (const column of wholeColumnsOf(rows)) {
+      const { name, dtype } = column;
+      const known = dtypes.get(name) ?? dtype;
+      if (known !== dtype)
+        throw changedDType(column, known, rows.placeOf(column.records[0] as number));
+      dtypes.set(name, dtype);
+      visit(column);
     }
+    count += rows.ranges.length / 2;
   }
   return count;
 }
@@ -91,15 +86,14 @@ export class Lengths {
   shortest = Infinity;
   longest = 0;
 
-  add({ rowSplits, missing }: WholeColumn): void {
-    let { present, shortest, longest } = this;
+  add({ rowSplits }: WholeColumn): void {
+    let { shortest, longest } = this;
     for (let row = 0; row + 1 < rowSplits.length; row++) {
-      if (missing !== undefined && missing[row] === 1) continue;
       const length = (rowSplits[row + 1] as number) - (rowSplits[row] as number);
       if (length < shortest) shortest = length;
       if (length > longest) longest = length;
-      present++;
     }
-    Object.assign(this, { present, shortest, longest });
+    [this.shortest, this.longest] = [shortest, longest];
+    this.present += rowSplits.length - 1;
   }
 }

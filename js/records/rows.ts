@@ -1,3 +1,4 @@
+import { joinBytes } from "../io/data.js";
 import { inFile } from "../io/faults.js";
 import { TensorProtoError, within } from "../base/errors.js";
 import type { Host } from "../wasm/host.js";
@@ -15,6 +16,32 @@ export interface Rows {
   /** The offset and size of each. */
   ranges: Uint32Array;
   placeOf(row: number): Place;
+}
+
+/** Up to `count` of some records, from `first` on. */
+export function partOf(rows: Rows, first: number, count: number): Rows {
+  const ranges = rows.ranges.subarray(2 * first, 2 * (first + count));
+  return { bytes: rows.bytes, ranges, placeOf: (row) => rows.placeOf(first + row) };
+}
+
+/** The records of several pieces in one array. */
+export function joinRows(pieces: readonly Rows[]): Rows {
+  if (pieces.length === 1) return pieces[0] as Rows;
+  const ranges = new Uint32Array(pieces.reduce((size, piece) => size + piece.ranges.length, 0));
+  const firstRows: number[] = [];
+  let [at, start] = [0, 0];
+  for (const piece of pieces) {
+    firstRows.push(at / 2);
+    ranges.set(piece.ranges, at);
+    for (const end = at + piece.ranges.length; at < end; at += 2)
+      ranges[at] = (ranges[at] as number) + start;
+    start += piece.bytes.length;
+  }
+  const placeOf = (row: number): Place => {
+    const index = firstRows.findLastIndex((first) => first <= row);
+    return (pieces[index] as Rows).placeOf(row - (firstRows[index] as number));
+  };
+  return { bytes: joinBytes(pieces.map(({ bytes }) => bytes)), ranges, placeOf };
 }
 
 /** Says in which record a failure happened. `base` moves its offset, which is otherwise dropped. */

@@ -1,4 +1,5 @@
 import type { Warn } from "../base/warnings.js";
+import { MAX_CELLS } from "../examples/whole-columns.js";
 import type { Table } from "./table.js";
 import { csvOf, flatLinesOf } from "./table-text.js";
 
@@ -11,8 +12,10 @@ export async function* encodeTable(
   format: TableFormat,
   warn: Warn,
 ): AsyncGenerator<string | Uint8Array> {
-  const batches = table.take(count);
-  if (format === "csv") yield* csvOf(table.columns, batches, warn);
-  else if (format === "jsonl") yield* flatLinesOf(table.columns, batches);
-  else yield* (await import("./to-parquet.js")).parquetOf(table.columns, batches);
+  const { columns } = table;
+  if (format === "parquet") {
+    return yield* (await import("./to-parquet.js")).parquetOf(columns, table.take(count));
+  }
+  const batches = table.take(count, Math.ceil(MAX_CELLS / columns.length));
+  yield* format === "csv" ? csvOf(columns, batches, warn) : flatLinesOf(columns, batches);
 }

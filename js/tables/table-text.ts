@@ -16,22 +16,39 @@ function jsonCells(column: WholeColumn, { isList }: TableColumn): string[] {
     .split("\n");
 }
 
-function joinRows(size: number, cells: string[][], join: (row: string[]) => string): string {
-  let text = "";
-  for (let row = 0; row < size; row++) text += join(cells.map((column) => column[row] as string));
-  return text;
+/** How a format writes a row. */
+interface RowStyle {
+  /** The cells of the rows that have the feature. */
+  cellsOf(values: WholeColumn, column: TableColumn): string[];
+  missing: string;
+  join(cells: string[]): string;
 }
 
-export async function* flatLinesOf(
+async function* linesOf(
+  columns: readonly TableColumn[],
+  batches: AsyncIterable<TableBatch>,
+  style: RowStyle,
+): AsyncGenerator<string> {
+  for await (const batch of batches) {
+    const rows = Array.from({ length: batch.size }, () => columns.map(() => style.missing));
+    columns.forEach((column, place) => {
+      const values = batch.columns.get(column.name);
+      const cells = values ? style.cellsOf(values, column) : [];
+      values?.records.forEach((record, row) => {
+        (rows[record] as string[])[place] = cells[row] as string;
+      });
+    });
+    yield rows.map((cells) => `${style.join(cells)}\n`).join("");
+  }
+}
+
+export function flatLinesOf(
   columns: readonly TableColumn[],
   batches: AsyncIterable<TableBatch>,
 ): AsyncGenerator<string> {
   const keys = columns.map(({ name }) => `${quote(name)}:`);
-  const join = (row: string[]): string => `{${row.map((cell, i) => keys[i] + cell).join(",")}}\n`;
-  for await (const batch of batches) {
-    const cells = columns.map((column, i) => jsonCells(batch.columns[i] as WholeColumn, column));
-    yield joinRows(batch.size, cells, join);
-  }
+  const join = (cells: string[]): string => `{${cells.map((cell, i) => keys[i] + cell).join(",")}}`;
+  return linesOf(columns, batches, { cellsOf: jsonCells, missing: "null", join });
 }
 
 function guardedCell(text: string, name: string, warn: Warn): string {
@@ -46,20 +63,15 @@ function guardedCell(text: string, name: string, warn: Warn): string {
 
 function csvCells(values: WholeColumn, column: TableColumn, warn: Warn): string[] {
   const { name, isList, isText } = column;
-  const { values: packed, rowSplits, missing } = values;
-  if (isList || !("offsets" in packed)) {
-    const cellOf = (json: string): string => (isList ? textCell(json) : json);
-    return jsonCells(values, column).map((json, row) => (missing?.[row] ? "" : cellOf(json)));
-  }
+  const { data, offsets } = values;
+  if (isList) return jsonCells(values, column).map((json) => textCell(json));
+  if (!offsets) return jsonCells(values, column);
   if (!isText)
     warn({
       code: "CHANGED_VALUE",
       message: `in ${quote(name)}, bytes that are not UTF-8 are written as \\xNN`,
     });
-  const strings = unpack(packed.bytes, packed.offsets);
-  return Array.from(rowSplits.subarray(0, -1), (start, row) =>
-    missing?.[row] ? "" : guardedCell(textOf(strings[start] as Uint8Array), name, warn),
-  );
+  return unpack(data as Uint8Array, offsets).map((bytes) => guardedCell(textOf(bytes), name, warn));
 }
 
 /** A list is one cell, with a JSON array in it. A missing feature is an empty cell. */
@@ -69,10 +81,9 @@ export async function* csvOf(
   warn: Warn,
 ): AsyncGenerator<string> {
   yield `${columns.map(({ name }) => guardedCell(name, name, warn)).join(",")}\n`;
-  for await (const batch of batches) {
-    const cells = columns.map((column, i) =>
-      csvCells(batch.columns[i] as WholeColumn, column, warn),
-    );
-    yield joinRows(batch.size, cells, (row) => `${row.join(",")}\n`);
-  }
+  yield* linesOf(columns, batches, {
+    cellsOf: (values, column) => csvCells(values, column, warn),
+    missing: "",
+    join: (cells) => cells.join(","),
+  });
 }

@@ -1,5 +1,6 @@
 // What js/examples/ calls to parse and to encode.
 // @import { Sighting } from "js/examples/survey.ts"
+// @import { WholeColumn } from "js/examples/whole-columns.ts"
 // @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
 // @import { SentColumns, SentSchema } from "js/generated/bindings/bridge/example-arguments.ts"
 #include <emscripten/bind.h>
@@ -9,6 +10,7 @@
 #include "bindings/bridge/convert.h"
 #include "bindings/bridge/example_arguments.h"
 #include "formats/example/decode.h"
+#include "formats/example/gather.h"
 #include "formats/example/parse.h"
 #include "formats/example/survey.h"
 
@@ -83,6 +85,24 @@ Js<"Sighting[]"> SurveyRecords(Sent<SentRows> rows, bool is_sequence) {
   return list;
 }
 
+Js<"WholeColumn[]"> Gather(Sent<SentRows> rows) {
+  const auto [bytes, sent_ranges] = Receive<SentRows>(rows);
+  const std::vector<ShortRange> ranges = sent_ranges.Read();
+  ExampleReader records(bytes.handle(), bytes.size(), ranges);
+  std::vector<GatheredFeature> features;
+  val list = val::array();
+  if (!Succeeded(GatherFeatures(records, &features, &failed_row))) return list;
+  for (const auto& [name, dtype, from, arrays] : features) {
+    Push(list, Object({{"name", Text(name)},
+                       {"dtype", Text(dtype->name)},
+                       {"records", ValueOf(AdoptItems(ArrayType::kInt32, from))},
+                       {"rowSplits", ValueOf(arrays.row_splits)},
+                       {"data", ValueOf(arrays.data)},
+                       {"offsets", ValueOf(arrays.offsets)}}));
+  }
+  return list;
+}
+
 std::vector<Values> ColumnsOf(const HostList<SentValues>& list) {
   const std::vector<SentValues> sent = list.Read();
   std::vector<Values> columns;
@@ -120,6 +140,7 @@ EMSCRIPTEN_BINDINGS(examples) {
   emscripten::function("decode", &Decode);
   emscripten::function("parse", &Parse);
   emscripten::function("survey", &SurveyRecords);
+  emscripten::function("gather", &Gather);
   emscripten::function("encode", &Encode);
   emscripten::function("encodeSequence", &EncodeSequence);
 }

@@ -15,6 +15,7 @@
 #include "core/wire/varint.h"
 #include "formats/example/decode.h"
 #include "formats/example/encode.h"
+#include "formats/example/gather.h"
 #include "formats/example/list.h"
 #include "formats/example/parse.h"
 #include "formats/example/survey.h"
@@ -209,6 +210,22 @@ void CheckFeatureList(const std::string& record, const std::string& name,
   FUZZ_CHECK(!are_single || BytesOf(columns[0].data) == data);
 }
 
+// The record comes twice, as a feature's first row and its later ones take different paths.
+void CheckGathering(const std::string& record, const tensorflow::Example& example) {
+  const ShortRange whole{0, static_cast<uint32_t>(record.size())};
+  const std::vector<ShortRange> twice{whole, whole};
+  ExampleReader reader(Hold(record), record.size(), twice);
+  std::vector<example::GatheredFeature> features;
+  size_t row = 0;
+  // It refuses a record with other fields, which the class keeps as unknown ones.
+  if (!GatherFeatures(reader, &features, &row).ok()) return;
+  for (const example::GatheredFeature& feature : features) {
+    const Flat flat(example.features().feature().at(feature.name));
+    FUZZ_CHECK(feature.records == std::vector<int32_t>({0, 1}));
+    FUZZ_CHECK(BytesOf(feature.arrays.data) == flat.data + flat.data);
+  }
+}
+
 // The listing may fail, but each row that it gives must be what the class holds.
 void CheckListing(const std::string& record, const tensorflow::SequenceExample* example) {
   Reader reader = ReaderOf(record);
@@ -299,6 +316,7 @@ void Check(const std::string& record) {
     CheckColumns(record, name, flat);
     if (name == names[0]) CheckColumns(padded, name, flat);
   }
+  CheckGathering(record, example);
   CheckEncoding(example);
 }
 

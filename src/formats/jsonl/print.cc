@@ -176,10 +176,6 @@ void AppendCells(const example::Values& column, bool is_list, std::string& out) 
   Reader data(column.data, column.data_bytes);
   const std::vector<int32_t>& splits = column.row_splits;
   for (size_t row = 0; row + 1 < splits.size(); ++row) {
-    if (row < column.presences.size() && column.presences[row] != example::Presence::kList) {
-      out.append("null\n");
-      continue;
-    }
     if (is_list) out.push_back('[');
     for (int32_t index = splits[row]; index < splits[row + 1]; ++index) {
       if (index != splits[row]) out.push_back(',');
