@@ -29,16 +29,19 @@ add_codec(libpng FAST pngrutil
 target_compile_definitions(libpng PRIVATE PNG_ARM_NEON_OPT=0)
 target_link_libraries(libpng PUBLIC zlib)
 
-add_codec(libjpeg FAST jdcolor jdhuff jdphuff jdsample jidctint
+add_codec(libjpeg FAST jdcolor jdphuff jdsample jidctint
   SMALL jaricom jcomapi jdapimin jdapistd jdarith jdcoefct jddctmgr jdinput jdmainct jdmarker
     jdmaster jdpostct jerror jmemmgr jmemnobs jutils)
 target_compile_definitions(libjpeg PRIVATE NO_GETENV NO_PUTENV)
 if(EMSCRIPTEN)
-  set(kernels jdcolor jdsample jidctint)
-  list(TRANSFORM kernels REPLACE ".+" "${LIBJPEG_SOURCE_DIR}/simd/arm/\\0-neon.c")
-  target_sources(libjpeg PRIVATE ${kernels} cmake/config/jsimd_wasm.c)
+  set(kernels "${LIBJPEG_SOURCE_DIR}/simd/arm/jdsample-neon.c")
+  file(GLOB own_kernels CONFIGURE_DEPENDS src/formats/images/wasm/*.c)
+  set_source_files_properties(${own_kernels} PROPERTIES COMPILE_OPTIONS -O3)
+  target_sources(libjpeg PRIVATE ${kernels} ${own_kernels})
   target_compile_definitions(libjpeg PRIVATE WITH_SIMD)
   set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O3;-mfpu=neon")
+  set_source_files_properties(src/formats/images/wasm/huffman.c "${LIBJPEG_SOURCE_DIR}/jdphuff.c"
+    PROPERTIES COMPILE_DEFINITIONS WIDE_BIT_BUFFER)
 else()
-  target_sources(libjpeg PRIVATE "${LIBJPEG_SOURCE_DIR}/jsimd_none.c")
+  target_sources(libjpeg PRIVATE "${LIBJPEG_SOURCE_DIR}/jdhuff.c" "${LIBJPEG_SOURCE_DIR}/jsimd_none.c")
 endif()

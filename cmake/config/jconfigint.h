@@ -20,3 +20,9 @@
 
 // Only its own handler of errors prints, and we replace that.
 #define fprintf(...) 0
+
+// The Huffman decoders refill a buffer of 64 bits a third as often as one of 32. WebAssembly has
+// such integers beside its 32-bit pointers, which the library knows only as the x32 form of x86-64.
+#ifdef WIDE_BIT_BUFFER
+#define __x86_64__ 1
+#endif

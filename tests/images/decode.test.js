@@ -20,7 +20,7 @@ test("two channels are grey and alpha", () => {
 });
 
 test("a picture that is cut anywhere is refused, and the next one is still right", () => {
-  for (const bytes of ["filtered.png", "4:2:0.jpg", "progressive.jpg"].map(copyOf)) {
+  for (const bytes of ["filtered.png", "4:2:0.jpg", "noise.jpg", "progressive.jpg"].map(copyOf)) {
     const whole = decodeImage(bytes);
     for (let size = 4; size < bytes.length; size++) {
       assert.throws(() => decodeImage(bytes.subarray(0, size)), failsWith("TRUNCATED", /cut/));

@@ -95,6 +95,12 @@ def pictures():
     yield "ycck.jpg", cmyk[:transform] + b"\2" + cmyk[transform + 1 :]
     stray = saved("RGB", "JPEG", optimize=True)
     yield "stray-bytes.jpg", stray.replace(b"\xff\xda", b"\0\0\xff\xda")
+    # Noise takes enough bytes for the fast loop of the Huffman decoder, with long codes and 0xFF.
+    noise = Image.frombytes("RGB", (45, 40), random.bytes(45 * 40 * 3))
+    for name, options in {"noise": {}, "noise-restarts": {"restart_marker_rows": 1}}.items():
+        file = io.BytesIO()
+        noise.save(file, "JPEG", quality=97, **options)
+        yield f"{name}.jpg", file.getvalue()
 
 
 def decode(name, data, channels, dtype):
