@@ -103,7 +103,8 @@ class GraphCall {
     const { translation } = this.translator;
     const around = {
       ...this.around,
-      isTrainable: this.around.isTrainable && layer.isTrainable,
+      // Keras 3 trains a layer that was unfrozen inside a frozen model, and Keras 2 does not.
+      isTrainable: layer.isTrainable && (this.around.isTrainable || translation.isKeras3),
       // In Keras 3, the `training` that `fit` passes overrides the one that a call states.
       isInference: this.around.isInference || (training === false && !translation.isKeras3),
     };
@@ -196,7 +197,7 @@ export function translateModel(model: SourceLayer, translation: Translation): Se
   const samples = inputs.map((input) => withStatedRank(input, target));
   const around = {
     steps: [],
-    isTrainable: model.isTrainable || translation.isKeras3,
+    isTrainable: model.isTrainable,
     isInference: false,
   };
   const outputs = new GraphCall(new Translator(translation), graph, around).run(samples);

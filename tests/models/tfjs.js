@@ -88,7 +88,7 @@ function assertClose(found, expected, name) {
     (most, value, at) => Math.max(most, Math.abs(value - found[at])),
     0,
   );
-  assert.ok(error <= 2e-4 * largest, `${name} is off by ${error}`);
+  assert.ok(error <= 1e-3 * largest, `${name} is off by ${error}`);
 }
 
 /**

@@ -29,8 +29,9 @@ for (const [title, script, python] of ZOOS) {
 }
 
 const RANDOM_MODELS = 200;
-/** TensorFlow.js has no gradient for these layers, and says so. */
-const NO_GRADIENT = /gradient function not found for Conv3DBackprop|not yet supported in gradients/;
+/** TensorFlow.js has no gradient for Conv3DTranspose, a dilation or a sequence of one step, and says so. */
+const NO_GRADIENT =
+  /not found for Conv3DBackprop|not yet supported in gradients|passed to stack must be/;
 
 for (const [title, seed, python] of [
   ["Keras 3", "1"],

@@ -76,7 +76,11 @@ def depthwise(x):
 def pooling(x):
     rank = len(x.shape) - 2
     kind = getattr(L, f"{pick(['Max', 'Average'])}Pooling{rank}D")
-    return kind(sizes(rank, 3), sizes(rank, 4), pick(["valid", "same"]))(x)
+    size = sizes(rank, 3)
+    # The CPU backend of TensorFlow.js has a wrong gradient for other windows of this layer.
+    if kind is L.MaxPooling3D:
+        size = (*size[:2], size[1])
+    return kind(size, sizes(rank, 4), pick(["valid", "same"]))(x)
 
 
 def resizing(x):

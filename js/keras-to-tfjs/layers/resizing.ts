@@ -3,7 +3,7 @@ import type { Addition, Call, Rule, Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
 import { isInteger } from "../settings.js";
 import { addIdentity, addReshape } from "./basic.js";
-import { isFixed } from "./usual-settings.js";
+import { isFixed, product } from "./usual-settings.js";
 import {
   alongRow,
   type Layout,
@@ -15,11 +15,17 @@ import {
   sizesAfter,
 } from "./spatial.js";
 
+const MAX_REPEATS = 1024;
+
 function pooling(call: Call, rank: number): Value {
   const { settings } = call;
   const layout = layoutOf(call, rank, rank > 1);
   const size = settings.sizes("pool_size", rank, [2]);
   const [strides, padding] = [settings.sizes("strides", rank, size), paddingOf(settings)];
+  if (call.layer.className === "MaxPooling3D" && size[1] !== size[2])
+    call.warn(
+      "the CPU backend of TensorFlow.js trains wrongly through a window that is not square",
+    );
   const window = { size, strides, padding, dilation: ones(rank) };
   const sizes = sizesAfter(layout.sizes, window);
   const config = {
@@ -81,21 +87,43 @@ function withMargins(call: Call, rank: 1 | 2, sign: 1 | -1): Value {
     : addSequenceMargins(call, amounts, sign);
 }
 
-function upSampling(call: Call): Value {
-  const { data_format, sizes, shapeOf } = layoutOf(call, 2, true);
-  const size = call.settings.sizes("size", 2, [2]);
-  call.settings.only("interpolation", "nearest", "its own samples at other points");
-  const shape = shapeOf(resized(sizes, (length, axis) => length * (size[axis] ?? 1)));
-  return call.add("UpSampling2D", { size, data_format }, { shape });
+/** Repeats each cell along an axis, by joining copies of all that lies within one place of that axis. */
+function addRepeats(call: Call, input: Value, axis: number, count: number): Value {
+  if (count === 1) return input;
+  const sizes = input.shape.slice(1);
+  const [outer, inner] = [sizes.slice(0, axis), sizes.slice(axis)].map((part) =>
+    isFixed(part) ? product(part) : null,
+  ) as [number | null, number | null];
+  const rows = addReshape(call, input, [outer, inner], "rows");
+  const config = { axis: rows.shape.length - 1 + call.around.steps.length };
+  const joined = call.add("Concatenate", config, {
+    from: Array<Value>(count).fill(rows),
+    part: "copies",
+  });
+  return addReshape(
+    call,
+    joined,
+    resized(sizes, (size, at) => (at === axis - 1 ? size * count : size)),
+    "repeated",
+  );
 }
 
-function sequenceUpSampling(call: Call): Value {
-  const { sizes, channels } = layoutOf(call, 1, false);
-  const size = call.settings.count("size", 2);
-  const shape = [call.shape[0] ?? null, 1, ...resized(sizes, (length) => length * size), channels];
-  return alongRow(call, (row) =>
-    call.add("UpSampling2D", { size: [1, size] }, { from: [row], shape }),
-  );
+/** On the CPU, the UpSampling2D of TensorFlow.js has a wrong gradient for all samples but the first. */
+function upSampling(call: Call, rank: 1 | 2): Value {
+  const { data_format, sizes, shapeOf } = layoutOf(call, rank, rank > 1);
+  const size = call.settings.sizes("size", rank, [2]);
+  call.settings.only("interpolation", "nearest", "its own samples at other points");
+  if (size.some((count) => count > MAX_REPEATS)) call.settings.refuseKey("size");
+  else if (rank === 1 || isFixed(sizes)) {
+    const first = data_format === "channels_first" ? 2 : 1;
+    return size.reduce(
+      (value, count, at) => addRepeats(call, value, first + at, count),
+      call.input,
+    );
+  }
+  call.warn("without fixed sizes, the CPU backend of TensorFlow.js trains wrongly through it");
+  const shape = shapeOf(resized(sizes, (length, axis) => length * (size[axis] ?? 1)));
+  return call.add("UpSampling2D", { size, data_format }, { shape });
 }
 
 const targetOf = ({ settings }: Call): number[] => [
@@ -138,8 +166,8 @@ export const RESIZING: Record<string, Rule> = {
   ZeroPadding2D: { translate: (call) => withMargins(call, 2, 1) },
   Cropping1D: { translate: (call) => withMargins(call, 1, -1) },
   Cropping2D: { translate: (call) => withMargins(call, 2, -1) },
-  UpSampling1D: { translate: sequenceUpSampling },
-  UpSampling2D: { translate: upSampling },
+  UpSampling1D: { translate: (call) => upSampling(call, 1) },
+  UpSampling2D: { translate: (call) => upSampling(call, 2) },
   CenterCrop: { translate: centerCrop },
   Resizing: { translate: resizing },
 };
