@@ -65,11 +65,7 @@ export function entryJson(entry: Entry): object {
     wallTime,
     plugin,
     slices: slices?.map((slice) => formatSlice(slice)),
-    quantization: quantization && {
-      scales: [...quantization.scales],
-      zeroPoints: Array.from(quantization.zeroPoints, Number),
-      axis: quantization.axis,
-    },
+    quantization,
     error: error?.message,
   };
 }

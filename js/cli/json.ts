@@ -4,6 +4,9 @@ import { print } from "./terminal.js";
 function spell(this: Record<string, unknown>, key: string, value: unknown): unknown {
   const original = this[key];
   if (original instanceof Uint8Array) return { base64: Buffer.from(original).toString("base64") };
+  // The scales and zero points of a quantization are typed arrays.
+  if (original instanceof Float32Array || original instanceof BigInt64Array)
+    return Array.from<number | bigint, number>(original, Number);
   if (Object.is(value, -0)) return "-0";
   const isOdd = typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value));
   return isOdd ? String(value) : value;

@@ -1,15 +1,26 @@
 // What a file holds besides tensors: signatures, a model spec, a bare TensorInfo or slice.
-import type { FileSummary, MetaGraph, TensorFile } from "../entry/files.js";
+import type {
+  FileSummary,
+  MetaGraph,
+  Quantization,
+  SignatureTensor,
+  TensorFile,
+} from "../entry/files.js";
 import { NOT_OPENED } from "../files/open.js";
 import { formatSlice, type TensorInfo } from "../entry/index.js";
-import { oneLine, shapeText } from "../present/words.js";
+import { oneLine, rounded, shapeText } from "../present/words.js";
 
-function infoText({ dtype, shape, encoding }: TensorInfo): string {
+function scalesText({ scales, zeroPoints, axis }: Quantization): string {
+  if (scales.length > 1) return `${scales.length} scales along axis ${axis}`;
+  return `scale ${rounded(scales[0] as number)}, zero point ${zeroPoints[0]}`;
+}
+
+function infoText({ dtype, shape, encoding, quantization }: SignatureTensor): string {
   if (encoding.kind === "composite") {
     const kind = encoding.typeSpec?.className || encoding.typeSpec?.class;
     return `composite ${kind ?? ""} of ${encoding.components.map(infoText).join(", ")}`;
   }
-  const type = `${dtype ?? "no dtype"} ${shapeText(shape)}`;
+  const type = `${dtype ?? "no dtype"} ${shapeText(shape)}${quantization ? `, ${scalesText(quantization)}` : ""}`;
   return encoding.kind === "sparse"
     ? `sparse ${type} (${encoding.valuesName})`
     : `${type} (${encoding.name})`;

@@ -9,6 +9,7 @@ export type {
   Quantization,
   ReadOptions,
   Signature,
+  SignatureTensor,
   Unlisted,
 } from "../files/listing/types.js";
 export { toCsv } from "../files/csv.js";
@@ -27,7 +28,12 @@ export type { OpenOptions, TensorFile } from "../files/types.js";
 export type { WeightChanges } from "../models/patch/changes.js";
 export { updateWeights } from "../models/update.js";
 export { toTfjsModel } from "../keras-to-tfjs/index.js";
-export type { KerasWeight, ModelArtifacts, TfjsModelOptions, TfjsWeightSpec } from "../keras-to-tfjs/index.js";
+export type {
+  KerasWeight,
+  ModelArtifacts,
+  TfjsModelOptions,
+  TfjsWeightSpec,
+} from "../keras-to-tfjs/index.js";
 export { weightsOf } from "../models/weights.js";
 export type { Weight, WeightsOptions } from "../models/weights.js";
 export { pairWeights } from "../models/pairing/index.js";

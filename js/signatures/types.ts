@@ -21,11 +21,31 @@ export interface StoredModelSpec {
   signature?: string;
 }
 
+/** A stored value stands for `scale * (value - zeroPoint)`. */
+export interface Quantization {
+  /** One for the whole tensor, or one for each index along `axis`. Empty if there are `blocks`. */
+  readonly scales: Float32Array;
+  /** One for each scale. */
+  readonly zeroPoints: BigInt64Array;
+  readonly axis: number;
+  /**
+   * Present if the tensor is cut into blocks of this `shape`, each with a scale of its own. The
+   * scales and zero points are then other entries of the file, which have these names.
+   */
+  readonly blocks?: { shape: number[]; scales: string; zeroPoints?: string };
+}
+
+/** An input or an output of a signature in a file. */
+export interface SignatureTensor extends TensorInfo {
+  /** How a TFLite model's integers stand for real numbers. Feed it `x / scale + zeroPoint`, rounded. */
+  quantization?: Quantization;
+}
+
 /** A signature as a file lists it. */
 export interface StoredSignature {
   name: string;
-  inputs: Record<string, TensorInfo>;
-  outputs: Record<string, TensorInfo>;
+  inputs: Record<string, SignatureTensor>;
+  outputs: Record<string, SignatureTensor>;
   methodName: string;
   /** The inputs whose defaults are entries of the file. It is not enumerable. */
   optionalInputs?: string[];

@@ -1,5 +1,5 @@
 // What js/files/formats/tflite/ calls.
-// @import { Paging, ScaleBytes, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
+// @import { BlockScales, Paging, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/listing.h"
@@ -39,6 +39,12 @@ val ScalesToJs(const lite::Scales& scales) {
                  {"axis", Number(scales.axis)}});
 }
 
+val BlocksToJs(const lite::Blocks& blocks) {
+  return Object({{"shape", ShapeToJs(blocks.shape)},
+                 {"scales", Number(blocks.scales)},
+                 {"zeroPoints", blocks.zero_points ? Number(*blocks.zero_points) : val()}});
+}
+
 val LevelToJs(const lite::SparseLevel& level) {
   return Object({{"axis", Number(level.axis)},
                  {"isDense", val(level.is_dense)},
@@ -66,7 +72,10 @@ val ConstantToJs(const lite::Constant& constant) {
                  {"subgraph", constant.subgraph.empty() ? val() : Text(constant.subgraph)},
                  {"dtype", DTypeOrNull(constant.dtype)},
                  {"shape", ShapeToJs(constant.shape)},
+                 {"file", constant.file ? Text(*constant.file) : val()},
                  {"bytes", RangeToJs(constant.bytes)},
+                 {"isWeight", val(constant.is_weight)},
+                 {"blocks", constant.blocks ? BlocksToJs(*constant.blocks) : val()},
                  {"quantization", constant.scales ? ScalesToJs(*constant.scales) : val()},
                  {"hasOtherQuantization", val(constant.has_other_quantization)},
                  {"sparse", constant.sparse ? LayoutToJs(*constant.sparse) : val()},
@@ -77,7 +86,8 @@ val PortToJs(const lite::ListedPort& port) {
   return Object({{"name", Text(port.name)},
                  {"tensorName", Text(port.tensor_name)},
                  {"dtype", DTypeOrNull(port.dtype)},
-                 {"shape", ShapeToJs(port.shape)}});
+                 {"shape", ShapeToJs(port.shape)},
+                 {"quantization", port.scales ? ScalesToJs(*port.scales) : val()}});
 }
 
 val SignatureToJs(const lite::ListedSignature& signature) {
@@ -112,17 +122,18 @@ Js<"TfliteModel"> List(Handle bytes, double size, Js<"Paging"> paging, double fi
                  {"description", Text(contents.description)},
                  {"metadata", ListToJs(contents.metadata, MetadataToJs)},
                  {"outsideOptions", ListToJs(contents.outside_options, RangeToJs)},
+                 {"hasUnknownParts", val(contents.has_unknown_parts)},
                  {"unlisted", Get(ListingToJs({}, contents.rest), "unlisted")}});
 }
 
-Handle Dequantize(Handle tensor, Js<"ScaleBytes"> quantization) {
+Handle Dequantize(Handle tensor, Js<"number[]"> origin, Js<"BlockScales"> blocks) {
   Tensor stored;
   Tensor result;
   if (!Succeeded(TensorFromJs(tensor, &stored))) return kNoHandle;
-  const lite::Scales scales{NumbersIn<float>(Get(quantization, "scales")),
-                            NumbersIn<int64_t>(Get(quantization, "zeroPoints")),
-                            static_cast<int32_t>(IntegerOf(Get(quantization, "axis")))};
-  return TensorToJs(lite::Dequantize(stored, scales, &result), result);
+  const lite::BlockScales scales{
+      ShapeFromJs(Get(blocks, "whole")), ShapeFromJs(Get(blocks, "block")),
+      NumbersIn<float>(Get(blocks, "scales")), NumbersIn<double>(Get(blocks, "zeroPoints"))};
+  return TensorToJs(lite::Dequantize(stored, ShapeFromJs(origin), scales, &result), result);
 }
 
 Handle Densify(Handle bytes, double size, Js<"number[]"> shape, double width,

@@ -102,7 +102,7 @@ describe("convert", () => {
   test("warns of quantized values without their scales, or dequantizes them", async () => {
     const { out, err } = run(["convert", lite("int8"), "stored.safetensors"]);
     assert.match(err, /without their scales.*--dequantize/);
-    assert.match(out, /associated files; 3 tensors besides the weights \("arith.constant"/);
+    assert.match(out, /associated files; 4 tensors besides the weights \("arith.constant"/);
     succeed("convert", lite("int8"), "floats.safetensors", "--dequantize");
     const dtypes = (await list(join(scratch, "floats.safetensors"))).map(({ dtype }) => dtype);
     assert.deepEqual(dtypes, Array(8).fill("float32"));

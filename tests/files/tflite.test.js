@@ -20,7 +20,8 @@ for (const [path, constants] of Object.entries(EXPECTED)) {
   test(`${path} has the constants that the interpreter has`, async () => {
     // The interpreter gives no values for a sparse constant.
     const entries = (await list(fixture(`tflite/${path}`))).filter(
-      ({ aliases }) => path !== "sparse.tflite" || aliases?.[0] !== HIDDEN,
+      ({ aliases, source }) =>
+        source === "const" && (path !== "sparse.tflite" || aliases?.[0] !== HIDDEN),
     );
     const found = [];
     for (const entry of entries) {

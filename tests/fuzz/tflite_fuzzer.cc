@@ -31,9 +31,13 @@ void ReadConstant(std::string_view input, const lite::Constant& constant) {
   } else if (dtype.bits == 4) {
     FUZZ_CHECK(UnpackNibbles(stored, {0, stored.size()}, dtype, tensor.count, &tensor.data).ok());
   }
-  if (!constant.scales) return;
+  if (!constant.blocks || tensor.count == 0) return;
+  uint64_t count = 0;
+  FUZZ_CHECK(CountElements(lite::GridOf(constant.shape, constant.blocks->shape), &count).ok());
+  const lite::BlockScales scales{
+      constant.shape, constant.blocks->shape, std::vector<float>(count), {0}};
   Tensor floats;
-  FUZZ_CHECK(lite::Dequantize(tensor, *constant.scales, &floats).ok());
+  FUZZ_CHECK(lite::Dequantize(tensor, Shape(constant.shape.size()), scales, &floats).ok());
   FUZZ_CHECK(BytesOf(floats.data).size() == tensor.count * sizeof(float));
 }
 
@@ -55,7 +59,7 @@ void Run(std::string_view input) {
   for (const NamedRange& metadata : contents.metadata)
     FUZZ_CHECK(metadata.value.end() <= input.size());
   for (const lite::Constant& constant : contents.constants) {
-    if (constant.fault.ok()) ReadConstant(input, constant);
+    if (constant.fault.ok() && !constant.file) ReadConstant(input, constant);
   }
 }
 

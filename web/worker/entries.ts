@@ -53,7 +53,8 @@ function spanText(values: number[]): string {
 
 function quantizationFacts({ quantization }: Entry): Fact[] {
   if (!quantization) return [];
-  const { scales, zeroPoints, axis } = quantization;
+  const { scales, zeroPoints, axis, blocks } = quantization;
+  if (blocks) return [["Quantized", `by blocks of [${blocks.shape.join(", ")}]`]];
   return [
     ["Quantized", scales.length > 1 ? `by channel, along axis ${axis}` : "as a whole"],
     ["Scale", spanText([...scales])],

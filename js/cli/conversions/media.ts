@@ -1,4 +1,4 @@
-// A picture or a sound that a string tensor holds, saved as the file that it is.
+// A picture, a sound or any other file that a string tensor holds, saved as the file that it is.
 import { type Tensor, TensorProtoError } from "../../entry/index.js";
 import { mediaFormatOf } from "../../io/magic.js";
 import { UsageError } from "../failure.js";
@@ -32,14 +32,23 @@ function storedFile(tensor: Tensor, wanted: string): Uint8Array {
   return kindOf(bytes) === wanted ? bytes : refuse(`a ${kindOf(bytes)} file: save it as that`);
 }
 
+/** The bytes of a tensor's one string, whatever they are. */
+export function storedBytes({ dtype, data }: Tensor): Uint8Array {
+  if (dtype === "string" && data.length === 1) return data[0] as Uint8Array;
+  const message = `expected one string to write as it is, found ${data.length} of ${dtype}`;
+  throw new TensorProtoError("INVALID_VALUE", message);
+}
+
 export const media: Conversion = {
-  types: TYPES,
+  types: [...TYPES, { name: "bytes", extensions: [] }],
   run(job) {
     const { type, options } = job;
     if (options.dtype !== undefined) throw new UsageError(`--dtype does not go with ${type.name}`);
     return useInput(job, async (input, { name, output }) => {
       const entry = theOnlyOne(input, await firstEntries(input, name));
-      const bytes = await input.read(entry, (tensor) => storedFile(tensor, type.name));
+      const bytes = await input.read(entry, (tensor) =>
+        type.name === "bytes" ? storedBytes(tensor) : storedFile(tensor, type.name),
+      );
       if (bytes instanceof TensorProtoError) return 1;
       await writeOutput(output, [bytes]);
       return 0;

@@ -18,6 +18,7 @@ import {
 } from "./conversion.js";
 import { isPipe } from "./data-set.js";
 import { tellLeftOut, warnOfScales } from "./left-out.js";
+import { storedBytes } from "./media.js";
 import { writeTable } from "./table.js";
 import { EXPORT_FORMATS } from "../../files/export.js";
 import { csvOfSeries } from "../../present/scalar-csv.js";
@@ -85,7 +86,11 @@ export const oneTensor: Conversion = {
       warnOfScales(input, [entry]);
       // Bare bytes have no dtype but the one that is named.
       const stated = entry.dtype === null ? dtype : undefined;
-      const content = await input.read(entry, encode, { dtype: stated });
+      // A packed file is saved as it is, though `.txt` otherwise asks for protobuf's text format.
+      const isFile = entry.source === "packed_file" && options.to === undefined;
+      const content = await input.read<string | Uint8Array>(entry, isFile ? storedBytes : encode, {
+        dtype: stated,
+      });
       if (content instanceof TensorProtoError) return 1;
       await writeOutput(output, [content]);
       if (name === undefined && !input.isFiltered) await tellLeftOut(input, output);

@@ -1,7 +1,6 @@
 // States the inputs and outputs of a model from outside TensorFlow as a SavedModel would.
 import type { DType, PartialShape } from "../../base/types.js";
-import type { TensorInfo } from "../../core/tensor-info.js";
-import type { MetaGraph, Signature } from "./types.js";
+import type { MetaGraph, Quantization, Signature, SignatureTensor } from "./types.js";
 
 export const DEFAULT_SIGNATURE = "serving_default";
 
@@ -13,6 +12,7 @@ export interface Port {
   dtype: DType | null;
   shape: PartialShape;
   dimNames?: string[];
+  quantization?: Quantization;
 }
 
 export interface Ports {
@@ -21,12 +21,20 @@ export interface Ports {
   outputs: Port[];
 }
 
-function infoOf({ name, tensorName = name, dtype, shape, dimNames }: Port): TensorInfo {
-  const info: TensorInfo = { dtype, shape, encoding: { kind: "dense", name: tensorName } };
+function infoOf({
+  name,
+  tensorName = name,
+  dtype,
+  shape,
+  dimNames,
+  quantization,
+}: Port): SignatureTensor {
+  const info: SignatureTensor = { dtype, shape, encoding: { kind: "dense", name: tensorName } };
+  if (quantization) info.quantization = quantization;
   return dimNames?.some(Boolean) ? { ...info, dimNames } : info;
 }
 
-const infosOf = (ports: Port[]): Record<string, TensorInfo> =>
+const infosOf = (ports: Port[]): Record<string, SignatureTensor> =>
   Object.fromEntries(ports.map((port) => [port.name, infoOf(port)]));
 
 function signatureOf({ name, inputs, outputs }: Ports): Signature {

@@ -2,12 +2,14 @@
 import type { TensorProtoError } from "../../base/errors.js";
 import type { DType, Slice, SliceLike, Tensor } from "../../base/types.js";
 import type {
+  Quantization,
+  SignatureTensor,
   StoredModelSpec as ModelSpec,
   StoredSignature as Signature,
 } from "../../signatures/types.js";
 import type { TensorInfo } from "../../core/tensor-info.js";
 
-export type { ModelSpec, Signature };
+export type { ModelSpec, Quantization, Signature, SignatureTensor };
 
 export interface ReadOptions<D extends DType = DType> {
   /** Refuse a tensor of any other dtype. Bare bytes, which state none, are read as this. */
@@ -22,14 +24,6 @@ export interface ReadOptions<D extends DType = DType> {
   reuse?: ArrayBuffer;
   /** Give float32 for an entry that has a `quantization`, or is float16. Others are as stored. */
   dequantize?: boolean;
-}
-
-/** A stored integer stands for `scale * (value - zeroPoint)`. */
-export interface Quantization {
-  /** One for the whole tensor, or one for each index along `axis`. */
-  readonly scales: Float32Array;
-  readonly zeroPoints: BigInt64Array;
-  readonly axis: number;
 }
 
 /** Where in its file a tensor comes from. */
@@ -48,6 +42,7 @@ export type EntrySource =
   | "input"
   | "output"
   | "array"
+  | "packed_file" // A file that a TFLite model carries, such as its labels, as a scalar string.
   | "hparam"; // A hyperparameter, as a float64, string or bool scalar.
 
 /** One tensor in a file. It holds no values, and can be read until the file is closed. */

@@ -1,5 +1,6 @@
 #include "formats/tflite/constant.h"
 
+#include <algorithm>
 #include <array>
 
 #include "tensorflow/types.pb.h"
@@ -11,11 +12,14 @@ namespace tf = tensorflow;
 
 // By their numbers in TFLite, which start at 0.
 constexpr std::array kTypes = {
-    tf::DT_FLOAT,  tf::DT_HALF,       tf::DT_INT32,  tf::DT_UINT8,     tf::DT_INT64,
-    tf::DT_STRING, tf::DT_BOOL,       tf::DT_INT16,  tf::DT_COMPLEX64, tf::DT_INT8,
-    tf::DT_DOUBLE, tf::DT_COMPLEX128, tf::DT_UINT64, tf::DT_RESOURCE,  tf::DT_VARIANT,
-    tf::DT_UINT32, tf::DT_UINT16,     tf::DT_INT4,   tf::DT_BFLOAT16,
+    tf::DT_FLOAT,  tf::DT_HALF,          tf::DT_INT32,       tf::DT_UINT8,     tf::DT_INT64,
+    tf::DT_STRING, tf::DT_BOOL,          tf::DT_INT16,       tf::DT_COMPLEX64, tf::DT_INT8,
+    tf::DT_DOUBLE, tf::DT_COMPLEX128,    tf::DT_UINT64,      tf::DT_RESOURCE,  tf::DT_VARIANT,
+    tf::DT_UINT32, tf::DT_UINT16,        tf::DT_INT4,        tf::DT_BFLOAT16,  tf::DT_INVALID,
+    tf::DT_UINT4,  tf::DT_FLOAT8_E4M3FN, tf::DT_FLOAT8_E5M2,
 };
+
+bool IsPacked(const DType& dtype) { return dtype.bits == 2 || dtype.bits == 4; }
 
 // The verifier does not see to it that numbers of eight bytes are aligned.
 template <typename Number>
@@ -39,7 +43,7 @@ std::vector<int32_t> IndicesOf(IndexList type, const void* list) {
 }
 
 Status ReadSparsity(const Sparsity& sparsity, Constant* constant) {
-  if (!constant->dtype->is_numeric() || constant->dtype->bits == 4) {
+  if (!constant->dtype->is_numeric() || IsPacked(*constant->dtype)) {
     return Fail(Code::kUnsupported, "expected a sparse tensor of whole bytes, found one of {}",
                 {constant->dtype->name});
   }
@@ -57,21 +61,63 @@ Status ReadSparsity(const Sparsity& sparsity, Constant* constant) {
   return {};
 }
 
-Status ReadQuantization(const Quantization& quantization, Constant* constant) {
-  if (!constant->dtype->is_integer()) return {};
-  constant->has_other_quantization = quantization.details_type() != QuantizationDetails::NONE;
-  if (constant->has_other_quantization || SizeOf(quantization.scale()) == 0) return {};
-  Scales scales{CopyOf(quantization.scale()), CopyOf(quantization.zero_point()),
-                quantization.quantized_dimension()};
-  // A converter may state one zero point for all, and older ones gave a bias its filter's axis.
-  if (scales.zero_points.size() <= 1) {
-    const int64_t shared = scales.zero_points.empty() ? 0 : scales.zero_points[0];
-    scales.zero_points.assign(scales.scales.size(), shared);
+// The converter gives some float32 tensors a scale too, which stands for nothing.
+bool CanBeQuantized(const DType* dtype) {
+  return dtype != nullptr &&
+         (dtype->is_integer() || (dtype->kind == Kind::kSmallFloat && dtype->bits <= 8));
+}
+
+Shape BlockOf(const BlockwiseQuantization& details, const Shape& shape) {
+  if (SizeOf(details.block_shape()) > 0) return ShapeOf(details.block_shape());
+  Shape block(shape.size(), 1);
+  if (!block.empty()) block.back() = details.block_size();
+  return block;
+}
+
+// The shape is empty if the axes are not in order, as the order of the scales is then not known.
+Shape BlockOf(const MultiAxisQuantization& details, const Shape& shape) {
+  Shape block = shape;
+  int64_t last = -1;
+  for (const int32_t axis : CopyOf(details.axes())) {
+    if (axis <= last || axis >= std::ssize(shape)) return {};
+    block[axis] = 1;
+    last = axis;
   }
-  if (constant->shape.size() == 1) scales.axis = 0;
-  TP_TRY(CheckScales(scales, constant->shape));
-  constant->scales = std::move(scales);
-  return {};
+  if (details.block_size() != 0 && !block.empty()) block.back() = details.block_size();
+  return block;
+}
+
+Shape WithoutOnes(Shape shape) {
+  std::erase(shape, 1);
+  return shape;
+}
+
+// Scales have the shape of the grid of blocks, with or without axes of size 1, or are flat.
+bool FitsGrid(const Constant& constant, const Shape& grid) {
+  uint64_t count = 0;
+  if (constant.dtype == nullptr || !CountElements(grid, &count).ok()) return false;
+  const Shape sizes = WithoutOnes(constant.shape);
+  return sizes == WithoutOnes(grid) || sizes == Shape{static_cast<int64_t>(count)};
+}
+
+template <typename Details>
+std::optional<Blocks> BlocksOf(const Details& details, const Shape& shape,
+                               const ListedTensors& listed,
+                               const std::vector<Constant>& constants) {
+  Blocks blocks{.shape = BlockOf(details, shape)};
+  const auto scales = listed.find(details.scales());
+  if (scales == listed.end() || blocks.shape.size() != shape.size() ||
+      std::ranges::any_of(blocks.shape, [](int64_t size) { return size < 1; }))
+    return std::nullopt;
+  const Shape grid = GridOf(shape, blocks.shape);
+  blocks.scales = scales->second;
+  if (!FitsGrid(constants[blocks.scales], grid)) return std::nullopt;
+  if (details.zero_points() < 0) return blocks;
+  const auto zero_points = listed.find(details.zero_points());
+  if (zero_points == listed.end()) return std::nullopt;
+  blocks.zero_points = zero_points->second;
+  const Constant& zeros = constants[zero_points->second];
+  return FitsGrid(zeros, grid) || FitsGrid(zeros, {}) ? std::optional(blocks) : std::nullopt;
 }
 
 Status CheckSize(const Constant& constant, uint64_t count) {
@@ -79,7 +125,9 @@ Status CheckSize(const Constant& constant, uint64_t count) {
   if (dtype.kind == Kind::kString) return {};
   if (!dtype.is_numeric())
     return Fail(Code::kUnsupported, "expected numbers or strings, found {}", {dtype.name});
-  const uint64_t size = dtype.bits == 4 ? (count + 1) / 2 : SaturatingProduct(count, dtype.width());
+  if (count == 0) return {};
+  const uint64_t size = IsPacked(dtype) ? (SaturatingProduct(count, dtype.bits) - 1) / 8 + 1
+                                        : SaturatingProduct(count, dtype.width());
   // The interpreter too lets a buffer have bytes to spare.
   if (size <= constant.bytes.size) return {};
   return Fail(Code::kSizeMismatch, "expected {} for {} {}, found {}",
@@ -98,6 +146,37 @@ Shape ShapeOf(const flatbuffers::Vector<int32_t>* sizes) {
   return {narrow.begin(), narrow.end()};
 }
 
+Status ReadScales(const Tensor& tensor, const Shape& shape, std::optional<Scales>* result) {
+  const Quantization* quantization = tensor.quantization();
+  if (quantization == nullptr || !CanBeQuantized(DTypeOf(tensor))) return {};
+  if (quantization->details_type() != QuantizationDetails::NONE ||
+      SizeOf(quantization->scale()) == 0)
+    return {};
+  Scales scales{CopyOf(quantization->scale()), CopyOf(quantization->zero_point()),
+                quantization->quantized_dimension()};
+  // A converter may state one zero point for all, and older ones gave a bias its filter's axis.
+  if (scales.zero_points.size() <= 1) {
+    const int64_t shared = scales.zero_points.empty() ? 0 : scales.zero_points[0];
+    scales.zero_points.assign(scales.scales.size(), shared);
+  }
+  if (shape.size() == 1) scales.axis = 0;
+  TP_TRY(CheckScales(scales, shape));
+  *result = std::move(scales);
+  return {};
+}
+
+std::optional<Blocks> FindBlocks(const Tensor& tensor, const Shape& shape,
+                                 const ListedTensors& listed,
+                                 const std::vector<Constant>& constants) {
+  const Quantization* quantization = tensor.quantization();
+  if (quantization == nullptr) return std::nullopt;
+  if (const auto* details = quantization->details_as_BlockwiseQuantization())
+    return BlocksOf(*details, shape, listed, constants);
+  if (const auto* details = quantization->details_as_MultiAxisQuantization())
+    return BlocksOf(*details, shape, listed, constants);
+  return std::nullopt;
+}
+
 Status DescribeConstant(const Tensor& tensor, Constant* constant) {
   constant->dtype = DTypeOf(tensor);
   uint64_t count = 0;
@@ -108,7 +187,10 @@ Status DescribeConstant(const Tensor& tensor, Constant* constant) {
     return Fail(Code::kUnsupported, "expected a dtype that TensorFlow has, found TFLite's type {}",
                 {tensor.type()});
   }
-  if (tensor.quantization() != nullptr) TP_TRY(ReadQuantization(*tensor.quantization(), constant));
+  TP_TRY(ReadScales(tensor, shape, &constant->scales));
+  constant->has_other_quantization =
+      CanBeQuantized(constant->dtype) && tensor.quantization() != nullptr &&
+      tensor.quantization()->details_type() != QuantizationDetails::NONE;
   if (tensor.sparsity() != nullptr) return ReadSparsity(*tensor.sparsity(), constant);
   return CheckSize(*constant, count);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "listing/limits.h"
+#include "tflite/model_generated.h"
 
 namespace tensorproto::lite {
 namespace {
@@ -10,6 +11,9 @@ namespace {
 namespace fb = flatbuffers;
 
 constexpr size_t kMaxNumberBytes = 8;
+// The last members of the two unions of options that were known when the schema was written.
+constexpr uint8_t kLastOptions = 126;
+constexpr uint8_t kLastMoreOptions = 23;
 
 const fb::Table& TableAt(const uint8_t* table) {
   return *reinterpret_cast<const fb::Table*>(table);
@@ -48,6 +52,12 @@ const fb::TypeTable* MemberOf(const fb::TypeTable& choices, uint8_t chosen) {
   return nullptr;
 }
 
+// The schema leaves out the fields of these members that are known to be plain numbers.
+bool IsKnownOptions(const fb::TypeTable* choices, uint8_t chosen) {
+  if (choices == OptionsTypeTable()) return chosen <= kLastOptions;
+  return choices == MoreOptionsTypeTable() && chosen <= kLastMoreOptions;
+}
+
 }  // namespace
 
 Status Damaged() {
@@ -59,6 +69,20 @@ Status Digester::Spend(uint64_t bytes) {
   if (spent_ <= kMaxTextBytes) return {};
   return Fail(Code::kLimitExceeded,
               "the description of the TFLite model passes the limit of {} bytes", {kMaxTextBytes});
+}
+
+void Digester::NoteUnknownFields(const uint8_t* table, const fb::TypeTable* type) {
+  const size_t count = has_unknown_fields_ ? 0 : FieldCount(table);
+  // The next call of Spend refuses a file that asks for too much of this.
+  spent_ += count;
+  for (size_t field = type == nullptr ? 0 : type->num_elems; field < count; ++field)
+    has_unknown_fields_ |= OffsetOf(table, field) != 0;
+}
+
+Status Digester::AddInner(const uint8_t* table, const fb::TypeTable* type, Crc32c& crc) {
+  TP_TRY(AddTable(table, type, crc));
+  NoteUnknownFields(table, type);
+  return {};
 }
 
 Status Digester::AddTable(const uint8_t* table, const fb::TypeTable* type, Crc32c& crc,
@@ -102,12 +126,14 @@ Status Digester::AddTarget(const uint8_t* table, const fb::TypeTable& type, size
   const fb::TypeTable* inner = type.type_refs[code.sequence_ref]();
   if (inner->st == fb::ST_UNION) {
     const auto chosen = TableAt(table).GetField<uint8_t>(fb::FieldIndexToOffset(field - 1), 0);
-    return AddTable(target, MemberOf(*inner, chosen), crc);
+    const fb::TypeTable* member = MemberOf(*inner, chosen);
+    return IsKnownOptions(inner, chosen) ? AddTable(target, member, crc)
+                                         : AddInner(target, member, crc);
   }
-  if (code.is_repeating == 0) return AddTable(target, inner, crc);
+  if (code.is_repeating == 0) return AddInner(target, inner, crc);
   const auto count = fb::ReadScalar<fb::uoffset_t>(target);
   for (size_t i = 1; i <= count; ++i) {
-    TP_TRY(AddTable(Follow(target + i * sizeof count), inner, crc.Add(&count, sizeof count)));
+    TP_TRY(AddInner(Follow(target + i * sizeof count), inner, crc.Add(&count, sizeof count)));
   }
   return {};
 }

@@ -20,17 +20,29 @@ class Digester {
   template <typename Table>
   Status Add(const Table& table, Crc32c& crc,
              std::initializer_list<flatbuffers::voffset_t> skipped = {}) {
+    Inspect(table);
     return AddTable(reinterpret_cast<const uint8_t*>(&table), Table::MiniReflectTypeTable(), crc,
                     skipped);
   }
+
+  // Notes whether a table that is not added has a field that the schema lacks.
+  template <typename Table>
+  void Inspect(const Table& table) {
+    NoteUnknownFields(reinterpret_cast<const uint8_t*>(&table), Table::MiniReflectTypeTable());
+  }
+
+  // Whether a table had a field that may lead to something which no checksum covers.
+  bool has_unknown_fields() const { return has_unknown_fields_; }
 
   // Counts work or memory against the limit. Many tables may point at the same long list, so a
   // small file can ask for much of both.
   Status Spend(uint64_t bytes);
 
  private:
+  void NoteUnknownFields(const uint8_t* table, const flatbuffers::TypeTable* type);
   Status AddTable(const uint8_t* table, const flatbuffers::TypeTable* type, Crc32c& crc,
                   std::initializer_list<flatbuffers::voffset_t> skipped = {});
+  Status AddInner(const uint8_t* table, const flatbuffers::TypeTable* type, Crc32c& crc);
   Status AddNumber(const uint8_t* table, flatbuffers::voffset_t offset, Crc32c& crc);
   Status AddTarget(const uint8_t* table, const flatbuffers::TypeTable& type, size_t field,
                    Crc32c& crc);
@@ -38,6 +50,7 @@ class Digester {
 
   std::span<const uint8_t> image_;
   uint64_t spent_ = 0;
+  bool has_unknown_fields_ = false;
 };
 
 Status Damaged();

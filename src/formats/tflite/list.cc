@@ -1,5 +1,8 @@
 #include "formats/tflite/list.h"
 
+#include <algorithm>
+#include <set>
+
 #include "core/base/limits.h"
 #include "formats/tflite/constant.h"
 #include "formats/tflite/digest.h"
@@ -10,6 +13,8 @@ namespace {
 
 // About what JavaScript keeps for a constant or a port, besides its lists and texts.
 constexpr uint64_t kItemOverhead = 256;
+// The name under which a model's own ends are listed, beside signatures that have others.
+constexpr std::string_view kMainSubgraph = "main subgraph";
 
 Crc32c ChecksumAt(uint32_t subgraph, uint32_t position) {
   return Crc32c().Add(&subgraph, sizeof subgraph).Add(&position, sizeof position);
@@ -33,11 +38,21 @@ class ModelLister {
   Status List() {
     if (SizeOf(model_.subgraphs()) == 0)
       return Fail(Code::kWrongFormat, "expected a TFLite model, found a file without a subgraph");
+    for (uint32_t i = 0; i < SizeOf(model_.external_buffers()); ++i) {
+      const ExternalBuffer* buffer = model_.external_buffers()->Get(i);
+      if (!external_buffers_.emplace(buffer->id(), buffer).second) return Damaged();
+    }
     for (uint32_t i = 0; i < SizeOf(model_.subgraphs()); ++i) TP_TRY(ListSubgraph(i));
     for (uint32_t i = 0; i < SizeOf(model_.signatures()); ++i)
       TP_TRY(ListSignature(*model_.signatures()->Get(i)));
-    if (contents_.signatures.empty()) TP_TRY(ListMainEnds());
-    return ListMetadata();
+    if (contents_.signatures.empty())
+      TP_TRY(ListMainEnds(""));
+    else if (SignaturesLackMainEnds())
+      TP_TRY(ListMainEnds(kMainSubgraph));
+    TP_TRY(ListMetadata());
+    digester_.Inspect(model_);
+    contents_.has_unknown_parts = digester_.has_unknown_fields();
+    return {};
   }
 
  private:
@@ -48,10 +63,11 @@ class ModelLister {
                 {Plural(file_size_, "byte")});
   }
 
-  // It is empty for a tensor that is no constant.
-  Status FindBuffer(uint32_t position, Range* bytes) const {
+  // The range is empty for a tensor that is no constant.
+  Status FindBuffer(uint32_t position, Range* bytes) {
     const Buffer* buffer = ItemOf(model_.buffers(), position);
     if (buffer == nullptr) return position == 0 ? Status() : Damaged();
+    digester_.Inspect(*buffer);
     if (buffer->offset() > 1) {
       *bytes = {buffer->offset(), buffer->size()};
     } else if (buffer->data() != nullptr) {
@@ -78,7 +94,8 @@ class ModelLister {
     if (is_quantized) TP_TRY(AddPart("quantization", place, *quantization));
     if (tensor.sparsity() != nullptr) TP_TRY(AddPart("sparsity", place, *tensor.sparsity()));
     return AddPart("descriptions of tensors", place, tensor,
-                   {Tensor::VT_BUFFER, Tensor::VT_QUANTIZATION, Tensor::VT_SPARSITY});
+                   {Tensor::VT_BUFFER, Tensor::VT_QUANTIZATION, Tensor::VT_SPARSITY,
+                    Tensor::VT_EXTERNAL_BUFFER});
   }
 
   Status AddOperator(const Operator& op, Crc32c place) {
@@ -93,15 +110,52 @@ class ModelLister {
                    {Operator::VT_CODE_INDEX, Operator::VT_OUTSIDE_OPTIONS_OFFSET});
   }
 
+  Status FindExternalBuffer(uint32_t id, Constant* constant) {
+    const auto found = external_buffers_.find(id);
+    if (found == external_buffers_.end()) return Damaged();
+    const ExternalBuffer& buffer = *found->second;
+    const ExternalFile* file = ItemOf(model_.external_files(), buffer.file());
+    if (file == nullptr) return Damaged();
+    digester_.Inspect(buffer);
+    digester_.Inspect(*file);
+    TP_TRY(digester_.Spend(SizeOf(file->name())));
+    constant->file = ViewOf(file->name());
+    constant->bytes = {buffer.offset(), buffer.size()};
+    if (SizeOf(buffer.packing()) > 0) {
+      constant->fault = Fail(Code::kUnsupported,
+                             "expected plain values in an external buffer, found values packed for "
+                             "one kind of hardware");
+    }
+    return {};
+  }
+
   Status AddConstant(const Tensor& tensor, Range bytes, const std::string& subgraph) {
     TP_TRY(digester_.Spend(kItemOverhead + subgraph.size()));
     Constant& constant = contents_.constants.emplace_back();
     constant.name = ViewOf(tensor.name());
     constant.subgraph = subgraph;
     constant.bytes = bytes;
-    constant.fault = DescribeConstant(tensor, &constant);
-    if (constant.fault.ok()) constant.fault = CheckOutside(bytes);
+    if (tensor.external_buffer() != 0)
+      TP_TRY(FindExternalBuffer(tensor.external_buffer(), &constant));
+    Status described = DescribeConstant(tensor, &constant);
+    if (constant.fault.ok()) constant.fault = std::move(described);
+    if (constant.fault.ok() && !constant.file) constant.fault = CheckOutside(bytes);
     return {};
+  }
+
+  // The scales and zero points of a weight count as weights, so that they are compared with it.
+  void LinkBlocks(const Subgraph& subgraph, const ListedTensors& listed) {
+    std::vector<Constant>& constants = contents_.constants;
+    for (const auto& [tensor, position] : listed) {
+      Constant& constant = constants[position];
+      if (!constant.has_other_quantization) continue;
+      constant.blocks =
+          FindBlocks(*subgraph.tensors()->Get(tensor), constant.shape, listed, constants);
+      if (!constant.blocks) continue;
+      constant.has_other_quantization = false;
+      constants[constant.blocks->scales].is_weight = true;
+      if (constant.blocks->zero_points) constants[*constant.blocks->zero_points].is_weight = true;
+    }
   }
 
   Status ListSubgraph(uint32_t number) {
@@ -114,21 +168,25 @@ class ModelLister {
                    {Subgraph::VT_TENSORS, Subgraph::VT_OPERATORS}));
 
     std::vector<bool> is_weight(SizeOf(subgraph.tensors()));
-    std::map<int32_t, size_t> listed_at;
+    ListedTensors listed_at;
     for (uint32_t i = 0; i < is_weight.size(); ++i) {
       const Tensor& tensor = *subgraph.tensors()->Get(i);
       Range bytes;
       TP_TRY(AddTensorParts(tensor, ChecksumAt(number, i)));
       TP_TRY(FindBuffer(tensor.buffer(), &bytes));
-      if (bytes.size == 0) continue;
+      if (bytes.size == 0 && tensor.external_buffer() == 0) continue;
       listed_at[i] = contents_.constants.size();
       TP_TRY(AddConstant(tensor, bytes, number == 0 ? "" : name));
       is_weight[i] = HoldsWeights(contents_.constants.back());
     }
     Aliases aliases;
     TP_TRY(NameWeights(model_, subgraph, is_weight, digester_, &aliases));
-    for (auto& [tensor, names] : aliases)
-      contents_.constants[listed_at[tensor]].aliases = std::move(names);
+    for (auto& [tensor, names] : aliases) {
+      Constant& constant = contents_.constants[listed_at[tensor]];
+      constant.is_weight = true;
+      constant.aliases = std::move(names);
+    }
+    LinkBlocks(subgraph, listed_at);
     return {};
   }
 
@@ -141,6 +199,9 @@ class ModelLister {
     const bool is_open = SizeOf(tensor->shape_signature()) == SizeOf(tensor->shape());
     ports->push_back({std::string(name.empty() ? own : name), std::string(own), DTypeOf(*tensor),
                       ShapeOf(is_open ? tensor->shape_signature() : tensor->shape())});
+    TP_TRY(ReadScales(*tensor, ShapeOf(tensor->shape()), &ports->back().scales));
+    if (const auto& scales = ports->back().scales)
+      TP_TRY(digester_.Spend(scales->scales.size() * (sizeof(float) + sizeof(int64_t))));
     TP_TRY(contents_.rest.CountSignatureParts(1));
     return digester_.Spend(kItemOverhead + name.size() + 2 * own.size());
   }
@@ -158,10 +219,28 @@ class ModelLister {
     return AddPart("signatures", {}, signature);
   }
 
-  // An older model has no signature, and is called through the ends of its first subgraph.
-  Status ListMainEnds() {
+  // A tool may add steps around a model and leave its signature pointing at the tensors inside.
+  bool SignaturesLackMainEnds() const {
+    const auto are_same = [](const auto* ports, const flatbuffers::Vector<int32_t>* ends) {
+      std::set<int64_t> named;
+      std::set<int64_t> own;
+      for (uint32_t i = 0; i < SizeOf(ports); ++i) named.insert(ports->Get(i)->tensor());
+      for (uint32_t i = 0; i < SizeOf(ends); ++i) own.insert(ends->Get(i));
+      return named == own;
+    };
+    const Subgraph& main = *model_.subgraphs()->Get(0);
+    const auto& signatures = *model_.signatures();
+    const auto first = std::find_if(signatures.begin(), signatures.end(),
+                                    [](const Signature* each) { return each->subgraph() == 0; });
+    return first == signatures.end() || !are_same(first->inputs(), main.inputs()) ||
+           !are_same(first->outputs(), main.outputs());
+  }
+
+  // An interpreter that is given no signature calls a model through the ends of its first subgraph.
+  Status ListMainEnds(std::string_view name) {
     const Subgraph* main = model_.subgraphs()->Get(0);
     ListedSignature& listed = contents_.signatures.emplace_back();
+    listed.name = name;
     for (const auto& [ends, to] :
          {std::pair(main->inputs(), &listed.inputs), std::pair(main->outputs(), &listed.outputs)}) {
       for (uint32_t i = 0; i < SizeOf(ends); ++i) TP_TRY(AddPort(main, ends->Get(i), "", to));
@@ -182,6 +261,7 @@ class ModelLister {
     contents_.description = ViewOf(model_.description());
     for (uint32_t i = 0; i < SizeOf(model_.metadata()); ++i) {
       const Metadata& metadata = *model_.metadata()->Get(i);
+      digester_.Inspect(metadata);
       TP_TRY(AddMetadata(ViewOf(metadata.name()), metadata.buffer()));
     }
     for (uint32_t i = 0; i < SizeOf(model_.unnamed_metadata()); ++i)
@@ -194,6 +274,7 @@ class ModelLister {
   const Model& model_;
   Contents& contents_;
   Digester digester_;
+  std::map<uint32_t, const ExternalBuffer*> external_buffers_;
 };
 
 }  // namespace

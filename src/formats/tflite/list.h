@@ -11,15 +11,25 @@
 
 namespace tensorproto::lite {
 
+// The scales and zero points of a constant that is quantized by blocks are other constants.
+struct Blocks {
+  Shape shape;
+  size_t scales = 0;  // A position among the model's constants, as is the next.
+  std::optional<size_t> zero_points;
+};
+
 struct Constant {
   std::string name;
   std::vector<std::string> aliases;
   std::string subgraph;  // Empty for the first.
   const DType* dtype = nullptr;
   Shape shape;
-  Range bytes;  // In the file.
+  std::optional<std::string> file;  // The file beside the model that has its bytes, if one does.
+  Range bytes;
+  bool is_weight = false;
   std::optional<Scales> scales;
-  bool has_other_quantization = false;  // It is quantized by blocks, or in a way of its own.
+  std::optional<Blocks> blocks;
+  bool has_other_quantization = false;  // It is quantized in a way that cannot be undone here.
   std::optional<SparseLayout> sparse;
   Status fault;
 };
@@ -29,6 +39,7 @@ struct ListedPort {
   std::string tensor_name;
   const DType* dtype = nullptr;
   Shape shape;  // With kUnknownSize where a caller may choose.
+  std::optional<Scales> scales;
 };
 
 struct ListedSignature {
@@ -43,6 +54,7 @@ struct Contents {
   std::string description;
   std::vector<NamedRange> metadata;    // In the file.
   std::vector<Range> outside_options;  // Those of custom operations, after the FlatBuffer.
+  bool has_unknown_parts = false;      // The model has fields that are newer than the schema.
   Listing rest;                        // It has no rows, only what is unlisted.
 };
 

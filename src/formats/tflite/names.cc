@@ -25,13 +25,44 @@ const char* RoleOf(Operation operation, uint32_t input) {
   return has_filter && input == (is_transposed ? 3 : 2) ? "bias" : "operand";
 }
 
+bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts,
+                             [&](std::string_view start) { return text.starts_with(start); });
+}
+
+// The converter makes these names up, for constants and for the outputs of a model.
+bool IsMadeUp(std::string_view name) {
+  return name.empty() || StartsWithAny(name, {"arith.", "std.", "tfl.", "tf.", "Const", "Identity",
+                                              "StatefulPartitionedCall", "PartitionedCall"});
+}
+
+// The scope and the last part of a name. Without a slash, the scope is empty.
+std::pair<std::string_view, std::string_view> Split(std::string_view name) {
+  const size_t slash = name.rfind('/');
+  if (slash == std::string_view::npos) return {{}, name};
+  return {name.substr(0, slash), name.substr(slash + 1)};
+}
+
 // An output is named for the operations that were fused into it: "net/dense/MatMul;net/dense/Relu".
-// One of the model's own outputs has lost that name.
-std::string_view LayerOf(const Tensor* output) {
-  std::string_view name = output == nullptr ? "" : ViewOf(output->name());
-  name = name.substr(0, name.find(';'));
-  const size_t end = name.rfind('/');
-  return end == std::string_view::npos ? "output" : name.substr(0, end);
+// One of the model's own outputs has lost that name. Other tools give it just its layer's name.
+std::string_view LayerOf(std::string_view output) {
+  output = output.substr(0, output.find(';'));
+  if (const std::string_view scope = Split(output).first; !scope.empty()) return scope;
+  return IsMadeUp(output) ? "output" : output;
+}
+
+// Whether a stored name says more than `derived`, which is made from the name of `output`.
+bool IsBetter(std::string_view stored, std::string_view derived, std::string_view output) {
+  if (IsMadeUp(stored) || stored.find(';') != std::string_view::npos || derived.ends_with(stored))
+    return false;
+  const std::string_view last = Split(stored).second;
+  // A filter must not pass for the kernel of Keras, whose axes are in another order.
+  if (last.ends_with("kernel")) return false;
+  const bool is_flat = Split(output).first.empty() && !IsMadeUp(output);
+  return is_flat ||
+         StartsWithAny(last, {"Kernel", "weight", "Weight", "depthwise_weights", "bias", "Alpha",
+                              "alpha", "gamma", "beta", "embeddings"}) ||
+         last == "Bias";
 }
 
 }  // namespace
@@ -55,11 +86,13 @@ Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vect
         continue;
       }
       const Tensor* result = ItemOf(subgraph.tensors(), output);
-      const std::string name = Format("{}/{}", {LayerOf(result), RoleOf(operation, input)});
-      TP_TRY(
-          budget.Spend(2 * sizeof(std::string) + (result == nullptr ? 0 : SizeOf(result->name()))));
-      const int before = uses[name]++;
+      const std::string_view result_name = result == nullptr ? "" : ViewOf(result->name());
+      const std::string_view stored = ViewOf(subgraph.tensors()->Get(tensor)->name());
+      const std::string name = Format("{}/{}", {LayerOf(result_name), RoleOf(operation, input)});
+      TP_TRY(budget.Spend(2 * sizeof(std::string) + result_name.size() + stored.size()));
       std::vector<std::string>& names = (*aliases)[tensor];
+      if (IsBetter(stored, name, result_name)) continue;
+      const int before = uses[name]++;
       if (names.size() < kMaxAliases)
         names.push_back(before == 0 ? name : Format("{}_{}", {name, before}));
     }

@@ -1,6 +1,6 @@
 // The converter calls most constants "arith.constant7" or "tfl.pseudo_qconst3", and numbers them
 // anew for each way of quantizing. What they are used for stays the same, so they are named by
-// that.
+// that. A weight whose stored name means something keeps it.
 #pragma once
 
 #include <map>
@@ -13,6 +13,7 @@
 namespace tensorproto::lite {
 
 // By the position of a tensor in its subgraph: a name such as "net/dense/bias" for each use.
+// A weight that keeps its stored name has an empty list.
 using Aliases = std::map<int32_t, std::vector<std::string>>;
 
 // `is_weight` says for each tensor whether it is a constant of floats or of quantized values.

@@ -1,36 +1,43 @@
 // The constants of a TFLite model, as they are stored or as the floats that they stand for.
+import { cast } from "../../../core/cast.js";
 import { decode } from "../../../core/codec.js";
 import { countOf } from "../../../base/arrays.js";
 import { checkBytes, checkTensorTypes } from "../../../base/check.js";
 import { TensorProtoError } from "../../../base/errors.js";
-import type { Slice, Tensor } from "../../../base/types.js";
 import type { Data } from "../../../io/data.js";
 import { checkSize, decodedWhole, shapeOfPart, tensorOf, widthOf } from "../../listing/elements.js";
-import type { Load } from "../../listing/entry.js";
-import { entryOf } from "../../listing/manifest.js";
+import type { Load, Request } from "../../listing/entry.js";
+import { checkInside, entryOf, type Shards } from "../../listing/manifest.js";
 import { packedArray, packedBytes } from "../../listing/nibbles.js";
 import { isFrozenWeight, knownWeights } from "../../listing/roles.js";
 import type { Description } from "../../listing/rows.js";
 import { fixedStorage, type Storage, withStorage } from "../../listing/storage.js";
 import type { Entry, Quantization } from "../../listing/types.js";
 import { tfliteModule } from "./module.js";
-import type { Constant } from "./raw.js";
+import type { BlockScales, Constant } from "./raw.js";
 
-function loadStored(data: Data, { dtype, bytes: { offset, size }, sparse }: Constant): Load {
+const MAX_SCALE_BYTES = 256 << 20;
+
+/** A constant, and the file that has its bytes. */
+interface Stored extends Constant {
+  open: () => Promise<Data>;
+}
+
+function loadStored({ open, dtype, bytes: { offset, size }, sparse }: Stored): Load {
   if (dtype === "string") {
     return decodedWhole(async (_, shape, request) => {
-      const stored = await data.read(offset, size);
+      const stored = await (await open()).read(offset, size);
       const proto = tfliteModule.call((wasm, host) =>
         host.value(wasm.stringsToProto(host.hold(stored), size, shape)),
       );
       return decode(proto as Uint8Array, request);
     });
   }
-  if (!sparse) return packedArray(() => Promise.resolve(data), offset);
+  if (!sparse) return packedArray(open, offset);
   return decodedWhole(async (stated, shape, { maxBytes }) => {
     const width = widthOf(stated);
     checkSize(countOf(shape) * width, maxBytes);
-    const stored = await data.read(offset, size);
+    const stored = await (await open()).read(offset, size);
     const dense = tfliteModule.call((wasm, host) =>
       host.value(wasm.densify(host.hold(stored), size, shape, width, sparse)),
     );
@@ -38,63 +45,119 @@ function loadStored(data: Data, { dtype, bytes: { offset, size }, sparse }: Cons
   });
 }
 
-function dequantize(stored: Tensor, quantization: Quantization, slice: Slice | undefined): Tensor {
-  const { scales, zeroPoints, axis } = quantization;
-  const extent = scales.length > 1 ? slice?.[axis] : undefined;
-  const range = extent ? [extent.start, extent.start + (stored.shape[axis] as number)] : [];
-  const part = {
-    scales: checkBytes(scales.subarray(...range)),
-    zeroPoints: checkBytes(zeroPoints.subarray(...range)),
-    axis,
-  };
-  const checked = checkTensorTypes(stored);
-  return tfliteModule.callForTensor((wasm, host) => wasm.dequantize(host.hold(checked), part));
+/** A scale for each channel is the case of blocks that span all the other axes. */
+function channelScales({ scales, zeroPoints, axis }: Quantization, whole: number[]): BlockScales {
+  const block = whole.map((size, at) => (at === axis && scales.length > 1 ? 1 : size));
+  const zeros = Float64Array.from(zeroPoints, Number);
+  return { whole, block, scales: checkBytes(scales), zeroPoints: checkBytes(zeros) };
 }
 
-function loadOf(data: Data, constant: Constant): Load {
-  const { quantization, hasOtherQuantization } = constant;
-  const load = loadStored(data, constant);
+/** `entries` are those of all the model's constants. */
+async function blockScales(
+  { shape: whole, blocks }: Constant,
+  entries: Entry[],
+  { maxBytes }: Request,
+): Promise<BlockScales> {
+  const { shape: block, scales, zeroPoints } = blocks as NonNullable<Constant["blocks"]>;
+  // A slice may be far smaller than the scales of the whole tensor.
+  const limit = { maxBytes: Math.max(maxBytes, MAX_SCALE_BYTES) };
+  const read = async (position: number, dtype: "float32" | "float64"): Promise<Uint8Array> =>
+    checkBytes(cast(await (entries[position] as Entry).read(limit), dtype).data);
+  return {
+    whole,
+    block,
+    scales: await read(scales, "float32"),
+    zeroPoints:
+      zeroPoints === undefined ? checkBytes(Float64Array.of(0)) : await read(zeroPoints, "float64"),
+  };
+}
+
+function loadOf(constant: Stored, entries: Entry[]): Load {
+  const { quantization, blocks, hasOtherQuantization } = constant;
+  const load = loadStored(constant);
   return async (dtype, shape, request) => {
     if (request.dequantize && hasOtherQuantization) {
       const message =
-        "expected scales for the tensor or for each channel, found a quantization by blocks or of its own; read it as it is stored";
+        "expected scales for the tensor, its channels or its blocks, found a quantization of another kind; read it as it is stored";
       throw new TensorProtoError("UNSUPPORTED", message);
     }
-    if (!request.dequantize || !quantization) return load(dtype, shape, request);
+    if (!request.dequantize || !(quantization ?? blocks)) return load(dtype, shape, request);
     checkSize(countOf(shapeOfPart(request.slice, shape)) * widthOf("float32"), request.maxBytes);
-    return dequantize(await load(dtype, shape, request), quantization, request.slice);
+    const scales = quantization
+      ? channelScales(quantization, shape)
+      : await blockScales(constant, entries, request);
+    const origin = shape.map((_, axis) => request.slice?.[axis]?.start ?? 0);
+    const stored = checkTensorTypes(await load(dtype, shape, request));
+    return tfliteModule.callForTensor((wasm, host) =>
+      wasm.dequantize(host.hold(stored), origin, scales),
+    );
   };
 }
 
-function storageOf(data: Data, { dtype, bytes: { offset }, sparse }: Constant): Storage {
+function storageOf({ open, file = "", dtype, bytes: { offset }, sparse }: Stored): Storage {
   // The converter keeps equal constants in one buffer.
-  const place = String(offset);
+  const place = `${file}@${offset}`;
   if (dtype === "string") return { ...fixedStorage("its values are strings"), place };
   if (sparse) return { ...fixedStorage("it is sparse"), place };
   return {
     place,
-    editsFor(tensor) {
+    async editsFor(tensor) {
       const bytes = packedBytes(tensor);
-      return [{ data, offset, size: bytes.length, bytes }];
+      return [{ data: await open(), offset, size: bytes.length, bytes }];
     },
   };
 }
 
-export function constantEntry(data: Data, constant: Constant): Entry {
-  const { name, aliases, subgraph, dtype, shape, quantization, fault } = constant;
-  const description: Description = {
+function quantizationOf(
+  { quantization, blocks }: Constant,
+  all: Constant[],
+): Quantization | undefined {
+  if (!blocks) return quantization;
+  const nameAt = (position: number): string => (all[position] as Constant).name;
+  const zeroPoints =
+    blocks.zeroPoints === undefined ? {} : { zeroPoints: nameAt(blocks.zeroPoints) };
+  return {
+    scales: new Float32Array(),
+    zeroPoints: new BigInt64Array(),
+    axis: 0,
+    blocks: { shape: blocks.shape, scales: nameAt(blocks.scales), ...zeroPoints },
+  };
+}
+
+function descriptionOf(constant: Constant, all: Constant[]): Description {
+  const { name, aliases, subgraph, dtype, shape } = constant;
+  return {
     name,
     aliases: aliases.length > 0 ? aliases : undefined,
     source: "const",
     function: subgraph,
     dtype,
     shape,
-    quantization,
+    quantization: quantizationOf(constant, all),
   };
-  const entry = entryOf(data.session, description, () => {
-    if (fault) throw new TensorProtoError(fault.code, fault.message);
-    return loadOf(data, constant);
-  });
-  if (aliases.length > 0 || quantization || isFrozenWeight(entry)) knownWeights.add(entry);
-  return withStorage(entry, storageOf(data, constant));
+}
+
+export async function constantEntries(
+  constants: Constant[],
+  model: Data,
+  shards: Shards,
+): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (const constant of constants) {
+    const { file, bytes } = constant;
+    const open = async (): Promise<Data> => {
+      const data = file === undefined ? model : await shards.open(file);
+      checkInside(data, bytes.offset + bytes.size);
+      return data;
+    };
+    const stored = { ...constant, open };
+    const fault = constant.fault ?? (file === undefined ? undefined : await shards.faultOf([file]));
+    const entry = entryOf(model.session, descriptionOf(constant, constants), () => {
+      if (fault) throw new TensorProtoError(fault.code, fault.message);
+      return loadOf(stored, entries);
+    });
+    if (constant.isWeight || entry.quantization || isFrozenWeight(entry)) knownWeights.add(entry);
+    entries.push(withStorage(entry, storageOf(stored)));
+  }
+  return entries;
 }

@@ -3,13 +3,14 @@ import { type Format, SURE } from "../../listing/format.js";
 import { hasMagic } from "../../../io/magic.js";
 import type { Probe } from "../../listing/probe.js";
 
+const MODEL_NAME = /\.tflite$/i;
 const IDENTIFIER = "TFL3";
-/** It follows the offset of the root table. */
+/** The identifier follows the offset of the root table. */
 const IDENTIFIER_OFFSET = 4;
 
 function sniff({ head, path }: Probe): number {
   if (hasMagic(head, IDENTIFIER, IDENTIFIER_OFFSET)) return SURE.byHead;
-  return /\.tflite$/i.test(path) ? SURE.byName : SURE.not;
+  return MODEL_NAME.test(path) ? SURE.byName : SURE.not;
 }
 
 export const tflite: Format<readonly ["tflite"]> = {
@@ -24,7 +25,10 @@ export const tflite: Format<readonly ["tflite"]> = {
     "metadata",
     "custom options",
     "associated files",
+    "unknown parts",
   ],
   sniff,
-  open: async (data) => (await import("./model.js")).openModel(data),
+  open: async (data, context) => (await import("./model.js")).openModel(data, context),
+  companions: async (tree, path) =>
+    MODEL_NAME.test(path) ? (await import("./model.js")).externalFilesOf(tree, path) : undefined,
 };

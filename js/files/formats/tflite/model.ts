@@ -1,16 +1,14 @@
 // Opens a TFLite model, without reading its weights.
 import { base64Encode } from "@bufbuild/protobuf/wire";
-import { TensorProtoError } from "../../../base/errors.js";
 import type { Data } from "../../../io/data.js";
 import { sparseBuffer } from "../../../io/sparse.js";
-import { listZip } from "../../../io/zip.js";
-import type { Contents } from "../../listing/format.js";
-import { hasMagic } from "../../../io/magic.js";
-import { readTail } from "../../listing/probe.js";
+import type { Tree } from "../../../io/tree.js";
+import type { Companions, Contents, Context } from "../../listing/format.js";
+import { pathsBeside, Shards } from "../../listing/manifest.js";
 import { DEFAULT_SIGNATURE, metaGraphOf, type Port } from "../../listing/signature.js";
-import type { Unlisted } from "../../listing/types.js";
-import { unlistedFile, unlistedMember, unlistedMetadata } from "../../listing/unlisted.js";
-import { constantEntry } from "./constants.js";
+import { unlistedFile, unlistedMetadata } from "../../listing/unlisted.js";
+import { associatedFiles } from "./associated-files.js";
+import { constantEntries } from "./constants.js";
 import { tfliteModule } from "./module.js";
 import type { Paging, StoredPort, TfliteModel } from "./raw.js";
 
@@ -18,8 +16,6 @@ import type { Paging, StoredPort, TfliteModel } from "./raw.js";
 const MAX_FLATBUFFER_BYTES = 2 ** 31 - 2;
 const MIN_PAGE_BYTES = 4 << 10;
 const READS_AT_ONCE = 8;
-/** The record that ends a ZIP archive without a comment. */
-const ZIP_END = { magic: "PK\x05\x06", size: 22 };
 
 async function fillPages(data: Data, start: Uint8Array, paging: Paging, pages: number[]) {
   const fillPage = async (page: number): Promise<void> => {
@@ -65,28 +61,24 @@ async function readMetadata(data: Data, model: TfliteModel): Promise<Record<stri
   return Object.fromEntries(metadata);
 }
 
-/** A model's labels and vocabularies are a ZIP archive at the end of its file. */
-async function associatedFiles(data: Data): Promise<Unlisted[]> {
-  const what = "associated files";
-  const tail = await readTail(data);
-  if (!hasMagic(tail, ZIP_END.magic, tail.length - ZIP_END.size)) return [];
-  try {
-    return (await listZip(data)).map((member) => unlistedMember(what, member));
-  } catch (error) {
-    if (!(error instanceof TensorProtoError) || error.code !== "MALFORMED") throw error;
-    // An archive that was merely joined on counts its offsets from its own start.
-    return [unlistedFile(what, "", () => Promise.resolve(data))];
-  }
-}
-
 const portOf = (port: StoredPort): Port => ({
   ...port,
   shape: port.shape.map((size) => (size < 0 ? null : size)),
 });
 
-export async function openModel(data: Data): Promise<Contents> {
+export async function externalFilesOf(tree: Tree, path: string): Promise<Companions> {
+  const { constants } = await listModel(await tree.open(path));
+  return {
+    parts: pathsBeside(
+      path,
+      constants.flatMap(({ file }) => file ?? []),
+    ),
+  };
+}
+
+export async function openModel(data: Data, { tree, path }: Context): Promise<Contents> {
   const model = await listModel(data);
-  const entries = model.constants.map((constant) => constantEntry(data, constant));
+  const entries = await constantEntries(model.constants, data, new Shards(tree, path));
   const metadata = await readMetadata(data, model);
   const signatures = model.signatures.map(({ name, inputs, outputs }) => ({
     name: name || DEFAULT_SIGNATURE,
@@ -99,14 +91,17 @@ export async function openModel(data: Data): Promise<Contents> {
     ),
   );
   const files = await associatedFiles(data);
-  const rest = [...model.unlisted, ...unlistedMetadata(metadata), ...options, ...files];
+  const rest = [...model.unlisted, ...unlistedMetadata(metadata), ...options, ...files.unlisted];
+  // Nothing says where an unknown field leads, so only the whole file can show that it is the same.
+  if (model.hasUnknownParts)
+    rest.push(unlistedFile("unknown parts", "", () => Promise.resolve(data)));
   return {
     format: "tflite",
     metadata,
     metaGraphs: [metaGraphOf(signatures)],
     list(findings) {
       findings.addUnlisted(rest);
-      return [entries];
+      return [entries, files.entries];
     },
   };
 }

@@ -8,7 +8,7 @@ import type { Quantization } from "../../listing/types.js";
 
 export interface Paging {
   pageSize: number;
-  /** It has a 1 for each page that has been filled. */
+  /** The array has a 1 for each page that has been filled. */
   isLoaded: Uint8Array;
 }
 
@@ -24,23 +24,29 @@ export interface SparseLayout {
   blockMap: Uint8Array;
 }
 
-/** A Quantization, with the bytes of its arrays. */
-export interface ScaleBytes {
+/** src/formats/tflite/values.h says what these mean. The bytes are of float32 and float64 values. */
+export interface BlockScales {
+  whole: number[];
+  block: readonly number[];
   scales: Uint8Array;
   zeroPoints: Uint8Array;
-  axis: number;
 }
 
 export interface Constant {
   name: string;
-  /** It has some only if it is a weight. */
+  /** A weight has aliases if its stored name means nothing. */
   aliases: string[];
   subgraph?: string;
   dtype: DType | null;
   shape: number[];
+  /** The file beside the model that has the bytes. Without it, they lie in the model's own file. */
+  file?: string;
   bytes: Range;
+  isWeight: boolean;
   quantization?: Quantization;
-  /** It is quantized by blocks, or in a way of its own. */
+  /** The scales and zero points are other constants, at these positions. */
+  blocks?: { shape: number[]; scales: number; zeroPoints?: number };
+  /** The constant is quantized in a way that cannot be undone here. */
   hasOtherQuantization: boolean;
   sparse?: SparseLayout;
   fault?: { code: ErrorCode; message: string };
@@ -51,10 +57,12 @@ export type StoredPort = Omit<Port, "shape"> & { shape: number[] };
 
 export interface TfliteModel {
   constants: Constant[];
-  /** The one of a model that states none has no name. */
+  /** A model without a signature gets one with an empty name. */
   signatures: { name: string; inputs: StoredPort[]; outputs: StoredPort[] }[];
   description: string;
   metadata: { name: string; bytes: Range }[];
   outsideOptions: Range[];
+  /** The model has fields that are newer than our schema. */
+  hasUnknownParts: boolean;
   unlisted: RawListing["unlisted"];
 }
