@@ -3,6 +3,7 @@ import { someOf } from "../io/faults.js";
 import type { Inventory, Stray } from "../io/inventory.js";
 import { isLogFile } from "../io/names.js";
 import type { Place } from "../io/sources.js";
+import { picturesAmong } from "../io/other-kinds.js";
 import { quote, TensorProtoError, within } from "../base/errors.js";
 import type { Warn } from "../base/warnings.js";
 import type { Findings } from "./listing/findings.js";
@@ -90,6 +91,11 @@ export function openFolder(inventory: Inventory, groups: Group[], format?: strin
       scope.before += sizes[position] ?? 0;
       session.progress(0, 0);
     }
+    const pictures = ours.length === 0 && picturesAmong(groups.map(({ file }) => file));
+    if (pictures)
+      throw notOurs(
+        `a folder of ${pictures}: decodeImage of tensorproto/images reads a PNG or a JPEG`,
+      );
     const { bad, skipped } = inventory.sortOut(strays, ours, isClaimed);
     findings.skipped.push(...skipped);
     if (faults.length + bad.length > 0) throw faultOf([...faults, ...bad], session.warn);

@@ -1,5 +1,8 @@
-// Files that people take for ours. They are told only so that they can be named.
-import { hasMagic, isWebPage, mediaFormatOf } from "./magic.js";
+// Files that people take for ours. They are recognised only so that they can be named.
+import { base64MediaFormatOf, hasMagic, isWebPage, mediaFormatOf } from "./magic.js";
+import { split } from "./tree.js";
+import { someOf } from "./faults.js";
+import { quote } from "../base/errors.js";
 
 /** The little of a file that it is recognised by. */
 export interface Sample {
@@ -46,6 +49,19 @@ function isSnappyStream({ head, size }: Sample): boolean {
   return stored > sizeBytes && 4 + stored <= size && head[4] !== 0 && startsWithLiteral;
 }
 
+/** MediaPipe puts up to three zeros before an archive, so that the models in it are aligned. */
+export function isZip({ head }: Sample): boolean {
+  const start = head.subarray(0, 4).findIndex((byte) => byte !== 0);
+  return start >= 0 && hasMagic(head, "PK\x03\x04", start);
+}
+
+/** One long word, or lines as MIME and PEM break it. Mixed digits and cases rule out a list of words. */
+function isBase64({ head }: Sample): boolean {
+  const text = new TextDecoder().decode(head.subarray(0, 1024)).trim();
+  const isShaped = /^(?:[\w+/-]{60,76}\r?\n)*[\w+/-]*={0,2}$/.test(text) && text.length >= 12;
+  return isShaped && [/[a-z]/, /[A-Z]/, /[\d+/=]/].every((kind) => kind.test(text));
+}
+
 const UNPACK = "decompress it first";
 
 const KINDS: [fits: (sample: Sample) => boolean, found: string][] = [
@@ -59,12 +75,13 @@ const KINDS: [fits: (sample: Sample) => boolean, found: string][] = [
   ],
   [startsWith("ARROW1"), "an Arrow table"],
   [startsWith("SQLite format 3\0"), "an SQLite database"],
-  [startsWith("PK\x03\x04"), "a ZIP archive of other things, such as a PyTorch file"],
+  [isZip, "a ZIP archive"],
   [startsWith("\x89HDF"), "an HDF5 file"],
   [hasAt(257, "ustar"), "a tar archive: unpack it and open the files in it"],
   [startsWith("\x28\xb5\x2f\xfd"), `Zstandard data: ${UNPACK}`],
   [startsWith("\xfd7zXZ\0"), `xz data: ${UNPACK}`],
   [(sample) => startsWith("BZh")(sample) && hasAt(4, "1AY&SY")(sample), `bzip2 data: ${UNPACK}`],
+  [isBase64, "base64 text: decode it first, as `base64 -d` does"],
   [({ head }) => isWebPage(head), "HTML or XML, such as a server sends in place of a download"],
   [isPickle, "a Python pickle, which is not safe to load: save its arrays as .npy or safetensors"],
   [
@@ -74,5 +91,40 @@ const KINDS: [fits: (sample: Sample) => boolean, found: string][] = [
 ];
 
 /** Says what a file is and what to do with it, if it is of one of these kinds. */
-export const otherKindOf = (sample: Sample): string | undefined =>
-  mediaFormatOf(sample.head)?.title ?? KINDS.find(([fits]) => fits(sample))?.[1];
+export function otherKindOf(sample: Sample): string | undefined {
+  const written = base64MediaFormatOf(sample.head);
+  if (written) return `base64 text of ${written.title}`;
+  return mediaFormatOf(sample.head)?.title ?? KINDS.find(([fits]) => fits(sample))?.[1];
+}
+
+const PICTURE = /\.(?:png|jpe?g|gif|webp|bmp|tiff?)$/i;
+
+/** Such as "1200 pictures in 3 folders", if at least half of these paths are those of pictures. */
+export function picturesAmong(paths: readonly string[]): string | undefined {
+  const pictures = paths.filter((path) => PICTURE.test(path));
+  if (pictures.length < 2 || 2 * pictures.length < paths.length) return undefined;
+  const folders = new Set(pictures.map((path) => split(path)[0])).size;
+  return `${pictures.length} pictures${folders > 1 ? ` in ${folders} folders` : ""}`;
+}
+
+const UNZIP = "unzip it, and open";
+
+/** Says what the archive at `path` is, by the names of its members. */
+export function kindOfZip(path: string, names: readonly string[]): string {
+  const having = (pattern: RegExp): string[] => names.filter((name) => pattern.test(name));
+  const [graph] = having(/(?:^|\/)saved_model\.pb(?:txt)?$/);
+  if (graph !== undefined) {
+    const [folder] = split(graph);
+    return `a zipped SavedModel: ${UNZIP} ${folder ? quote(folder) : "the folder"}`;
+  }
+  const models = having(/\.(?:tflite|task)$/i);
+  if (/\.task$/i.test(path) || (models.length > 0 && !/\.zip$/i.test(path))) {
+    const inside = models.length > 0 ? someOf(models) : "the models in it";
+    return `a MediaPipe task, which is a ZIP archive of TFLite models: ${UNZIP} ${inside}`;
+  }
+  if (having(/(?:^|\/)data\.pkl$/).length > 0)
+    return "a PyTorch file, which is not safe to load: save its tensors as safetensors";
+  if (names.length === 0) return "a ZIP archive";
+  const pictures = picturesAmong(names);
+  return `a ZIP archive of ${pictures ?? `${someOf(names)}: ${UNZIP} the files`}`;
+}
