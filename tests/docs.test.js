@@ -38,7 +38,12 @@ after(() => rmSync(scratch, { recursive: true }));
 
 const examples = [];
 
-for (const page of projectFiles("README.md", "docs/*.md")) {
+// The reference's examples come from doc comments, and leave out their imports and files.
+const pages = projectFiles("README.md", "docs/*.md").filter(
+  (path) => !path.includes("/reference/"),
+);
+
+for (const page of pages) {
   const text = readFileSync(join(root, page), "utf8");
 
   for (const { 1: isUntyped, 2: code, index } of text.matchAll(/^```js( untyped)?\n(.*?)^```/gms)) {
