@@ -1,5 +1,7 @@
 // A FILE operand: opening it, choosing its entries, and reporting its faults.
+import { statSync } from "node:fs";
 import {
+  type ByteSource,
   type Entry,
   type EntryFilter,
   type FileSource,
@@ -15,18 +17,24 @@ import { withoutPlaces } from "../base/errors.js";
 import { placeOf } from "../files/listing/rows.js";
 import { type Screen } from "../files/listing/findings.js";
 import { shownUrl } from "../io/faults.js";
-import { byteCount, labelOf } from "./entries.js";
+import { type SourceFile, listInputs } from "../io/inputs.js";
+import { Session } from "../io/session.js";
+import { labelOf } from "./entries.js";
 import { about, Failure, UsageError } from "./failure.js";
 import { choiceOption, entryFilter, type ReadingOptions, sizeOption } from "./options.js";
 import { endProgress, showProgress } from "./progress.js";
 import { ReadAhead } from "./read-ahead.js";
 import { complain } from "./terminal.js";
 import { HeldWarnings } from "./warnings.js";
+import { byteCount } from "../present/entries.js";
 
 export const isUrl = (operand: string): boolean => /^https?:\/\//i.test(operand);
 
 export const isStandardInput = (operand: string): boolean =>
   operand === "-" || operand === "/dev/stdin";
+
+export const isPipe = (path: string): boolean =>
+  isStandardInput(path) || statSync(path, { throwIfNoEntry: false })?.isFIFO() === true;
 
 export function addressOf(operand: string): string | URL {
   if (!isUrl(operand)) return operand;
@@ -66,6 +74,13 @@ function reportProgress(done: number, total: number): void {
   else if (!process.stdin.isTTY) showProgress(done, null);
 }
 
+/** Takes in all of a pipe, and keeps it until the session is closed. */
+async function keptPipe(session: Session, pipe: FileSource): Promise<ByteSource> {
+  const [input] = (await listInputs(session, pipe)) as [SourceFile];
+  const data = await input.open();
+  return { name: input.name, size: data.size, read: (offset, length) => data.read(offset, length) };
+}
+
 const keyOf = ({ file, source, name }: Entry): string => JSON.stringify([file, source, name]);
 
 /** The package starts a message with the entry's place. The command has its own way to say that. */
@@ -77,6 +92,12 @@ function withoutPlace(error: TensorProtoError, entry: Entry): string {
 /** What a command may choose for one tensor. */
 type OwnOptions = Pick<ReadOptions, "dtype" | "reuse" | "dequantize">;
 
+interface Opening {
+  isWhole?: boolean;
+  isReadAgain?: boolean;
+  screen?: Screen;
+}
+
 interface Settings {
   filter: EntryFilter;
   slice: string | undefined;
@@ -87,6 +108,9 @@ interface Settings {
 }
 
 export class Input {
+  readonly operands: string[];
+  /** What `file` was opened from. */
+  readonly source: FileSource;
   readonly title: string;
   /** `read` takes a tensor from here if its reading has been started. */
   readonly ahead = new ReadAhead((entry, reuse) => this.#load(entry, { reuse }));
@@ -96,18 +120,21 @@ export class Input {
   #optimizerState: Promise<Set<string>> | undefined;
 
   private constructor(
-    readonly operands: string[],
+    { operands, source }: Pick<Input, "operands" | "source">,
     readonly file: TensorFile,
     readonly settings: Settings,
     readonly warnings: HeldWarnings,
     readonly screen: Screen,
   ) {
+    this.operands = operands;
+    this.source = source;
     this.title = titleOf(operands);
   }
 
   /**
    * Opens the operands as one file, for the length of `use`. With `isWhole`, a folder opens as all
-   * that it holds, and not only as its latest checkpoint.
+   * that it holds, and not only as its latest checkpoint. With `isReadAgain`, `source` can be given
+   * to other readers, even if it is a pipe.
    */
   static async use<Result>(
     given: string | string[],
@@ -115,8 +142,9 @@ export class Input {
     use: (input: Input) => Promise<Result>,
     {
       isWhole = false,
+      isReadAgain = false,
       screen = { cleared: 0, files: new Map() },
-    }: { isWhole?: boolean; screen?: Screen } = {},
+    }: Opening = {},
   ): Promise<Result> {
     const operands = [given].flat();
     const title = titleOf(operands);
@@ -130,20 +158,23 @@ export class Input {
       hasOptimizer: !options["no-optimizer"],
     };
     const warnings = new HeldWarnings();
+    const onProgress = process.stderr.isTTY ? reportProgress : undefined;
+    const pipes = new Session({ onProgress }, warnings.warn);
     let file: TensorFile | undefined;
     try {
-      const onProgress = process.stderr.isTTY ? reportProgress : undefined;
-      const source = sourceOf(operands);
+      const isKept = isReadAgain && operands.some(isPipe);
+      const source = isKept ? await keptPipe(pipes, sourceOf(operands)) : sourceOf(operands);
       const opening = { format, onProgress, onWarning: warnings.onWarning };
       file = await openWith(isWhole ? "whole" : "latest", source, opening, screen);
       endProgress();
-      return await use(new Input(operands, file, settings, warnings, screen));
+      return await use(new Input({ operands, source }, file, settings, warnings, screen));
     } catch (error) {
       throw about(title, error);
     } finally {
       endProgress();
       await warnings.print(title);
       await file?.close();
+      await pipes.close();
     }
   }
 

@@ -1,30 +1,9 @@
 // What a file holds besides tensors: signatures, a model spec, a bare TensorInfo or slice.
-import type {
-  FileSummary,
-  MetaGraph,
-  Quantization,
-  SignatureTensor,
-  TensorFile,
-} from "../entry/files.js";
+import type { FileFacts, FileSummary, MetaGraph, TensorFile } from "../entry/files.js";
 import { NOT_OPENED } from "../files/open.js";
 import { formatSlice, type TensorInfo } from "../entry/index.js";
-import { oneLine, rounded, shapeText } from "../present/words.js";
-
-function scalesText({ scales, zeroPoints, axis }: Quantization): string {
-  if (scales.length > 1) return `${scales.length} scales along axis ${axis}`;
-  return `scale ${rounded(scales[0] as number)}, zero point ${zeroPoints[0]}`;
-}
-
-function infoText({ dtype, shape, encoding, quantization }: SignatureTensor): string {
-  if (encoding.kind === "composite") {
-    const kind = encoding.typeSpec?.className || encoding.typeSpec?.class;
-    return `composite ${kind ?? ""} of ${encoding.components.map(infoText).join(", ")}`;
-  }
-  const type = `${dtype ?? "no dtype"} ${shapeText(shape)}${quantization ? `, ${scalesText(quantization)}` : ""}`;
-  return encoding.kind === "sparse"
-    ? `sparse ${type} (${encoding.valuesName})`
-    : `${type} (${encoding.name})`;
-}
+import { oneLine } from "../present/words.js";
+import { fullInfoText, signaturesByUse } from "../present/signatures.js";
 
 function metaGraphLines(
   { tags, tensorflowVersion, signatures }: MetaGraph,
@@ -32,10 +11,10 @@ function metaGraphLines(
 ): string[] {
   const version = tensorflowVersion && `, TensorFlow ${tensorflowVersion}`;
   const infoLines = (role: string, infos: Record<string, TensorInfo>): string[] =>
-    Object.entries(infos).map(([name, info]) => `    ${role} ${name}: ${infoText(info)}`);
+    Object.entries(infos).map(([name, info]) => `    ${role} ${name}: ${fullInfoText(info)}`);
   return [
     `meta-graph ${index}: tags [${tags.join(", ")}]${version}`,
-    ...Object.entries(signatures).flatMap(([name, { methodName, inputs, outputs }]) => [
+    ...signaturesByUse(signatures).flatMap(([name, { methodName, inputs, outputs }]) => [
       `  signature ${name}${methodName && ` (${methodName})`}`,
       ...infoLines("input ", inputs),
       ...infoLines("output", outputs),
@@ -51,13 +30,8 @@ function metadataLine([key, value]: [string, string]): string {
   return `metadata ${key}: ${shown}`;
 }
 
-export function overviewLines({
-  metadata,
-  modelSpec,
-  metaGraphs,
-  tensorInfo,
-  tensorSlice,
-}: TensorFile): string[] {
+/** What a file states about itself, but for its signatures. */
+export function noteLines({ metadata, modelSpec, tensorInfo, tensorSlice }: FileFacts): string[] {
   const { name, version, versionLabel, signature } = modelSpec ?? {};
   const spec = Object.entries({ model: name, version, label: versionLabel, signature })
     .filter(([, value]) => value !== undefined && value !== "")
@@ -65,11 +39,15 @@ export function overviewLines({
   return [
     ...(spec.length > 0 ? [spec.join(", ")] : []),
     ...Object.entries(metadata).map(metadataLine),
-    ...metaGraphs.flatMap(metaGraphLines),
-    ...(tensorInfo ? [`TensorInfo: ${infoText(tensorInfo)}`] : []),
+    ...(tensorInfo ? [`TensorInfo: ${fullInfoText(tensorInfo)}`] : []),
     ...(tensorSlice ? [`slice: ${formatSlice(tensorSlice)}`] : []),
   ].map(oneLine);
 }
+
+export const overviewLines = (file: TensorFile): string[] => [
+  ...noteLines(file),
+  ...file.metaGraphs.flatMap(metaGraphLines).map(oneLine),
+];
 
 export function overviewJson(file: TensorFile): object {
   const { format, syntax, compression, modelSpec, metaGraphs, tensorInfo, tensorSlice } = file;

@@ -2,7 +2,7 @@
 // would cost more than the reading does.
 import type { Entry } from "../entry/files.js";
 import type { Tensor } from "../entry/index.js";
-import { byteCount } from "./entries.js";
+import { byteCount } from "../present/entries.js";
 
 /** A smaller tensor is read in less time than it takes to hand the read to another thread. */
 const MIN_BYTES = 1 << 16;

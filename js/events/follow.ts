@@ -10,7 +10,10 @@ import { Logs } from "./logs.js";
 import { appended, checkInterval, FOLLOW_OPTIONS, type FollowOptions } from "./tail.js";
 
 /** An entry of an event file, with the run that it belongs to. */
-export type EventEntry = Entry & { readonly run: string };
+export type EventEntry = Entry & {
+  /** The folder of its file, relative to the source; `"."` for the source itself. */
+  readonly run: string;
+};
 
 async function* entriesOf(logs: Logs, interval: number): AsyncGenerator<EventEntry> {
   // The entries have their own copy of the bytes, so they can still be read after the loop.
@@ -35,7 +38,14 @@ async function* entriesOf(logs: Logs, interval: number): AsyncGenerator<EventEnt
 
 /**
  * The entries that are in a log folder or event file, and then those that are added, in new files
- * and runs too. It ends when the loop is left, or throws the reason of `signal`.
+ * and runs too. The loop goes on until you leave it, or until `signal` aborts, which throws its reason.
+ *
+ * @example
+ * ```js
+ * for await (const entry of followEvents("logs")) {
+ *   if (entry.plugin === "images") console.log(entry.run, entry.step, await entry.read());
+ * }
+ * ```
  */
 export function followEvents(
   source: FileSource,

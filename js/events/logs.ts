@@ -1,6 +1,6 @@
 // Finds the event files of a log folder, and goes through their records.
 import instantiate from "../generated/events.js";
-import { type Input, inputOf } from "../io/inputs.js";
+import { type SourceFile, inputOf } from "../io/inputs.js";
 import { Inventory, type Item } from "../io/inventory.js";
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import { Buffers } from "../records/buffers.js";
@@ -15,17 +15,21 @@ import type { OptionNames } from "../base/options.js";
 
 export const events = /* @__PURE__ */ new Module(instantiate);
 
+/** The options of every function that reads a log. */
 export interface LogOptions extends SourceOptions {
-  /** Is told of each damaged record, which is then skipped. Without it, reading throws there. */
+  /**
+   * Is called for each damaged record, which is then skipped. Without it, reading throws at that
+   * record. A last record that is cut short is not damage, as it may still be being written.
+   */
   onDamage?: (error: TensorProtoError) => void;
 }
 
 export const LOG_OPTIONS: OptionNames<LogOptions> = { ...SOURCE_OPTIONS, onDamage: true };
 
-export interface EventFile extends Input {
+export interface EventFile extends SourceFile {
   /** Its folder, relative to the source. */
   run: string;
-  /** Differs after any write. It is undefined where only reading tells. */
+  /** The mark changes with every write. It is undefined for a source, such as a URL, that must be read to find out. */
   mark(): string | undefined;
 }
 
@@ -42,7 +46,7 @@ export class Logs {
   readonly #onDamage: LogOptions["onDamage"];
 
   /** The paths that are known to hold records, which a follower need not judge again. */
-  readonly #sound = new Set<string>();
+  readonly #withRecords = new Set<string>();
 
   constructor(source: unknown, options: LogOptions = {}, warn: Warn) {
     this.session = new Session(options, warn);
@@ -58,14 +62,14 @@ export class Logs {
   async list(): Promise<EventFile[]> {
     const inventory = await Inventory.at(this.session, this.#source);
     const files = await withRecords(inventory, inventory.logs(), ({ path }) =>
-      this.#sound.has(path),
+      this.#withRecords.has(path),
     );
     return files.map(eventFileOf);
   }
 
   /** Notes that a file has given records. */
   trust({ name }: EventFile): void {
-    this.#sound.add(name);
+    this.#withRecords.add(name);
   }
 
   /** A last record that is cut short is still being written, and no damage. */

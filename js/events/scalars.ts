@@ -15,17 +15,21 @@ import { appended, checkInterval, FOLLOW_OPTIONS, type FollowOptions } from "./t
 export interface Series {
   /** The folder of its files, relative to the source; `"."` for the source itself. */
   run: string;
+  /** The name under which the scalar was logged, such as `epoch_loss`. */
   tag: string;
+  /** The step of each point. */
   steps: Float64Array;
-  /** In seconds since 1970. */
+  /** The time of each point, in seconds since 1970. */
   wallTimes: Float64Array;
+  /** The value of each point. */
   values: Float64Array;
   /** How many earlier points were replaced by later ones, if any were. See `repeats`. */
   replaced?: number;
-  /** From a follower: the run's log has been replaced, so forget all its earlier series. */
+  /** Only from `followScalars`: the run's log has been replaced, so forget the run's earlier series. */
   restartsRun?: true;
 }
 
+/** The options of `readScalars`. */
 export interface ReadScalarsOptions extends LogOptions {
   /** Read only these tags, or those that match. */
   tags?: readonly string[] | RegExp;
@@ -141,7 +145,16 @@ export function replacedIn(all: Series[]): string | undefined {
   return `${replaced} of ${total} points of ${quote(first.tag)} in the run ${quote(first.run)}${more} were replaced by later ones with the same or an earlier step`;
 }
 
-/** Every point of every scalar in a log folder or event file, by run and then by tag. */
+/**
+ * Every point of every scalar in a log folder or event file, sorted by run and then by tag.
+ *
+ * @example
+ * ```js
+ * for (const { run, values } of await readScalars("logs", { tags: ["epoch_loss"] })) {
+ *   console.log(run, values.at(-1));
+ * }
+ * ```
+ */
 export async function readScalars(
   source: FileSource,
   options?: ReadScalarsOptions,
@@ -159,9 +172,14 @@ export async function readScalars(
 }
 
 /**
- * The points that are in a log folder, and then those that are added, as stretches of series. What
- * was given cannot be replaced, so repeated steps all appear. It ends when the loop is left, or
- * throws the reason of `signal`.
+ * The points that are in a log folder, and then those that are added. Each item has some further
+ * points of one run and tag. A step that is logged twice appears twice. The loop goes on until you
+ * leave it, or until `signal` aborts, which throws its reason.
+ *
+ * @example
+ * ```js
+ * for await (const { tag, values } of followScalars("logs")) console.log(tag, values.at(-1));
+ * ```
  */
 export function followScalars(
   source: FileSource,

@@ -10,6 +10,7 @@ import { quote, TensorProtoError } from "../base/errors.js";
 import type { OptionNames } from "../base/options.js";
 import { type EventFile, LOG_OPTIONS, type LogOptions, type Logs } from "./logs.js";
 
+/** The options of `followScalars` and `followEvents`. */
 export interface FollowOptions extends LogOptions {
   /** The milliseconds between two looks at the folder. 500 by default. */
   interval?: number;
@@ -17,7 +18,7 @@ export interface FollowOptions extends LogOptions {
 
 export const FOLLOW_OPTIONS: OptionNames<FollowOptions> = { ...LOG_OPTIONS, interval: true };
 
-/** The bytes at each end of what has been read tell a file from another of its name. */
+/** This many bytes at each end of what has been read show whether a file was replaced. */
 const SAMPLE_BYTES = 64;
 /** A file has a mark again this many milliseconds after a write. */
 const SETTLING_TIME = 20;

@@ -25,24 +25,26 @@ import { stats } from "../ops/values.js";
 import type { Hparams } from "./hparams.js";
 import { imagesOf } from "./image.js";
 
-/** Each call writes its event before it returns, so it outlives the process. */
+/** Writes one run's log. Each call writes its event before it returns, so a crash loses no event. */
 export interface SummaryWriter {
-  /** The event file. */
+  /** The path of the event file. */
   readonly path: string;
-  /** TensorBoard's scalars are float32. */
+  /** Logs a number. It is rounded to float32, as all of TensorBoard's scalars are. */
   scalar(tag: string, value: number, step: number | bigint): void;
-  /** Counts the finite values in 30 equal buckets. */
+  /** Logs a histogram of the finite values, in 30 buckets of equal width. */
   histogram(tag: string, values: Tensor | TensorValues, step: number | bigint): void;
-  /** TensorBoard shows it as Markdown. */
+  /** Logs a text, which TensorBoard shows as Markdown. */
   text(tag: string, text: string, step: number | bigint): void;
   /**
-   * A PNG file, or a tensor of `[height, width]`, `[height, width, channels]` or a batch of those:
-   * integers from 0 to 255, or floats from 0 to 1.
+   * Logs a picture: a PNG file, or a tensor of `[height, width]`, `[height, width, channels]` or a
+   * batch of those. Integers go from 0 to 255, and floats from 0 to 1.
    */
   image(tag: string, image: Bytes | Tensor, step: number | bigint): void;
+  /** Logs the run's hyperparameters. TensorBoard uses only the first set of a run. */
   hparams(values: Readonly<Hparams>): void;
   /** Waits until the events so far are on the disk, where they also outlive a power cut. */
   flush(): Promise<void>;
+  /** Flushes, and closes the file. Logging after that is `INVALID_ARGUMENT`. */
   close(): Promise<void>;
 }
 
@@ -196,7 +198,16 @@ class EventFileWriter implements SummaryWriter {
   }
 }
 
-/** Starts a new event file in a folder, which is made if need be. It needs a file system. */
+/**
+ * Starts a new event file in a folder, and makes the folder if it is missing. It needs a file system.
+ *
+ * @example
+ * ```js
+ * const writer = createSummaryWriter("logs/train");
+ * writer.scalar("loss", 0.25, 1);
+ * await writer.close();
+ * ```
+ */
 export function createSummaryWriter(folder: string | URL): SummaryWriter {
   if (typeof folder !== "string" && !(folder instanceof URL)) unexpected("a folder's path", folder);
   return new EventFileWriter(folder);

@@ -2,7 +2,7 @@
 import { checkInflatedSize } from "../io/compression.js";
 import { allocate } from "../io/data.js";
 import { Inflater } from "../io/inflater.js";
-import type { Input } from "../io/inputs.js";
+import type { SourceFile } from "../io/inputs.js";
 import type { Stream } from "../io/stream.js";
 import { openInflated } from "../records/scan.js";
 import { startsRecord } from "../records/scanner.js";
@@ -22,7 +22,7 @@ function checkLineSize(size: number, stream: Stream): void {
 }
 
 /** Each piece is valid until the next is asked for. */
-export async function* textsOf(input: Input): AsyncGenerator<Uint8Array, void> {
+export async function* textsOf(input: SourceFile): AsyncGenerator<Uint8Array, void> {
   const stream = await openInflated(input);
   try {
     let buffer = allocate(2 * PIECE_BYTES);

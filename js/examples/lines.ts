@@ -1,7 +1,7 @@
 // Files of JSON lines, as records. A later line can change the kind of a feature, so the files are
 // surveyed before any record is made.
 import { inFile, someOf } from "../io/faults.js";
-import { type Input, listInputs } from "../io/inputs.js";
+import { type SourceFile, listInputs } from "../io/inputs.js";
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
 import type { FileSource } from "../io/sources.js";
 import { quote, TensorProtoError } from "../base/errors.js";
@@ -32,7 +32,7 @@ interface LineFile {
   isSurveyed: boolean;
 }
 
-async function surveyFile(input: Input, converter: LineConverter): Promise<LineFile> {
+async function surveyFile(input: SourceFile, converter: LineConverter): Promise<LineFile> {
   let isSurveyed = true;
   try {
     for await (const text of textsOf(input)) {
@@ -48,7 +48,7 @@ async function surveyFile(input: Input, converter: LineConverter): Promise<LineF
 }
 
 async function surveyStream(
-  input: Input,
+  input: SourceFile,
   converter: LineConverter,
   session: Session,
 ): Promise<LineFile> {

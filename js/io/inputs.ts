@@ -6,7 +6,7 @@ import { Inventory, type Item } from "./inventory.js";
 import type { Session } from "./session.js";
 import type { Stream } from "./stream.js";
 
-export interface Input {
+export interface SourceFile {
   /** For messages: a path, a URL without its query, or a file's name. It may be empty. */
   name: string;
   /** Relative to the folder that was given, or to the one that holds all that was given. */
@@ -20,7 +20,7 @@ export interface Input {
 }
 
 /** It throws for a file that cannot be opened. */
-export function inputOf({ tree, path, file, isNamed, isPipe = false, fault }: Item): Input {
+export function inputOf({ tree, path, file, isNamed, isPipe = false, fault }: Item): SourceFile {
   if (fault) throw isNamed ? fault : inFile(path, fault);
   return {
     name: tree instanceof HttpTree ? tree.url.origin + path : path,
@@ -32,7 +32,7 @@ export function inputOf({ tree, path, file, isNamed, isPipe = false, fault }: It
 }
 
 /** A list keeps its order; a folder or a glob gives natural order. Nothing is read. */
-export async function listInputs(session: Session, source: unknown): Promise<Input[]> {
+export async function listInputs(session: Session, source: unknown): Promise<SourceFile[]> {
   const inventory = await Inventory.at(session, source);
   const files = inventory.files();
   inventory.warnOfGaps(files);

@@ -1,5 +1,5 @@
 // Chooses the files of a data set from the inventory of its source.
-import { type Input, inputOf } from "../io/inputs.js";
+import { type SourceFile, inputOf } from "../io/inputs.js";
 import { Inventory, type Item, passedOver, type Stray } from "../io/inventory.js";
 import { isCompanion, promisesRecords } from "../io/names.js";
 import type { Session } from "../io/session.js";
@@ -63,7 +63,7 @@ export async function findRecordFiles(
   session: Session,
   source: unknown,
   wanted: string | undefined,
-): Promise<Input[]> {
+): Promise<SourceFile[]> {
   const inventory = await Inventory.at(session, source);
   if (wanted !== undefined) return (await filesOfSplit(inventory, wanted)).map(inputOf);
   refuseSnapshot(inventory);

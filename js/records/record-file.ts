@@ -1,5 +1,5 @@
 // One file of a data set during one pass.
-import type { Input } from "../io/inputs.js";
+import type { SourceFile } from "../io/inputs.js";
 import type { Buffers } from "./buffers.js";
 import { scanInput } from "./scan.js";
 import type { Found, Scanner } from "./scanner.js";
@@ -9,7 +9,7 @@ export class RecordFile {
   /** A stream that can be read only once gives these again after a preview. */
   readonly #previewed: Found[] = [];
 
-  constructor(readonly input: Input) {}
+  constructor(readonly input: SourceFile) {}
 
   /** Begins to read and inflate. A failure comes out when the records are asked for. */
   start(buffers?: Buffers): Promise<Scanner> {

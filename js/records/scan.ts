@@ -1,7 +1,7 @@
 // Starts a scanner on a file that may be compressed.
 import { compressionOf } from "../io/compression.js";
 import { Inflater } from "../io/inflater.js";
-import type { Input } from "../io/inputs.js";
+import type { SourceFile } from "../io/inputs.js";
 import type { Stream } from "../io/stream.js";
 import type { TensorProtoError } from "../base/errors.js";
 import type { Buffers } from "./buffers.js";
@@ -47,7 +47,7 @@ async function takeHead(stream: Stream, size: number): Promise<Uint8Array> {
 }
 
 /** The bytes of a file, inflated if they are compressed. The caller closes the stream. */
-export async function openInflated(input: Input): Promise<Stream> {
+export async function openInflated(input: SourceFile): Promise<Stream> {
   const stored = await input.stream();
   try {
     const head = await takeHead(stored, HEADER_BYTES);
@@ -61,7 +61,7 @@ export async function openInflated(input: Input): Promise<Stream> {
   }
 }
 
-export async function scanInput(input: Input, buffers?: Buffers): Promise<Scanner> {
+export async function scanInput(input: SourceFile, buffers?: Buffers): Promise<Scanner> {
   return new Scanner(await openInflated(input), { name: input.name, buffers });
 }
 
@@ -70,7 +70,7 @@ const mayBeginHeader = (bytes: Uint8Array): boolean =>
   bytes.length < HEADER_BYTES && (bytes.length === 0 || bytes.includes(0));
 
 /** Judges a file by its content. It gives undefined for records, and otherwise says what is there. */
-export async function whyNotRecords(input: Input): Promise<TensorProtoError | undefined> {
+export async function whyNotRecords(input: SourceFile): Promise<TensorProtoError | undefined> {
   const stream = await openInflated(input);
   try {
     const start = await takeHead(stream, HEADER_BYTES);

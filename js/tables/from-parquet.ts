@@ -10,7 +10,7 @@ import type { Ragged } from "../examples/types.js";
 import { MAX_CELLS, type StoredDType } from "../examples/whole-columns.js";
 import type { Data } from "../io/data.js";
 import { inFile } from "../io/faults.js";
-import type { Input } from "../io/inputs.js";
+import type { SourceFile } from "../io/inputs.js";
 import type { ColumnChoice } from "./column-choice.js";
 import { type ParquetColumn, parquetColumnsOf } from "./parquet-columns.js";
 import { ParquetFeatures } from "./parquet-features.js";
@@ -62,7 +62,7 @@ class ParquetFile {
     this.columns = parquetColumnsOf(metadata);
   }
 
-  static async open(input: Input): Promise<ParquetFile> {
+  static async open(input: SourceFile): Promise<ParquetFile> {
     try {
       const data = await input.open();
       const slice = async (start: number, end = data.size): Promise<ArrayBuffer> =>
@@ -116,7 +116,7 @@ class ParquetFile {
 
 /** An Example for each row. A null is a missing feature. It holds one row group at a time. */
 export async function* recordsOfParquet(
-  inputs: readonly Input[],
+  inputs: readonly SourceFile[],
   choice: ColumnChoice | undefined,
   warn: Warn,
 ): AsyncGenerator<Uint8Array[]> {

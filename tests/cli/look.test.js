@@ -20,9 +20,9 @@ test("FILE alone shows a lone tensor, with statistics", () => {
   );
 });
 
-test("FILE alone lists several tensors", () => {
+test("ls lists several tensors", () => {
   assert.equal(
-    succeed(sample("serving/predict_response.pb")),
+    succeed("ls", sample("serving/predict_response.pb")),
     [
       "NAME     DTYPE    SHAPE   SIZE  WHERE",
       "classes  int64    [3]     24 B  output",

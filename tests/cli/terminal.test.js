@@ -56,3 +56,14 @@ test("view serves the inspector", { timeout: 60_000 }, async (context) => {
   const [address] = /http:\/\/127\.0\.0\.1:\S+/.exec(String(printed));
   assert.match(await (await fetch(address)).text(), /<html/i);
 });
+
+test(
+  "records shortens long bytes on a terminal, but not in a pipe or with --full",
+  needsTerminal,
+  () => {
+    const path = sample("tfrecord/examples.tfrecord");
+    assert.match(inTerminal(`tensorproto records ${path}`), /"iVBOR\w+… \(a PNG image, 274 B\)"/);
+    for (const ending of ["--full", "| cat"])
+      assert.doesNotMatch(inTerminal(`tensorproto records ${path} ${ending}`), /…/);
+  },
+);

@@ -20,3 +20,4 @@ export { EXPORT_FORMATS } from "../../dist/files/export.js";
 export { csvOfSeries } from "../../dist/present/scalar-csv.js";
 export { escapeControls } from "../../dist/base/errors.js";
 export * from "../../dist/present/words.js";
+export { signaturesByUse } from "../../dist/present/signatures.js";

@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { Facts, pageOf, Pager } from "../parts/small.js";
 import type { FileSummary } from "../display/types.js";
 import { byteSize, shapeText, typeText, visible } from "../display/words.js";
+import { signaturesByUse } from "../display/library.js";
 
 interface Line {
   side: string;
@@ -73,10 +74,6 @@ const signatureLines = ({ inputs, outputs }: Signature): Line[] =>
       .flatMap((name) => linesOf(side, name, infos[name]!)),
   );
 
-/** Names that start with two underscores are TensorFlow's own. */
-const byUse = ([a]: [string, Signature], [b]: [string, Signature]): number =>
-  Number(a.startsWith("__")) - Number(b.startsWith("__")) || a.localeCompare(b);
-
 function Metadata({ metadata }: Pick<FileSummary, "metadata">) {
   const [page, setPage] = useState(0);
   const { start, end } = pageOf(page, PAGE_LINES);
@@ -91,9 +88,9 @@ function Metadata({ metadata }: Pick<FileSummary, "metadata">) {
 
 /** A model's main signature in one line, such as `x float32 [?, 4] → y float32 [?, 1]`. */
 export function SignatureLine({ metaGraphs }: Pick<FileSummary, "metaGraphs">) {
-  const [[, signature] = []] = Object.entries(metaGraphs[0]?.signatures ?? {}).sort(byUse);
+  const [[, signature] = []] = signaturesByUse(metaGraphs[0]?.signatures ?? {});
   if (!signature || Object.keys(signature.inputs).length === 0) return null;
-  const textOf = (infos: Signature["inputs"]): string => {
+  const sideText = (infos: Signature["inputs"]): string => {
     const all = Object.entries(infos).sort(([a], [b]) => a.localeCompare(b));
     const named = all
       .slice(0, MAX_IN_LINE)
@@ -104,7 +101,7 @@ export function SignatureLine({ metaGraphs }: Pick<FileSummary, "metaGraphs">) {
   };
   return (
     <p class="signature-line muted">
-      <code>{textOf(signature.inputs)}</code> → <code>{textOf(signature.outputs)}</code>
+      <code>{sideText(signature.inputs)}</code> → <code>{sideText(signature.outputs)}</code>
     </p>
   );
 }
@@ -131,15 +128,13 @@ export function FileDetails({
             )}
           </h2>
           {Object.keys(signatures).length === 0 && <p class="muted">There are none.</p>}
-          {Object.entries(signatures)
-            .sort(byUse)
-            .map(([name, signature]) => (
-              <InfoTable
-                name={name}
-                method={signature.methodName}
-                lines={signatureLines(signature)}
-              />
-            ))}
+          {signaturesByUse(signatures).map(([name, signature]) => (
+            <InfoTable
+              name={name}
+              method={signature.methodName}
+              lines={signatureLines(signature)}
+            />
+          ))}
         </>
       ))}
     </>

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Entry } from "../../entry/files.js";
 import { dtypeInfo, TensorProtoError } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
-import { byteCount, elementCount, entryJson, placesOf, realName } from "../entries.js";
+import { entryJson } from "../entries.js";
 import { Failure } from "../failure.js";
 import { Input, isUrl } from "../input.js";
 import { printDocument } from "../json.js";
@@ -12,7 +12,8 @@ import { oneAhead } from "../read-ahead.js";
 import { type Figures, figuresOf } from "../statistics.js";
 import { printTable } from "../table.js";
 import { print } from "../terminal.js";
-import { byteSize, oneLine, plural, shapeText, statistic } from "../../present/words.js";
+import { oneLine, plural, shapeText, statistic } from "../../present/words.js";
+import { elementCount, placeText, realName, sizeText } from "../../present/entries.js";
 
 const FIGURES = ["min", "max", "mean", "std", "zeros", "nans", "infinities"] as const;
 const FIGURE_HEADINGS = ["MIN", "MAX", "MEAN", "STD", "ZEROS", "NAN", "INF"];
@@ -32,16 +33,14 @@ function matcher(pattern: string): (entry: Entry) => boolean {
 }
 
 function cellsOf({ entry, stats, error }: Listed, hasStats: boolean): string[] {
-  const { name, source, dtype, shape } = entry;
-  const bytes = byteCount(entry);
-  const size = bytes === null ? plural(elementCount(entry), dtype ?? "value") : byteSize(bytes);
+  const { name, dtype, shape } = entry;
   return [
     oneLine(realName(entry)) || "-",
     dtype ?? "?",
     shapeText(shape),
-    error ? "unreadable" : size,
+    error ? "unreadable" : sizeText(entry),
     ...(hasStats ? FIGURES.map((figure) => (stats ? statistic(stats[figure], dtype) : "-")) : []),
-    [source, ...placesOf(entry)].join(", "),
+    placeText(entry),
     realName(entry) === name ? "" : oneLine(name),
   ];
 }

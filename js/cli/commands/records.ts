@@ -14,11 +14,18 @@ import { sourceOf } from "../input.js";
 import { stringify } from "../json.js";
 import { flag, integerOption, text } from "../options.js";
 import { print } from "../terminal.js";
+import { shortenedLines } from "../../present/bytes.js";
 
 type Print = (source: FileSource, options: InferFeaturesOptions) => Promise<void>;
 
 const printLines: Print = async (source, options) => {
   for await (const rows of sampleOf(source, options)) await print(toJsonLines(rows));
+};
+
+/** A person reads a terminal, and a picture's base64 would fill it. */
+const printShortLines: Print = async (source, options) => {
+  for await (const rows of sampleOf(source, options))
+    await print(shortenedLines(toJsonLines(rows)));
 };
 
 const printCount: Print = async (source, options) => {
@@ -51,10 +58,19 @@ export const records = defineCommand({
   usage: "records FILE...",
   summary: "print a data set's records as JSON lines",
   operands: [1, Infinity],
-  options: { split: text, limit: text, count: flag, schema: flag, stats: flag, json: flag },
+  options: {
+    split: text,
+    limit: text,
+    count: flag,
+    schema: flag,
+    stats: flag,
+    json: flag,
+    full: flag,
+  },
   help: `\
   --split NAME       read this split of a TensorFlow Datasets folder
   --limit N          read only the first N records
+  --full             on a terminal too, print long strings and bytes whole
   --count            print only how many there are
   --schema           print only their features, as readExamples takes them
   --stats            print how often each feature is missing, its lengths,
@@ -69,7 +85,8 @@ export const records = defineCommand({
     };
     const [chosen, other] = (["count", "schema", "stats"] as const).filter((name) => options[name]);
     if (other) throw new UsageError(`expected --${chosen} or --${other}, found both`);
-    const printChosen = chosen ? prints[chosen] : printLines;
+    const printRecords = process.stdout.isTTY && !options.full ? printShortLines : printLines;
+    const printChosen = chosen ? prints[chosen] : printRecords;
     return readingPastDamage(operands, (onDamage, onWarning) =>
       printChosen(sourceOf(operands), { split: options.split, sample, onDamage, onWarning }),
     );

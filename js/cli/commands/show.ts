@@ -1,7 +1,7 @@
 import type { Entry } from "../../entry/files.js";
 import { format, inspect, type Tensor, TensorProtoError, toArray } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
-import { elementCount, entryJson, labelOf } from "../entries.js";
+import { entryJson, labelOf } from "../entries.js";
 import { Input } from "../input.js";
 import { printDocument } from "../json.js";
 import { flag, type OptionsOf, READING } from "../options.js";
@@ -9,6 +9,7 @@ import { overviewJson, overviewLines, summaryLines } from "../overview.js";
 import { figuresOf } from "../statistics.js";
 import { print } from "../terminal.js";
 import { plural, statistic } from "../../present/words.js";
+import { elementCount } from "../../present/entries.js";
 
 export const SHOWING = { ...READING, json: flag, full: flag } as const;
 
@@ -63,12 +64,20 @@ function paddingLine(stored: number, count: number): string {
   return `padded to ${count} from ${plural(stored, "stored value")}: ${rest}`;
 }
 
-function asText(tensor: Tensor, options: Options): string {
-  checkFull(tensor, options);
-  const values = format(tensor, {
-    threshold: options.full ? Infinity : undefined,
-    lineWidth: process.stdout.columns || undefined,
-  });
+/** Gives the dtype, the shape and the values of a tensor as text. */
+type Printer = (tensor: Tensor) => string;
+
+const printerFor =
+  (options: Options): Printer =>
+  (tensor) => {
+    checkFull(tensor, options);
+    return format(tensor, {
+      threshold: options.full ? Infinity : undefined,
+      lineWidth: process.stdout.columns || undefined,
+    });
+  };
+
+function withStatistics(values: string, tensor: Tensor): string {
   const figures = figuresOf(tensor);
   if (!figures || figures.count < 2) return values;
   const line = (...names: (keyof typeof figures)[]): string =>
@@ -110,12 +119,13 @@ export async function showTensors(
   input: Input,
   name: string | undefined,
   options: Options,
+  printer = printerFor(options),
 ): Promise<void> {
   if (options.json) return printDocument(overviewJson(input.file), jsonItems(input, name, options));
 
   let shown = 0;
   for await (const entry of input.entriesToRead(name)) {
-    const text = await input.read(entry, (tensor) => asText(tensor, options));
+    const text = await input.read(entry, (tensor) => withStatistics(printer(tensor), tensor));
     if (text instanceof TensorProtoError) continue;
     const label = labelOf(entry);
     await print(`${shown++ > 0 ? "\n" : ""}${label && `${label}: `}${text}`);

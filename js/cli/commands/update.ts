@@ -18,7 +18,6 @@ import { dtypeWhenRead } from "../../files/listing/entry.js";
 import { someOf } from "../../io/faults.js";
 import { defineCommand } from "../command.js";
 import { aboutOutput } from "../conversions/conversion.js";
-import { byteCount } from "../entries.js";
 import { about, Failure, Reported, UsageError } from "../failure.js";
 import { addressOf, Input, isStandardInput } from "../input.js";
 import { CHOOSING, flag, text } from "../options.js";
@@ -27,6 +26,7 @@ import { positionLines, refuseGuesses } from "../positions.js";
 import { showProgress } from "../progress.js";
 import { print } from "../terminal.js";
 import { oneLine, plural, shapeText } from "../../present/words.js";
+import { byteCount } from "../../present/entries.js";
 
 type Pair = [old: Weight, given: Weight];
 

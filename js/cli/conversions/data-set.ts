@@ -1,5 +1,5 @@
 // What the conversions of data sets share.
-import { createWriteStream, createReadStream, statSync } from "node:fs";
+import { createWriteStream, createReadStream } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import type { OnWarning } from "../../base/warnings.js";
 import { ColumnChoice } from "../../tables/index.js";
 import { readingPastDamage } from "../damage.js";
 import { UsageError } from "../failure.js";
-import { isStandardInput, sourceOf } from "../input.js";
+import { isPipe, isStandardInput, sourceOf } from "../input.js";
 import { integerOption } from "../options.js";
 import { refuseOverwriting } from "../overwrite.js";
 import type { Job } from "./conversion.js";
@@ -44,9 +44,6 @@ export async function shardsOf({ path, output, options }: Job): Promise<string[]
 export function columnChoiceOf({ options: { columns } }: Job): ColumnChoice | undefined {
   return columns === undefined ? undefined : new ColumnChoice(columns.split(","));
 }
-
-export const isPipe = (path: string): boolean =>
-  isStandardInput(path) || statSync(path, { throwIfNoEntry: false })?.isFIFO() === true;
 
 /** Gives `use` a source that can be read twice. A pipe is first copied to a temporary file. */
 export async function readingTwice(

@@ -3,10 +3,9 @@ import { TensorProtoError } from "../../entry/index.js";
 import { convertKeras, isKerasModel } from "../../keras-to-tfjs/index.js";
 import { writeTfjsModel } from "../../keras-to-tfjs/write.js";
 import { Failure, UsageError } from "../failure.js";
-import { Input } from "../input.js";
+import { Input, isPipe } from "../input.js";
 import { choiceOption } from "../options.js";
 import { aboutOutput, type Conversion, type Job, useInput } from "./conversion.js";
-import { isPipe } from "./data-set.js";
 
 /** A layers model is all of the Keras model, so no other option can choose a part of it. */
 const OPTIONS = ["to", "output", "dtype", "format", "weights", "no-optimizer"];

@@ -1,10 +1,10 @@
 // Says what a conversion found in its input and did not write.
 import type { Entry } from "../../entry/files.js";
 import { someOf } from "../../io/faults.js";
-import { realName } from "../entries.js";
 import type { Input } from "../input.js";
 import { complain, print } from "../terminal.js";
 import { listed, oneLine, plural } from "../../present/words.js";
+import { realName } from "../../present/entries.js";
 
 export interface Omissions {
   /** The tensors that are no weights. */

@@ -17,7 +17,6 @@ import {
   TensorProtoError,
 } from "../../entry/index.js";
 import { dtypeWhenRead } from "../../files/listing/entry.js";
-import { byteCount, realName } from "../entries.js";
 import { Failure, Reported } from "../failure.js";
 import type { Input } from "../input.js";
 import { refuseOverwriting } from "../overwrite.js";
@@ -35,6 +34,7 @@ import { tellLeftOut, warnOfScales } from "./left-out.js";
 import { fitToTfjs, withInt32 } from "./tfjs-weights.js";
 import { EXPORT_FORMATS } from "../../files/export.js";
 import { WRITE_FORMATS } from "../../files/write-tensors.js";
+import { byteCount, realName } from "../../present/entries.js";
 
 /** NumPy's name for an array that was given none. */
 const UNNAMED = "arr_0";

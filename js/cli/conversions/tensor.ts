@@ -4,7 +4,7 @@ import { type Entry, exportTensor } from "../../entry/files.js";
 import { cast, type NumericDType, type Tensor, TensorProtoError } from "../../entry/index.js";
 import { readingPastDamage } from "../damage.js";
 import { Failure } from "../failure.js";
-import { type Input, isStandardInput, sourceOf } from "../input.js";
+import { type Input, isPipe, isStandardInput, sourceOf } from "../input.js";
 import { choiceOption } from "../options.js";
 import { writeColumn } from "./column.js";
 import {
@@ -16,7 +16,6 @@ import {
   useInput,
   writeOutput,
 } from "./conversion.js";
-import { isPipe } from "./data-set.js";
 import { tellLeftOut, warnOfScales } from "./left-out.js";
 import { storedBytes } from "./media.js";
 import { writeTable } from "./table.js";

@@ -5,10 +5,10 @@ import { createRecordWriter } from "../../entry/files.js";
 import type { OnWarning } from "../../base/warnings.js";
 import { recordsOf, recordSourceOf } from "../../tables/index.js";
 import { about, Failure, UsageError } from "../failure.js";
-import { sourceOf } from "../input.js";
+import { isPipe, sourceOf } from "../input.js";
 import { writeRaw } from "../terminal.js";
 import { aboutOutput, type Job } from "./conversion.js";
-import { columnChoiceOf, isPipe, shardsOf } from "./data-set.js";
+import { columnChoiceOf, shardsOf } from "./data-set.js";
 
 /** CSV does not say what its columns hold, and DuckDB is good at working that out. */
 function refuseCsv(path: string): never {

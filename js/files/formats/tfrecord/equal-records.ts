@@ -2,7 +2,7 @@
 import { TensorProtoError } from "../../../base/errors.js";
 import { SENT_ROWS } from "../../../generated/bindings/bridge/arguments.js";
 import { MESSAGES } from "../../../generated/formats/protobuf/messages.js";
-import type { InputFile } from "../../../io/inputs.js";
+import type { SourceFile } from "../../../io/inputs.js";
 import { Session } from "../../../io/session.js";
 import type { FileSource } from "../../../io/sources.js";
 import { findRecordFiles } from "../../../records/find.js";
@@ -64,7 +64,10 @@ async function screenInStep(a: RecordCursor, b: RecordCursor): Promise<ScreenedF
   }
 }
 
-async function screenPair(first: InputFile, second: InputFile): Promise<ScreenedFile | undefined> {
+async function screenPair(
+  first: SourceFile,
+  second: SourceFile,
+): Promise<ScreenedFile | undefined> {
   const scanners: Scanner[] = [];
   try {
     for (const input of [first, second]) scanners.push(await scanInput(input));
@@ -92,7 +95,7 @@ export async function findEqualRecords(
     const inputsA = await findRecordFiles(session, sources[0], undefined);
     const inputsB = await findRecordFiles(session, sources[1], undefined);
     if (partners === "only files" && inputsA.length + inputsB.length > 2) return equal;
-    const keyOf = ({ path }: InputFile): string => (partners === "by path" ? path : "");
+    const keyOf = ({ path }: SourceFile): string => (partners === "by path" ? path : "");
     const byKey = new Map(inputsB.map((input) => [keyOf(input), input]));
     for (const first of inputsA) {
       const second = byKey.get(keyOf(first));
