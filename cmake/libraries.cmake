@@ -2,6 +2,8 @@
 # then relinks only the modules that use its folder.
 add_folder_library(core USES protos)
 add_folder_library(text USES core)
+target_include_directories(text SYSTEM PRIVATE
+  "$ENV{FAST_FLOAT_SOURCE_DIR}/include" "$ENV{DRAGONBOX_SOURCE_DIR}/include")
 add_folder_library(ops USES text)
 add_folder_library(checksums USES core)
 add_folder_library(signatures USES core)

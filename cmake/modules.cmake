@@ -1,11 +1,12 @@
 # The one table of WebAssembly modules. A module's bindings are src/bindings/NAME.cc, or the files of
 # src/bindings/NAME/. BRIDGE names the parts of src/bindings/bridge/ that only some modules need.
-add_wasm_module(codec)                                  # decode, encode and their delimited forms
-add_wasm_module(basics USES ops)                        # tensor, toArray, cast and checkTensor
-add_wasm_module(info)                                   # decodeTensorInfo and encodeTensorInfo
-add_wasm_module(analysis USES ops)                      # The rest of `tensorproto`
-add_wasm_module(serving USES serving BRIDGE serving_parts) # TF Serving's binary messages
-add_wasm_module(rest USES serving BRIDGE serving_parts) # TF Serving's JSON
+add_wasm_module(codec)                                  # decode, encode, their other forms and inspect
+add_wasm_module(ops USES ops)                           # tensor, toArray, cast and the operations
+add_wasm_module(info USES ops)                          # TensorInfo, and slices apart from a tensor
+add_wasm_module(analysis USES ops)                      # stats, compare and format
+add_wasm_module(predict USES serving BRIDGE serving_parts) # Predict's messages, but for their tensors
+add_wasm_module(metadata USES signatures BRIDGE serving_parts) # GetModelMetadata's messages
+add_wasm_module(rest USES serving)                      # Tensors and lists of numbers as JSON
 add_wasm_module(files USES checkpoint npy onnx protobuf tfjs tfrecord zip
   BRIDGE listing serving_parts)                         # open, and the writers of tensors
 add_wasm_module(records USES tfrecord)                  # The framing and checksums of TFRecords

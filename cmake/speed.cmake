@@ -7,7 +7,7 @@ endfunction()
 # These hold the inner loops.
 compile_with("-O2;-fno-unroll-loops"
   src/core/kernels/*.cc
-  src/text/decimal.cc
+  src/text/decimal.cc src/text/number_list.cc src/text/spelling.cc
   src/ops/kernels/*.cc src/ops/numbers.cc
   src/checksums/*.cc
   src/listing/names.cc src/listing/window.cc

@@ -34,9 +34,11 @@ function(add_wasm_module name)
   target_link_libraries(${name}_module PRIVATE bridge ${given_USES})
   set(trim_glue "${CMAKE_SOURCE_DIR}/tools/link/trim-glue.js")
   set(unused_imports "${CMAKE_SOURCE_DIR}/tools/link/unused-imports.js")
-  # As a library it comes after embind's, some of which it replaces.
-  target_link_libraries(${name}_module PRIVATE embind "--js-library=${unused_imports}")
-  set_target_properties(${name}_module PROPERTIES LINK_DEPENDS "${trim_glue};${unused_imports}"
+  set(js_values "${CMAKE_SOURCE_DIR}/tools/link/js-values.js")
+  # As libraries these come after embind's, some of which they replace.
+  target_link_libraries(${name}_module PRIVATE embind 
+    "--js-library=${unused_imports}" "--js-library=${js_values}")
+  set_target_properties(${name}_module PROPERTIES LINK_DEPENDS "${trim_glue};${unused_imports};${js_values}"
     CXX_LINKER_LAUNCHER "node;${CMAKE_SOURCE_DIR}/tools/link/cached.js"
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")
   target_link_options(${name}_module PRIVATE

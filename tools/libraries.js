@@ -56,6 +56,24 @@ const LIBRARIES = {
     include: ".",
     licences: ["LICENSE"],
   },
+  fast_float: {
+    title: "fast_float",
+    version: "3.9.0",
+    sha256: "a10443e13748291709b422b2da49fc6753a1a43bf24205d4600595dfe3d811bb",
+    url: "https://deb.debian.org/debian/pool/main/f/fast-float/fast-float_3.9.0.orig.tar.gz",
+    debian: { source: "fast-float/bookworm", archive: "fast-float_3.9.0.orig.tar.gz" },
+    include: "include",
+    licences: ["LICENSE-MIT"],
+  },
+  dragonbox: {
+    title: "Dragonbox",
+    version: "1.1.3",
+    sha256: "09d63b05e9c594ec423778ab59b7a5aa1d76fdd71d25c7048b0258c4ec9c3384",
+    url: "https://deb.debian.org/debian/pool/main/d/dragonbox/dragonbox_1.1.3.orig.tar.gz",
+    debian: { source: "dragonbox/bookworm", archive: "dragonbox_1.1.3.orig.tar.gz" },
+    include: "include",
+    licences: ["LICENSE-Boost"],
+  },
   // Debian repacks this archive, so it is to be had nowhere else.
   zlib: {
     title: "zlib",

@@ -40,6 +40,8 @@ export interface DTypeRow {
   kind: (typeof DTYPES)[DType]["kind"];
   /** Null unless the dtype is numeric. */
   array: string | null;
+  /** The typed field of TensorProto, in camel case. */
+  field: string;
   bits: number;
   isQuantized: boolean;
   numpyKind: string | null;

@@ -3,6 +3,9 @@
 import { MAX_NESTING } from "../generated/core/base/limits.js";
 import { REF_OFFSET } from "../generated/core/tensor/dtype.js";
 import { tagOf, TensorProtoError, unexpected } from "./errors.js";
+import { adviceForBytes, adviceForTensor, respellDType } from "./mistakes.js";
+import { nearestName } from "./options.js";
+import { toStringElements } from "./string-elements.js";
 import type { Bytes, NumericArray, ResourceHandle, Variant } from "./types.js";
 import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "./arrays.js";
 
@@ -32,7 +35,13 @@ export function isBytes(value: unknown): value is Bytes {
 export function checkBytes(value: unknown, what = "bytes"): Uint8Array {
   if (typedArrayName(value) === "Uint8Array" && (value as Uint8Array).length > 0)
     return value as Uint8Array;
-  if (!isBytes(value)) unexpected(`${what} as an ArrayBuffer or a view of one`, value);
+  if (!isBytes(value))
+    unexpected(
+      `${what} as an ArrayBuffer or a view of one`,
+      value,
+      "INVALID_ARGUMENT",
+      adviceForBytes(value),
+    );
   try {
     return ArrayBuffer.isView(value)
       ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
@@ -47,11 +56,6 @@ export function checkBytes(value: unknown, what = "bytes"): Uint8Array {
 export function checkObject(value: unknown, what: string): Record<string, unknown> {
   if (typeof value !== "object" || value === null) unexpected(what, value);
   return value as Record<string, unknown>;
-}
-
-/** A number counts as no options, since that is what `list.map(decode)` passes. */
-export function checkOptions(value: unknown): Record<string, unknown> {
-  return value === undefined || typeof value === "number" ? {} : checkObject(value, "options");
 }
 
 /** Maps a plain array, holes included, to a new one. */
@@ -92,8 +96,15 @@ export function checkDepth(depth: number): void {
   );
 }
 
+function refuseDType(name: unknown): never {
+  const names = DTYPE_LIST.map((dtype) => dtype.name);
+  const isName = typeof name === "string" && name.length < 40;
+  const advice = isName ? `did you mean "${nearestName(respellDType(name), names)}"?` : "";
+  unexpected('a dtype such as "float32"', name, "INVALID_DTYPE", advice);
+}
+
 export function checkDType(name: unknown): DTypeRow {
-  return DTYPES_BY_NAME.get(name) ?? unexpected('a dtype such as "float32"', name, "INVALID_DTYPE");
+  return DTYPES_BY_NAME.get(name) ?? refuseDType(name);
 }
 
 /** Gives the DataType number. */
@@ -113,7 +124,11 @@ function checkSize(size: unknown): number {
 }
 
 export function checkShape(shape: unknown): number[] {
-  return checkList(shape, "a shape", checkSize);
+  // Every call with a tensor comes here, and checkList's callback would double the cost.
+  if (!Array.isArray(shape)) unexpected("a shape as an array", shape);
+  const sizes = new Array<number>(shape.length);
+  for (let axis = 0; axis < sizes.length; axis++) sizes[axis] = checkSize(shape[axis]);
+  return sizes;
 }
 
 /** Gives -1 for an unknown size. */
@@ -144,18 +159,6 @@ export function checkString(value: unknown): Uint8Array {
   return typeof value === "string"
     ? utf8.encode(checkText(value, "text"))
     : checkBytes(value, "a string element");
-}
-
-function checkStrings(given: unknown[]): { data: Uint8Array[]; sizes: Uint32Array } {
-  // One copy of the whole list is cheaper than a store for each element.
-  const data = ([] as Uint8Array[]).concat(given as Uint8Array[]);
-  const sizes = new Uint32Array(data.length);
-  for (let i = 0; i < data.length; i++) {
-    const bytes = checkString(data[i]);
-    if (bytes !== data[i]) data[i] = bytes;
-    sizes[i] = bytes.length < 2 ** 32 ? bytes.length : -1;
-  }
-  return { data, sizes };
 }
 
 function checkHandle(value: unknown): object {
@@ -217,12 +220,17 @@ function isEmptyHandle(value: unknown): boolean {
   return hasNoNames && hashCode === 0n && isEmptyList(dtypesAndShapes);
 }
 
-function checkData(dtype: DTypeRow, data: unknown, depth: number): Checked["data"] {
+/** This takes the data of any dtype but string. */
+export function checkData(dtype: DTypeRow, data: unknown, depth = 0): Checked["data"] {
   if (dtype.array !== null) {
     if (typedArrayName(data) === dtype.array) {
       // An array whose buffer is detached looks empty.
       if ((data as NumericArray).length === 0) checkBytes(data, "data");
       return data as NumericArray;
+    }
+    if (dtype.name === "float16" && typedArrayName(data) === "Float16Array") {
+      const { buffer, byteOffset, length } = data as NumericArray;
+      return new Uint16Array(buffer, byteOffset, length);
     }
     unexpected(
       `${dtype.name} data as ${dtype.array} (tensor() converts other values)`,
@@ -245,10 +253,21 @@ function checkData(dtype: DTypeRow, data: unknown, depth: number): Checked["data
   return checked;
 }
 
+export function checkTensorObject(value: unknown): Record<string, unknown> {
+  const object = value as Record<string, unknown> | null | undefined;
+  // An ndarray has all three properties, but its data need not be in row-major order.
+  if (object?.dtype !== undefined && typeof object.data === "object" && !("stride" in object))
+    return object;
+  const advice = adviceForTensor(value);
+  if (advice === "") return checkObject(value, "a tensor as { dtype, shape, data }");
+  const code = typeof value === "object" ? "INVALID_DTYPE" : "INVALID_ARGUMENT";
+  unexpected("a tensor as { dtype, shape, data }", value, code, advice);
+}
+
 export function checkTensorTypes(value: unknown, depth = 0): Checked {
-  const { dtype: name, shape, data } = checkObject(value, "a tensor as { dtype, shape, data }");
+  const { dtype: name, shape, data } = checkTensorObject(value);
   const dtype = checkDType(name);
   if (dtype.kind === "string" && Array.isArray(data))
-    return { dtype, shape: checkShape(shape), ...checkStrings(data) };
+    return { dtype, shape: checkShape(shape), ...toStringElements(data, checkString) };
   return { dtype, shape: checkShape(shape), data: checkData(dtype, data, depth), sizes: undefined };
 }

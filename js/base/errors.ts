@@ -83,11 +83,13 @@ export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
-/** Throws "expected ..., found ...". */
+/** Throws "expected ..., found ...", and then any `advice`. */
 export function unexpected(
   expected: string,
   found: unknown,
   code: ErrorCode = "INVALID_ARGUMENT",
+  advice = "",
 ): never {
-  throw new TensorProtoError(code, `expected ${expected}, found ${describe(found)}`);
+  const message = `expected ${expected}, found ${describe(found)}`;
+  throw new TensorProtoError(code, advice === "" ? message : `${message}; ${advice}`);
 }

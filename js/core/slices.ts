@@ -1,23 +1,28 @@
-import { exactly } from "./cast.js";
+// TensorFlow's slices, in their written forms and as parts of a larger tensor.
 import { unexpected } from "../base/errors.js";
 import {
   checkBytes,
+  type Checked,
   checkList,
   checkObject,
   checkShape,
   checkSlice,
+  checkTensorObject,
   checkText,
 } from "../base/check.js";
-import { analysis } from "../wasm/analysis-module.js";
-import { checkOneDType, rearrange } from "./rearrange.js";
-import type { Bytes, DType, Slice, SliceLike, Tensor } from "../base/types.js";
+import { infoModule } from "../wasm/info-module.js";
+import { rearrange } from "./rearrange.js";
+import type { Bytes, DType, Slice, SliceLike, Tensor, TensorLike } from "../base/types.js";
 
 /** A piece of a larger tensor, and where it belongs. */
 export interface Part<D extends DType = DType> {
+  /** Where the piece lies in the whole. */
   slice: SliceLike;
-  tensor: Tensor<D>;
+  /** The piece. */
+  tensor: TensorLike<D>;
 }
 
+/** What a slice means for a tensor of a given shape. */
 export interface ResolvedSlice {
   /** One extent for each axis of the tensor; `null` if a range such as `[2:2]` takes nothing. */
   slice: Slice | null;
@@ -28,31 +33,31 @@ export interface ResolvedSlice {
 /** Decodes a serialized TensorSliceProto. */
 export function decodeSlice(bytes: Bytes): Slice {
   const input = checkBytes(bytes);
-  return analysis.call((wasm, host) => wasm.decodeSlice(host.hold(input), input.length));
+  return infoModule.call((wasm, host) => wasm.decodeSlice(host.hold(input), input.length));
 }
 
 /** Encodes a slice as a TensorSliceProto. */
 export function encodeSlice(slice: SliceLike): Uint8Array<ArrayBuffer> {
   const checked = checkSlice(slice);
-  return analysis.call((wasm) => wasm.encodeSlice(checked));
+  return infoModule.call((wasm) => wasm.encodeSlice(checked));
 }
 
 /** Reads a spec such as `"0,10:-"`: for each axis a start and a length, or `-` for all of it. */
 export function parseSlice(spec: string): Slice {
   const text = checkText(spec, "a slice spec");
-  return analysis.call((wasm) => wasm.parseSlice(text));
+  return infoModule.call((wasm) => wasm.parseSlice(text));
 }
 
 /** The spec string of a slice. */
 export function formatSlice(slice: SliceLike): string {
   const checked = checkSlice(slice);
-  return analysis.call((wasm) => wasm.formatSlice(checked));
+  return infoModule.call((wasm) => wasm.formatSlice(checked));
 }
 
 /** What a slice means for a shape. NumPy's notation needs one; the other forms are only checked. */
 export function resolveSlice(slice: SliceLike, shape: readonly number[]): ResolvedSlice {
   const [checked, sizes] = [checkSlice(slice), checkShape(shape)];
-  return analysis.call((wasm) => wasm.resolveSlice(checked, sizes));
+  return infoModule.call((wasm) => wasm.resolveSlice(checked, sizes));
 }
 
 /** The shape of the part that a slice takes from a tensor of `shape`. */
@@ -63,16 +68,7 @@ export function sliceShape(slice: SliceLike, shape: readonly number[]): number[]
 /** What two slices share, or `null` if that is nothing. */
 export function intersectSlices(a: SliceLike, b: SliceLike): Slice | null {
   const [first, second] = [checkSlice(a), checkSlice(b)];
-  return analysis.call((wasm) => wasm.intersectSlices(first, second));
-}
-
-/** Copies a part out of a tensor. */
-export function slice<T extends Tensor>(tensor: T, part: SliceLike): Tensor<T["dtype"]> {
-  const checked = checkSlice(part);
-  const isNumeric = !Array.isArray(checkObject(tensor, "a tensor").data);
-  return rearrange([isNumeric ? tensor : exactly(tensor)], ([whole]) =>
-    analysis.callForTensor((wasm, host) => wasm.slice(host.hold(whole), checked)),
-  ) as Tensor<T["dtype"]>;
+  return infoModule.call((wasm) => wasm.intersectSlices(first, second));
 }
 
 /** Resolves a part's slice if it is in brackets, and gives its tensor back the axes that it dropped. */
@@ -83,7 +79,7 @@ function withPlainSlice(part: Part, whole: number[]): Part {
   if (resolved.slice === null) unexpected("a part that is not empty", slice, "INVALID_SLICE");
   const fits = String(tensor.shape) === String(resolved.shape);
   const shape = fits ? sliceShape(resolved.slice, whole) : tensor.shape;
-  return { slice: resolved.slice, tensor: { ...tensor, shape } };
+  return { slice: resolved.slice, tensor: { dtype: tensor.dtype, shape, data: tensor.data } };
 }
 
 /** Joins parts into a tensor of `shape`. They must cover it once: an error names a gap or overlap. */
@@ -94,12 +90,14 @@ export function assemble<D extends DType>(
   const sizes = checkShape(shape);
   const given = checkList(parts, "parts", (part) => {
     const { slice, tensor } = checkObject(part, "a part as { slice, tensor }");
-    return withPlainSlice({ slice: slice as SliceLike, tensor: exactly(tensor) }, sizes);
+    return withPlainSlice(
+      { slice: slice as SliceLike, tensor: checkTensorObject(tensor) as unknown as TensorLike },
+      sizes,
+    );
   });
   const slices = given.map((part) => checkSlice(part.slice));
   const tensors = given.map((part) => part.tensor);
-  checkOneDType(tensors, "part");
-  return rearrange(tensors, (numeric) =>
-    analysis.callForTensor((wasm) => wasm.assemble(sizes, slices, numeric)),
-  ) as Tensor<D>;
+  const join = (numeric: Checked[]) =>
+    infoModule.call((wasm) => wasm.assemble(sizes, slices, numeric));
+  return rearrange(tensors, join, "part") as Tensor<D>;
 }

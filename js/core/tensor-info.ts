@@ -11,9 +11,9 @@ import {
   checkStatedDType,
   checkText,
 } from "../base/check.js";
-import { basics } from "../wasm/basics-module.js";
+import { ops } from "../wasm/ops-module.js";
 import { infoModule } from "../wasm/info-module.js";
-import type { Bytes, PartialShape, StatedDType, Tensor } from "../base/types.js";
+import type { Bytes, PartialShape, StatedDType, TensorLike } from "../base/types.js";
 
 /** The static type of a composite tensor. */
 export interface TypeSpec {
@@ -128,7 +128,7 @@ export function encodeTensorInfo(info: TensorInfo): Uint8Array<ArrayBuffer> {
 
 /** Every way in which a tensor does not fit. `name` is by default the one in the graph. */
 export function checkTensor(
-  tensor: Pick<Tensor, "dtype" | "shape">,
+  tensor: Pick<TensorLike, "dtype" | "shape">,
   info: TensorInfo,
   name?: string,
 ): Problem[] {
@@ -140,17 +140,43 @@ export function checkTensor(
     name ?? checked.encoding.name ?? checked.encoding.valuesName ?? "",
     "name",
   );
-  return basics
+  return ops
     .call((wasm) =>
       wasm.checkTensor(number, shape, checked.encoding.kind, checked.dtype, checked.shape ?? null),
     )
     .map((problem) => {
       const { kind, axis, expected, found } = problem;
       const where = axis === undefined ? "" : ` on axis ${axis}`;
+      const parts = kind === "encoding" ? sparsePartsOf(info) : undefined;
+      const advice = parts ? `; ${adviceForSparse(parts)}` : "";
       return {
         name: input,
         ...problem,
-        message: `${quote(input)}: expected ${kind} ${expected}${where}, found ${found}`,
+        message: `${quote(input)}: expected ${kind} ${expected}${where}, found ${found}${advice}`,
       };
     });
+}
+
+/** The indices, values and dense shape in which a sparse tensor is sent, by their names in the graph. */
+export function sparsePartsOf(info: TensorInfo | undefined): [string, TensorInfo][] | undefined {
+  if (info?.encoding?.kind !== "sparse") return undefined;
+  const { indicesName = "", valuesName = "", denseShapeName = "" } = info.encoding;
+  const rank = info.shapeOmitted ? null : (info.shape?.length ?? null);
+  const part = (name: string, dtype: StatedDType, shape: PartialShape): [string, TensorInfo] => [
+    name,
+    { dtype, shape, encoding: { kind: "dense", name } },
+  ];
+  return [
+    part(indicesName, "int64", [null, rank]),
+    part(valuesName, info.dtype, [null]),
+    part(denseShapeName, "int64", [rank]),
+  ];
+}
+
+export function adviceForSparse(parts: [string, TensorInfo][]): string {
+  const [indices, values, denseShape] = parts.map(([name, { dtype, shape }]) => {
+    const sizes = shape?.map((size) => size ?? "?").join(", ");
+    return `${quote(name)} (${dtype ?? "any dtype"} [${sizes}])`;
+  });
+  return `send its indices as ${indices}, its values as ${values} and its dense shape as ${denseShape}`;
 }

@@ -1,9 +1,10 @@
 // Builds tensors from ordinary JavaScript values.
-import { exactly } from "./cast.js";
-import { describe, TensorProtoError, unexpected } from "../base/errors.js";
-import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "../base/arrays.js";
-import { checkDType, checkOptions, checkShape } from "../base/check.js";
+import { countOf, DTYPE_LIST, type DTypeRow, typedArrayName } from "../base/arrays.js";
+import { checkDType, checkList, checkShape } from "../base/check.js";
+import { TensorProtoError } from "../base/errors.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import type {
+  Complex,
   DType,
   DTypesOf,
   NumericArray,
@@ -11,12 +12,10 @@ import type {
   Tensor,
   Variant,
 } from "../base/types.js";
+import { convert, exactly, validate } from "./cast.js";
+import { flatten, widen } from "./leaves.js";
 
-export interface Complex {
-  re: number;
-  im: number;
-}
-
+/** What {@link tensor} takes: one value, a typed array, or arrays of those nested to any depth. */
 export type TensorValues =
   | number
   | bigint
@@ -28,24 +27,60 @@ export type TensorValues =
   | ArrayBufferView
   | readonly TensorValues[];
 
+/** The options of {@link tensor}. */
 export interface TensorOptions<D extends DType = DType> {
-  /** By default a typed array's own; otherwise float32, int64, bool, string or complex64. */
+  /**
+   * The dtype to convert the values to. By default a typed array keeps its own, numbers become
+   * float32, bigints int64, booleans bool, and `{ re, im }` complex64.
+   */
   dtype?: D;
-  /** By default that of the nesting. Any shape with as many elements will do. */
+  /** Any shape with as many elements, in which one size may be -1. The default is that of the nesting. */
   shape?: readonly number[];
 }
+
+const OPTIONS: OptionNames<TensorOptions> = { dtype: true, shape: true };
 
 type PlainDType = `float${32 | 64}` | `${"int" | "uint"}${8 | 16 | 32 | 64}`;
 
 /** The dtype that a typed array has unless another is asked for. */
-type OwnDType<A> = A extends Uint8ClampedArray ? "uint8" : DTypesOf<A> & PlainDType;
+export type OwnDType<A> = A extends Uint8ClampedArray
+  ? "uint8"
+  : A extends NumericArray
+    ? DTypesOf<A> & PlainDType
+    : PlainDType | "float16";
 
-/** The plain dtype whose data is this kind of typed array. */
-function dtypeOfArray(name: string): DType {
-  if (name === "Float16Array") return "float16";
-  const isPlain = ({ kind }: DTypeRow): boolean => kind !== "smallFloat" && kind !== "complex";
-  const matches = DTYPE_LIST.filter((dtype) => dtype.array === name && isPlain(dtype));
-  return (matches.find((dtype) => !dtype.isQuantized) as DTypeRow).name;
+/** The dtype that one value has unless another is asked for. */
+type LeafDType<V> = V extends ArrayBufferView
+  ? OwnDType<V>
+  : V extends number
+    ? "float32"
+    : V extends bigint
+      ? "int64"
+      : V extends boolean
+        ? "bool"
+        : V extends string
+          ? "string"
+          : V extends Complex
+            ? "complex64"
+            : DType;
+
+/** The same for nested arrays, in which bytes are a string. `Depth` stops a type that nests forever. */
+type DefaultDType<V, Depth extends 0[] = []> = V extends readonly (infer Item)[]
+  ? [Item] extends [never]
+    ? "float32"
+    : Depth["length"] extends 8
+      ? DType
+      : Item extends Uint8Array | Uint8ClampedArray
+        ? "string"
+        : DefaultDType<Item, [...Depth, 0]>
+  : LeafDType<V>;
+
+/** The plain dtype of each kind of typed array. The table lists it before any other of that kind. */
+export function dtypeOfArray(name: string): DTypeRow {
+  if (name === "Float16Array") return checkDType("float16");
+  const isPlain = ({ array, kind, isQuantized }: DTypeRow): boolean =>
+    array === name && kind !== "smallFloat" && !isQuantized;
+  return DTYPE_LIST.find(isPlain) as DTypeRow;
 }
 
 function dtypeOfLeaf(leaf: unknown): DType {
@@ -54,127 +89,81 @@ function dtypeOfLeaf(leaf: unknown): DType {
   return typeof leaf === "bigint" ? "int64" : typeof leaf === "boolean" ? "bool" : "float32";
 }
 
-/** The leaves of nested arrays, and their shape. Byte arrays are leaves if `bytesAreLeaves`. */
-function flatten(
-  values: unknown,
-  bytesAreLeaves: boolean,
-): { leaves: unknown[]; shape: number[]; rowType?: string } {
-  const isRow = (value: unknown): value is ArrayLike<unknown> => {
-    const name = typedArrayName(value);
-    return (
-      Array.isArray(value) || (name !== undefined && !(bytesAreLeaves && name === "Uint8Array"))
-    );
-  };
-  const shape: number[] = [];
-  let rowType: string | undefined;
-  for (let row = values; isRow(row); row = row[0]) {
-    if (shape.push(row.length) > MAX_RANK)
-      unexpected(`arrays nested at most ${MAX_RANK} deep`, values, "INVALID_SHAPE");
-    rowType = typedArrayName(row);
-  }
-  const leaves: unknown[] = [];
-  const visit = (value: unknown, axis: number): void => {
-    const size = shape[axis];
-    const length = isRow(value) ? value.length : undefined;
-    if (length !== size) {
-      const [expected, found] = [size, length].map((n) =>
-        n === undefined ? "a value" : `an array of ${n}`,
-      );
-      throw new TensorProtoError(
-        "INVALID_SHAPE",
-        `the arrays are ragged: expected ${expected} at depth ${axis}, found ${found}`,
-      );
-    }
-    if (size === undefined) leaves.push(value);
-    else for (let i = 0; i < size; i++) visit((value as ArrayLike<unknown>)[i], axis + 1);
-  };
-  visit(values, 0);
-  return { leaves, shape, rowType };
-}
-
-/** Holds numeric leaves, unchanged, in the widest dtype of their kind. */
-function widen(leaves: unknown[], target: DTypeRow): { dtype: DType; data: NumericArray } {
-  const refuse = (leaf: unknown, index: number): never => {
-    const message = `expected a value that ${target.name} can hold, found ${describe(leaf)} at index ${index}`;
-    throw new TensorProtoError("INVALID_VALUE", message);
-  };
-  const toNumber = (leaf: unknown, index: number): number =>
-    typeof leaf === "number" ||
-    (["boolean", "bigint"].includes(typeof leaf) && Number.isFinite(Number(leaf)))
-      ? Number(leaf)
-      : refuse(leaf, index);
-  if (target.array?.startsWith("Big") && leaves.some((leaf) => typeof leaf === "bigint")) {
-    const data =
-      target.kind === "signed"
-        ? new BigInt64Array(leaves.length)
-        : new BigUint64Array(leaves.length);
-    leaves.forEach((leaf, i) => {
-      const value =
-        typeof leaf === "bigint"
-          ? leaf
-          : Number.isSafeInteger(leaf)
-            ? BigInt(leaf as number)
-            : refuse(leaf, i);
-      data[i] = value;
-      if (data[i] !== value) refuse(leaf, i);
-    });
-    return { dtype: target.name, data };
-  }
-  const isComplex = (leaf: unknown): leaf is Complex =>
-    typeof leaf === "object" && leaf !== null && "re" in leaf;
-  if (!leaves.some(isComplex)) {
-    const data = new Float64Array(leaves.length);
-    leaves.forEach((leaf, i) => (data[i] = toNumber(leaf, i)));
-    return { dtype: "float64", data };
-  }
-  const parts = leaves.flatMap((leaf, i) =>
-    (isComplex(leaf) ? [leaf.re, leaf.im] : [leaf, 0]).map((part) => toNumber(part, i)),
+/** Checks a shape in which one size may be -1, and gives that size what is left of `count` elements. */
+export function fitShape(shape: unknown, count: number): number[] {
+  const given = checkList(shape, "a shape", (size) => size);
+  const free = given.indexOf(-1);
+  if (free < 0) return checkShape(given);
+  const sizes = checkShape(given.with(free, 1));
+  const left = count / countOf(sizes);
+  if (Number.isInteger(left)) return sizes.with(free, left);
+  throw new TensorProtoError(
+    "SIZE_MISMATCH",
+    `expected a shape for ${count} elements, found [${given.join(", ")}]`,
   );
-  return { dtype: "complex128", data: Float64Array.from(parts) };
 }
 
-function fromTypedArray(
-  array: NumericArray,
-  name: string,
-  dtype: DTypeRow | undefined,
-  shape?: number[],
-): Tensor {
-  const { buffer, byteOffset, length } = array;
-  const own = checkDType(dtypeOfArray(name));
+function fromTypedArray(array: NumericArray, dtype: DTypeRow | undefined, shape: unknown): Tensor {
+  const name = typedArrayName(array) as string;
+  const own = dtypeOfArray(name);
   const target = dtype ?? own;
-  let data = array;
-  if (name === "Float16Array") data = new Uint16Array(buffer, byteOffset, length);
-  if (name === "Uint8Array" && array.constructor !== Uint8Array)
-    data = new Uint8Array(buffer, byteOffset, length);
+  // A Buffer's `slice` does not copy, and a clamped array does not wrap.
+  const isSubclass = name === "Uint8Array" && array.constructor !== Uint8Array;
+  const data = isSubclass ? new Uint8Array(array.buffer, array.byteOffset, array.length) : array;
   // The dtype's own kind of array is its data as it stands: bits, or interleaved parts.
-  if (target.array !== name)
-    return exactly({ dtype: own.name, shape: shape ?? [length], data }, target);
-  const count = target.kind === "complex" ? Math.ceil(length / 2) : length;
-  return exactly({ dtype: target.name, shape: shape ?? [count], data }, target);
+  const source = target.array === name ? target : own;
+  const count = source.kind === "complex" ? Math.ceil(array.length / 2) : array.length;
+  const sizes = shape === undefined ? [count] : fitShape(shape, count);
+  return exactly({ dtype: source.name, shape: sizes, data }, target);
+}
+
+function fromValues(values: unknown, given: DTypeRow | undefined, shape: unknown): Tensor {
+  const { leaves, shape: nesting, rowType } = flatten(values, given?.array ? "rows" : "leaves");
+  const sizes = shape === undefined ? nesting : fitShape(shape, leaves.length);
+  const dtype = given ?? (rowType ? dtypeOfArray(rowType) : checkDType(dtypeOfLeaf(leaves[0])));
+  if (dtype.array === null) {
+    const data = dtype.kind === "string" ? leaves : [...leaves];
+    return exactly({ dtype: dtype.name, shape: sizes, data });
+  }
+  const { dtype: wide, data } = widen(leaves, dtype);
+  const source = { dtype: wide, shape: sizes, data, sizes: undefined };
+  if (wide !== dtype || Array.isArray(data))
+    return convert(source, dtype, given || rowType ? "refuse" : "keep_integers");
+  validate(source);
+  return { dtype: dtype.name, shape: sizes, data } as Tensor;
 }
 
 /**
- * Makes a tensor from a typed array, nested arrays, a scalar, strings or byte arrays. A value that
- * the dtype cannot hold throws. A typed array that needs no conversion is shared, not copied.
+ * Makes a tensor from one value, nested arrays or a typed array. Floats are rounded to the dtype, and
+ * any other change of a value throws. A typed array that needs no conversion is shared, not copied.
+ *
+ * @example
+ * tensor([[1, 2], [3, 4]]); // float32 [2, 2]
+ * tensor([1, 2, 3, 4], [2, -1]); // the same
+ * tensor([20240131], { dtype: "int64" }); // float32 would change this integer, so a dtype is needed
  */
-export function tensor<A extends NumericArray | Uint8ClampedArray>(
-  values: A,
-  options?: TensorOptions<never>,
-): Tensor<OwnDType<A>>;
+export function tensor<V extends TensorValues>(
+  values: V,
+  shapeOrOptions?: readonly number[] | TensorOptions<never>,
+): Tensor<DefaultDType<V>>;
+/** Makes a tensor of the dtype that the options name. */
 export function tensor<D extends DType = DType>(
   values: TensorValues,
   options?: TensorOptions<D>,
 ): Tensor<D>;
-export function tensor(values: TensorValues, options: TensorOptions = {}): Tensor {
-  const given = checkOptions(options);
-  let dtype = given.dtype === undefined ? undefined : checkDType(given.dtype);
-  const shape = given.shape === undefined ? undefined : checkShape(given.shape);
-  const arrayName = typedArrayName(values);
-  if (arrayName !== undefined && dtype?.array !== null) {
-    return fromTypedArray(values as NumericArray, arrayName, dtype, shape);
-  }
-  const { leaves, shape: nesting, rowType } = flatten(values, !dtype?.array);
-  dtype ??= checkDType(rowType === undefined ? dtypeOfLeaf(leaves[0]) : dtypeOfArray(rowType));
-  const source = dtype.array !== null ? widen(leaves, dtype) : { dtype: dtype.name, data: leaves };
-  return exactly({ dtype: source.dtype, shape: shape ?? nesting, data: source.data }, dtype);
+/** Makes a tensor from values, a shape and a dtype, in the order that TensorFlow.js takes them. */
+export function tensor<D extends DType>(
+  values: TensorValues,
+  shape: readonly number[] | undefined,
+  dtype: D,
+): Tensor<D>;
+export function tensor(values: TensorValues, second?: unknown, third?: unknown): Tensor {
+  const isPositional = Array.isArray(second) || second === undefined;
+  const { dtype: name, shape } = isPositional
+    ? { shape: second, dtype: third }
+    : checkOptions(second, OPTIONS);
+  const dtype = name === undefined ? undefined : checkDType(name);
+  return typedArrayName(values) !== undefined && dtype?.array !== null
+    ? fromTypedArray(values as NumericArray, dtype, shape)
+    : fromValues(values, dtype, shape);
 }

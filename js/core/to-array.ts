@@ -1,13 +1,30 @@
 // Turns tensors into ordinary JavaScript values.
 import { cast, exactly } from "./cast.js";
-import { countOf } from "../base/arrays.js";
-import { checkDType } from "../base/check.js";
+import { countOf, type DTypeRow } from "../base/arrays.js";
+import { checkDType, checkInteger } from "../base/check.js";
 import { HeapBudget, WORDS } from "../base/heap-budget.js";
-import type { Complex } from "./tensor.js";
-import type { DType, NumericArray, ResourceHandle, Tensor, Variant } from "../base/types.js";
+import { TensorProtoError } from "../base/errors.js";
+import { checkOptions } from "../base/options.js";
+import type {
+  Complex,
+  DType,
+  TensorLike,
+  NumericArray,
+  ResourceHandle,
+  Tensor,
+  Variant,
+} from "../base/types.js";
 import { isKnown, RAGGED, spendOnSplits, unpackVariant } from "./variants.js";
 
+/** An element, or arrays of elements nested to any depth. */
 export type Nested<Element> = Element | Nested<Element>[];
+
+/** Arrays of elements nested exactly `Rank` deep. */
+type Ranked<Element, Rank extends number, Depth extends 0[] = []> = number extends Rank
+  ? Nested<Element>
+  : Rank extends Depth["length"]
+    ? Element
+    : Ranked<Element[], Rank, [...Depth, 0]>;
 
 /** What `toArray` makes of one element. */
 export type ElementOf<D extends DType> = D extends "int64" | "uint64"
@@ -70,10 +87,9 @@ function variantToArray(variant: Variant): unknown {
   }
 }
 
-function elementReader(tensor: Tensor): (position: number) => unknown {
-  const { kind } = checkDType(tensor.dtype);
-  const data = kind === "smallFloat" ? cast(tensor, "float32").data : tensor.data;
-  switch (kind) {
+/** Gives undefined where the elements are already the values. */
+function elementReader({ dtype, data }: Tensor): ((position: number) => unknown) | undefined {
+  switch (checkDType(dtype).kind) {
     case "bool":
       return (i) => data[i] !== 0;
     case "complex":
@@ -83,7 +99,7 @@ function elementReader(tensor: Tensor): (position: number) => unknown {
     case "variant":
       return (i) => variantToArray(data[i] as Variant);
     default:
-      return (i) => data[i];
+      return undefined;
   }
 }
 
@@ -109,26 +125,66 @@ function measure({ dtype, shape, data }: Tensor, budget: HeapBudget, isNested: b
   }
 }
 
+/** A loop of its own keeps plain numbers out of the heap, which makes it several times faster. */
+function numberRow(data: NumericArray, first: number, size: number): unknown[] {
+  const row = new Array<unknown>(size);
+  for (let i = 0; i < size; i++) row[i] = data[first + i];
+  return row;
+}
+
 function nest(tensor: Tensor): unknown {
   const { shape } = tensor;
-  const read = elementReader(tensor);
+  const values = checkDType(tensor.dtype).kind === "smallFloat" ? cast(tensor, "float32") : tensor;
+  const read = elementReader(values);
   let position = 0;
   const build = (axis: number): unknown => {
     const size = shape[axis];
-    if (size === undefined) return read(position++);
-    const row = [];
-    for (let i = 0; i < size; i++) row.push(build(axis + 1));
+    if (size === undefined) return read ? read(position++) : values.data[0];
+    if (!read && axis === shape.length - 1)
+      return numberRow(values.data as NumericArray, (position += size) - size, size);
+    const row = new Array<unknown>(size);
+    for (let i = 0; i < size; i++) row[i] = build(axis + 1);
     return row;
   };
   return build(0);
 }
 
+/** The element at a row-major position of a tensor's data, as `toArray` would give it. */
+export function elementAt(
+  dtype: DTypeRow,
+  data: NumericArray | unknown[],
+  position: number,
+): unknown {
+  const { name, kind } = dtype;
+  if (kind === "float" || kind === "signed" || kind === "unsigned") return data[position];
+  const parts = kind === "complex" ? 2 : 1;
+  const element = data.slice(position * parts, (position + 1) * parts);
+  return toArray({ dtype: name, shape: [], data: element } as TensorLike);
+}
+
 /**
- * The elements as nested arrays, or as one value for a scalar. Strings that are UTF-8 become text
- * and others stay bytes. Lists and ragged tensors in variants become arrays too.
+ * The elements as nested arrays, or as one value for a scalar. They are values, whatever the dtype: a
+ * float16 is a number, an int64 a bigint, and a string is text if its bytes are UTF-8.
+ *
+ * @example
+ * toArray(tensor([[1, 2]]), { rank: 2 })[0][1]; // 2, which TypeScript knows to be a number
  */
-export function toArray<T extends Tensor>(tensor: T): Nested<ElementOf<T["dtype"]>> {
+export function toArray<T extends TensorLike, Rank extends number = number>(
+  tensor: T,
+  options?: {
+    /** The number of axes that you expect, which types the result. Another throws `INVALID_SHAPE`. */
+    rank?: Rank;
+  },
+): Ranked<ElementOf<T["dtype"]>, Rank>;
+export function toArray(tensor: TensorLike, options?: { rank?: number }): unknown {
+  const { rank } = checkOptions(options, { rank: true });
   const checked = exactly(tensor);
+  if (rank !== undefined && checkInteger(rank, "rank", 0) !== checked.shape.length) {
+    throw new TensorProtoError(
+      "INVALID_SHAPE",
+      `expected rank ${rank as number}, found shape [${checked.shape.join(", ")}]`,
+    );
+  }
   measure(checked, new HeapBudget(), false);
-  return nest(checked) as Nested<ElementOf<T["dtype"]>>;
+  return nest(checked);
 }

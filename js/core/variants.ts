@@ -1,7 +1,7 @@
 // The variant types that TensorFlow itself writes.
 import { TensorProtoError } from "../base/errors.js";
 import { checkBytes, checkList, checkObject } from "../base/check.js";
-import { basics } from "../wasm/basics-module.js";
+import { ops } from "../wasm/ops-module.js";
 import { HeapBudget, WORDS } from "../base/heap-budget.js";
 import type { PartialShape, StatedDType, Tensor, Variant } from "../base/types.js";
 
@@ -40,9 +40,7 @@ function malformed(expected: string): never {
 }
 
 function unpackList(metadata: Uint8Array, tensors: Tensor[]): UnpackedList {
-  const { unset, ...list } = basics.call((wasm, host) =>
-    wasm.listMetadata(host.hold(metadata), metadata.length, tensors.length),
-  );
+  const { unset, ...list } = ops.call((wasm) => wasm.listMetadata(metadata, tensors.length));
   const unsetSlots = new Set(unset);
   let next = 0;
   const items = Array.from({ length: tensors.length + unset.length }, (_, slot) =>

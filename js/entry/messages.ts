@@ -84,4 +84,5 @@ export type {
 export { DataType, DataTypeSchema } from "../messages/generated/tensorflow/types_pb.js";
 export { parseJson as messageFromJson, printJson as messageToJson } from "../messages/json.js";
 export { fromJson, fromMessage, fromText, toJson, toMessage, toText } from "../messages/tensors.js";
+export type { ToJsonOptions } from "../messages/tensors.js";
 export { parseText as messageFromText, printText as messageToText } from "../messages/text.js";

@@ -6,6 +6,7 @@ import { UINT32 } from "../base/arrays.js";
 import { checkBytes } from "../base/check.js";
 import { unexpected } from "../base/errors.js";
 import type { Host } from "../wasm/host.js";
+import { nameAt } from "../wasm/recent-text.js";
 import type { Bytes, NumericArray } from "../base/types.js";
 import { checkOptions, type OptionNames } from "../base/options.js";
 import { put } from "./features.js";
@@ -17,23 +18,6 @@ const ABSENT = 2 ** 32 - 1;
 const DTYPES_BY_KIND = { none: undefined, bytes: "string", float: "float32", int64: "int64" };
 /** The dtype of each ListKind. */
 export const LIST_DTYPES = /* @__PURE__ */ LIST_KINDS.map((kind) => DTYPES_BY_KIND[kind]);
-
-/** Records repeat their names, and decoding one takes longer than decoding its values. */
-const recentNames = /* @__PURE__ */ new Array<string>(1024).fill("");
-
-function nameAt(input: Uint8Array, offset: number, size: number, host: Host): string {
-  let hash = 0;
-  for (let i = 0; i < size; i++) hash = (Math.imul(hash, 31) + (input[offset + i] as number)) | 0;
-  const slot = hash & (recentNames.length - 1);
-  const recent = recentNames[slot] as string;
-  let isSame = recent.length === size;
-  for (let i = 0; isSame && i < size; i++) isSame = recent.charCodeAt(i) === input[offset + i];
-  if (isSame) return recent;
-  const name = host.text(new Uint8Array(input.subarray(offset, offset + size)));
-  // Only in ASCII is each byte its character.
-  if (name.length === size) recentNames[slot] = name;
-  return name;
-}
 
 function listAt(words: Float64Array, at: number, host: Host): FeatureTensor | null {
   const dtype = LIST_DTYPES[words[at + DECODED_FEATURE.kind] as number];
@@ -77,7 +61,7 @@ function decodeStored(
     };
     for (; words[at + DECODED_FEATURE.kind] !== ABSENT; at += DECODED_FEATURE_LENGTH) {
       const offset = words[at + DECODED_FEATURE.keyOffset] as number;
-      const name = nameAt(input, offset, words[at + DECODED_FEATURE.keySize] as number, host);
+      const name = nameAt(input, offset, words[at + DECODED_FEATURE.keySize] as number);
       const stepCount = words[at + DECODED_FEATURE.steps] as number;
       if (stepCount === ABSENT) {
         const list = listAt(words, at, host);

@@ -1,5 +1,5 @@
 // One tensor as the content of a file, in any format that the registry can write it in.
-import type { EncodeOptions } from "../core/codec.js";
+import type { EncodeOptions } from "../core/options.js";
 import { unexpected } from "../base/errors.js";
 import type { Tensor } from "../base/types.js";
 import { checkOptions, type OptionNames } from "../base/options.js";

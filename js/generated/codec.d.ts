@@ -5,13 +5,18 @@ export interface Bindings {
   tray(): number;
   decodePlain(size: number): boolean;
   encodePlain(storage: number): number;
-  decode(bytes: Handle, offset: number, size: number, dtype: number, slice: Handle, copy: boolean, strict: boolean, maxBytes: number, into: Handle, intoType: number, intoLength: number): Handle;
-  decodeStrings(bytes: Handle, size: number, dtype: number, slice: Handle, strict: boolean, maxBytes: number): import("../base/types.js").PackedStrings;
-  encode(tensor: Handle, storage: number, align: boolean): Handle;
-  encodeStrings(shape: number[], bytes: Handle, size: number, offsets: Handle, count: number): Handle;
-  encodedLength(tensor: Handle, storage: number, align: boolean): number;
-  encodeDelimited(tensors: import("../base/check.js").Checked[], storage: number, align: boolean): Handle;
-  nextDelimited(bytes: Handle, size: number, offset: number): { offset: number; size: number };
+  decode(bytes: Uint8Array, offset: number, size: number, settings: import("../core/codec.js").DecodeSettings | undefined): import("../base/types.js").Tensor;
+  decodeStrings(bytes: Uint8Array, size: number, settings: import("../core/codec.js").DecodeSettings): import("../base/types.js").PackedStrings;
+  encode(tensor: import("../base/check.js").Checked, storage: number, align: boolean): Uint8Array<ArrayBuffer>;
+  encodeStrings(shape: number[], bytes: Handle, size: number, offsets: Handle, count: number): Uint8Array<ArrayBuffer>;
+  encodedLength(tensor: import("../base/check.js").Checked, storage: number, align: boolean): number;
+  encodeDelimited(tensors: import("../base/check.js").Checked[], storage: number, align: boolean): Uint8Array<ArrayBuffer>;
+  nextDelimited(bytes: Uint8Array, size: number, offset: number): { offset: number; size: number };
+  listFields(bytes: Handle, size: number): import("../core/inspect.js").FieldSpan[];
+  inspect(bytes: Handle, size: number): import("../core/inspect.js").Inspection;
+  locate(bytes: Handle, size: number, index: number, offset: number): import("../core/inspect.js").StoredElement | null;
+  decodeRanges(bytes: Uint8Array, ranges: import("../core/tensor-maps.js").NamedRange[], noun: string, copy: boolean, strict: boolean, maxBytes: number): import("../base/types.js").Tensor[];
+  encodeInEnvelope(given: import("../core/tensor-maps.js").Envelope, entries: import("../core/tensor-maps.js").Entries<import("../base/check.js").Checked>, areInputs: boolean, storage: number): Uint8Array<ArrayBuffer>;
 }
 
 export default function instantiate(settings: object): Bindings;

@@ -2,8 +2,9 @@
 import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
-  writeTensors(entries: import("../serving/module.js").Entries<import("../base/check.js").Checked>, byRow: boolean, isNamed: boolean, before: string, after: string): string;
-  readResponse(bytes: Handle, size: number, loneName: string | undefined, dtypes: import("../serving/module.js").Entries<number>, maxBytes: number): import("../serving/module.js").Entries<import("../base/types.js").Tensor>;
+  writeTensors(entries: import("../core/tensor-maps.js").Entries<import("../base/check.js").Checked>, byRow: boolean, isNamed: boolean, before: string, after: string): string;
+  readResponse(bytes: Uint8Array, loneName: string | undefined, dtypes: import("../core/tensor-maps.js").Entries<number>, maxBytes: number): import("../core/tensor-maps.js").Entries<import("../base/types.js").Tensor>;
+  readNumbers(bytes: Uint8Array): Float64Array | undefined;
 }
 
 export default function instantiate(settings: object): Bindings;

@@ -8,6 +8,7 @@ import {
   toJson,
 } from "@bufbuild/protobuf";
 import { isBytes, MAX_DEPTH } from "../base/check.js";
+import { checkOptions } from "../base/options.js";
 import type { Bytes } from "../base/types.js";
 import { invalid } from "./errors.js";
 import { checkJsonLimits } from "./limits.js";
@@ -79,6 +80,7 @@ export function printJson<Schema extends DescMessage>(
   message: MessageShape<Schema>,
   options?: { useProtoFieldName?: boolean; enumAsInteger?: boolean; alwaysEmitImplicit?: boolean },
 ): JsonValue {
+  checkOptions(options, { useProtoFieldName: true, enumAsInteger: true, alwaysEmitImplicit: true });
   try {
     return spellNegativeZeros(toJson(schema, message, options));
   } catch (cause) {

@@ -20,13 +20,16 @@ function decodeUtf8(bytes: Uint8Array): string {
   }
 }
 
+export function textOfInput(input: string | Bytes): string {
+  return typeof input === "string" ? input : decodeUtf8(checkBytes(input, "text"));
+}
+
 /** Gives the text with `\n` line ends and no Markdown fence. Lines keep their numbers. */
 export function readPasted(input: string | Bytes): string {
   if (typeof input !== "string" && (typeof input !== "object" || input === null)) {
     unexpected("text as a string or UTF-8 bytes", input);
   }
-  const raw =
-    typeof input === "string" ? checkText(input, "text") : decodeUtf8(checkBytes(input, "text"));
+  const raw = checkText(textOfInput(input), "text");
   const text = raw.replace(/\r\n?/g, "\n").trimEnd();
   const fence = /^(\s*)```[\w-]*(?=\n)/.exec(text);
   return fence && text.endsWith("```")

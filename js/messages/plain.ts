@@ -29,6 +29,14 @@ function integer64(field: DescField, value: unknown, isUnsignedField: boolean): 
   return String(unsigned ? BigInt.asUintN(64, bits) : BigInt.asIntN(64, bits));
 }
 
+/** A 64-bit integer of any library, for a list that does not go through Protobuf-ES. */
+export function toBigInt(field: DescField, value: unknown): bigint {
+  if (typeof value === "bigint") return value;
+  const plain = integer64(field, value, field.scalar === ScalarType.UINT64);
+  const isInteger = typeof plain === "string" || typeof plain === "number";
+  return isInteger ? BigInt(plain) : refuse(field, "an integer", value);
+}
+
 function bytes(field: DescField, value: unknown): unknown {
   if (typeof value === "string") {
     const digits = BASE64.exec(value.replace(/[\r\n]/g, ""))?.[1];

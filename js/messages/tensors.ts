@@ -1,15 +1,21 @@
-// Tensors to and from messages, JSON and text. All of them pass through the binary form, so the
-// codec alone decides what a message means.
+// Tensors to and from messages, JSON and text. They pass through the binary form, so the codec alone
+// decides what a message means. lists.ts has the one short cut.
 import { fromBinary, isMessage, type JsonObject, toBinary } from "@bufbuild/protobuf";
-import { decode, type DecodeOptions, encode, type EncodeOptions } from "../core/codec.js";
+import { decode, encode } from "../core/codec.js";
+import { type DecodeOptions, ENCODE_OPTIONS, type EncodeOptions } from "../core/options.js";
+import { checkOptions } from "../base/options.js";
 import { TensorProtoError, unexpected, within } from "../base/errors.js";
 import { listFields } from "../core/inspect.js";
 import { checkObject, isBytes, MAX_DEPTH } from "../base/check.js";
-import type { Bytes, DType, Tensor } from "../base/types.js";
+import type { Bytes, DType, Tensor, TensorLike } from "../base/types.js";
 import { toBase64, toEscaped } from "./content.js";
 import { invalid } from "./errors.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
 import { parseJson, parseObject, printJson } from "./json.js";
+import { liftFromJson } from "./json-lists.js";
+import { fromList, type Lifted, MIN_LIST_LENGTH, NUMBER_LISTS } from "./lists.js";
+import { textOfInput } from "./pasted.js";
+import { addSnakeCase } from "./snake-case.js";
 import { prepare } from "./prepare.js";
 import { parseText, printText } from "./text.js";
 
@@ -44,7 +50,7 @@ function parseBinary(bytes: Uint8Array): TensorProto {
 }
 
 /** The message without its tensor_content, and that content. */
-function printable(tensor: Tensor, options?: EncodeOptions): [TensorProto, Uint8Array | null] {
+function printable(tensor: TensorLike, options?: EncodeOptions): [TensorProto, Uint8Array | null] {
   const bytes = encode(tensor, options);
   const content = listFields(bytes).find(({ name }) => name === "tensor_content");
   const limit = content ? MAX_PRINTED_CONTENT : MAX_PRINTED_FIELDS;
@@ -60,16 +66,40 @@ function printable(tensor: Tensor, options?: EncodeOptions): [TensorProto, Uint8
     : [parseBinary(bytes), null];
 }
 
-/** The tensor in a TensorProto of Protobuf-ES, protobufjs or `@grpc/proto-loader`. */
+/** Takes out the first long list of numbers. `parse` makes a message of what is left. */
+function liftFromObject(object: object, parse: (rest: object) => TensorProto): Lifted | undefined {
+  for (const field of NUMBER_LISTS) {
+    const key = field.jsonName in object ? field.jsonName : field.name;
+    const values = (object as Record<string, unknown>)[key];
+    if (Array.isArray(values) && values.length >= MIN_LIST_LENGTH)
+      return { field, values, parseRest: () => parse({ ...object, [key]: [] }) };
+  }
+  return undefined;
+}
+
+function fromObject<D extends DType>(object: object, options?: DecodeOptions<D>): Tensor<D> {
+  const parse = (value: object): TensorProto =>
+    isMessage(value, TensorProtoSchema) ? value : parseObject(TensorProtoSchema, value);
+  const lifted = liftFromObject(object, parse);
+  const whole = lifted && (fromList(lifted, options) as Tensor<D> | undefined);
+  return whole ?? decodeMessage(parse(object), options);
+}
+
+/**
+ * The tensor in a TensorProto of Protobuf-ES, ts-proto, protobufjs or `@grpc/proto-loader`.
+ *
+ * @example
+ * const scores = fromMessage(response.outputs.scores, { dtype: "float32" });
+ */
 export function fromMessage<D extends DType = DType>(
   message: object,
   options?: DecodeOptions<D>,
 ): Tensor<D> {
-  if (isMessage(message, TensorProtoSchema)) return decodeMessage(message, options);
-  const { $typeName } = checkObject(message, "a TensorProto message");
-  if ($typeName !== undefined) unexpected("a TensorProto message", $typeName, "WRONG_FORMAT");
+  const { $typeName = TensorProtoSchema.typeName } = checkObject(message, "a TensorProto message");
+  if ($typeName !== TensorProtoSchema.typeName)
+    unexpected("a TensorProto message", $typeName, "WRONG_FORMAT");
   if (isBytes(message)) unexpected("a TensorProto message (decode reads bytes)", message);
-  return decodeMessage(parseObject(TensorProtoSchema, message), options);
+  return fromObject(message, options);
 }
 
 /** The tensor in the proto3 JSON of a TensorProto, as text or already parsed. */
@@ -77,7 +107,11 @@ export function fromJson<D extends DType = DType>(
   json: string | Bytes | object,
   options?: DecodeOptions<D>,
 ): Tensor<D> {
-  return decodeMessage(parseJson(TensorProtoSchema, json), options);
+  if (typeof json === "object" && json !== null && !isBytes(json)) return fromObject(json, options);
+  const text = typeof json === "string" || isBytes(json) ? textOfInput(json) : json;
+  const lifted = typeof text === "string" ? liftFromJson(text) : undefined;
+  const whole = lifted && (fromList(lifted, options) as Tensor<D> | undefined);
+  return whole ?? decodeMessage(parseJson(TensorProtoSchema, text), options);
 }
 
 /** The tensor in the text format of a TensorProto. */
@@ -88,20 +122,41 @@ export function fromText<D extends DType = DType>(
   return decodeMessage(parseText(TensorProtoSchema, text), options);
 }
 
-/** The Protobuf-ES message of what `encode` writes. */
-export function toMessage(tensor: Tensor, options?: EncodeOptions): TensorProto {
-  return parseBinary(encode(tensor, options));
+/**
+ * The message that {@link encode} writes, as an object for Protobuf-ES, ts-proto, protobufjs or
+ * `@grpc/proto-loader`, with either setting of `keepCase`.
+ *
+ * @example
+ * await client.predict({ modelSpec: { name: "model" }, inputs: { x: toMessage(t) } });
+ */
+export function toMessage(tensor: TensorLike, options?: EncodeOptions): TensorProto {
+  const message = parseBinary(encode(tensor, options));
+  addSnakeCase(TensorProtoSchema, message);
+  return message;
 }
 
-/** The proto3 JSON of what `encode` writes, ready for JSON.stringify. */
-export function toJson(tensor: Tensor, options?: EncodeOptions): JsonObject {
-  const [message, content] = printable(tensor, options);
-  const json = printJson(TensorProtoSchema, message) as JsonObject;
-  return content ? { ...json, tensorContent: toBase64(content) } : json;
+/** The options of {@link toJson}. */
+export interface ToJsonOptions extends EncodeOptions {
+  /** Writes the keys as the .proto file has them, such as `tensor_shape`, and not in camel case. */
+  useProtoFieldName?: boolean;
+}
+
+/** The proto3 JSON of what {@link encode} writes, ready for `JSON.stringify`. */
+export function toJson(tensor: TensorLike, options?: ToJsonOptions): JsonObject {
+  const { useProtoFieldName = false, ...encoding } = checkOptions(options, {
+    ...ENCODE_OPTIONS,
+    useProtoFieldName: true,
+  });
+  if (typeof useProtoFieldName !== "boolean")
+    unexpected("useProtoFieldName as a boolean", useProtoFieldName);
+  const [message, content] = printable(tensor, encoding as EncodeOptions);
+  const json = printJson(TensorProtoSchema, message, { useProtoFieldName }) as JsonObject;
+  const { name, jsonName } = TensorProtoSchema.field.tensorContent;
+  return content ? { ...json, [useProtoFieldName ? name : jsonName]: toBase64(content) } : json;
 }
 
 /** The text format of what `encode` writes. */
-export function toText(tensor: Tensor, options?: EncodeOptions): string {
+export function toText(tensor: TensorLike, options?: EncodeOptions): string {
   const [message, content] = printable(tensor, options);
   const text = printText(TensorProtoSchema, message);
   prepare(text); // What is written must be within the limits of reading.

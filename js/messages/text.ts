@@ -2,6 +2,7 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { fromText, type TextReadOptions, toText } from "@bufbuild/protobuf/txtpb";
 import { MAX_DEPTH } from "../base/check.js";
+import { checkOptions } from "../base/options.js";
 import type { Bytes } from "../base/types.js";
 import { invalid } from "./errors.js";
 import { readPasted } from "./pasted.js";
@@ -82,6 +83,7 @@ export function parseText<Schema extends DescMessage>(
   input: string | Bytes,
   options?: Pick<TextReadOptions, "registry">,
 ): MessageShape<Schema> {
+  checkOptions(options, { registry: true });
   return parseTextWithout([], schema, input, options);
 }
 

@@ -1,23 +1,21 @@
 // ONNX's TensorProto, which shares only its name with TensorFlow's.
-import type { DecodeOptions } from "../core/codec.js";
 import instantiate from "../generated/onnx.js";
-import { checkBytes, checkOptions, checkTensorTypes, checkText } from "../base/check.js";
-import { unexpected } from "../base/errors.js";
+import { checkBytes, checkTensorTypes, checkText } from "../base/check.js";
+import { checkOptions } from "../base/options.js";
 import { Module } from "../wasm/module.js";
-import { checkDecodeOptions } from "../core/options.js";
-import type { Bytes, DType, Tensor } from "../base/types.js";
+import { checkDecodeOptions, type DecodeOptions } from "../core/options.js";
+import type { Bytes, DType, Tensor, TensorLike } from "../base/types.js";
 
 const onnx = /* @__PURE__ */ new Module(instantiate);
+
+const DECODE_OPTIONS = { dtype: true, copy: true, strict: true, maxBytes: true } as const;
 
 /** Decodes a serialized ONNX TensorProto as `onnx.numpy_helper.to_array` does. */
 export function decodeOnnxTensor<D extends DType = DType>(
   bytes: Bytes,
   options?: Pick<DecodeOptions<D>, "dtype" | "copy" | "strict" | "maxBytes">,
 ): Tensor<D> & { name: string } {
-  const { dtype, copy, strict, maxBytes } = checkDecodeOptions(options);
-  const { slice, into } = checkOptions(options);
-  if ((slice ?? into) !== undefined)
-    unexpected("only the options dtype, copy, strict and maxBytes", slice ?? into);
+  const { dtype, copy, strict, maxBytes } = checkDecodeOptions(options, DECODE_OPTIONS);
   const input = checkBytes(bytes);
   return onnx.callForTensor((wasm, host) =>
     wasm.decode(host.hold(input), input.length, dtype, copy, strict, maxBytes),
@@ -26,11 +24,11 @@ export function decodeOnnxTensor<D extends DType = DType>(
 
 /** Encodes a tensor as `onnx.numpy_helper.from_array` does. By default it keeps its own `name`. */
 export function encodeOnnxTensor(
-  tensor: Tensor & { name?: string },
+  tensor: TensorLike & { name?: string },
   options?: { name?: string },
 ): Uint8Array<ArrayBuffer> {
   const checked = checkTensorTypes(tensor);
-  const name = checkText(checkOptions(options).name ?? tensor.name ?? "", "name");
+  const name = checkText(checkOptions(options, { name: true }).name ?? tensor.name ?? "", "name");
   return onnx.call(
     (wasm, host) => host.value(wasm.encode(host.hold(checked), name)) as Uint8Array<ArrayBuffer>,
   );

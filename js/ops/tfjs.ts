@@ -3,7 +3,7 @@ import { cast, exactly } from "../core/cast.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
 import { ARRAY_TYPES } from "../base/arrays.js";
 import { checkDType, checkObject } from "../base/check.js";
-import type { Tensor } from "../base/types.js";
+import type { Tensor, TensorLike } from "../base/types.js";
 
 /** The parts of a `tf.Tensor` that are used. */
 export interface TfjsTensor {
@@ -70,7 +70,7 @@ const TFJS_DTYPES = {
  * Copies a tensor into TensorFlow.js, where integers are int32 and floats float32. A value outside
  * their range throws; float64 is rounded.
  */
-export function toTfjs<T extends TfjsTensor>(source: Tensor, tf: Tfjs<T>): T {
+export function toTfjs<T extends TfjsTensor>(source: TensorLike, tf: Tfjs<T>): T {
   if (typeof checkObject(tf, "TensorFlow.js").tensor !== "function")
     unexpected("TensorFlow.js", tf);
   const given = checkDType(checkObject(source, "a tensor").dtype);

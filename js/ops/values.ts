@@ -1,14 +1,9 @@
 import { countOf } from "../base/arrays.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
-import {
-  type Checked,
-  checkInteger,
-  checkObject,
-  checkOptions,
-  checkTensorTypes,
-} from "../base/check.js";
+import { type Checked, checkInteger, checkTensorTypes } from "../base/check.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
 import { analysis } from "../wasm/analysis-module.js";
-import type { Tensor } from "../base/types.js";
+import type { Tensor, TensorLike } from "../base/types.js";
 
 /** As in NumPy: `a` matches `b` if `|a - b| <= atol + rtol * |b|`. Both are 0 by default. */
 export interface Tolerance {
@@ -52,8 +47,15 @@ export interface FormatOptions {
   lineWidth?: number;
 }
 
+const TOLERANCES: OptionNames<Tolerance> = { rtol: true, atol: true };
+const FORMAT_OPTIONS: OptionNames<FormatOptions> = {
+  threshold: true,
+  edgeItems: true,
+  lineWidth: true,
+};
+
 function checkTolerance(tolerance: Tolerance): [rtol: number, atol: number] {
-  const { rtol = 0, atol = 0 } = checkObject(tolerance, "{ rtol, atol }");
+  const { rtol = 0, atol = 0 } = checkOptions(tolerance, TOLERANCES);
   const check = (value: unknown): number =>
     typeof value === "number" && value >= 0
       ? value
@@ -65,27 +67,27 @@ function checkTolerance(tolerance: Tolerance): [rtol: number, atol: number] {
  * Summarises a numeric tensor. Complex elements count by their magnitude. There are 32 `bins` by
  * default; with 0 there is no histogram, which is faster.
  */
-export function stats(tensor: Tensor, options: { bins?: number } = {}): Stats {
-  const bins = checkInteger(checkOptions(options).bins ?? 32, "bins", 0, 65536);
+export function stats(tensor: TensorLike, options: { bins?: number } = {}): Stats {
+  const bins = checkInteger(checkOptions(options, { bins: true }).bins ?? 32, "bins", 0, 65536);
   const checked = checkTensorTypes(tensor);
   return analysis.call((wasm, host) => wasm.stats(host.hold(checked), bins));
 }
 
 /** Whether a tensor has neither NaN nor an infinity. */
-export function isAllFinite(tensor: Tensor): boolean {
+export function isAllFinite(tensor: TensorLike): boolean {
   const checked = checkTensorTypes(tensor);
   return analysis.call((wasm, host) => wasm.isFinite(host.hold(checked)));
 }
 
 /** Whether dtype, shape and elements agree. NaN equals NaN, and 0 equals -0. */
-export function equals(a: Tensor, b: Tensor, tolerance: Tolerance = {}): boolean {
+export function equals(a: TensorLike, b: TensorLike, tolerance: Tolerance = {}): boolean {
   const limits = checkTolerance(tolerance);
   const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
   return analysis.call((wasm, host) => wasm.equals(host.hold(first), host.hold(second), ...limits));
 }
 
 /** Counts and places the differences between tensors of one shape. Numeric dtypes may differ. */
-export function compare(a: Tensor, b: Tensor, tolerance: Tolerance = {}): Comparison {
+export function compare(a: TensorLike, b: TensorLike, tolerance: Tolerance = {}): Comparison {
   const limits = checkTolerance(tolerance);
   const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
   return analysis.call((wasm, host) =>
@@ -94,7 +96,7 @@ export function compare(a: Tensor, b: Tensor, tolerance: Tolerance = {}): Compar
 }
 
 /** `a - b`, or its magnitude if either is complex. It is 0 wherever `equals` sees no difference. */
-export function difference(a: Tensor, b: Tensor): Tensor<"float64"> {
+export function difference(a: TensorLike, b: TensorLike): Tensor<"float64"> {
   const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
   return analysis.callForTensor((wasm, host) =>
     wasm.difference(host.hold(first), host.hold(second)),
@@ -115,8 +117,8 @@ function checkPrintable({ dtype }: Checked, count: number): void {
 }
 
 /** The dtype and shape, then the values as NumPy would lay them out. Safe to print in a terminal. */
-export function format(tensor: Tensor, options: FormatOptions = {}): string {
-  const { threshold = 1000, edgeItems = 3, lineWidth = 80 } = checkOptions(options);
+export function format(tensor: TensorLike, options: FormatOptions = {}): string {
+  const { threshold = 1000, edgeItems = 3, lineWidth = 80 } = checkOptions(options, FORMAT_OPTIONS);
   const most =
     threshold === Infinity ? Number.MAX_SAFE_INTEGER : checkInteger(threshold, "threshold", 0);
   const edges = checkInteger(edgeItems, "edgeItems", 1, 2 ** 30);
@@ -130,7 +132,7 @@ export function format(tensor: Tensor, options: FormatOptions = {}): string {
 }
 
 /** Each element as `format` prints it, in row-major order. Numbers are exact in their dtype. */
-export function formatElements(tensor: Tensor): string[] {
+export function formatElements(tensor: TensorLike): string[] {
   const checked = checkTensorTypes(tensor);
   checkPrintable(checked, countOf(checked.shape));
   const lines = analysis.call((wasm, host) => wasm.formatElements(host.hold(checked)));

@@ -1,3 +1,4 @@
+import { checkOptions } from "../base/options.js";
 import type { Bytes } from "../base/types.js";
 import type {
   ClassifyResponse,
@@ -76,6 +77,7 @@ export function createGrpcClient(channel: GrpcChannel): GrpcClient {
   const bind =
     <Request, Response>(method: ClientMethod<Request, Response>): Call<Request, Response> =>
     async (request, options = {}) => {
+      checkOptions(options, { signal: true, deadline: true, metadata: true });
       options.signal?.throwIfAborted();
       const bytes = method.requestSerialize(request);
       return method.responseDeserialize(await exchange(channel, method.path, bytes, options));

@@ -2,9 +2,9 @@
 import { type Checked, checkTensorTypes, checkText } from "../base/check.js";
 import { tensor, type TensorValues } from "../core/tensor.js";
 import type { DType, Tensor } from "../base/types.js";
-import type { Entries } from "./module.js";
+import type { Entries } from "../core/tensor-maps.js";
 import { checkEntries, inEntry, toMap } from "./parts.js";
-import { requireFit } from "./signature.js";
+import { inputsToSend, requireFit } from "./signature.js";
 import type { PredictRequestInit, SignatureInit } from "./types.js";
 import type { TensorInfo } from "../core/tensor-info.js";
 
@@ -14,8 +14,8 @@ export function isWhole(signature: SignatureChoice): signature is SignatureInit 
   return typeof signature === "object" && signature !== null;
 }
 
-export function nameOf(signature: SignatureChoice): string | undefined {
-  return isWhole(signature) ? checkText(signature.name, "the signature's name") : signature;
+export function signatureNameOf(signature: SignatureChoice): string {
+  return isWhole(signature) ? checkText(signature.name, "the signature's name") : (signature ?? "");
 }
 
 export function isTensor(value: unknown): value is Tensor {
@@ -34,7 +34,7 @@ export function checkPredictInputs(
   outputFilter: string[] = [],
 ): Entries<Checked> {
   if (!isWhole(signature)) return checkEntries(inputs, "input", checkTensorTypes);
-  const infos = toMap<TensorInfo>(signature.inputs, "signature input");
+  const infos = inputsToSend(signature.inputs);
   const tensors = toMap<Tensor>(inputs, "input");
   for (const [name, value] of tensors) {
     const dtype = dtypeOf(infos.get(name));

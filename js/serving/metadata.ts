@@ -2,9 +2,13 @@ import { encode } from "../core/codec.js";
 import { checkBytes, checkObject, checkText } from "../base/check.js";
 import { encodeTensorInfo, type TensorInfo } from "../core/tensor-info.js";
 import type { Bytes, Tensor } from "../base/types.js";
-import { serving, type SignatureParts } from "./module.js";
-import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";
-import { readInfos, toSpec } from "../signatures/stored.js";
+import { checkDecodeOptions } from "../core/options.js";
+import { decodeTensorMap, type Entries } from "../core/tensor-maps.js";
+import instantiate from "../generated/metadata.js";
+import { Module } from "../wasm/module.js";
+import { checkEntries, checkKeys, checkSpec, DECODE_OPTIONS, toRecord } from "./parts.js";
+import { toSpec, type WireSpec } from "../signatures/model-spec.js";
+import { readInfos, type SignatureOutline } from "../signatures/stored.js";
 import type {
   ModelMetadata,
   ModelMetadataInit,
@@ -12,6 +16,21 @@ import type {
   ServingDecodeOptions,
   StoredModelSpec,
 } from "./types.js";
+
+export interface MetadataOutline {
+  spec: WireSpec;
+  signatures: SignatureOutline[];
+}
+
+/** A signature whose TensorInfos and defaults are serialized already. */
+export interface SignatureParts {
+  methodName: string;
+  inputs: Entries<Uint8Array>;
+  outputs: Entries<Uint8Array>;
+  defaults: Entries<Uint8Array>;
+}
+
+const metadataModule = /* @__PURE__ */ new Module(instantiate);
 
 function encodeParts(signature: unknown): SignatureParts {
   const {
@@ -31,15 +50,21 @@ function encodeParts(signature: unknown): SignatureParts {
 
 /** Decodes a GetModelMetadataResponse. The options apply to the signatures' defaults. */
 export function decodeModelMetadata(bytes: Bytes, options?: ServingDecodeOptions): ModelMetadata {
-  const { copy, strict, maxBytes } = checkOptions(options);
+  const checked = checkDecodeOptions(options, DECODE_OPTIONS);
   const input = checkBytes(bytes);
-  const { spec, signatures } = serving.call((wasm, host) =>
-    wasm.decodeMetadata(host.hold(input), input.length, copy, strict, maxBytes),
-  );
-  const entries = signatures.map(({ outline, defaults }) => ({
-    name: outline.name,
-    value: { ...readInfos(input, outline), defaults: toRecord(defaults) },
-  }));
+  const { spec, signatures } = metadataModule.call((wasm) => wasm.outline(input));
+  const ranges = signatures.flatMap(({ defaults }) => defaults);
+  const tensors = decodeTensorMap(input, ranges, "default", checked).values();
+  const entries = signatures.map((outline) => {
+    const defaults = outline.defaults.map(({ name }) => ({
+      name,
+      value: tensors.next().value as Tensor,
+    }));
+    return {
+      name: outline.name,
+      value: { ...readInfos(input, outline), defaults: toRecord(defaults) },
+    };
+  });
   return { ...toSpec(spec), signatures: toRecord(entries) };
 }
 
@@ -49,7 +74,7 @@ export function encodeModelMetadata(metadata: ModelMetadataInit): Uint8Array<Arr
   checkKeys(fields, "signatures");
   const spec = checkSpec(fields);
   const signatures = checkEntries(fields.signatures, "signature", encodeParts);
-  return serving.call((wasm) => wasm.encodeMetadata(spec, signatures));
+  return metadataModule.call((wasm) => wasm.encodeMetadata(spec, signatures));
 }
 
 /** Encodes a GetModelMetadataRequest that asks for the signatures. */
@@ -59,13 +84,11 @@ export function encodeModelMetadataRequest(
   const fields = checkObject(request, "a request as { model }");
   checkKeys(fields);
   const spec = checkSpec(fields);
-  return serving.call((wasm) => wasm.encodeMetadataRequest(spec));
+  return metadataModule.call((wasm) => wasm.encodeMetadataRequest(spec));
 }
 
 /** The model that a GetModelMetadataRequest asks about. */
 export function decodeModelMetadataRequest(bytes: Bytes): ModelSpec {
   const input = checkBytes(bytes);
-  return toSpec(
-    serving.call((wasm, host) => wasm.decodeMetadataRequest(host.hold(input), input.length)),
-  );
+  return toSpec(metadataModule.call((wasm) => wasm.decodeMetadataRequest(input)));
 }

@@ -1,10 +1,9 @@
 // Checks and converts the parts that the serving messages share.
 import { quote, tagOf, TensorProtoError, unexpected, within } from "../base/errors.js";
 import { checkInteger, checkText } from "../base/check.js";
-import { type CheckedDecodeOptions, checkDecodeOptions } from "../core/options.js";
-import type { Entries } from "./module.js";
-import type { WireSpec } from "../signatures/stored.js";
-import type { ServingDecodeOptions } from "./types.js";
+import { refuseUnknown } from "../base/options.js";
+import type { Entries } from "../core/tensor-maps.js";
+import type { WireSpec } from "../signatures/model-spec.js";
 
 /** Runs `use`, and says in a failure which entry it was about. */
 export function inEntry<Result>(noun: string, name: string, use: () => Result): Result {
@@ -24,10 +23,10 @@ export function checkEntries<Value>(
   const kind = tagOf(named);
   if (kind !== "Object" && kind !== "Map")
     unexpected(`${noun}s by name, as an object or a Map`, named);
-  const pairs =
-    kind === "Map" ? [...(named as Map<unknown, unknown>)] : Object.entries(named as object);
-  return pairs.map(([key, value]) => {
-    const name = checkText(key, `the name of each ${noun}`);
+  const map = kind === "Map" ? (named as Map<string, unknown>) : undefined;
+  return (map ? [...map.keys()] : Object.keys(named as object)).map((key) => {
+    const name = checkText(key, "a name");
+    const value = map ? map.get(name) : (named as Record<string, unknown>)[name];
     return { name, value: inEntry(noun, name, () => convert(value)) };
   });
 }
@@ -42,17 +41,24 @@ export function toMap<Value>(named: unknown, noun: string): Map<string, Value> {
   return new Map(entries.map(({ name, value }) => [name, value]));
 }
 
+/** Says which of `decode`'s options the readers of serving messages have. */
+export const DECODE_OPTIONS = { copy: true, strict: true, maxBytes: true } as const;
+
+const namesOf = (keys: string[]): object => Object.fromEntries(keys.map((key) => [key, true]));
+
 /** A misspelt `version` or `signature` would otherwise reach another model in silence. */
 export function checkOnlyKeys(message: object, known: string[]): void {
-  const stray = Object.keys(message).find((key) => !known.includes(key));
-  if (stray !== undefined) unexpected(`only the keys ${known.join(", ")}`, stray);
+  for (const key in message)
+    if (!known.includes(key)) return refuseUnknown(message, namesOf(known), "key");
 }
+
+const SPEC_KEYS = ["model", "version", "versionLabel", "signature"];
+const STORED_SPEC_KEYS = ["name", "exactVersion", "version", "versionLabel", "signature"];
 
 /** Allows the keys of a ModelSpec, or of a file's, beside a message's own. */
 export function checkKeys(message: object, ...own: string[]): void {
   const isStored = "name" in message && !("model" in message);
-  const model = isStored ? ["name", "exactVersion"] : ["model"];
-  checkOnlyKeys(message, [...model, "version", "versionLabel", "signature", ...own]);
+  checkOnlyKeys(message, [...(isStored ? STORED_SPEC_KEYS : SPEC_KEYS), ...own]);
 }
 
 export function checkVersion(version: unknown): bigint {
@@ -60,9 +66,10 @@ export function checkVersion(version: unknown): bigint {
   return isInt64 ? version : BigInt(checkInteger(version, "version", 0));
 }
 
-export function checkSpec(spec: object): WireSpec {
+/** `signature` is the signature's name, if that is not what the spec itself has. */
+export function checkSpec(spec: object, signature = (spec as WireSpec).signature ?? ""): WireSpec {
   const fields = spec as Record<string, unknown>;
-  const { model = fields.name, exactVersion, versionLabel, signature = "" } = fields;
+  const { model = fields.name, exactVersion, versionLabel } = fields;
   const isRounded = typeof exactVersion === "bigint" && Number(exactVersion) === fields.version;
   const version = isRounded ? exactVersion : fields.version;
   if (version !== undefined && versionLabel !== undefined) {
@@ -74,15 +81,4 @@ export function checkSpec(spec: object): WireSpec {
     versionLabel: versionLabel === undefined ? undefined : checkText(versionLabel, "versionLabel"),
     signature: checkText(signature, "signature"),
   };
-}
-
-export function checkOptions(options: ServingDecodeOptions | undefined): CheckedDecodeOptions {
-  const checked = checkDecodeOptions(options);
-  if (checked.dtype !== 0 || checked.slice !== undefined) {
-    throw new TensorProtoError(
-      "INVALID_ARGUMENT",
-      "expected only the options copy, strict and maxBytes, found dtype or slice",
-    );
-  }
-  return checked;
 }

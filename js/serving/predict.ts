@@ -1,15 +1,21 @@
-import type { EncodeOptions } from "../core/codec.js";
-import { quote, TensorProtoError } from "../base/errors.js";
+// PredictRequest and PredictResponse. One module reads and frames them, and the codec does the tensors.
 import { checkBytes, checkList, checkObject, checkTensorTypes, checkText } from "../base/check.js";
-import { checkStorage } from "../core/options.js";
+import { quote, TensorProtoError } from "../base/errors.js";
 import type { Bytes, Tensor } from "../base/types.js";
-import { checkPredictInputs, nameOf } from "./inputs.js";
-import { serving } from "./module.js";
-import { checkEntries, checkKeys, checkOptions, checkSpec, toRecord } from "./parts.js";
-import { toSpec } from "../signatures/stored.js";
+import { checkDecodeOptions, checkEncodeOptions, type EncodeOptions } from "../core/options.js";
+import {
+  addEntry,
+  decodeTensorMap,
+  encodeTensorMap,
+  type NamedRange,
+} from "../core/tensor-maps.js";
+import instantiate from "../generated/predict.js";
+import { toSpec, type WireSpec } from "../signatures/model-spec.js";
+import { Module } from "../wasm/module.js";
+import { checkPredictInputs, signatureNameOf } from "./inputs.js";
+import { checkEntries, checkKeys, checkSpec, DECODE_OPTIONS } from "./parts.js";
 import type {
   InputValues,
-  ModelSpec,
   PredictRequest,
   PredictRequestInit,
   PredictResponse,
@@ -17,17 +23,26 @@ import type {
   ServingDecodeOptions,
 } from "./types.js";
 
-function decodePredict(
-  bytes: Bytes,
-  isRequest: boolean,
-  options: ServingDecodeOptions | undefined,
-): { spec: ModelSpec; tensors: Record<string, Tensor>; outputFilter: string[] } {
-  const { copy, strict, maxBytes } = checkOptions(options);
+export interface PredictOutline {
+  spec: WireSpec;
+  tensors: NamedRange[];
+  /** Only a request has this. */
+  outputFilter?: string[];
+}
+
+const predict = /* @__PURE__ */ new Module(instantiate);
+
+const ENCODE_OPTIONS = { storage: true } as const;
+
+function decodePredict(bytes: Bytes, noun: "input" | "output", options: unknown) {
+  const checked = checkDecodeOptions(options, DECODE_OPTIONS);
   const input = checkBytes(bytes);
-  const { spec, tensors, outputFilter } = serving.call((wasm, host) =>
-    wasm.decodePredict(host.hold(input), input.length, isRequest, copy, strict, maxBytes),
+  const outline = predict.call((wasm) => wasm.outline(input, noun === "input"));
+  const tensors: Record<string, Tensor> = {};
+  decodeTensorMap(input, outline.tensors, noun, checked).forEach((tensor, i) =>
+    addEntry(tensors, (outline.tensors[i] as NamedRange).name, tensor),
   );
-  return { spec: toSpec(spec), tensors: toRecord(tensors), outputFilter };
+  return { spec: toSpec(outline.spec), tensors, outputFilter: outline.outputFilter };
 }
 
 /** The server refuses a name that comes twice. */
@@ -45,33 +60,35 @@ function checkFilter(outputFilter: unknown): string[] {
 /** Encodes a PredictRequest. Given a whole signature, it first checks the request against it. */
 export function encodePredictRequest(
   request: PredictRequestInit<InputValues>,
-  options?: EncodeOptions,
+  options?: Pick<EncodeOptions, "storage">,
 ): Uint8Array<ArrayBuffer> {
-  const storage = checkStorage(options);
+  const { storage } = checkEncodeOptions(options, ENCODE_OPTIONS);
   checkKeys(checkObject(request, "a request as { model, inputs }"), "inputs", "outputFilter");
-  const { signature, inputs, outputFilter = [] } = request;
-  const spec = checkSpec({ ...request, signature: nameOf(signature) });
-  const filter = checkFilter(outputFilter);
+  const { signature, inputs, outputFilter } = request;
+  const spec = checkSpec(request, signatureNameOf(signature));
+  const filter = outputFilter === undefined ? [] : checkFilter(outputFilter);
   const tensors = checkPredictInputs(inputs, signature, filter);
-  return serving.call((wasm) => wasm.encodePredict(true, spec, tensors, filter, storage));
+  const envelope = predict.call((wasm) => wasm.envelope(true, spec, filter));
+  return encodeTensorMap(envelope, tensors, "input", storage);
 }
 
 /** Decodes a PredictRequest and its inputs. */
 export function decodePredictRequest(bytes: Bytes, options?: ServingDecodeOptions): PredictRequest {
-  const { spec, tensors, outputFilter } = decodePredict(bytes, true, options);
-  return { ...spec, inputs: tensors, outputFilter };
+  const { spec, tensors, outputFilter = [] } = decodePredict(bytes, "input", options);
+  return Object.assign(spec, { inputs: tensors, outputFilter });
 }
 
 /** Encodes a PredictResponse. */
 export function encodePredictResponse(
   response: PredictResponseInit,
-  options?: EncodeOptions,
+  options?: Pick<EncodeOptions, "storage">,
 ): Uint8Array<ArrayBuffer> {
-  const storage = checkStorage(options);
+  const { storage } = checkEncodeOptions(options, ENCODE_OPTIONS);
   checkKeys(checkObject(response, "a response as { outputs }"), "outputs");
   const spec = checkSpec({ name: "", ...response });
   const tensors = checkEntries(response.outputs, "output", checkTensorTypes);
-  return serving.call((wasm) => wasm.encodePredict(false, spec, tensors, [], storage));
+  const envelope = predict.call((wasm) => wasm.envelope(false, spec, []));
+  return encodeTensorMap(envelope, tensors, "output", storage);
 }
 
 /** Decodes a PredictResponse and its outputs. */
@@ -79,6 +96,6 @@ export function decodePredictResponse(
   bytes: Bytes,
   options?: ServingDecodeOptions,
 ): PredictResponse {
-  const { spec, tensors } = decodePredict(bytes, false, options);
-  return { ...spec, outputs: tensors };
+  const { spec, tensors } = decodePredict(bytes, "output", options);
+  return Object.assign(spec, { outputs: tensors });
 }

@@ -1,35 +1,21 @@
-import { type DescMessage, fromJson, type JsonValue, type MessageShape } from "@bufbuild/protobuf";
+// A client of the REST API. Only `predict` is loaded with it: the other methods need several more modules.
 import { quote, TensorProtoError, unexpected } from "../base/errors.js";
 import type { ErrorCode } from "../generated/tables.js";
 import { shownUrl } from "../io/faults.js";
 import { reasonOf, withoutCredentials } from "../io/http-request.js";
-import { invalid } from "../messages/errors.js";
-import {
-  GetModelMetadataResponseSchema,
-  SignatureDefMapSchema,
-} from "../messages/generated/tensorflow/serving/get_model_metadata_pb.js";
-import { ModelSpecSchema } from "../messages/generated/tensorflow/serving/model_pb.js";
-import { GetModelStatusResponseSchema } from "../messages/generated/tensorflow/serving/model_service_pb.js";
+import { checkOptions } from "../base/options.js";
 import { checkObject } from "../base/check.js";
 import type { Tensor } from "../base/types.js";
 import type { ScoredClass } from "./inference-types.js";
 import { isWhole } from "./inputs.js";
-import { decodeModelMetadata } from "./metadata.js";
 import { checkOnlyKeys, checkSpec } from "./parts.js";
-import {
-  decodeRestClasses,
-  decodeRestValues,
-  encodeRestExamples,
-  type RestExamplesInit,
-} from "./rest-examples.js";
+import type { RestExamplesInit } from "./rest-examples.js";
 import {
   decodeRestResponse,
   encodeRestRequest,
   type RestEncodeOptions,
   type RestRequestInit,
 } from "./rest.js";
-import { write } from "./small-messages.js";
-import { statusFromMessage } from "./status.js";
 import type { ModelMetadata, ModelSpec, ModelStatus } from "./types.js";
 
 export interface RestClientOptions extends Omit<ModelSpec, "signature"> {
@@ -88,35 +74,9 @@ function errorText(body: string): string {
   }
 }
 
-interface MetadataJson {
-  model_spec: JsonValue;
-  metadata: { signature_def: JsonValue };
-}
-
-/** `pick` finds the message in the body. */
-function readJson<Schema extends DescMessage>(
-  schema: Schema,
-  body: Uint8Array,
-  pick: (json: JsonValue & MetadataJson) => JsonValue = (json) => json,
-): MessageShape<Schema> {
-  try {
-    const json = JSON.parse(toText(body)) as JsonValue & MetadataJson;
-    return fromJson(schema, pick(json), { ignoreUnknownFields: true });
-  } catch (cause) {
-    throw invalid(`invalid ${schema.name} JSON`, cause);
-  }
-}
-
-/** Restates the JSON as the gRPC message, so that signatures are read in one place. */
-function readMetadata(body: Uint8Array): ModelMetadata {
-  const modelSpec = readJson(ModelSpecSchema, body, (json) => json.model_spec);
-  const signatures = readJson(SignatureDefMapSchema, body, (json) => json.metadata.signature_def);
-  const packed = {
-    typeUrl: `/${SignatureDefMapSchema.typeName}`,
-    value: write(SignatureDefMapSchema, signatures),
-  };
-  const metadata = { signature_def: packed };
-  return decodeModelMetadata(write(GetModelMetadataResponseSchema, { modelSpec, metadata }));
+function signalOf(options: RestCallOptions | undefined): AbortSignal | undefined {
+  checkOptions(options, { signal: true });
+  return options?.signal;
 }
 
 function modelUrl(options: RestClientOptions): string {
@@ -164,24 +124,30 @@ export function createRestClient(options: RestClientOptions): RestClient {
   }
 
   return {
-    async predict(request, { signal, layout } = {}) {
-      const body = await call(":predict", signal, encodeRestRequest(request, { layout }));
+    async predict(request, options) {
+      checkOptions(options, { signal: true, layout: true });
+      const body = encodeRestRequest(request, { layout: options?.layout });
+      const response = await call(":predict", options?.signal, body);
       const outputs = isWhole(request.signature) ? request.signature.outputs : undefined;
-      return decodeRestResponse(body, { signature: outputs && { outputs } });
+      return decodeRestResponse(response, { signature: outputs && { outputs } });
     },
-    async classify(request, { signal } = {}) {
-      const body = await call(":classify", signal, encodeRestExamples(request));
-      return { results: decodeRestClasses(toText(body)) };
+    async classify(request, options) {
+      const { encodeRestExamples, decodeRestClasses } = await import("./rest-examples.js");
+      const response = await call(":classify", signalOf(options), encodeRestExamples(request));
+      return { results: decodeRestClasses(toText(response)) };
     },
-    async regress(request, { signal } = {}) {
-      const body = await call(":regress", signal, encodeRestExamples(request));
-      return { results: decodeRestValues(toText(body)) };
+    async regress(request, options) {
+      const { encodeRestExamples, decodeRestValues } = await import("./rest-examples.js");
+      const response = await call(":regress", signalOf(options), encodeRestExamples(request));
+      return { results: decodeRestValues(toText(response)) };
     },
-    async metadata({ signal } = {}) {
-      return readMetadata(await call("/metadata", signal));
+    async metadata(options) {
+      const { readMetadata } = await import("./rest-info.js");
+      return readMetadata(toText(await call("/metadata", signalOf(options))));
     },
-    async status({ signal } = {}) {
-      return statusFromMessage(readJson(GetModelStatusResponseSchema, await call("", signal)));
+    async status(options) {
+      const { readStatus } = await import("./rest-info.js");
+      return readStatus(toText(await call("", signalOf(options))));
     },
   };
 }

@@ -1,22 +1,22 @@
 // The bodies of Predict in TF Serving's REST API.
-import instantiate from "../generated/rest.js";
 import { quote, TensorProtoError, tagOf, unexpected } from "../base/errors.js";
 import {
   type Checked,
   checkBytes,
   checkDType,
   checkObject,
-  checkOptions,
   checkTensorTypes,
   checkText,
 } from "../base/check.js";
-import { Module } from "../wasm/module.js";
+import { checkOptions, type OptionNames } from "../base/options.js";
+import { rest } from "../wasm/rest-module.js";
 import { checkDecodeOptions } from "../core/options.js";
 import type { TensorInfo } from "../core/tensor-info.js";
 import type { Bytes, Tensor } from "../base/types.js";
-import { checkPredictInputs, dtypeOf, isTensor, isWhole, nameOf } from "./inputs.js";
-import type { Entries } from "./module.js";
+import { checkPredictInputs, dtypeOf, isTensor, isWhole, signatureNameOf } from "./inputs.js";
+import type { Entries } from "../core/tensor-maps.js";
 import { checkOnlyKeys, toMap, toRecord } from "./parts.js";
+import { inputsToSend } from "./signature.js";
 import type { InputValues, Named, PredictRequestInit, Signature } from "./types.js";
 
 export interface RestRequestInit extends Pick<PredictRequestInit, "signature"> {
@@ -36,7 +36,7 @@ export interface RestDecodeOptions {
   maxBytes?: number;
 }
 
-const rest = /* @__PURE__ */ new Module(instantiate);
+const DECODE_OPTIONS: OptionNames<RestDecodeOptions> = { signature: true, maxBytes: true };
 
 /** The name of a lone output when there is no signature to give one. */
 const LONE_NAME = "output";
@@ -68,7 +68,7 @@ function nameLoneInput(input: unknown, signature: RestRequestInit["signature"]):
 /** TF Serving's JSON parser asks for every input, even one that has a default. */
 function requireAll(tensors: Entries<Checked>, inputs: unknown, layout: string): void {
   const given = new Set(tensors.map(({ name }) => name));
-  const missing = [...toMap(inputs, "signature input").keys()].filter((name) => !given.has(name));
+  const missing = [...inputsToSend(inputs).keys()].filter((name) => !given.has(name));
   if (missing.length === 0) return;
   const why =
     layout === "row" ? "a default has no rows" : "this signature lacks the default's value";
@@ -80,7 +80,7 @@ function requireAll(tensors: Entries<Checked>, inputs: unknown, layout: string):
 
 /** Encodes the body of a POST to `:predict`. Given a whole signature, it first checks the inputs. */
 export function encodeRestRequest(request: RestRequestInit, options?: RestEncodeOptions): string {
-  const { layout = "columnar" } = checkOptions(options);
+  const { layout = "columnar" } = checkOptions(options, { layout: true });
   if (layout !== "columnar" && layout !== "row") unexpected("layout as columnar or row", layout);
   checkOnlyKeys(checkObject(request, "a request as { inputs }"), ["inputs", "signature"]);
   const { inputs, signature } = request;
@@ -97,7 +97,7 @@ export function encodeRestRequest(request: RestRequestInit, options?: RestEncode
   return writeTensors(tensors, {
     byRow: layout === "row",
     isNamed: isNamed || tensors.length > 1,
-    before: `${bodyStart(nameOf(signature))}"${layout === "row" ? "instances" : "inputs"}":`,
+    before: `${bodyStart(signatureNameOf(signature))}"${layout === "row" ? "instances" : "inputs"}":`,
     after: "}",
   });
 }
@@ -118,7 +118,7 @@ export function decodeRestResponse(
   body: string | Bytes,
   options?: RestDecodeOptions,
 ): { outputs: Record<string, Tensor> } {
-  const { signature, maxBytes } = checkOptions(options) as RestDecodeOptions;
+  const { signature, maxBytes } = checkOptions(options, DECODE_OPTIONS);
   const limit = checkDecodeOptions({ maxBytes }).maxBytes;
   const stated = signature === undefined ? {} : checkObject(signature, "a whole signature").outputs;
   const infos = toMap<TensorInfo>(stated, "signature output");
@@ -129,9 +129,7 @@ export function decodeRestResponse(
   const loneName = dtypes.length > 1 ? undefined : (dtypes[0]?.name ?? LONE_NAME);
   const bytes =
     typeof body === "string" ? new TextEncoder().encode(body) : checkBytes(body, "text or bytes");
-  const outputs = rest.call((wasm, host) =>
-    wasm.readResponse(host.hold(bytes), bytes.length, loneName, dtypes, limit),
-  );
+  const outputs = rest.call((wasm) => wasm.readResponse(bytes, loneName, dtypes, limit));
   for (const { name, value } of outputs) completeShape(value, infos.get(name));
   return { outputs: toRecord(outputs) };
 }

@@ -1,7 +1,12 @@
 import { quote, TensorProtoError } from "../base/errors.js";
 import { checkList, checkObject } from "../base/check.js";
-import { checkTensor, type TensorInfo } from "../core/tensor-info.js";
-import type { Tensor } from "../base/types.js";
+import {
+  adviceForSparse,
+  checkTensor,
+  sparsePartsOf,
+  type TensorInfo,
+} from "../core/tensor-info.js";
+import type { Tensor, TensorLike } from "../base/types.js";
 import { inEntry, toMap } from "./parts.js";
 import type { Named, SignatureInit, SignatureProblem } from "./types.js";
 
@@ -35,9 +40,15 @@ function unknownNames(
     .map((name) => problem(name, "unknown", expected, "an unknown name"));
 }
 
+/** A signature's inputs by the names in a request. There a sparse input is its three dense parts. */
+export function inputsToSend(inputs: unknown): Map<string, TensorInfo> {
+  const stated = [...toMap<TensorInfo>(inputs, "signature input")];
+  return new Map(stated.flatMap((entry) => sparsePartsOf(entry[1]) ?? [entry]));
+}
+
 /** Every way in which inputs do not fit a signature. Those with defaults may be left out. */
 export function checkInputs(
-  inputs: Named<Pick<Tensor, "dtype" | "shape">>,
+  inputs: Named<Pick<TensorLike, "dtype" | "shape">>,
   signature: SignatureInit,
 ): SignatureProblem[] {
   const {
@@ -51,12 +62,20 @@ export function checkInputs(
     ...toMap(defaults, "default").keys(),
     ...checkList(optionalInputs, "optionalInputs", String),
   ]);
-  const problems = [...infos].flatMap(([name, info]): SignatureProblem[] => {
+  const check = ([name, info]: [string, TensorInfo]): SignatureProblem[] => {
     const tensor = given.get(name);
     if (tensor !== undefined) return inEntry("input", name, () => checkTensor(tensor, info, name));
-    return optional.has(name) ? [] : [problem(name, "missing", "an input", "none")];
-  });
-  return [...problems, ...unknownNames(given.keys(), infos, "input")];
+    const parts = sparsePartsOf(info);
+    if (parts?.some(([part]) => given.has(part))) return parts.flatMap(check);
+    if (optional.has(name)) return [];
+    const missing = problem(name, "missing", parts ? "a sparse input" : "an input", "none");
+    return [
+      parts ? { ...missing, message: `${missing.message}; ${adviceForSparse(parts)}` } : missing,
+    ];
+  };
+  const toSend = inputsToSend(infos);
+  const others = [...given.keys()].filter((name) => !infos.has(name));
+  return [...[...infos].flatMap(check), ...unknownNames(others, toSend, "input")];
 }
 
 /** Throws SIGNATURE_MISMATCH with every problem in its message. */

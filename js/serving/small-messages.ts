@@ -15,7 +15,7 @@ import type {
 import { checkBytes } from "../base/check.js";
 import type { Bytes } from "../base/types.js";
 import { checkSpec } from "./parts.js";
-import { toSpec, type WireSpec } from "../signatures/stored.js";
+import { toSpec, type WireSpec } from "../signatures/model-spec.js";
 import type { ModelSpec } from "./types.js";
 
 export function write<Schema extends DescMessage>(

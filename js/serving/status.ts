@@ -11,7 +11,7 @@ import { checkList, checkObject, checkText } from "../base/check.js";
 import type { Bytes } from "../base/types.js";
 import { checkKeys, checkVersion } from "./parts.js";
 import { read, specFromMessage, specToMessage, write } from "./small-messages.js";
-import { toVersion } from "../signatures/stored.js";
+import { toVersion } from "../signatures/model-spec.js";
 import type { ModelSpec, ModelStatus, ModelStatusInit, StoredModelSpec } from "./types.js";
 
 export function encodeStatusRequest(request: ModelSpec | StoredModelSpec): Uint8Array<ArrayBuffer> {

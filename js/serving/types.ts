@@ -1,7 +1,7 @@
-import type { DecodeOptions } from "../core/codec.js";
+import type { DecodeOptions } from "../core/options.js";
 import type { Problem, TensorInfo } from "../core/tensor-info.js";
 import type { TensorValues } from "../core/tensor.js";
-import type { Tensor } from "../base/types.js";
+import type { Tensor, TensorLike } from "../base/types.js";
 import type { ModelSpec, StoredModelSpec, StoredSignature } from "../signatures/types.js";
 
 export type { ModelSpec, StoredModelSpec };
@@ -25,12 +25,12 @@ export interface Signature {
 export type SignatureInit = Pick<Signature, "inputs"> & Partial<Signature & StoredSignature>;
 
 /** A tensor or, if the request has a whole signature, anything that `tensor` takes. */
-export type InputValues = Tensor | TensorValues;
+export type InputValues = TensorLike | TensorValues;
 
-export interface PredictRequestInit<Input = Tensor> extends Omit<ModelSpec, "signature"> {
+export interface PredictRequestInit<Value = TensorLike> extends Omit<ModelSpec, "signature"> {
   /** A name, or a whole signature, against which the request is then checked. */
   signature?: string | (SignatureInit & { name: string });
-  inputs: Named<Input>;
+  inputs: Named<Value>;
   /** The outputs to compute. All of them by default. */
   outputFilter?: readonly string[];
 }
@@ -41,7 +41,7 @@ export interface PredictRequest extends ModelSpec {
 }
 
 export interface PredictResponseInit extends Partial<ModelSpec> {
-  outputs: Named<Tensor>;
+  outputs: Named<TensorLike>;
 }
 
 export interface PredictResponse extends ModelSpec {

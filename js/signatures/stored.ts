@@ -1,21 +1,8 @@
-// A ModelSpec and a signature as C++ gives them (src/bindings/bridge/serving_parts.cc), turned into what
-// both `tensorproto/serving` and `tensorproto/files` hand out.
+// A signature as the C++ outlines it, turned into what serving messages and files hand out.
 import { quote, within } from "../base/errors.js";
 import { decodeTensorInfo, type TensorInfo } from "../core/tensor-info.js";
-import type { ModelSpec, StoredModelSpec, StoredSignature } from "./types.js";
-
-export interface WireSpec {
-  model: string;
-  version?: bigint;
-  versionLabel?: string;
-  signature?: string;
-}
-
-interface NamedRange {
-  name: string;
-  offset: number;
-  size: number;
-}
+import type { NamedRange } from "../core/tensor-maps.js";
+import type { StoredSignature } from "./types.js";
 
 export interface SignatureOutline {
   name: string;
@@ -23,22 +10,6 @@ export interface SignatureOutline {
   inputs: NamedRange[];
   outputs: NamedRange[];
   defaults: NamedRange[];
-}
-
-/** A number, unless that would round it. */
-export function toVersion(version: bigint): number | bigint {
-  return Number.isSafeInteger(Number(version)) ? Number(version) : version;
-}
-
-export function toSpec(spec: WireSpec): ModelSpec {
-  return spec.version === undefined ? spec : { ...spec, version: toVersion(spec.version) };
-}
-
-export function toStoredSpec({ model, version, ...rest }: WireSpec): StoredModelSpec {
-  const spec: StoredModelSpec = { name: model };
-  if (version !== undefined) spec.version = Number(version);
-  if (version !== undefined && !Number.isSafeInteger(spec.version)) spec.exactVersion = version;
-  return { ...spec, ...rest };
 }
 
 /** A signature without its defaults. `bytes` is the message that the outline was made of. */

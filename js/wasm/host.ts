@@ -1,5 +1,5 @@
-// The JavaScript half of src/core/base/host.h: it holds the arrays of one call and copies bytes between
-// them and the module's memory. It decides nothing.
+// The JavaScript half of src/core/base/host.h: it copies bytes between the arrays of one call and
+// the module's memory. It decides nothing.
 import { NO_HANDLE } from "../generated/core/base/host.js";
 import type { ErrorCode } from "../generated/tables.js";
 import type { NumericArray, ResourceHandle, Variant } from "../base/types.js";
@@ -15,16 +15,12 @@ import {
 } from "../base/arrays.js";
 import type { Checked } from "../base/check.js";
 import { copyShort, MAX_SHORT_COPY } from "./short-copy.js";
+import { type Handle, ValueTable } from "./value-table.js";
 
-/** Names a value until the call returns. */
-export type Handle = number;
-export { NO_HANDLE };
+export { type Handle, NO_HANDLE };
 
 /** Below this, zeroing an array costs less than Node's way around it. */
 const WORTH_NOT_ZEROING = 1 << 16;
-
-const utf8Encoder = /* @__PURE__ */ new TextEncoder();
-const utf8Decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
 function emptyVariant(metadata: Uint8Array): Variant {
   return { typeName: "", metadata, tensors: [] };
@@ -41,64 +37,16 @@ function emptyHandle(): ResourceHandle {
   };
 }
 
-export class Host {
-  /** Set by a call that fails. */
+export class Host extends ValueTable {
+  /** A call that fails sets this. */
   failure: { code: ErrorCode; message: string; offset?: number } | undefined;
-  memory!: WebAssembly.Memory;
 
-  #values: unknown[] = [];
-  #types: number[] = [];
-  #count = 0;
-  #heapBytes: Uint8Array = new Uint8Array(0);
-  #heapView!: DataView;
-  #heaps: NumericArray[] = [];
-
-  /** `type` is the index in ARRAY_TYPES, if the value is a typed array. */
-  hold(value: unknown, type = UINT8): Handle {
-    this.#values[this.#count] = value;
-    this.#types[this.#count] = type;
-    return this.#count++;
-  }
-
-  value(handle: Handle): unknown {
-    return this.#values[handle];
-  }
-
-  /** Ends a call. */
-  release(): void {
-    if (this.#count > 64) {
-      this.#values = [];
-      this.#types = [];
-    } else {
-      for (let i = 0; i < this.#count; i++) this.#values[i] = undefined;
-    }
-    this.#count = 0;
-    this.failure = undefined;
-  }
-
-  get heapSize(): number {
-    return this.#heap().length;
-  }
-
-  /** Growing the memory detaches its views, which leaves them empty. */
-  #heap(): Uint8Array {
-    if (this.#heapBytes.length === 0) {
-      const { buffer } = this.memory;
-      this.#heapBytes = new Uint8Array(buffer);
-      this.#heapView = new DataView(buffer);
-      this.#heaps = ARRAY_TYPES.map((Type) => new Type(buffer));
-    }
-    return this.#heapBytes;
-  }
-
-  /** The memory as one of ARRAY_TYPES, which all have the methods of this one. */
-  heapOf(type: number): Float64Array {
-    this.#heap();
-    return this.#heaps[type] as Float64Array;
+  fail(error: Handle): void {
+    this.failure = this.values[error] as Host["failure"];
   }
 
   #range(handle: Handle, offset: number, size: number): Uint8Array {
-    const array = this.#values[handle] as NumericArray;
+    const array = this.values[handle] as NumericArray;
     return new Uint8Array(array.buffer, array.byteOffset + offset, size);
   }
 
@@ -111,22 +59,35 @@ export class Host {
   }
 
   read(from: Handle, offset: number, size: number, to: number): void {
-    const array = this.#values[from] as Float64Array;
+    const array = this.values[from] as Float64Array | number[];
+    if (Array.isArray(array)) {
+      // A plain array of numbers stands for a Float64Array, which need then never be made.
+      const heap = this.heapOf(FLOAT64);
+      const [first, start] = [offset / 8, to >> 3];
+      for (let i = 0, count = size / 8; i < count; i++)
+        heap[start + i] = array[first + i] as number;
+      return;
+    }
     // Copying a whole array needs no view of it, which for a small one is most of the cost.
     if (size === array.byteLength && (to & 7) === 0) {
-      const heap = this.heapOf(this.#types[from] as number);
+      const heap = this.heapOf(this.types[from] as number);
       heap.set(array, to / heap.BYTES_PER_ELEMENT);
     } else {
-      this.#heap().set(this.#range(from, offset, size), to);
+      this.heap().set(this.#range(from, offset, size), to);
     }
   }
 
   write(from: number, to: Handle, offset: number, size: number): void {
-    this.#range(to, offset, size).set(this.#heap().subarray(from, from + size));
+    this.#range(to, offset, size).set(this.heap().subarray(from, from + size));
   }
 
   copy(from: Handle, offset: number, size: number, to: Handle, at: number): void {
-    this.#range(to, at, size).set(this.#range(from, offset, size));
+    const source = this.values[from] as Float64Array;
+    if (size === source.byteLength && this.types[from] === this.types[to]) {
+      (this.values[to] as Float64Array).set(source, at / source.BYTES_PER_ELEMENT);
+    } else {
+      this.#range(to, at, size).set(this.#range(from, offset, size));
+    }
   }
 
   allocate(type: number, size: number, zeroed: number): Handle {
@@ -153,7 +114,7 @@ export class Host {
   }
 
   view(type: number, from: Handle, offset: number, size: number): Handle {
-    const { buffer, byteOffset } = this.#values[from] as NumericArray;
+    const { buffer, byteOffset } = this.values[from] as NumericArray;
     const Type = ARRAY_TYPES[type] as ArrayType;
     const start = byteOffset + offset;
     if (start % Type.BYTES_PER_ELEMENT !== 0) return NO_HANDLE;
@@ -161,8 +122,8 @@ export class Host {
   }
 
   makeStrings(bytes: Handle, spanArray: Handle, count: number): Handle {
-    const { buffer, byteOffset } = this.#values[bytes] as Uint8Array;
-    const spans = this.#values[spanArray] as Uint32Array;
+    const { buffer, byteOffset } = this.values[bytes] as Uint8Array;
+    const spans = this.values[spanArray] as Uint32Array;
     return this.#tryHold(UINT8, () => {
       const strings = new Array<Uint8Array>(count);
       const distinct = spans.length / 2;
@@ -178,16 +139,16 @@ export class Host {
   }
 
   stringSizes(list: Handle, first: number, count: number, to: number): void {
-    const sizes = this.#values[list + 1] as Uint32Array;
+    const sizes = this.values[list + 1] as Uint32Array;
     this.heapOf(UINT32).set(sizes.subarray(first, first + count), to >> 2);
   }
 
   readStrings(list: Handle, first: number, count: number, offsetsAt: number, to: number): void {
-    const strings = this.#values[list] as Uint8Array[];
-    const sizes = this.#values[list + 1] as Uint32Array;
-    const heap = this.#heap();
+    const strings = this.values[list] as Uint8Array[];
+    const sizes = this.values[list + 1] as Uint32Array;
+    const heap = this.heap();
     const offsets = new Int32Array(heap.buffer, offsetsAt, count);
-    const view = this.#heapView;
+    const view = new DataView(heap.buffer);
     for (let i = 0; i < count; i++) {
       const string = strings[first + i] as Uint8Array;
       const size = sizes[first + i] as number;
@@ -199,22 +160,13 @@ export class Host {
   }
 
   stringAt(list: Handle, index: number): Handle {
-    return this.hold((this.#values[list] as Uint8Array[])[index]);
+    return this.hold((this.values[list] as Uint8Array[])[index]);
   }
 
   printNumber(value: number, to: number): void {
-    const size = Math.abs(value);
-    const text = size < 1e-4 || size >= 1e16 ? value.toExponential() : String(value);
-    const heap = this.#heap();
+    const text = String(value);
+    const heap = this.heap();
     for (let i = 0; i < text.length; i++) heap[to + i] = text.charCodeAt(i);
-  }
-
-  bytes(text: string): Uint8Array {
-    return utf8Encoder.encode(text);
-  }
-
-  text(bytes: Uint8Array): string {
-    return utf8Decoder.decode(bytes);
   }
 
   makeTensor(
@@ -224,11 +176,9 @@ export class Host {
     dataHandle: Handle,
     count: number,
   ): Handle {
-    const heap = this.heapOf(FLOAT64);
-    const shape = new Array<number>(rank);
-    for (let axis = 0; axis < rank; axis++) shape[axis] = heap[(shapeAt >> 3) + axis] as number;
+    const shape = this.numbers(shapeAt, rank);
     const dtype = (DTYPE_LIST[number - 1] as DTypeRow).name;
-    const data = this.#values[dataHandle];
+    const data = this.values[dataHandle];
     if (dtype === "variant" || dtype === "resource") {
       const objects = data as unknown[];
       const none = new Uint8Array(0);
@@ -239,7 +189,7 @@ export class Host {
   }
 
   describe(handle: Handle, to: number): void {
-    const { dtype, shape, data, sizes } = this.#values[handle] as Checked;
+    const { dtype, shape, data, sizes } = this.values[handle] as Checked;
     const heap = this.heapOf(FLOAT64);
     const rank = Math.min(shape.length, MAX_RANK + 1);
     let at = to >> 3;

@@ -67,8 +67,9 @@ export class Module<Exports> {
       throw interruption(cause);
     }
     const { failure } = host;
+    host.failure = undefined;
     host.release();
-    if (host.heapSize <= MAX_KEPT_HEAP) this.#instance = instance;
+    if (host.heap().length <= MAX_KEPT_HEAP) this.#instance = instance;
     if (failure) throw new TensorProtoError(failure.code, failure.message, failure);
     return result;
   }

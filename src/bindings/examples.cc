@@ -76,7 +76,7 @@ Js<"Sighting[]"> SurveyRecords(Sent<SentRows> rows, bool is_sequence) {
     const bool has_list = sighting.kind != ListKind::kNone;
     Push(list, Object({{"name", Text(sighting.name)},
                        {"isFeatureList", val(sighting.map == MapField::kFeatureLists)},
-                       {"dtype", has_list ? Text(DTypeOf(sighting.kind).name) : val::undefined()},
+                       {"dtype", has_list ? Text(DTypeOf(sighting.kind).name) : val()},
                        {"firstRow", Number(sighting.first_row)},
                        {"count", Number(sighting.count)},
                        {"shortest", Number(sighting.shortest)},

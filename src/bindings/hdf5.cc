@@ -114,7 +114,7 @@ val ObjectToJs(const File& file, const StoredObject& object) {
                  {"kind", EnumToJs(object.kind)},
                  {"attributes", ListToJs(object.attributes, AttributeToJs)},
                  {"links", ListToJs(object.links, LinkToJs)},
-                 {"dataset", is_dataset ? DatasetToJs(file, object.dataset) : val::undefined()}});
+                 {"dataset", is_dataset ? DatasetToJs(file, object.dataset) : val()}});
 }
 
 Js<"Attempt<StoredObject[]>"> ListAll(Js<"LoadedPages"> loaded) {

@@ -1,12 +1,13 @@
-// What js/serving/rest.ts calls.
+// What js/serving/rest.ts and js/messages/lists.ts call.
 // @import { Checked } from "js/base/check.ts"
 // @import { Tensor } from "js/base/types.ts"
-// @import { Entries } from "js/serving/module.ts"
+// @import { Entries } from "js/core/tensor-maps.ts"
 #include "formats/serving/rest.h"
 
 #include <emscripten/bind.h>
 
-#include "bindings/bridge/serving_parts.h"
+#include "bindings/bridge/convert.h"
+#include "text/number_list.h"
 
 namespace tensorproto {
 namespace {
@@ -17,10 +18,10 @@ Js<"string"> WriteTensors(Js<"Entries<Checked>"> entries, bool by_row, bool is_n
   std::string json = TextOf(before);
   const bool is_written = Succeeded(NamedTensorsFromJs(entries, "input", &tensors)) &&
                           Succeeded(WriteRestTensors(tensors, {by_row, is_named}, &json));
-  return is_written ? Text(json.append(TextOf(after))) : val();
+  return is_written ? Text(json.append(TextOf(after))) : JsValue();
 }
 
-Js<"Entries<Tensor>"> ReadResponse(Handle bytes, double size, Js<"string | undefined"> lone_name,
+Js<"Entries<Tensor>"> ReadResponse(Js<"Uint8Array"> bytes, Js<"string | undefined"> lone_name,
                                    Js<"Entries<number>"> dtypes, double max_bytes) {
   RestExpectation expected{.max_bytes = Size(max_bytes)};
   if (lone_name.isString()) expected.lone_name = TextOf(lone_name);
@@ -28,16 +29,25 @@ Js<"Entries<Tensor>"> ReadResponse(Handle bytes, double size, Js<"string | undef
     const auto number = static_cast<int32_t>(IntegerOf(Get(At(dtypes, i), "value")));
     expected.dtypes[TextOf(Get(At(dtypes, i), "name"))] = FindDType(number);
   }
-  Reader reader(bytes, Size(size));
+  Reader reader(HandleOf(bytes), LengthOf(bytes));
   std::vector<NamedTensor> outputs;
-  return Succeeded(ReadRestResponse(reader, expected, &outputs)) ? NamedTensorsToJs(outputs)
-                                                                 : val();
+  if (!Succeeded(ReadRestResponse(reader, expected, &outputs))) return {};
+  const JsValue entries = JsValue::array();
+  for (const auto& [name, tensor] : outputs)
+    Push(entries, Object({{"name", Text(name)}, {"value", ValueOf(TensorToJs({}, tensor))}}));
+  return entries;
+}
+
+Js<"Float64Array | undefined"> ReadNumbers(Js<"Uint8Array"> bytes) {
+  Reader reader(HandleOf(bytes), LengthOf(bytes));
+  return ValueOf(ReadNumberList(reader));
 }
 
 // @typescript
 EMSCRIPTEN_BINDINGS(rest) {
   emscripten::function("writeTensors", &WriteTensors);
   emscripten::function("readResponse", &ReadResponse);
+  emscripten::function("readNumbers", &ReadNumbers);
 }
 
 }  // namespace

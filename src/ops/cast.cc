@@ -51,9 +51,17 @@ void LoadRoundedToOdd(const DType& from, const uint8_t* in, size_t count, double
   }
 }
 
-bool Holds(const DType& from, const DType& to, double before, double after) {
-  if (!to.is_integer())
-    return std::isfinite(before) ? std::isfinite(after) : std::isnan(before) || after == before;
+bool IsSafeInteger(double value) {
+  return std::fabs(value) <= kMaxSafeInteger && value == std::trunc(value);
+}
+
+bool Holds(const DType& from, const DType& to, Overflow overflow, double before, double after) {
+  if (overflow == Overflow::kKeepIntegers && IsSafeInteger(before)) return after == before;
+  if (!to.is_integer()) {
+    if (!std::isfinite(before)) return std::isnan(before) ? std::isnan(after) : after == before;
+    // float4 has no infinity to overflow to. Its largest value is 6, and 7 would round up to 8.
+    return to.number == tensorflow::DT_FLOAT4_E2M1FN ? std::fabs(before) < 7 : std::isfinite(after);
+  }
   // A JavaScript number this large has probably lost its last digits already.
   const bool is_unsafe = from.array == ArrayType::kFloat64 && std::fabs(before) > kMaxSafeInteger;
   return after == before && before < LimitOf(to) && !is_unsafe;
@@ -61,6 +69,10 @@ bool Holds(const DType& from, const DType& to, double before, double after) {
 
 size_t CastThroughDoubles(const DType& from, const DType& to, Overflow overflow, const uint8_t* in,
                           size_t count, uint8_t* out) {
+  if (from.number == tensorflow::DT_DOUBLE && to.number == tensorflow::DT_FLOAT) {
+    const bool are_small = Float64ToFloat32(in, count, out);
+    if (are_small || overflow == Overflow::kAllow) return count;
+  }
   Doubles values;
   if (from.is_integer() && from.bits == 64 && to.array != ArrayType::kFloat64) {
     LoadRoundedToOdd(from, in, count, values.data());
@@ -85,7 +97,7 @@ size_t CastThroughDoubles(const DType& from, const DType& to, Overflow overflow,
   Doubles stored;
   LoadDoubles(to, out, count, stored.data());
   for (size_t i = 0; i < first_bad * to.parts(); ++i) {
-    if (!Holds(from, to, values[i], stored[i])) return i / to.parts();
+    if (!Holds(from, to, overflow, values[i], stored[i])) return i / to.parts();
   }
   return first_bad;
 }
@@ -126,7 +138,7 @@ Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* r
     return out.Finish(&result->data);
   }
   // The kernels check nothing, but float32 has room for all that they convert to it.
-  const bool needs_check = overflow == Overflow::kRefuse && dtype.number != tensorflow::DT_FLOAT;
+  const bool needs_check = overflow != Overflow::kAllow && dtype.number != tensorflow::DT_FLOAT;
   if (const DirectCast kernel = FindDirectCast(*from.dtype, dtype);
       kernel != nullptr && !needs_check) {
     CastDirectly(from, kernel, dtype.width(), out);
@@ -138,12 +150,14 @@ Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* r
         from.dtype->is_integer() && dtype.is_integer()
             ? CastIntegers(*from.dtype, dtype, in.bytes(), in.count(), to)
             : CastThroughDoubles(*from.dtype, dtype, overflow, in.bytes(), in.count(), to);
-    if (overflow == Overflow::kRefuse && bad < in.count()) {
+    if (overflow != Overflow::kAllow && bad < in.count()) {
       const bool wants_bigint = dtype.is_integer() && dtype.bits == 64 && !from.dtype->is_integer();
       return Fail(
-          Code::kInvalidValue, "expected a value that {} can hold{}, found {} at index {}",
+          Code::kInvalidValue, "expected a value that {} can hold{}, found {} at index {}{}",
           {dtype.name, wants_bigint ? " (a bigint, beyond 2^53 - 1)" : "",
-           ExactText(*from.dtype, in.bytes() + bad * from.dtype->width()), in.first() + bad});
+           ExactText(*from.dtype, in.bytes() + bad * from.dtype->width()), in.first() + bad,
+           overflow == Overflow::kKeepIntegers ? R"(; give a dtype, such as "int64" or "float64")"
+                                               : ""});
     }
     out.Commit(in.count() * dtype.width());
   }

@@ -1,3 +1,4 @@
+// Copies a strided view of a tensor into row-major order: a slice, a transposition or an ndarray.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,13 @@ struct Strided {
   int64_t offset = 0;
 };
 
-// Copies a view of the numeric tensor `flat` into row-major order.
-Status Gather(const Tensor& flat, const Strided& view, Tensor* result);
+// The view that is the whole of a row-major tensor.
+Strided WholeOf(const Shape& shape);
+
+// Checks that a view with at least one element lies within an array of `available` elements.
+Status CheckView(const Strided& view, uint64_t available);
+
+// `source` must be numeric. Only its elements count, not its shape.
+Status Gather(const Tensor& source, const Strided& view, Tensor* result);
 
 }  // namespace tensorproto

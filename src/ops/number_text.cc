@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <string_view>
 
 #include "core/kernels/small_float.h"
 #include "ops/numbers.h"
-#include "text/shortest.h"
+#include "text/spelling.h"
 
 namespace tensorproto {
 namespace {
@@ -51,16 +50,14 @@ char* WriteReal(const DType& dtype, double value, char* to) {
   if (std::isnan(value)) return Copy("nan", to);
   if (std::isinf(value)) return Copy(value < 0 ? "-inf" : "inf", to);
   const double size = std::fabs(value);
-  if (size < kWrittenOut && size == std::trunc(size)) {
-    if (std::signbit(value)) *to++ = '-';
-    return std::to_chars(to, to + kSpellingRoom, static_cast<uint32_t>(size)).ptr;
-  }
+  if (size < kWrittenOut && size == std::trunc(size))
+    return PrintInteger(static_cast<uint32_t>(size), std::signbit(value), to);
   if (dtype.array == ArrayType::kFloat64) return SpellDouble(value, to);
   const auto narrow = static_cast<float>(value);
   if (dtype.kind != Kind::kSmallFloat || size >= kWrittenOut) {
     return SpellDigits(DigitsOfFloat32(narrow), to);
   }
-  return SpellDigits(dtype.bits == 8 ? DigitsOfFloat8(narrow) : DigitsOfHalf(dtype, narrow), to);
+  return SpellDigits(dtype.bits <= 8 ? DigitsOfFloat8(narrow) : DigitsOfHalf(dtype, narrow), to);
 }
 
 char* WriteElement(const DType& dtype, const uint8_t* element, const double* parts, char* to) {
@@ -80,7 +77,7 @@ char* WriteCell(const DType& dtype, const uint8_t* element, const double* value,
 std::string Join(const Tensor& tensor, uint64_t columns, uint64_t column) {
   const DType& dtype = *tensor.dtype;
   const auto write = columns == 0 ? WriteElement : WriteCell;
-  std::array<char, (kNumberBlock + 1) * kSpellingRoom> batch;
+  std::array<char, (kNumberBlock + 1) * kMaxNumberText> batch;
   std::string text;
   for (DoubleBlocks block(tensor); block.Next();) {
     char* to = batch.data();
@@ -100,7 +97,7 @@ std::string Join(const Tensor& tensor, uint64_t columns, uint64_t column) {
 std::string ElementText(const DType& dtype, const uint8_t* element) {
   std::array<double, 2> parts{};
   LoadDoubles(dtype, element, 1, parts.data());
-  std::array<char, 2 * kSpellingRoom> text;
+  std::array<char, 2 * kMaxNumberText> text;
   return {text.data(), WriteElement(dtype, element, parts.data(), text.data())};
 }
 

@@ -1,22 +1,13 @@
-// Numbers as the text of JSON.
+// Reads numbers from the text of JSON.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-#include "text/shortest.h"
+#include "text/spelling.h"
 
 namespace tensorproto {
-
-// The room that the functions below need at `to`.
-inline constexpr size_t kMaxNumberText = kSpellingRoom;
-
-// These return the end of what they wrote. A float gets the fewest digits that read back as the
-// same value, and always a point or an exponent, by which TF Serving tells it from an integer.
-char* PrintFloat(const FloatDigits& number, char* to);
-char* PrintDouble(double value, char* to);
-char* PrintInteger(uint64_t magnitude, bool is_negative, char* to);
 
 // A number of JSON, or NaN or Infinity. Its value is `digits` times ten to the `exponent`.
 struct Decimal {

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cfloat>
-#include <charconv>
 #include <cmath>
 #include <cstring>
-#include <string_view>
 
 namespace tensorproto {
 namespace {
@@ -47,36 +45,6 @@ uint32_t Round(double value) { return std::bit_cast<uint64_t>(value + 0x1p52); }
   return {signed_value, inside, exponent, zeros};
 }
 
-// Copies have this fixed size, so that they need no call.
-constexpr size_t kLongest = 24;
-using DigitText = std::array<char, 3 * kLongest>;
-
-char* Copy(const char* from, int size, char* to) {
-  std::memcpy(to, from, kLongest);
-  return to + size;
-}
-
-// The number is d.ddd times ten to the `exponent`. kLongest bytes after each digit may be read.
-char* Spell(const char* digits, int count, int exponent, char* to) {
-  constexpr const char* kZeros = "0.000000000000000000000000000000000";
-  const bool is_scientific = exponent < -4 || exponent >= 16;
-  if (!is_scientific && exponent < 0) {
-    return Copy(digits, count, Copy(kZeros, 1 - exponent, to));
-  }
-  const int whole = is_scientific ? 1 : exponent + 1;
-  to = Copy(digits, std::min(whole, count), to);
-  if (whole >= count) {
-    to = Copy(&kZeros[2], whole - count, to);
-  } else {
-    *to++ = '.';
-    to = Copy(digits + whole, count - whole, to);
-  }
-  if (!is_scientific) return to;
-  *to++ = 'e';
-  *to++ = exponent < 0 ? '-' : '+';
-  return std::to_chars(to, to + 3, std::abs(exponent)).ptr;
-}
-
 }  // namespace
 
 FloatDigits DigitsBetween(float value, double below, double above) {
@@ -91,31 +59,6 @@ void FindDigits(const uint8_t* floats, size_t count, FloatDigits* found) {
     const float above = std::min(std::bit_cast<float>(bits + 1), FLT_MAX);
     found[i] = Shortest(value, std::bit_cast<float>(bits - 1), above);
   }
-}
-
-char* SpellDigits(const FloatDigits& number, char* to) {
-  if (std::signbit(number.value)) *to++ = '-';
-  DigitText text;
-  const auto count = static_cast<int>(
-      std::to_chars(text.data(), &text[kLongest], number.digits).ptr - text.data());
-  return Spell(text.data(), count - number.zeros, count - 1 + number.exponent, to);
-}
-
-char* SpellDouble(double value, char* to) {
-  if (std::signbit(value)) *to++ = '-';
-  DigitText text;
-  const char* end =
-      std::to_chars(text.data(), &text[kLongest], std::fabs(value), std::chars_format::scientific)
-          .ptr;
-  const char* mark = end[-4] == 'e' ? end - 4 : end - 5;
-  int exponent = 0;
-  for (const char* digit = mark + 2; digit < end; ++digit) {
-    exponent = 10 * exponent + (*digit - '0');
-  }
-  const int count = std::max(1, static_cast<int>(mark - text.data()) - 1);
-  // The first digit moves over the point.
-  text[1] = text[0];
-  return Spell(&text[1], count, mark[1] == '-' ? -exponent : exponent, to);
 }
 
 }  // namespace tensorproto

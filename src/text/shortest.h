@@ -1,5 +1,5 @@
 // The fewest digits that tell a float from its neighbours. A float32, or anything narrower, has so
-// few that doubles can work them out, twice as fast as std::to_chars. A float64 is left to that.
+// few that doubles can work them out, twice as fast as std::to_chars. Dragonbox does float64.
 #pragma once
 
 #include <array>
@@ -44,13 +44,5 @@ FloatDigits DigitsBetween(float value, double below, double above);
 // This is apart from printing, so that the processor can work on several float32 values at once.
 // No result lies above the largest float32, which TF Serving would refuse.
 void FindDigits(const uint8_t* floats, size_t count, FloatDigits* found);
-
-// The room that the functions below need at `to`.
-inline constexpr size_t kSpellingRoom = 64;
-
-// These lay out a finite number as JavaScript and Python do, but with an exponent below 1e-4 and
-// from 1e16 on. They return the end of what they wrote.
-char* SpellDigits(const FloatDigits& number, char* to);
-char* SpellDouble(double value, char* to);
 
 }  // namespace tensorproto

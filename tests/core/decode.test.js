@@ -107,7 +107,7 @@ test("errors carry a code, an offset, and what was expected and found", () => {
     [tensorProto(10, [3], field(4, fromHex("010002"))), "INVALID_VALUE", /0 or 1.*found 2/, 12],
     [tensorProto(1, [2, -1]), "INVALID_SHAPE", /axis 1, found -1/, 2],
     [tensorProto(101, []), "INVALID_DTYPE", /float32_ref/, 0],
-    [tensorProto(31, []), "INVALID_DTYPE", /unknown number 31/, 0],
+    [tensorProto(34, []), "INVALID_DTYPE", /unknown number 34/, 0],
     [new Uint8Array(0), "INVALID_DTYPE", /no bytes/],
     // TensorFlow parses a field even when it goes on to ignore it.
     [concat(PAIR, field(10, fromHex("ff".repeat(10) + "01"))), "MALFORMED", /int64_val/, 18],

@@ -8,7 +8,6 @@ import {
   dtypeInfo,
   encode,
   equals,
-  format,
   formatElements,
   stats,
   tensor,
@@ -61,7 +60,18 @@ test("equals sees one different byte anywhere", () => {
   }
 });
 
-test("formatElements spells floats as format does", () => {
+/** The engine's own digits: for a float32, the fewest that read back as it. */
+function shortestOf(value, dtype) {
+  if (dtype === "float64") return value;
+  for (let digits = 1; ; digits++) {
+    const near = Number(value.toPrecision(digits));
+    if (Math.fround(near) === value) return near;
+  }
+}
+
+const countDigits = (number) => number.toExponential().replace(/\D|e.*/g, "").length;
+
+test("floats are printed with the engine's shortest digits, in Python's layout", () => {
   const powers = Array.from({ length: 700 }, (_, i) => [
     10 ** (i - 350),
     2 ** (i - 350),
@@ -76,8 +86,21 @@ test("formatElements spells floats as format does", () => {
     ),
   ]);
   for (const source of [...cases, cast(random.tensor("bfloat16", [5000]), "float32")]) {
-    const printed = format(source, { threshold: Infinity, lineWidth: 2 ** 30 }).split("\n")[1];
-    assert.deepEqual(formatElements(source), printed.slice(1, -1).trim().split(/, +/));
+    formatElements(source).forEach((text, i) => {
+      const value = source.data[i];
+      const size = Math.abs(value);
+      if (!Number.isFinite(value)) return assert.match(text, /^(nan|-?inf)$/);
+      const isWrittenOut = Number.isInteger(value) && size < 1e8;
+      if (isWrittenOut) return assert.equal(text, Object.is(value, -0) ? "-0" : String(value));
+      const [printed, shortest] = [Number(text), shortestOf(value, source.dtype)];
+      const isPlain = Math.abs(printed) >= 1e-4 && Math.abs(printed) < 1e16;
+      assert.equal(text, isPlain ? String(printed) : printed.toExponential());
+      assert.equal(source.dtype === "float64" ? printed : Math.fround(printed), value);
+      // Beside a power of two, a decimal that is not the nearest can be the shorter.
+      // And one decimal of seven digits reads back as another float if it goes through a double.
+      if (Math.abs(shortest) === 7.038531e-26) return;
+      assert.ok(countDigits(printed) <= countDigits(shortest), `${text} for ${shortest}`);
+    });
   }
 });
 

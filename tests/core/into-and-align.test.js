@@ -72,7 +72,7 @@ test("an array that does not fit is refused and left as it was", () => {
 
 test("an aligned message is always viewed, and says the same", () => {
   const paddings = new Set();
-  for (const dtype of NUMERIC_DTYPES.filter((name) => dtypeInfo(name).bits !== 4)) {
+  for (const dtype of NUMERIC_DTYPES.filter((name) => ![2, 4].includes(dtypeInfo(name).bits))) {
     for (const shape of [
       [],
       [1],

@@ -11,6 +11,7 @@ import {
   encodeSlice,
   tensor,
 } from "tensorproto";
+import { Module } from "../../dist/wasm/module.js";
 import { fromBase64 } from "../support/bytes.js";
 import { readCorpus, UNSAFE_SIZE } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
@@ -101,4 +102,20 @@ test("nothing is logged, and no code is generated from strings", () => {
     cwd: import.meta.dirname,
   });
   assert.deepEqual([stdout, stderr], ["MALFORMED\nMALFORMED\n", ""]);
+});
+
+test("a trap is reported as our own bug, and the next call has a new instance", () => {
+  let instances = 0;
+  const module = new Module(() => ({
+    wasmMemory: new WebAssembly.Memory({ initial: 1 }),
+    id: ++instances,
+  }));
+  const trap = () => {
+    throw new WebAssembly.RuntimeError("memory access out of bounds");
+  };
+  assert.throws(() => module.call(trap), failsWith("INTERNAL", /bug.*out of bounds/));
+  assert.equal(
+    module.call(({ id }) => id),
+    2,
+  );
 });

@@ -79,7 +79,7 @@ test("a bad slice in brackets says what is wrong", () => {
   const cases = {
     "[2]": /index 2 is outside axis 0/,
     "[0, -4]": /index -4 is outside axis 1/,
-    "[::2]": /step of 1/,
+    "[::0]": /found "::0"/,
     "[0,,1]": /found ""/,
     "[1.5]": /found "1.5"/,
     "[0:1:1:1]": /found "0:1:1:1"/,

@@ -28,10 +28,10 @@ test("toNpy keeps every value, or refuses", async () => {
   const random = new Random(7);
   for (const dtype of NUMERIC_DTYPES) {
     const one = random.tensor(dtype, [3, 2]);
-    if (/^(bfloat|float8)/.test(dtype)) {
+    if (/^(bfloat|float[48])/.test(dtype)) {
       assert.throws(() => toNpy(one), failsWith("UNSUPPORTED", /cast it to float32/));
     } else {
-      const plain = dtype.replace(/^q/, "").replace(/t4$/, "t8");
+      const plain = dtype.replace(/^q/, "").replace(/t[24]$/, "t8");
       assert.deepEqual(await readAll(toNpy(one)), [plain === dtype ? one : cast(one, plain)]);
     }
   }

@@ -18,8 +18,8 @@ const x = tensor([1, 2]);
 const ALL = [...NUMERIC_DTYPES, "string"];
 const TARGETS = {
   "model.ckpt-7": ALL,
-  "model.safetensors": ALL.filter((dtype) => !/^q|int4|b11|128|string/.test(dtype)),
-  "model.npz": ALL.filter((dtype) => !/^q|int4|bfloat|float8|string/.test(dtype)),
+  "model.safetensors": ALL.filter((dtype) => !/^q|int[24]|float4|b11|128|string/.test(dtype)),
+  "model.npz": ALL.filter((dtype) => !/^q|int[24]|bfloat|float[48]|string/.test(dtype)),
   "model.json": ["float32", "int32", "bool", "complex64", "string"],
 };
 

@@ -78,8 +78,8 @@ void CheckOtherForms(std::string_view input, const Tensor& tensor) {
     FUZZ_CHECK(Encode(tensor, Storage::kAuto) == BytesOf(proto));
   }
   if (!tensor.dtype->is_numeric()) return;
-  const Target into{Hold(std::string(tensor.byte_size(), '\xa5')), tensor.dtype->array,
-                    tensor.count * tensor.dtype->parts()};
+  const IntoArray into{Hold(std::string(tensor.byte_size(), '\xa5')), tensor.dtype->array,
+                       tensor.count * tensor.dtype->parts()};
   Tensor filled;
   FUZZ_CHECK(Decode(input, {.into = into}, &filled).ok());
   FUZZ_CHECK(BytesOf(into.array) == BytesOf(tensor.data));

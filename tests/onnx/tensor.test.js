@@ -8,7 +8,7 @@ import { fixture } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES, Random } from "../support/random.js";
 
-const LACKED = /^q|b11/;
+const LACKED = /int2|float4|^q|b11/;
 const head = (type, ...dims) => concat(packed(1, dims), varintField(2, type));
 
 test("a tensor that ONNX wrote is written again byte for byte", () => {

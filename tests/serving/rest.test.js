@@ -34,8 +34,8 @@ test("both layouts, with and without names", () => {
 test("what JSON.stringify loses is kept", () => {
   const floats = [NaN, Infinity, -Infinity, -0, 1, 0.1, 1e-4, 1e-5, 2 ** 24, 9e9, 1e16, 2 ** -149];
   assert.equal(
-    valuesOf(tensor(floats)),
-    "[NaN,Infinity,-Infinity,-0.0,1.0,0.1,0.0001,1e-5,16777216.0,9000000000.0,1e16,1e-45]",
+    valuesOf(tensor(floats, { dtype: "float32" })),
+    "[NaN,Infinity,-Infinity,-0.0,1.0,0.1,0.0001,1e-5,16777216.0,9000000000.0,1e+16,1e-45]",
   );
   assert.equal(
     valuesOf(tensor(Float64Array.of(1, -0, 0.1 + 0.2))),

@@ -36,7 +36,14 @@ export class Random {
     const Type = globalThis[DTYPES[dtype].array];
     const parts = dtype.startsWith("complex") ? 2 : 1;
     const data = new Type(this.bytes(count * parts * Type.BYTES_PER_ELEMENT).buffer);
-    const fit = { bool: (x) => x & 1, uint4: (x) => x & 15, int4: (x) => x >> 4 }[dtype];
+    const fit = {
+      bool: (x) => x & 1,
+      uint4: (x) => x & 15,
+      int4: (x) => x >> 4,
+      uint2: (x) => x & 3,
+      int2: (x) => x >> 6,
+      float4_e2m1fn: (x) => x & 15,
+    }[dtype];
     return { dtype, shape, data: fit ? data.map(fit) : data };
   }
 

@@ -6,7 +6,9 @@ const ignored = () => {};
 const unreachable = () => abort("");
 
 const imports = {
-  // Text crosses as bytes (see Text and TextOf in src/bindings/bridge/convert.h), never as a std::string.
+  // These types never cross: see src/bindings/bridge/js_value.h.
+  _embind_register_bigint: ignored,
+  _embind_register_memory_view: ignored,
   _embind_register_std_string: ignored,
   _embind_register_std_wstring: ignored,
   // No function is overloaded. These would also report a type that embind does not know, which

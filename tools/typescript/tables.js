@@ -15,12 +15,16 @@ function rows(path) {
 }
 
 /** @param {string[]} columns @param {number} index */
-function dtypeRow([, name, kind = "", array = "", , bits, isQuantized, numpyKind = ""], index) {
+function dtypeRow(
+  [, name, kind = "", array = "", field = "", bits, isQuantized, numpyKind = ""],
+  index,
+) {
   const arrayName = `${array.slice(1).replace(/^(Int|Uint)64/, "Big$&")}Array`;
   const traits = [
     `number: ${index + 1}`,
     `kind: "${camelCase(kind)}"`,
     `array: ${bits === "0" ? null : `"${arrayName}"`}`,
+    `field: "${camelCase(field)}"`,
     `bits: ${bits}`,
     `isQuantized: ${isQuantized}`,
     `numpyKind: ${numpyKind === "0" ? null : numpyKind.replaceAll("'", '"')}`,

@@ -6,7 +6,7 @@ import { countOf } from "../../base/arrays.js";
 import { checkBytes, checkTensorTypes } from "../../base/check.js";
 import { TensorProtoError, within } from "../../base/errors.js";
 import type { DType, Tensor } from "../../base/types.js";
-import { slice as cut } from "../../core/slices.js";
+import { slice as cut } from "../../ops/select.js";
 import { fetchElements, shapeOfPart, tensorOf } from "../listing/elements.js";
 import { type Load, LoadedEntry } from "../listing/entry.js";
 import { type Format, SURE } from "../listing/format.js";

@@ -26,7 +26,7 @@ function throughChecksum(member: ZipMember, name: string, entry: Entry, field: n
   const read: Entry["read"] = async (options) => {
     const isPart = options?.slice !== undefined && member.isStored;
     if (isPart || (entry.error && options?.dtype === undefined)) return readPart(options);
-    const { maxBytes } = checkDecodeOptions(options);
+    const { maxBytes } = checkDecodeOptions({ maxBytes: options?.maxBytes });
     // The array's own size is checked when it is read; this keeps the member from being loaded first.
     if (options?.slice === undefined) checkSize(member.size - HEAD_BYTES, maxBytes);
     const data = await member.load().catch((error: unknown) => {

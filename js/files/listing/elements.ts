@@ -6,7 +6,7 @@ import { countOf } from "../../base/arrays.js";
 import { checkSlice } from "../../base/check.js";
 import { TensorProtoError } from "../../base/errors.js";
 import type { DType, Slice, Tensor } from "../../base/types.js";
-import { slice as cut } from "../../core/slices.js";
+import { slice as cut } from "../../ops/select.js";
 import { allocate, type Data } from "../../io/data.js";
 import type { Load, Request } from "./entry.js";
 import { convert, files } from "../../wasm/files-module.js";
@@ -19,6 +19,11 @@ const MAX_WHOLE_BYTES = 2 ** 31 - 1;
 
 /** The bytes in an element; for a string or variant, the least. */
 export const widthOf = (dtype: DType): number => dtypeInfo(dtype).bytesPerElement ?? 1;
+
+/** Decodes a TensorProto as a request to read an entry asks. */
+export function decodeAsAsked(proto: Uint8Array, { slice, strict, maxBytes }: Request): Tensor {
+  return decode(proto, { slice, strict, maxBytes });
+}
 
 /** The shape of a slice that is known to fit. */
 export function shapeOfPart(slice: Slice | undefined, shape: readonly number[]): number[] {

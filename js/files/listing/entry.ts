@@ -1,6 +1,5 @@
 import type { Range } from "../../io/data.js";
 import { cast } from "../../core/cast.js";
-import { decode } from "../../core/codec.js";
 import { dtypeInfo } from "../../core/dtype-info.js";
 import { FORMS } from "../../generated/listing/listing.js";
 import { countOf } from "../../base/arrays.js";
@@ -11,7 +10,7 @@ import { checkOptions, type OptionNames } from "../../base/options.js";
 import { resolveSlice } from "../../core/slices.js";
 import type { Session } from "../../io/session.js";
 import { convert } from "../../wasm/files-module.js";
-import { checkSize, shapeOfPart, widthOf } from "./elements.js";
+import { checkSize, shapeOfPart, widthOf, decodeAsAsked } from "./elements.js";
 import { type Description, placeOf, type Row } from "./rows.js";
 import type { Entry, EntrySource, Quantization, ReadOptions } from "./types.js";
 
@@ -185,7 +184,9 @@ export class MessageEntry extends BaseEntry {
   protected override load(request: Request): Promise<Tensor> {
     const restate = (bytes: Uint8Array): Uint8Array =>
       convert(bytes, (wasm, input) => wasm.rowToProto(...input, this.#form));
-    return this.#lend((bytes) => decode(this.#form === PROTO ? bytes : restate(bytes), request));
+    return this.#lend((bytes) =>
+      decodeAsAsked(this.#form === PROTO ? bytes : restate(bytes), request),
+    );
   }
 
   protected override loadProto(): Promise<Uint8Array | null> {

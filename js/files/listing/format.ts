@@ -1,5 +1,5 @@
 // What a file format is to the rest of the package. formats/index.ts lists them.
-import type { EncodeOptions } from "../../core/codec.js";
+import type { EncodeOptions } from "../../core/options.js";
 import type { Tensor } from "../../base/types.js";
 import type { Warn } from "../../base/warnings.js";
 import type { Data } from "../../io/data.js";

@@ -1,7 +1,8 @@
 // The shapes in which the C++ of src/formats/ gives and takes things.
 import type { ErrorCode } from "../../generated/tables.js";
 import type { CheckedSlice } from "../../base/check.js";
-import type { SignatureOutline, WireSpec } from "../../signatures/stored.js";
+import type { WireSpec } from "../../signatures/model-spec.js";
+import type { SignatureOutline } from "../../signatures/stored.js";
 
 /** A slice of an array whose elements have `width` bytes. */
 export interface Selection {

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "bindings/bridge/host.h"
-#include "core/tensor/numpy_slice.h"
+#include "core/wire/named_ranges.h"
 
 namespace tensorproto {
 namespace {
@@ -14,18 +14,10 @@ constexpr std::array kCodeNames = {
 #undef TP_ERROR_CODE
 };
 
-val Host() { return val::module_property("host"); }
+JsValue Offset(uint64_t offset) { return offset == kNoOffset ? JsValue() : Number(offset); }
 
-// It is valid only until the heap grows.
-val View(std::string_view bytes) {
-  return val(
-      emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data())));
-}
-
-val Offset(uint64_t offset) { return offset == kNoOffset ? val::undefined() : Number(offset); }
-
-val ResourceToJs(const Resource& resource) {
-  const val parts = val::array();
+JsValue ResourceToJs(const Resource& resource) {
+  const JsValue parts = JsValue::array();
   for (const Resource::Part& part : resource.parts) {
     Push(parts,
          Object({{"dtype", DTypeToJs(part.dtype)}, {"shape", PartialShapeToJs(part.shape)}}));
@@ -33,18 +25,18 @@ val ResourceToJs(const Resource& resource) {
   return Object({{"device", Text(resource.device)},
                  {"container", Text(resource.container)},
                  {"name", Text(resource.name)},
-                 {"hashCode", val(resource.hash_code)},
+                 {"hashCode", UnsignedBigInt(resource.hash_code)},
                  {"maybeTypeName", Text(resource.maybe_type_name)},
                  {"dtypesAndShapes", parts}});
 }
 
-void ResourceFromJs(const val& value, Resource* resource) {
+void ResourceFromJs(JsValue value, Resource* resource) {
   resource->device = TextOf(Get(value, "device"));
   resource->container = TextOf(Get(value, "container"));
   resource->name = TextOf(Get(value, "name"));
-  resource->hash_code = Get(value, "hashCode").as<uint64_t>();
+  resource->hash_code = BitsOf(Get(value, "hashCode"));
   resource->maybe_type_name = TextOf(Get(value, "maybeTypeName"));
-  const val parts = Get(value, "dtypesAndShapes");
+  const JsValue parts = Get(value, "dtypesAndShapes");
   resource->parts = std::vector<Resource::Part>(LengthOf(parts));
   for (size_t i = 0; i < resource->parts.size(); ++i) {
     Resource::Part& part = resource->parts[i];
@@ -56,10 +48,10 @@ void ResourceFromJs(const val& value, Resource* resource) {
 Handle MakeTensor(const Tensor& tensor);
 
 [[gnu::noinline]] Handle ObjectsToJs(const Tensor& tensor) {
-  const val objects = val::array();
+  const JsValue objects = JsValue::array();
   for (const Resource& resource : tensor.resources) Push(objects, ResourceToJs(resource));
   for (const Variant& variant : tensor.variants) {
-    const val tensors = val::array();
+    const JsValue tensors = JsValue::array();
     for (const Tensor& nested : variant.tensors) Push(tensors, ValueOf(MakeTensor(nested)));
     Push(objects, Object({{"typeName", Text(variant.type_name)},
                           {"metadata", ValueOf(variant.metadata)},
@@ -77,11 +69,11 @@ Handle MakeTensor(const Tensor& tensor) {
                           tensor.count);
 }
 
-Status VariantFromJs(const val& object, Variant* variant) {
+Status VariantFromJs(JsValue object, Variant* variant) {
   variant->type_name = TextOf(Get(object, "typeName"));
   variant->metadata = HandleOf(Get(object, "metadata"));
   variant->metadata_size = LengthOf(Get(object, "metadata"));
-  const val tensors = Get(object, "tensors");
+  const JsValue tensors = Get(object, "tensors");
   variant->tensors = std::vector<Tensor>(LengthOf(tensors));
   for (size_t i = 0; i < variant->tensors.size(); ++i) {
     TP_TRY(TensorFromJs(HandleOf(At(tensors, i)), &variant->tensors[i]));
@@ -91,7 +83,7 @@ Status VariantFromJs(const val& object, Variant* variant) {
 
 // Each vector is made at its full size, since the code that grows one would add to every module.
 [[gnu::noinline]] Status ObjectsFromJs(Tensor* tensor) {
-  const val objects = ValueOf(tensor->data);
+  const JsValue objects = ValueOf(tensor->data);
   size_t stored = 0;  // The empty elements at the end are left out.
   while (!At(objects, stored).isUndefined()) ++stored;
   if (tensor->dtype->kind == Kind::kResource) {
@@ -104,11 +96,22 @@ Status VariantFromJs(const val& object, Variant* variant) {
   return {};
 }
 
-[[gnu::noinline]] void Report(const Error& error) { Set(Host(), "failure", ErrorToJs(error)); }
+Status DescribeTensor(Handle handle, Tensor* tensor) {
+  host::Description description;
+  host::Describe(handle, &description);
+  tensor->dtype = FindDType(static_cast<int32_t>(description.dtype));
+  tensor->data = static_cast<Handle>(description.data);
+  tensor->shape = Shape(static_cast<size_t>(description.rank));
+  for (size_t axis = 0; axis < tensor->shape.size(); ++axis)
+    tensor->shape[axis] = static_cast<int64_t>(description.shape[axis]);
+  return CheckLength(*tensor, static_cast<int64_t>(description.length));
+}
+
+[[gnu::noinline]] void Report(const Error& error) { host::Fail(HandleOf(ErrorToJs(error))); }
 
 }  // namespace
 
-val ErrorToJs(const Error& error) {
+JsValue ErrorToJs(const Error& error) {
   return Object({{"code", Text(kCodeNames[static_cast<size_t>(error.code)])},
                  {"message", Text(error.message)},
                  {"offset", Offset(error.offset)}});
@@ -119,83 +122,51 @@ bool Succeeded(const Status& status) {
   return status.ok();
 }
 
-val ValueOf(Handle handle) { return Host().call<val>("value", Number(handle)); }
-Handle HandleOf(const val& value) {
-  return static_cast<Handle>(IntegerOf(Host().call<val>("hold", value)));
+std::string BytesOf(JsValue array) {
+  std::string bytes(array.isUndefined() ? 0 : LengthOf(array), '\0');
+  if (!bytes.empty())
+    host::Read(HandleOf(array), {0, bytes.size()}, reinterpret_cast<uint8_t*>(bytes.data()));
+  return bytes;
 }
 
-// Text crosses as bytes: embind's own decoder would drop a leading byte order mark.
-[[gnu::noinline]] val Text(std::string_view text) { return Host().call<val>("text", View(text)); }
-[[gnu::noinline]] val Number(double number) { return val(number); }
-[[gnu::noinline]] val Bytes(std::string_view bytes) {
-  return View(bytes).call<val>("slice", Number(0));
-}
-[[gnu::noinline]] val Get(const val& object, const char* key) { return object[val(key)]; }
-[[gnu::noinline]] void Set(const val& object, const char* key, const val& value) {
-  val(object).set(val(key), value);
-}
-[[gnu::noinline]] void Push(const val& array, const val& value) { array.call<val>("push", value); }
-[[gnu::noinline]] val At(const val& array, size_t index) { return array[Number(index)]; }
-[[gnu::noinline]] size_t LengthOf(const val& array) { return IntegerOf(Get(array, "length")); }
-// Not as<std::string>(): webpack's minifier breaks the embind code that frees its temporary.
-[[gnu::noinline]] std::string TextOf(const val& value) {
-  const val bytes = Host().call<val>("bytes", value);
-  std::string text(LengthOf(bytes), '\0');
-  val(emscripten::typed_memory_view(text.size(), reinterpret_cast<uint8_t*>(text.data())))
-      .call<val>("set", bytes);
-  return text;
-}
-[[gnu::noinline]] double NumberOf(const val& value) { return value.as<double>(); }
-int64_t IntegerOf(const val& value) { return static_cast<int64_t>(NumberOf(value)); }
-
-[[gnu::noinline]] val Object(std::initializer_list<Property> properties) {
-  val object = val::object();
-  for (const auto& [key, value] : properties) {
-    if (!value.isUndefined()) Set(object, key, value);
-  }
-  return object;
-}
-
-val NumbersToJs(std::span<const double> numbers) {
-  val array = val::array();
-  for (const double number : numbers) Push(array, Number(number));
+JsValue ShapeToJs(const Shape& shape) {
+  JsValue array = JsValue::array();
+  for (const int64_t size : shape)
+    Push(array, size == kUnknownSize ? JsValue::null() : Number(size));
   return array;
 }
 
-val ShapeToJs(const Shape& shape) {
-  val array = val::array();
-  for (const int64_t size : shape) Push(array, size == kUnknownSize ? val::null() : Number(size));
-  return array;
-}
-
-Shape ShapeFromJs(const val& shape) {
-  Shape sizes;
-  for (size_t axis = 0; axis < LengthOf(shape); ++axis) sizes.push_back(IntegerOf(At(shape, axis)));
+Shape ShapeFromJs(JsValue shape) {
+  Shape sizes(LengthOf(shape));
+  for (size_t axis = 0; axis < sizes.size(); ++axis) sizes[axis] = IntegerOf(At(shape, axis));
   return sizes;
 }
 
-val PartialShapeToJs(const PartialShape& shape) { return shape ? ShapeToJs(*shape) : val::null(); }
+JsValue PartialShapeToJs(const PartialShape& shape) {
+  return shape ? ShapeToJs(*shape) : JsValue::null();
+}
 
-PartialShape PartialShapeFromJs(const val& shape) {
+PartialShape PartialShapeFromJs(JsValue shape) {
   return shape.isNull() ? PartialShape() : ShapeFromJs(shape);
 }
 
-val DTypeToJs(int32_t number) {
-  if (number == 0) return val::null();
+JsValue DTypeToJs(int32_t number) {
+  if (number == 0) return JsValue::null();
+  if (const DType* dtype = FindDType(number)) return Word(Literal::FromTable(dtype->name));
   const std::string name = DTypeName(number);
   return name.empty() ? Number(number) : Text(name);
 }
 
-val SliceToJs(const Slice& slice) {
-  val array = val::array();
+JsValue SliceToJs(const Slice& slice) {
+  JsValue array = JsValue::array();
   for (const Extent& extent : slice) {
     Push(array, Object({{"start", Number(extent.start)},
-                        {"length", extent.is_whole() ? val::null() : Number(extent.length)}}));
+                        {"length", extent.is_whole() ? JsValue::null() : Number(extent.length)}}));
   }
   return array;
 }
 
-Status SliceFromJs(const val& value, Slice* slice) {
+Status SliceFromJs(JsValue value, Slice* slice) {
   if (value.isString()) {
     const std::string text = TextOf(value);
     return IsNumpySlice(text) ? ParseNumpySlice(text, slice) : ParseSlice(text, slice);
@@ -203,8 +174,19 @@ Status SliceFromJs(const val& value, Slice* slice) {
   return SliceFromNumbers(ShapeFromJs(value), slice);
 }
 
-[[gnu::noinline]] val WarningsToJs(const Warnings& warnings) {
-  val array = val::array();
+Status ResolveSliceFromJs(JsValue value, const Shape& shape, ResolvedSlice* resolved) {
+  if (!value.isString()) {
+    TP_TRY(SliceFromNumbers(ShapeFromJs(value), &resolved->box));
+  } else if (const std::string text = TextOf(value); IsNumpySlice(text)) {
+    return ResolveNumpySlice(text, shape, resolved);
+  } else {
+    TP_TRY(ParseSlice(text, &resolved->box));
+  }
+  return SliceShape(resolved->box, shape, &resolved->shape);
+}
+
+[[gnu::noinline]] JsValue WarningsToJs(const Warnings& warnings) {
+  JsValue array = JsValue::array();
   for (const Warning& warning : warnings.list()) {
     Push(array, Object({{"code", Text(warning.code)},
                         {"message", Text(warning.message)},
@@ -221,14 +203,32 @@ Handle TensorToJs(const Status& status, const Tensor& tensor, const Warnings& wa
 }
 
 Status TensorFromJs(Handle handle, Tensor* tensor) {
-  host::Description description;
-  host::Describe(handle, &description);
-  tensor->dtype = FindDType(static_cast<int32_t>(description.dtype));
-  tensor->data = static_cast<Handle>(description.data);
-  tensor->shape.assign(description.shape.begin(),
-                       description.shape.begin() + static_cast<int>(description.rank));
-  TP_TRY(CheckLength(*tensor, static_cast<int64_t>(description.length)));
+  TP_TRY(DescribeTensor(handle, tensor));
   return tensor->dtype->kind >= Kind::kResource ? ObjectsFromJs(tensor) : Status();
+}
+
+Status NamedTensorsFromJs(JsValue entries, const char* noun, std::vector<NamedTensor>* tensors) {
+  *tensors = std::vector<NamedTensor>(LengthOf(entries));
+  for (size_t i = 0; i < tensors->size(); ++i) {
+    auto& [name, tensor] = (*tensors)[i];
+    const JsValue entry = At(entries, i);
+    name = TextOf(Get(entry, "name"));
+    TP_TRY(InEntry(noun, name, TensorFromJs(HandleOf(Get(entry, "value")), &tensor)));
+  }
+  return {};
+}
+
+bool LoadTensor(JsValue checked, Tensor* tensor) {
+  return Succeeded(DescribeTensor(HandleOf(checked), tensor)) &&
+         (!tensor->dtype->has_spare_bits() || Succeeded(CheckSpareBits(*tensor)));
+}
+
+bool LoadTensors(JsValue list, std::vector<Tensor>* tensors) {
+  *tensors = std::vector<Tensor>(LengthOf(list));
+  for (size_t i = 0; i < tensors->size(); ++i) {
+    if (!LoadTensor(At(list, i), &(*tensors)[i])) return false;
+  }
+  return true;
 }
 
 }  // namespace tensorproto

@@ -1,4 +1,4 @@
-// base/host.h over JavaScript. Each import forwards to js/wasm/host.ts. Offsets cross as
+// This implements core/base/host.h. Each import forwards to js/wasm/host.ts. Offsets cross as
 // doubles, which reach past 4 GiB without a BigInt.
 #include "core/base/host.h"
 
@@ -22,6 +22,7 @@ EM_JS(void, js_string_sizes, (int strings, double first, int count, void* to), {
 EM_JS(void, js_read_strings, (int strings, double first, int count, const void* offsets, void* to), { Module["host"].readStrings(strings, first, count, offsets, to); })
 EM_JS(int, js_string_at, (int strings, double index), { return Module["host"].stringAt(strings, index); })
 EM_JS(void, js_print_number, (double value, void* text), { Module["host"].printNumber(value, text); })
+EM_JS(void, js_fail, (int error), { Module["host"].fail(error); })
 EM_JS(int, js_make_tensor, (int dtype, const double* shape, int rank, int data, double count), { return Module["host"].makeTensor(dtype, shape, rank, data, count); })
 EM_JS(void, js_describe, (int tensor, double* to), { Module["host"].describe(tensor, to); })
 // NOLINTEND
@@ -82,6 +83,8 @@ std::string PrintNumber(double value) {
   js_print_number(value, text.data());
   return text.data();
 }
+
+void Fail(Handle error) { js_fail(error); }
 
 Handle MakeTensor(int dtype, const double* shape, size_t rank, Handle data, uint64_t count) {
   return js_make_tensor(dtype, shape, static_cast<int>(rank), data, Number(count));

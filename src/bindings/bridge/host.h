@@ -1,5 +1,5 @@
-// Two more imports, with which a plain tensor crosses without emscripten::val. One val costs more
-// than decoding a small tensor.
+// The host's functions that only the bindings call. A tensor crosses in one step each way, as its
+// properties one by one would cost more than decoding a small tensor.
 #pragma once
 
 #include <array>
@@ -8,6 +8,9 @@
 #include "core/base/limits.h"
 
 namespace tensorproto::host {
+
+// Makes the call throw once it has returned. `error` names { code, message, offset }.
+void Fail(Handle error);
 
 // Makes the JavaScript tensor. Variants and resources are padded with empty ones up to `count`.
 Handle MakeTensor(int dtype, const double* shape, size_t rank, Handle data, uint64_t count);

@@ -1,10 +1,8 @@
 #include "bindings/bridge/serving_parts.h"
 
 namespace tensorproto {
-namespace {
-
-val RangesToJs(const NamedRanges& ranges) {
-  val list = val::array();
+JsValue RangesToJs(const NamedRanges& ranges) {
+  JsValue list = JsValue::array();
   for (const auto& [name, range] : ranges.list()) {
     Push(list, Object({{"name", Text(name)},
                        {"offset", Number(range.offset)},
@@ -13,16 +11,15 @@ val RangesToJs(const NamedRanges& ranges) {
   return list;
 }
 
-}  // namespace
-
-val ModelSpecToJs(const ModelSpec& spec) {
-  return Object({{"model", Text(spec.name)},
-                 {"version", spec.version ? val(*spec.version) : val()},
-                 {"versionLabel", spec.version_label ? Text(*spec.version_label) : val()},
-                 {"signature", spec.signature_name.empty() ? val() : Text(spec.signature_name)}});
+JsValue ModelSpecToJs(const ModelSpec& spec) {
+  return Object(
+      {{"model", Text(spec.name)},
+       {"version", spec.version ? BigInt(*spec.version) : JsValue()},
+       {"versionLabel", spec.version_label ? Text(*spec.version_label) : JsValue()},
+       {"signature", spec.signature_name.empty() ? JsValue() : Text(spec.signature_name)}});
 }
 
-val SignatureToJs(const SignatureOutline& signature) {
+JsValue SignatureToJs(const SignatureOutline& signature) {
   return Object({{"name", Text(signature.name)},
                  {"methodName", Text(signature.method_name)},
                  {"inputs", RangesToJs(signature.inputs)},
@@ -30,24 +27,14 @@ val SignatureToJs(const SignatureOutline& signature) {
                  {"defaults", RangesToJs(signature.defaults)}});
 }
 
-val NamedTensorsToJs(const std::vector<NamedTensor>& tensors) {
-  val entries = val::array();
-  for (const auto& [name, tensor, warnings] : tensors) {
-    Push(entries,
-         Object({{"name", Text(name)}, {"value", ValueOf(TensorToJs({}, tensor, warnings))}}));
-  }
-  return entries;
-}
-
-Status NamedTensorsFromJs(const val& entries, const char* noun, std::vector<NamedTensor>* tensors) {
-  tensors->resize(LengthOf(entries));
-  for (size_t i = 0; i < tensors->size(); ++i) {
-    NamedTensor& named = (*tensors)[i];
-    named.name = TextOf(Get(At(entries, i), "name"));
-    const Handle tensor = HandleOf(Get(At(entries, i), "value"));
-    TP_TRY(InEntry(noun, named.name, TensorFromJs(tensor, &named.tensor)));
-  }
-  return {};
+ModelSpec ModelSpecFromJs(JsValue value) {
+  ModelSpec spec{.name = TextOf(Get(value, "model")),
+                 .signature_name = TextOf(Get(value, "signature"))};
+  if (const JsValue version = Get(value, "version"); !version.isUndefined())
+    spec.version = static_cast<int64_t>(BitsOf(version));
+  if (const JsValue label = Get(value, "versionLabel"); !label.isUndefined())
+    spec.version_label = TextOf(label);
+  return spec;
 }
 
 }  // namespace tensorproto

@@ -1,19 +1,15 @@
-// The parts of serving messages that several modules convert.
+// Converts the parts that serving messages and model files share.
 #pragma once
 
 #include "bindings/bridge/convert.h"
-#include "formats/serving/predict.h"
 #include "signatures/metadata.h"
 
 namespace tensorproto {
 
-val ModelSpecToJs(const ModelSpec& spec);
-
-// Gives the range of each TensorInfo and default, for JavaScript to decode.
-val SignatureToJs(const SignatureOutline& signature);
-
-// Tensors by name cross as a list of { name, value }. `noun` says in an error what they are.
-val NamedTensorsToJs(const std::vector<NamedTensor>& tensors);
-Status NamedTensorsFromJs(const val& entries, const char* noun, std::vector<NamedTensor>* tensors);
+// js/signatures/ has the types of these.
+JsValue RangesToJs(const NamedRanges& ranges);
+JsValue SignatureToJs(const SignatureOutline& signature);
+JsValue ModelSpecToJs(const ModelSpec& spec);
+ModelSpec ModelSpecFromJs(JsValue value);
 
 }  // namespace tensorproto

@@ -23,7 +23,7 @@ Js<"Uint8Array"> WriteIndex(Js<"BundleEntry[]"> list) {
   std::vector<BundleEntry> entries(LengthOf(list));
   for (size_t i = 0; i < entries.size(); ++i) {
     const val entry = At(list, i);
-    const auto get = [&](const char* key) { return Size(NumberOf(Get(entry, key))); };
+    const auto get = [&](Literal key) { return Size(NumberOf(Get(entry, key))); };
     entries[i] = {TextOf(Get(entry, "name")), static_cast<int32_t>(get("dtype")),
                   ShapeFromJs(Get(entry, "shape")), Range{get("offset"), get("size")},
                   static_cast<uint32_t>(get("checksum"))};

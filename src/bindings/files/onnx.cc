@@ -58,7 +58,7 @@ bool StartsTensor(Handle bytes, double size, bool is_whole) {
 
 double PassValues(Handle bytes, double size, double loaded, Js<"OnnxWalk"> state) {
   Reader model(bytes, Size(size));
-  const auto get = [&](const char* key) { return Size(NumberOf(Get(state, key))); };
+  const auto get = [&](Literal key) { return Size(NumberOf(Get(state, key))); };
   OnnxWalk walk{get("offset"), get("graphEnd"), get("tensorEnd")};
   const uint64_t next = PassOnnxValues(model, Size(loaded), walk);
   Set(state, "offset", Number(walk.offset));

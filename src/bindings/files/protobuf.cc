@@ -73,7 +73,7 @@ Js<"(Range & { bytes: Uint8Array })[]"> Lengths(Handle bytes, double size,
                                                 Js<"(Range & { newSize: number })[]"> list) {
   std::vector<Resizing> resizings(LengthOf(list));
   for (size_t i = 0; i < resizings.size(); ++i) {
-    const auto get = [&](const char* key) { return Size(NumberOf(Get(At(list, i), key))); };
+    const auto get = [&](Literal key) { return Size(NumberOf(Get(At(list, i), key))); };
     resizings[i] = {{get("offset"), get("size")}, get("newSize")};
   }
   Reader reader(bytes, Size(size));

@@ -65,7 +65,7 @@ Js<"ConvertedLines"> Convert(Sent<SentLines> lines) {
                  {"offsets", ValueOf(AdoptItems(ArrayType::kUint32, converted.offsets))},
                  {"lineBreaks", Number(converted.line_breaks)},
                  {"losses", losses},
-                 {"fault", status.ok() ? val::undefined() : ErrorToJs(status.error())}});
+                 {"fault", status.ok() ? val() : ErrorToJs(status.error())}});
 }
 
 // Gives a line for each record, with a line break between them.

@@ -1,5 +1,5 @@
 // Bulk data belongs to the host and never lies whole in this heap. The core reaches it through
-// these functions, which bindings/host.cc implements over JavaScript's typed arrays and the
+// these functions, which bindings/bridge/host.cc implements over JavaScript's typed arrays and the
 // fuzzers over vectors. Offsets and sizes are in bytes.
 #pragma once
 

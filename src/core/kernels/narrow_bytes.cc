@@ -14,13 +14,14 @@ size_t FindOutOfRange(const uint8_t* bytes, size_t size, IntegerFormat format) {
   return first;
 }
 
-bool NormalizeNibbles(uint8_t* bytes, size_t size, bool is_signed) {
-  const uint8_t sign = is_signed ? 8 : 0;
+bool KeepLowBits(uint8_t* bytes, size_t size, IntegerFormat format) {
+  const auto low = static_cast<uint8_t>((1 << format.bits) - 1);
+  const auto sign = static_cast<uint8_t>(format.is_signed ? 1 << (format.bits - 1) : 0);
   uint8_t stray = 0;
   for (size_t i = 0; i < size; ++i) {
     const uint8_t byte = bytes[i];
-    const auto value = static_cast<uint8_t>(((byte & 15) ^ sign) - sign);
-    stray |= byte == value ? 0 : byte & 0xf0;
+    const auto value = static_cast<uint8_t>(((byte & low) ^ sign) - sign);
+    stray |= byte == value ? 0 : byte & ~low;
     bytes[i] = value;
   }
   return stray != 0;

@@ -1,4 +1,4 @@
-// bool, int4 and uint4 take a byte each but use only part of it.
+// bool and the dtypes of 2 and 4 bits take a byte each but use only part of it.
 #pragma once
 
 #include <cstddef>
@@ -11,8 +11,8 @@ namespace tensorproto {
 // The index of the first byte that is no value of `format`, or `size`.
 size_t FindOutOfRange(const uint8_t* bytes, size_t size, IntegerFormat format);
 
-// Replaces each byte by the value of its low four bits. Returns whether any high four were neither
-// zero, as NumPy writes them, nor the sign, as TensorFlow does.
-bool NormalizeNibbles(uint8_t* bytes, size_t size, bool is_signed);
+// Replaces each byte by the value of its low bits. Returns whether the other bits of any byte were
+// neither zero, as NumPy writes them, nor the sign, as TensorFlow does.
+bool KeepLowBits(uint8_t* bytes, size_t size, IntegerFormat format);
 
 }  // namespace tensorproto

@@ -68,12 +68,15 @@ void NarrowFloats(SmallFloat format, const double* values, size_t count, int64_t
     // Adding just under a half, and the last kept bit, rounds ties to even.
     const uint64_t half = (uint64_t{1} << (c.shift - 1)) - 1 + (wide >> c.shift & 1);
     uint64_t magnitude = ((wide + half) >> c.shift) - c.rebias;
+    uint64_t sign = std::bit_cast<uint64_t>(values[i]) >> sign_shift & c.sign;
     if (size < lowest_normal) {
       magnitude = static_cast<int32_t>(std::nearbyint(size * per_step));
-    } else if (magnitude > c.largest) {
+    } else if (magnitude > c.largest && format.specials != Specials::kNone) {
       magnitude = (c.largest + 1) | (std::isnan(size) ? quiet_bit : 0);
+    } else if (magnitude > c.largest) {
+      magnitude = std::isnan(size) ? 0 : c.largest;
+      if (std::isnan(size)) sign ^= c.sign;
     }
-    const uint64_t sign = std::bit_cast<uint64_t>(values[i]) >> sign_shift & c.sign;
     out[i] = static_cast<int64_t>(magnitude == signless ? 0 : magnitude | sign);
   }
 }

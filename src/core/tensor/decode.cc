@@ -4,6 +4,7 @@
 
 #include "core/tensor/decode_numbers.h"
 #include "core/tensor/decode_strings.h"
+#include "core/tensor/field_numbers.h"
 #include "core/tensor/numpy_slice.h"
 #include "core/tensor/runs.h"
 #include "core/wire/output.h"
@@ -113,9 +114,10 @@ Status Decoder::ReadVariant(const Place& place, Tensor* tensor) {
   Range metadata;
   Fields field(reader_, place.message, place.depth);
   while (field.Next()) {
-    if (field.Is(1)) type_name = field.payload();
-    if (field.Is(2)) metadata = field.payload();
-    if (field.Is(3)) TP_TRY(ReadNested({field.payload(), place.depth + 1, true}, &variant));
+    if (field.Is(kVariantTypeName)) type_name = field.payload();
+    if (field.Is(kVariantMetadata)) metadata = field.payload();
+    if (field.Is(kVariantTensors))
+      TP_TRY(ReadNested({field.payload(), place.depth + 1, true}, &variant));
   }
   TP_TRY(field.Finish());
   TP_TRY(Spend(1, type_name.size + metadata.size));
@@ -162,13 +164,15 @@ Status Decoder::ReadNested(const Place& place, Variant* variant) {
 
 // Sets the tensor's shape and count, and the runs of stored elements that it is made of.
 Status Select(const Header& header, const DecodeOptions& options, Tensor* tensor, Runs* runs) {
-  Slice resolved;
+  ResolvedSlice resolved;
   const Slice* slice = options.slice;
   if (slice != nullptr) {
     TP_TRY(SliceShape(*slice, header.shape, &tensor->shape));
   } else if (!options.numpy_slice.empty()) {
-    TP_TRY(ResolveNumpySlice(options.numpy_slice, header.shape, &resolved, &tensor->shape));
-    slice = &resolved;
+    TP_TRY(ResolveNumpySlice(options.numpy_slice, header.shape, &resolved));
+    TP_TRY(RequireNoSteps(resolved));
+    tensor->shape = resolved.shape;
+    slice = &resolved.box;
   } else {
     tensor->shape = header.shape;
   }
@@ -177,7 +181,7 @@ Status Select(const Header& header, const DecodeOptions& options, Tensor* tensor
   return {};
 }
 
-Status CheckTarget(const Target& into, const Tensor& tensor) {
+Status CheckInto(const IntoArray& into, const Tensor& tensor) {
   const DType& dtype = *tensor.dtype;
   if (!dtype.is_numeric() || dtype.array != into.type) {
     return Fail(Code::kDTypeMismatch, "`into` is not the kind of array that holds {}",
@@ -219,7 +223,7 @@ Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options,
   tensor->dtype = header.type;
   Runs runs(0);
   TP_TRY(Select(header, options, tensor, &runs));
-  if (options.into.array != kNoHandle) TP_TRY(CheckTarget(options.into, *tensor));
+  if (options.into.array != kNoHandle) TP_TRY(CheckInto(options.into, *tensor));
   if (header.type->kind >= Kind::kResource)
     TP_TRY(MeasureNested(reader, header, runs, budget, tensor));
   uint64_t stored = 0;

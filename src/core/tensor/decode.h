@@ -13,7 +13,7 @@
 namespace tensorproto {
 
 // A caller's array for the elements.
-struct Target {
+struct IntoArray {
   Handle array = kNoHandle;
   ArrayType type = ArrayType::kUint8;
   uint64_t length = 0;
@@ -26,7 +26,7 @@ struct DecodeOptions {
   bool strict = false;
   uint64_t max_bytes = kDefaultMaxBytes;
   std::string_view numpy_slice;  // In place of `slice`.
-  Target into;
+  IntoArray into;
   PackedStrings* packed = nullptr;  // Takes the elements of a string tensor, in place of a list.
 };
 

@@ -63,7 +63,7 @@ uint64_t CountFixed(const Header& header, Warnings& warnings) {
   return bytes / width;
 }
 
-// Passes bool, int4 or uint4 content through a window, where it is checked and made canonical.
+// Passes content with spare bits through a window, where it is checked and made canonical.
 // `out` may be null.
 [[gnu::noinline]] Status FilterContent(Reader& reader, const DType& dtype, Range bytes, Output* out,
                                        bool* wrapped) {
@@ -72,7 +72,7 @@ uint64_t CountFixed(const Header& header, Warnings& warnings) {
     const auto size = static_cast<size_t>(std::min<uint64_t>(window.size(), bytes.end() - at));
     reader.Read({at, size}, window.data());
     if (dtype.kind != Kind::kBool) {
-      *wrapped |= NormalizeNibbles(window.data(), size, dtype.kind == Kind::kSigned);
+      *wrapped |= KeepLowBits(window.data(), size, FormatOf(dtype));
     } else if (const size_t bad = FindOutOfRange(window.data(), size, FormatOf(dtype));
                bad < size) {
       return FailAt(Code::kInvalidValue, at + bad,
@@ -110,6 +110,7 @@ Status CopyFixed(Reader& reader, const Header& header, Runs runs, uint64_t wante
        to += found.size) {
     reader.Read(found, to);
   }
+  if (header.type->is_sub_byte()) KeepLowBits(last->data(), 1, FormatOf(*header.type));
   return {};
 }
 
@@ -143,7 +144,7 @@ Status FinishVarints(VarintStream& stream, const Header& header, Warnings& warni
 // Makes the data a view of the input, if it lies there in one aligned stretch and as it should be.
 [[gnu::noinline]] Status TryView(Reader& reader, const Header& header, Runs runs, Tensor* tensor) {
   const DType& dtype = *header.type;
-  if (header.source == 0 || HoldsVarints(header) || dtype.bits == 4) return {};
+  if (header.source == 0 || HoldsVarints(header) || dtype.is_sub_byte()) return {};
   Range run;
   if (!runs.Next(&run) || run.size != tensor->count || run.end() > header.message.size) return {};
   Range wanted{run.offset * dtype.width(), run.size * dtype.width()};

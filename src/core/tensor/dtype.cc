@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "tensorflow/types.pb.h"
+#include "tensorflow/tensor.pb.h"
 
 namespace tensorproto {
 namespace {
@@ -31,30 +31,45 @@ static_assert(std::ranges::all_of(kDTypes, IsNumberedByPlace));
 static_assert(std::ranges::all_of(kDTypes, HasFittingLayout),
               "a small float must state its layout");
 
-constexpr std::array<FieldInfo, kFieldCount - 1> kFields = {{
-    {"dtype", WireType::kVarint, 0},
-    {"tensor_shape", WireType::kDelimited, 0},
-    {"version_number", WireType::kVarint, 0},
-    {"tensor_content", WireType::kDelimited, 1},
-    {"float_val", WireType::kFixed32, 4},
-    {"double_val", WireType::kFixed64, 8},
-    {"int_val", WireType::kVarint, 0},
-    {"string_val", WireType::kDelimited, 0},
-    {"scomplex_val", WireType::kFixed32, 4},
-    {"int64_val", WireType::kVarint, 0},
-    {"bool_val", WireType::kVarint, 0},
-    {"dcomplex_val", WireType::kFixed64, 8},
-    {"half_val", WireType::kVarint, 0},
-    {"resource_handle_val", WireType::kDelimited, 0},
-    {"variant_val", WireType::kDelimited, 0},
-    {"uint32_val", WireType::kVarint, 0},
-    {"uint64_val", WireType::kVarint, 0},
-    {"float8_val", WireType::kDelimited, 1},
+using Proto = tensorflow::TensorProto;
+using enum WireType;
+
+struct FieldRow {
+  TensorField field;
+  int number;  // This is the schema's.
+  FieldInfo info;
+};
+
+constexpr std::array<FieldRow, kFieldCount - 1> kFieldRows = {{
+    {kDTypeField, Proto::kDtypeFieldNumber, {"dtype", kVarint, 0}},
+    {kTensorShape, Proto::kTensorShapeFieldNumber, {"tensor_shape", kDelimited, 0}},
+    {kVersionNumber, Proto::kVersionNumberFieldNumber, {"version_number", kVarint, 0}},
+    {kTensorContent, Proto::kTensorContentFieldNumber, {"tensor_content", kDelimited, 1}},
+    {kFloatVal, Proto::kFloatValFieldNumber, {"float_val", kFixed32, 4}},
+    {kDoubleVal, Proto::kDoubleValFieldNumber, {"double_val", kFixed64, 8}},
+    {kIntVal, Proto::kIntValFieldNumber, {"int_val", kVarint, 0}},
+    {kStringVal, Proto::kStringValFieldNumber, {"string_val", kDelimited, 0}},
+    {kScomplexVal, Proto::kScomplexValFieldNumber, {"scomplex_val", kFixed32, 4}},
+    {kInt64Val, Proto::kInt64ValFieldNumber, {"int64_val", kVarint, 0}},
+    {kBoolVal, Proto::kBoolValFieldNumber, {"bool_val", kVarint, 0}},
+    {kDcomplexVal, Proto::kDcomplexValFieldNumber, {"dcomplex_val", kFixed64, 8}},
+    {kHalfVal, Proto::kHalfValFieldNumber, {"half_val", kVarint, 0}},
+    {kResourceHandleVal,
+     Proto::kResourceHandleValFieldNumber,
+     {"resource_handle_val", kDelimited, 0}},
+    {kVariantVal, Proto::kVariantValFieldNumber, {"variant_val", kDelimited, 0}},
+    {kUint32Val, Proto::kUint32ValFieldNumber, {"uint32_val", kVarint, 0}},
+    {kUint64Val, Proto::kUint64ValFieldNumber, {"uint64_val", kVarint, 0}},
+    {kFloat8Val, Proto::kFloat8ValFieldNumber, {"float8_val", kDelimited, 1}},
 }};
+
+static_assert(std::ranges::all_of(kFieldRows, [](const FieldRow& row) {
+  return row.field == row.number && row.field == &row - kFieldRows.data() + 1;
+}));
 
 }  // namespace
 
-const FieldInfo& InfoOf(uint32_t number) { return kFields[number - 1]; }
+const FieldInfo& InfoOf(uint32_t number) { return kFieldRows[number - 1].info; }
 
 const DType* FindDType(int32_t number) {
   return number >= 1 && number <= std::ssize(kDTypes) ? &kDTypes[number - 1] : nullptr;

@@ -9,7 +9,8 @@
 
 namespace tensorproto {
 
-// The fields of TensorProto, by number.
+// The fields of TensorProto. dtype.cc holds them to the schema, whose header would slow the
+// compiling of every file.
 enum TensorField : uint8_t {
   kDTypeField = 1,
   kTensorShape,
@@ -70,8 +71,10 @@ struct DType {
   size_t width() const { return (bits + 7) / 8; }
   // Array entries in an element.
   size_t parts() const { return kind == Kind::kComplex ? 2 : 1; }
-  // Whether some bytes are not values of this dtype: true of bool, int4 and uint4.
+  // Whether some bytes are not values of this dtype: true of bool and of those below.
   bool has_spare_bits() const { return bits % 8 != 0; }
+  // Whether it has 2 or 4 bits. Such values take a byte each here, and are packed in other formats.
+  bool is_sub_byte() const { return bits == 2 || bits == 4; }
 };
 
 // Null unless `number` is a dtype that a tensor can have.

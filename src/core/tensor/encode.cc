@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/tensor/encode_numbers.h"
 #include "core/tensor/encode_strings.h"
+#include "core/tensor/field_numbers.h"
 
 namespace tensorproto {
 namespace {
@@ -47,8 +48,8 @@ void WriteTensorHead(const DType& dtype, const Shape& shape, Output& out) {
   out.VarintField(kDTypeField, dtype.number);
   out.BeginField(kTensorShape, ShapeSize(shape));
   for (const int64_t size : shape) {
-    out.BeginField(2, DimSize(size));
-    if (size != 0) out.VarintField(1, size);
+    out.BeginField(kShapeDim, DimSize(size));
+    if (size != 0) out.VarintField(kDimSize, size);
   }
 }
 
@@ -95,11 +96,11 @@ Status TensorWriter::Align(uint64_t start, bool is_delimited) {
   }
   const Storage inner = storage == Storage::kCompact ? storage : Storage::kFields;
   for (const Variant& variant : tensor_->variants) {
-    uint64_t size =
-        OptionalSize(1, variant.type_name.size()) + OptionalSize(2, variant.metadata_size);
+    uint64_t size = OptionalSize(kVariantTypeName, variant.type_name.size()) +
+                    OptionalSize(kVariantMetadata, variant.metadata_size);
     for (const Tensor& tensor : variant.tensors) {
       TP_TRY(nested_.emplace_back().Plan(tensor, inner, depth + 2));
-      size += DelimitedSize(3, nested_.back().size());
+      size += DelimitedSize(kVariantTensors, nested_.back().size());
     }
     object_sizes_.push_back(size);
   }
@@ -150,14 +151,14 @@ void TensorWriter::Write(Output& out) const {
       continue;
     }
     const Variant& variant = tensor_->variants[i];
-    if (!variant.type_name.empty()) out.BeginField(1, variant.type_name.size());
+    if (!variant.type_name.empty()) out.BeginField(kVariantTypeName, variant.type_name.size());
     out.Append(variant.type_name);
     if (variant.metadata_size != 0) {
-      out.BeginField(2, variant.metadata_size);
+      out.BeginField(kVariantMetadata, variant.metadata_size);
       out.AppendArray(variant.metadata, variant.metadata_size);
     }
     for (size_t left = variant.tensors.size(); left > 0; --left, ++nested) {
-      out.BeginField(3, nested->size());
+      out.BeginField(kVariantTensors, nested->size());
       nested->Write(out);
     }
   }

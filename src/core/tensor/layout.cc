@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/kernels/varint_unpacked.h"
+#include "core/tensor/field_numbers.h"
 #include "core/tensor/resource.h"
 #include "core/tensor/scan_shape.h"
 #include "core/tensor/varint_stream.h"
@@ -137,9 +138,9 @@ Status CheckVariant(Reader& reader, Range message, int depth) {
   TP_TRY(CheckNesting(depth, message.offset));
   Fields field(reader, message, depth);
   while (field.Next()) {
-    if (field.Is(1)) {
+    if (field.Is(kVariantTypeName)) {
       TP_TRY(CheckUtf8(reader, field.payload(), "a variant's type name"));
-    } else if (field.Is(3)) {
+    } else if (field.Is(kVariantTensors)) {
       Layout layout;
       TP_TRY(ScanTensor(reader, field.payload(), depth + 1, &layout));
       TP_TRY(CheckPayloads(reader, layout, layout.present));

@@ -16,6 +16,7 @@ struct Item {
   Form form = Form::kRange;
   std::optional<int64_t> start;  // Also the index.
   std::optional<int64_t> stop;
+  int64_t step = 1;
 
   bool takes_axis() const { return form == Form::kIndex || form == Form::kRange; }
 };
@@ -41,9 +42,11 @@ bool ParseItem(std::string_view text, Item* item) {
     return ParseInteger(text, &item->start.emplace());
   }
   std::optional<int64_t> step;
-  return ParseBound(TakeUntil(text, ':'), &item->start) &&
-         ParseBound(TakeUntil(text, ':'), &item->stop) && ParseBound(TrimSpace(text), &step) &&
-         step.value_or(1) == 1;
+  const bool is_range = ParseBound(TakeUntil(text, ':'), &item->start) &&
+                        ParseBound(TakeUntil(text, ':'), &item->stop) &&
+                        ParseBound(TrimSpace(text), &step);
+  item->step = step.value_or(1);
+  return is_range && item->step != 0;
 }
 
 Status ParseItems(std::string_view text, std::vector<Item>* items) {
@@ -57,28 +60,40 @@ Status ParseItems(std::string_view text, std::vector<Item>* items) {
     if (!ParseItem(piece, &items->emplace_back())) {
       return Fail(
           Code::kInvalidSlice,
-          "expected an index, start:stop with a step of 1, ... or None in a slice, found {}",
+          "expected an index, start:stop, start:stop:step, ... or None in a slice, found {}",
           {Quote(piece)});
     }
   }
   return {};
 }
 
-// NumPy clamps the ends of a range, so one that lies outside the axis is empty.
+// NumPy clamps the ends of a range, so one that lies outside the axis is empty. A range that goes
+// backwards may end just before the first index.
 Extent ResolveRange(const Item& range, int64_t size) {
-  const auto place = [size](int64_t bound) {
-    return std::clamp<int64_t>(bound < 0 ? bound + size : bound, 0, size);
+  const int64_t lowest = range.step < 0 ? -1 : 0;
+  const auto place = [&](std::optional<int64_t> bound, bool is_low_end) {
+    if (!bound) return is_low_end ? lowest : size + lowest;
+    return std::clamp(*bound < 0 ? *bound + size : *bound, lowest, size + lowest);
   };
-  const int64_t start = place(range.start.value_or(0));
-  const int64_t length = std::max<int64_t>(0, place(range.stop.value_or(size)) - start);
-  return length == size ? Extent() : Extent{start, length};
+  const int64_t start = place(range.start, range.step > 0);
+  const int64_t distance = place(range.stop, range.step < 0) - start;
+  const int64_t length =
+      std::max<int64_t>(0, (distance + range.step - 1 - 2 * lowest) / range.step);
+  return length == size && start == 0 ? Extent() : Extent{start, length};
+}
+
+Status RefuseSteps() {
+  return Fail(Code::kInvalidSlice,
+              "expected a step of 1; only slice() of a whole tensor takes other steps");
 }
 
 }  // namespace
 
 bool IsNumpySlice(std::string_view text) { return TrimSpace(text).starts_with('['); }
 
-Status ResolveNumpySlice(std::string_view text, const Shape& shape, Slice* box, Shape* result) {
+Status ResolveNumpySlice(std::string_view text, const Shape& shape, ResolvedSlice* resolved) {
+  Slice* box = &resolved->box;
+  Shape* result = &resolved->shape;
   std::vector<Item> items;
   TP_TRY(ParseItems(text, &items));
   size_t named = 0;
@@ -105,14 +120,15 @@ Status ResolveNumpySlice(std::string_view text, const Shape& shape, Slice* box, 
     } else if (item.form == Item::Form::kRange) {
       const Extent extent = (*box)[axis] = ResolveRange(item, shape[axis]);
       result->push_back(extent.is_whole() ? shape[axis] : extent.length);
+      if (item.step != 1) {
+        if (resolved->steps.empty()) resolved->steps = Shape(shape.size(), 1);
+        resolved->steps[axis] = item.step;
+      }
       ++axis;
     } else {
-      const int64_t index = item.start.value_or(0);
-      if (index < -shape[axis] || index >= shape[axis]) {
-        return Fail(Code::kInvalidSlice, "index {} is outside axis {} of shape {}",
-                    {index, axis, ShapeText(shape)});
-      }
-      (*box)[axis] = {index < 0 ? index + shape[axis] : index, 1};
+      int64_t index = item.start.value_or(0);
+      TP_TRY(ResolveIndex(shape, axis, &index));
+      (*box)[axis] = {index, 1};
       ++axis;
     }
   }
@@ -120,11 +136,25 @@ Status ResolveNumpySlice(std::string_view text, const Shape& shape, Slice* box, 
   return CountElements(*result, &count);
 }
 
+Status RequireNoSteps(const ResolvedSlice& resolved) {
+  return resolved.steps.empty() ? Status() : RefuseSteps();
+}
+
+Status ResolveIndex(const Shape& shape, size_t axis, int64_t* index) {
+  if (*index < -shape[axis] || *index >= shape[axis]) {
+    return Fail(Code::kInvalidSlice, "index {} is outside axis {} of shape {}",
+                {*index, axis, ShapeText(shape)});
+  }
+  if (*index < 0) *index += shape[axis];
+  return {};
+}
+
 Status ParseNumpySlice(std::string_view text, Slice* box) {
   std::vector<Item> items;
   TP_TRY(ParseItems(text, &items));
   box->clear();
   for (const Item& item : items) {
+    if (item.step != 1) return RefuseSteps();
     const int64_t start = item.start.value_or(0);
     const bool is_open = item.form == Item::Form::kRange && !item.stop;
     if (!item.takes_axis() || start < 0 || item.stop.value_or(0) < 0 || (is_open && start != 0)) {

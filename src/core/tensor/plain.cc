@@ -2,13 +2,19 @@
 
 #include <cstring>
 
+#include "core/tensor/field_numbers.h"
+
 namespace tensorproto {
 namespace {
 
-constexpr uint8_t kVarintTag = 1 << 3;       // Of the dtype, and of a dim's size.
-constexpr uint8_t kMessageTag = 2 << 3 | 2;  // Of the shape, and of a dim.
+constexpr uint32_t TagOf(uint32_t field, WireType type = WireType::kDelimited) {
+  return field << 3 | static_cast<uint32_t>(type);
+}
 
-uint32_t TagOf(uint32_t field) { return field << 3 | static_cast<uint32_t>(WireType::kDelimited); }
+constexpr uint8_t kDTypeTag = TagOf(kDTypeField, WireType::kVarint);
+constexpr uint8_t kShapeTag = TagOf(kTensorShape);
+constexpr uint8_t kDimTag = TagOf(kShapeDim);
+constexpr uint8_t kSizeTag = TagOf(kDimSize, WireType::kVarint);
 
 // The bytes in the tray's tensor; 0 if it is empty or too large, or its values need checking.
 size_t DataSize(const Tray& tray, const DType* dtype) {
@@ -38,13 +44,13 @@ void Copy(const uint8_t* from, size_t size, uint8_t* to) {
 bool DecodePlain(Tray& tray, size_t size) {
   // The header is shorter than the tray, so only its end need be compared with `size`.
   const uint8_t* at = tray.message.data();
-  if (size > Tray::kMaxBytes || at[0] != kVarintTag || at[2] != kMessageTag || at[3] >= 0x80)
+  if (size > Tray::kMaxBytes || at[0] != kDTypeTag || at[2] != kShapeTag || at[3] >= 0x80)
     return false;
   tray.dtype = at[1];
   const uint8_t* shape_end = at + 4 + at[3];
   at += 4;
   for (tray.rank = 0; at < shape_end; ++tray.rank) {
-    if (tray.rank == Tray::kMaxRank || at[0] != kMessageTag || at[2] != kVarintTag) return false;
+    if (tray.rank == Tray::kMaxRank || at[0] != kDimTag || at[2] != kSizeTag) return false;
     const uint8_t* dim_end = at + 2 + at[1];
     at += 3;
     tray.shape[tray.rank] = TakeShort(at);
@@ -73,14 +79,14 @@ size_t EncodePlain(Tray& tray, Storage storage) {
   uint8_t* at = message + 4;
   for (size_t axis = 0; axis < tray.rank; ++axis) {
     const size_t size = WriteVarint(tray.shape[axis], at + 3);
-    at[0] = kMessageTag;
+    at[0] = kDimTag;
     at[1] = 1 + size;
-    at[2] = kVarintTag;
+    at[2] = kSizeTag;
     at += 3 + size;
   }
-  message[0] = kVarintTag;
+  message[0] = kDTypeTag;
   message[1] = dtype->number;
-  message[2] = kMessageTag;
+  message[2] = kShapeTag;
   message[3] = at - message - 4;
   *at++ = TagOf(storage == Storage::kFields ? dtype->field : kTensorContent);
   at += WriteVarint(bytes, at);

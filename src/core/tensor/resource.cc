@@ -6,16 +6,12 @@
 #include <array>
 
 #include "core/base/limits.h"
+#include "core/tensor/field_numbers.h"
 #include "core/tensor/scan_shape.h"
 #include "core/wire/varint.h"
 
 namespace tensorproto {
 namespace {
-
-enum HandleField : uint8_t { kDevice = 1, kContainer, kName, kHashCode, kMaybeTypeName, kPart };
-enum PartField : uint8_t { kPartDType = 1, kPartShape };
-enum ShapeField : uint8_t { kDim = 2, kUnknownRank };
-enum DimField : uint8_t { kDimSize = 1 };
 
 Status DecodePart(Reader& reader, Fields field, Resource::Part* part) {
   TP_TRY(CheckNesting(field.depth()));
@@ -57,13 +53,13 @@ void AppendText(uint32_t number, const std::string& text, std::string& out) {
 std::string EncodeShape(const PartialShape& shape) {
   std::string message;
   if (!shape) {
-    AppendNumber(kUnknownRank, 1, message);
+    AppendNumber(kShapeUnknownRank, 1, message);
     return message;
   }
   for (const int64_t size : *shape) {
     std::string dim;
     AppendNumber(kDimSize, size, dim);
-    AppendMessage(kDim, dim, message);
+    AppendMessage(kShapeDim, dim, message);
   }
   return message;
 }
@@ -78,12 +74,12 @@ Status DecodeResource(Reader& reader, Range message, int depth, Resource* resour
   }
   Fields field(reader, message, depth);
   while (field.Next()) {
-    if (field.Is(kDevice)) TP_TRY(ReadText(reader, field, &resource->device));
-    if (field.Is(kContainer)) TP_TRY(ReadText(reader, field, &resource->container));
-    if (field.Is(kName)) TP_TRY(ReadText(reader, field, &resource->name));
-    if (field.Is(kMaybeTypeName)) TP_TRY(ReadText(reader, field, &resource->maybe_type_name));
-    if (field.Is(kHashCode, WireType::kVarint)) resource->hash_code = field.value();
-    if (field.Is(kPart))
+    if (field.Is(kHandleDevice)) TP_TRY(ReadText(reader, field, &resource->device));
+    if (field.Is(kHandleContainer)) TP_TRY(ReadText(reader, field, &resource->container));
+    if (field.Is(kHandleName)) TP_TRY(ReadText(reader, field, &resource->name));
+    if (field.Is(kHandleMaybeTypeName)) TP_TRY(ReadText(reader, field, &resource->maybe_type_name));
+    if (field.Is(kHandleHashCode, WireType::kVarint)) resource->hash_code = field.value();
+    if (field.Is(kHandlePart))
       TP_TRY(DecodePart(reader, field.Nested(), &resource->parts.emplace_back()));
   }
   return field.Finish();
@@ -91,16 +87,16 @@ Status DecodeResource(Reader& reader, Range message, int depth, Resource* resour
 
 std::string EncodeResource(const Resource& resource) {
   std::string message;
-  AppendText(kDevice, resource.device, message);
-  AppendText(kContainer, resource.container, message);
-  AppendText(kName, resource.name, message);
-  AppendNumber(kHashCode, resource.hash_code, message);
-  AppendText(kMaybeTypeName, resource.maybe_type_name, message);
+  AppendText(kHandleDevice, resource.device, message);
+  AppendText(kHandleContainer, resource.container, message);
+  AppendText(kHandleName, resource.name, message);
+  AppendNumber(kHandleHashCode, resource.hash_code, message);
+  AppendText(kHandleMaybeTypeName, resource.maybe_type_name, message);
   for (const Resource::Part& part : resource.parts) {
     std::string entry;
     AppendNumber(kPartDType, int64_t{part.dtype}, entry);
     AppendMessage(kPartShape, EncodeShape(part.shape), entry);
-    AppendMessage(kPart, entry, message);
+    AppendMessage(kHandlePart, entry, message);
   }
   return message;
 }

@@ -79,7 +79,7 @@ std::string EncodeSlice(const Slice& slice) {
 
 Status ParseSlice(std::string_view spec, Slice* slice) {
   slice->clear();
-  for (std::string_view piece; !(piece = TakePiece(spec, ':')).empty();) {
+  for (std::string_view left = spec, piece; !(piece = TakePiece(left, ':')).empty();) {
     Extent extent;
     std::string_view rest = piece;
     if (piece != "-" &&
@@ -87,8 +87,9 @@ Status ParseSlice(std::string_view spec, Slice* slice) {
           ParseNumber(TakePiece(rest, ','), &extent.length) && TakePiece(rest, ',').empty())) {
       return Fail(
           Code::kInvalidSlice,
-          "axis {} of the slice: expected \"start,length\" or \"-\", as in \"0,10:-\", found {}",
-          {slice->size(), Quote(piece)});
+          "axis {} of the slice: expected \"start,length\" or \"-\", as in \"0,10:-\", found {}; "
+          "NumPy's notation goes in brackets: {}",
+          {slice->size(), Quote(piece), Quote(Format("[{}]", {spec}))});
     }
     slice->push_back(extent);
   }

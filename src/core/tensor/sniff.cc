@@ -5,7 +5,11 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/tensor/dtype.h"
+#include "core/tensor/field_numbers.h"
 #include "core/wire/fields.h"
+#include "onnx/onnx.pb.h"
+#include "tensorflow/graph.pb.h"
 
 namespace tensorproto {
 namespace {
@@ -65,10 +69,21 @@ OtherFormat DescribeFile(Reader& reader, Range bytes) {
   return text.name == nullptr && is_zlib ? OtherFormat{"zlib data", kDecompress} : text;
 }
 
-// A bit for each field number below 32, by wire type.
+using MetaGraph = tensorflow::MetaGraphDef;
+using OnnxModel = onnx::ModelProto;
+using SavedModel = tensorflow::SavedModel;
+
+// One number is TensorFlow's shape, ONNX's data type and a SavedModel's meta graph.
+static_assert(onnx::TensorProto::kDataTypeFieldNumber == int{kTensorShape} &&
+              SavedModel::kMetaGraphsFieldNumber == int{kTensorShape});
+
+constexpr uint32_t Bit(uint32_t field) { return 1U << field; }
+
+// The fields of a message that are numbered below 32, as a bit for each, by wire type.
 struct Outline {
   uint32_t varints = 0;
   uint32_t delimited = 0;
+  // The message has one of these in the place of a tensor's shape.
   uint64_t second_value = 0;
   Range second_payload;
   bool parses = false;
@@ -76,10 +91,10 @@ struct Outline {
   Outline(Reader& reader, Range message) {
     Fields field(reader, message);
     while (field.Next()) {
-      const uint32_t bit = field.number() < 32 ? 1U << field.number() : 1;
+      const uint32_t bit = field.number() < 32 ? Bit(field.number()) : 1;
       (field.type() == WireType::kDelimited ? delimited : varints) |= bit;
-      if (field.Is(2, WireType::kVarint)) second_value = field.value();
-      if (field.Is(2)) second_payload = field.payload();
+      if (field.Is(kTensorShape, WireType::kVarint)) second_value = field.value();
+      if (field.Is(kTensorShape)) second_payload = field.payload();
     }
     parses = field.Finish().ok();
   }
@@ -106,20 +121,25 @@ Foreign SniffMessage(Reader& reader, Range bytes) {
   const Outline top(reader, bytes);
   if (!top.parses) return Foreign::kNone;
   const auto has = [](uint32_t fields, uint32_t wanted) { return (fields & wanted) == wanted; };
-  // Field 2 is TensorFlow's shape, ONNX's data type, an ONNX model's producer, or a meta graph.
-  const bool has_message = has(top.delimited, 1 << 2);
+  const bool has_message = has(top.delimited, Bit(kTensorShape));
   constexpr uint64_t kLastOnnxType = 32;
   if (!has_message && top.second_value >= 1 && top.second_value <= kLastOnnxType) {
     return Foreign::kOnnxTensor;
   }
-  if (!has(top.varints, 1 << 1)) return Foreign::kNone;
+  if (!has(top.varints, Bit(kDTypeField))) return Foreign::kNone;
   const Outline second(reader, top.second_payload);
-  const bool is_shape = has_message && second.parses && (second.delimited & ~(1U << 2)) == 0;
-  // A graph and its operator sets, where a tensor would have both int_val and string_val.
-  if (!is_shape && has(top.delimited, 1 << 7 | 1 << 8)) return Foreign::kOnnxModel;
-  // A meta graph's graph, beside its info or its signatures.
-  if (top.varints == 1 << 1 && top.delimited == 1 << 2 && second.parses &&
-      has(second.delimited, 1 << 2) && (second.delimited & (1 << 1 | 1 << 5)) != 0) {
+  const bool is_shape = has_message && second.parses && (second.delimited & ~Bit(kShapeDim)) == 0;
+  // An ONNX model has a graph and operator sets where a tensor would have int_val and string_val.
+  constexpr uint32_t kOfOnnxModel =
+      Bit(OnnxModel::kGraphFieldNumber) | Bit(OnnxModel::kOpsetImportFieldNumber);
+  if (!is_shape && has(top.delimited, kOfOnnxModel)) return Foreign::kOnnxModel;
+  // A meta graph has its info or its signatures beside its graph.
+  constexpr uint32_t kBesideGraph =
+      Bit(MetaGraph::kMetaInfoDefFieldNumber) | Bit(MetaGraph::kSignatureDefFieldNumber);
+  if (top.varints == Bit(SavedModel::kSavedModelSchemaVersionFieldNumber) &&
+      top.delimited == Bit(SavedModel::kMetaGraphsFieldNumber) && second.parses &&
+      has(second.delimited, Bit(MetaGraph::kGraphDefFieldNumber)) &&
+      (second.delimited & kBesideGraph) != 0) {
     return Foreign::kSavedModel;
   }
   return Foreign::kNone;

@@ -43,4 +43,10 @@ Status RequireNumeric(const Tensor& tensor, const char* operation) {
               {operation, tensor.dtype->name});
 }
 
+Status RequireReal(const Tensor& tensor, const char* operation) {
+  if (tensor.dtype->kind < Kind::kComplex) return {};
+  return Fail(Code::kUnsupported, "{} expected a dtype of real numbers, found {}",
+              {operation, tensor.dtype->name});
+}
+
 }  // namespace tensorproto

@@ -42,10 +42,12 @@ struct Variant {
 // Sets `count` for a tensor that came from outside, whose data has `length` entries.
 Status CheckLength(Tensor& tensor, uint64_t length);
 
-// Checks that every byte of a bool, int4 or uint4 tensor is a value of its dtype.
+// Checks that every byte of a tensor with spare bits is a value of its dtype.
 Status CheckSpareBits(const Tensor& tensor);
 
 // Refuses strings, variants and resources. `operation` is for the message.
 Status RequireNumeric(const Tensor& tensor, const char* operation);
+// Refuses complex numbers too.
+Status RequireReal(const Tensor& tensor, const char* operation);
 
 }  // namespace tensorproto

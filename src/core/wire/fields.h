@@ -22,7 +22,7 @@ enum class WireType : uint8_t {
 };
 
 //   Fields field(reader, message);
-//   while (field.Next()) { if (field.Is(1, WireType::kVarint)) Use(field.value()); }
+//   while (field.Next()) { if (field.Is(kSize, WireType::kVarint)) Use(field.value()); }
 //   TP_TRY(field.Finish());
 class Fields {
  public:

@@ -2,16 +2,18 @@
 
 #include <utility>
 
+#include "core/wire/map_entry.h"
+
 namespace tensorproto {
 
 Status NamedRanges::Add(Reader& reader, Fields entry) {
   Range key;
   Range value;
   while (entry.Next()) {
-    if (entry.Is(1)) {
+    if (entry.Is(kMapKey)) {
       key = entry.payload();
       TP_TRY(CheckUtf8(reader, key, "a name"));
-    } else if (entry.Is(2)) {
+    } else if (entry.Is(kMapValue)) {
       // Protobuf merges the two, which no writer relies on.
       if (value.size != 0) {
         return FailAt(Code::kUnsupported, entry.start(),

@@ -85,6 +85,12 @@ void Output::Repeat(const uint8_t* element, size_t width, uint64_t count) {
   if (!failed_) Commit(left);
 }
 
+void Output::Seek(uint64_t offset) {
+  if (offset == flushed_ + used_) return;
+  Flush();
+  flushed_ = offset;
+}
+
 void Output::VarintField(uint32_t number, uint64_t value) {
   Varint(number << 3);
   Varint(value);

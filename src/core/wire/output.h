@@ -53,6 +53,9 @@ class Output {
   // The tag and length of a field whose payload follows.
   void BeginField(uint32_t number, uint64_t size);
 
+  // Goes on at another place. Every byte must still be written, and the last one last.
+  void Seek(uint64_t offset);
+
   // Once true, nothing more is kept, so long loops can stop.
   bool failed() const { return failed_; }
 

@@ -1,6 +1,5 @@
 #include "formats/serving/predict.h"
 
-#include "core/wire/map_entry.h"
 #include "tensorflow/serving/predict.pb.h"
 
 namespace tensorproto {
@@ -10,8 +9,6 @@ using Request = tensorflow::serving::PredictRequest;
 using Response = tensorflow::serving::PredictResponse;
 
 constexpr uint32_t kOutputFilter = Request::kOutputFilterFieldNumber;
-// A tensor lies in a map entry, which lies in the message.
-constexpr int kTensorDepth = 2;
 
 struct FieldNumbers {
   const char* name;
@@ -29,15 +26,7 @@ FieldNumbers NumbersOf(Direction direction) {
           Response::kModelSpecFieldNumber};
 }
 
-uint64_t EntrySize(const std::string& name, const TensorWriter& writer) {
-  return DelimitedSize(kMapKey, name.size()) + DelimitedSize(kMapValue, writer.size());
-}
-
 }  // namespace
-
-const char* TensorNoun(Direction direction) {
-  return direction == Direction::kRequest ? "input" : "output";
-}
 
 Status OutlinePredict(Reader& reader, Range message, Direction direction, PredictOutline* outline) {
   const FieldNumbers numbers = NumbersOf(direction);
@@ -58,51 +47,17 @@ Status OutlinePredict(Reader& reader, Range message, Direction direction, Predic
   return field.Finish();
 }
 
-Status DecodeTensors(Reader& reader, const NamedRanges& ranges, const char* noun,
-                     const DecodeOptions& options, Budget& budget,
-                     std::vector<NamedTensor>* tensors) {
-  for (const auto& [name, range] : ranges.list()) {
-    NamedTensor& named = tensors->emplace_back();
-    named.name = name;
-    TP_TRY(InEntry(noun, name,
-                   DecodeTensor(reader, range, options, budget, &named.tensor, named.warnings)));
-  }
-  return {};
-}
-
-Status EncodePredict(const PredictMessage& message, Direction direction, Storage storage,
-                     Handle* bytes) {
+Envelope PredictEnvelope(const ModelSpec& spec, const std::vector<std::string>& output_filter,
+                         Direction direction) {
   const FieldNumbers numbers = NumbersOf(direction);
-  const std::string spec = EncodeModelSpec(message.spec);
+  Envelope envelope{.map_field = numbers.tensors};
   // Fields go in the order of their numbers.
-  std::string before;
-  std::string after;
-  if (!spec.empty())
-    (numbers.spec < numbers.tensors ? before : after) = DelimitedField(numbers.spec, spec);
-  for (const std::string& name : message.output_filter)
-    after += DelimitedField(kOutputFilter, name);
-
-  std::vector<TensorWriter> writers(message.tensors.size());
-  uint64_t size = before.size() + after.size();
-  for (size_t i = 0; i < writers.size(); ++i) {
-    const NamedTensor& named = message.tensors[i];
-    TP_TRY(InEntry(TensorNoun(direction), named.name,
-                   writers[i].Plan(named.tensor, storage, kTensorDepth)));
-    size += DelimitedSize(numbers.tensors, EntrySize(named.name, writers[i]));
-  }
-  TP_TRY(CheckEncodedSize(size));
-
-  Output out(ArrayType::kUint8, size);
-  out.Append(before);
-  for (size_t i = 0; i < writers.size(); ++i) {
-    const std::string& name = message.tensors[i].name;
-    out.BeginField(numbers.tensors, EntrySize(name, writers[i]));
-    out.Append(DelimitedField(kMapKey, name));
-    out.BeginField(kMapValue, writers[i].size());
-    writers[i].Write(out);
-  }
-  out.Append(after);
-  return out.Finish(bytes);
+  std::string& with_spec = numbers.spec < numbers.tensors ? envelope.before : envelope.after;
+  if (const std::string encoded = EncodeModelSpec(spec); !encoded.empty())
+    with_spec = DelimitedField(numbers.spec, encoded);
+  for (const std::string& name : output_filter)
+    envelope.after += DelimitedField(kOutputFilter, name);
+  return envelope;
 }
 
 }  // namespace tensorproto

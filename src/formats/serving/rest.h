@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/serving/predict.h"
+#include "core/base/limits.h"
+#include "core/tensor/tensor_map.h"
+#include "core/wire/named_ranges.h"
 
 namespace tensorproto {
 

@@ -139,4 +139,16 @@ void Uint8ToFloat32(const uint8_t* from, size_t count, uint8_t* to) {
   }
 }
 
+bool Float64ToFloat32(const uint8_t* from, size_t count, uint8_t* to) {
+  v128_t largest = Lanes32(0);
+  for (size_t i = 0; i < count; i += 4) {
+    const v128_t floats =
+        wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(wasm_v128_load(from + 8 * i)),
+                           wasm_f32x4_demote_f64x2_zero(wasm_v128_load(from + 8 * i + 16)), 0, 2);
+    largest = wasm_f32x4_pmax(largest, wasm_f32x4_abs(floats));
+    wasm_v128_store(to + 4 * i, floats);
+  }
+  return wasm_i32x4_all_true(wasm_f32x4_lt(largest, wasm_f32x4_splat(0x1p24F)));
+}
+
 }  // namespace tensorproto

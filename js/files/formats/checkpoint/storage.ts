@@ -3,7 +3,7 @@ import { dtypeInfo } from "../../../core/dtype-info.js";
 import { checkBytes, checkTensorTypes } from "../../../base/check.js";
 import { files, parse } from "../../../wasm/files-module.js";
 import type { Slice } from "../../../base/types.js";
-import { slice as cut } from "../../../core/slices.js";
+import { slice as cut } from "../../../ops/select.js";
 import { type Data, part, type Range } from "../../../io/data.js";
 import { spliced, uint32Bytes } from "../../../io/spliced.js";
 import type { Row } from "../../listing/rows.js";

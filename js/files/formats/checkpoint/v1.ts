@@ -1,5 +1,5 @@
 // Checkpoint V1: each shard lists the slices that it holds.
-import { decode } from "../../../core/codec.js";
+import { decodeAsAsked } from "../../listing/elements.js";
 import { dtypeInfo } from "../../../core/dtype-info.js";
 import { MAX_SLICES } from "../../../generated/listing/limits.js";
 import { quote, TensorProtoError, within } from "../../../base/errors.js";
@@ -30,7 +30,7 @@ function slicesOf(editor: TableEditor, { parts = [] }: Row): SavedSlice[] {
       const proto = convert(value, (wasm, input) =>
         wasm.savedSliceToProto(...input, number, shape),
       );
-      return decode(proto, request);
+      return decodeAsAsked(proto, request);
     },
   }));
 }

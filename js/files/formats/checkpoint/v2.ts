@@ -1,10 +1,15 @@
 // Checkpoint V2: listing reads the index and the object graph, and reading only the wanted bytes.
-import { decode } from "../../../core/codec.js";
 import { dtypeInfo } from "../../../core/dtype-info.js";
 import { quote, TensorProtoError, within } from "../../../base/errors.js";
 import type { Slice } from "../../../base/types.js";
 import { formatSlice } from "../../../core/slices.js";
-import { checkSize, fetchElements, shapeOfPart, tensorOf } from "../../listing/elements.js";
+import {
+  checkSize,
+  fetchElements,
+  shapeOfPart,
+  tensorOf,
+  decodeAsAsked,
+} from "../../listing/elements.js";
 import { type Load, LoadedEntry } from "../../listing/entry.js";
 import type { Contents } from "../../listing/format.js";
 import { convert, parse } from "../../../wasm/files-module.js";
@@ -106,7 +111,7 @@ class Bundle {
         const proto = convert(await data.read(offset, size), (wasm, input) =>
           wasm.bundleToProto(...input, number, shape, checksum),
         );
-        return decode(proto, request);
+        return decodeAsAsked(proto, request);
       }
       const bytes = await fetchElements({ data, offset, shape, width }, request);
       // The checksum is of the whole tensor.

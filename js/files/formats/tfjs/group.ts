@@ -1,12 +1,17 @@
 // One group of weights. Its shards are opened when the first of them is read.
 import { cast } from "../../../core/cast.js";
-import { decode } from "../../../core/codec.js";
 import { dtypeInfo } from "../../../core/dtype-info.js";
 import { countOf } from "../../../base/arrays.js";
 import { checkTensorTypes } from "../../../base/check.js";
 import { TensorProtoError } from "../../../base/errors.js";
 import type { Tensor } from "../../../base/types.js";
-import { checkSize, plainArray, shapeOfPart, widthOf } from "../../listing/elements.js";
+import {
+  checkSize,
+  plainArray,
+  shapeOfPart,
+  widthOf,
+  decodeAsAsked,
+} from "../../listing/elements.js";
 import type { Request } from "../../listing/entry.js";
 import { entryOf, type Shards } from "../../listing/manifest.js";
 import { convert, files, parse } from "../../../wasm/files-module.js";
@@ -64,7 +69,7 @@ async function load(data: Data, weight: Weight, request: Request): Promise<Tenso
         : request.maxBytes + LENGTH_BYTES * countOf(shape),
     );
     const bytes = await data.read(0, data.size);
-    return decode(
+    return decodeAsAsked(
       convert(bytes, (wasm, input) => wasm.tfjsStringsToProto(...input, shape)),
       request,
     );

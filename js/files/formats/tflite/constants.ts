@@ -1,11 +1,17 @@
 // The constants of a TFLite model, as they are stored or as the floats that they stand for.
 import { cast } from "../../../core/cast.js";
-import { decode } from "../../../core/codec.js";
 import { countOf } from "../../../base/arrays.js";
 import { checkBytes, checkTensorTypes } from "../../../base/check.js";
 import { TensorProtoError } from "../../../base/errors.js";
 import type { Data } from "../../../io/data.js";
-import { checkSize, decodedWhole, shapeOfPart, tensorOf, widthOf } from "../../listing/elements.js";
+import {
+  checkSize,
+  decodedWhole,
+  shapeOfPart,
+  tensorOf,
+  widthOf,
+  decodeAsAsked,
+} from "../../listing/elements.js";
 import type { Load, Request } from "../../listing/entry.js";
 import { checkInside, entryOf, type Shards } from "../../listing/manifest.js";
 import { packedArray, packedBytes } from "../../listing/nibbles.js";
@@ -30,7 +36,7 @@ function loadStored({ open, dtype, bytes: { offset, size }, sparse }: Stored): L
       const proto = tfliteModule.call((wasm, host) =>
         host.value(wasm.stringsToProto(host.hold(stored), size, shape)),
       );
-      return decode(proto as Uint8Array, request);
+      return decodeAsAsked(proto as Uint8Array, request);
     });
   }
   if (!sparse) return packedArray(open, offset);

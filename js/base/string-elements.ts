@@ -1,0 +1,66 @@
+// Brings the elements of a string tensor to their bytes.
+
+const utf8 = /* @__PURE__ */ new TextEncoder();
+
+/** A batch of texts is cut off at this length, so that it can always be joined. */
+const MAX_JOINED = 1 << 20;
+
+export interface StringElements {
+  data: Uint8Array[];
+  /** The length of each element, taken while it is in the cache. */
+  sizes: Uint32Array;
+}
+
+/** A unit takes one to three bytes, and each half of a surrogate pair two. */
+function utf8Length(text: string): number {
+  let size = text.length;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit >= 0x80) size += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
+  }
+  return size;
+}
+
+/**
+ * Encodes the texts that follow one another from `first` on, and gives the place after them. They
+ * become views of one buffer, as a call to the encoder for each would take ten times as long.
+ */
+function encodeTexts(given: unknown[], first: number, { data, sizes }: StringElements): number {
+  const texts: string[] = [];
+  for (let length = 0, text; length < MAX_JOINED; length += text.length) {
+    text = given[first + texts.length];
+    if (typeof text !== "string" || !text.isWellFormed()) break;
+    texts.push(text);
+  }
+  const joined = texts.join("");
+  const { buffer, byteOffset, length } = utf8.encode(joined);
+  for (let i = 0, at = byteOffset; i < texts.length; i++) {
+    const text = texts[i] as string;
+    const size = length === joined.length ? text.length : utf8Length(text);
+    data[first + i] = new Uint8Array(buffer, at, size);
+    at += sizes[first + i] = size;
+  }
+  return first + texts.length;
+}
+
+/** `toBytes` gets each element that is neither plain bytes nor well-formed text. */
+export function toStringElements(
+  given: unknown[],
+  toBytes: (element: unknown) => Uint8Array,
+): StringElements {
+  // One copy of the whole list is cheaper than a store for each element.
+  const data = ([] as Uint8Array[]).concat(given as Uint8Array[]);
+  const elements = { data, sizes: new Uint32Array(data.length) };
+  for (let i = 0; i < data.length;) {
+    let element: unknown = data[i];
+    if (typeof element === "string" && element.isWellFormed()) {
+      i = encodeTexts(data, i, elements);
+      continue;
+    }
+    if (!(ArrayBuffer.isView(element) && element instanceof Uint8Array && element.length > 0))
+      element = data[i] = toBytes(element);
+    const { length } = element as Uint8Array;
+    elements.sizes[i++] = length < 2 ** 32 ? length : -1;
+  }
+  return elements;
+}

@@ -1,0 +1,140 @@
+// The JavaScript half of src/bindings/bridge/js_value.h: the values that C++ names by handle during
+// one call, and the module's memory.
+import { ARRAY_TYPES, FLOAT64, INT32, UINT8 } from "../base/arrays.js";
+import type { NumericArray } from "../base/types.js";
+import {
+  FALSE_HANDLE,
+  NULL_HANDLE,
+  TRUE_HANDLE,
+  UNDEFINED_HANDLE,
+} from "../generated/bindings/bridge/js-value.js";
+import { heapText } from "./recent-text.js";
+
+/** A handle names a value until the call returns. */
+export type Handle = number;
+
+/** The values that have the same handles in every call, in the order of those handles. */
+const CONSTANTS = [undefined, null, true, false];
+/** A table that has grown past this is replaced, which is faster than emptying it. */
+const MAX_KEPT_HANDLES = 1024;
+
+const utf8Encoder = /* @__PURE__ */ new TextEncoder();
+
+export class ValueTable {
+  memory!: WebAssembly.Memory;
+
+  protected values: unknown[] = [...CONSTANTS];
+  /** For each typed array, its index in ARRAY_TYPES. */
+  protected types: number[] = CONSTANTS.map(() => UINT8);
+  #count = CONSTANTS.length;
+  #words = new Map<number, string>();
+  #heapBytes: Uint8Array = new Uint8Array(0);
+  #heaps: NumericArray[] = [];
+
+  /** `type` is the index in ARRAY_TYPES, if the value is a typed array. */
+  hold(value: unknown, type = UINT8): Handle {
+    this.values[this.#count] = value;
+    this.types[this.#count] = type;
+    return this.#count++;
+  }
+
+  /** Holds a value that may be one of the constants, which C++ knows by their handles alone. */
+  holdAny(value: unknown): Handle {
+    if (value === undefined) return UNDEFINED_HANDLE;
+    if (value === null) return NULL_HANDLE;
+    if (typeof value === "boolean") return value ? TRUE_HANDLE : FALSE_HANDLE;
+    return this.hold(value);
+  }
+
+  value(handle: Handle): unknown {
+    return this.values[handle];
+  }
+
+  /** Ends a call. */
+  release(): void {
+    if (this.#count > MAX_KEPT_HANDLES) {
+      this.values = this.values.slice(0, CONSTANTS.length);
+      this.types = this.types.slice(0, CONSTANTS.length);
+    } else {
+      for (let i = CONSTANTS.length; i < this.#count; i++) this.values[i] = undefined;
+    }
+    this.#count = CONSTANTS.length;
+  }
+
+  /** The module's memory. Growing the memory detaches its views, which leaves them empty. */
+  heap(): Uint8Array {
+    if (this.#heapBytes.length === 0) {
+      const { buffer } = this.memory;
+      this.#heapBytes = new Uint8Array(buffer);
+      this.#heaps = ARRAY_TYPES.map((Type) => new Type(buffer));
+    }
+    return this.#heapBytes;
+  }
+
+  /** The memory as one of ARRAY_TYPES, which all have the methods of a Float64Array. */
+  heapOf(type: number): Float64Array {
+    this.heap();
+    return this.#heaps[type] as Float64Array;
+  }
+
+  #word(address: number): string {
+    let word = this.#words.get(address);
+    if (word === undefined) {
+      word = heapText(this.heap(), address, this.heap().indexOf(0, address) - address);
+      this.#words.set(address, word);
+    }
+    return word;
+  }
+
+  protected numbers(from: number, count: number): number[] {
+    const heap = this.heapOf(FLOAT64);
+    const numbers = new Array<number>(count);
+    for (let i = 0; i < count; i++) numbers[i] = heap[(from >> 3) + i] as number;
+    return numbers;
+  }
+
+  makeWord(address: number): Handle {
+    return this.hold(this.#word(address));
+  }
+
+  makeText(from: number, size: number): Handle {
+    return this.hold(heapText(this.heap(), from, size));
+  }
+
+  makeNumbers(from: number, count: number): Handle {
+    return this.hold(this.numbers(from, count));
+  }
+
+  /** Each property is the address of its key, and then the handle of its value. */
+  makeObject(from: number, count: number): Handle {
+    const properties = this.heapOf(INT32);
+    const object: Record<string, unknown> = {};
+    for (let at = from >> 2, end = at + 2 * count; at < end; at += 2) {
+      const value = this.values[properties[at + 1] as number];
+      if (value !== undefined) object[this.#word(properties[at] as number)] = value;
+    }
+    return this.hold(object);
+  }
+
+  set(object: Handle, key: number, value: Handle): void {
+    (this.values[object] as Record<string, unknown>)[this.#word(key)] = this.values[value];
+  }
+
+  push(array: Handle, value: Handle): void {
+    (this.values[array] as unknown[]).push(this.values[value]);
+  }
+
+  get(object: Handle, key: number): Handle {
+    return this.holdAny((this.values[object] as Record<string, unknown>)[this.#word(key)]);
+  }
+
+  at(array: Handle, index: number): Handle {
+    return this.holdAny((this.values[array] as unknown[])[index]);
+  }
+
+  /** Gives the number of bytes that it wrote. */
+  writeText(text: Handle, to: number, room: number): number {
+    const target = this.heap().subarray(to, to + room);
+    return utf8Encoder.encodeInto(this.values[text] as string, target).written;
+  }
+}

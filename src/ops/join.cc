@@ -1,0 +1,105 @@
+#include "ops/join.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "core/base/limits.h"
+#include "core/tensor/cover.h"
+#include "core/tensor/runs.h"
+#include "core/wire/output.h"
+#include "ops/select.h"
+
+namespace tensorproto {
+namespace {
+
+// The result has its shape already. Each part gives a row in turn, for each index before `axis`.
+Status Interleave(const std::vector<Tensor>& parts, size_t axis, Tensor* result) {
+  result->dtype = parts[0].dtype;
+  TP_TRY(CountElements(result->shape, &result->count));
+  uint64_t rows = result->count == 0 ? 0 : 1;
+  for (size_t outer = 0; outer < axis; ++outer) rows *= result->shape[outer];
+  Output out(result->dtype->array, result->byte_size());
+  if (rows == 1) {
+    for (const Tensor& part : parts) out.AppendArray(part.data, part.byte_size());
+    return out.Finish(&result->data);
+  }
+  // Each part keeps its window from one row to the next, unless there are too many for the heap.
+  constexpr size_t kMaxReaders = 512;
+  std::vector<std::optional<Reader>> readers(std::min(parts.size(), kMaxReaders));
+  for (uint64_t row = 0; row < rows && !out.failed(); ++row) {
+    for (size_t i = 0; i < parts.size(); ++i) {
+      std::optional<Reader>& reader = readers[i % kMaxReaders];
+      if (!reader || reader->array() != parts[i].data)
+        reader.emplace(parts[i].data, parts[i].byte_size());
+      const uint64_t row_bytes = reader->size() / rows;
+      out.Append(*reader, {row * row_bytes, row_bytes});
+    }
+  }
+  return out.Finish(&result->data);
+}
+
+}  // namespace
+
+Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
+                const std::vector<Tensor>& parts, Tensor* result) {
+  TP_TRY(CheckCover(shape, slices));
+  if (parts.empty()) return Fail(Code::kInvalidArgument, "expected at least one part, found none");
+  for (size_t i = 0; i < parts.size(); ++i) {
+    Shape expected;
+    TP_TRY(SliceShape(slices[i], shape, &expected));
+    if (parts[i].shape != expected) {
+      return Fail(Code::kSizeMismatch, "part {}: expected shape {} for slice \"{}\", found {}",
+                  {i, ShapeText(expected), FormatSlice(slices[i]), ShapeText(parts[i].shape)});
+    }
+  }
+  *result = {.dtype = parts[0].dtype, .shape = shape};
+  TP_TRY(CountElements(shape, &result->count));
+  result->data = host::Allocate(result->dtype->array, result->byte_size(), /*zeroed=*/true);
+  if (result->data == kNoHandle) return OutOfMemory(result->byte_size());
+  const size_t width = result->dtype->width();
+  for (size_t i = 0; i < parts.size(); ++i) {
+    Runs runs(shape, slices[i]);
+    uint64_t from = 0;
+    for (Range run; runs.Next(&run); from += run.size) {
+      host::Copy(parts[i].data, {from * width, run.size * width}, result->data, run.offset * width);
+    }
+  }
+  return {};
+}
+
+Status Concatenate(const std::vector<Tensor>& parts, int64_t axis, Tensor* result) {
+  if (parts[0].shape.empty()) {
+    return Fail(Code::kInvalidShape, "expected a rank of at least 1 (stack joins scalars), found 0");
+  }
+  TP_TRY(ResolveAxis(parts[0].shape, &axis));
+  result->shape = parts[0].shape;
+  Shape& shape = result->shape;
+  int64_t length = 0;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].shape.size() == shape.size()) shape[axis] = parts[i].shape[axis];
+    if (parts[i].shape != shape) {
+      return Fail(Code::kSizeMismatch, "tensor {}: expected shape {} but for axis {}, found {}",
+                  {i, ShapeText(parts[0].shape), axis, ShapeText(parts[i].shape)});
+    }
+    length = std::min(length + shape[axis], kMaxSafeInteger + 1);
+  }
+  shape[axis] = length;
+  return Interleave(parts, axis, result);
+}
+
+Status Stack(const std::vector<Tensor>& parts, int64_t axis, Tensor* result) {
+  const Shape& each = parts[0].shape;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].shape == each) continue;
+    return Fail(Code::kSizeMismatch, "tensor {}: expected shape {}, found {}",
+                {i, ShapeText(each), ShapeText(parts[i].shape)});
+  }
+  Shape& shape = result->shape = each;
+  shape.push_back(static_cast<int64_t>(parts.size()));
+  TP_TRY(ResolveAxis(shape, &axis));
+  for (size_t i = each.size(); std::cmp_greater(i, axis); --i) std::swap(shape[i], shape[i - 1]);
+  return Interleave(parts, axis, result);
+}
+
+}  // namespace tensorproto

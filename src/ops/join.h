@@ -1,0 +1,20 @@
+// Puts numeric tensors of one dtype together.
+#pragma once
+
+#include <vector>
+
+#include "core/tensor/slice.h"
+#include "core/tensor/tensor.h"
+
+namespace tensorproto {
+
+// `parts[i]` holds the elements of `slices[i]`.
+Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
+                const std::vector<Tensor>& parts, Tensor* result);
+
+// These need at least one part. The first joins along an axis that the parts have, and the second
+// along a new one.
+Status Concatenate(const std::vector<Tensor>& parts, int64_t axis, Tensor* result);
+Status Stack(const std::vector<Tensor>& parts, int64_t axis, Tensor* result);
+
+}  // namespace tensorproto
