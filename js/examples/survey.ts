@@ -1,6 +1,6 @@
 // Works out which features some records have.
 import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
-import { callOnRows, inRecord, type Place, type Rows } from "../records/rows.js";
+import { callOnRows, inRecord, type RecordPlace, type Rows } from "../records/rows.js";
 import { quote, TensorProtoError } from "../base/errors.js";
 import { examples } from "./module.js";
 import type { Feature, Features, FeatureTensor, SequenceFeatures } from "./types.js";
@@ -25,7 +25,7 @@ const SAMPLE_BYTES = 32 << 20;
 export function changedDType(
   seen: Pick<Sighting, "name" | "dtype">,
   known: string | undefined,
-  place: Place,
+  place: RecordPlace,
 ): unknown {
   const message = `feature ${quote(seen.name)}: expected ${known} values, as in the records before, found ${seen.dtype}`;
   return inRecord(place, new TensorProtoError("DTYPE_MISMATCH", message));

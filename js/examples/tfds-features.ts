@@ -30,7 +30,7 @@ interface Content {
 }
 
 /** Where a feature is, among those that hold it. */
-interface Place {
+interface FeaturePath {
   name: string;
   /** What the names of its own files start with. */
   stem: string;
@@ -80,7 +80,7 @@ function lowestOf(dtype: Feature["dtype"]): Feature["default"] {
   return kind === "string" ? "" : kind === "float" ? LOWEST_FLOAT : 0;
 }
 
-function childOf({ name, stem, lengths }: Place, key: string): Place {
+function childOf({ name, stem, lengths }: FeaturePath, key: string): FeaturePath {
   const part = key.replaceAll("/", ".");
   return name === ""
     ? { name: key, stem: part, lengths }
@@ -88,7 +88,7 @@ function childOf({ name, stem, lengths }: Place, key: string): Place {
 }
 
 /** The values of nested sequences are stored flat, beside the lengths of the inner ones. */
-const storedNameOf = ({ name, lengths }: Place): string =>
+const storedNameOf = ({ name, lengths }: FeaturePath): string =>
   lengths.length > 1 ? `${name}/ragged_flat_values` : name;
 
 export class StoredFeatures {
@@ -100,7 +100,7 @@ export class StoredFeatures {
   /** The same for pictures, which matters only to those who decode them. */
   readonly undecodable: string[] = [];
 
-  readonly #sounds: Place[] = [];
+  readonly #sounds: FeaturePath[] = [];
 
   constructor(json: unknown) {
     this.#add(json as Stored, { name: "", stem: "", lengths: [] });
@@ -118,7 +118,7 @@ export class StoredFeatures {
     }
   }
 
-  #add(stored: Stored, place: Place): void {
+  #add(stored: Stored, place: FeaturePath): void {
     const { className, kind, content } = unwrap(stored);
     if (kind === "classLabel" || className === "LabeledImage") {
       this.labelFiles.set(place.name, `${place.stem}.labels.txt`);
@@ -159,7 +159,7 @@ export class StoredFeatures {
     }
   }
 
-  #addTensor(content: Content, place: Place): void {
+  #addTensor(content: Content, place: FeaturePath): void {
     const sizes = sizesOf(content);
     const given = (content.dtype ?? "").replace(/^(?:object|str)_?$/, "string");
     const dtype = checkDType(given);
@@ -178,7 +178,7 @@ export class StoredFeatures {
     this.#put(childOf(place, "value"), feature, undefined);
   }
 
-  #addImage({ dtype = "uint8" }: Content, sizes: Sizes, place: Place): void {
+  #addImage({ dtype = "uint8" }: Content, sizes: Sizes, place: FeaturePath): void {
     const isDecodable = dtype === "uint8" || dtype === "uint16";
     if (isDecodable && sizes.length === PICTURE_RANK && !sizes.includes(null)) {
       return this.#put(place, { dtype, encoding: "image" }, sizes);
@@ -190,7 +190,7 @@ export class StoredFeatures {
     this.#put(place, STRING, []);
   }
 
-  #addTranslation(content: Content, className: string, place: Place): void {
+  #addTranslation(content: Content, className: string, place: FeaturePath): void {
     const varies = content.variableLanguagesPerExample ?? className === KINDS.translation[1];
     const outer = varies ? { ...place, lengths: [...place.lengths, null] } : place;
     for (const key of varies ? ["language", "translation"] : (content.languages ?? [])) {
@@ -199,7 +199,7 @@ export class StoredFeatures {
   }
 
   /** Without `sizes`, the values are one flat list. */
-  #put(place: Place, feature: Feature, sizes: Sizes | undefined): void {
+  #put(place: FeaturePath, feature: Feature, sizes: Sizes | undefined): void {
     const { name, lengths } = place;
     const isNested = lengths.length > 1;
     for (let level = 0; level < lengths.length - 1; level++) {

@@ -42,7 +42,7 @@ function escapeBytes(bytes: Uint8Array): string {
 }
 
 /** Bytes that are not UTF-8 are spelled out. */
-export function textOf(bytes: Uint8Array): string {
+export function spelledOut(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
@@ -65,7 +65,7 @@ function* textCells(strings: Uint8Array[], columns: number): Generator<string> {
   );
   for (const [index, bytes] of strings.entries()) {
     const end = (index + 1) % columns === 0 ? "\n" : ",";
-    yield textCell(textOf(bytes)) + end;
+    yield textCell(spelledOut(bytes)) + end;
   }
 }
 

@@ -126,7 +126,7 @@ export class Data {
   }
 }
 
-const nameOf = (name: string): string => (name === "" ? "the source" : quote(name));
+const sourceTitle = (name: string): string => (name === "" ? "the source" : quote(name));
 
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
   const whole = allocate(pieces.reduce((sum, { length }) => sum + length, 0));
@@ -143,7 +143,7 @@ export function cutShort(name: string, end: number): TensorProtoError {
     name,
     new TensorProtoError(
       "IO_ERROR",
-      `${nameOf(name)} did not give the bytes asked for, but stopped at ${end}; if it has changed, open it again`,
+      `${sourceTitle(name)} did not give the bytes asked for, but stopped at ${end}; if it has changed, open it again`,
     ),
   );
 }
@@ -153,6 +153,6 @@ export function ioError(name: string, cause: unknown): TensorProtoError {
   const reason = cause instanceof Error ? quote(cause.message).slice(1, -1) : describe(cause);
   return naming(
     name,
-    new TensorProtoError("IO_ERROR", `could not read ${nameOf(name)}: ${reason}`, { cause }),
+    new TensorProtoError("IO_ERROR", `could not read ${sourceTitle(name)}: ${reason}`, { cause }),
   );
 }

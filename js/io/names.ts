@@ -48,12 +48,12 @@ function gapIn({ tree, path }: Place, given: ReadonlySet<string>): string | unde
   const [, start = "", digits = "", end = "", count] = SHARD.exec(name) ?? [];
   const there = new Set(tree.list(folder));
   const isThere = (shard: string): boolean => there.has(shard) || given.has(folder + shard);
-  const nameOf = (shard: number): string =>
+  const shardName = (shard: number): string =>
     start + String(shard).padStart(digits.length, "0") + end;
   const total = Math.min(Number(count), MAX_SHARDS);
   // TensorFlow counts shards from 0, and safetensors from 1.
-  const first = isThere(nameOf(total)) || end.endsWith(".safetensors") ? 1 : 0;
-  const all = Array.from({ length: total }, (_, shard) => nameOf(first + shard));
+  const first = isThere(shardName(total)) || end.endsWith(".safetensors") ? 1 : 0;
+  const all = Array.from({ length: total }, (_, shard) => shardName(first + shard));
   const missing = all.filter((shard) => !isThere(shard));
   if (missing.length === 0) return undefined;
   return `${missing.length} of ${total} shards ${missing.length === 1 ? "is" : "are"} missing: ${someOf(missing)}`;

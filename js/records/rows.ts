@@ -4,7 +4,7 @@ import { TensorProtoError, within } from "../base/errors.js";
 import type { Host } from "../wasm/host.js";
 import type { Module } from "../wasm/module.js";
 
-export interface Place {
+export interface RecordPlace {
   /** It is empty for a source without a name. */
   file: string;
   record: number;
@@ -15,7 +15,7 @@ export interface Rows {
   bytes: Uint8Array;
   /** The offset and size of each. */
   ranges: Uint32Array;
-  placeOf(row: number): Place;
+  placeOf(row: number): RecordPlace;
 }
 
 /** Up to `count` of some records, from `first` on. */
@@ -37,7 +37,7 @@ export function joinRows(pieces: readonly Rows[]): Rows {
       ranges[at] = (ranges[at] as number) + start;
     start += piece.bytes.length;
   }
-  const placeOf = (row: number): Place => {
+  const placeOf = (row: number): RecordPlace => {
     const index = firstRows.findLastIndex((first) => first <= row);
     return (pieces[index] as Rows).placeOf(row - (firstRows[index] as number));
   };
@@ -45,8 +45,11 @@ export function joinRows(pieces: readonly Rows[]): Rows {
 }
 
 /** Says in which record a failure happened. `base` moves its offset, which is otherwise dropped. */
-export const inRecord = ({ file, record }: Place, error: unknown, base: number | null = null) =>
-  inFile(file, within(`record ${record}`, error, base));
+export const inRecord = (
+  { file, record }: RecordPlace,
+  error: unknown,
+  base: number | null = null,
+) => inFile(file, within(`record ${record}`, error, base));
 
 /** Calls a function that reads `rows`, and says in its failure which of them is at fault. */
 export function callOnRows<Bindings extends { failedRow(): number }, Result>(

@@ -94,7 +94,7 @@ function obstacleOf(path: SchemaTree[]): string | undefined {
 }
 
 /** The name stops at a map or another annotated group, whose inner nodes are no user's names. */
-function nameOf(path: SchemaTree[]): string {
+function featureNameOf(path: SchemaTree[]): string {
   const parts: string[] = [];
   for (const [depth, { element }] of path.entries()) {
     if (depth === 0) continue;
@@ -114,7 +114,7 @@ export function parquetColumnsOf(metadata: FileMetaData): ParquetColumn[] {
   const durationUnits = durationUnitsOf(metadata);
   return Array.from(pathsFrom([parquetSchema(metadata)]), (schemaPath, index) => {
     const { element } = schemaPath.at(-1) as SchemaTree;
-    const [name, annotation] = [nameOf(schemaPath), annotationOf(element)];
+    const [name, annotation] = [featureNameOf(schemaPath), annotationOf(element)];
     const stored = annotation === "FLOAT16" ? "float32" : DTYPES[element.type ?? "BYTE_ARRAY"];
     return {
       name,

@@ -1,5 +1,5 @@
 // A table as CSV, or as JSON lines with plain values.
-import { isFormula, textCell, textOf } from "../files/csv.js";
+import { isFormula, textCell, spelledOut } from "../files/csv.js";
 import { SENT_VALUES } from "../generated/bindings/bridge/example-arguments.js";
 import { quote } from "../base/errors.js";
 import type { Warn } from "../base/warnings.js";
@@ -71,7 +71,9 @@ function csvCells(values: WholeColumn, column: TableColumn, warn: Warn): string[
       code: "CHANGED_VALUE",
       message: `in ${quote(name)}, bytes that are not UTF-8 are written as \\xNN`,
     });
-  return unpack(data as Uint8Array, offsets).map((bytes) => guardedCell(textOf(bytes), name, warn));
+  return unpack(data as Uint8Array, offsets).map((bytes) =>
+    guardedCell(spelledOut(bytes), name, warn),
+  );
 }
 
 /** A list is one cell, with a JSON array in it. A missing feature is an empty cell. */

@@ -29,7 +29,7 @@ export interface Addition {
   files: PickedFile[];
 }
 
-export type Input = { added?: Addition } & (
+export type PageInput = { added?: Addition } & (
   | { kind: "files"; files: InputFile[] }
   | { kind: "sample"; title: string; files: InputFile[] }
   | { kind: "served"; files: ServedFile[] }
@@ -119,7 +119,7 @@ export interface Row {
 }
 
 /** Every request about a tensor names it by this. */
-export interface Target {
+export interface TensorAddress {
   /** The number of the input that it is in. */
   opening: number;
   id: number;
@@ -129,7 +129,7 @@ export interface Target {
   isAsStored?: boolean;
 }
 
-export const keyOf = ({ opening, id, path = [], isAsStored = false }: Target): string =>
+export const keyOf = ({ opening, id, path = [], isAsStored = false }: TensorAddress): string =>
   [opening, id, isAsStored, ...path].join();
 
 export interface Summary extends Stats {
@@ -175,7 +175,7 @@ export interface Contents {
 
 /** What the page shows: a tensor, or why there is none. */
 export interface Subject {
-  target: Target;
+  target: TensorAddress;
   label: Label;
   title: string;
   /** The name of its file. */
@@ -195,8 +195,8 @@ export interface ViewProps {
 
 /** A tensor's values, or their difference from those of another. */
 export interface Layer {
-  target: Target;
-  minus?: Target;
+  target: TensorAddress;
+  minus?: TensorAddress;
 }
 
 export type Special = "nan" | "infinity";

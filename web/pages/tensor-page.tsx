@@ -11,7 +11,7 @@ import {
   type Contents,
   keyOf,
   type Subject,
-  type Target,
+  type TensorAddress,
   type ViewProps,
 } from "../display/types.js";
 import { figure, plural, typeText } from "../display/words.js";
@@ -68,7 +68,7 @@ function Views(props: ViewProps) {
 }
 
 /** It takes the focus from the button that opened the tensor, which is gone. */
-function BackToTree({ target: { opening, id } }: { target: Target }) {
+function BackToTree({ target: { opening, id } }: { target: TensorAddress }) {
   const ref = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => ref.current!.focus(), []);
   return (

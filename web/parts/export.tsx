@@ -22,7 +22,7 @@ const FORMATS = [
 const stemOf = (name: string): string => name.replace(/\.(pb|npy|json|pbtxt)$/, "");
 
 /** It tells a tensor from those of the same name in other files, records and steps. */
-function nameOf({ title, file, label: { place } }: Subject): string {
+function fileStemOf({ title, file, label: { place } }: Subject): string {
   if (title === file) return stemOf(title);
   return [stemOf(file), title, place].join(" ");
 }
@@ -58,7 +58,7 @@ export function ExportButton({ subject, contents }: ViewProps) {
           ? pictureOf([...drawings()])
           : engine.export(subject.target, format, isSlice ? now : null),
       );
-      if (blob) save(blob, `${nameOf(subject)}${isSlice ? " slice" : ""}`, extension);
+      if (blob) save(blob, `${fileStemOf(subject)}${isSlice ? " slice" : ""}`, extension);
     } catch (error) {
       setError(faultOf(error).message);
       setOpen(true);

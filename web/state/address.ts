@@ -1,7 +1,7 @@
 // Keeps what is on show in the address and the history, and goes back to it from there.
 import { batch, effect, signal } from "@preact/signals";
 import { sliceText } from "../display/geometry.js";
-import { type Input, type Label, type Subject, topOf } from "../display/types.js";
+import { type PageInput, type Label, type Subject, topOf } from "../display/types.js";
 import { keptAddition } from "./addition.js";
 import { engine } from "./engine.js";
 import { SAMPLES } from "./samples.js";
@@ -22,14 +22,14 @@ const OPTIONS = [
 export const awaited = signal<string | null>(null);
 
 /** The inputs that Back can return to, by the key in each entry of the history. */
-const inputs = new Map<string, Input>();
-const keys = new WeakMap<Input, string>();
+const inputs = new Map<string, PageInput>();
+const keys = new WeakMap<PageInput, string>();
 /** While the page is on its way to an address, or has failed to get there, it leaves it alone. */
 const journey = signal<object | null>(null);
 
 const numbersIn = (text: string | null): number[] => text?.match(/\d+/g)?.map(Number) ?? [];
 
-function inputFields(input: Input): Record<string, string | undefined> {
+function inputFields(input: PageInput): Record<string, string | undefined> {
   if (input.kind === "sample") return { sample: input.title };
   if (input.kind === "served") return {};
   if (input.kind === "text")
@@ -85,7 +85,7 @@ function currentHash(): string {
 /** What `tensorproto view` was given, which it puts in the address that it prints. */
 export const servedName = new URLSearchParams(location.search).get("file");
 
-function keyFor(input: Input | null): string | null {
+function keyFor(input: PageInput | null): string | null {
   if (!input) return null;
   if (!keys.has(input)) keys.set(input, `${performance.timeOrigin} ${inputs.size}`);
   inputs.set(keys.get(input)!, input);
@@ -185,7 +185,7 @@ async function showPlace(fields: URLSearchParams, isCurrent: () => boolean): Pro
   if (contents && isCurrent()) await restoreSelection(fields, contents);
 }
 
-async function inputNamedBy(fields: URLSearchParams): Promise<Input | null> {
+async function inputNamedBy(fields: URLSearchParams): Promise<PageInput | null> {
   const known = inputs.get(history.state as string);
   if (known) return known;
   if (fields.has("paste")) return { kind: "text", text: fields.get("paste")! };
@@ -195,14 +195,14 @@ async function inputNamedBy(fields: URLSearchParams): Promise<Input | null> {
   return session.input.peek()?.kind === "served" ? session.input.peek() : session.servedInput();
 }
 
-async function withAddition(input: Input, id: string | null): Promise<Input> {
+async function withAddition(input: PageInput, id: string | null): Promise<PageInput> {
   if ((input.added?.id ?? null) === id) return input;
   return { ...input, added: id === null ? undefined : await keptAddition(id) };
 }
 
 const addressFields = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
 
-async function enter(input: Input): Promise<void> {
+async function enter(input: PageInput): Promise<void> {
   if (input === session.input.peek()) return;
   await new Promise((arrive, reject) => {
     session.open(input, { isVisit: false, arrive }).then(arrive, reject);
@@ -235,10 +235,10 @@ async function travel(choose: typeof inputNamedBy): Promise<void> {
 }
 
 /** Goes to the place in the address, within these files. */
-export const reopen = (input: Input): Promise<void> => travel(() => Promise.resolve(input));
+export const reopen = (input: PageInput): Promise<void> => travel(() => Promise.resolve(input));
 
 /** Opens the user's files, at the place in the address if they are the ones that it awaits. */
-export function openFiles(input: Extract<Input, { kind: "files" }>): void {
+export function openFiles(input: Extract<PageInput, { kind: "files" }>): void {
   const name = awaited.peek();
   const isAwaited = name !== null && input.files.some((file) => topOf(file) === name);
   batch(() => {

@@ -1,5 +1,5 @@
 // What the empty page offers. The files are test fixtures, copied in by the build.
-import type { Input, InputFile } from "../display/types.js";
+import type { PageInput, InputFile } from "../display/types.js";
 
 const FOLDER = "../../tests/fixtures/files/";
 
@@ -46,7 +46,7 @@ const CONTENTS: [title: string, remark: string, filesOrText: InputFile[] | strin
   ["Broken bytes", "and where they go wrong", "08 01 12 04 12 02 08 03 22 0c 00 00 80 3f 00 00"],
 ];
 
-export const SAMPLES = CONTENTS.map(([title, remark, content]): [string, string, Input] => [
+export const SAMPLES = CONTENTS.map(([title, remark, content]): [string, string, PageInput] => [
   title,
   remark,
   typeof content === "string"

@@ -10,7 +10,7 @@ import {
   showAxes,
 } from "../display/geometry.js";
 import type { ImageLayout } from "../display/layouts.js";
-import { type Contents, keyOf, type Special, type Target } from "../display/types.js";
+import { type Contents, keyOf, type Special, type TensorAddress } from "../display/types.js";
 import type { TypedSlice } from "../worker/slice-text.js";
 import { engine } from "./engine.js";
 
@@ -79,7 +79,7 @@ export const foundSpecial = signal<{ tensor: string; kind: Special; position: nu
 );
 
 /** Goes to the first such element of the tensor on show, and from then on to the next. */
-export async function goToSpecial(target: Target, kind: Special): Promise<void> {
+export async function goToSpecial(target: TensorAddress, kind: Special): Promise<void> {
   const [tensor, last, own] = [keyOf(target), foundSpecial.peek(), shape];
   const goesOn = last?.tensor === tensor && last.kind === kind;
   const from = goesOn ? positionOf(selection.peek().cursor, shape) : -1;

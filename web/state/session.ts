@@ -3,12 +3,12 @@ import { batch, effect, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import type {
   FileSummary,
-  Input,
+  PageInput,
   Listing,
   OverviewName,
   ServedFile,
   Subject,
-  Target,
+  TensorAddress,
 } from "../display/types.js";
 import { faultOf } from "../display/words.js";
 import type { Resumption } from "../worker/catalog.js";
@@ -16,24 +16,24 @@ import { cancelTask, engine, runTask, type Task } from "./engine.js";
 import { resetSelection } from "./selection.js";
 import { resetView } from "./view.js";
 
-export const input = signal<Input | null>(null);
+export const input = signal<PageInput | null>(null);
 export const listing = signal<Listing | null>(null);
 /** The number of the input that is open. Components that hold state about one are keyed by it. */
 export const opened = signal(0);
 /** The tensor that was last asked for, which may still be loading. */
-export const chosen = signal<Target | null>(null);
+export const chosen = signal<TensorAddress | null>(null);
 export const subject = signal<Subject | null>(null);
 /** The tensor that was on show before this one. */
-export const cameFrom = signal<Target | null>(null);
+export const cameFrom = signal<TensorAddress | null>(null);
 /** What is shown while no tensor is. */
 export const overview = signal<OverviewName | null>(null);
 export const search = signal("");
 /** What the user has chosen in the overviews, such as a tab or a record. */
 export const options = signal<Record<string, string>>({});
 /** The tensor that others are compared with. It outlives its input. */
-export const reference = signal<{ subject: Subject; input: Input } | null>(null);
+export const reference = signal<{ subject: Subject; input: PageInput } | null>(null);
 /** The tensor that is being read to become the reference. */
-const candidate = signal<Target | null>(null);
+const candidate = signal<TensorAddress | null>(null);
 /** A failure that belongs to no tensor. */
 export const problem = signal<string | null>(null);
 /** Counts the moves that Back undoes. */
@@ -43,7 +43,7 @@ let openings = 0;
 
 export const report = (error: unknown): void => void (problem.value = faultOf(error).message);
 
-export const targetOf = (id: number): Target => ({ opening: opened.peek(), id });
+export const targetOf = (id: number): TensorAddress => ({ opening: opened.peek(), id });
 
 export const option = (name: string): string | undefined => options.value[name] || undefined;
 
@@ -92,7 +92,7 @@ function retain(): void {
 effect(retain);
 
 /** It gives `undefined` if the user cancels. */
-function load(target: Target): Promise<Subject | undefined> {
+function load(target: TensorAddress): Promise<Subject | undefined> {
   // Within a batch, the effect would tell the worker too late.
   retain();
   return runTask("Reading", () => engine.load(target));
@@ -107,7 +107,7 @@ interface Move {
 
 /** What was on show stays so until the tensor is read, and after that has failed or is cancelled. */
 export async function show(
-  wanted: Target,
+  wanted: TensorAddress,
   { isVisit = true, onArrival }: Move = {},
 ): Promise<"shown" | "not read" | "overtaken"> {
   // A copy of its own tells this call from a later one for the same tensor.
@@ -147,7 +147,7 @@ export function showOverview(name: OverviewName | null, { isVisit = true } = {})
 }
 
 /** Resolves to whether it became the reference. */
-export async function keepReference(wanted: Target): Promise<boolean> {
+export async function keepReference(wanted: TensorAddress): Promise<boolean> {
   const [target, from] = [{ ...wanted }, input.peek()!];
   candidate.value = target;
   const loaded = await load(target).catch(() => undefined);
@@ -160,7 +160,7 @@ export async function keepReference(wanted: Target): Promise<boolean> {
   return !!loaded?.contents;
 }
 
-function replaceInput(next: Input | null, opening: number, isVisit: boolean): void {
+function replaceInput(next: PageInput | null, opening: number, isVisit: boolean): void {
   batch(() => {
     input.value = next;
     opened.value = opening;
@@ -177,7 +177,7 @@ export const close = ({ isVisit = true } = {}): void => replaceInput(null, ++ope
 /** Shows the progress of a listing, and gives `onListing` each report of it. */
 function list(
   opening: number,
-  source: Input,
+  source: PageInput,
   onListing: (listing: Listing) => void,
   resumption?: Resumption,
 ): Promise<void> {
@@ -204,7 +204,7 @@ export function showFirst({ first }: Listing): void {
  * chooses what to show, unless the user does so sooner.
  */
 export async function open(
-  next: Input,
+  next: PageInput,
   { isVisit = true, arrive = showFirst } = {},
 ): Promise<void> {
   const opening = ++openings;
@@ -229,7 +229,7 @@ export async function open(
 }
 
 /** The files of `tensorproto view`, as they are now. */
-export async function servedInput(): Promise<Extract<Input, { kind: "served" }>> {
+export async function servedInput(): Promise<Extract<PageInput, { kind: "served" }>> {
   const response = await fetch("files.json").catch(() => null);
   if (!response?.ok) throw new Error("The server does not list the files. Has it been stopped?");
   const files = (await response.json()) as ServedFile[];

@@ -4,7 +4,7 @@ import { moveByKey } from "../parts/keys.js";
 import { type Box, itemsIn, px, Scroller } from "../parts/scroller.js";
 import { Alert, Cancelled } from "../parts/small.js";
 import { clamp, indexAt, positionOf, type Range, sequence } from "../display/geometry.js";
-import type { Target, ViewProps } from "../display/types.js";
+import type { TensorAddress, ViewProps } from "../display/types.js";
 import { byteSize, hex, plural, shapeText, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, useSize, useTask } from "../state/hooks.js";
@@ -17,7 +17,7 @@ const ROW_HEIGHT = 24;
 const WIDE = 620;
 
 interface RowsProps {
-  target: Target;
+  target: TensorAddress;
   port: Box;
   size: number;
   perRow: number;

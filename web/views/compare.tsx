@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { PlaneControls } from "../parts/axes.js";
 import { Alert, Cancelled, Facts } from "../parts/small.js";
 import { positionOf, product } from "../display/geometry.js";
-import { keyOf, type Subject, type Target, type ViewProps } from "../display/types.js";
+import { keyOf, type Subject, type TensorAddress, type ViewProps } from "../display/types.js";
 import { plural, rounded, shapeText, typeText, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, useTask } from "../state/hooks.js";
@@ -18,7 +18,7 @@ const LABELS = { atol: "Absolute tolerance", rtol: "Relative tolerance" };
 
 const isTolerance = (text: string): boolean => Number(text) >= 0;
 
-const nameOf = ({ title, file, label: { place } }: Subject): string => {
+const subjectTitle = ({ title, file, label: { place } }: Subject): string => {
   const where = [place, title === file ? "" : file].filter(Boolean);
   return where.length > 0 ? `${title} (${where.join(", ")})` : title;
 };
@@ -55,8 +55,8 @@ function Chooser({ subject: { target }, contents }: ViewProps) {
 }
 
 interface PairProps {
-  target: Target;
-  minus: Target;
+  target: TensorAddress;
+  minus: TensorAddress;
   shape: number[];
 }
 
@@ -151,7 +151,7 @@ export function CompareView({ subject, contents }: ViewProps) {
     <>
       <div class="controls">
         <span class="reference">
-          Reference: <b>{nameOf(kept)}</b> <code>{typeText(kept.contents!)}</code>
+          Reference: <b>{subjectTitle(kept)}</b> <code>{typeText(kept.contents!)}</code>
         </span>
         <button onClick={() => (reference.value = null)}>Change</button>
         {!isItself &&

@@ -5,7 +5,7 @@ import { moveByKey } from "../parts/keys.js";
 import { type Box, boxStyle, itemsIn, px, Scroller } from "../parts/scroller.js";
 import { colourOf, css, type Scale, scaleOf } from "../display/colours.js";
 import { cellOfCursor, crop, type Plane, planeOf, rangeOf, sequence } from "../display/geometry.js";
-import type { Target, ViewProps } from "../display/types.js";
+import type { TensorAddress, ViewProps } from "../display/types.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { goToCell, reveals, selection } from "../state/selection.js";
@@ -17,7 +17,7 @@ const PADDING = 20;
 const HEX_CHARACTERS = 48;
 
 interface CellsProps {
-  target: Target;
+  target: TensorAddress;
   port: Box;
   plane: Plane;
   width: number;

@@ -1,7 +1,7 @@
 // Variants and resource handles.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Alert, pageOf, Pager } from "../parts/small.js";
-import type { Target, ViewProps } from "../display/types.js";
+import type { TensorAddress, ViewProps } from "../display/types.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { cameFrom, show } from "../state/session.js";
@@ -12,13 +12,13 @@ const PAGE_ITEMS = 100;
 const FEW_ITEMS = 4;
 const OPEN_DEPTH = 3;
 
-interface Place {
-  root: Target;
+interface TreePath {
+  root: TensorAddress;
   path: number[];
 }
 
 /** The rest of the way from a place to the tensor that the user has just come back from. */
-function wayBack({ root, path }: Place): number[] | null {
+function wayBack({ root, path }: TreePath): number[] | null {
   const from = cameFrom.peek();
   if (!from?.path || from.id !== root.id || from.opening !== root.opening) return null;
   return path.every((position, depth) => from.path![depth] === position)
@@ -26,7 +26,15 @@ function wayBack({ root, path }: Place): number[] | null {
     : null;
 }
 
-function Node({ item, place, startsOpen }: { item: TreeItem; place: Place; startsOpen: boolean }) {
+function Node({
+  item,
+  place,
+  startsOpen,
+}: {
+  item: TreeItem;
+  place: TreePath;
+  startsOpen: boolean;
+}) {
   const [isOpen, setOpen] = useState(startsOpen || wayBack(place) !== null);
   const opener = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
@@ -65,7 +73,7 @@ function Node({ item, place, startsOpen }: { item: TreeItem; place: Place; start
   );
 }
 
-function Branches({ place, total }: { place: Place; total: number }) {
+function Branches({ place, total }: { place: TreePath; total: number }) {
   const { root, path } = place;
   const [page, setPage] = useState(Math.floor((wayBack(place)?.[0] ?? 0) / PAGE_ITEMS));
   const range = pageOf(page, PAGE_ITEMS);

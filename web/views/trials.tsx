@@ -109,7 +109,7 @@ function sorted(trials: Trial[], { valueOf }: Column, sign: number): Trial[] {
   );
 }
 
-function textOf(value: Value, isResult: boolean): string {
+function cellText(value: Value, isResult: boolean): string {
   if (value === undefined) return "–";
   return isResult ? rounded(Number(value)) : visible(String(value), 80);
 }
@@ -160,7 +160,7 @@ export function Trials({ trials, styles }: { trials: Trial[]; styles: Map<string
                     </button>
                   </th>
                   {chosen.map(({ valueOf, isResult }) => (
-                    <td>{textOf(valueOf(trial), isResult)}</td>
+                    <td>{cellText(valueOf(trial), isResult)}</td>
                   ))}
                 </tr>
               ))}

@@ -11,7 +11,7 @@ import type { SequenceExample } from "tensorproto/examples";
 import { product, sequence } from "../display/geometry.js";
 import { imageLayouts, MIN_PICTURE } from "../display/layouts.js";
 import { byteSize, plural, shapeText, typeText, visible } from "../display/words.js";
-import { isNumeric, pick, textOf } from "./elements.js";
+import { isNumeric, pick, utf8Text } from "./elements.js";
 import { drawTiles, picturesOf } from "./images.js";
 import { Loaded } from "./loaded.js";
 
@@ -86,7 +86,7 @@ function valuesText(tensor: Tensor): string {
   const head = pick(tensor, sequence(0, Math.min(count, MAX_VALUES)));
   const texts =
     head.dtype === "string"
-      ? head.data.map((bytes) => textOf(bytes) ?? `(${byteSize(bytes.length)})`)
+      ? head.data.map((bytes) => utf8Text(bytes) ?? `(${byteSize(bytes.length)})`)
       : formatElements(head);
   return visible(texts.join(", ") + (count > MAX_VALUES ? ", …" : ""), MAX_CHARACTERS);
 }

@@ -95,7 +95,7 @@ export function cellsOf(
 }
 
 /** A string's beginning as text, or `null` if it is not UTF-8. */
-export function textOf(bytes: Uint8Array): string | null {
+export function utf8Text(bytes: Uint8Array): string | null {
   const isCut = bytes.length > DETAIL_TEXT_BYTES;
   try {
     const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -114,7 +114,11 @@ export function describeElement(tensor: Tensor, position: number): ElementDetail
     return { text, hex: hasBits ? bitsOf(element.data).join(" ") : null, size: null };
   }
   const bytes = element.data[0]!;
-  return { text: textOf(bytes) || text, hex: hexHead(bytes, DETAIL_HEX_BYTES), size: bytes.length };
+  return {
+    text: utf8Text(bytes) || text,
+    hex: hexHead(bytes, DETAIL_HEX_BYTES),
+    size: bytes.length,
+  };
 }
 
 /** The characters that the longest element takes, or in a large tensor could take. */

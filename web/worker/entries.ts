@@ -12,12 +12,12 @@ const present = (facts: [string, string | number | null | undefined][]): Fact[] 
   );
 
 /** Its name in the model, or else the key that it is stored under. */
-export const nameOf = (entry: Entry | undefined): string | undefined =>
+export const entryName = (entry: Entry | undefined): string | undefined =>
   entry?.aliases?.[0] ?? entry?.name;
 
 export function titleOf(entry: Entry, fileName: string): string {
   const { record } = entry;
-  return visible(nameOf(entry) || (record === undefined ? fileName : `record ${record}`));
+  return visible(entryName(entry) || (record === undefined ? fileName : `record ${record}`));
 }
 
 /** What tells an entry from others of its name. */

@@ -1,6 +1,6 @@
 // The few tensors that the page needs. Each is read when it is first asked for, and only once.
 import { difference } from "tensorproto";
-import { keyOf, type Layer, type Target } from "../display/types.js";
+import { keyOf, type Layer, type TensorAddress } from "../display/types.js";
 import type { Item } from "./catalog.js";
 import { readValues } from "./entries.js";
 import { Loaded } from "./loaded.js";
@@ -16,20 +16,20 @@ interface Held {
 
 let held = new Map<string, Held>();
 
-export function retainTensors(targets: Target[]): void {
+export function retainTensors(targets: TensorAddress[]): void {
   held = new Map(targets.map(keyOf).map((key) => [key, held.get(key) ?? {}]));
 }
 
-function heldOf(target: Target): Held {
+function heldOf(target: TensorAddress): Held {
   const found = held.get(keyOf(target));
   if (!found) throw new Error("The tensor is no longer loaded.");
   return found;
 }
 
-export const itemOf = async ({ opening, id }: Target): Promise<Item> =>
+export const itemOf = async ({ opening, id }: TensorAddress): Promise<Item> =>
   (await catalogOf(opening)).items[id]!;
 
-async function read(target: Target): Promise<Loaded> {
+async function read(target: TensorAddress): Promise<Loaded> {
   const { entry, fault } = await itemOf(target);
   if (!entry) throw Object.assign(new Error(), fault);
   const whole = await (target.isAsStored ? entry.read() : readValues(entry));
@@ -38,7 +38,7 @@ async function read(target: Target): Promise<Loaded> {
   return new Loaded(tensor, trail);
 }
 
-export async function loadedOf(target: Target): Promise<Loaded> {
+export async function loadedOf(target: TensorAddress): Promise<Loaded> {
   const loaded = await (heldOf(target).loaded ??= read(target));
   // No more work is spent on a tensor that the page gave up while it was being read.
   heldOf(target);
@@ -55,10 +55,10 @@ export async function layerOf({ target, minus }: Layer): Promise<Loaded> {
   return slot.difference.loaded;
 }
 
-async function readStored(target: Target): Promise<Stored | null> {
+async function readStored(target: TensorAddress): Promise<Stored | null> {
   const loaded = await loadedOf(target).catch(() => null);
   return storedBytes(await itemOf(target), loaded?.tensor ?? null, target.path !== undefined);
 }
 
-export const storedOf = (target: Target): Promise<Stored | null> =>
+export const storedOf = (target: TensorAddress): Promise<Stored | null> =>
   (heldOf(target).stored ??= readStored(target));

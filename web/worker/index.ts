@@ -5,7 +5,7 @@ import { compare, locate, type Tolerance } from "tensorproto";
 import type { Scale } from "../display/colours.js";
 import type { Plane, Range, Selection } from "../display/geometry.js";
 import type { ImageLayout } from "../display/layouts.js";
-import type { Label, Layer, Special, Target } from "../display/types.js";
+import type { Label, Layer, Special, TensorAddress } from "../display/types.js";
 import { countRecords, findFeature, recordRows, schemaOf, splitsOf } from "./data-set.js";
 import { cellsOf, describeElement, findSpecial, isNumeric } from "./elements.js";
 import { exportPart } from "./export.js";
@@ -29,7 +29,7 @@ import { tfjsArchive } from "./tfjs-model.js";
 import { treeItems } from "./tree.js";
 import { rankWeight, surveyWeights, weightRows } from "./weight-rows.js";
 
-const tensorOf = async (target: Target) => (await loadedOf(target)).tensor;
+const tensorOf = async (target: TensorAddress) => (await loadedOf(target)).tensor;
 
 const lists = {
   open,
@@ -37,7 +37,7 @@ const lists = {
   stopListing,
   cancel,
   /** Lets go of every earlier input and every other tensor. */
-  retain(opening: number, targets: Target[]): void {
+  retain(opening: number, targets: TensorAddress[]): void {
     retainOpenings(opening, targets);
     retainTensors(targets);
   },
@@ -57,18 +57,18 @@ const lists = {
     return catalog.find(({ entry }, id) => isMatch(entry, () => catalog.row(id)));
   },
   findLabel: async (opening: number, label: Label) => findLabel(await catalogOf(opening), label),
-  peers: async ({ opening, id }: Target, shape: number[]) =>
+  peers: async ({ opening, id }: TensorAddress, shape: number[]) =>
     peersOf(await catalogOf(opening), id, shape),
 };
 
 const tensors = {
   load: describeSubject,
   readSlice,
-  cells: async (target: Target, plane: Plane, asHex: boolean) =>
+  cells: async (target: TensorAddress, plane: Plane, asHex: boolean) =>
     cellsOf(await loadedOf(target), plane, asHex),
   element: async (layer: Layer, position: number) =>
     describeElement((await layerOf(layer)).tensor, position),
-  find: async (target: Target, kind: Special, from: number) =>
+  find: async (target: TensorAddress, kind: Special, from: number) =>
     findSpecial((await loadedOf(target)).numbers, kind, from),
   heatmap: async (
     layer: Layer,
@@ -76,42 +76,42 @@ const tensors = {
     room: Record<"width" | "height", number>,
     scale: Scale,
   ) => drawHeatmap((await layerOf(layer)).numbers, plane, room, scale),
-  async line(target: Target, offset: number, stride: number, items: Range) {
+  async line(target: TensorAddress, offset: number, stride: number, items: Range) {
     const { numbers } = await loadedOf(target);
     return traceLine(items, Number, (item) => numbers[offset + item * stride]!);
   },
   readSteps,
   traceSteps,
   stepAt,
-  async tiles(target: Target, layout: ImageLayout, page: Range, levels: [number, number]) {
+  async tiles(target: TensorAddress, layout: ImageLayout, page: Range, levels: [number, number]) {
     const { numbers, tensor } = await loadedOf(target);
     return drawTiles(numbers, tensor.shape, layout, page, levels);
   },
-  pictures: async (target: Target, page: Range) =>
+  pictures: async (target: TensorAddress, page: Range) =>
     picturesOf((await tensorOf(target)).data as Uint8Array[], page),
-  tree: async (target: Target, path: number[], page: Range) =>
+  tree: async (target: TensorAddress, path: number[], page: Range) =>
     treeItems(await tensorOf(target), path, page),
 
-  async explain(target: Target) {
+  async explain(target: TensorAddress) {
     const stored = await storedOf(target);
     if (!stored) return null;
     const { size, spans, legend, notes, fault } = stored;
     return { size, spans, legend, notes, fault };
   },
-  bytes: async (target: Target, { start, end }: Range) =>
+  bytes: async (target: TensorAddress, { start, end }: Range) =>
     (await storedOf(target))!.read(start, end - start),
-  async locate(target: Target, sought: { index: number } | { offset: number }) {
+  async locate(target: TensorAddress, sought: { index: number } | { offset: number }) {
     const proto = (await storedOf(target))?.proto;
     return proto ? locate(proto, sought) : null;
   },
 
-  async compare(target: Target, reference: Target, tolerance: Tolerance) {
+  async compare(target: TensorAddress, reference: TensorAddress, tolerance: Tolerance) {
     const [a, b] = await Promise.all([tensorOf(target), tensorOf(reference)]);
     const comparison = compare(a, b, tolerance);
     const stats = isNumeric(a) ? (await layerOf({ target, minus: reference })).stats : null;
     return { ...comparison, stats };
   },
-  export: async (target: Target, format: string, part: Selection | null) =>
+  export: async (target: TensorAddress, format: string, part: Selection | null) =>
     exportPart(await tensorOf(target), format, part),
 };
 

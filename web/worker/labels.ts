@@ -1,7 +1,7 @@
 // Names an entry in words that hold when its files are opened again, and finds it by them.
 import type { Label } from "../display/types.js";
 import type { Catalog } from "./catalog.js";
-import { nameOf, placeOf } from "./entries.js";
+import { entryName, placeOf } from "./entries.js";
 
 function hasLabel(catalog: Catalog, id: number, { file, title, place }: Label): boolean {
   const { origin, entry } = catalog.items[id]!;
@@ -19,7 +19,7 @@ export function labelOf(catalog: Catalog, id: number): Label {
   for (let earlier = 0; earlier < id; earlier++) {
     const other = catalog.items[earlier]!.entry;
     // Making a row is slow, so the entries themselves rule out nearly all.
-    if (nameOf(other) !== nameOf(entry) || other?.step !== entry?.step) continue;
+    if (entryName(other) !== entryName(entry) || other?.step !== entry?.step) continue;
     if (entry?.wallTime === undefined && other?.record !== entry?.record) continue;
     if (hasLabel(catalog, earlier, label)) twins++;
   }

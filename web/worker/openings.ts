@@ -1,5 +1,5 @@
 // The inputs that are open, by the numbers that the page gives them.
-import type { Input, Target } from "../display/types.js";
+import type { PageInput, TensorAddress } from "../display/types.js";
 import { Catalog, type Report, type Resumption } from "./catalog.js";
 import { groupSources } from "./grouping.js";
 import { sourceOf, sourcesOf } from "./sources.js";
@@ -9,7 +9,7 @@ const catalogs = new Map<number, Catalog>();
 /** It rejects without a report if the input cannot be fetched or parsed. */
 export async function open(
   opening: number,
-  input: Input,
+  input: PageInput,
   report: Report,
   resumption?: Resumption,
 ): Promise<void> {
@@ -43,7 +43,7 @@ export async function catalogOf(opening: number): Promise<Catalog> {
 export const stopListing = (opening: number): void => catalogs.get(opening)?.stop();
 
 /** An earlier input stays readable only while one of its tensors is needed. */
-export function retainOpenings(current: number, targets: Target[]): void {
+export function retainOpenings(current: number, targets: TensorAddress[]): void {
   for (const [opening, catalog] of catalogs) {
     if (opening >= current) continue;
     catalog.stop();

@@ -1,7 +1,7 @@
 // The entries that a tensor can be compared with.
 import type { Row } from "../display/types.js";
 import type { Catalog } from "./catalog.js";
-import { nameOf } from "./entries.js";
+import { entryName } from "./entries.js";
 
 const MAX_PEERS = 200;
 
@@ -14,7 +14,7 @@ export function peersOf(catalog: Catalog, id: number, shape: number[]): Row[] {
   catalog.items.forEach(({ origin, entry }, other) => {
     if (other === id || !entry || entry.error || entry.shape.length !== shape.length) return;
     if (entry.shape.some((size, axis) => size !== shape[axis])) return;
-    const isNamesake = entry.name === own.entry?.name || nameOf(entry) === nameOf(own.entry);
+    const isNamesake = entry.name === own.entry?.name || entryName(entry) === entryName(own.entry);
     const namesakes = origin === own.origin ? nearby : elsewhere;
     const group = isNamesake ? namesakes : strangers;
     if (group.length < MAX_PEERS) group.push(other);

@@ -33,10 +33,12 @@ function runFolders(catalog: Catalog): Map<string, Origin[]> {
   const folders = new Set(catalog.origins.filter(({ isLog }) => isLog).map(({ folder }) => folder));
   // A new run in a live log must not rename the others, so only the top folder is left out.
   const hasOneTop = new Set([...folders].map((folder) => folder.split("/")[0])).size === 1;
-  const nameOf = (folder: string): string =>
+  const runName = (folder: string): string =>
     visible(folder.split("/").slice(Number(hasOneTop)).join("/")) || ".";
   const logs = Map.groupBy(catalog.origins, ({ folder }) => folder);
-  return new Map([...folders].map((folder) => [nameOf(folder), logsIn(logs.get(folder)!, folder)]));
+  return new Map(
+    [...folders].map((folder) => [runName(folder), logsIn(logs.get(folder)!, folder)]),
+  );
 }
 
 async function readRun(origins: Origin[], repeats: Repeats): Promise<Omit<Run, "name">> {

@@ -8,7 +8,7 @@ import {
   toBinary,
 } from "tensorproto/messages";
 import { type Stamp, Version } from "../display/library.js";
-import type { FileChange, Input, InputFile, ServedFile } from "../display/types.js";
+import type { FileChange, PageInput, InputFile, ServedFile } from "../display/types.js";
 import { faultOf, plural } from "../display/words.js";
 import { pastedBytes } from "./paste.js";
 import { printedArray } from "./printed-array.js";
@@ -149,7 +149,7 @@ export async function sourceOf(file: InputFile, watcher: Watcher): Promise<Sourc
 }
 
 /** Those of its addition are not among them. */
-export async function sourcesOf(input: Input, watcher: Watcher): Promise<Source[]> {
+export async function sourcesOf(input: PageInput, watcher: Watcher): Promise<Source[]> {
   if (input.kind === "text") return [await readPasted(input.text)];
   return Promise.all(input.files.map((file) => sourceOf(file, watcher)));
 }

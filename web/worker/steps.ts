@@ -1,7 +1,7 @@
 // A logged scalar at each of its steps.
 import type { Entry } from "tensorproto/files";
 import type { Range } from "../display/geometry.js";
-import type { Target } from "../display/types.js";
+import type { TensorAddress } from "../display/types.js";
 import type { Catalog } from "./catalog.js";
 import { describeElement, isNumeric, numbersOf } from "./elements.js";
 import { type Line, traceLine } from "./line.js";
@@ -39,19 +39,19 @@ async function read(catalog: Catalog, id: number, progress?: Progress): Promise<
   return steps;
 }
 
-async function stepsOf({ opening, id }: Target): Promise<Steps> {
+async function stepsOf({ opening, id }: TensorAddress): Promise<Steps> {
   const catalog = await catalogOf(opening);
   const known = latest.get(catalog);
   return known?.ids.includes(id) ? known : read(catalog, id);
 }
 
 /** Reads them anew, and gives the id of each step's entry. */
-export async function readSteps(target: Target, progress: Progress) {
+export async function readSteps(target: TensorAddress, progress: Progress) {
   const { ids, repeats } = await read(await catalogOf(target.opening), target.id, progress);
   return { ids: Uint32Array.from(ids), repeats };
 }
 
-export async function traceSteps(target: Target, items: Range): Promise<Line> {
+export async function traceSteps(target: TensorAddress, items: Range): Promise<Line> {
   const { entries, values } = await stepsOf(target);
   return traceLine(
     items,
@@ -60,7 +60,7 @@ export async function traceSteps(target: Target, items: Range): Promise<Line> {
   );
 }
 
-export async function stepAt(target: Target, item: number): Promise<string> {
+export async function stepAt(target: TensorAddress, item: number): Promise<string> {
   const { entries } = await stepsOf(target);
   return describeElement(await entries[item]!.read(), 0).text;
 }

@@ -3,7 +3,7 @@ import { formatElements, inspect, type Tensor } from "tensorproto";
 import type { Entry } from "tensorproto/files";
 import { product } from "../display/geometry.js";
 import { imageLayouts } from "../display/layouts.js";
-import type { Contents, Subject, Target } from "../display/types.js";
+import type { Contents, Subject, TensorAddress } from "../display/types.js";
 import { faultOf } from "../display/words.js";
 import { cellWidthOf, isComplex, isSmallFloat, pick } from "./elements.js";
 import { bucketsOf, entryFacts, isLoggedHistogram } from "./entries.js";
@@ -41,7 +41,7 @@ function contentsOf({ tensor, stats }: Loaded): Omit<Contents, "fill" | "series"
   };
 }
 
-export async function describeSubject(target: Target): Promise<Subject> {
+export async function describeSubject(target: TensorAddress): Promise<Subject> {
   const catalog = await catalogOf(target.opening);
   const { origin, entry } = catalog.items[target.id]!;
   const { name: file, facts } = origin.summary;

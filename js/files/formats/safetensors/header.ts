@@ -79,9 +79,10 @@ function checkCovered(tensors: Stored[], room: number): void {
 
 /** The format allows only strings, but some writers put other JSON there. */
 export function metadataOf(stored: unknown): Record<string, string> {
-  const textOf = (value: unknown): string => (typeof value === "string" ? value : jsonOf(value));
+  const metadataText = (value: unknown): string =>
+    typeof value === "string" ? value : jsonOf(value);
   const pairs = Object.entries(isRecord(stored) ? stored : {});
-  return Object.fromEntries(pairs.map(([key, value]) => [key, textOf(value)]));
+  return Object.fromEntries(pairs.map(([key, value]) => [key, metadataText(value)]));
 }
 
 export interface Safetensors {

@@ -24,7 +24,7 @@ export interface Group {
 const listOf = (value: unknown, what: string): unknown[] =>
   Array.isArray(value) ? value : malformed(`${what} as an array`, value);
 
-const textOf = (value: unknown, what: string): string =>
+const expectText = (value: unknown, what: string): string =>
   typeof value === "string" ? value : malformed(`${what} as a string`, value);
 
 function checkQuantization(
@@ -44,7 +44,7 @@ function checkQuantization(
 /** The places of the weights that follow depend on this one, so any fault is the whole file's. */
 function checkWeight(weight: unknown): Weight {
   const fields = isRecord(weight) ? weight : malformed("a weight", weight);
-  const name = textOf(fields.name, "a weight's name");
+  const name = expectText(fields.name, "a weight's name");
   try {
     const dtype =
       DTYPES.find((known) => known === fields.dtype) ??
@@ -73,7 +73,7 @@ export async function readManifest(data: Data): Promise<Manifest> {
   const groups = listOf(weightsManifest, '"weightsManifest"').map((group) => {
     const { paths, weights } = isRecord(group) ? group : malformed("a group of weights", group);
     return {
-      paths: listOf(paths, '"paths"').map((path) => textOf(path, "a shard's path")),
+      paths: listOf(paths, '"paths"').map((path) => expectText(path, "a shard's path")),
       weights: listOf(weights, '"weights"').map(checkWeight),
     };
   });
