@@ -47,6 +47,7 @@ const CALLS = [
   [(o) => examples.readJsonLines(nothing, o), "feature", "features"],
   [(o) => examples.toArrow({ columns: {} }, arrow, o), "binaries", "binary"],
   [(o) => events.readScalars(nothing, o), "tag", "tags"],
+  [(o) => events.createSummaryWriter("logs", o), "onwarning", "onWarning"],
   [(o) => events.readHparams(nothing, o), "ondamage", "onDamage"],
   [(o) => events.followScalars(nothing, o), "intervall", "interval"],
   [(o) => events.followEvents(nothing, o), "intervall", "interval"],

@@ -46,4 +46,4 @@ export type {
   WriteTensorsOptions,
 } from "../files/write-tensors.js";
 export type { SourceOptions } from "../io/session.js";
-export type { WarningCode } from "../base/warnings.js";
+export type { WarningCode, WarningOptions } from "../base/warnings.js";

@@ -6,6 +6,8 @@ import { requireNode } from "../io/node.js";
 import { checkBytes, checkTensorTypes, isBytes } from "../base/check.js";
 import { TensorProtoError } from "../base/errors.js";
 import type { Bytes, Tensor } from "../base/types.js";
+import type { Warn } from "../base/warnings.js";
+import { stats } from "../ops/values.js";
 
 export interface Images {
   width: number;
@@ -62,16 +64,24 @@ function fromPng(file: Uint8Array): Images {
 }
 
 /** As `tf.summary.image` does, this takes floats from 0 to 1, and clips the rest. */
-function levelsOf(image: Tensor): Uint8Array {
+function levelsOf(image: Tensor, warn: Warn): Uint8Array {
   const { kind } = checkTensorTypes(image).dtype;
-  if (kind === "signed" || kind === "unsigned") return cast(image, "uint8").data;
+  const isInteger = kind === "signed" || kind === "unsigned";
+  const white = isInteger ? 255 : 1;
+  const { min, max } = stats(image, { bins: 0 });
+  if (min < 0 || max > white)
+    warn({
+      code: "CHANGED_VALUE",
+      message: `the picture's values outside 0 to ${white} are clipped`,
+    });
+  if (isInteger) return cast(image, "uint8").data;
   const { data, shape } = cast(image, "float32");
   return cast({ dtype: "float32", shape, data: data.map((level) => level * 255.5) }, "uint8").data;
 }
 
-export function imagesOf(image: Bytes | Tensor): Images {
+export function imagesOf(image: Bytes | Tensor, warn: Warn): Images {
   if (isBytes(image)) return fromPng(checkBytes(image));
-  const levels = levelsOf(image);
+  const levels = levelsOf(image, warn);
   const { shape } = image;
   const full = shape.length === 2 ? [1, ...shape, 1] : shape.length === 3 ? [1, ...shape] : shape;
   const [count = 0, height = 0, width = 0, channels = 0] = full;

@@ -20,6 +20,7 @@ import { frameRecords } from "../records/frame.js";
 import { checkObject, checkText } from "../base/check.js";
 import { quote, TensorProtoError, unexpected } from "../base/errors.js";
 import type { Bytes, Tensor } from "../base/types.js";
+import { type Warn, warnerOf, type WarningOptions } from "../base/warnings.js";
 import { tensor, type TensorValues } from "../core/tensor.js";
 import { stats } from "../ops/values.js";
 import type { Hparams } from "./hparams.js";
@@ -73,13 +74,15 @@ function hparam([key, value]: [string, unknown]): Init<typeof SessionStartInfo_H
 }
 
 /** The left edge, right edge and count of each bucket, as TensorBoard's own writer has them. */
-function bucketsOf(values: Tensor | TensorValues): Tensor {
+function bucketsOf(values: Tensor | TensorValues, warn: Warn): Tensor {
   const isTensor = "dtype" in Object(values);
   const given = isTensor
     ? (values as Tensor)
     : tensor(values as TensorValues, { dtype: "float64" });
   const { min, max, count, nans, infinities, histogram } = stats(given, { bins: BUCKETS });
   const finite = count - nans - infinities;
+  if (finite < count)
+    warn({ code: "LEFT_OUT", message: "the histogram leaves out NaN and infinities" });
   const { edges, counts } = histogram;
   const buckets = Array.from({ length: BUCKETS }, (_, i) =>
     finite === 0
@@ -103,11 +106,13 @@ class EventFileWriter implements SummaryWriter {
   readonly path: string;
   readonly #fs = requireNode().getBuiltinModule("node:fs");
   readonly #descriptor: number;
+  readonly #warn: Warn;
   #size = 0;
   #synced = Promise.resolve();
   #closed: Promise<void> | undefined;
 
-  constructor(folder: string | URL) {
+  constructor(folder: string | URL, warn: Warn) {
+    this.#warn = warn;
     const node = requireNode();
     const host = node.getBuiltinModule("node:os").hostname();
     const { threadId } = node.getBuiltinModule("node:worker_threads");
@@ -147,6 +152,12 @@ class EventFileWriter implements SummaryWriter {
     this.#size += record.length;
   }
 
+  /** The channel for one tag's values. No message has a step, so that each is given only once. */
+  #warnerOf(tag: string): Warn {
+    return ({ code, message }) =>
+      this.#warn({ code, message: `${quote(checkText(tag, "a tag"))}: ${message}` });
+  }
+
   #summary(tag: string, step: unknown, fields: Init<typeof Summary_ValueSchema>): void {
     const value = [{ ...fields, tag: checkText(tag, "a tag") }];
     this.#append({ step: checkStep(step), what: { case: "summary", value: { value } } });
@@ -154,11 +165,16 @@ class EventFileWriter implements SummaryWriter {
 
   scalar(tag: string, value: number, step: number | bigint): void {
     if (typeof value !== "number") unexpected("a scalar as a number", value);
-    this.#summary(tag, step, { value: { case: "simpleValue", value: Math.fround(value) } });
+    const stored = Math.fround(value);
+    if (Number.isFinite(value) && !Number.isFinite(stored)) {
+      const message = "a value is too large for float32, and is logged as infinity";
+      this.#warnerOf(tag)({ code: "CHANGED_VALUE", message });
+    }
+    this.#summary(tag, step, { value: { case: "simpleValue", value: stored } });
   }
 
   histogram(tag: string, values: Tensor | TensorValues, step: number | bigint): void {
-    this.#summary(tag, step, forPlugin("histograms", bucketsOf(values)));
+    this.#summary(tag, step, forPlugin("histograms", bucketsOf(values, this.#warnerOf(tag))));
   }
 
   text(tag: string, value: string, step: number | bigint): void {
@@ -166,7 +182,7 @@ class EventFileWriter implements SummaryWriter {
   }
 
   image(tag: string, image: Bytes | Tensor, step: number | bigint): void {
-    const { width, height, files } = imagesOf(image);
+    const { width, height, files } = imagesOf(image, this.#warnerOf(tag));
     const strings = tensor([String(width), String(height), ...files], { dtype: "string" });
     this.#summary(tag, step, forPlugin("images", strings));
   }
@@ -208,7 +224,8 @@ class EventFileWriter implements SummaryWriter {
  * await writer.close();
  * ```
  */
-export function createSummaryWriter(folder: string | URL): SummaryWriter {
+export function createSummaryWriter(folder: string | URL, options?: WarningOptions): SummaryWriter {
+  const warn = warnerOf(options, { onWarning: true });
   if (typeof folder !== "string" && !(folder instanceof URL)) unexpected("a folder's path", folder);
-  return new EventFileWriter(folder);
+  return new EventFileWriter(folder, warn);
 }
