@@ -45,6 +45,8 @@ interface Want {
 
 /** Keras 3 stores these with a layer, though they are no weights of it. */
 const RUNNING_STATE = /\/(rnn_state|seed_generator_state)$/;
+const COPIED =
+  "TensorFlow.js needs a copy of it for each kind of input, and trains the copies apart";
 const MISMATCH = "the weights that are stored for it are not those that its config describes";
 
 function fits(entry: Entry | undefined, wanted: WantedWeight): boolean {
@@ -156,6 +158,7 @@ export class WantedWeights {
     if (this.#byHolder.size > 0) this.#findByLists(found);
     else this.#findByPaths(found);
     const weights: FoundWeight[] = [];
+    const taken = new Set<Entry>();
     for (const { layer, scope, use, weights: own } of this.#wants) {
       if (!own.every((wanted) => fits(found.get(wanted), wanted))) {
         report.refuse(layer, MISMATCH);
@@ -166,8 +169,13 @@ export class WantedWeights {
         const entry = found.get(wanted) as Entry;
         const { name, shape } = wanted.place ?? { name: wanted.name, shape: entry.shape };
         if (name === undefined) continue;
-        if (use) stored[name] = [...cast(await entry.read(), "float32").data];
-        else weights.push({ name: `${scope}/${name}`, shape, entry });
+        if (use) {
+          stored[name] = [...cast(await entry.read(), "float32").data];
+          continue;
+        }
+        if (taken.has(entry) && layer.isTrainable) report.warn(layer, COPIED);
+        taken.add(entry);
+        weights.push({ name: `${scope}/${name}`, shape, entry });
       }
       use?.(stored);
     }
