@@ -9,7 +9,14 @@ import { assertFails, run, scratch } from "../cli/support.js";
 import { aCase, filesOf } from "../files/support.js";
 import { fixture } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
-import { assertConverts, assertPredicts, load, loadFrom, quietly } from "./tfjs.js";
+import {
+  assertConverts,
+  assertPredicts,
+  assertTrainsAndReturns,
+  load,
+  loadFrom,
+  quietly,
+} from "./tfjs.js";
 
 const zooOf = (version) => JSON.parse(readFileSync(fixture(`${version}/zoo.json`), "utf8"));
 const CLASSIFIER = fixture("keras3/classifier.keras");
@@ -37,6 +44,11 @@ test("weights without a config are no model", () =>
     toTfjsModel(fixture("models/functional.weights.h5"), quietly),
     failsWith("WRONG_FORMAT", /weights without a config/),
   ));
+
+for (const expected of JSON.parse(readFileSync(fixture("training/random.json"), "utf8"))) {
+  test(`${expected.file} trains as in Keras, and takes back what it learnt`, () =>
+    assertTrainsAndReturns(fixture("training"), expected));
+}
 
 const convertCase = (name) => toTfjsModel(aCase(`tfjs/${name}`), quietly);
 

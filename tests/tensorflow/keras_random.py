@@ -70,7 +70,9 @@ def transposed(x):
 def depthwise(x):
     settings = {"padding": pick(["valid", "same"]), "depth_multiplier": pick([1, 2])}
     shape = sizes(2, 3), pick([1, 2, 3])
-    return pick([L.DepthwiseConv2D(*shape, **settings), L.SeparableConv2D(2, *shape, **settings)])(x)
+    return pick([L.DepthwiseConv2D(*shape, **settings), L.SeparableConv2D(2, *shape, **settings)])(
+        x
+    )
 
 
 def pooling(x):
