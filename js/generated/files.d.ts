@@ -31,8 +31,8 @@ export interface Bindings {
   listOnnxModel(bytes: Handle, size: number): import("../files/formats/onnx/raw.js").OnnxModel;
   listOnnxTensor(bytes: Handle, size: number): import("../files/formats/onnx/raw.js").OnnxTensor;
   decodeOnnxMessage(bytes: Handle, size: number, isAttribute: boolean, strict: boolean, maxBytes: number): Handle;
-  unpackNibbles(bytes: Handle, size: number, dtype: number, count: number): Handle;
-  packNibbles(value: Handle): Handle;
+  unpackElements(bytes: Handle, size: number, dtype: number, count: number): Handle;
+  packElements(value: Handle): Handle;
   replaceOnnxValues(bytes: Handle, size: number, isAttribute: boolean, raw: Handle): Handle;
   startsMessage(bytes: Handle, size: number): boolean;
   isPlainlyMessage(bytes: Handle, size: number): boolean;

@@ -58,7 +58,8 @@ export function hashOf({ dtype, data }) {
   if (dtype === "string") {
     for (const item of data) hash.update(BigUint64Array.of(BigInt(item.length))).update(item);
   } else {
-    hash.update(dtype === "int4" ? bytesOf(data).map((byte) => byte & 15) : data);
+    const mask = { int4: 15, int2: 3 }[dtype];
+    hash.update(mask ? bytesOf(data).map((byte) => byte & mask) : data);
   }
   return hash.digest("hex");
 }

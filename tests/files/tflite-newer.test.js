@@ -46,11 +46,12 @@ describe("external buffers", () => {
 test("the narrow integers and the 8-bit floats are read", async () => {
   const found = {};
   for (const entry of await list(model("types")))
-    if (!entry.error) found[entry.name] = [entry.dtype, toArray(await entry.read())];
+    found[entry.name] = [entry.dtype, toArray(await entry.read())];
   assert.deepEqual(found, {
     u4: ["uint4", [0, 1, 2, 3]],
     e4m3: ["float8_e4m3fn", [1, 2, 3, 4]],
     e5m2: ["float8_e5m2", [0.5, 2, 4, 8]],
+    i2: ["int2", [0, 1, -2, -1]],
   });
 });
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { dtypeInfo, tensor } from "tensorproto";
-import { open, toNpy, writeTensors } from "tensorproto/files";
+import { open, toNpy, updateWeights, writeTensors } from "tensorproto/files";
 import { concat } from "../support/bytes.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES, Random } from "../support/random.js";
@@ -47,6 +47,8 @@ for (const [name, dtypes] of Object.entries(TARGETS)) {
     await writeTensors(path, tensors);
     assert.deepEqual(await readBack(path), tensors);
     for (const dtype of ALL.filter((each) => !dtypes.includes(each) && dtypeInfo(each).isNumeric)) {
+      // safetensors has float4 only in pairs, which a test of its own covers.
+      if (dtype === "float4_e2m1fn" && name.endsWith(".safetensors")) continue;
       const refusal = failsWith("UNSUPPORTED", new RegExp(`^"w": .* found ${dtype};`));
       await assert.rejects(writeTensors(path, { w: random.tensor(dtype, [1]) }), refusal);
     }
@@ -208,3 +210,13 @@ for (const [what, name, tensors, pattern] of [
       failsWith("INVALID_ARGUMENT", pattern),
     ));
 }
+
+test("safetensors packs float4 in pairs, also in an update, and refuses an odd count", async () => {
+  const narrow = (...values) => tensor(values, { dtype: "float4_e2m1fn" });
+  const [path, updated] = ["a", "b"].map((name) => join(newFolder(), `${name}.safetensors`));
+  await writeTensors(path, { w: narrow(6, 0.5, -1, 0), x });
+  assert.deepEqual([...readFileSync(path).subarray(-2)], [0x17, 0x0a]);
+  await updateWeights(path, updated, { w: narrow(1, 2, 3, 4) });
+  assert.deepEqual(await readBack(updated), { w: narrow(1, 2, 3, 4), x });
+  await assert.rejects(writeTensors(path, { w: narrow(1) }), failsWith("UNSUPPORTED", /even/));
+});

@@ -1,8 +1,8 @@
 // Loads a TFLite model by pages, lists it, and reads each constant as JavaScript would.
-#include "formats/onnx/tensor.h"
 #include "formats/tflite/list.h"
 #include "formats/tflite/pages.h"
 #include "listed.h"
+#include "listing/packed.h"
 #include "native_host.h"
 
 namespace tensorproto::fuzz {
@@ -28,8 +28,8 @@ void ReadConstant(std::string_view input, const lite::Constant& constant) {
     if (!lite::Densify(stored, constant.shape, dtype.width(), *constant.sparse, &tensor.data).ok())
       return;
     FUZZ_CHECK(BytesOf(tensor.data).size() == tensor.byte_size());
-  } else if (dtype.bits == 4) {
-    FUZZ_CHECK(UnpackNibbles(stored, {0, stored.size()}, dtype, tensor.count, &tensor.data).ok());
+  } else if (dtype.is_sub_byte()) {
+    FUZZ_CHECK(Unpack(stored, {0, stored.size()}, dtype, tensor.count, &tensor.data).ok());
   }
   if (!constant.blocks || tensor.count == 0) return;
   uint64_t count = 0;

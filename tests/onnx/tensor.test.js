@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { encode, tensor } from "tensorproto";
+import { encode, tensor, toArray } from "tensorproto";
 import { decodeOnnxTensor, encodeOnnxTensor } from "tensorproto/onnx";
 import { concat, field, packed, utf8, varintField } from "../support/bytes.js";
 import { fixture } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
 import { NUMERIC_DTYPES, Random } from "../support/random.js";
 
-const LACKED = /int2|float4|^q|b11/;
+const LACKED = /^q|b11/;
 const head = (type, ...dims) => concat(packed(1, dims), varintField(2, type));
 
 test("a tensor that ONNX wrote is written again byte for byte", () => {
@@ -29,6 +29,20 @@ test("every dtype that ONNX has round-trips, and the others are refused by name"
     }
   }
 });
+
+for (const [dtype, type, values, bytes] of [
+  ["int2", 26, [0, 1, -2, -1, 1], [0xe4, 0x01]],
+  ["uint2", 25, [0, 1, 2, 3, 3], [0xe4, 0x03]],
+  ["float4_e2m1fn", 23, [6, 0.5, -1], [0x17, 0x0a]],
+]) {
+  test(`${dtype} is packed low bits first, in raw_data and in int32_data`, () => {
+    for (const stored of [field(9, Uint8Array.from(bytes)), packed(5, bytes)]) {
+      const found = decodeOnnxTensor(concat(head(type, values.length), stored));
+      assert.deepEqual([found.dtype, toArray(found)], [dtype, values]);
+    }
+    assert.deepEqual([...encodeOnnxTensor(tensor(values, { dtype })).subarray(-2)], bytes);
+  });
+}
 
 test("a typed field may be packed, or not, or both", () => {
   const bytes = concat(head(7, 3), varintField(7, 300), packed(7, [1, 2]));

@@ -165,8 +165,8 @@ def onnx_files():
             helper.make_tensor(f"typed/{dtype}", tensors[-1].data_type, array.shape, array.ravel())
         )
     expected = described({tensor.name: numpy_helper.to_array(tensor) for tensor in tensors})
-    tensors.append(helper.make_tensor("lacked", TensorProto.FLOAT4E2M1, [2], [1, 2]))
-    expected["lacked"] = "FLOAT4E2M1"
+    tensors.append(helper.make_tensor("lacked", TensorProto.FLOAT8E8M0, [2], [1, 2]))
+    expected["lacked"] = "FLOAT8E8M0"
 
     constants = {
         "value": draw("float32"),

@@ -48,6 +48,9 @@ with open("ours.safetensors", "rb") as file:
         name: [view["dtype"], view["shape"], describe(np.frombuffer(view["data"], "u1"))[2]]
         for name, view in safetensors.deserialize(file.read())
     }
+with open("narrow.safetensors", "rb") as file:
+    [(_, view)] = safetensors.deserialize(file.read())
+    answer["narrow"] = [view["dtype"], view["shape"], view["data"].hex()]
 answer["onnx"] = {}
 for path in glob.glob("*.onnx.pb"):
     tensor = onnx.load_tensor(path)

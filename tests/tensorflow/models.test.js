@@ -44,11 +44,13 @@ function samplesWithout(lacked) {
 }
 const words = tensor(["é", "", "x".repeat(300)]);
 const ours = {
-  checkpoint: { ...samplesWithout(/^q|int4|float8/), words },
-  npz: { ...samplesWithout(/^q|int4|bfloat|float8/), words },
-  safetensors: samplesWithout(/^q|int4|b11|128/),
+  checkpoint: { ...samplesWithout(/^q|int[24]|float[48]/), words },
+  npz: { ...samplesWithout(/^q|int[24]|bfloat|float[48]/), words },
+  safetensors: samplesWithout(/^q|int[24]|float4|b11|128/),
   onnx: { ...samplesWithout(/^q|b11/), words },
 };
+// ONNX 1.20 fails on a scalar of 2 bits.
+for (const dtype of ["int2", "uint2"]) delete ours.onnx[`${dtype}/é`];
 const kernel = tensor([[2], [3]]);
 
 async function edit(source, target) {
@@ -70,6 +72,9 @@ try {
   await writeTensors(at("ours"), ours.checkpoint);
   await writeTensors(at("ours.npz"), ours.npz);
   await writeTensors(at("ours.safetensors"), ours.safetensors);
+  await writeTensors(at("narrow.safetensors"), {
+    narrow: tensor([[6, 0.5, -1, 0]], { dtype: "float4_e2m1fn" }),
+  });
   Object.entries(ours.onnx).forEach(([name, one], i) =>
     writeFileSync(at(`${i}.onnx.pb`), encodeOnnxTensor(one, { name })),
   );
@@ -103,7 +108,10 @@ test("safetensors reads what we write", () => {
   );
 });
 
-const LACKED = /^(float4_e2m1fn|float8_e8m0fnu|u?int2)$/;
+test("safetensors reads float4 as we pack it", () =>
+  assert.deepEqual(answer.narrow, ["F4", [1, 4], "170a"]));
+
+const LACKED = /^float8_e8m0fnu$/;
 
 test("every tensor in ONNX's test data reads as to_array reads it", async (context) => {
   const cases = Object.entries(answer.onnxTensors);
@@ -112,7 +120,7 @@ test("every tensor in ONNX's test data reads as to_array reads it", async (conte
     const bytes = readFileSync(path);
     const [entry] = await list(bytes);
     if (LACKED.test(expected[0])) {
-      assert.throws(() => decodeOnnxTensor(bytes), failsWith("UNSUPPORTED", /FLOAT|INT2/));
+      assert.throws(() => decodeOnnxTensor(bytes), failsWith("UNSUPPORTED", /FLOAT8E8M0/));
       assert.deepEqual([entry.error.code, entry.shape], ["UNSUPPORTED", expected[1]], path);
     } else {
       assert.deepEqual(describe(decodeOnnxTensor(bytes)), expected, path);

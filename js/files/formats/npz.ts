@@ -2,6 +2,7 @@
 import { dtypeInfo } from "../../core/dtype-info.js";
 import { quote, TensorProtoError, within } from "../../base/errors.js";
 import { checkDecodeOptions } from "../../core/options.js";
+import { isPacked } from "../listing/packed.js";
 import { checkSize } from "../listing/elements.js";
 import { type Contents, type Context, type Format, SURE } from "../listing/format.js";
 import { brokenEntry } from "../listing/manifest.js";
@@ -82,8 +83,8 @@ const writer: Writer = {
   name: "npz",
   extensions: [".npz"],
   has(dtype) {
-    const { numpy, isQuantized, bits } = dtypeInfo(dtype);
-    return dtype === "string" || (numpy !== null && !isQuantized && bits !== 4);
+    const { numpy, isQuantized } = dtypeInfo(dtype);
+    return dtype === "string" || (numpy !== null && !isQuantized && !isPacked(dtype));
   },
   async write(output, items) {
     const sink = await output.create();

@@ -1,5 +1,5 @@
 // Where a weight's bytes lie, so that js/models/patch can replace them and keep all the rest.
-import { checkBytes } from "../../base/check.js";
+import { packedBytes } from "./packed.js";
 import { TensorProtoError } from "../../base/errors.js";
 import type { Tensor } from "../../base/types.js";
 import type { Data, Range } from "../../io/data.js";
@@ -53,7 +53,7 @@ export function plainStorage(data: Data, offset: number, cover?: Cover): Storage
   return {
     place: `${data.name}@${offset}`,
     editsFor(tensor) {
-      const bytes = checkBytes(tensor.data);
+      const bytes = packedBytes(tensor);
       return [{ data, offset, size: bytes.length, bytes, cover }];
     },
   };

@@ -114,18 +114,18 @@ Handle DecodeMessage(Handle bytes, double size, bool is_attribute, bool strict, 
   return TensorToJs(DecodeOnnx(message, header, options, &tensor, warnings), tensor, warnings);
 }
 
-Handle Unpack(Handle bytes, double size, int dtype, double count) {
+Handle UnpackElements(Handle bytes, double size, int dtype, double count) {
   Reader packed(bytes, Size(size));
   return ArrayFrom([&](Handle* data) {
-    return UnpackNibbles(packed, {0, packed.size()}, *FindDType(dtype), Size(count), data);
+    return Unpack(packed, {0, packed.size()}, *FindDType(dtype), Size(count), data);
   });
 }
 
-Handle Pack(Handle value) {
+Handle PackElements(Handle value) {
   return ArrayFrom([&](Handle* packed) {
     Tensor tensor;
     TP_TRY(TensorFromJs(value, &tensor));
-    return PackNibbles(tensor, packed);
+    return Pack(tensor, packed);
   });
 }
 
@@ -137,8 +137,8 @@ EMSCRIPTEN_BINDINGS(onnx_files) {
   emscripten::function("listOnnxModel", &ListModel);
   emscripten::function("listOnnxTensor", &ListTensor);
   emscripten::function("decodeOnnxMessage", &DecodeMessage);
-  emscripten::function("unpackNibbles", &Unpack);
-  emscripten::function("packNibbles", &Pack);
+  emscripten::function("unpackElements", &UnpackElements);
+  emscripten::function("packElements", &PackElements);
   emscripten::function("replaceOnnxValues", &ReplaceValues);
 }
 

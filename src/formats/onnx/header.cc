@@ -17,7 +17,7 @@ struct OnnxType {
 };
 
 // By their numbers in ONNX, which start at 1.
-constexpr std::array<OnnxType, 22> kTypes = {{
+constexpr std::array<OnnxType, 26> kTypes = {{
     {tf::DT_FLOAT, OnnxTensor::kFloatDataFieldNumber},
     {tf::DT_UINT8, OnnxTensor::kInt32DataFieldNumber},
     {tf::DT_INT8, OnnxTensor::kInt32DataFieldNumber},
@@ -40,9 +40,13 @@ constexpr std::array<OnnxType, 22> kTypes = {{
     {tf::DT_FLOAT8_E5M2FNUZ, OnnxTensor::kInt32DataFieldNumber},
     {tf::DT_UINT4, OnnxTensor::kInt32DataFieldNumber},
     {tf::DT_INT4, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_FLOAT4_E2M1FN, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_INVALID, 0},
+    {tf::DT_UINT2, OnnxTensor::kInt32DataFieldNumber},
+    {tf::DT_INT2, OnnxTensor::kInt32DataFieldNumber},
 }};
-// The types that follow those.
-constexpr std::array kLackedTypes = {"FLOAT4E2M1", "FLOAT8E8M0", "UINT2", "INT2"};
+// The one among those that TensorFlow lacks.
+constexpr uint64_t kFloat8E8M0 = 24;
 
 struct AttributeForm {
   uint64_t type;
@@ -63,10 +67,9 @@ constexpr std::array<AttributeForm, 6> kAttributeForms = {{
 Status SetType(uint64_t type, OnnxHeader* header) {
   if (type == 0)
     return Fail(Code::kInvalidDType, "expected an ONNX tensor, found a message with no data_type");
-  if (type > kTypes.size()) {
-    const uint64_t lacked = type - kTypes.size() - 1;
+  if (type > kTypes.size() || type == kFloat8E8M0) {
     return Fail(Code::kUnsupported, "expected a dtype that TensorFlow has, found ONNX's type {}",
-                {lacked < kLackedTypes.size() ? Arg(kLackedTypes[lacked]) : Arg(type)});
+                {type == kFloat8E8M0 ? Arg("FLOAT8E8M0") : Arg(type)});
   }
   header->dtype = DTypeOfOnnx(static_cast<int64_t>(type));
   header->typed_field = kTypes[type - 1].field;
@@ -98,8 +101,9 @@ Status ReadExternalEntry(MessageView entry, OnnxExternal* external) {
 Status CheckRawSize(const OnnxHeader& header, uint64_t size) {
   if (header.dtype->kind == Kind::kString)
     return Fail(Code::kMalformed, "expected strings in string_data, found raw bytes");
-  // ONNX's own reader lets 4-bit tensors have bytes to spare.
-  if (size == header.raw_size() || (header.dtype->bits == 4 && size > header.raw_size())) return {};
+  // ONNX's own reader lets packed tensors have bytes to spare.
+  if (size == header.raw_size() || (header.dtype->is_sub_byte() && size > header.raw_size()))
+    return {};
   return Fail(
       Code::kSizeMismatch, "expected {} for {} {}, found {}",
       {Plural(header.raw_size(), "byte"), header.dtype->name, ShapeText(header.shape), size});

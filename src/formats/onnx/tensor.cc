@@ -1,18 +1,15 @@
 #include "formats/onnx/tensor.h"
 
-#include <algorithm>
-
 #include "core/tensor/strings.h"
-#include "core/tensor/windows.h"
 #include "listing/proto_builder.h"
 
 namespace tensorproto {
 namespace {
 
-// A typed field holds the bits of small floats, and pairs of 4-bit elements, as integers.
+// A typed field holds the bits of small floats, and bytes of packed elements, as integers.
 const DType& StoredAs(const OnnxHeader& header) {
   const DType& dtype = *header.dtype;
-  if (dtype.kind != Kind::kSmallFloat && dtype.bits != 4) return dtype;
+  if (dtype.kind != Kind::kSmallFloat && !dtype.is_sub_byte()) return dtype;
   return *FindDType(dtype.width() == 2 ? tensorflow::DT_UINT16 : tensorflow::DT_UINT8);
 }
 
@@ -20,7 +17,7 @@ const DType& StoredAs(const OnnxHeader& header) {
 Status DecodeTyped(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
                    Tensor* tensor, Warnings& warnings) {
   const DType& dtype = StoredAs(header);
-  const uint64_t count = header.dtype->bits == 4 ? header.raw_size() : header.count;
+  const uint64_t count = header.dtype->is_sub_byte() ? header.raw_size() : header.count;
   uint64_t size = 0;
   const auto write = [&](ProtoBuilder& out) {
     out.Header(dtype.number, {static_cast<int64_t>(count)});
@@ -64,19 +61,6 @@ Status DecodeRaw(Reader& reader, Range raw, bool copy, Tensor* tensor) {
   return tensor->dtype->has_spare_bits() ? CheckSpareBits(*tensor) : Status();
 }
 
-void WriteNibbles(const Tensor& tensor, Output& out) {
-  for (Windows windows(tensor, tensor.count); windows.Next();) {
-    const uint8_t* elements = windows.bytes();
-    const size_t size = (windows.count() + 1) / 2;
-    uint8_t* to = out.Reserve(size);
-    for (size_t i = 0; i < size; ++i) {
-      const uint8_t high = 2 * i + 1 < windows.count() ? elements[2 * i + 1] : 0;
-      to[i] = static_cast<uint8_t>((elements[2 * i] & 15) | high << 4);
-    }
-    out.Commit(size);
-  }
-}
-
 void WriteStrings(const Tensor& tensor, Output& out) {
   StringSizeStream sizes(tensor.data, tensor.count);
   for (uint64_t i = 0; i < tensor.count && !out.failed(); ++i) {
@@ -87,30 +71,6 @@ void WriteStrings(const Tensor& tensor, Output& out) {
 }
 
 }  // namespace
-
-Status UnpackNibbles(Reader& packed, Range range, const DType& dtype, uint64_t count,
-                     Handle* data) {
-  const int sign = dtype.kind == Kind::kSigned ? 8 : 0;
-  Output out(dtype.array, count);
-  for (uint64_t first = 0; first < count && !out.failed(); first += Reader::kWindow) {
-    const auto size = static_cast<size_t>(std::min<uint64_t>(Reader::kWindow, count - first));
-    const uint8_t* from = packed.Peek(range.offset + first / 2, (size + 1) / 2);
-    uint8_t* to = out.Reserve(size);
-    for (size_t i = 0; i < size; ++i) {
-      const int nibble = (from[i / 2] >> (i % 2 * 4)) & 15;
-      to[i] = static_cast<uint8_t>((nibble ^ sign) - sign);
-    }
-    out.Commit(size);
-  }
-  return out.Finish(data);
-}
-
-Status PackNibbles(const Tensor& tensor, Handle* packed) {
-  TP_TRY(CheckSpareBits(tensor));
-  Output out(ArrayType::kUint8, (tensor.count + 1) / 2);
-  WriteNibbles(tensor, out);
-  return out.Finish(packed);
-}
 
 Status DecodeOnnx(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
                   Tensor* tensor, Warnings& warnings) {
@@ -127,12 +87,11 @@ Status DecodeOnnx(MessageView message, const OnnxHeader& header, const DecodeOpt
   tensor->dtype = &dtype;
   tensor->shape = header.shape;
   tensor->count = header.count;
-  if (dtype.bits != 4)
+  if (!dtype.is_sub_byte())
     return header.raw ? DecodeRaw(message.reader(), *header.raw, options.copy, tensor) : Status();
-  if (header.raw)
-    return UnpackNibbles(message.reader(), *header.raw, dtype, header.count, &tensor->data);
+  if (header.raw) return Unpack(message.reader(), *header.raw, dtype, header.count, &tensor->data);
   Reader packed(tensor->data, header.raw_size());
-  return UnpackNibbles(packed, {0, packed.size()}, dtype, header.count, &tensor->data);
+  return Unpack(packed, {0, packed.size()}, dtype, header.count, &tensor->data);
 }
 
 Status EncodeOnnx(const Tensor& tensor, const std::string& name, Handle* bytes) {
@@ -165,8 +124,8 @@ Status EncodeOnnx(const Tensor& tensor, const std::string& name, Handle* bytes) 
     out.Append(name);
   }
   if (!is_string) out.BeginField(OnnxTensor::kRawDataFieldNumber, raw_size);
-  if (dtype.bits == 4) {
-    WriteNibbles(tensor, out);
+  if (dtype.is_sub_byte()) {
+    WritePacked(tensor, out);
   } else if (!is_string && raw_size != 0) {
     out.AppendArray(tensor.data, raw_size);
   }

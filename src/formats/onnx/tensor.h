@@ -7,6 +7,7 @@
 
 #include "core/tensor/decode.h"
 #include "core/wire/message_view.h"
+#include "listing/packed.h"
 #include "onnx/onnx.pb.h"
 
 namespace tensorproto {
@@ -30,10 +31,7 @@ struct OnnxHeader {
   std::optional<Range> raw;
   uint32_t typed_field = 0;
 
-  // ONNX packs two 4-bit elements in a byte.
-  uint64_t raw_size() const {
-    return dtype->bits == 4 ? (count + 1) / 2 : SaturatingProduct(count, dtype->width());
-  }
+  uint64_t raw_size() const { return PackedSize(*dtype, count); }
 };
 
 // Reads no values. After a failure the header has what could be read, such as the name and shape of
@@ -46,12 +44,6 @@ Status ReadOnnxAttribute(MessageView attribute, OnnxHeader* header);
 // Decodes the values of the message that the header was read from.
 Status DecodeOnnx(MessageView message, const OnnxHeader& header, const DecodeOptions& options,
                   Tensor* tensor, Warnings& warnings);
-
-// Gives a byte for each of `count` elements.
-Status UnpackNibbles(Reader& packed, Range range, const DType& dtype, uint64_t count, Handle* data);
-
-// The reverse, for a tensor of 4-bit elements.
-Status PackNibbles(const Tensor& tensor, Handle* packed);
 
 // Copies a message whose values lie in a typed field, with new ones in their place. `raw` has them
 // in the layout of raw_data.

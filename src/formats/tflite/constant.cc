@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "listing/packed.h"
 #include "tensorflow/types.pb.h"
 
 namespace tensorproto::lite {
@@ -15,11 +16,9 @@ constexpr std::array kTypes = {
     tf::DT_FLOAT,  tf::DT_HALF,          tf::DT_INT32,       tf::DT_UINT8,     tf::DT_INT64,
     tf::DT_STRING, tf::DT_BOOL,          tf::DT_INT16,       tf::DT_COMPLEX64, tf::DT_INT8,
     tf::DT_DOUBLE, tf::DT_COMPLEX128,    tf::DT_UINT64,      tf::DT_RESOURCE,  tf::DT_VARIANT,
-    tf::DT_UINT32, tf::DT_UINT16,        tf::DT_INT4,        tf::DT_BFLOAT16,  tf::DT_INVALID,
+    tf::DT_UINT32, tf::DT_UINT16,        tf::DT_INT4,        tf::DT_BFLOAT16,  tf::DT_INT2,
     tf::DT_UINT4,  tf::DT_FLOAT8_E4M3FN, tf::DT_FLOAT8_E5M2,
 };
-
-bool IsPacked(const DType& dtype) { return dtype.bits == 2 || dtype.bits == 4; }
 
 // The verifier does not see to it that numbers of eight bytes are aligned.
 template <typename Number>
@@ -43,7 +42,7 @@ std::vector<int32_t> IndicesOf(IndexList type, const void* list) {
 }
 
 Status ReadSparsity(const Sparsity& sparsity, Constant* constant) {
-  if (!constant->dtype->is_numeric() || IsPacked(*constant->dtype)) {
+  if (!constant->dtype->is_numeric() || constant->dtype->is_sub_byte()) {
     return Fail(Code::kUnsupported, "expected a sparse tensor of whole bytes, found one of {}",
                 {constant->dtype->name});
   }
@@ -125,9 +124,7 @@ Status CheckSize(const Constant& constant, uint64_t count) {
   if (dtype.kind == Kind::kString) return {};
   if (!dtype.is_numeric())
     return Fail(Code::kUnsupported, "expected numbers or strings, found {}", {dtype.name});
-  if (count == 0) return {};
-  const uint64_t size = IsPacked(dtype) ? (SaturatingProduct(count, dtype.bits) - 1) / 8 + 1
-                                        : SaturatingProduct(count, dtype.width());
+  const uint64_t size = PackedSize(dtype, count);
   // The interpreter too lets a buffer have bytes to spare.
   if (size <= constant.bytes.size) return {};
   return Fail(Code::kSizeMismatch, "expected {} for {} {}, found {}",

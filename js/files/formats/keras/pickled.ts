@@ -27,7 +27,7 @@ interface Pickled extends StoredVariable {
 function dtypeOf(spelt: string): DType | null {
   const fits = (name: DType): boolean => {
     const { numpy, isQuantized, bits } = dtypeInfo(name);
-    return numpy === spelt && !isQuantized && bits !== 4;
+    return numpy === spelt && !isQuantized && bits !== 4 && bits !== 2;
   };
   return DTYPE_LIST.map(({ name }) => name).find(fits) ?? null;
 }

@@ -6,7 +6,7 @@ import { decodedWhole } from "../../listing/elements.js";
 import type { Load } from "../../listing/entry.js";
 import type { Context } from "../../listing/format.js";
 import { checkInside, entryOf, Shards } from "../../listing/manifest.js";
-import { packedArray, packedBytes } from "../../listing/nibbles.js";
+import { packedArray, packedBytes } from "../../listing/packed.js";
 import { isFrozenWeight, knownWeights } from "../../listing/roles.js";
 import { type Cover, type Storage, unpatchable, withStorage } from "../../listing/storage.js";
 import type { Entry } from "../../listing/types.js";

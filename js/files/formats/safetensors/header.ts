@@ -1,8 +1,7 @@
 // A safetensors file: the length of a header of JSON, that header, and the tensors' bytes.
-import { countOf } from "../../../base/arrays.js";
 import { quote, TensorProtoError, within } from "../../../base/errors.js";
 import type { DType } from "../../../base/types.js";
-import { plainArray, widthOf } from "../../listing/elements.js";
+import { packedArray, packedSize } from "../../listing/packed.js";
 import {
   checkApart,
   checkInside,
@@ -33,6 +32,7 @@ export const DTYPES = /* @__PURE__ */ new Map<string, DType>([
   ["I32", "int32"],
   ["U64", "uint64"],
   ["I64", "int64"],
+  ["F4", "float4_e2m1fn"],
   ["F8_E5M2", "float8_e5m2"],
   ["F8_E4M3", "float8_e4m3fn"],
   ["F8_E5M2FNUZ", "float8_e5m2fnuz"],
@@ -113,14 +113,14 @@ export async function listSafetensors(data: Data): Promise<Safetensors> {
           "UNSUPPORTED",
           `expected a dtype that TensorFlow has, found ${quote(type)}`,
         );
-      const expected = countOf(shape) * widthOf(dtype);
+      const expected = packedSize(dtype, shape);
       if (size !== expected)
         throw new TensorProtoError(
           "SIZE_MISMATCH",
           `expected ${expected} bytes for its shape, found ${size}`,
         );
       checkInside(data, start + offset + size);
-      return plainArray(data, start + offset);
+      return packedArray(() => Promise.resolve(data), start + offset);
     });
     return withStorage(entry, plainStorage(data, start + offset));
   });

@@ -1,3 +1,6 @@
+import { countOf } from "../../../base/arrays.js";
+import { quote, TensorProtoError } from "../../../base/errors.js";
+import { isPacked, packedBytes, packedSize } from "../../listing/packed.js";
 import { checkBytes } from "../../../base/check.js";
 import { plainArray, widthOf } from "../../listing/elements.js";
 import { checkJsonSize } from "../../listing/manifest.js";
@@ -10,6 +13,13 @@ import { DTYPES, LENGTH_BYTES, METADATA_KEY } from "./header.js";
 
 const TYPE_NAMES = /* @__PURE__ */ new Map([...DTYPES].map(([name, dtype]) => [dtype, name]));
 
+/** The format's own reader refuses a tensor that ends inside a byte. */
+function checkWholeBytes({ name, dtype, shape }: Item): void {
+  if (!isPacked(dtype) || countOf(shape) % 2 === 0) return;
+  const message = `${quote(name)}: safetensors holds only an even number of ${dtype} values`;
+  throw new TensorProtoError("UNSUPPORTED", message);
+}
+
 /** The header comes first and lists every tensor, so values that would not last are put aside. */
 async function gather(session: Session, items: AsyncIterable<Item>): Promise<Item[]> {
   const gathered: Item[] = [];
@@ -19,6 +29,7 @@ async function gather(session: Session, items: AsyncIterable<Item>): Promise<Ite
       let offset = 0;
       for await (const item of items) {
         if (item.name === METADATA_KEY) refuseName("safetensors", `"${METADATA_KEY}"`);
+        checkWholeBytes(item);
         gathered.push(item.isTransient ? putAside(item, offset) : item);
         if (!item.isTransient) continue;
         offset += sizeOf(item);
@@ -50,8 +61,9 @@ function headerOf(items: Item[], stored: Item[], metadata: Record<string, string
   const offsets = new Map<Item, number[]>();
   let end = 0;
   for (const item of stored) {
-    offsets.set(item, [end, end + sizeOf(item)]);
-    end += sizeOf(item);
+    const size = packedSize(item.dtype, item.shape);
+    offsets.set(item, [end, end + size]);
+    end += size;
   }
   const members = items.map((item) => {
     const fields = {
@@ -86,7 +98,7 @@ export const writer: Writer = {
       // The widest come first, so that every tensor is aligned for a reader that maps the file.
       const stored = all.toSorted((a, b) => widthOf(b.dtype) - widthOf(a.dtype));
       await sink.write(headerOf(all, stored, output.metadata));
-      await eachTensor(stored, ({ data }) => sink.write(checkBytes(data)));
+      await eachTensor(stored, (tensor) => sink.write(packedBytes(tensor)));
     } finally {
       await session.close();
     }

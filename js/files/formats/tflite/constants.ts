@@ -14,7 +14,7 @@ import {
 } from "../../listing/elements.js";
 import type { Load, Request } from "../../listing/entry.js";
 import { checkInside, entryOf, type Shards } from "../../listing/manifest.js";
-import { packedArray, packedBytes } from "../../listing/nibbles.js";
+import { packedArray, packedBytes } from "../../listing/packed.js";
 import { isFrozenWeight, knownWeights } from "../../listing/roles.js";
 import type { Description } from "../../listing/rows.js";
 import { fixedStorage, type Storage, withStorage } from "../../listing/storage.js";
