@@ -38,7 +38,9 @@ const MAX_SHARDS = 4096;
 
 function payloadOf(record: Bytes | Tensor | string): Uint8Array {
   if (typeof record === "string") return checkString(record);
-  return "dtype" in Object(record) ? encode(record as Tensor) : checkBytes(record, "a record");
+  return !ArrayBuffer.isView(record) && "dtype" in Object(record)
+    ? encode(record as Tensor)
+    : checkBytes(record, "a record");
 }
 
 /** The bytes of a TFRecord file. A tensor is written as by `encode`, and a string as UTF-8. */
@@ -90,16 +92,16 @@ class Writer implements RecordWriter {
   readonly #stopWatching: Promise<() => void>;
   #count = 0;
   /** Settles when all that was handed to the sinks has been written. */
-  #written: Promise<unknown>;
+  #written: Promise<void>;
   /** The same for all but the last buffer, which is written while the next one fills. */
-  #room: Promise<unknown>;
+  #room: Promise<void>;
   #ended: Promise<void> | undefined;
 
   constructor(sinks: Promise<Sink>[], onLost: (count: number) => void) {
     this.#shards = sinks.map((sink) => ({ sink }));
     // A signal is someone's wish to stop, whereas a plain end means that `close` was forgotten.
     this.#stopWatching = atExit((signal) => signal ?? onLost(this.#count));
-    this.#written = this.#room = this.#stopWatching;
+    this.#written = this.#room = this.#stopWatching.then(() => undefined);
     this.#enqueue(() => Promise.all(sinks));
     this.#room = this.#written;
     // A failure comes out of the next call.
@@ -108,12 +110,14 @@ class Writer implements RecordWriter {
 
   #enqueue(step: () => Promise<unknown>): void {
     this.#room = this.#written;
-    this.#written = this.#written.then(() =>
-      step().catch(async (error: unknown) => {
+    this.#written = this.#written.then(async () => {
+      try {
+        await step();
+      } catch (error) {
         await this.#giveUp(error);
         throw error;
-      }),
-    );
+      }
+    });
     this.#written.catch(() => {
       this.#room = this.#written;
     });
@@ -129,7 +133,17 @@ class Writer implements RecordWriter {
     for (const { sink } of this.#shards) await (await sink.catch(() => undefined))?.abort(reason);
   }
 
-  async write(record: Bytes | Tensor | string): Promise<void> {
+  /** It is not `async`, because a new promise for each record would cost more than copying it. */
+  write(record: Bytes | Tensor | string): Promise<void> {
+    try {
+      this.#add(record);
+      return this.#room;
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
+  }
+
+  #add(record: Bytes | Tensor | string): void {
     if (this.#ended) {
       throw new TensorProtoError("INVALID_ARGUMENT", "expected an open writer, found a closed one");
     }
@@ -141,7 +155,6 @@ class Writer implements RecordWriter {
       shard.framer = new Framer(Math.max(BUFFER_BYTES, FRAMING_BYTES + payload.length));
       shard.framer.add(payload);
     }
-    await this.#room;
   }
 
   close(): Promise<void> {

@@ -84,6 +84,61 @@ test("floats with more digits than float32 has are reported once, unless it was 
   }
 });
 
+test("plain lines give what the general parser gives, faults and warnings included", async () => {
+  const random = new Random(7);
+  const digits = () => String(random.below(10 ** (1 + random.below(9))));
+  const values = {
+    i: () =>
+      random.pick([
+        digits,
+        digits,
+        () => `-${digits()}`,
+        () => digits() + digits(),
+        () => "true",
+      ])(),
+    f: () => random.pick([digits(), `0.${digits()}`, `-${digits()}.5e-3`, String(random.float())]),
+    s: () => JSON.stringify(random.pick(["", "é", "a\n", "b"]).repeat(random.below(90))),
+  };
+  const odd = [
+    "007",
+    "1.5",
+    "1e39",
+    "null",
+    "[[1]]",
+    '"1"',
+    "[1,]",
+    "-",
+    '{"int64":[1]}',
+    "[]",
+    "1 ",
+  ];
+  const entry = (name) => {
+    const list = range(random.below(40))
+      .map(values[name])
+      .join(random.pick([",", ", "]));
+    const stated = `{"${{ i: "int64", f: "float32", s: "string" }[name]}":[${list}]}`;
+    const usual = random.pick([values[name](), values[name](), `[${list}]`, stated]);
+    return `"${name}":${random.pick(["", " "])}${random.below(40) ? usual : random.pick(odd)}`;
+  };
+  const outcomeOf = async (text) => {
+    const warnings = [];
+    const onWarning = (message) => warnings.push(message);
+    return read(text, { onWarning }).then(
+      (records) => ({ records, warnings }),
+      () => "refused",
+    );
+  };
+  let accepted = 0;
+  for (let round = 0; round < 300; round++) {
+    const lines = range(6).map(() => `{${["i", "f", "s"].map(entry).join(",")}}`);
+    // A tab at its end keeps a line from the path for plain ones.
+    const outcome = await outcomeOf(lines.join("\n"));
+    assert.deepEqual(outcome, await outcomeOf(lines.join("\t\n")), lines.join("\n"));
+    if (outcome !== "refused") accepted++;
+  }
+  assert.ok(accepted > 100 && accepted < 300, `${accepted}`);
+});
+
 test("a ranking record keeps every example", async () => {
   const document = (name, label) => field(1, example({ doc: strings(name), label: ints(label) }));
   const query = field(2, example({ query: strings("colour") }));

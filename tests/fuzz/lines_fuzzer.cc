@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 #include <string>
+#include <utility>
 
 #include "formats/example/number_tally.h"
 #include "formats/example/string_tally.h"
@@ -60,6 +61,16 @@ void CheckRoundTrip(const std::string& record) {
   }
 }
 
+// A tab at the end of each line keeps the lines from the path for plain ones.
+void CheckPlainLines(const std::string& lines) {
+  std::string with_tabs;
+  for (const char byte : lines) with_tabs += byte == '\n' ? "\t\n" : std::string(1, byte);
+  const std::vector<std::string> plain = Convert(lines);
+  const std::vector<std::string> general = Convert(with_tabs);
+  // After a fault, the two surveys may have stopped at different lines.
+  if (std::cmp_equal(general.size(), std::ranges::count(lines, '\n'))) FUZZ_CHECK(plain == general);
+}
+
 void CheckTallies(std::string_view bytes) {
   const size_t half = bytes.size() / 16 * 8;
   for (const ArrayType type : {ArrayType::kFloat32, ArrayType::kInt64}) {
@@ -96,6 +107,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string input(View(data, size));
   CheckRoundTrip(input);
   for (const std::string& record : Convert(input)) CheckRoundTrip(record);
+  CheckPlainLines(input + "\n" + input + "\n");
   CheckTallies(input);
   return 0;
 }

@@ -52,7 +52,8 @@ export async function writeTfRecord(job: Job, onWarning: OnWarning): Promise<voi
   const writer = createRecordWriter(target, { shards, onWarning });
   try {
     for await (const records of recordsOf(source, kind, { features, split, choice, onWarning })) {
-      for (const record of records) await writer.write(record);
+      // A batch is in memory already, so it is written whole. Most writes share one promise.
+      await Promise.all(new Set(records.map((record) => writer.write(record))));
     }
     await writer.close();
   } catch (error) {

@@ -12,6 +12,7 @@
 #include "formats/jsonl/json_text.h"
 #include "formats/jsonl/line_walker.h"
 #include "formats/jsonl/message_writer.h"
+#include "formats/jsonl/plain_line.h"
 
 namespace tensorproto::jsonl {
 namespace {
@@ -61,6 +62,12 @@ class Converter final : public LineWalker {
     converted_->offsets.push_back(static_cast<uint32_t>(out_.EndMessage()));
   }
 
+  bool ReadPlainLine(std::string_view line) override {
+    const std::string_view record = plain_.Convert(line, features());
+    out_.Append(record);
+    return !record.empty();
+  }
+
   Status ReadWholeRecord() override {
     TP_TRY(ReadBase64());
     out_.Append(Padded(bytes_));
@@ -84,11 +91,9 @@ class Converter final : public LineWalker {
     } else {
       TP_TRY(out_.Open(example::kItemField));
       const auto add_run = [&](std::string_view text) {
-        const bool may_round = feature.ground != Ground::kGuessed || feature.has_rounded_float;
-        const auto add = kind == ListKind::kInt64 ? AddIntegers
-                         : may_round              ? AddFloats
-                                                  : AddUnroundedFloats;
-        const NumberRun run = add(text, out_.contents());
+        const NumberRun run = kind == ListKind::kInt64
+                                  ? AddIntegers(text, out_.contents())
+                                  : AddFloats(text, feature.MayRound(), out_.contents());
         count += run.count;
         return run;
       };
@@ -118,11 +123,10 @@ class Converter final : public LineWalker {
   }
 
   static Status CheckCount(const LineFeature& feature, uint64_t count) {
-    const uint64_t elements = feature.elements;
-    if (elements == 1 && !feature.is_fixed) return {};
-    if (feature.is_fixed || elements == 0 ? count == elements : count % elements == 0) return {};
-    return Fail(Code::kSizeMismatch, "expected {}{}, as stated, found {}",
-                {feature.is_fixed ? "" : "a multiple of ", Plural(elements, "value"), count});
+    if (feature.Takes(count)) return {};
+    return Fail(
+        Code::kSizeMismatch, "expected {}{}, as stated, found {}",
+        {feature.is_fixed ? "" : "a multiple of ", Plural(feature.elements, "value"), count});
   }
 
   Status ReadText() {
@@ -226,6 +230,7 @@ class Converter final : public LineWalker {
 
   ConvertedLines* converted_;
   MessageWriter out_;
+  PlainLineConverter plain_;
   std::string text_;
   std::string bytes_;
 };

@@ -1,8 +1,9 @@
 #include "formats/jsonl/line_walker.h"
 
 #include <algorithm>
-#include <cstring>
+#include <bit>
 
+#include "core/kernels/simd.h"
 #include "tensorflow/serving/inference.pb.h"
 
 namespace tensorproto::jsonl {
@@ -16,8 +17,13 @@ uint64_t FindLineBreak(Reader& text, uint64_t from) {
   while (from < text.size()) {
     const uint8_t* bytes = text.Peek(from, 1);
     const size_t size = text.LoadedFrom(from);
-    const auto* found = static_cast<const uint8_t*>(std::memchr(bytes, '\n', size));
-    if (found != nullptr) return from + (found - bytes);
+    // The C library's memchr takes four bytes at a time.
+    for (size_t at = 0; at < size; at += sizeof(v128_t)) {
+      const uint32_t found =
+          wasm_i8x16_bitmask(wasm_i8x16_eq(wasm_v128_load(bytes + at), wasm_i8x16_splat('\n')));
+      const size_t place = at + std::countr_zero(found);
+      if (found != 0 && place < size) return from + place;
+    }
     from += size;
   }
   return from;
@@ -44,7 +50,9 @@ bool IsWhole(const Decimal& number) {
 
 Status LineWalker::Walk() {
   for (Range line; MoveToLine(&line);) {
-    if (Status status = ReadLine(line); !status.ok()) return Explain(line, std::move(status));
+    if (!TryPlainLine(line)) {
+      if (Status status = ReadLine(line); !status.ok()) return Explain(line, std::move(status));
+    }
     EndRecord();
     json_.Rewind(line.end());
   }
@@ -60,6 +68,12 @@ bool LineWalker::MoveToLine(Range* line) {
   for (; at < start; ++at) line_ += *text_.Peek(at, 1) == '\n' ? 1 : 0;
   *line = {start, FindLineBreak(text_, start) - start};
   return start < text_.size();
+}
+
+bool LineWalker::TryPlainLine(Range line) {
+  if (line.size >= Reader::kWindow || line.end() == text_.size()) return false;
+  const auto size = static_cast<size_t>(line.size + 1);
+  return ReadPlainLine({reinterpret_cast<const char*>(text_.Peek(line.offset, size)), size});
 }
 
 // The cursor takes a line break for white space, so a line that is cut leads it into the next.

@@ -32,7 +32,12 @@ class LineWalker {
   virtual Status ReadList(LineFeature& feature, ListKind stated) = 0;
   virtual Status ReadWholeRecord() = 0;
 
+  // Reads a whole line as plain_line.h takes it, or gives false and leaves it to the functions
+  // above.
+  virtual bool ReadPlainLine(std::string_view line) = 0;
+
   JsonCursor& json() { return json_; }
+  LineFeatures& features() { return features_; }
 
   // Reads a string of UTF-8. It is valid until the cursor is next used, and Names::kVector bytes
   // after it may be read.
@@ -80,6 +85,7 @@ class LineWalker {
   }
 
   bool MoveToLine(Range* line);
+  bool TryPlainLine(Range line);
   Status ReadLine(Range line);
   Status ReadRecord();
   bool FindParts(Parts* parts);

@@ -34,6 +34,13 @@ struct LineFeature {
   bool has_changed = false;
   bool has_rounded_integer = false;
   bool has_rounded_float = false;
+
+  bool Takes(uint64_t count) const {
+    if (is_fixed || elements == 0) return count == elements;
+    return elements == 1 || count % elements == 0;
+  }
+  // Whether a float that loses digits needs no report: float32 was asked for, or it has had one.
+  bool MayRound() const { return ground != Ground::kGuessed || has_rounded_float; }
 };
 
 class LineFeatures {

@@ -1,5 +1,6 @@
 // Works out which kind of list each feature's plain values belong in.
 #include "formats/jsonl/line_walker.h"
+#include "formats/jsonl/plain_line.h"
 
 namespace tensorproto::jsonl {
 namespace {
@@ -31,7 +32,7 @@ class KindSurvey final : public LineWalker {
     const bool is_first = feature.kind == ListKind::kNone;
     const auto pass_run = [&](std::string_view text) {
       if (feature.kind == ListKind::kNone) return NumberRun();
-      return IsOpen(feature) ? PassIntegers(text) : PassNumbers(text);
+      return PassNumbers(text, IsOpen(feature) ? kOfInteger : kOfNumber);
     };
     return EachValue(pass_run, [&] { return ReadValue(feature, is_first); });
   }
@@ -52,6 +53,8 @@ class KindSurvey final : public LineWalker {
     if (next != 'n') Note(feature, next == '{' ? ListKind::kBytes : ListKind::kInt64);
     return json().SkipValue();
   }
+
+  bool ReadPlainLine(std::string_view line) override { return PassPlainLine(line, features()); }
 
   Status ReadWholeRecord() override { return {}; }
 };
