@@ -56,13 +56,14 @@ function timeConverting(path) {
 const oneLine = join(folder, "one.jsonl");
 writeFileSync(oneLine, '{"x":1}');
 const startUp = timeConverting(oneLine);
-const lineRows = textSets.map((set, i) =>
-  rowOf(set, timeConverting(`${set.path}.jsonl`) - startUp, theirs[i]),
-);
+const lineRows = textSets.map((set, i) => {
+  const ours = timeConverting(`${set.path}.jsonl`);
+  return [...rowOf(set, ours, theirs[i]), speedup(theirs[i], ours - startUp)];
+});
 console.log(
   table(
-    "From JSON lines to a TFRecord file, start-up aside",
-    ["Lines", "convert", "A Python loop", "Against it"],
+    "From JSON lines to a TFRecord file, by wall time, with our start-up and without Python's",
+    ["Lines", "convert", "A Python loop", "Against it", "Without our start-up"],
     lineRows,
   ),
 );

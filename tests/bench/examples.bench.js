@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import protobuf from "protobufjs";
-import { encodeSequenceExample } from "tensorproto/examples";
+import { encodeSequenceExample, readSequenceExamples } from "tensorproto/examples";
 import { createRecordWriter } from "tensorproto/files";
 import tfrecord from "tfrecord-stream";
 import { installChromium } from "../../tools/chromium.js";
@@ -16,7 +16,7 @@ import { Random } from "../support/random.js";
 import { serveFolder } from "../support/static-server.js";
 import * as contest from "./examples/contest.js";
 import { recordsOf, SEQUENCES, WORKLOADS } from "./examples/workloads.js";
-import { duration, speedup, table } from "./measure.js";
+import { duration, processorTime, speedup, table } from "./measure.js";
 
 const folder = mkdtempSync(join(tmpdir(), "tensorproto-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
@@ -58,6 +58,15 @@ async function sequenceCase() {
   return { label, path, records, features: context, featureLists };
 }
 
+async function readSequences({ path, features, featureLists }) {
+  let count = 0;
+  for await (const { size } of readSequenceExamples(path, { context: features, featureLists })) {
+    count += size;
+  }
+  return count;
+}
+
+/** We are timed in this process, after the peers have filled its heap, as a user's program would. */
 async function inNode() {
   const rows = [];
   for (const each of [...cases, await sequenceCase()]) {
@@ -66,13 +75,7 @@ async function inNode() {
     const theirs = JSON.parse(
       execFileSync(tensorflowPython(), [helper("time_tf_data.py")], options),
     );
-    const ours = JSON.parse(execFileSync(process.execPath, [helper("time-reading.js")], options));
-    const beside = (clock) => [
-      duration(ours[clock]),
-      duration(theirs[clock]),
-      speedup(theirs[clock], ours[clock]),
-    ];
-    const time = (runs, task) => contest.timeReading(records, runs, task);
+    const time = (runs, task, now) => contest.timeReading(records, runs, task, now);
     const peers =
       path.endsWith(".gz") || copy === false || featureLists
         ? [undefined, undefined]
@@ -80,10 +83,17 @@ async function inNode() {
             await time(2, () => contest.readWithProtobufjs(Example, readFileSync(path), features)),
             await time(1, () => readWithTfrecordStream(path, features)),
           ];
-    rows.push([label, ...beside("processor"), ...beside("wall"), ...peers.map(duration)]);
-    globalThis.gc();
+    const read = () =>
+      featureLists ? readSequences(each) : contest.readWithUs(path, features, copy);
+    const ours = { wall: await time(12, read), processor: await time(12, read, processorTime) };
+    const beside = (clock) => [
+      duration(ours[clock]),
+      duration(theirs[clock]),
+      speedup(theirs[clock], ours[clock]),
+    ];
+    rows.push([label, ...beside("wall"), ...beside("processor"), ...peers.map(duration)]);
   }
-  const header = ["Processor time", "Wall time"].flatMap((name) => [name, "tf.data", "Against it"]);
+  const header = ["Wall time", "Processor time"].flatMap((name) => [name, "tf.data", "Against it"]);
   return table(
     `From a file to batches, Node ${process.versions.node}`,
     ["Records", ...header, "protobufjs", "tfrecord-stream"],

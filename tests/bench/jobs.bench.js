@@ -88,8 +88,9 @@ function examples() {
     large,
     tiny,
   );
-  const rows = [["check"], ["records", "--count"]].map((words) => {
-    const ours = timeBeyondStart((path) => [MAIN, ...words, path], large, tiny);
+  const rows = [["check"], ["diff"], ["records", "--count"]].map((words) => {
+    const operandsOf = (path) => (words[0] === "diff" ? [path, path] : [path]);
+    const ours = timeBeyondStart((path) => [MAIN, ...words, ...operandsOf(path)], large, tiny);
     return [`\`${words.join(" ")}\``, duration(ours), duration(theirs), speedup(theirs, ours)];
   });
   return table("500,000 small Examples", ["Job", "Time", "`readExamples`", "Ratio"], rows);

@@ -1,5 +1,5 @@
-// From a TFRecord file to batches of decoded pictures, beside tf.data. Both are timed by the
-// processor time that they take, so that neither gains from a second core.
+// From a TFRecord file to batches of decoded pictures, beside tf.data with one thread for its
+// operations, by wall time.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { readExamples } from "tensorproto/examples";
 import { decodeImage } from "tensorproto/images";
 import { tensorflowPython } from "../../tools/tensorflow.js";
-import { duration, processorTime, speedup, table } from "./measure.js";
+import { duration, speedup, table } from "./measure.js";
 
 const CASES = [
   { format: "png", side: 28, channels: 1, records: 20_000 },
@@ -23,13 +23,13 @@ async function timeReading(path, { side, channels, records }) {
     image: { dtype: "uint8", shape: [side, side, channels], encoding: "image" },
     label: { dtype: "int64" },
   };
-  const start = processorTime();
+  const start = performance.now();
   let values = 0;
   for await (const { columns } of readExamples(path, { features, batchSize: 128, decodeImage })) {
     values += columns.image.data.length;
   }
   if (values !== records * side * side * channels) throw new Error(`found ${values} values`);
-  return processorTime() - start;
+  return performance.now() - start;
 }
 
 const rows = [];
@@ -49,4 +49,4 @@ for (const each of CASES) {
   ]);
 }
 const header = ["Picture", "Bytes a record", "readExamples", "tf.data", "Against tf.data"];
-console.log(table(`Processor time for each picture, Node ${process.versions.node}`, header, rows));
+console.log(table(`Wall time for each picture, Node ${process.versions.node}`, header, rows));

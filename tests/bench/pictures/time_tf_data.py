@@ -55,10 +55,10 @@ def time_of(batches):
     options = tf.data.Options()
     options.threading.private_threadpool_size = 1
     batches = batches.with_options(options)
-    start = time.process_time()
+    start = time.perf_counter()
     for _ in batches:
         pass
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 examples = [example() for _ in range(100)]
