@@ -6,7 +6,7 @@ import type { Warn } from "../base/warnings.js";
 import { exactly } from "../core/cast.js";
 import { checkDType } from "../base/check.js";
 import { encodeExamples } from "../examples/encode.js";
-import type { Ragged } from "../examples/types.js";
+import type { ColumnValue, Ragged } from "../examples/types.js";
 import { MAX_CELLS, type StoredDType } from "../examples/whole-columns.js";
 import type { Data } from "../io/data.js";
 import { inFile } from "../io/faults.js";
@@ -16,11 +16,13 @@ import { type ParquetColumn, parquetColumnsOf } from "./parquet-columns.js";
 import { ParquetFeatures } from "./parquet-features.js";
 import { pagesOf } from "./parquet-pages.js";
 import { cannotHold, type RowRange, rowsOfPages, someRows } from "./parquet-values.js";
+import { Partitions } from "./partitions.js";
+
+/** The columns that have one value in all the rows of a file. */
+type Constants = ReturnType<Partitions["valuesIn"]>;
 
 const BATCH_ROWS = 8192;
 const BATCH_BYTES = 8 << 20;
-/** Spark and Hive keep a column's value in the name of a folder, as in `year=2024/`. */
-const PARTITION = /(?:^|\/)([^/=]+)=[^/]*(?=\/)/g;
 
 /** The library throws plain errors. */
 function asDamage(cause: unknown): TensorProtoError {
@@ -73,7 +75,7 @@ class ParquetFile {
     }
   }
 
-  async *batches(features: ParquetFeatures): AsyncGenerator<Uint8Array[]> {
+  async *batches(features: ParquetFeatures, constants: Constants): AsyncGenerator<Uint8Array[]> {
     const rows = { first: 0, count: 0 };
     for (const group of this.metadata.row_groups) {
       rows.first += rows.count;
@@ -95,7 +97,10 @@ class ParquetFile {
         const parts = read.map(
           ([name, all]) => [name, someRows(all, start, start + size)] as const,
         );
-        yield encodeExamples({ size, columns: Object.fromEntries(parts) });
+        const repeated = constants.map(([name, value]) => [name, new Array(size).fill(value)]);
+        // A column that the file holds too comes last, and so wins.
+        const columns = Object.fromEntries([...repeated, ...parts]) as Record<string, ColumnValue>;
+        yield encodeExamples({ size, columns });
       }
     }
   }
@@ -121,18 +126,17 @@ export async function* recordsOfParquet(
   warn: Warn,
 ): AsyncGenerator<Uint8Array[]> {
   const features = new ParquetFeatures(choice);
+  const partitions = new Partitions(inputs.map(({ path }) => path));
+  const constants: Constants[] = [];
   for (const input of inputs) {
     features.add(input.name, (await ParquetFile.open(input)).columns);
-    for (const [, name = ""] of choice ? [] : input.path.matchAll(PARTITION)) {
-      const message = `the column ${quote(name)} is only in the names of folders, and was left out`;
-      warn({ code: "LEFT_OUT", message });
-    }
+    constants.push(partitions.valuesIn(input.path).filter(([name]) => choice?.takes(name) ?? true));
   }
   features.check();
-  for (const input of inputs) {
+  for (const [index, input] of inputs.entries()) {
     const file = await ParquetFile.open(input);
     try {
-      yield* file.batches(features);
+      yield* file.batches(features, constants[index] as Constants);
     } catch (error) {
       throw inFile(input.name, error);
     }

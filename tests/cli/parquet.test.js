@@ -1,6 +1,6 @@
 // Parquet files as pandas, Hugging Face, Spark and DuckDB write them.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parquetMetadata } from "hyparquet";
@@ -85,6 +85,23 @@ test("a column has one kind in all the files", () => {
     save(`${other}-1.parquet`, bytesOf(other));
     assertFails(["convert", `${other}-*.parquet`, "none.tfrecord"], 1, pattern);
   }
+});
+
+test("a column in the names of folders is a feature", () => {
+  for (const folder of [
+    "year=2023/code=007",
+    "year=2024/code=a%2F%C3%A9",
+    "year=__HIVE_DEFAULT_PARTITION__/code=1",
+  ]) {
+    mkdirSync(join(scratch, "parted", folder), { recursive: true });
+    save(`parted/${folder}/0.parquet`, bytesOf("text_id"));
+  }
+  assert.deepEqual(convert("parted").rows, [
+    { year: [2023n], code: ["007"], id: ["a"] },
+    { year: [2024n], code: ["a/\xc3\xa9"], id: ["a"] },
+    { code: ["1"], id: ["a"] },
+  ]);
+  assert.deepEqual(convert("parted", "--columns", "year").rows[0], { year: [2023n] });
 });
 
 test("a page's checksum is checked", () => {
