@@ -86,7 +86,16 @@ function listsOf({ context, hasNull }: StoredExample): Record<string, FeatureTen
   return lists as Record<string, FeatureTensor>;
 }
 
-/** Decodes a `tf.train.Example`. A feature that has no list, and so no dtype, is left out. */
+/**
+ * Decodes one `tf.train.Example` to a tensor of shape `[n]` for each feature. A feature that has no
+ * list, and so no dtype, is left out. For many records, {@link parseExamples} is faster.
+ *
+ * @example
+ * ```js
+ * const { label, image } = decodeExample(record);
+ * console.log(label.data[0], image.data[0].length);
+ * ```
+ */
 export function decodeExample(
   bytes: Bytes,
   options?: DecodeExampleOptions,
@@ -99,7 +108,10 @@ function emptyList(dtype: FeatureTensor["dtype"]): FeatureTensor {
   return { dtype, shape: [0], data } as FeatureTensor;
 }
 
-/** Decodes a `tf.train.SequenceExample`. A step that has no list is an empty one like the others. */
+/**
+ * Decodes one `tf.train.SequenceExample`. Each step of a feature list is a tensor of shape `[n]`.
+ * A step that has no list becomes an empty tensor with the dtype of the other steps.
+ */
 export function decodeSequenceExample(
   bytes: Bytes,
   options?: DecodeExampleOptions,

@@ -12,21 +12,25 @@ import {
   type WholeColumn,
 } from "./whole-columns.js";
 
+/** The options of {@link describeExamples}. */
 export interface DescribeExamplesOptions extends InferFeaturesOptions {
   /** How many records to look at. By default all. */
   sample?: number;
 }
 
+/** What {@link describeExamples} has found of one feature. */
 export interface FeatureSummary {
+  /** The kind of list that holds its values. */
   dtype: StoredDType;
   /** The records that lack the feature, or have no list for it. */
   missing: number;
-  /** The fewest and the most values in a record that has the feature. */
+  /** The fewest values in a record that has the feature. */
   minLength: number;
+  /** The most values in a record. */
   maxLength: number;
   /**
-   * Of numbers. The histogram is approximate: a value that is within a thousandth of the range from
-   * an edge may be counted in the bin before it.
+   * The statistics of a feature of numbers. The histogram is approximate: a value that is within a
+   * thousandth of the range from an edge may be counted in the bin before it.
    */
   stats?: Stats;
   /**
@@ -36,8 +40,11 @@ export interface FeatureSummary {
   top?: { value: string | Uint8Array; count: number }[];
 }
 
+/** The result of {@link describeExamples}. */
 export interface ExamplesSummary {
+  /** How many records were read. */
   records: number;
+  /** A summary for each feature, by its name. */
   features: Record<string, FeatureSummary>;
 }
 
@@ -83,7 +90,16 @@ class Tally {
   }
 }
 
-/** For each feature of a data set of Examples: how often it is missing, its lengths and its values. */
+/**
+ * Reads a data set of Examples once, in bounded memory, and says for each feature how often it is
+ * missing, how long its lists are, and what values it has.
+ *
+ * @example
+ * ```js
+ * const { features } = await describeExamples("train.tfrecord");
+ * console.log(features.price.stats.mean, features.city.top[0]);
+ * ```
+ */
 export async function describeExamples(
   source: FileSource,
   options?: DescribeExamplesOptions,

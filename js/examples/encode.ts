@@ -186,7 +186,16 @@ function stepsOf(value: unknown): unknown[] {
   }));
 }
 
-/** Encodes a `tf.train.Example`, with its keys in byte order. */
+/**
+ * Encodes one `tf.train.Example`, with its keys in byte order. A plain number could be int64 or
+ * float32, so it needs a dtype in `features`. A value that the dtype cannot hold is an error.
+ *
+ * @example
+ * ```js
+ * encodeExample({ label: 3n, name: "cat", box: Float32Array.of(0.1, 0.5) });
+ * encodeExample({ label: 3 }, { features: { label: { dtype: "int64" } } });
+ * ```
+ */
 export function encodeExample(
   values: Readonly<Record<string, FeatureValue | undefined>>,
   options?: EncodeExampleOptions,
@@ -198,7 +207,15 @@ export function encodeExample(
   );
 }
 
-/** Encodes a `tf.train.SequenceExample`. In `features`, a feature list is described by one step. */
+/**
+ * Encodes one `tf.train.SequenceExample`. A feature list is an array with the value of each step, or
+ * a tensor with a row for each step. In `features`, a feature list is described by one step.
+ *
+ * @example
+ * ```js
+ * encodeSequenceExample({ context: { id: 7n }, featureLists: { word: ["a", "cat"] } });
+ * ```
+ */
 export function encodeSequenceExample(
   example: {
     context?: Readonly<Record<string, FeatureValue | undefined>>;
@@ -266,9 +283,14 @@ function rowsOf(column: unknown, size: number, spec: Spec | undefined): Rows {
 }
 
 /**
- * Encodes one Example for each row of a batch. A column is as `parseExamples` gives it, or a typed
- * array, or an array with the value of each row, which may be `null` or `undefined`. The records are
- * views of one new buffer.
+ * Encodes one Example for each row of a batch. A column is one that {@link parseExamples} gives, a
+ * typed array, or an array with the value of each row, where `undefined` leaves the feature out.
+ * The records are views of one new buffer.
+ *
+ * @example
+ * ```js
+ * encodeExamples({ size: 2, columns: { label: Int32Array.of(0, 1), tags: [["a"], undefined] } });
+ * ```
  */
 export function encodeExamples(
   batch: { size: number; columns: Readonly<Record<string, ColumnValue | undefined>> },

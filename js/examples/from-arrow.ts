@@ -143,8 +143,9 @@ class ColumnReader {
 }
 
 /**
- * The columns of a `RecordBatch` or `Table`, for `encodeExamples`. They share its buffers where
- * they can. A null is a missing feature, and a column of nothing else is left out.
+ * Makes a batch for {@link encodeExamples} of an Arrow `RecordBatch` or `Table`, sharing its buffers
+ * where it can. Columns may hold numbers, booleans, strings and lists of those. A null becomes a
+ * missing feature.
  */
 export function fromArrow(table: ArrowTable): Batch {
   if (typeof checkObject(table, "an Arrow table").getChildAt !== "function") {

@@ -9,6 +9,7 @@ import type { OptionNames } from "../base/options.js";
 import { firstRecords, inferFrom } from "./survey.js";
 import type { Features, SequenceFeatures } from "./types.js";
 
+/** The options of {@link inferFeatures} and {@link inferSequenceFeatures}. */
 export interface InferFeaturesOptions
   extends SourceOptions, Pick<ReadRecordsOptions, "onDamage" | "split"> {
   /** How many records to look at, or `Infinity`. By default 10,000, or as many as fill 32 MB. */
@@ -40,8 +41,8 @@ export async function* sampleOf(
 }
 
 /**
- * The features that `readExamples` uses when it is given none. One that has the same number of
- * values in every record of the sample is fixed, and any other is ragged.
+ * Finds the features that {@link readExamples} uses when it is given none. A feature that has the same
+ * number of values in every record of the sample is fixed, and any other is ragged.
  */
 export async function inferFeatures(
   source: FileSource,
@@ -50,7 +51,10 @@ export async function inferFeatures(
   return (await inferFrom(sampleOf(source, options), false)).context;
 }
 
-/** The same for SequenceExamples. A feature list is described by one of its steps. */
+/**
+ * Finds the context and the feature lists of SequenceExamples, as {@link inferFeatures} finds
+ * features. A feature list is described by one of its steps.
+ */
 export function inferSequenceFeatures(
   source: FileSource,
   options?: InferFeaturesOptions,

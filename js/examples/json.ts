@@ -9,7 +9,15 @@ import { lines } from "./lines-module.js";
 export const toJsonLines = (rows: SentRows): string =>
   lines.call((wasm, host) => wasm.printRecords(SENT_ROWS.send(host, rows)));
 
-/** An Example, a SequenceExample or any other record as one line of JSON, which loses nothing. */
+/**
+ * Writes an Example, a SequenceExample or any other record as one line of JSON, from which
+ * {@link readJsonLines} gets the record back.
+ *
+ * @example
+ * ```js
+ * toJsonLine(encodeExample({ label: 3n })); // {"label":{"int64":[3]}}
+ * ```
+ */
 export function toJsonLine(bytes: Bytes): string {
   const record = checkBytes(bytes);
   checkRecordSize(record);

@@ -12,6 +12,7 @@ import { textsOf } from "./line-texts.js";
 import type { Features } from "./types.js";
 import { unpack } from "./values.js";
 
+/** The options of {@link readJsonLines}. */
 export interface ReadJsonLinesOptions extends SourceOptions {
   /** The kinds and shapes of some or all of the features, as `records --schema` prints them. */
   features?: Features | { "@context"?: Features; "@featureLists"?: Features };
@@ -151,7 +152,15 @@ export async function* recordsOfLines(
   }
 }
 
-/** A record for each line of files of JSON, as `toJsonLine` writes them or with plain values. */
+/**
+ * Gives a serialized record for each line of files of JSON. A line is one that {@link toJsonLine} wrote,
+ * or an object of plain values such as `{"x":[0.5,1.0],"label":1}`.
+ *
+ * @example
+ * ```js
+ * for await (const record of readJsonLines("train.jsonl")) await writer.write(record);
+ * ```
+ */
 export function readJsonLines(
   source: FileSource,
   options?: ReadJsonLinesOptions,

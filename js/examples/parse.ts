@@ -133,7 +133,15 @@ function rowsOf(records: Iterable<Bytes>): Rows {
   return { bytes: data, ranges, placeOf: (record) => ({ file: "", record }) };
 }
 
-/** Parses serialized Examples into one batch of columns, as `tf.io.parse_example` does. */
+/**
+ * Parses serialized Examples into one batch of columns, as `tf.io.parse_example` does.
+ *
+ * @example
+ * ```js
+ * const { columns } = parseExamples(records, { box: { dtype: "float32", shape: [4] } });
+ * columns.box.shape; // [records.length, 4]
+ * ```
+ */
 export function parseExamples<const F extends Features>(
   records: Iterable<Bytes>,
   features: F,
@@ -158,7 +166,14 @@ export function parseSequenceExamples<
   return parser.parseSequences(rowsOf(records)) as SequenceBatch<C, L>;
 }
 
-/** The buffers of a batch, each once: the list with which `postMessage` moves it without a copy. */
+/**
+ * Lists the buffers of a batch, so that `postMessage` can move the batch without copying it.
+ *
+ * @example
+ * ```js
+ * port.postMessage(batch, transferables(batch));
+ * ```
+ */
 export function transferables(batch: Pick<Batch, "columns"> | SequenceBatch): ArrayBuffer[] {
   const buffers = new Set<ArrayBufferLike>();
   const add = (part: unknown): void => {

@@ -11,15 +11,17 @@ import { firstRecords, inferFrom } from "./survey.js";
 import { asBytes, readStoredFeatures } from "./tfds.js";
 import type { Batch, Features, ParseExamplesOptions, SequenceBatch } from "./types.js";
 
+/** The options that {@link readExamples} and {@link readSequenceExamples} share. */
 export interface BatchOptions extends ReadRecordsOptions, ParseExamplesOptions {
-  /** The records in each batch but the last. 1,024 by default. */
+  /** The number of records in each batch but the last. 1,024 by default. */
   batchSize?: number;
-  /** Leave out a last batch that is smaller than the others. */
+  /** With `true`, a last batch that is smaller than `batchSize` is left out. */
   dropRemainder?: boolean;
   /** With `false`, strings may be views that are valid only until the next batch is asked for. */
   copy?: boolean;
 }
 
+/** The options of {@link readExamples}. */
 export interface ReadExamplesOptions<F extends Features = Features> extends BatchOptions {
   /**
    * The features to read; others are passed over. By default, those that a TensorFlow Datasets
@@ -28,12 +30,17 @@ export interface ReadExamplesOptions<F extends Features = Features> extends Batc
   features?: F;
 }
 
-/** If neither `context` nor `featureLists` is given, both are as `inferSequenceFeatures` finds. */
+/**
+ * The options of {@link readSequenceExamples}. If neither `context` nor `featureLists` is given,
+ * both are those that {@link inferSequenceFeatures} finds.
+ */
 export interface ReadSequenceExamplesOptions<
   C extends Features = Features,
   L extends Features = Features,
 > extends BatchOptions {
+  /** The features that a record has once. */
   context?: C;
+  /** The features that a record has for each step. Each is described by one step. */
   featureLists?: L;
 }
 
@@ -145,8 +152,14 @@ async function* sequenceBatchesOf(
 }
 
 /**
- * Reads TFRecord files of Examples as batches of columns. Each loop over the result reads the
- * source anew.
+ * Reads TFRecord files of Examples as batches of columns, with every checksum verified. Each
+ * `for await` over the result reads the source again.
+ *
+ * @example
+ * ```js
+ * const features = { label: { dtype: "int32" } };
+ * for await (const { columns } of readExamples("train-*.tfrecord", { features })) use(columns.label);
+ * ```
  */
 export function readExamples<const F extends Features = Features>(
   source: FileSource,
@@ -174,7 +187,10 @@ export function readExamples<const F extends Features = Features>(
   return DataSet.passes(options, read, warn) as AsyncIterable<Batch<F>>;
 }
 
-/** As `readExamples`, for SequenceExamples. */
+/**
+ * Reads TFRecord files of SequenceExamples as batches, which are those of
+ * `tf.io.parse_sequence_example` with `allow_missing`. It works as {@link readExamples} does.
+ */
 export function readSequenceExamples<
   const C extends Features = Features,
   const L extends Features = Features,

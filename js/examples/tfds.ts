@@ -10,9 +10,11 @@ import { inferFeatures } from "./infer.js";
 import { StoredFeatures } from "./tfds-features.js";
 import type { Feature, Features } from "./types.js";
 
+/** What a TensorFlow Datasets folder says of its records. */
 export interface DataSetInfo {
+  /** The number of records in each split. */
   splits: Record<string, { records: number }>;
-  /** Under their stored names, as `readExamples` takes them. */
+  /** The features under their stored names, as {@link readExamples} takes them. */
   features: Features;
   /** For each feature whose classes have names, the name of each class. */
   labels: Record<string, string[]>;
@@ -68,7 +70,7 @@ async function labelsIn(
   return labels;
 }
 
-/** The splits, the features and the names of the classes of a TensorFlow Datasets folder. */
+/** Reads the splits, the features and the names of the classes of a TensorFlow Datasets folder. */
 export async function readDataSetInfo(
   source: FileSource,
   options?: SourceOptions,

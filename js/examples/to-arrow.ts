@@ -13,8 +13,12 @@ export interface Arrow<RecordBatch = unknown> {
   RecordBatch: new (...parts: never[]) => RecordBatch;
 }
 
+/** The options of {@link toArrow}. */
 export interface ToArrowOptions {
-  /** String features that are Binary in every batch. Others are Utf8 if all their strings are. */
+  /**
+   * The string features that get the type Binary in every batch. Any other gets Utf8 in a batch where
+   * all its strings are UTF-8, and Binary otherwise.
+   */
   binary?: readonly string[];
 }
 
@@ -114,8 +118,14 @@ class ColumnWriter {
 }
 
 /**
- * A batch as a `RecordBatch`, which shares the buffers of its numbers and packed strings. A ragged
- * feature is a list, which is null where a record lacks it.
+ * Makes an Arrow `RecordBatch` of a batch, sharing the buffers of its numbers and packed strings. A
+ * ragged feature becomes a list, which is null where a record lacks the feature.
+ *
+ * @example
+ * ```js
+ * import * as arrow from "apache-arrow";
+ * const table = new arrow.Table([toArrow(batch, arrow)]);
+ * ```
  */
 export function toArrow<RecordBatch>(
   batch: Pick<Batch, "columns">,

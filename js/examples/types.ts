@@ -5,23 +5,28 @@ import type { TensorValues } from "../core/tensor.js";
 export interface Feature {
   /** `string`, `float32`, an integer type or `bool`; with an `encoding`, any numeric dtype. */
   dtype: NumericDType | "string";
-  /** Of one record; `[]` by default. With `null` first, rows are padded to the batch's longest. */
+  /**
+   * The shape in one record, `[]` by default. With `null` first, the records may differ in that size,
+   * and are padded to the longest of their batch unless the feature is `ragged`.
+   */
   shape?: readonly (number | null)[];
-  /** Keep each record's own length. */
+  /** With `true`, each record keeps its own length, and the column is a {@link Ragged}. */
   ragged?: boolean;
   /** The value of a record that lacks the feature or, if rows are padded, the padding. */
   default?: TensorValues | Tensor;
   /**
-   * The values are in a bytes list: as for `tf.io.decode_raw`, the same but deflated, as for
-   * `tf.io.parse_tensor`, or as pictures, for which `shape` ends in height, width and channels.
+   * Says that the values are stored inside a bytes list: `"raw"` as for `tf.io.decode_raw`, `"zlib"` the
+   * same but deflated, `"tensor"` as for `tf.io.parse_tensor`, or `"image"` as PNG or JPEG files. For
+   * pictures, `dtype` is uint8 or uint16, and `shape` ends in height, width and channels.
    */
   encoding?: "raw" | "zlib" | "tensor" | "image";
-  /** Scale each picture to `shape`. Otherwise one of another size is an error. */
+  /** With `true`, each picture is scaled to `shape`. Otherwise a picture of another size is an error. */
   resize?: boolean;
-  /** Give strings as one buffer with offsets, and no object for each. */
+  /** With `true`, strings come as one buffer with offsets, which is faster than an array for each. */
   packed?: boolean;
 }
 
+/** The description of each feature, by its name. */
 export type Features = Readonly<Record<string, Feature>>;
 
 /** Record `i` has the values from `rowSplits[i]` up to `rowSplits[i + 1]`. */
@@ -55,7 +60,10 @@ export type Column<F extends Feature = Feature> = ByOption<
   ValuesOf<F>
 >;
 
-/** Some records, with one column for each feature. By default it shares no memory with another. */
+/**
+ * Some records, with one column for each feature. Unless `copy` is false, it shares no memory with
+ * another batch.
+ */
 export interface Batch<F extends Features = Features> {
   size: number;
   columns: { -readonly [Name in keyof F]: Column<F[Name]> };
@@ -94,17 +102,20 @@ export type DecodeImage = (
   },
 ) => Tensor<"uint8" | "uint16">;
 
+/** The options of {@link parseExamples} and {@link parseSequenceExamples}. */
 export interface ParseExamplesOptions {
-  /** Decodes the features whose `encoding` is `"image"`. */
+  /** Decodes the features whose `encoding` is `"image"`. Pass `decodeImage` of `tensorproto/images`. */
   decodeImage?: DecodeImage;
 }
 
 /** A feature as it is stored: a list, with the shape `[n]`. */
 export type FeatureTensor = Tensor<"string" | "float32" | "int64">;
 
+/** The result of {@link decodeSequenceExample}. */
 export interface SequenceExample {
+  /** The features that the record has once. */
   context: Record<string, FeatureTensor>;
-  /** A list for each step. */
+  /** For each feature list, a tensor for each step. */
   featureLists: Record<string, FeatureTensor[]>;
 }
 
@@ -123,12 +134,14 @@ export type FeatureValue =
 /** What a column can be written from. */
 export type ColumnValue = FeatureValue | Ragged | readonly (FeatureValue | undefined)[];
 
+/** The options of {@link decodeExample} and {@link decodeSequenceExample}. */
 export interface DecodeExampleOptions {
   /** With `false`, a list's only string, such as an image, is a view of the input. */
   copy?: boolean;
 }
 
+/** The options of {@link encodeExample}, {@link encodeExamples} and {@link encodeSequenceExample}. */
 export interface EncodeExampleOptions {
-  /** The dtype of bare numbers, any `encoding`, and the shapes to check. */
+  /** For some or all of the features: the dtype to convert to, a shape to check, and any `encoding`. */
   features?: Features;
 }

@@ -14,10 +14,11 @@ import { RecordFile } from "./record-file.js";
 import type { Rows } from "./rows.js";
 import { rowsOf } from "./scanner.js";
 
+/** The options of {@link readRecords}, which the readers of Examples take too. */
 export interface ReadRecordsOptions extends SourceOptions, OrderOptions {
   /** A split of a TensorFlow Datasets folder, such as `train`. */
   split?: string;
-  /** Is told of each damaged record, which is then skipped. Without it, reading throws there. */
+  /** Is called for each damaged record, which is then skipped. Without it, reading throws there. */
   onDamage?: (error: TensorProtoError) => void;
 }
 

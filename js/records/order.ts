@@ -4,10 +4,14 @@ import { refuseUnknown } from "../base/options.js";
 import type { Share } from "./feeder.js";
 import type { RecordFile } from "./record-file.js";
 
+/** The options that choose which records one reader takes, and in what order. */
 export interface OrderOptions {
-  /** Read only this part of `count`, which are disjoint and together complete. */
+  /** Reads only part `index` of `count` parts, which together have each record exactly once. */
   shard?: { index: number; count: number };
-  /** Shuffles the files, and draws each record from a buffer of this many. A seed fixes the order. */
+  /**
+   * Shuffles the files, and then draws each record from a buffer of `buffer` records. A `seed` gives the
+   * same order on every machine.
+   */
   shuffle?: { buffer: number; seed?: number };
   /** Takes a record from each of this many files in turn, as `tf.data` does. 1 by default. */
   interleave?: number;

@@ -24,8 +24,13 @@ async function* recordsOf(
 }
 
 /**
- * The records of one TFRecord file or many, plain or compressed, with their checksums verified.
- * Each is the caller's to keep. Each loop over the result reads the source anew.
+ * Reads the records of one TFRecord file or many, plain or compressed, with every checksum verified.
+ * Each record is a copy that you may keep. Each `for await` over the result reads the source again.
+ *
+ * @example
+ * ```js
+ * for await (const record of readRecords("train-*.tfrecord.gz")) console.log(record.length);
+ * ```
  */
 export function readRecords(
   source: FileSource,

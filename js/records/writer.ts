@@ -13,6 +13,7 @@ import { split } from "../io/tree.js";
 import { commitAll, createSink, type Sink, type WriteTarget } from "../io/output.js";
 import { checkRecordSize, frameRecords, Framer, FRAMING_BYTES } from "./frame.js";
 
+/** The options of {@link createRecordWriter}. */
 export interface RecordWriterOptions extends WarningOptions {
   /** Deals the records out to this many files, such as `train-00000-of-00008.tfrecord`. */
   shards?: number;
@@ -20,6 +21,7 @@ export interface RecordWriterOptions extends WarningOptions {
   compression?: "gzip" | "zlib";
 }
 
+/** Writes the records of one TFRecord file, or of its shards. {@link createRecordWriter} makes one. */
 export interface RecordWriter {
   /**
    * Copies the record at once: bytes, a string as UTF-8, or a tensor as by `encode`. Awaiting the
@@ -43,7 +45,7 @@ function payloadOf(record: Bytes | Tensor | string): Uint8Array {
     : checkBytes(record, "a record");
 }
 
-/** The bytes of a TFRecord file. A tensor is written as by `encode`, and a string as UTF-8. */
+/** Gives the bytes of a TFRecord file. A tensor is written as by `encode`, and a string as UTF-8. */
 export function writeRecords(records: Iterable<Bytes | Tensor | string>): Uint8Array<ArrayBuffer> {
   const isList = typeof records === "object" && Symbol.iterator in Object(records);
   if (!isList || ArrayBuffer.isView(records)) unexpected("a list of records", records);
@@ -176,7 +178,16 @@ class Writer implements RecordWriter {
   }
 }
 
-/** Starts a TFRecord file at a path, where it appears whole or not at all, or on a stream. */
+/**
+ * Starts a TFRecord file at a path, where it appears whole or not at all, or on a stream.
+ *
+ * @example
+ * ```js
+ * const writer = createRecordWriter("train.tfrecord.gz");
+ * for (const record of records) await writer.write(record);
+ * await writer.close();
+ * ```
+ */
 export function createRecordWriter(
   target: WriteTarget,
   options?: RecordWriterOptions,
