@@ -34,6 +34,7 @@ if(EMSCRIPTEN)
     add_link_options(--profiling-funcs)
   endif()
   add_project_library(bridge
+    src/bindings/bridge/arguments.cc
     src/bindings/bridge/convert.cc src/bindings/bridge/host.cc src/bindings/bridge/js_value.cc)
   target_link_libraries(bridge PUBLIC core embind)
   include(cmake/modules.cmake)

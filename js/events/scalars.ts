@@ -1,7 +1,6 @@
 // Scalars over their steps.
 import type { FileSource } from "../io/sources.js";
 import { inNaturalOrder } from "../io/tree.js";
-import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
 import { callOnRows, type Rows } from "../records/rows.js";
 import { rowsOf } from "../records/scanner.js";
 import { checkList, checkText } from "../base/check.js";
@@ -97,8 +96,8 @@ class Tracks {
   }
 
   add(run: string, rows: Rows): void {
-    const { tags, isScalar, sizes, columns } = callOnRows(events, rows, (wasm, host) =>
-      wasm.readScalars(SENT_ROWS.send(host, rows)),
+    const { tags, isScalar, sizes, columns } = callOnRows(events, rows, (wasm) =>
+      wasm.readScalars(rows),
     );
     const known = this.#runs.get(run) ?? new Map<string, Float64Array[] | null>();
     this.#runs.set(run, known);

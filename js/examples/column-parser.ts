@@ -1,5 +1,4 @@
 // One feature or feature list of a parser: what the C++ is asked for, and what is made of its answer.
-import type { SentFeatureSpec } from "../generated/bindings/bridge/example-arguments.js";
 import type { COLUMN_ARRAYS } from "../generated/formats/example/column.js";
 import { inRecord, type Rows } from "../records/rows.js";
 import { quote, within } from "../base/errors.js";
@@ -7,7 +6,7 @@ import type { PackedStrings, Tensor } from "../base/types.js";
 import { refuse, type Spec, withMissing } from "./features.js";
 import { inflateColumn } from "./inflate.js";
 import { decodePictures } from "./pictures.js";
-import { sentSpecOf, storedSpecOf } from "./stored-spec.js";
+import { type HostSpec, hostSpecOf, storedSpecOf } from "./stored-spec.js";
 import type { Column, DecodeImage, ListColumn, Ragged } from "./types.js";
 import { unpack, viewsOf } from "./values.js";
 
@@ -34,7 +33,7 @@ const rowAt = (splits: Int32Array, item: number): number =>
   splits.findLastIndex((start) => start <= item);
 
 export class ColumnParser {
-  readonly sent: SentFeatureSpec;
+  readonly sent: HostSpec;
   readonly #stored: Spec;
   readonly #decodeImage: DecodeImage | undefined;
 
@@ -53,7 +52,7 @@ export class ColumnParser {
     this.#decodeImage = decodeImage;
     const isPadded = isList ? spec.form === "fixed" : spec.form === "padded";
     // Strings that are decoded at once need no copy.
-    this.sent = sentSpecOf(this.#stored, isPadded, !copy || this.#stored !== spec);
+    this.sent = hostSpecOf(this.#stored, isPadded, !copy || this.#stored !== spec);
   }
 
   column(arrays: ColumnArrays, rows: Rows): Column {

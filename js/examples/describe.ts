@@ -1,5 +1,4 @@
 // What each feature of a data set holds, from one pass in bounded memory.
-import { SENT_VALUES } from "../generated/bindings/bridge/example-arguments.js";
 import type { FileSource } from "../io/sources.js";
 import type { Stats } from "../ops/values.js";
 import { type InferFeaturesOptions, sampleOf } from "./infer.js";
@@ -7,7 +6,7 @@ import { lines } from "./lines-module.js";
 import {
   eachWholeColumn,
   Lengths,
-  sentValuesOf,
+  hostValuesOf,
   type StoredDType,
   type WholeColumn,
 } from "./whole-columns.js";
@@ -63,10 +62,10 @@ class Tally {
     this.#lengths.add(column);
     if (column.rowSplits.at(-1) === 0) return;
     // Only the values count here, so the rows need not be copied in.
-    const values = { ...sentValuesOf(column), rowSplits: undefined };
+    const values = { ...hostValuesOf(column), rows: undefined };
     const saved = this.#saved;
     this.#saved = lines.call((wasm, host) => {
-      const next = wasm.addToTally(host.hold(saved), saved.length, SENT_VALUES.send(host, values));
+      const next = wasm.addToTally(host.hold(saved), saved.length, values);
       return host.value(next) as Uint8Array<ArrayBuffer>;
     });
   }

@@ -1,11 +1,9 @@
 // Writes Examples, one at a time or a batch of columns at once.
 import { encode } from "../core/codec.js";
-import { SENT_COLUMNS, type SentValues } from "../generated/bindings/bridge/example-arguments.js";
 import { PRESENCES } from "../generated/formats/example/encode.js";
-import { countOf, typedArrayName, UINT32 } from "../base/arrays.js";
-import { checkBytes, checkDType, checkInteger, checkObject, checkString } from "../base/check.js";
+import { countOf, typedArrayName } from "../base/arrays.js";
+import { checkBytes, checkDType, checkInteger, checkObject, checkText } from "../base/check.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
-import { NO_HANDLE } from "../wasm/host.js";
 import type { Tensor } from "../base/types.js";
 import { checkOptions, type OptionNames, refuseUnknown } from "../base/options.js";
 import {
@@ -27,7 +25,8 @@ import {
   flatten,
   fromLeaves,
   fromStrings,
-  stringsOf,
+  type HostValues,
+  nameBytes,
   unpack,
 } from "./values.js";
 
@@ -43,21 +42,12 @@ interface Rows {
   presences?: Uint8Array;
 }
 
+const STRING = /* @__PURE__ */ checkDType("string");
 const NO_LIST = /* @__PURE__ */ PRESENCES.indexOf("no_list");
 const NO_FEATURE = /* @__PURE__ */ PRESENCES.indexOf("no_feature");
 
 const presencesOf = (missing: Uint8Array | undefined): Uint8Array | undefined =>
   missing?.map((isMissing) => (isMissing ? NO_FEATURE : 0));
-
-const MAX_RECENT_NAMES = 4096;
-const recentNames = /* @__PURE__ */ new Map<string, Uint8Array>();
-
-function nameBytes(name: string): Uint8Array {
-  if (recentNames.size > MAX_RECENT_NAMES) recentNames.clear();
-  let bytes = recentNames.get(name);
-  if (!bytes) recentNames.set(name, (bytes = checkString(name)));
-  return bytes;
-}
 
 /** Pictures are given as the bytes of their files, since nothing here encodes them. */
 function specToWrite(spec: Spec): Spec {
@@ -68,8 +58,11 @@ function specToWrite(spec: Spec): Spec {
 
 const ENCODE_OPTIONS: OptionNames<EncodeExampleOptions> = { features: true };
 
-function specsOf(options: unknown): Map<string, Spec> {
-  const { features = {} } = checkOptions(options, ENCODE_OPTIONS);
+type Specs = Map<string, Spec> | undefined;
+
+function specsOf(options: unknown): Specs {
+  const { features } = checkOptions(options, ENCODE_OPTIONS);
+  if (features === undefined) return undefined;
   return new Map(checkFeatures(features).map((spec) => [spec.name, specToWrite(spec)]));
 }
 
@@ -122,21 +115,24 @@ function narrowDoubles(flat: Flat): Flat {
   );
 }
 
-function valuesOf(name: string, rows: Rows, spec?: Spec, rowShape?: number[]): SentValues {
+function valuesOf(name: string, rows: Rows, spec?: Spec, rowShape?: number[]): HostValues {
   if (spec?.hasShape) checkRowLengths(rows, spec);
   let { flat, splits } = rows;
   if (spec && spec.encoding !== "list")
     [flat, splits] = [encodeRows(rows, spec, rowShape), undefined];
   if (flat.dtype.name === "float64") flat = narrowDoubles(flat);
+  const { size, presences } = rows;
+  const isOneRow = size === 1 && !splits && !presences;
   return {
     name: nameBytes(name),
     dtype: flat.dtype.number,
-    data: flat.data,
+    data: flat.strings ? undefined : flat.data,
     offsets: flat.offsets,
     strings: flat.strings,
-    rowSplits: splits,
-    stride: Math.floor(flat.count / Math.max(1, rows.size)),
-    presences: rows.presences,
+    text: undefined,
+    rows: isOneRow
+      ? undefined
+      : { size, stride: Math.floor(flat.count / Math.max(1, size)), splits, presences },
   };
 }
 
@@ -150,8 +146,13 @@ function flattenAs(value: unknown, spec: Spec | undefined): Flat {
   return flatten(value, isKept ? undefined : spec?.dtype);
 }
 
-function valuesOfOne(name: string, value: unknown, spec: Spec | undefined): SentValues {
-  if (value === null) return { name: nameBytes(name), dtype: 0, stride: 0 };
+function valuesOfOne(name: string, value: unknown, spec: Spec | undefined): HostValues {
+  if (value === null) return { name: nameBytes(name), dtype: 0 };
+  const takesOneString = !spec || (spec.dtype === STRING && countOf(spec.shape) === 1);
+  if (typeof value === "string" && takesOneString) {
+    // The text is encoded straight into the module, which saves making an array of it.
+    return { name: nameBytes(name), dtype: STRING.number, text: checkText(value, "text") };
+  }
   const flat = flattenAs(value, spec);
   return valuesOf(name, { flat, size: 1 }, spec, flat.shape);
 }
@@ -159,31 +160,27 @@ function valuesOfOne(name: string, value: unknown, spec: Spec | undefined): Sent
 /** Maps the entries that are not `undefined`. */
 function mapPresent<Result>(
   entries: [string, unknown][],
-  make: (name: string, value: unknown) => Result,
+  specs: Specs,
+  make: (name: string, value: unknown, spec: Spec | undefined) => Result,
 ): Result[] {
-  return entries
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => inFeature(name, () => make(name, value)));
+  const results: Result[] = [];
+  for (const [name, value] of entries) {
+    if (value !== undefined)
+      results.push(inFeature(name, () => make(name, value, specs?.get(name))));
+  }
+  return results;
 }
 
-const featuresOf = (values: unknown, specs: Map<string, Spec>): SentValues[] =>
-  mapPresent(entriesOf(values, "the values"), (name, value) =>
-    valuesOfOne(name, value, specs.get(name)),
-  );
+const featuresOf = (values: unknown, specs: Specs): HostValues[] =>
+  mapPresent(entriesOf(values, "the values"), specs, valuesOfOne);
 
 /** The steps of a feature list: the items of an array, or the rows of a tensor. */
-function stepsOf(value: unknown): unknown[] {
-  if (Array.isArray(value)) return Array.from(value as unknown[]);
-  const flat = flatten(value, undefined);
-  const { shape: [size, ...shape] = [], dtype, data } = flat;
+function stepsOf(value: unknown, spec: Spec | undefined): HostValues[] {
+  if (Array.isArray(value)) return Array.from(value, (step) => valuesOfOne("", step, spec));
+  const flat = flattenAs(value, spec);
+  const [size, ...shape] = flat.shape ?? [];
   if (size === undefined) unexpected("an array of steps, or a tensor with a row for each", value);
-  const items = stringsOf(flat) ?? data;
-  const length = items.length / size;
-  return Array.from({ length: size }, (_, step) => ({
-    dtype: dtype.name,
-    shape,
-    data: items.slice(step * length, (step + 1) * length),
-  }));
+  return [valuesOf("", { flat, size }, spec, shape)];
 }
 
 /**
@@ -201,10 +198,7 @@ export function encodeExample(
   options?: EncodeExampleOptions,
 ): Uint8Array<ArrayBuffer> {
   const features = featuresOf(values, specsOf(options));
-  return examples.call(
-    (wasm, host) =>
-      host.value(wasm.encode(SENT_COLUMNS.send(host, { features }), 1, NO_HANDLE)) as Encoded,
-  );
+  return examples.call((wasm) => wasm.encode(features, 1, undefined));
 }
 
 /**
@@ -227,16 +221,12 @@ export function encodeSequenceExample(
   refuseUnknown(given, { context: true, featureLists: true }, "key");
   const { context = {}, featureLists = {} } = given;
   const specs = specsOf(options);
-  const columns = {
-    features: featuresOf(context, specs),
-    featureLists: mapPresent(entriesOf(featureLists, "featureLists"), (name, value) => ({
-      name: nameBytes(name),
-      steps: stepsOf(value).map((step) => valuesOfOne("", step, specs.get(name))),
-    })),
-  };
-  return examples.call(
-    (wasm, host) => host.value(wasm.encodeSequence(SENT_COLUMNS.send(host, columns))) as Encoded,
-  );
+  const features = featuresOf(context, specs);
+  const lists = mapPresent(entriesOf(featureLists, "featureLists"), specs, (name, value, spec) => ({
+    name: nameBytes(name),
+    steps: stepsOf(value, spec),
+  }));
+  return examples.call((wasm) => wasm.encodeSequence(features, lists));
 }
 
 function raggedRows(column: Ragged, size: number, spec: Spec | undefined): Rows {
@@ -299,15 +289,11 @@ export function encodeExamples(
   const specs = specsOf(options);
   const given = checkObject(batch, "a batch as { size, columns }");
   const size = checkInteger(given.size, "a batch's size", 0, 2 ** 28);
-  const features = mapPresent(entriesOf(given.columns, "columns"), (name, column) => {
-    const spec = specs.get(name);
+  const features = mapPresent(entriesOf(given.columns, "columns"), specs, (name, column, spec) => {
     const rows = rowsOf(column, size, spec);
     return valuesOf(name, rows, spec, rows.splits ? undefined : rows.flat.shape?.slice(1));
   });
   const offsets = new Uint32Array(size + 1);
-  const bytes = examples.call((wasm, host) => {
-    const ends = host.hold(offsets.subarray(1), UINT32);
-    return host.value(wasm.encode(SENT_COLUMNS.send(host, { features }), size, ends));
-  });
-  return unpack(bytes as Uint8Array, offsets) as Encoded[];
+  const bytes = examples.call((wasm) => wasm.encode(features, size, offsets.subarray(1)));
+  return unpack(bytes, offsets) as Encoded[];
 }

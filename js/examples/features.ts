@@ -48,8 +48,11 @@ export function inFeature<Result>(name: string, work: () => Result): Result {
 export function entriesOf(value: unknown, what: string): [string, unknown][] {
   const object = checkObject(value, `${what} as an object`);
   if (Array.isArray(object) || ArrayBuffer.isView(object)) unexpected(`${what} by name`, value);
+  // Object.entries is slower than this.
   const entries =
-    object instanceof Map ? [...(object as Map<string, unknown>)] : Object.entries(object);
+    object instanceof Map
+      ? [...(object as Map<string, unknown>)]
+      : Object.keys(object).map((name): [string, unknown] => [name, object[name]]);
   for (const [name] of entries) checkText(name, "a feature's name");
   return entries;
 }

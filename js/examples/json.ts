@@ -1,13 +1,13 @@
 // Records as lines of JSON. docs/datasets.md describes the form.
-import { SENT_ROWS, type SentRows } from "../generated/bindings/bridge/arguments.js";
 import { checkRecordSize } from "../records/frame.js";
+import type { RecordBytes } from "../records/rows.js";
 import { checkBytes } from "../base/check.js";
 import type { Bytes } from "../base/types.js";
 import { lines } from "./lines-module.js";
 
 /** A line for each record, with line breaks between them. */
-export const toJsonLines = (rows: SentRows): string =>
-  lines.call((wasm, host) => wasm.printRecords(SENT_ROWS.send(host, rows)));
+export const toJsonLines = (rows: RecordBytes): string =>
+  lines.call((wasm) => wasm.printRecords(rows));
 
 /**
  * Writes an Example, a SequenceExample or any other record as one line of JSON, from which

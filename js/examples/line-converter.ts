@@ -1,9 +1,8 @@
 // Turns whole lines of JSON into records, and keeps what is known of their features in between.
-import { SENT_LINES, type SentLineFeature } from "../generated/bindings/lines/lines.js";
 import { GROUNDS } from "../generated/formats/jsonl/lines.js";
 import type { ErrorCode } from "../generated/tables.js";
 import { countOf } from "../base/arrays.js";
-import { checkObject, checkString } from "../base/check.js";
+import { checkObject } from "../base/check.js";
 import { refuseUnknown } from "../base/options.js";
 import { LIST_DTYPES } from "./decode.js";
 import { checkFeatures, isInteger, type Spec } from "./features.js";
@@ -28,10 +27,20 @@ const [GUESSED, WRITTEN, STATED] = /* @__PURE__ */ (["guessed", "written", "stat
   (ground) => GROUNDS.indexOf(ground),
 ) as [number, number, number];
 
+/** A LineFeature of src/formats/jsonl/lines.h. */
+export interface LineFeature {
+  name: string;
+  isFeatureList: boolean;
+  kind: number;
+  ground: number;
+  elements: number;
+  isFixed: boolean;
+}
+
 const keyOf = (name: string, isFeatureList: boolean): string => `${Number(isFeatureList)}${name}`;
 
 export class LineConverter {
-  readonly #features = new Map<string, SentLineFeature>();
+  readonly #features = new Map<string, LineFeature>();
 
   /** `stated` is as `readExamples` takes it, or as `records --schema` prints it for sequences. */
   constructor(stated: unknown = {}) {
@@ -49,29 +58,27 @@ export class LineConverter {
     const stored = !isListed ? "string" : isInteger(dtype) ? "int64" : dtype.name;
     const isChecked = isListed && hasShape;
     this.#features.set(keyOf(name, isFeatureList), {
-      name: checkString(name),
-      isFeatureList: Number(isFeatureList),
+      name,
+      isFeatureList,
       kind: LIST_DTYPES.indexOf(stored),
       ground: STATED,
       elements: isChecked ? countOf(shape) : 1,
-      isFixed: Number(isChecked && form === "fixed"),
+      isFixed: isChecked && form === "fixed",
     });
   }
 
   /** Learns the kinds of the features in some lines. It gives false if one of them is faulty. */
   survey(text: Uint8Array): boolean {
     const features = [...this.#features.values()];
-    const { changed, isSound } = lines.call((wasm, host) =>
-      wasm.surveyLines(SENT_LINES.send(host, { text, features })),
-    );
+    const { changed, isSound } = lines.call((wasm) => wasm.surveyLines(text, features));
     for (const { name, isFeatureList, kind, ground } of changed) {
       this.#features.set(keyOf(name, isFeatureList), {
-        name: checkString(name),
-        isFeatureList: Number(isFeatureList),
+        name,
+        isFeatureList,
         kind,
         ground,
         elements: 1,
-        isFixed: 0,
+        isFixed: false,
       });
     }
     return isSound;
@@ -87,6 +94,6 @@ export class LineConverter {
 
   convert(text: Uint8Array): ConvertedLines {
     const features = [...this.#features.values()];
-    return lines.call((wasm, host) => wasm.convertLines(SENT_LINES.send(host, { text, features })));
+    return lines.call((wasm) => wasm.convertLines(text, features));
   }
 }

@@ -1,6 +1,4 @@
 // From records to batches of columns.
-import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
-import { SENT_SCHEMA } from "../generated/bindings/bridge/example-arguments.js";
 import { COLUMN_ARRAYS, COLUMN_ARRAYS_LENGTH } from "../generated/formats/example/column.js";
 import { callOnRows, type Rows } from "../records/rows.js";
 import { checkBytes, checkObject, isBytes } from "../base/check.js";
@@ -91,14 +89,11 @@ export class Parser {
   }
 
   #call(rows: Rows, isSequence: boolean): ColumnArrays[] {
-    const schema = {
-      features: this.#features.map(({ sent }) => sent),
-      featureLists: this.#lists.map(({ sent }) => sent),
-    };
+    const features = this.#features.map(({ sent }) => sent);
+    const lists = this.#lists.map(({ sent }) => sent);
     return callOnRows(examples, rows, (wasm, host) => {
-      const [sentRows, sentSchema] = [SENT_ROWS.send(host, rows), SENT_SCHEMA.send(host, schema)];
       const numbers = host.value(
-        wasm.parse(sentRows, sentSchema, isSequence, this.isClosed),
+        wasm.parse(rows, features, lists, isSequence, this.isClosed),
       ) as Int32Array;
       return Array.from({ length: numbers.length / COLUMN_ARRAYS_LENGTH }, (_, index) =>
         arraysOf(numbers.subarray(index * COLUMN_ARRAYS_LENGTH), host),

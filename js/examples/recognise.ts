@@ -3,7 +3,6 @@
 import { TensorProtoError } from "../base/errors.js";
 import type { DType, PackedStrings } from "../base/types.js";
 import { checkDType } from "../base/check.js";
-import { SENT_VALUES } from "../generated/bindings/bridge/example-arguments.js";
 import { measureImage } from "../images/decode.js";
 import { base64MediaFormatOf, mediaFormatOf } from "../io/magic.js";
 import type { FileSource } from "../io/sources.js";
@@ -43,8 +42,8 @@ export interface TensorRange {
 }
 
 function tensorContentOf({ bytes, offsets }: PackedStrings): Content | undefined {
-  const values = { dtype: checkDType("string").number, data: bytes, offsets, stride: 0 };
-  const range = lines.call((wasm, host) => wasm.rangeOfTensors(SENT_VALUES.send(host, values)));
+  const values = { dtype: checkDType("string").number, data: bytes, offsets };
+  const range = lines.call((wasm) => wasm.rangeOfTensors(values));
   if (!range) return undefined;
   const { dtype, smallest, largest } = range;
   const shape = smallest.map((size, axis) => (size === largest[axis] ? size : null));

@@ -1,11 +1,22 @@
 // What the C++ is asked to parse for a feature.
-import type { SentFeatureSpec } from "../generated/bindings/bridge/example-arguments.js";
 import { ENCODINGS, FORMS } from "../generated/formats/example/column.js";
 import { countOf } from "../base/arrays.js";
-import { checkDType, checkString } from "../base/check.js";
+import { checkDType } from "../base/check.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
 import { PICTURE_RANK, type Spec, typeText } from "./features.js";
-import { bytesOf, flatten, stringsOf } from "./values.js";
+import { bytesOf, flatten, nameBytes, stringsOf } from "./values.js";
+
+/** A FeatureSpec of src/formats/example/column.h. */
+export interface HostSpec {
+  name: Uint8Array;
+  dtype: number;
+  form: number;
+  encoding: number;
+  shape: number[];
+  fallback: Uint8Array[];
+  padding: Uint8Array | undefined;
+  isViewed: boolean;
+}
 
 const MAX_DEFAULT_ELEMENTS = 2 ** 26;
 
@@ -50,17 +61,18 @@ export function storedSpecOf(spec: Spec): Spec {
 }
 
 /** `stored` comes from `storedSpecOf`. With `mayView`, strings stay in the records if they can. */
-export function sentSpecOf(stored: Spec, isPadded: boolean, mayView: boolean): SentFeatureSpec {
+export function hostSpecOf(stored: Spec, isPadded: boolean, mayView: boolean): HostSpec {
   const { name, dtype, form, encoding, shape, isPacked } = stored;
   const fallback = defaultOf(stored, isPadded ? 1 : countOf(shape));
   const canView = dtype.kind === "string" && !isPacked && !isPadded && fallback.length === 0;
   return {
-    name: checkString(name),
+    name: nameBytes(name),
     dtype: dtype.number,
     form: FORMS.indexOf(form),
     encoding: ENCODINGS.findIndex((each) => each === encoding),
-    shape: new Float64Array(shape),
-    ...(isPadded ? { padding: fallback[0] } : { fallback }),
-    isViewed: Number(mayView && canView),
+    shape,
+    fallback: isPadded ? [] : fallback,
+    padding: isPadded ? fallback[0] : undefined,
+    isViewed: mayView && canView,
   };
 }

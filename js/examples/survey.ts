@@ -1,5 +1,4 @@
 // Works out which features some records have.
-import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
 import { callOnRows, inRecord, type RecordPlace, type Rows } from "../records/rows.js";
 import { quote, TensorProtoError } from "../base/errors.js";
 import { examples } from "./module.js";
@@ -52,9 +51,7 @@ export class Survey {
 
   /** Gives the features that these rows have. */
   add(rows: Rows): Sighting[] {
-    const sightings = callOnRows(examples, rows, (wasm, host) =>
-      wasm.survey(SENT_ROWS.send(host, rows), this.isSequence),
-    );
+    const sightings = callOnRows(examples, rows, (wasm) => wasm.survey(rows, this.isSequence));
     for (const seen of sightings) {
       const map = seen.isFeatureList ? this.#lists : this.#context;
       const known = map.get(seen.name);

@@ -2,6 +2,7 @@
 import { allocate } from "../io/data.js";
 import { countOf, DTYPE_LIST, type DTypeRow, typedArrayName } from "../base/arrays.js";
 import {
+  type Checked,
   checkBytes,
   checkDepth,
   checkDType,
@@ -12,10 +13,11 @@ import {
 } from "../base/check.js";
 import { describe, TensorProtoError, unexpected } from "../base/errors.js";
 import { copyShort, MAX_SHORT_COPY } from "../wasm/short-copy.js";
-import type { NumericArray, Tensor } from "../base/types.js";
-import { exactly } from "../core/cast.js";
-import { tensor, type TensorValues } from "../core/tensor.js";
+import type { NumericArray } from "../base/types.js";
+import { toStringElements } from "../base/string-elements.js";
+import { areNumbers, widen } from "../core/leaves.js";
 import { isInteger } from "./features.js";
+import { examples } from "./module.js";
 
 export interface Flat {
   dtype: DTypeRow;
@@ -28,6 +30,35 @@ export interface Flat {
   /** If the value states one. */
   shape?: number[];
 }
+
+/** The values of one feature, as src/bindings/bridge/example_arguments.h reads them. */
+export interface HostValues {
+  name?: Uint8Array;
+  /** The dtype's number, or 0 for a feature without a list. */
+  dtype: number;
+  /** Without `offsets`, the data of a string feature is one string. */
+  data?: NumericArray;
+  offsets?: Int32Array;
+  /** Either of these may stand in place of `data`. */
+  strings?: readonly Uint8Array[];
+  text?: string;
+  /** Without this, the values are one row. Without `splits`, each row has `stride` of them. */
+  rows?: { size: number; stride: number; splits?: Int32Array; presences?: Uint8Array };
+}
+
+const MAX_RECENT_NAMES = 4096;
+const recentNames = /* @__PURE__ */ new Map<string, Uint8Array>();
+
+/** Records repeat their names, and encoding one takes longer than encoding a small feature. */
+export function nameBytes(name: string): Uint8Array {
+  if (recentNames.size > MAX_RECENT_NAMES) recentNames.clear();
+  let bytes = recentNames.get(name);
+  if (!bytes) recentNames.set(name, (bytes = checkString(name)));
+  return bytes;
+}
+
+/** The plain dtype of each kind of typed array. */
+const ARRAY_DTYPES = /* @__PURE__ */ new Map<string, DTypeRow | undefined>();
 
 const isText = (dtype: DTypeRow | undefined): boolean => dtype?.kind === "string";
 /** Whether the entries of its array are its values, rather than bits or parts. */
@@ -83,26 +114,28 @@ export function fromStrings(strings: readonly Uint8Array[], shape?: number[]): F
   return { dtype: checkDType("string"), ...content, count, shape };
 }
 
-/** The numbers of a tensor that the core has made, and so checked. */
-function fromConverted(converted: Tensor, dtype: DTypeRow, shape?: number[]): Flat {
-  const data = converted.data as NumericArray;
-  return { dtype, data, count: lengthOf(data, dtype), shape };
+/** Refuses any change but the rounding of floats, by the rules of `tensor`. */
+function converted(
+  source: Pick<Checked, "dtype" | "data">,
+  dtype: DTypeRow,
+  count: number,
+): NumericArray {
+  if (source.dtype === dtype && !Array.isArray(source.data)) return source.data;
+  const checked = { dtype: source.dtype, shape: [count], data: source.data, sizes: undefined };
+  if (source.dtype === dtype) return new Float64Array(source.data as number[]);
+  return examples.call((wasm) => wasm.convert(checked, dtype.number)).data as NumericArray;
 }
 
-const fromNumbers = (values: unknown[], dtype: DTypeRow): Flat =>
-  fromConverted(tensor(values as TensorValues, { dtype: dtype.name }), dtype);
+function fromNumbers(leaves: unknown[], dtype: DTypeRow): Flat {
+  const count = leaves.length;
+  return { dtype, data: converted(widen(leaves, dtype), dtype, count), count };
+}
 
-/** Refuses any change but the rounding of floats, as `tensor` does. */
 export function convert(flat: Flat, wanted: DTypeRow | undefined): Flat {
-  const { dtype, data, count, shape } = flat;
+  const { dtype, count, shape } = flat;
   if (wanted === undefined || wanted === dtype) return flat;
-  if (isPlain(dtype) && !isText(wanted)) {
-    return fromConverted(
-      exactly({ dtype: dtype.name, shape: [count], data }, wanted),
-      wanted,
-      shape,
-    );
-  }
+  if (isPlain(dtype) && !isText(wanted))
+    return { dtype: wanted, data: converted(flat, wanted, count), count, shape };
   throw new TensorProtoError("DTYPE_MISMATCH", `expected ${wanted.name}, found ${dtype.name}`);
 }
 
@@ -141,9 +174,12 @@ function fromTypedArray(data: NumericArray, name: string, wanted: DTypeRow | und
   if (wanted?.array === name && wanted.kind !== "bool") {
     return { dtype: wanted, data, count: lengthOf(data, wanted) };
   }
-  const dtype = DTYPE_LIST.find(
-    (other) => other.array === name && isPlain(other) && !other.isQuantized,
-  );
+  if (!ARRAY_DTYPES.has(name)) {
+    const isOwn = (other: DTypeRow): boolean =>
+      other.array === name && isPlain(other) && !other.isQuantized;
+    ARRAY_DTYPES.set(name, DTYPE_LIST.find(isOwn));
+  }
+  const dtype = ARRAY_DTYPES.get(name);
   if (!dtype) unexpected("an array of integers, float32 or float64", data, "DTYPE_MISMATCH");
   return convert({ dtype, data, count: data.length }, wanted);
 }
@@ -168,13 +204,18 @@ export function addLeaves(
     return;
   }
   checkDepth(depth);
-  for (const item of value as unknown[]) addLeaves(item, wanted, leaves, depth + 1);
+  const list = value as unknown[];
+  for (let i = 0; i < list.length; i++) {
+    const item = list[i];
+    if (typeof item === "object") addLeaves(item, wanted, leaves, depth + 1);
+    else leaves.push(item);
+  }
 }
 
 export function fromLeaves(leaves: unknown[], wanted: DTypeRow | undefined): Flat {
   const [first] = leaves;
   if (wanted ? isText(wanted) : isString(first, wanted))
-    return fromStrings(leaves.map(checkString));
+    return fromStrings(toStringElements(leaves, checkString).data);
   if (wanted) return fromNumbers(leaves, wanted);
   if (typeof first === "bigint" || typeof first === "boolean") {
     return fromNumbers(leaves, checkDType("int64"));
@@ -196,6 +237,8 @@ export function flatten(value: unknown, wanted: DTypeRow | undefined): Flat {
     if ("dtype" in value) return convert(fromTensor(value), wanted);
     if ("offsets" in value) return convert(fromPacked(value), wanted);
   }
+  if (typeof value !== "object") return fromLeaves([value], wanted);
+  if (Array.isArray(value) && areNumbers(value)) return fromLeaves(value, wanted);
   const leaves: unknown[] = [];
   addLeaves(value, wanted, leaves);
   return fromLeaves(leaves, wanted);

@@ -1,11 +1,10 @@
 // Every feature of every record as columns, with no schema known beforehand.
 import { checkDType } from "../base/check.js";
-import { SENT_ROWS } from "../generated/bindings/bridge/arguments.js";
-import type { SentValues } from "../generated/bindings/bridge/example-arguments.js";
 import { callOnRows, joinRows, type Rows } from "../records/rows.js";
 import { examples } from "./module.js";
 import { changedDType } from "./survey.js";
 import type { FeatureTensor } from "./types.js";
+import type { HostValues } from "./values.js";
 
 export type StoredDType = FeatureTensor["dtype"];
 
@@ -28,16 +27,15 @@ export const MAX_CELLS = 1 << 22;
 const BYTES_FOR_A_FEATURE = 1024;
 const MAX_GATHERED_BYTES = 16 << 20;
 
-export const sentValuesOf = ({ dtype, data, offsets, rowSplits }: WholeColumn): SentValues => ({
+export const hostValuesOf = ({ dtype, data, offsets, rowSplits }: WholeColumn): HostValues => ({
   dtype: checkDType(dtype).number,
   data,
   offsets,
-  rowSplits,
-  stride: 0,
+  rows: { size: rowSplits.length - 1, stride: 0, splits: rowSplits },
 });
 
 export const wholeColumnsOf = (rows: Rows): WholeColumn[] =>
-  callOnRows(examples, rows, (wasm, host) => wasm.gather(SENT_ROWS.send(host, rows)));
+  callOnRows(examples, rows, (wasm) => wasm.gather(rows));
 
 /** Joins pieces of a data set for as long as they are small beside its number of features. */
 export async function* widePieces(

@@ -4,11 +4,12 @@ import type { Handle } from "../wasm/host.js";
 export interface Bindings {
   failedRow(): number;
   decode(bytes: Handle, size: number, isSequence: boolean, copy: boolean): number;
-  parse(rows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>, specs: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/example-arguments.js").SentSchema>, isSequence: boolean, isClosed: boolean): Handle;
-  survey(rows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>, isSequence: boolean): import("../examples/survey.js").Sighting[];
-  gather(rows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>): import("../examples/whole-columns.js").WholeColumn[];
-  encode(columns: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/example-arguments.js").SentColumns>, rows: number, ends: Handle): Handle;
-  encodeSequence(columns: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/example-arguments.js").SentColumns>): Handle;
+  parse(rows: import("../records/rows.js").RecordBytes, features: import("../examples/stored-spec.js").HostSpec[], featureLists: import("../examples/stored-spec.js").HostSpec[], isSequence: boolean, isClosed: boolean): Handle;
+  survey(rows: import("../records/rows.js").RecordBytes, isSequence: boolean): import("../examples/survey.js").Sighting[];
+  gather(rows: import("../records/rows.js").RecordBytes): import("../examples/whole-columns.js").WholeColumn[];
+  convert(given: import("../base/check.js").Checked, dtype: number): import("../base/types.js").Tensor;
+  encode(columns: import("../examples/values.js").HostValues[], rows: number, ends: Uint32Array | undefined): Uint8Array<ArrayBuffer>;
+  encodeSequence(context: import("../examples/values.js").HostValues[], featureLists: { name: Uint8Array; steps: import("../examples/values.js").HostValues[] }[]): Uint8Array<ArrayBuffer>;
 }
 
 export default function instantiate(settings: object): Bindings;

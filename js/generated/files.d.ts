@@ -49,10 +49,10 @@ export interface Bindings {
   tfjsStringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
   writeTfjsStrings(tensor: Handle): Handle;
   startsRecord(bytes: Handle, size: number): boolean;
-  guessRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>): number;
-  listRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>, kind: number, mayDiffer: boolean, first: number): import("../files/listing/raw.js").RawListing;
-  screenRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>, kind: number): import("../files/listing/findings.js").Screened;
-  screenEqualRecords(rows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>, otherRows: import("../records/arguments.js").Sent<import("../generated/bindings/bridge/arguments.js").SentRows>, kind: number): import("../files/listing/findings.js").Screened;
+  guessRecords(rows: import("../records/rows.js").RecordBytes): number;
+  listRecords(rows: import("../records/rows.js").RecordBytes, kind: number, mayDiffer: boolean, first: number): import("../files/listing/raw.js").RawListing;
+  screenRecords(rows: import("../records/rows.js").RecordBytes, kind: number): import("../files/listing/findings.js").Screened;
+  screenEqualRecords(rows: import("../records/rows.js").RecordBytes, otherRows: import("../records/rows.js").RecordBytes, kind: number): import("../files/listing/findings.js").Screened;
   findZipDirectory(bytes: Handle, size: number, fileSize: number): import("../io/data.js").Range;
   readZipDirectory(bytes: Handle, size: number, offset: number): import("../io/zip.js").ZipRow[];
   measureZipHeader(bytes: Handle, size: number, room: number, storedSize: number): number;

@@ -18,6 +18,9 @@ export interface Rows {
   placeOf(row: number): RecordPlace;
 }
 
+/** What the C++ reads of some records. */
+export type RecordBytes = Pick<Rows, "bytes" | "ranges">;
+
 /** Up to `count` of some records, from `first` on. */
 export function partOf(rows: Rows, first: number, count: number): Rows {
   const ranges = rows.ranges.subarray(2 * first, 2 * (first + count));

@@ -1,19 +1,16 @@
 // A table as CSV, or as JSON lines with plain values.
 import { isFormula, textCell, spelledOut } from "../files/csv.js";
-import { SENT_VALUES } from "../generated/bindings/bridge/example-arguments.js";
 import { quote } from "../base/errors.js";
 import type { Warn } from "../base/warnings.js";
 import { lines } from "../examples/lines-module.js";
 import type { TableBatch, TableColumn } from "./table.js";
 import { unpack } from "../examples/values.js";
-import { sentValuesOf, type WholeColumn } from "../examples/whole-columns.js";
+import { hostValuesOf, type WholeColumn } from "../examples/whole-columns.js";
 
 /** The JSON of each row's values. */
 function jsonCells(column: WholeColumn, { isList }: TableColumn): string[] {
-  const values = sentValuesOf(column);
-  return lines
-    .call((wasm, host) => wasm.printCells(SENT_VALUES.send(host, values), isList))
-    .split("\n");
+  const values = hostValuesOf(column);
+  return lines.call((wasm) => wasm.printCells(values, isList)).split("\n");
 }
 
 /** How a format writes a row. */

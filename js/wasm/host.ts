@@ -69,8 +69,9 @@ export class Host extends ValueTable {
       return;
     }
     // Copying a whole array needs no view of it, which for a small one is most of the cost.
-    if (size === array.byteLength && (to & 7) === 0) {
-      const heap = this.heapOf(this.types[from] as number);
+    const type = this.types[from] as number;
+    if (size === array.byteLength && (type === UINT8 || (to & 7) === 0)) {
+      const heap = this.heapOf(type);
       heap.set(array, to / heap.BYTES_PER_ELEMENT);
     } else {
       this.heap().set(this.#range(from, offset, size), to);

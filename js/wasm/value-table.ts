@@ -128,6 +128,14 @@ export class ValueTable {
     return this.holdAny((this.values[object] as Record<string, unknown>)[this.#word(key)]);
   }
 
+  /** As `get`, for a typed array of a known type. It also stores the array's size in bytes. */
+  getArray(object: Handle, key: number, type: number, sizeAt: number): Handle {
+    const array = (this.values[object] as Record<string, NumericArray>)[this.#word(key)];
+    if (array === undefined) return UNDEFINED_HANDLE;
+    this.heapOf(FLOAT64)[sizeAt >> 3] = array.byteLength;
+    return this.hold(array, type);
+  }
+
   at(array: Handle, index: number): Handle {
     return this.holdAny((this.values[array] as unknown[])[index]);
   }

@@ -1,8 +1,11 @@
 // What js/examples/ calls to parse and to encode.
 // @import { Sighting } from "js/examples/survey.ts"
 // @import { WholeColumn } from "js/examples/whole-columns.ts"
-// @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
-// @import { SentColumns, SentSchema } from "js/generated/bindings/bridge/example-arguments.ts"
+// @import { RecordBytes } from "js/records/rows.ts"
+// @import { Checked } from "js/base/check.ts"
+// @import { Tensor } from "js/base/types.ts"
+// @import { HostSpec } from "js/examples/stored-spec.ts"
+// @import { HostValues } from "js/examples/values.ts"
 #include <emscripten/bind.h>
 
 #include <vector>
@@ -13,6 +16,7 @@
 #include "formats/example/gather.h"
 #include "formats/example/parse.h"
 #include "formats/example/survey.h"
+#include "ops/cast.h"
 
 namespace tensorproto::example {
 namespace {
@@ -37,46 +41,48 @@ int Decode(Handle bytes, double size, bool is_sequence, bool copy) {
   return static_cast<int>(reinterpret_cast<uintptr_t>(decoded.data()));
 }
 
-std::vector<FeatureSpec> SpecsOf(const HostList<SentFeatureSpec>& list) {
+std::vector<FeatureSpec> SpecsOf(JsValue list) {
   std::vector<FeatureSpec> specs;
-  for (const SentFeatureSpec& sent : list.Read()) {
+  for (size_t i = 0, count = LengthOf(list); i < count; ++i) {
+    const JsValue given = At(list, i);
     FeatureSpec& spec = specs.emplace_back();
-    spec.name = ReadText(sent.name);
-    spec.dtype = FindDType(static_cast<int32_t>(sent.dtype));
-    spec.form = static_cast<Form>(sent.form);
-    spec.encoding = static_cast<Encoding>(sent.encoding);
-    for (const double size : sent.shape.Read()) spec.shape.push_back(static_cast<int64_t>(size));
-    for (const HostArray& bytes : sent.fallback.Read()) spec.fallback.push_back(ReadText(bytes));
-    spec.padding = ReadText(sent.padding);
-    spec.is_viewed = sent.is_viewed != 0;
+    spec.name = BytesOf(Get(given, "name"));
+    spec.dtype = FindDType(static_cast<int32_t>(IntegerOf(Get(given, "dtype"))));
+    spec.form = static_cast<Form>(IntegerOf(Get(given, "form")));
+    spec.encoding = static_cast<Encoding>(IntegerOf(Get(given, "encoding")));
+    spec.shape = ShapeFromJs(Get(given, "shape"));
+    const JsValue fallback = Get(given, "fallback");
+    for (size_t item = 0, items = LengthOf(fallback); item < items; ++item) {
+      spec.fallback.push_back(BytesOf(At(fallback, item)));
+    }
+    spec.padding = BytesOf(Get(given, "padding"));
+    spec.is_viewed = Get(given, "isViewed").isTrue();
   }
   return specs;
 }
 
 // Gives an Int32Array with a ColumnArrays for each feature, and then for each feature list.
-Handle Parse(Sent<SentRows> rows, Sent<SentSchema> specs, bool is_sequence, bool is_closed) {
-  const auto [bytes, sent_ranges] = Receive<SentRows>(rows);
-  const auto [features, feature_lists] = Receive<SentSchema>(specs);
-  const std::vector<ShortRange> ranges = sent_ranges.Read();
+Handle Parse(Js<"RecordBytes"> rows, Js<"HostSpec[]"> features, Js<"HostSpec[]"> feature_lists,
+             bool is_sequence, bool is_closed) {
+  const auto [bytes, ranges] = HostRows(rows);
   const Schema schema{SpecsOf(features), SpecsOf(feature_lists), is_closed, LastMapOf(is_sequence)};
-  ExampleReader records(bytes.handle(), bytes.size(), ranges);
+  ExampleReader records(bytes.handle, bytes.size, ranges);
   std::vector<ColumnArrays> columns;
   if (!Succeeded(ParseBatch(records, schema, &columns, &failed_row))) columns.clear();
   return AdoptItems(ArrayType::kInt32, columns);
 }
 
-Js<"Sighting[]"> SurveyRecords(Sent<SentRows> rows, bool is_sequence) {
-  const auto [bytes, sent_ranges] = Receive<SentRows>(rows);
-  const std::vector<ShortRange> ranges = sent_ranges.Read();
-  ExampleReader records(bytes.handle(), bytes.size(), ranges);
+Js<"Sighting[]"> SurveyRecords(Js<"RecordBytes"> rows, bool is_sequence) {
+  const auto [bytes, ranges] = HostRows(rows);
+  ExampleReader records(bytes.handle, bytes.size, ranges);
   std::vector<Sighting> sightings;
-  val list = val::array();
+  JsValue list = JsValue::array();
   if (!Succeeded(Survey(records, LastMapOf(is_sequence), &sightings, &failed_row))) return list;
   for (const Sighting& sighting : sightings) {
     const bool has_list = sighting.kind != ListKind::kNone;
     Push(list, Object({{"name", Text(sighting.name)},
-                       {"isFeatureList", val(sighting.map == MapField::kFeatureLists)},
-                       {"dtype", has_list ? Text(DTypeOf(sighting.kind).name) : val()},
+                       {"isFeatureList", JsValue(sighting.map == MapField::kFeatureLists)},
+                       {"dtype", has_list ? Text(DTypeOf(sighting.kind).name) : JsValue()},
                        {"firstRow", Number(sighting.first_row)},
                        {"count", Number(sighting.count)},
                        {"shortest", Number(sighting.shortest)},
@@ -85,12 +91,11 @@ Js<"Sighting[]"> SurveyRecords(Sent<SentRows> rows, bool is_sequence) {
   return list;
 }
 
-Js<"WholeColumn[]"> Gather(Sent<SentRows> rows) {
-  const auto [bytes, sent_ranges] = Receive<SentRows>(rows);
-  const std::vector<ShortRange> ranges = sent_ranges.Read();
-  ExampleReader records(bytes.handle(), bytes.size(), ranges);
+Js<"WholeColumn[]"> Gather(Js<"RecordBytes"> rows) {
+  const auto [bytes, ranges] = HostRows(rows);
+  ExampleReader records(bytes.handle, bytes.size, ranges);
   std::vector<GatheredFeature> features;
-  val list = val::array();
+  JsValue list = JsValue::array();
   if (!Succeeded(GatherFeatures(records, &features, &failed_row))) return list;
   for (const auto& [name, dtype, from, arrays] : features) {
     Push(list, Object({{"name", Text(name)},
@@ -103,35 +108,48 @@ Js<"WholeColumn[]"> Gather(Sent<SentRows> rows) {
   return list;
 }
 
-std::vector<Values> ColumnsOf(const HostList<SentValues>& list) {
-  const std::vector<SentValues> sent = list.Read();
+// This is the core's cast. Having it here spares a page that reads Examples a second module.
+Js<"Tensor"> Convert(Js<"Checked"> given, int dtype) {
+  Tensor tensor;
+  Tensor result;
+  if (!LoadTensor(given, &tensor)) return {};
+  return ValueOf(TensorToJs(Cast(tensor, *FindDType(dtype), Overflow::kRefuse, &result), result));
+}
+
+std::vector<Values> ColumnsOf(JsValue list) {
+  const size_t count = LengthOf(list);
   std::vector<Values> columns;
-  columns.reserve(sent.size());
-  for (const SentValues& each : sent) columns.push_back(ValuesOf(each));
+  columns.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    const JsValue column = At(list, i);
+    columns.emplace_back(ValuesOf(column)).name = BytesOf(Get(column, "name"));
+  }
   return columns;
 }
 
 // Writes where each record ends into the Uint32Array `ends`, if there is one.
-Handle Encode(Sent<SentColumns> columns, double rows, Handle ends) {
-  const std::vector<Values> features = ColumnsOf(Receive<SentColumns>(columns).features);
+Js<"Uint8Array<ArrayBuffer>"> Encode(Js<"HostValues[]"> columns, double rows,
+                                     Js<"Uint32Array | undefined"> ends) {
   Handle bytes = kNoHandle;
   std::vector<uint32_t> places;
-  if (Succeeded(EncodeExamples(features, Size(rows), &bytes, &places)) && ends != kNoHandle) {
-    host::Write(reinterpret_cast<const uint8_t*>(places.data()), ends,
+  if (Succeeded(EncodeExamples(ColumnsOf(columns), Size(rows), &bytes, &places)) &&
+      !ends.isUndefined()) {
+    host::Write(reinterpret_cast<const uint8_t*>(places.data()), HandleOf(ends),
                 {0, places.size() * sizeof(uint32_t)});
   }
-  return bytes;
+  return ValueOf(bytes);
 }
 
-Handle EncodeSequence(Sent<SentColumns> columns) {
-  const auto [context, feature_lists] = Receive<SentColumns>(columns);
+Js<"Uint8Array<ArrayBuffer>"> EncodeSequence(
+    Js<"HostValues[]"> context, Js<"{ name: Uint8Array; steps: HostValues[] }[]"> feature_lists) {
   std::vector<Sequence> sequences;
-  for (const SentSequence& sent : feature_lists.Read()) {
-    sequences.push_back({ReadText(sent.name), ColumnsOf(sent.steps)});
+  for (size_t i = 0, count = LengthOf(feature_lists); i < count; ++i) {
+    const JsValue list = At(feature_lists, i);
+    sequences.push_back({BytesOf(Get(list, "name")), ColumnsOf(Get(list, "steps"))});
   }
   Handle bytes = kNoHandle;
   Succeeded(EncodeSequenceExample(ColumnsOf(context), sequences, &bytes));
-  return bytes;
+  return ValueOf(bytes);
 }
 
 // @typescript
@@ -141,6 +159,7 @@ EMSCRIPTEN_BINDINGS(examples) {
   emscripten::function("parse", &Parse);
   emscripten::function("survey", &SurveyRecords);
   emscripten::function("gather", &Gather);
+  emscripten::function("convert", &Convert);
   emscripten::function("encode", &Encode);
   emscripten::function("encodeSequence", &EncodeSequence);
 }

@@ -32,7 +32,7 @@ test("equal records are the same in any order of their features, compressed or n
     "other.tfrecord.gz",
     gzipSync(fileOf(rows.map((row) => example(reversed(row))))),
   );
-  assert.equal(diff(original, other).out, "same: 1800 tensors compared\n");
+  assert.equal(diff(original, other).out, "same: 1,800 tensors compared\n");
 });
 
 test("a changed value, a changed name and a missing record are found", () => {

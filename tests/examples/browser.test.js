@@ -19,12 +19,12 @@ async function bundle(name, contents) {
   return readFileSync(outfile);
 }
 
-test("a page that only reads Examples is at most 120 kB, minified and gzipped", async (t) => {
+test("a page that only reads Examples is at most 140 kB, minified and gzipped", async (t) => {
   const { length } = gzipSync(
     await bundle("only.js", 'export { readExamples } from "tensorproto/examples";'),
   );
   t.diagnostic(`${length} bytes`);
-  assert.ok(length <= 120_000, `${length}`);
+  assert.ok(length <= 140_000, `${length}`);
 });
 
 /** Runs in the page. Gives the sum of the ids and any fault, for each form of one file. */

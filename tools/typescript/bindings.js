@@ -20,8 +20,8 @@ const TYPES = {
 const MARKED_BLOCK = /^\/\/ @typescript\nEMSCRIPTEN_BINDINGS\(\w+\) \{\n([^]*?)^\}/gm;
 const BOUND = /function\(\s*"(\w+)",\s*&?([^)]*)\)/g;
 const IMPORT = /^\/\/ @import \{(.*)\} from "js\/(.*)\.ts"$/gm;
-/** A plain type, Sent<...>, or Js<"..."> with a text that may be in several pieces. */
-const TYPE = String.raw`Js<(?:\s*"[^"]*")+>|Sent<\w+>|\w+`;
+/** A plain type, or Js<"..."> with a text that may be in several pieces. */
+const TYPE = String.raw`Js<(?:\s*"[^"]*")+>|\w+`;
 
 class Source {
   /** @param {string} path From the project's root. */
@@ -39,11 +39,6 @@ class Source {
 
   /** @param {string} type */
   typeOf(type) {
-    const sent = /^Sent<(\w+)>$/.exec(type)?.[1];
-    if (sent) {
-      const struct = this.imports.get(sent) ?? fail(`${this.path}: ${sent} needs an @import.`);
-      return `import("../records/arguments.js").Sent<${struct}>`;
-    }
     if (!type.startsWith("Js<")) {
       return (
         TYPES[type] ??

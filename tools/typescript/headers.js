@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { writeGenerated } from "../generate.js";
 import { fail, filesUnder, root } from "../run.js";
 import { camelCase, upperCase, wordsOf } from "./names.js";
-import { importsOfSent, sentStruct } from "./sent.js";
 
 /** The mark's options, and the block or the run of constants after it. */
 const MARKED = /^\/\/ @typescript(.*)\n((?:enum|struct) [^]*?\};$|(?:inline .+\n)+|.*)/gm;
@@ -68,16 +67,13 @@ export function generateFromHeaders() {
     const text = readFileSync(join(root, "src", path), "utf8");
     const parts = [...text.matchAll(MARKED)].map(([marked, options = "", code = ""]) => {
       const converted =
-        enumeration(code, options.trim().split(" ")) ??
-        sentStruct(code) ??
-        row(code) ??
-        constants(code);
+        enumeration(code, options.trim().split(" ")) ?? row(code) ?? constants(code);
       return converted ?? fail(`src/${path}: this has no TypeScript form:\n${marked}`);
     });
     if (parts.length === 0) continue;
     const target = path.replaceAll("_", "-").replace(/h$/, "ts");
     const body = parts.join("\n");
-    writeGenerated(`js/generated/${target}`, `src/${path}`, importsOfSent(target, body) + body);
+    writeGenerated(`js/generated/${target}`, `src/${path}`, body);
     written.push(target);
   }
   for (const path of filesUnder("js/generated", ".ts")) {

@@ -1,13 +1,10 @@
-// Takes structured arguments from the host without emscripten::val, which costs microseconds for
-// each. A struct named SentSomething, marked for TypeScript, has members that are doubles,
-// HostArrays and HostLists. The build writes the TypeScript that lays one out, so the order of its
-// members is stated only there.
+// Reads the typed arrays that are properties of a binding's arguments.
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
+#include "bindings/bridge/js_value.h"
 #include "core/base/host.h"
 #include "listing/window.h"
 
@@ -29,45 +26,28 @@ Handle AdoptItems(ArrayType type, const std::vector<Item>& items) {
                      items.size() * sizeof(Item));
 }
 
-// Any typed array, which stays with the host. An absent one has kNoHandle and no bytes.
-class HostArray {
- public:
-  Handle handle() const { return static_cast<Handle>(handle_); }
-  uint64_t size() const { return static_cast<int64_t>(size_); }  // In bytes.
+// A typed array that stays with the host. An absent one has kNoHandle and no bytes.
+struct HostArray {
+  Handle handle = kNoHandle;
+  uint64_t size = 0;  // In bytes.
 
- private:
-  double handle_;
-  double size_;
+  template <typename Item>
+  std::vector<Item> Read() const {
+    return ReadItems<Item>(handle, size / sizeof(Item));
+  }
 };
 
-// A typed array that is copied into the heap, or a list of HostArrays or of sent structs.
-template <typename Item>
-class HostList : public HostArray {
- public:
-  std::vector<Item> Read() const { return ReadItems<Item>(handle(), size() / sizeof(Item)); }
-};
+// `type` must be the array's own, since the host copies a whole array by its elements.
+HostArray GetArray(JsValue object, Literal key, ArrayType type);
 
-inline std::string ReadText(const HostArray& bytes) {
-  const std::vector<char> items = ReadItems<char>(bytes.handle(), bytes.size());
-  return {items.begin(), items.end()};
-}
+// Records that lie in one array: a RecordBytes of js/records/rows.ts.
+struct HostRows {
+  explicit HostRows(JsValue rows)
+      : bytes(GetArray(rows, "bytes", ArrayType::kUint8)),
+        ranges(GetArray(rows, "ranges", ArrayType::kUint32).Read<ShortRange>()) {}
 
-// The parameter through which a bound function takes a sent struct.
-template <typename Struct>
-using Sent = Handle;
-
-template <typename Struct>
-Struct Receive(Sent<Struct> sent) {
-  Struct received;
-  host::Read(sent, {0, sizeof received}, reinterpret_cast<uint8_t*>(&received));
-  return received;
-}
-
-// Records that lie in one array.
-// @typescript
-struct SentRows {
   HostArray bytes;
-  HostList<ShortRange> ranges;
+  std::vector<ShortRange> ranges;
 };
 
 }  // namespace tensorproto

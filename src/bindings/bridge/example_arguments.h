@@ -1,4 +1,4 @@
-// What js/examples/ sends. Each struct stands for its namesake in formats/example/.
+// Reads the values of a feature from a HostValues of js/examples/values.ts.
 #pragma once
 
 #include "bindings/bridge/arguments.h"
@@ -6,61 +6,42 @@
 
 namespace tensorproto::example {
 
-// @typescript
-struct SentFeatureSpec {
-  HostList<char> name;
-  double dtype;
-  double form;
-  double encoding;
-  HostList<double> shape;
-  HostList<HostArray> fallback;
-  HostList<char> padding;
-  double is_viewed;
-};
-
-// @typescript
-struct SentSchema {
-  HostList<SentFeatureSpec> features;
-  HostList<SentFeatureSpec> feature_lists;
-};
-
-// @typescript
-struct SentValues {
-  HostList<char> name;
-  double dtype;
-  HostArray data;
-  HostList<int32_t> offsets;
-  HostList<HostArray> strings;
-  HostList<int32_t> row_splits;
-  double stride;
-  HostList<uint8_t> presences;
-};
-
-// @typescript
-struct SentSequence {
-  HostList<char> name;
-  HostList<SentValues> steps;
-};
-
-// @typescript
-struct SentColumns {
-  HostList<SentValues> features;
-  HostList<SentSequence> feature_lists;
-};
-
-inline Values ValuesOf(const SentValues& sent) {
-  Values values{.name = ReadText(sent.name),
-                .dtype = FindDType(static_cast<int32_t>(sent.dtype)),
-                .data = sent.data.handle(),
-                .data_bytes = sent.data.size(),
-                .offsets = sent.offsets.Read(),
-                .row_splits = sent.row_splits.Read(),
-                .stride = static_cast<uint64_t>(sent.stride)};
-  for (const HostArray& string : sent.strings.Read()) values.strings.push_back(string.handle());
-  if (!values.strings.empty()) values.data_bytes = values.offsets.back();
-  for (const uint8_t presence : sent.presences.Read()) {
-    values.presences.push_back(static_cast<Presence>(presence));
+inline void ReadStrings(JsValue given, Values* values) {
+  values->offsets = GetArray(given, "offsets", ArrayType::kInt32).Read<int32_t>();
+  if (values->data != kNoHandle) {
+    if (values->offsets.empty()) values->offsets = {0, static_cast<int32_t>(values->data_bytes)};
+    return;
   }
+  if (values->offsets.empty()) {
+    values->text = TextOf(Get(given, "text"));
+    values->offsets = {0, static_cast<int32_t>(values->text.size())};
+  } else {
+    const JsValue strings = Get(given, "strings");
+    for (size_t i = 0; i + 1 < values->offsets.size(); ++i) {
+      values->strings.push_back(HandleOf(At(strings, i)));
+    }
+  }
+  values->data_bytes = values->offsets.back();
+}
+
+// It reads only the properties that the dtype can have, as each costs a call to the host.
+inline Values ValuesOf(JsValue given) {
+  Values values{.dtype = FindDType(static_cast<int32_t>(IntegerOf(Get(given, "dtype"))))};
+  if (values.dtype == nullptr) return values;
+  const bool is_text = values.dtype->kind == Kind::kString;
+  const HostArray data = GetArray(given, "data", is_text ? ArrayType::kUint8 : values.dtype->array);
+  values.data = data.handle;
+  values.data_bytes = data.size;
+  if (is_text) ReadStrings(given, &values);
+  const JsValue rows = Get(given, "rows");
+  if (rows.isUndefined()) {
+    values.stride = is_text ? values.offsets.size() - 1 : data.size / values.dtype->width();
+    return values;
+  }
+  values.rows = IntegerOf(Get(rows, "size"));
+  values.stride = IntegerOf(Get(rows, "stride"));
+  values.row_splits = GetArray(rows, "splits", ArrayType::kInt32).Read<int32_t>();
+  values.presences = GetArray(rows, "presences", ArrayType::kUint8).Read<Presence>();
   return values;
 }
 

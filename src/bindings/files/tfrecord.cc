@@ -8,7 +8,7 @@
 
 // @import { Screened } from "js/files/listing/findings.ts"
 // @import { RawListing } from "js/files/listing/raw.ts"
-// @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
+// @import { RecordBytes } from "js/records/rows.ts"
 
 namespace tensorproto {
 namespace {
@@ -18,19 +18,19 @@ bool IsRecord(Handle bytes, double size) {
   return StartsRecord(head);
 }
 
-int FindRecordKind(Sent<SentRows> rows) {
-  const auto [bytes, ranges] = Receive<SentRows>(rows);
-  Reader reader(bytes.handle(), bytes.size());
-  return static_cast<int>(GuessRecords(reader, ranges.Read()));
+int FindRecordKind(Js<"RecordBytes"> rows) {
+  const auto [bytes, ranges] = HostRows(rows);
+  Reader reader(bytes.handle, bytes.size);
+  return static_cast<int>(GuessRecords(reader, ranges));
 }
 
-Js<"RawListing"> ListBatch(Sent<SentRows> rows, int kind, bool may_differ, double first) {
-  const auto [bytes, ranges] = Receive<SentRows>(rows);
-  Reader reader(bytes.handle(), bytes.size());
+Js<"RawListing"> ListBatch(Js<"RecordBytes"> rows, int kind, bool may_differ, double first) {
+  const auto [bytes, ranges] = HostRows(rows);
+  Reader reader(bytes.handle, bytes.size);
   Listing listing;
-  return ListingToJs(ListRecords(reader, ranges.Read(), static_cast<MessageKind>(kind), may_differ,
-                                 Size(first), listing),
-                     listing);
+  return ListingToJs(
+      ListRecords(reader, ranges, static_cast<MessageKind>(kind), may_differ, Size(first), listing),
+      listing);
 }
 
 Js<"Screened"> ToJs(const Screened& screened) {
@@ -39,17 +39,16 @@ Js<"Screened"> ToJs(const Screened& screened) {
                  {"doubtful", ValueOf(AdoptItems(ArrayType::kUint32, screened.doubtful))}});
 }
 
-Js<"Screened"> ScreenBatch(Sent<SentRows> rows, int kind) {
-  const auto [bytes, ranges] = Receive<SentRows>(rows);
-  return ToJs(
-      ScreenRecords({bytes.handle(), bytes.size(), ranges.Read()}, static_cast<MessageKind>(kind)));
+Js<"Screened"> ScreenBatch(Js<"RecordBytes"> rows, int kind) {
+  const auto [bytes, ranges] = HostRows(rows);
+  return ToJs(ScreenRecords({bytes.handle, bytes.size, ranges}, static_cast<MessageKind>(kind)));
 }
 
-Js<"Screened"> ScreenEqualBatches(Sent<SentRows> rows, Sent<SentRows> other_rows, int kind) {
-  const auto [bytes, ranges] = Receive<SentRows>(rows);
-  const auto [other_bytes, other_ranges] = Receive<SentRows>(other_rows);
-  return ToJs(ScreenEqualRecords({bytes.handle(), bytes.size(), ranges.Read()},
-                                 {other_bytes.handle(), other_bytes.size(), other_ranges.Read()},
+Js<"Screened"> ScreenEqualBatches(Js<"RecordBytes"> rows, Js<"RecordBytes"> other_rows, int kind) {
+  const auto [bytes, ranges] = HostRows(rows);
+  const auto [other_bytes, other_ranges] = HostRows(other_rows);
+  return ToJs(ScreenEqualRecords({bytes.handle, bytes.size, ranges},
+                                 {other_bytes.handle, other_bytes.size, other_ranges},
                                  static_cast<MessageKind>(kind)));
 }
 

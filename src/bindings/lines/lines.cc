@@ -1,88 +1,84 @@
 // What js/examples/ calls to read and write JSON.
-// @import { ConvertedLines, SurveyedLines } from "js/examples/line-converter.ts"
-// @import { SentRows } from "js/generated/bindings/bridge/arguments.ts"
-// @import { SentValues } from "js/generated/bindings/bridge/example-arguments.ts"
-// @import { SentLines } from "js/generated/bindings/lines/lines.ts"
-#include "bindings/lines/lines.h"
+// @import { ConvertedLines, LineFeature, SurveyedLines } from "js/examples/line-converter.ts"
+// @import { RecordBytes } from "js/records/rows.ts"
+// @import { HostValues } from "js/examples/values.ts"
+#include "formats/jsonl/lines.h"
 
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/convert.h"
 #include "bindings/bridge/example_arguments.h"
-#include "formats/jsonl/lines.h"
 #include "formats/jsonl/print.h"
 
 namespace tensorproto::jsonl {
 namespace {
 
-using example::SentValues;
-
-void AddFeatures(const HostList<SentLineFeature>& list, LineFeatures& features) {
-  for (const SentLineFeature& sent : list.Read()) {
-    const MapField map = sent.is_feature_list != 0 ? MapField::kFeatureLists : MapField::kFeatures;
-    const std::string padded = ReadText(sent.name).append(Names::kVector, '\0');
+void AddFeatures(JsValue list, LineFeatures& features) {
+  for (size_t i = 0, count = LengthOf(list); i < count; ++i) {
+    const JsValue known = At(list, i);
+    const MapField map =
+        Get(known, "isFeatureList").isTrue() ? MapField::kFeatureLists : MapField::kFeatures;
+    const std::string padded = TextOf(Get(known, "name")).append(Names::kVector, '\0');
     LineFeature& feature = features.Find(map, {padded.data(), padded.size() - Names::kVector});
-    feature.kind = static_cast<ListKind>(sent.kind);
-    feature.ground = static_cast<Ground>(sent.ground);
-    feature.elements = Size(sent.elements);
-    feature.is_fixed = sent.is_fixed != 0;
+    feature.kind = static_cast<ListKind>(IntegerOf(Get(known, "kind")));
+    feature.ground = static_cast<Ground>(IntegerOf(Get(known, "ground")));
+    feature.elements = IntegerOf(Get(known, "elements"));
+    feature.is_fixed = Get(known, "isFixed").isTrue();
   }
 }
 
-Js<"SurveyedLines"> Survey(Sent<SentLines> lines) {
-  const auto [bytes, known] = Receive<SentLines>(lines);
-  Reader text(bytes.handle(), bytes.size());
+Js<"SurveyedLines"> Survey(Js<"Uint8Array"> lines, Js<"LineFeature[]"> known) {
+  Reader text(HandleOf(lines), LengthOf(lines));
   LineFeatures features;
   AddFeatures(known, features);
   const bool is_sound = SurveyLines(text, features);
-  const val changed = val::array();
+  const JsValue changed = JsValue::array();
   for (const LineFeature& feature : features.list()) {
     if (!feature.has_changed) continue;
     Push(changed, Object({{"name", Text(feature.name)},
-                          {"isFeatureList", val(feature.map == MapField::kFeatureLists)},
+                          {"isFeatureList", JsValue(feature.map == MapField::kFeatureLists)},
                           {"kind", Number(static_cast<int>(feature.kind))},
                           {"ground", Number(static_cast<int>(feature.ground))}}));
   }
-  return Object({{"changed", changed}, {"isSound", val(is_sound)}});
+  return Object({{"changed", changed}, {"isSound", JsValue(is_sound)}});
 }
 
 // A fault is part of the result, since the records before it count.
-Js<"ConvertedLines"> Convert(Sent<SentLines> lines) {
-  const auto [bytes, known] = Receive<SentLines>(lines);
-  Reader text(bytes.handle(), bytes.size());
+Js<"ConvertedLines"> Convert(Js<"Uint8Array"> lines, Js<"LineFeature[]"> known) {
+  Reader text(HandleOf(lines), LengthOf(lines));
   LineFeatures features;
   AddFeatures(known, features);
   ConvertedLines converted;
   const Status status = ConvertLines(text, features, &converted);
-  const val losses = val::array();
+  const JsValue losses = JsValue::array();
   for (const Loss& loss : converted.losses) {
     Push(losses, Object({{"name", Text(loss.feature->name)},
                          {"line", Number(loss.line)},
                          {"number", Text(loss.number)},
-                         {"isInteger", val(loss.is_integer)}}));
+                         {"isInteger", JsValue(loss.is_integer)}}));
   }
   return Object({{"bytes", ValueOf(converted.bytes)},
                  {"offsets", ValueOf(AdoptItems(ArrayType::kUint32, converted.offsets))},
                  {"lineBreaks", Number(converted.line_breaks)},
                  {"losses", losses},
-                 {"fault", status.ok() ? val() : ErrorToJs(status.error())}});
+                 {"fault", status.ok() ? JsValue() : ErrorToJs(status.error())}});
 }
 
 // Gives a line for each record, with a line break between them.
-Js<"string"> PrintRecords(Sent<SentRows> rows) {
-  const auto [bytes, ranges] = Receive<SentRows>(rows);
-  Reader reader(bytes.handle(), bytes.size());
+Js<"string"> PrintRecords(Js<"RecordBytes"> rows) {
+  const auto [bytes, ranges] = HostRows(rows);
+  Reader reader(bytes.handle, bytes.size);
   std::string lines;
-  for (const ShortRange range : ranges.Read()) {
+  for (const ShortRange range : ranges) {
     if (!lines.empty()) lines.push_back('\n');
     AppendRecord({reader, {range.offset, range.size}}, lines);
   }
   return Text(lines);
 }
 
-Js<"string"> PrintCells(Sent<SentValues> column, bool is_list) {
+Js<"string"> PrintCells(Js<"HostValues"> column, bool is_list) {
   std::string lines;
-  AppendCells(ValuesOf(Receive<SentValues>(column)), is_list, lines);
+  AppendCells(example::ValuesOf(column), is_list, lines);
   return Text(lines);
 }
 

@@ -1,7 +1,7 @@
 // What js/examples/describe.ts calls. A tally lasts from one call to the next as bytes that the
 // host keeps, and starts as no bytes.
 // @import { Stats } from "js/ops/values.ts"
-// @import { SentValues } from "js/generated/bindings/bridge/example-arguments.ts"
+// @import { HostValues } from "js/examples/values.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/convert.h"
@@ -28,8 +28,8 @@ Handle Keep(const void* bytes, size_t size) {
   return host::Adopt(ArrayType::kUint8, static_cast<const uint8_t*>(bytes), size);
 }
 
-Handle AddToTally(Handle saved, double size, Sent<SentValues> column) {
-  const Values values = ValuesOf(Receive<SentValues>(column));
+Handle AddToTally(Handle saved, double size, Js<"HostValues"> column) {
+  const Values values = ValuesOf(column);
   Reader data(values.data, values.data_bytes);
   if (values.dtype->kind != Kind::kString) {
     NumberTally tally = NumberTallyOf(saved, size);
@@ -50,7 +50,7 @@ Js<"Stats"> StatsOfTally(Handle saved, double size, int bins) {
 Js<"{ value: string | Uint8Array; count: number }[]"> Commonest(Handle saved, double size,
                                                                 int most) {
   const StringTally tally = StringTallyOf(saved, size);
-  val list = val::array();
+  JsValue list = JsValue::array();
   for (const auto& [text, count] : tally.Commonest(most)) {
     Push(list,
          Object({{"value", IsUtf8(text) ? Text(text) : Bytes(text)}, {"count", Number(count)}}));

@@ -1,6 +1,6 @@
 // What js/examples/recognise.ts calls.
 // @import { TensorRange } from "js/examples/recognise.ts"
-// @import { SentValues } from "js/generated/bindings/bridge/example-arguments.ts"
+// @import { HostValues } from "js/examples/values.ts"
 #include <emscripten/bind.h>
 
 #include <algorithm>
@@ -12,15 +12,15 @@
 namespace tensorproto::example {
 namespace {
 
-val ListOf(const Shape& shape) {
-  const val list = val::array();
+JsValue ListOf(const Shape& shape) {
+  const JsValue list = JsValue::array();
   for (const int64_t size : shape) Push(list, Number(size));
   return list;
 }
 
 // Gives null unless all the strings are serialized tensors of one dtype and one rank.
-Js<"TensorRange | null"> RangeOfTensors(Sent<SentValues> column) {
-  const Values strings = ValuesOf(Receive<SentValues>(column));
+Js<"TensorRange | null"> RangeOfTensors(Js<"HostValues"> column) {
+  const Values strings = ValuesOf(column);
   Reader data(strings.data, strings.data_bytes);
   const DType* dtype = nullptr;
   Shape smallest;
@@ -29,18 +29,18 @@ Js<"TensorRange | null"> RangeOfTensors(Sent<SentValues> column) {
     const auto start = static_cast<uint64_t>(strings.offsets[i]);
     Header header;
     if (!ReadPlainHeader({data, {start, strings.offsets[i + 1] - start}}, &header))
-      return val::null();
+      return JsValue::null();
     if (dtype == nullptr) {
       dtype = header.type;
       smallest = largest = header.shape;
     }
-    if (header.type != dtype || header.shape.size() != largest.size()) return val::null();
+    if (header.type != dtype || header.shape.size() != largest.size()) return JsValue::null();
     for (size_t axis = 0; axis < largest.size(); ++axis) {
       smallest[axis] = std::min(smallest[axis], header.shape[axis]);
       largest[axis] = std::max(largest[axis], header.shape[axis]);
     }
   }
-  if (dtype == nullptr) return val::null();
+  if (dtype == nullptr) return JsValue::null();
   return Object(
       {{"dtype", Text(dtype->name)}, {"smallest", ListOf(smallest)}, {"largest", ListOf(largest)}});
 }

@@ -110,7 +110,9 @@ class FeatureWriter {
     } else {
       for (size_t i = first; i < first + count; ++i) {
         out.BeginField(kItemField, StringAt(i).size);
-        if (values_.strings.empty()) {
+        if (!values_.text.empty()) {
+          out.Append(values_.text);
+        } else if (values_.strings.empty()) {
           out.Append(data, StringAt(i));
         } else {
           out.AppendArray(values_.strings[i], StringAt(i).size);
@@ -271,9 +273,11 @@ class SequenceWriter {
     for (const Values& step : sequence_.steps) {
       const FeatureWriter writer(step);
       Reader data(step.data, step.data_bytes);
-      TP_TRY(writer.Check(1));
-      TP_TRY(writer.Measure(data, 0, &contents_.emplace_back()));
-      steps_size_ += FieldSize(writer.FeatureSize(0, contents_.back()));
+      TP_TRY(writer.Check(step.rows));
+      for (size_t row = 0; row < step.rows; ++row) {
+        TP_TRY(writer.Measure(data, row, &contents_.emplace_back()));
+        steps_size_ += FieldSize(writer.FeatureSize(row, contents_.back()));
+      }
     }
     return {};
   }
@@ -288,7 +292,9 @@ class SequenceWriter {
     const uint64_t* content = contents_.data();
     for (const Values& step : sequence_.steps) {
       Reader data(step.data, step.data_bytes);
-      FeatureWriter(step).Write(kStepField, data, 0, *content++, out);
+      const FeatureWriter writer(step);
+      for (size_t row = 0; row < step.rows; ++row)
+        writer.Write(kStepField, data, row, *content++, out);
     }
   }
 

@@ -27,6 +27,10 @@ struct Values {
   std::vector<int32_t> offsets;
   // If not empty, each string's own array, and `offsets` say only how long they are.
   std::vector<Handle> strings;
+  // In place of `data`, a lone string that is in the heap.
+  std::string text;
+  // Only the steps of a feature list say here how many rows they are.
+  size_t rows = 1;
   // The element at which each row starts, and the last ends. Empty if all rows have `stride`.
   std::vector<int32_t> row_splits;
   uint64_t stride = 0;
@@ -36,7 +40,7 @@ struct Values {
 
 struct Sequence {
   std::string name;
-  std::vector<Values> steps;  // Of one row each.
+  std::vector<Values> steps;  // Each of their rows is a step.
 };
 
 // Writes one Example for each row, one after another, and notes where each ends.

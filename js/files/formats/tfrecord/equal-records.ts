@@ -1,6 +1,5 @@
 // Finds the records that two data sets have in common, so that a comparison lists only the others.
 import { TensorProtoError } from "../../../base/errors.js";
-import { SENT_ROWS } from "../../../generated/bindings/bridge/arguments.js";
 import { MESSAGES } from "../../../generated/formats/protobuf/messages.js";
 import type { SourceFile } from "../../../io/inputs.js";
 import { Session } from "../../../io/session.js";
@@ -50,12 +49,8 @@ async function screenInStep(a: RecordCursor, b: RecordCursor): Promise<ScreenedF
     if (!left || !right) return { ...file, isWhole: a.hasEnded && b.hasEnded };
     const count = Math.min(left.ranges.length, right.ranges.length) / 2;
     const [rows, others] = [a.take(count), b.take(count)];
-    const { tensors, featuresWithoutList, doubtful } = files.call((wasm, host) =>
-      wasm.screenEqualRecords(
-        SENT_ROWS.send(host, rows),
-        SENT_ROWS.send(host, others),
-        MESSAGES.indexOf(kind),
-      ),
+    const { tensors, featuresWithoutList, doubtful } = files.call((wasm) =>
+      wasm.screenEqualRecords(rows, others, MESSAGES.indexOf(kind)),
     );
     for (const row of doubtful) file.doubtful.push(file.records + row);
     file.records += count;

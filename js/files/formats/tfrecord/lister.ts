@@ -1,5 +1,4 @@
 // Makes entries of the records that the scanner has found.
-import { SENT_ROWS } from "../../../generated/bindings/bridge/arguments.js";
 import { type MessageKind, MESSAGES } from "../../../generated/formats/protobuf/messages.js";
 import type { Piece } from "../../../records/scanner.js";
 import { files } from "../../../wasm/files-module.js";
@@ -13,7 +12,7 @@ const RECORDS_AT_ONCE = 512;
 
 export function guessKind({ bytes, ranges }: Piece): MessageKind | undefined {
   const sample = { bytes, ranges: ranges.subarray(0, 2 * RECORDS_AT_ONCE) };
-  return MESSAGES[files.call((wasm, host) => wasm.guessRecords(SENT_ROWS.send(host, sample)))];
+  return MESSAGES[files.call((wasm) => wasm.guessRecords(sample))];
 }
 
 /** Some rows of a piece that follow one another. */
@@ -85,9 +84,7 @@ export class RecordLister {
 
   /** Gives the records that need entries, and counts what the others hold. */
   #screen(piece: Piece, screen: Screen, findings: Findings): Run[] {
-    const screened = files.call((wasm, host) =>
-      wasm.screenRecords(SENT_ROWS.send(host, piece), this.#kind),
-    );
+    const screened = files.call((wasm) => wasm.screenRecords(piece, this.#kind));
     countCleared(screened, screen, findings);
     return runsOf(screened.doubtful);
   }
@@ -106,13 +103,8 @@ export class RecordLister {
 
   #list({ bytes, ranges, start }: Piece, first: number, count: number): RawListing {
     const rows = { bytes, ranges: ranges.subarray(2 * first, 2 * (first + count)) };
-    return files.call((wasm, host) =>
-      wasm.listRecords(
-        SENT_ROWS.send(host, rows),
-        this.#kind,
-        this.#mayDiffer,
-        start.record + first,
-      ),
+    return files.call((wasm) =>
+      wasm.listRecords(rows, this.#kind, this.#mayDiffer, start.record + first),
     );
   }
 
