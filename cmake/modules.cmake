@@ -11,7 +11,6 @@ add_wasm_module(files USES checkpoint npy onnx protobuf tfjs tfrecord zip
   BRIDGE listing serving_parts)                         # open, and the writers of tensors
 add_wasm_module(records USES tfrecord)                  # The framing and checksums of TFRecords
 add_wasm_module(hdf5 USES hdf5)                         # HDF5 files, Keras's among them
-add_wasm_module(pickle USES keras)                      # Pickled weights in a .keras file
 add_wasm_module(tflite USES tflite BRIDGE listing serving_parts) # TFLite models
 add_wasm_module(examples USES example)                  # tensorproto/examples
 add_wasm_module(lines USES jsonl)                       # JSON lines, and summaries of features

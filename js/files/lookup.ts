@@ -1,7 +1,7 @@
 // Finds entries by name. It lists no further than it must, and remembers what it has passed.
 import { distance } from "fastest-levenshtein";
 import { quote, TensorProtoError } from "../base/errors.js";
-import { originals, otherNames } from "./listing/names.js";
+import { isCopyOf, otherNames } from "./listing/names.js";
 import type { Entry, EntryFilter } from "./listing/types.js";
 import { someOf } from "../io/faults.js";
 import { Turns } from "../io/turns.js";
@@ -153,7 +153,9 @@ export class Lookup {
 
 function byAlias(pass: Pass, name: string, wanted: Wanted): Entry | undefined {
   const fitting = (pass.byAlias.get(name) ?? []).filter((entry) => fits(entry, wanted));
-  const distinct = fitting.filter((entry) => !fitting.includes(originals.get(entry) as Entry));
+  const distinct = fitting.filter(
+    (entry) => entry.copyOf === undefined || !fitting.some((other) => isCopyOf(entry, other)),
+  );
   const keys = [...new Set(distinct.map((entry) => entry.name))];
   if (keys.length <= 1) return distinct[0];
   throw new TensorProtoError(

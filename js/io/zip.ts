@@ -42,10 +42,10 @@ export async function crc32Of(data: Data): Promise<number> {
   return crc;
 }
 
-const members = /* @__PURE__ */ new WeakMap<Data, ZipMember>();
-
-/** The member whose `open` or `load` gave this. */
-export const memberOf = (data: Data): ZipMember | undefined => members.get(data);
+/** A file that may be the content of a member, as a member's `open` and `load` give it. */
+export interface MemberData extends Data {
+  readonly member?: ZipMember;
+}
 
 export class ZipMember {
   constructor(
@@ -90,9 +90,8 @@ export class ZipMember {
     return this.archive.part(this.name, await this.start(), this.row.storedSize);
   }
 
-  #own(data: Data): Data {
-    members.set(data, this);
-    return data;
+  #own(data: Data): MemberData {
+    return Object.assign(data, { member: this });
   }
 
   /** Fills `target` from the member's start. As a gzip file, it has its checksum checked too. */

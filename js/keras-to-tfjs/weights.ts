@@ -3,7 +3,6 @@ import { cast } from "../core/cast.js";
 import { dtypeInfo } from "../core/dtype-info.js";
 import type { Entry } from "../files/listing/types.js";
 import { usualPath } from "../files/formats/keras/layers.js";
-import { listedWeights } from "../files/formats/keras/legacy.js";
 import { split } from "../io/tree.js";
 import { groupBy } from "../models/group-by.js";
 import type { Report } from "./report.js";
@@ -78,13 +77,13 @@ export class WantedWeights {
 
   constructor(entries: Entry[], model: SourceLayer) {
     const [listed, others] = [true, false].map((isListed) =>
-      entries.filter((entry) => listedWeights.has(entry) === isListed),
+      entries.filter((entry) => (entry.listed !== undefined) === isListed),
     ) as [Entry[], Entry[]];
-    const positionOf = (entry: Entry): number => listedWeights.get(entry)?.position ?? Infinity;
+    const positionOf = (entry: Entry): number => entry.listed?.position ?? Infinity;
     const inOrder = listed
       .filter((entry) => positionOf(entry) < Infinity && !RUNNING_STATE.test(entry.name))
       .sort((a, b) => positionOf(a) - positionOf(b));
-    this.#byHolder = groupBy(inOrder, (entry) => listedWeights.get(entry)?.layer);
+    this.#byHolder = groupBy(inOrder, (entry) => entry.listed?.layer);
     this.#byPath = groupBy(others, ({ name }) => usualPath(name).replace(/vars\/[^/]*$/, ""));
     for (const path of this.#byPath.keys()) {
       for (const { index } of path.matchAll(/\//g))

@@ -13,7 +13,7 @@ import { Session, type SourceOptions } from "../io/session.js";
 import { type FileSource, type Place, resolveSource } from "../io/sources.js";
 import { inOrder, piecesOf, type Splice, spliced } from "../io/spliced.js";
 import { split } from "../io/tree.js";
-import { memberOf, type ZipMember } from "../io/zip.js";
+import { type MemberData, type ZipMember } from "../io/zip.js";
 import { quote, TensorProtoError } from "../base/errors.js";
 import { groupBy } from "./group-by.js";
 import { patchArchive } from "./patch/archive.js";
@@ -75,6 +75,8 @@ async function* editsOfCovers(splices: Covered[]): AsyncGenerator<Edit> {
     if (cover) yield* await cover(inOrder(covered));
   }
 }
+
+const memberOf = ({ member }: MemberData): ZipMember | undefined => member;
 
 /** Gives splices of whole files, in place of any that are of an archive's members. */
 async function throughArchives(splices: Splice[]): Promise<Splice[]> {

@@ -1,6 +1,6 @@
 // Picks a model's weights out of its entries.
-import { originals, shortName } from "../files/listing/names.js";
-import { isFrozenWeight, knownWeights, namelessSeeds } from "../files/listing/roles.js";
+import { shortName } from "../files/listing/names.js";
+import { isFrozenWeight } from "../files/listing/roles.js";
 import type { Entry } from "../files/listing/types.js";
 import { warnerOf, type WarningOptions } from "../base/warnings.js";
 import { unexpected } from "../base/errors.js";
@@ -37,8 +37,8 @@ const isStoredWeight = (entry: Entry): boolean =>
   (entry.source === "variable" || entry.source === "array") &&
   !BOOKKEEPING.test(entry.name) &&
   !entry.aliases?.[0]?.endsWith(DROPOUT_SEED) &&
-  !namelessSeeds.has(entry) &&
-  !originals.has(entry);
+  entry.isWeight !== false &&
+  entry.copyOf === undefined;
 
 /** From the best to the one that is sure to be the entry's alone. */
 function namesOf(entry: Entry, position: number, hasSeveralFiles: boolean): string[] {
@@ -77,16 +77,20 @@ export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}
   const all = [...entries];
   const variablesByFile = groupBy(all.filter(isStoredWeight), ({ file }) => file);
   const chosen = all.filter((entry) => {
-    if (knownWeights.has(entry)) return true;
+    if (entry.isWeight) return true;
     if (variablesByFile.has(entry.file)) return isStoredWeight(entry);
     return isFrozenWeight(entry) && entry.record === undefined;
   });
   const names = uniqueNames(chosen);
   const ofOptimizers = new Set([...variablesByFile.values()].flatMap(optimizerStateAmong));
-  const copiesByOriginal = groupBy(all, (entry) => originals.get(entry));
+  const copiesByOriginal = groupBy(
+    all.filter(({ copyOf }) => copyOf !== undefined),
+    ({ file, copyOf }) => JSON.stringify([file, copyOf]),
+  );
   const weights = chosen.map((entry, position) => {
     const weight: Weight = { name: names[position] as string, entry };
-    if (copiesByOriginal.has(entry)) weight.copies = copiesByOriginal.get(entry);
+    const copies = copiesByOriginal.get(JSON.stringify([entry.file, entry.name]));
+    if (copies) weight.copies = copies;
     if (ofOptimizers.has(entry)) weight.isOptimizer = true;
     return weight;
   });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open, weightsOf } from "tensorproto/files";
 import { aCase, list } from "./support.js";
+import { failsWith } from "../support/errors.js";
 
 const inside = (layer, ...names) => names.map((name) => `${layer}/${name}`);
 const dense = (layer) => inside(layer, "kernel", "bias");
@@ -32,7 +33,6 @@ for (const [path, expected] of Object.entries({
   "lstm_no_name_attrs.keras": RECURRENT,
   "backslashes.keras": RECURRENT,
   seqdir: UNSCALED,
-  "seq_npz.keras": UNSCALED,
 })) {
   test(path, async () => {
     const weights = weightsOf(await list(aCase(`names/${path}`)), { optimizer: false });
@@ -40,7 +40,17 @@ for (const [path, expected] of Object.entries({
   });
 }
 
-test("an alias that was only a position still finds its weight", async () => {
-  const file = await open(aCase("names/lstm_no_name_attrs.keras"));
-  assert.equal((await file.get("net/memory/cell/0")).aliases[0], "net/memory/lstm_cell/kernel");
+test("pickled weights are refused by name", () =>
+  assert.rejects(
+    open(aCase("names/seq_npz.keras")),
+    failsWith("UNSUPPORTED", /model\.weights\.npz, whose weights are pickled/),
+  ));
+
+test("copies of entries give the weights that the entries give", async () => {
+  for (const path of ["names/reloaded/export", "names/spec.keras", "../models/model.onnx"]) {
+    const entries = await list(aCase(path));
+    const describe = (some) => weightsOf(some).map(({ name, copies }) => [name, copies?.length]);
+    assert.deepEqual(describe(entries.map((entry) => ({ ...entry }))), describe(entries), path);
+    assert.deepEqual(describe(structuredClone(entries)), describe(entries), path);
+  }
 });

@@ -3,7 +3,7 @@ use_project_settings(native_host)
 target_link_libraries(native_host PUBLIC core)
 
 add_project_library(fuzz_support listed.cc reference.cc)
-target_link_libraries(fuzz_support PUBLIC checkpoint hdf5 jsonl keras npy onnx tfjs tfrecord zip)
+target_link_libraries(fuzz_support PUBLIC checkpoint hdf5 jsonl npy onnx tfjs tfrecord zip)
 
 # Each NAME_fuzzer.cc becomes fuzzers/NAME. Its seeds come from seeds/NAME.js, and inputs that once
 # broke it lie in regressions/NAME/.

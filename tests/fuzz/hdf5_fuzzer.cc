@@ -5,7 +5,6 @@
 #include "formats/hdf5/chunks.h"
 #include "formats/hdf5/filters.h"
 #include "formats/hdf5/objects.h"
-#include "formats/keras/pickle.h"
 #include "native_host.h"
 
 namespace tensorproto::fuzz {
@@ -116,19 +115,11 @@ void CheckHdf5(std::string_view bytes) {
   }
 }
 
-void CheckPickle(std::string_view bytes) {
-  Reader reader(Hold(bytes), bytes.size());
-  std::vector<PickledArray> arrays;
-  if (!FindPickledArrays(reader, &arrays).ok()) return;
-  for (const PickledArray& array : arrays) FUZZ_CHECK(array.values.end() <= bytes.size());
-}
-
 }  // namespace
 }  // namespace tensorproto::fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   tensorproto::fuzz::Reset();
   tensorproto::fuzz::CheckHdf5(tensorproto::fuzz::View(data, size));
-  tensorproto::fuzz::CheckPickle(tensorproto::fuzz::View(data, size));
   return 0;
 }

@@ -3,7 +3,6 @@ export { placeOf } from "../../dist/files/listing/rows.js";
 export { Inventory } from "../../dist/io/inventory.js";
 export { isLogFile } from "../../dist/io/names.js";
 export { isConstant } from "../../dist/models/constants.js";
-export { originals } from "../../dist/files/listing/names.js";
 export { listInputs } from "../../dist/io/inputs.js";
 export { isCompanion } from "../../dist/io/names.js";
 export { mediaFormatOf } from "../../dist/io/magic.js";

@@ -7,7 +7,7 @@ import {
   type TensorFile,
   weightsOf,
 } from "tensorproto/files";
-import { isKerasModel, originals } from "../display/library.js";
+import { isKerasModel } from "../display/library.js";
 import type { Fault, FileSummary, Notice, OverviewName } from "../display/types.js";
 import { plural, visible } from "../display/words.js";
 import { fileFacts, isLoggedHistogram, isLoggedImage, metadataOf } from "./entries.js";
@@ -25,7 +25,7 @@ const UNFINISHED: Notice = {
 
 /** A Keras export stores each variable twice. */
 async function* withoutCopies(file: TensorFile): AsyncGenerator<Entry> {
-  for await (const entry of file) if (!originals.has(entry)) yield entry;
+  for await (const entry of file) if (entry.copyOf === undefined) yield entry;
 }
 
 /** A SavedModel's weights matter more than the constants of its saving code. */

@@ -14,20 +14,19 @@ import { tfjs } from "./tfjs/index.js";
 import { tflite } from "./tflite/index.js";
 import { exampleLists, tensorStream, tfrecord } from "./tfrecord/index.js";
 
-// A new row goes at the end, before otherKinds, so that the names keep their places in FORMATS.
+// Where two rows are equally sure of a file, the earlier one opens it.
 const ROWS = [
   tensor,
   tensorStream,
   tensorParts,
-  tfrecord,
   examples,
+  tfrecord,
+  exampleLists,
   graphs,
   savedModel,
   checkpoint,
   servingMessages,
   npy,
-  csv,
-  exampleLists,
   npz,
   safetensors,
   tfjs,
@@ -36,20 +35,14 @@ const ROWS = [
   onnxModel,
   onnxTensor,
   tflite,
+  csv,
   otherKinds,
 ] as const;
 
 export const REGISTRY: readonly Format[] = ROWS;
 
-type NamesOf<Rows> = Rows extends readonly [Format<infer Names>, ...infer Rest]
-  ? [...Names, ...NamesOf<Rest>]
-  : [];
+/** What `file.format` can be. */
+export type FileFormat = (typeof ROWS)[number]["names"][number] | "folder";
 
-function namesOf<Rows extends readonly Format[]>(rows: Rows): NamesOf<Rows> {
-  return rows.flatMap(({ names }) => names) as NamesOf<Rows>;
-}
-
-/** What `file.format` can be, and what the `format` option takes. */
-export const FORMATS = [...namesOf(ROWS), "folder"] as const;
-
-export type FileFormat = (typeof FORMATS)[number];
+/** Every value of `file.format`, in no set order. The `format` option of `open` takes them too. */
+export const FORMATS: readonly FileFormat[] = [...ROWS.flatMap(({ names }) => names), "folder"];

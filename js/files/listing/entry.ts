@@ -62,6 +62,9 @@ export abstract class BaseEntry implements Entry {
   declare readonly plugin?: string;
   declare readonly slices?: Slice[];
   declare readonly quantization?: Quantization;
+  declare readonly copyOf?: string;
+  declare readonly isWeight?: boolean;
+  declare readonly listed?: Entry["listed"];
   declare readonly error?: TensorProtoError;
   readonly #session: Session;
 
@@ -83,6 +86,9 @@ export abstract class BaseEntry implements Entry {
     if (from.plugin !== undefined) this.plugin = from.plugin;
     if (from.slices !== undefined) this.slices = from.slices;
     if (from.quantization !== undefined) this.quantization = from.quantization;
+    if (from.copyOf !== undefined) this.copyOf = from.copyOf;
+    if (from.isWeight !== undefined) this.isWeight = from.isWeight;
+    if (from.listed !== undefined) this.listed = from.listed;
     if (from.error !== undefined) this.error = from.error;
   }
 

@@ -6,10 +6,11 @@ const ATTRIBUTE = /\/\.ATTRIBUTES\/[^/]*$/;
 /** A checkpoint's key without the ending that all of them have. */
 export const shortName = (name: string): string => name.replace(ATTRIBUTE, "");
 
-/** Besides its own. */
+/** The names that an entry has besides `name`. */
 export function otherNames({ name, aliases = [] }: Entry): string[] {
   return ATTRIBUTE.test(name) ? [...aliases, shortName(name)] : aliases;
 }
 
-/** The entries that a file holds only as a second copy of another, and that other. */
-export const originals = /* @__PURE__ */ new WeakMap<Entry, Entry>();
+/** Whether `copy` is a second copy of the variable that `original` stores. */
+export const isCopyOf = (copy: Entry, original: Entry): boolean =>
+  copy.copyOf === original.name && copy.file === original.file;

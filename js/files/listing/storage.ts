@@ -28,15 +28,14 @@ export interface Storage {
   editsFor(tensor: Tensor): Edit[] | Promise<Edit[]>;
 }
 
-const storages = /* @__PURE__ */ new WeakMap<Entry, Storage>();
-
-/** Says where an entry's bytes lie, and gives the entry back. One without a storage is refused. */
-export function withStorage(entry: Entry, storage: Storage): Entry {
-  storages.set(entry, storage);
-  return entry;
+/** An entry whose values can be replaced. */
+export interface StoredEntry extends Entry {
+  readonly storage?: Storage;
 }
 
-export const storageOf = (entry: Entry): Storage | undefined => storages.get(entry);
+/** Like `read`, the storage belongs to the open file, so printing or cloning an entry leaves it out. */
+export const withStorage = (entry: Entry, storage: Storage): StoredEntry =>
+  Object.defineProperty(entry, "storage", { value: storage });
 
 /** `reason` says how the values are stored, as in "its values are compressed". */
 export function unpatchable(reason: string): TensorProtoError {

@@ -78,6 +78,12 @@ export interface Entry {
   readonly slices?: Slice[];
   /** Of a quantized constant of a TFLite model. */
   readonly quantization?: Quantization;
+  /** The `name` of the entry that stores the same variable, if this one is only a second copy. */
+  readonly copyOf?: string;
+  /** Whether it is one of a model's weights, where its format settles that. `weightsOf` reads it. */
+  readonly isWeight?: boolean;
+  /** Where an `.h5` file lists this weight: under which outermost layer, and at which position. */
+  readonly listed?: { layer: string; position: number | undefined };
   /** Why this tensor cannot be read. Faults in the values show only when they are read. */
   readonly error?: TensorProtoError;
 

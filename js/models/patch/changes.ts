@@ -1,7 +1,7 @@
 // Matches what a caller wants changed to a model's weights, and turns it into edits.
 import { exactly } from "../../core/cast.js";
-import { originals } from "../../files/listing/names.js";
-import { type Edit, storageOf, unpatchable } from "../../files/listing/storage.js";
+import { isCopyOf } from "../../files/listing/names.js";
+import { type Edit, type StoredEntry, unpatchable } from "../../files/listing/storage.js";
 import type { Entry } from "../../files/listing/types.js";
 import type { TensorFile } from "../../files/types.js";
 import type { WritableTensor } from "../../files/write-tensors.js";
@@ -46,7 +46,7 @@ async function byName(
     let weight = named.get(checkText(name, "a weight's name"));
     if (!weight) {
       const listed = asListed(await file.get(name), entries);
-      const entry = originals.get(listed) ?? listed;
+      const entry = entries.find((other) => isCopyOf(listed, other)) ?? listed;
       weight = ofEntries.get(entry) ?? { name, entry };
       ofEntries.set(entry, weight);
     }
@@ -86,9 +86,9 @@ const isRefusal = (error: unknown): error is TensorProtoError =>
   error instanceof TensorProtoError && error.code === "UNSUPPORTED";
 
 /** What cannot be replaced is no obstacle if it is to stay as it is. */
-async function editsOf(entry: Entry, tensor: Tensor): Promise<Edit[]> {
+async function editsOf(entry: StoredEntry, tensor: Tensor): Promise<Edit[]> {
   try {
-    const storage = storageOf(entry);
+    const { storage } = entry;
     if (!storage) throw unpatchable("its file does not keep it in a form that can be patched");
     return await storage.editsFor(tensor);
   } catch (error) {
@@ -102,14 +102,14 @@ class SharedBytes {
   readonly #sharers: Map<string | undefined, Entry[]>;
   readonly #changed = new Map<string, { name: string; crc: number; entries: Set<Entry> }>();
 
-  constructor(entries: Entry[]) {
+  constructor(entries: StoredEntry[]) {
     const filled = entries.filter(({ shape }) => countOf(shape) > 0);
-    this.#sharers = groupBy(filled, (entry) => storageOf(entry)?.place);
+    this.#sharers = groupBy(filled, (entry) => entry.storage?.place);
   }
 
   /** Gives those of the edits that have not been made for another tensor already. */
-  admit(name: string, entry: Entry, edits: Edit[]): Edit[] {
-    const place = storageOf(entry)?.place;
+  admit(name: string, entry: StoredEntry, edits: Edit[]): Edit[] {
+    const place = entry.storage?.place;
     if (place === undefined || (this.#sharers.get(place)?.length ?? 0) < 2) return edits;
     if (edits.length === 0 || countOf(entry.shape) === 0) return [];
     const crc = edits.reduce((before, { bytes }) => crc32(bytes, before), 0);

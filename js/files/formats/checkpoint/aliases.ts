@@ -1,9 +1,6 @@
 // The real names of an object-based checkpoint's variables.
 import { parse } from "../../../wasm/files-module.js";
-import { originals } from "../../listing/names.js";
-import { namelessSeeds } from "../../listing/roles.js";
 import type { Row } from "../../listing/rows.js";
-import type { Entry } from "../../listing/types.js";
 
 export const OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH";
 
@@ -20,24 +17,29 @@ export function readAliases(objectGraph: Uint8Array): Map<string, string[]> {
   return aliases;
 }
 
-const isLikeSeed = ({ dtype, shape }: Entry): boolean => dtype === "int64" && String(shape) === "2";
+const isLikeSeed = ({ dtype, shape }: Row): boolean => dtype === "int64" && String(shape) === "2";
 
 /** Pairs the copies in a Keras 3 export with the variables of the same name and checksum. */
 export class Copies {
-  readonly #waiting = new Map<string, Entry[]>();
+  readonly #waiting = new Map<string, Row[]>();
+
+  /** Whether any row has been a copy. Its `copyOf` is set only when its original comes. */
+  get hasAny(): boolean {
+    return this.#waiting.size > 0;
+  }
 
   /** The copies come first, as their keys sort so. */
-  note(row: Row, entry: Entry): void {
+  note(row: Row): void {
     if (row.parts) return;
     const identity = JSON.stringify([row.aliases?.[0], row.dtype, row.shape, row.checksum]);
     const copies = this.#waiting.get(identity);
     if (row.name.startsWith(COPIES)) {
-      this.#waiting.set(identity, [...(copies ?? []), entry]);
+      this.#waiting.set(identity, [...(copies ?? []), row]);
       return;
     }
     const copy = copies?.shift();
-    if (copy) originals.set(copy, entry);
+    if (copy) copy.copyOf = row.name;
     // The names are lost with the end of a shard. A seed then shows by its type, and has no copy.
-    else if (!row.aliases && this.#waiting.size > 0 && isLikeSeed(entry)) namelessSeeds.add(entry);
+    else if (!row.aliases && this.hasAny && isLikeSeed(row)) row.isWeight = false;
   }
 }

@@ -204,20 +204,23 @@ class Bundle {
     const { data, blocks } = this.index;
     const aliases = await this.#aliases();
     const copies = new Copies();
+    const rows: Row[] = [];
+    const takeEntries = (): Entry[] =>
+      rows.splice(0).map((row) => withStorage(this.#entryOf(row), this.#storageOf(row)));
     for (const block of blocks) {
       const bytes = await this.index.read(block);
       await this.#warnOfSlices(bytes);
-      const entries: Entry[] = [];
       for (const row of rowsOf(listBlock(bytes, false), null)) {
         if (!row.parts) row.error ??= await this.shards.faultOf(row);
         row.aliases = aliases.get(row.name)?.slice();
-        const entry = withStorage(this.#entryOf(row), this.#storageOf(row));
-        copies.note(row, entry);
-        entries.push(entry);
+        copies.note(row);
+        rows.push(row);
       }
       data.session.progress(block.offset + block.size, data.size);
-      yield entries;
+      // An entry is complete when it is given out, so a copy waits for the block of its original.
+      if (!copies.hasAny) yield takeEntries();
     }
+    yield takeEntries();
     data.session.progress(data.size, data.size);
   }
 }

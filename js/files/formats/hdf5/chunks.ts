@@ -5,7 +5,7 @@ import { allocate, Data } from "../../../io/data.js";
 import { countOf } from "../../../base/arrays.js";
 import { TensorProtoError } from "../../../base/errors.js";
 import { checkInside } from "../../listing/manifest.js";
-import { hdf5, readByPages } from "./pages.js";
+import { hdf5, readByPages } from "./module.js";
 import type { Box, StoredChunk } from "./stored.js";
 import type { Hdf5Dataset } from "./structure.js";
 

@@ -2,15 +2,7 @@
 import type { Range } from "../../../io/data.js";
 import type { DType } from "../../../base/types.js";
 
-export interface LoadedPages {
-  fileSize: number;
-  pageSize: number;
-  /** It has holes for the pages that are not loaded. */
-  pages: Uint8Array[];
-}
-
-/** A reader either gets to its end, or names the pages that it needs in order to go on. */
-export type Attempt<Result> = { result: Result } | { missed: number[] };
+export type { Attempt, LoadedPages } from "../../../io/pages.js";
 
 export interface StoredAttribute {
   name: string;

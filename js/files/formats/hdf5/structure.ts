@@ -4,7 +4,7 @@ import { OBJECT_KINDS } from "../../../generated/formats/hdf5/objects.js";
 import type { Data } from "../../../io/data.js";
 import { inNaturalOrder } from "../../../io/tree.js";
 import { quote, TensorProtoError } from "../../../base/errors.js";
-import { readByPages } from "./pages.js";
+import { readByPages } from "./module.js";
 import type { StoredAttribute, StoredDataset, StoredLink, StoredObject } from "./stored.js";
 
 export interface Hdf5Object {

@@ -17,7 +17,7 @@ import type { Load, Request } from "../../listing/entry.js";
 import { checkInside } from "../../listing/manifest.js";
 import { fixedStorage, plainStorage, type Storage } from "../../listing/storage.js";
 import { Chunks } from "./chunks.js";
-import { hdf5, readByPages } from "./pages.js";
+import { hdf5, readByPages } from "./module.js";
 import type { Hdf5Dataset } from "./structure.js";
 
 /** Gives the wanted elements as they are stored. */

@@ -1,6 +1,5 @@
 // An `.h5` file of Keras 1 or 2, or of a whole model. It has a group for each layer, which lists its
 // weights by their whole names.
-import type { Entry } from "../../listing/types.js";
 import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";
 
 export interface ListedWeight {
@@ -13,9 +12,6 @@ export interface ListedWeight {
 
 /** A long list is split into `weight_names0` and so on. */
 export const LISTS = /^(weight|layer)_names\d*$/;
-
-/** For a converter, which must load the weights as Keras does. */
-export const listedWeights = /* @__PURE__ */ new WeakMap<Entry, ListedWeight>();
 
 function listOf({ attributes }: Hdf5Object): unknown[] | undefined {
   const pieces: unknown[][] = [];

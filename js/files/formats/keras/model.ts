@@ -44,8 +44,10 @@ async function weightsInFile(
   name: string,
   options: WeightsOptions,
 ): Promise<StoredWeights> {
-  if (name === PICKLED_WEIGHTS)
-    return (await import("./pickled.js")).pickledWeightsIn(data, options);
+  if (name === PICKLED_WEIGHTS) {
+    const message = `expected ${WEIGHTS}, found ${name}, whose weights are pickled; load the model in Keras and save it with model.save()`;
+    throw new TensorProtoError("UNSUPPORTED", message);
+  }
   const { openHdf5, weightsIn } = await import("./weights.js");
   return weightsIn([await openHdf5(data)], options);
 }

@@ -1,7 +1,6 @@
 // The names that weights had in Keras. Keras 3 stores them by position, as `layers/dense/vars/0`, so
 // the names come from the layers' own and from what each class is known to hold.
 import type { DType } from "../../../base/types.js";
-import { FormerNames } from "./former-names.js";
 import {
   DescribedLayers,
   impliedByKeys,
@@ -135,16 +134,13 @@ function markSecondKernels(layers: Layers, byLayer: Map<string, Variables>, name
 export function namesOf(model: StoredModel, { config, isKeras2 = false }: Described): Names {
   const described = new DescribedLayers(config).byPath;
   const layers = new Layers(model, described, isKeras2);
-  const former = new FormerNames(model.layers, described);
   const names: Names = { aliases: new Map(), originals: new Map() };
   const byLayer = variablesByLayer(model.variables);
   for (const [path, variables] of byLayer) {
     const scope = layers.scopeOf(usualPath(path));
     const known = layers.namesOf(usualPath(path), variables);
-    const formerScopes = former.wasNamed(path, variables.size) ? [] : [former.scopeOf(path)];
     for (const [key, variable] of variables) {
-      const all = [[...scope, known[Number(key)] ?? key], ...formerScopes.map((s) => [...s, key])];
-      names.aliases.set(variable.path, [...new Set(all.map((parts) => parts.join("/")))]);
+      names.aliases.set(variable.path, [[...scope, known[Number(key)] ?? key].join("/")]);
     }
   }
   markSecondKernels(layers, byLayer, names);

@@ -5,14 +5,13 @@ import { split } from "../../../io/tree.js";
 import type { DType } from "../../../base/types.js";
 import type { Warn } from "../../../base/warnings.js";
 import { checkApart, entryOf } from "../../listing/manifest.js";
-import { originals } from "../../listing/names.js";
 import type { Description } from "../../listing/rows.js";
 import { withStorage } from "../../listing/storage.js";
 import type { Entry } from "../../listing/types.js";
 import { type Hdf5Contents, type Hdf5Dataset, listHdf5 } from "../hdf5/structure.js";
 import { loadOf, placeOf, storageOf } from "../hdf5/values.js";
 import { type Besides, besidesOf, isVariables, textOf } from "./besides.js";
-import { findListedWeights, listedWeights } from "./legacy.js";
+import { findListedWeights } from "./legacy.js";
 import { type Described, namesOf, type StoredModel } from "./names.js";
 
 export interface Hdf5File {
@@ -50,12 +49,16 @@ function dtypeOf({ stored }: Hdf5Dataset, isWeight: boolean): DType | null {
   return stored.isOpaque && stored.elementSize === 2 && isWeight ? "bfloat16" : stored.dtype;
 }
 
-function datasetEntry(data: Data, dataset: Hdf5Dataset, names: string[], onRead: OnRead): Entry {
+/** What Keras knows of a dataset. One without `aliases` is no weight. */
+type Role = Pick<Description, "aliases" | "copyOf" | "listed">;
+
+function datasetEntry(data: Data, dataset: Hdf5Dataset, role: Role, onRead: OnRead): Entry {
+  const { aliases: names = [] } = role;
   const { path, stored, otherPaths } = dataset;
   const isWeight = names.length > 0;
   const dtype = dtypeOf(dataset, isWeight);
   const source = isWeight ? "variable" : "array";
-  const description: Description = { name: path, source, dtype, shape: [...stored.shape] };
+  const description: Description = { ...role, name: path, source, dtype, shape: [...stored.shape] };
   // The first alias is the name that is shown, and a link's is no better than the dataset's own.
   if (isWeight || otherPaths.length > 0)
     description.aliases = [...(isWeight ? names : [path]), ...otherPaths];
@@ -104,16 +107,14 @@ export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWei
     const listed = findListedWeights(contents);
     return contents.datasets.map((dataset) => {
       const weight = listed.get(dataset.path);
-      const aliases = names.aliases.get(dataset.path) ?? (weight ? [weight.alias] : []);
-      const entry = datasetEntry(data, dataset, aliases, onRead);
-      if (weight) listedWeights.set(entry, weight);
-      return entry;
+      const role = {
+        aliases: names.aliases.get(dataset.path) ?? (weight && [weight.alias]),
+        copyOf: names.originals.get(dataset.path),
+        listed: weight && { layer: weight.layer, position: weight.position },
+      };
+      return datasetEntry(data, dataset, role, onRead);
     });
   });
-  const byPath = new Map(entries.map((entry) => [entry.name, entry]));
-  for (const [copy, original] of names.originals)
-    originals.set(byPath.get(copy) as Entry, byPath.get(original) as Entry);
-
   const besides = files.map(({ contents }) => besidesOf(contents, options.warn));
   return {
     entries,

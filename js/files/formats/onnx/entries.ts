@@ -7,7 +7,7 @@ import type { Load } from "../../listing/entry.js";
 import type { Context } from "../../listing/format.js";
 import { checkInside, entryOf, Shards } from "../../listing/manifest.js";
 import { packedArray, packedBytes } from "../../listing/packed.js";
-import { isFrozenWeight, knownWeights } from "../../listing/roles.js";
+import { isFrozenWeight } from "../../listing/roles.js";
 import { type Cover, type Storage, unpatchable, withStorage } from "../../listing/storage.js";
 import type { Entry } from "../../listing/types.js";
 import type { OnnxRow } from "./raw.js";
@@ -67,16 +67,16 @@ export async function entriesOf(
     const { load, storage } =
       offset === undefined ? typedValues(row, data, cover) : rawValues(row, offset, data, shards);
     const source = isConstant ? "const" : "variable";
+    // An exporter may keep some weights as initializers, and others in nodes.
+    const isWeight = isFrozenWeight({ source, dtype, shape }) || row.isQuantization || undefined;
     const entry = entryOf(
       data.session,
-      { name, source, dtype, shape: [...shape], function: scope },
+      { name, source, dtype, shape: [...shape], function: scope, isWeight },
       () => {
         if (fault) throw new TensorProtoError(fault.code, fault.message);
         return load;
       },
     );
-    // An exporter may keep some weights as initializers, and others in nodes.
-    if (isFrozenWeight(entry) || row.isQuantization) knownWeights.add(entry);
     entries.push(withStorage(entry, storage));
   }
   return entries;

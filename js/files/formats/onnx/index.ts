@@ -2,7 +2,13 @@
 import { within } from "../../../base/errors.js";
 import { parse } from "../../../wasm/files-module.js";
 import type { Data } from "../../../io/data.js";
-import { loadSparsely } from "../../../io/sparse.js";
+import {
+  type Attempt,
+  emptyImage,
+  type LoadedPages,
+  pagesFrom,
+  parseByPages,
+} from "../../../io/pages.js";
 import type { Tree } from "../../../io/tree.js";
 import {
   type Companions,
@@ -21,15 +27,27 @@ import { entriesOf } from "./entries.js";
 import type { OnnxModel } from "./raw.js";
 
 const MODEL_NAME = /\.onnx$/i;
+/** Where no values come between, each step loads twice as many pages as the last, up to this. */
+const MAX_STEP_BYTES = 8 << 20;
 
 /** The model's bytes, without the raw values of its main graph. */
 async function loadModel(data: Data): Promise<Uint8Array> {
   // Reading it whole refuses a message that is too large.
   if (data.size > MAX_MESSAGE_BYTES) return readMessage(data);
   const walk = { offset: 0, graphEnd: 0, tensorEnd: 0 };
-  const passValues = (buffer: ArrayBuffer, _: number, end: number): number =>
-    parse(new Uint8Array(buffer), (wasm, input) => wasm.passOnnxValues(...input, end, walk));
-  return new Uint8Array(await loadSparsely(data, passValues));
+  const image = emptyImage(data.size);
+  let end = 0;
+  let step = 1;
+  const passValues = ({ pageSize }: LoadedPages): Attempt<Uint8Array> => {
+    data.session.progress(end, data.size);
+    const start = parse(image, (wasm, input) => wasm.passOnnxValues(...input, end, walk));
+    if (start >= data.size) return { result: image };
+    step = start > end ? 1 : Math.min(2 * step, Math.ceil(MAX_STEP_BYTES / pageSize));
+    const first = Math.floor(start / pageSize);
+    end = Math.min(data.size, (first + step) * pageSize);
+    return { missed: pagesFrom(first, step) };
+  };
+  return parseByPages(data, passValues, image);
 }
 
 async function listModel(data: Data): Promise<OnnxModel> {

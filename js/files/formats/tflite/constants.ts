@@ -15,7 +15,7 @@ import {
 import type { Load, Request } from "../../listing/entry.js";
 import { checkInside, entryOf, type Shards } from "../../listing/manifest.js";
 import { packedArray, packedBytes } from "../../listing/packed.js";
-import { isFrozenWeight, knownWeights } from "../../listing/roles.js";
+import { isFrozenWeight } from "../../listing/roles.js";
 import type { Description } from "../../listing/rows.js";
 import { fixedStorage, type Storage, withStorage } from "../../listing/storage.js";
 import type { Entry, Quantization } from "../../listing/types.js";
@@ -132,6 +132,8 @@ function quantizationOf(
 
 function descriptionOf(constant: Constant, all: Constant[]): Description {
   const { name, aliases, subgraph, dtype, shape } = constant;
+  const quantization = quantizationOf(constant, all);
+  const isWeight = constant.isWeight || isFrozenWeight({ source: "const", dtype, shape });
   return {
     name,
     aliases: aliases.length > 0 ? aliases : undefined,
@@ -139,7 +141,8 @@ function descriptionOf(constant: Constant, all: Constant[]): Description {
     function: subgraph,
     dtype,
     shape,
-    quantization: quantizationOf(constant, all),
+    quantization,
+    isWeight: isWeight || quantization !== undefined || undefined,
   };
 }
 
@@ -162,7 +165,6 @@ export async function constantEntries(
       if (fault) throw new TensorProtoError(fault.code, fault.message);
       return loadOf(stored, entries);
     });
-    if (constant.isWeight || entry.quantization || isFrozenWeight(entry)) knownWeights.add(entry);
     entries.push(withStorage(entry, storageOf(stored)));
   }
   return entries;

@@ -1,7 +1,7 @@
 // Opens a TFLite model, without reading its weights.
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import type { Data } from "../../../io/data.js";
-import { sparseBuffer } from "../../../io/sparse.js";
+import { type Attempt, emptyImage, type LoadedPages, parseByPages } from "../../../io/pages.js";
 import type { Tree } from "../../../io/tree.js";
 import type { Companions, Contents, Context } from "../../listing/format.js";
 import { pathsBeside, Shards } from "../../listing/manifest.js";
@@ -10,36 +10,27 @@ import { unlistedFile, unlistedMetadata } from "../../listing/unlisted.js";
 import { associatedFiles } from "./associated-files.js";
 import { constantEntries } from "./constants.js";
 import { tfliteModule } from "./module.js";
-import type { Paging, StoredPort, TfliteModel } from "./raw.js";
+import type { StoredPort, TfliteModel } from "./raw.js";
 
 /** A FlatBuffer is smaller than this. The buffers of a larger model come after it. */
 const MAX_FLATBUFFER_BYTES = 2 ** 31 - 2;
-const MIN_PAGE_BYTES = 4 << 10;
-const READS_AT_ONCE = 8;
 
-async function fillPages(data: Data, start: Uint8Array, paging: Paging, pages: number[]) {
-  const fillPage = async (page: number): Promise<void> => {
-    const offset = page * paging.pageSize;
-    await data.fill(start.subarray(offset, offset + paging.pageSize), offset);
-    paging.isLoaded[page] = 1;
+function listModel(data: Data): Promise<TfliteModel> {
+  const image = emptyImage(Math.min(data.size, MAX_FLATBUFFER_BYTES));
+  const attempt = ({ pageSize, pages }: LoadedPages): Attempt<TfliteModel> => {
+    const isLoaded = new Uint8Array(Math.ceil(image.length / pageSize));
+    pages.forEach((_, page) => (isLoaded[page] = 1));
+    const paging = { pageSize, isLoaded };
+    const missed = tfliteModule.call((wasm, host) =>
+      wasm.findPages(host.hold(image), image.length, paging),
+    );
+    if (missed.length > 0) return { missed };
+    const result = tfliteModule.call((wasm, host) =>
+      wasm.list(host.hold(image), image.length, paging, data.size),
+    );
+    return { result };
   };
-  for (let at = 0; at < pages.length; at += READS_AT_ONCE) {
-    await Promise.all(pages.slice(at, at + READS_AT_ONCE).map(fillPage));
-  }
-}
-
-async function listModel(data: Data): Promise<TfliteModel> {
-  const start = new Uint8Array(sparseBuffer(Math.min(data.size, MAX_FLATBUFFER_BYTES)));
-  const pageSize = Math.max(MIN_PAGE_BYTES, data.maxGap);
-  const paging = { pageSize, isLoaded: new Uint8Array(Math.ceil(start.length / pageSize)) };
-  const findPages = (): number[] =>
-    tfliteModule.call((wasm, host) => wasm.findPages(host.hold(start), start.length, paging));
-  for (let pages = findPages(); pages.length > 0; pages = findPages()) {
-    await fillPages(data, start, paging, pages);
-  }
-  return tfliteModule.call((wasm, host) =>
-    wasm.list(host.hold(start), start.length, paging, data.size),
-  );
+  return parseByPages(data, attempt, image);
 }
 
 /** Text, without the zeros that pad it; or else the bytes in base64. */
