@@ -8,10 +8,12 @@ export type {
   ModelSpec,
   Quantization,
   ReadOptions,
+  Route,
   Signature,
   SignatureTensor,
   Unlisted,
 } from "../files/listing/types.js";
+export type { RouteStep } from "../files/listing/route.js";
 export { toCsv } from "../files/csv.js";
 export { exportTensor } from "../files/export.js";
 export { FORMATS } from "../files/formats/index.js";
@@ -37,7 +39,7 @@ export type {
 export { weightsOf } from "../models/weights.js";
 export type { Weight, WeightsOptions } from "../models/weights.js";
 export { pairWeights } from "../models/pairing/index.js";
-export type { WeightPairing } from "../models/pairing/index.js";
+export type { PairingDoubt, PairingOptions, WeightPairing } from "../models/pairing/index.js";
 export { writeTensors } from "../files/write-tensors.js";
 export type {
   WritableTensor,

@@ -62,8 +62,8 @@ void ReadBlock(std::string_view bytes) {
     Listing listing;
     (void)ListBundleBlock(block, of_slices, listing);
   }
-  std::vector<Alias> aliases;
-  (void)ReadAliases(MessageView(block), &aliases);
+  ObjectGraph objects;
+  (void)ReadObjectGraph(MessageView(block), &objects);
   for (const auto& [key, name] : aliases) FUZZ_CHECK(!key.empty() && !name.empty());
   ReadValues(block);
 }

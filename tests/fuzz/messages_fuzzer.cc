@@ -1,4 +1,5 @@
 // Identifies the input, and reads it as gRPC frames and as every kind of message.
+#include "formats/graph/uses.h"
 #include "formats/protobuf/identify.h"
 #include "formats/protobuf/messages.h"
 #include "formats/serving/list.h"
@@ -16,6 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   (void)StartsTensorStream(reader);
   (void)IdentifyMessage(reader, &guessed);
   (void)GuessRecord(MessageView(reader));
+  VariableUses uses;
+  (void)FindVariableUses(MessageView(reader), &uses);
 
   for (Frame frame; ReadFrame(reader, frame.message.end(), &frame).ok();) {
     FUZZ_CHECK(frame.message.end() <= size);

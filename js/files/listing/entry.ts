@@ -64,6 +64,7 @@ export abstract class BaseEntry implements Entry {
   declare readonly quantization?: Quantization;
   declare readonly copyOf?: string;
   declare readonly isWeight?: boolean;
+  declare readonly route?: Entry["route"];
   declare readonly listed?: Entry["listed"];
   declare readonly error?: TensorProtoError;
   readonly #session: Session;
@@ -88,6 +89,7 @@ export abstract class BaseEntry implements Entry {
     if (from.quantization !== undefined) this.quantization = from.quantization;
     if (from.copyOf !== undefined) this.copyOf = from.copyOf;
     if (from.isWeight !== undefined) this.isWeight = from.isWeight;
+    if (from.route !== undefined) this.route = from.route;
     if (from.listed !== undefined) this.listed = from.listed;
     if (from.error !== undefined) this.error = from.error;
   }

@@ -9,7 +9,9 @@ import type {
 } from "../../signatures/types.js";
 import type { TensorInfo } from "../../core/tensor-info.js";
 
-export type { ModelSpec, Quantization, Signature, SignatureTensor };
+import type { Route } from "./route.js";
+
+export type { ModelSpec, Route, Quantization, Signature, SignatureTensor };
 
 export interface ReadOptions<D extends DType = DType> {
   /** Refuse a tensor of any other dtype. Bare bytes, which state none, are read as this. */
@@ -82,6 +84,8 @@ export interface Entry {
   readonly copyOf?: string;
   /** Whether it is one of a model's weights, where its format settles that. `weightsOf` reads it. */
   readonly isWeight?: boolean;
+  /** Where a weight lies in its model, if its file records more of that than a name. */
+  readonly route?: Route;
   /** Where an `.h5` file lists this weight: under which outermost layer, and at which position. */
   readonly listed?: { layer: string; position: number | undefined };
   /** Why this tensor cannot be read. Faults in the values show only when they are read. */

@@ -1,68 +1,158 @@
-// The ways in which one weight's name may differ between two files, from the surest on.
-import { shortName } from "../../files/listing/names.js";
+// Names as evidence. One that a person chose counts by itself. One that Keras gave counts only where
+// nothing shows that the two models were numbered differently.
+import { groupBy } from "../group-by.js";
+import { type IsAutomatic, stemOf } from "./automatic.js";
 import {
   type Candidate,
-  endingsOf,
-  hasNoLeafName,
-  Matches,
-  partsOf,
-  pathOf,
+  fullName,
+  hasRoute,
+  haveSameName,
+  layerName,
+  type Pair,
   shapesAgree,
+  withoutCell,
 } from "./candidate.js";
+import { areEven, groupSides, Matches, sharingKey, type Sides } from "./matches.js";
+import { orderComparer } from "./order.js";
 
-/** The very same name is no guess, so such a pair is made even if its shapes differ. */
-export function matchSameNames(matches: Matches): void {
-  const nameOf = (candidate: Candidate): string[] => {
-    if (!candidate.isAmbiguous) return [pathOf(candidate)];
-    // An export numbers its variables, and any other key is a path through the user's objects.
-    return positionInExport(candidate) === undefined ? [candidate.weight.name] : [];
+/** No model is nested more deeply, and the work grows with the square of this. */
+const MAX_DEPTH = 16;
+
+type Spellings = (scope: string[]) => string[][];
+
+const asItIs: Spellings = (scope) => [scope];
+
+/** A scope with its outer layers left out, as a reload or an export leaves them out. */
+const endingsOf: Spellings = (scope) => {
+  const last = scope.slice(-MAX_DEPTH);
+  return last.map((_, start) => last.slice(start));
+};
+
+/** A scope with its inner layers left out too, as TensorFlow.js leaves out a cell. */
+const partsOf: Spellings = (scope) => {
+  const last = scope.slice(-MAX_DEPTH);
+  return last.flatMap((_, end) => endingsOf(last.slice(0, end + 1)));
+};
+
+/** Leaves out the name of the model, if all the weights have it. */
+function withoutModel(side: Candidate[]): Spellings {
+  const model = side[0]?.scope[0];
+  const hasModel = side.every(({ scope }) => scope.length > 1 && scope[0] === model);
+  return (scope) => [scope.slice(hasModel ? 1 : 0)];
+}
+
+/** Gives the text by which a scope is matched, or nothing if that scope is no evidence. */
+type Spell = (scope: string[]) => string | undefined;
+
+/** `shorter` are the ways in which one of the two files may have shortened its names. */
+function pairsBySpelling(sides: Sides, spell: Spell, shorter: Spellings[]): Pair[] {
+  const matches = new Matches(sides);
+  const keysBy = (spellings: Spellings, tail: "leaf" | "shape") => (candidate: Candidate) => {
+    const scopes = new Set(spellings(candidate.scope).flatMap((scope) => spell(scope) ?? []));
+    return [...scopes].map((scope) => `${scope}/${candidate[tail]}`);
   };
-  for (const [a, b] of matches.sharingKey(nameOf)) {
-    const isByPosition = hasNoLeafName(a) || hasNoLeafName(b);
-    if (shapesAgree(a, b) || !(isByPosition || b.isRenumbered)) matches.add(a, b, isByPosition);
-  }
-}
-
-/** A Keras export stores `model.variables` in their order. */
-export function positionInExport({ weight }: Candidate): number | undefined {
-  const position = /^variables\/(\d+)$/.exec(shortName(weight.entry.name))?.[1];
-  return position === undefined ? undefined : Number(position);
-}
-
-/** How many outer names all the weights have in common: 1 for the name of their model, or 0. */
-function modelDepthOf(candidates: Candidate[]): number {
-  const model = candidates[0]?.scope[0];
-  return candidates.every(({ scope }) => scope.length > 1 && scope[0] === model) ? 1 : 0;
-}
-
-type Spellings = (scope: string[]) => string[];
-
-const asItIs: Spellings = (scope) => [scope.join("/")];
-
-const withoutFirst =
-  (depth: number): Spellings =>
-  (scope) =>
-    asItIs(scope.slice(depth));
-
-export function matchByName(a: Candidate[], b: Candidate[]): Matches {
-  const matches = new Matches(a, b);
-  matchSameNames(matches);
-  const keysBy = (spellings: Spellings) => (candidate: Candidate) =>
-    candidate.isAmbiguous
-      ? []
-      : spellings(candidate.scope).map((scope) => `${scope}/${candidate.leaf}`);
   const steps: [Spellings, Spellings][] = [
-    [withoutFirst(modelDepthOf(a)), withoutFirst(modelDepthOf(b))],
-    [asItIs, endingsOf],
-    [endingsOf, asItIs],
-    [asItIs, partsOf],
-    [partsOf, asItIs],
+    [asItIs, asItIs],
+    [withoutModel(sides[0]), withoutModel(sides[1])],
+    ...shorter.flatMap((spellings): typeof steps => [
+      [asItIs, spellings],
+      [spellings, asItIs],
+    ]),
   ];
   for (const [ofA, ofB] of steps) {
-    for (const [first, second] of matches.sharingKey(keysBy(ofA), keysBy(ofB))) {
-      if (!shapesAgree(first, second)) continue;
-      matches.add(first, second, hasNoLeafName(first) || hasNoLeafName(second));
-    }
+    const found = sharingKey(matches.rest, keysBy(ofA, "leaf"), keysBy(ofB, "leaf"));
+    matches.add(found.filter((pair) => shapesAgree(...pair) || haveSameName(...pair)));
   }
-  return matches;
+  // A layer's weights without names can still be told apart by their shapes.
+  for (const [ofA, ofB] of steps.filter((step) => !step.includes(partsOf))) {
+    const [a, b] = matches.rest;
+    if ([...a, ...b].every(({ hasLeafName }) => hasLeafName)) break;
+    const found = sharingKey([a, b], keysBy(ofA, "shape"), keysBy(ofB, "shape"));
+    matches.add(found.filter(([one, other]) => one.hasLeafName !== other.hasLeafName));
+  }
+  return matches.made.filter(areNamedAlike);
+}
+
+/**
+ * TFLite's converter fuses operations and numbers their scopes anew, so its `dense_1/bias` may be
+ * that of Keras's `dense`. Such a name is only that of the same constant, or of a copy of it.
+ */
+const areNamedAlike = ([a, b]: Pair): boolean =>
+  a.isNamedByOperation === b.isNamedByOperation ||
+  (!hasRoute(a) && !hasRoute(b) && fullName(a) === fullName(b));
+
+/** A weight goes by the chosen names around it, and by the classes of the layers inside those. */
+export function pairsByChosenNames(sides: Sides, isAutomatic: IsAutomatic): Pair[] {
+  const spell: Spell = (scope) => {
+    const end = scope.findLastIndex((layer) => !isAutomatic(layer)) + 1;
+    if (end === 0 && scope.length > 0) return undefined;
+    const chosen = scope.slice(0, end).filter((layer) => !isAutomatic(layer));
+    return [...chosen, ...scope.slice(end).map(stemOf)].join("/");
+  };
+  return pairsBySpelling(sides, spell, [endingsOf, partsOf]);
+}
+
+/** For each pair, how many more layers the one name has than the other. */
+const excessesOf = (pairs: Pair[]): number[] =>
+  pairs.map(([a, b]) => withoutCell(a.scope).length - withoutCell(b.scope).length);
+
+/** Only one of two files of one model leaves out outer layers that the other names. */
+function areShortenedAlike(pairs: Pair[]): boolean {
+  const excesses = excessesOf(pairs);
+  return excesses.every((excess) => excess >= 0) || excesses.every((excess) => excess <= 0);
+}
+
+/**
+ * Pairs layers such as `dense_1` with their namesakes, if all the layers of that class have one and
+ * lie in the same order. A file that has only names may also hold just some of them.
+ */
+export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
+  const namesakes = new Matches(sides);
+  // A weight that was written under its key, for want of a real name, goes back to that key.
+  const written = sharingKey(sides, ({ weight }) => [weight.name]);
+  namesakes.add(written.filter((pair) => !pair.every(hasRoute) && areNamedAlike(pair)));
+  const spell: Spell = (scope) => withoutCell(scope).join("/") || undefined;
+  namesakes.add(pairsBySpelling(namesakes.rest, spell, [endingsOf]));
+  const partners = new Map(namesakes.made);
+  const originals = new Map(namesakes.made.map(([a, b]) => [b, a]));
+  const compareOrders = orderComparer(models);
+  const keepsOrder = (pairs: Pair[]): boolean => {
+    const orders = compareOrders(pairs);
+    if (orders !== "unknown") return orders === "agree";
+    // In a file of bare names, a whole name is the key that it is loaded by.
+    return !pairs[0]?.every(hasRoute) && new Set(excessesOf(pairs)).size === 1;
+  };
+
+  const agreeing = ([a, b]: Sides): Pair[] | undefined => {
+    const inB = new Set(b);
+    const pairs = a.flatMap((one): Pair[] => {
+      const other = partners.get(one);
+      return other && inB.has(other) ? [[one, other]] : [];
+    });
+    const isWhole = (side: Candidate[]): boolean => side.length === pairs.length;
+    const isPart = (side: Candidate[]): boolean => isWhole(side) && !side.some(hasRoute);
+    const isComplete = (isWhole(a) && isWhole(b)) || isPart(a) || isPart(b);
+    return isComplete && areShortenedAlike(pairs) ? pairs : undefined;
+  };
+  return groupSides(sides, (each) => stemOf(layerName(originals.get(each) ?? each))).flatMap(
+    (group) => {
+      const pairs =
+        agreeing(group) ??
+        groupSides(group, ({ shape }) => shape).flatMap((ofShape) => agreeing(ofShape) ?? []);
+      const alike = groupBy(pairs, ([{ shape, leaf }]) => `${shape} ${leaf}`);
+      return [...alike.values()].filter(keepsOrder).flat();
+    },
+  );
+}
+
+/** In models of the same weights, the only layer of its class and shape is that, whatever its number. */
+export function pairsByClass(sides: Sides, isAutomatic: IsAutomatic): Pair[] {
+  const keyOf = (candidate: Candidate): string => {
+    const { scope, shape, leaf } = candidate;
+    const chosen = scope.slice(1, -1).filter((layer) => !isAutomatic(layer));
+    const name = layerName(candidate);
+    return JSON.stringify([chosen, isAutomatic(name) ? stemOf(name) : name, shape, leaf]);
+  };
+  if (!groupSides(sides, keyOf).every(areEven)) return [];
+  return sharingKey(sides, (candidate) => [keyOf(candidate)]).filter(areNamedAlike);
 }

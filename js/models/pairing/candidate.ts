@@ -1,112 +1,112 @@
-// A weight as the pairing sees it, and the pairs that have been made so far.
+// A weight as the pairing sees it.
 import { shortName } from "../../files/listing/names.js";
-import { groupBy } from "../group-by.js";
+import { familyOf, type Route, type RouteStep } from "../../files/listing/route.js";
+import type { Entry } from "../../files/listing/types.js";
 import type { Weight } from "../weights.js";
+
+/** A place in a model: the model itself, a layer, a list or a weight. */
+export interface Place {
+  step: RouteStep;
+  outer: Place | undefined;
+  inner: Map<string, Place>;
+  /** The shapes of all the weights at this place or further in. */
+  shapes: string[];
+}
 
 export interface Candidate {
   weight: Weight;
   /** The names of the layers around it, from the outermost on. */
   scope: string[];
-  /** Its name within its layer, such as `kernel`. */
+  /** Its name within its layer, such as `kernel`, or its position there. */
   leaf: string;
+  /** Whether `leaf` is a name. Keras does not store what a layer of the user's own calls its weights. */
+  hasLeafName: boolean;
   /** The sizes as text. Undefined if a fault in the file leaves them unknown. */
   shape: string | undefined;
-  /** Other weights of its model had the same name, so it goes by its key. */
-  isAmbiguous: boolean;
-  /** A layer in `scope` has been given the number of the other model's layer at its position. */
-  isRenumbered: boolean;
+  /** The places on its route. There are none in a file that has only names. */
+  places: Place[];
+  loader: Route["loader"];
+  /** Its position among the weights of its file. */
+  position: number;
+  /** Its name was made from those of the operations around it, as in a TFLite model. */
+  isNamedByOperation: boolean;
 }
 
-export interface Match {
-  a: Candidate;
-  b: Candidate;
-  isByPosition: boolean;
+export type Pair = [a: Candidate, b: Candidate];
+
+const CELL = /^(lstm|gru|simple_rnn|conv_lstm)_cell(_\d+)?$/;
+const STACK = /^(stacked_rnn_cells|rnn)(_\d+)?$/;
+
+/** The shape that an entry has in its model, which a file may store with more axes of size 1. */
+export const shapeInModel = ({ route, shape }: Entry): readonly number[] => route?.shape ?? shape;
+
+function placesOn(steps: readonly RouteStep[], model: Place, shape: string): Place[] {
+  let outer = model;
+  return steps.map((step) => {
+    const place: Place = outer.inner.get(step.key) ?? { step, outer, inner: new Map(), shapes: [] };
+    outer.inner.set(step.key, place);
+    place.shapes.push(shape);
+    return (outer = place);
+  });
 }
 
-/** No model is nested more deeply, and the work grows with the square of this. */
-const MAX_DEPTH = 16;
-
-export function candidateOf(weight: Weight): Candidate {
-  const { name, entry } = weight;
+function pathOf({ name, entry }: Weight): string {
   const [alias] = entry.aliases ?? [];
-  const isAmbiguous = alias !== undefined && alias !== name && name === shortName(entry.name);
+  // A weight that shares its real name goes by its key, which says less of it.
+  const goesByKey = alias !== undefined && name === shortName(entry.name);
   // TensorFlow names a variable's value after the operation that gives it.
-  const scope = (isAmbiguous ? alias : name).replace(/:0$/, "").split("/");
-  // Keras 3 has dropped this word from a DepthwiseConv2D's kernel, and the others have not.
-  const leaf = (scope.pop() as string).replace(/^depthwise_kernel$/, "kernel");
-  const shape = entry.error && entry.shape.length === 0 ? undefined : String(entry.shape);
-  return { weight, scope, leaf, shape, isAmbiguous, isRenumbered: false };
+  return (entry.route?.path ?? (goesByKey ? alias : name)).replace(/:0$/, "");
 }
 
-export const pathOf = ({ scope, leaf }: Candidate): string => [...scope, leaf].join("/");
+export function candidatesOf(weights: Weight[]): Candidate[] {
+  const models = new Map<string | undefined, Place>();
+  return weights.map((weight, position) => {
+    const { entry } = weight;
+    const scope = pathOf(weight).split("/");
+    // Keras 3 has dropped this word from a DepthwiseConv2D's kernel, and the others have not.
+    const leaf = (scope.pop() as string).replace(/^depthwise_kernel$/, "kernel");
+    const isUnknown = entry.error && entry.shape.length === 0;
+    const shape = isUnknown ? undefined : String(shapeInModel(entry));
+    const model = models.get(entry.file) ?? {
+      step: { key: "" },
+      outer: undefined,
+      inner: new Map(),
+      shapes: [],
+    };
+    models.set(entry.file, model);
+    return {
+      weight,
+      scope,
+      leaf,
+      hasLeafName: !entry.route || !/^(\d+|variable)$/i.test(familyOf(leaf)),
+      shape,
+      places: placesOn(entry.route?.steps ?? [], model, shape ?? "?"),
+      loader: entry.route?.loader,
+      position,
+      isNamedByOperation: entry.source === "const" && entry.aliases !== undefined,
+    };
+  });
+}
 
-/** Keras does not store what a layer of the user's own calls its weights. */
-export const hasNoLeafName = ({ leaf, weight }: Candidate): boolean =>
-  weight.entry.aliases !== undefined && /^\d+$/.test(leaf);
+export const hasRoute = ({ places }: Candidate): boolean => places.length > 0;
+
+export const fullName = ({ scope, leaf }: Candidate): string => [...scope, leaf].join("/");
 
 export const shapesAgree = (a: Candidate, b: Candidate): boolean =>
   a.shape === b.shape || a.shape === undefined || b.shape === undefined;
 
-/** A scope with its outer layers left out, as a reload or an export leaves them out. */
-export function endingsOf(scope: string[]): string[] {
-  const last = scope.slice(-MAX_DEPTH);
-  return last.map((_, start) => last.slice(start).join("/"));
-}
+export const leavesAgree = (a: Candidate, b: Candidate): boolean =>
+  a.leaf === b.leaf || !a.hasLeafName || !b.hasLeafName;
 
-/** A scope with its inner layers left out too, as TensorFlow.js leaves out a cell. */
-export function partsOf(scope: string[]): string[] {
-  const last = scope.slice(-MAX_DEPTH);
-  return [...new Set(last.flatMap((_, end) => endingsOf(last.slice(0, end + 1))))];
-}
+/** The very same name is no guess, so such a pair is made even if its shapes differ. */
+export const haveSameName = (a: Candidate, b: Candidate): boolean =>
+  a.hasLeafName && fullName(a) === fullName(b);
 
-type KeysOf = (candidate: Candidate) => string[];
+/** Formats differ in whether they name the one cell of a recurrent layer. A stack's cells have to be. */
+export const withoutCell = (scope: string[]): string[] =>
+  scope.length > 1 && CELL.test(scope.at(-1) as string) && !STACK.test(scope.at(-2) as string)
+    ? scope.slice(0, -1)
+    : scope;
 
-/** Two models, of which more and more weights have found their partners. */
-export class Matches {
-  readonly made: Match[] = [];
-  /** The weights that have no partner yet. */
-  readonly a: Set<Candidate>;
-  readonly b: Set<Candidate>;
-
-  constructor(a: Candidate[], b: Candidate[]) {
-    this.a = new Set(a);
-    this.b = new Set(b);
-  }
-
-  /** The two may come in either order. */
-  add(one: Candidate, other: Candidate, isByPosition: boolean): void {
-    const [a, b] = this.a.has(one) ? [one, other] : [other, one];
-    this.a.delete(a);
-    this.b.delete(b);
-    this.made.push({ a, b, isByPosition: isByPosition || b.isRenumbered });
-  }
-
-  /** The weights that share a key with each other, and none with a third. */
-  sharingKey(keysOfA: KeysOf, keysOfB = keysOfA): [Candidate, Candidate][] {
-    const index = (side: Set<Candidate>, keysOf: KeysOf) =>
-      groupBy(
-        [...side].flatMap((candidate) => keysOf(candidate).map((key) => ({ key, candidate }))),
-        ({ key }) => key,
-      );
-    const inB = index(this.b, keysOfB);
-    const partners = new Map<Candidate, Candidate | "several">();
-    const note = (one: Candidate, partner: Candidate | "several"): void => {
-      partners.set(one, (partners.get(one) ?? partner) === partner ? partner : "several");
-    };
-    for (const [key, ofA] of index(this.a, keysOfA)) {
-      const ofB = inB.get(key);
-      if (!ofB) continue;
-      for (const [own, others] of [
-        [ofA, ofB],
-        [ofB, ofA],
-      ] as const) {
-        const partner = others.length === 1 && others[0] ? others[0].candidate : "several";
-        for (const { candidate } of own) note(candidate, partner);
-      }
-    }
-    return [...this.a].flatMap((a): [Candidate, Candidate][] => {
-      const b = partners.get(a);
-      return typeof b === "object" && partners.get(b) === a ? [[a, b]] : [];
-    });
-  }
-}
+/** The name of the innermost layer around a weight. */
+export const layerName = ({ scope }: Candidate): string => withoutCell(scope).at(-1) ?? "";

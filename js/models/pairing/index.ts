@@ -1,38 +1,127 @@
 // Which weight here is which weight there? `diff`, `update` and the inspector all ask this.
 import { unexpected } from "../../base/errors.js";
+import { checkOptions, type OptionNames } from "../../base/options.js";
+import { groupBy } from "../group-by.js";
 import type { Weight } from "../weights.js";
-import { matchByName, matchSameNames } from "./by-name.js";
-import { matchByPosition } from "./by-position.js";
-import { type Candidate, candidateOf, type Match, Matches, shapesAgree } from "./candidate.js";
-import { renumbered } from "./numbers.js";
+import { automaticNames, type IsAutomatic } from "./automatic.js";
+import { pairsByKeys } from "./by-key.js";
+import { pairsByLayers } from "./by-layer.js";
+import { pairsByAutomaticNames, pairsByChosenNames, pairsByClass } from "./by-name.js";
+import { pairsByPlaces } from "./by-place.js";
+import { type Candidate, candidatesOf, fullName, leavesAgree, type Pair } from "./candidate.js";
+import { areEven, lookalikes, Matches, sharingKey, type Sides, zip } from "./matches.js";
+import { inLikelyOrder } from "./order.js";
 
+/** Weights that may have partners, and were left without. */
+export interface PairingDoubt {
+  /** Why, in words that follow "as": "their names and their places in the models disagree". */
+  reason: string;
+  a: Weight[];
+  b: Weight[];
+}
+
+/** The result of `pairWeights`. It holds the very objects that were given. */
 export interface WeightPairing {
   /** In the order of `a`. The shapes in a pair differ only if both weights have the same name. */
   pairs: [a: Weight, b: Weight][];
-  /** Those of `pairs` that were made by the order of layers or weights, and not by names alone. */
+  /** Those of `pairs` whose names differ, and that were made by their places or their order. */
   byPosition: [a: Weight, b: Weight][];
+  /** The weights of `a` that have no partner. */
   onlyA: Weight[];
+  /** The weights of `b` that have no partner. */
   onlyB: Weight[];
+  /** Those of `onlyA` and `onlyB` that fit each other, while nothing shows which is which. */
+  doubts: PairingDoubt[];
 }
 
-const isContradicted = ({ a, b }: Match): boolean => !shapesAgree(a, b);
+export interface PairingOptions {
+  /** Pair in order the weights that would be left as `doubts`. That is a guess, so it is off by default. */
+  byPosition?: boolean;
+}
 
-const scoreOf = ({ made }: Matches): number =>
-  made.reduce((score, match) => score + (isContradicted(match) ? -1 : 1), 0);
+const PAIRING_OPTIONS: OptionNames<PairingOptions> = { byPosition: true };
 
-/** `dense_1` of one model may be `dense_2` of the other. The numbering that fits best is taken. */
-function matchUnderBestNumbering(a: Candidate[], b: Candidate[]): Matches {
-  let best = matchByName(a, b);
-  const rules = [(inA: number, inB: number) => inA === inB];
-  // Where one model has more layers of a kind, only a clash of shapes speaks against their names.
-  if (best.made.some(isContradicted)) rules.push((inA, inB) => inA === inB || (inA > 1 && inB > 1));
-  for (const fits of rules) {
-    const others = renumbered(a, b, fits);
-    if (!others.some(({ isRenumbered }) => isRenumbered)) continue;
-    const matches = matchByName(a, others);
-    if (scoreOf(matches) > scoreOf(best)) best = matches;
+const REASONS = {
+  conflict: "their names and their places in the models disagree",
+  converted: "TFLite's converter keeps neither the names nor the places of a model's layers",
+  numbered:
+    "only numbers as in dense_1 tell them apart, and those change from one build to the next",
+  unrelated: "they have no name, key or place in common",
+};
+
+/** The weights for which one kind of evidence names another partner than the other does. */
+function conflictsBetween(first: Pair[], second: Pair[]): Set<Candidate> {
+  const partners = new Map([...first, ...first.map(([a, b]): Pair => [b, a])]);
+  const disputed = second.filter(
+    ([a, b]) => (partners.get(a) ?? b) !== b || (partners.get(b) ?? a) !== a,
+  );
+  return new Set(disputed.flat().flatMap((each) => [each, partners.get(each) ?? each]));
+}
+
+/** The pairing of two models' own weights, or of their optimizers' state. */
+class Pairing {
+  readonly matches: Matches;
+  /** The pairs whose names agree. */
+  readonly named: Pair[] = [];
+  readonly #isAutomatic: IsAutomatic;
+  #conflicts = new Set<Candidate>();
+
+  constructor(readonly sides: Sides) {
+    this.matches = new Matches(sides);
+    this.#isAutomatic = automaticNames(sides);
   }
-  return best;
+
+  #add(pairs: Pair[]): void {
+    this.matches.add(pairs);
+    this.matches.add(pairsByLayers(this.matches.made, this.sides));
+  }
+
+  /** Each format orders an optimizer's state in its own way, so only keys place that. */
+  #byPlaces(sides: Sides): Pair[] {
+    const isOptimizer = sides.flat().some(({ weight }) => weight.isOptimizer);
+    return isOptimizer ? [] : pairsByPlaces(sides, this.#isAutomatic);
+  }
+
+  followEvidence(): void {
+    const placed = new Matches(this.sides);
+    placed.add(pairsByKeys(this.sides));
+    if (placed.rest.every((side) => side.length > 0)) placed.add(this.#byPlaces(this.sides));
+    const named = pairsByChosenNames(this.sides, this.#isAutomatic);
+    this.#conflicts = conflictsBetween(placed.made, named);
+    this.matches.setAside(this.#conflicts);
+    this.#add([...named, ...placed.made]);
+    // With those out of the way, the others may have become the only ones of their kind.
+    if (this.#conflicts.size === 0) this.#add(this.#byPlaces(this.matches.rest));
+    const namesakes = pairsByAutomaticNames(this.matches.rest, this.sides);
+    this.#add(namesakes);
+    this.#add(pairsByClass(this.matches.rest, this.#isAutomatic));
+    this.named.push(...named, ...namesakes);
+  }
+
+  /** The groups of weights without partners that fit each other. */
+  #open(): Sides[] {
+    const paired = new Set(this.matches.made.flat());
+    const rest = this.sides.map((side) => side.filter((each) => !paired.has(each))) as Sides;
+    return lookalikes(rest).filter((group) => group.every((side) => side.length > 0));
+  }
+
+  guessByPosition(): void {
+    const inOrder = (group: Sides): Sides =>
+      group.map((side, at) => inLikelyOrder(side, this.sides[at] as Candidate[])) as Sides;
+    const guesses = this.#open().filter(areEven).map(inOrder).flatMap(zip);
+    this.matches.made.push(...guesses.filter((pair) => leavesAgree(...pair)));
+  }
+
+  *doubts(): Generator<[reason: string, Sides]> {
+    for (const group of this.#open()) {
+      const all = group.flat();
+      const isNumbered = ({ scope }: Candidate): boolean => scope.some(this.#isAutomatic);
+      if (all.some((each) => this.#conflicts.has(each))) yield [REASONS.conflict, group];
+      else if (new Set(all.map((each) => each.isNamedByOperation)).size > 1)
+        yield [REASONS.converted, group];
+      else yield [all.every(isNumbered) ? REASONS.numbered : REASONS.unrelated, group];
+    }
+  }
 }
 
 function checkWeights(weights: Weight[]): void {
@@ -42,41 +131,72 @@ function checkWeights(weights: Weight[]): void {
     unexpected("weights as weightsOf gives them", weights);
 }
 
+/** One format may show that a weight is an optimizer's where another does not. */
+function pairsAcross(own: Pairing, state: Pairing): Pair[] {
+  const [[ownA, ownB], [stateA, stateB]] = [own.matches.rest, state.matches.rest];
+  const nameOf = (candidate: Candidate): string[] => [fullName(candidate)];
+  return [...sharingKey([ownA, stateB], nameOf), ...sharingKey([stateA, ownB], nameOf)];
+}
+
+/** A name with fewer layers around it, as after a reload, is still that name. */
+const haveOneName = (pair: Pair): boolean => {
+  const [short, long] = pair
+    .map((each) => `/${fullName(each)}`)
+    .sort((a, b) => a.length - b.length);
+  return (long as string).endsWith(short as string);
+};
+
 /**
- * Pairs the weights of two models: also of one model after a reload, a rebuild with other layer
- * numbers, an export, or a trip through TensorFlow.js. It reads no values.
+ * Finds each weight of one model in another, also across formats and after a reload, a rebuild or an
+ * export. It goes by what Keras and TensorFlow load by (keys, attributes and places in the model), and
+ * by the names that a person chose. Where those are missing or disagree, the weights stay unpaired and
+ * are listed in `doubts`. It reads no values.
+ *
+ * @example
+ * const { pairs, doubts } = pairWeights(weightsOf(entriesOfA), weightsOf(entriesOfB));
  */
-export function pairWeights(a: Weight[], b: Weight[]): WeightPairing {
+export function pairWeights(a: Weight[], b: Weight[], options?: PairingOptions): WeightPairing {
   [a, b].forEach(checkWeights);
+  const { byPosition = false } = checkOptions(options, PAIRING_OPTIONS);
+  if (typeof byPosition !== "boolean") unexpected("byPosition as true or false", byPosition);
   // A slot's name may end with its weight's, so an optimizer's state is paired apart.
   const halves = [false, true].map((ofOptimizer) => {
     const pick = (weights: Weight[]): Candidate[] =>
-      weights.filter(({ isOptimizer = false }) => isOptimizer === ofOptimizer).map(candidateOf);
-    const matches = matchUnderBestNumbering(pick(a), pick(b));
-    matchByPosition(matches);
-    return matches;
-  });
-  // One format may show that a weight is an optimizer's where another does not.
-  const across = [halves, halves.toReversed()].map(([first, second]) => {
-    const matches = new Matches([...(first as Matches).a], [...(second as Matches).b]);
-    matchSameNames(matches);
-    return matches;
-  });
+      candidatesOf(weights.filter(({ isOptimizer = false }) => isOptimizer === ofOptimizer));
+    const half = new Pairing([pick(a), pick(b)]);
+    half.followEvidence();
+    if (byPosition) half.guessByPosition();
+    return half;
+  }) as [Pairing, Pairing];
 
-  const made = [...halves, ...across].flatMap((matches) => matches.made);
-  const byWeightOfA = new Map(made.map((match) => [match.a.weight, match]));
-  const pairedInB = new Set(made.map((match) => match.b.weight));
-  const onlyB = b.filter((weight) => !pairedInB.has(weight));
-  const pairing: WeightPairing = { pairs: [], byPosition: [], onlyA: [], onlyB };
-  for (const weight of a) {
-    const match = byWeightOfA.get(weight);
-    if (!match) {
-      pairing.onlyA.push(weight);
-      continue;
-    }
-    const pair: [Weight, Weight] = [weight, match.b.weight];
+  const made = [...pairsAcross(...halves), ...halves.flatMap(({ matches }) => matches.made)];
+  const partners = new Map(made.map((pair) => [pair[0].weight, pair]));
+  const named = new Map(halves.flatMap((half) => half.named));
+  const pairedInB = new Set(made.map(([, { weight }]) => weight));
+  const pairing: WeightPairing = {
+    pairs: [],
+    byPosition: [],
+    onlyA: a.filter((weight) => !partners.has(weight)),
+    onlyB: b.filter((weight) => !pairedInB.has(weight)),
+    doubts: [],
+  };
+  for (const match of a.flatMap((weight) =>
+    [partners.get(weight)].filter((each) => each !== undefined),
+  )) {
+    const pair: [Weight, Weight] = [match[0].weight, match[1].weight];
     pairing.pairs.push(pair);
-    if (match.isByPosition) pairing.byPosition.push(pair);
+    if (named.get(match[0]) !== match[1] && !haveOneName(match)) pairing.byPosition.push(pair);
+  }
+  const doubts = groupBy(
+    halves.flatMap((half) => [...half.doubts()]),
+    ([reason]) => reason,
+  );
+  for (const [reason, groups] of doubts) {
+    const doubted = new Set(
+      groups.flatMap(([, sides]) => sides.flat().map(({ weight }) => weight)),
+    );
+    const among = (weights: Weight[]): Weight[] => weights.filter((each) => doubted.has(each));
+    pairing.doubts.push({ reason, a: among(pairing.onlyA), b: among(pairing.onlyB) });
   }
   return pairing;
 }

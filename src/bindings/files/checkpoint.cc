@@ -12,6 +12,7 @@
 #include "formats/checkpoint/v1.h"
 #include "formats/checkpoint/v2.h"
 
+// @import { ObjectGraph } from "js/files/formats/checkpoint/routes.ts"
 // @import { RawListing } from "js/files/listing/raw.ts"
 // @import { Range } from "js/io/data.ts"
 
@@ -84,14 +85,21 @@ Js<"RawListing"> ListBlock(Handle bytes, double size, bool of_slices) {
   return ListingToJs(ListBundleBlock(block, of_slices, listing), listing);
 }
 
-Js<"{ key: string; name: string }[]"> Aliases(Handle bytes, double size) {
+Js<"ObjectGraph"> Objects(Handle bytes, double size) {
   Reader graph(bytes, Size(size));
-  std::vector<Alias> aliases;
-  if (!Succeeded(ReadAliases(MessageView(graph), &aliases))) return {};
-  val list = val::array();
-  for (const auto& [key, name] : aliases)
-    Push(list, Object({{"key", Text(key)}, {"name", Text(name)}}));
-  return list;
+  ObjectGraph objects;
+  if (!Succeeded(ReadObjectGraph(MessageView(graph), &objects))) return {};
+  val aliases = val::array();
+  for (const auto& [key, name] : objects.aliases)
+    Push(aliases, Object({{"key", Text(key)}, {"name", Text(name)}}));
+  val keys = val::array();
+  for (const std::string& key : objects.keys) Push(keys, Text(key));
+  val references = val::array();
+  for (const auto& [holder, object, name] : objects.references) {
+    Push(references,
+         Object({{"holder", val(holder)}, {"object", val(object)}, {"name", Text(name)}}));
+  }
+  return Object({{"aliases", aliases}, {"keys", keys}, {"references", references}});
 }
 
 void CheckChecksum(Handle bytes, double size, double checksum) {
@@ -132,7 +140,7 @@ EMSCRIPTEN_BINDINGS(checkpoints) {
   emscripten::function("listSavedSlices", &ListSlices);
   emscripten::function("savedSliceToProto", &SliceToProto);
   emscripten::function("listBundleBlock", &ListBlock);
-  emscripten::function("readAliases", &Aliases);
+  emscripten::function("readObjectGraph", &Objects);
   emscripten::function("checkBundleChecksum", &CheckChecksum);
   emscripten::function("bundleToProto", &ElementsToProto);
   emscripten::function("findBundleChecksum", &FindChecksum);

@@ -2,6 +2,7 @@
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/listing.h"
+#include "formats/graph/uses.h"
 #include "formats/protobuf/identify.h"
 #include "formats/protobuf/lengths.h"
 #include "formats/protobuf/messages.h"
@@ -52,6 +53,16 @@ Js<"RawListing"> List(Handle bytes, double size, int kind) {
   return ListingToJs(ListMessage(static_cast<MessageKind>(kind), message, {}, listing), listing);
 }
 
+Js<"{ object: number; operation: string }[]"> Uses(Handle bytes, double size) {
+  Reader model(bytes, Size(size));
+  VariableUses uses;
+  if (!Succeeded(FindVariableUses(MessageView(model), &uses))) return {};
+  val list = val::array();
+  for (const auto& [object, operation] : uses)
+    Push(list, Object({{"object", val(object)}, {"operation", Text(operation)}}));
+  return list;
+}
+
 Handle ToProto(Handle bytes, double size, int form) {
   Reader stored(bytes, Size(size));
   return ArrayFrom(
@@ -97,6 +108,7 @@ EMSCRIPTEN_BINDINGS(messages) {
   emscripten::function("checksum", &Checksum);
   emscripten::function("identifyMessage", &FindMessageKind);
   emscripten::function("listMessage", &List);
+  emscripten::function("findVariableUses", &Uses);
   emscripten::function("rowToProto", &ToProto);
   emscripten::function("readFrame", &NextFrame);
   emscripten::function("restateLengths", &Lengths);

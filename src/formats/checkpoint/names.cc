@@ -23,7 +23,7 @@ Status ParsePart(MessageView part, const char* what, google::protobuf::MessageLi
 
 class Names {
  public:
-  explicit Names(std::vector<Alias>* aliases) : aliases_(aliases) {}
+  explicit Names(ObjectGraph* objects) : objects_(objects) {}
 
   Status ReadNode(MessageView node) {
     Alias variable;
@@ -34,7 +34,10 @@ class Names {
         variable = {attribute.checkpoint_key(), attribute.full_name()};
       return {};
     }));
-    TP_TRY(Spend(variable));
+    TP_TRY(node.Each(Node::kChildrenFieldNumber,
+                     [&](MessageView child) { return ReadReference(child); }));
+    TP_TRY(Spend(variable.key.size() + variable.name.size()));
+    objects_->keys.push_back(variable.key);
     variables_.push_back(std::move(variable));
     return {};
   }
@@ -59,28 +62,39 @@ class Names {
   }
 
  private:
-  Status Add(Alias alias) {
-    if (alias.key.empty() || alias.name.empty()) return {};
-    TP_TRY(Spend(alias));
-    aliases_->push_back(std::move(alias));
+  Status ReadReference(MessageView stored) {
+    uint64_t object = 0;
+    std::string name;
+    TP_TRY(stored.Varint(Node::ObjectReference::kNodeIdFieldNumber, &object));
+    TP_TRY(stored.Text(Node::ObjectReference::kLocalNameFieldNumber, &name));
+    TP_TRY(Spend(name.size()));
+    objects_->references.push_back(
+        {static_cast<uint32_t>(variables_.size()), static_cast<uint32_t>(object), std::move(name)});
     return {};
   }
 
-  Status Spend(const Alias& alias) {
-    spent_ += sizeof alias + alias.key.size() + alias.name.size();
+  Status Add(Alias alias) {
+    if (alias.key.empty() || alias.name.empty()) return {};
+    TP_TRY(Spend(alias.key.size() + alias.name.size()));
+    objects_->aliases.push_back(std::move(alias));
+    return {};
+  }
+
+  Status Spend(size_t text_bytes) {
+    spent_ += sizeof(Alias) + text_bytes;
     if (spent_ <= kMaxTextBytes) return {};
     return Fail(Code::kLimitExceeded, "its names are past the limit of {} bytes", {kMaxTextBytes});
   }
 
-  std::vector<Alias>* aliases_;
+  ObjectGraph* objects_;
   std::vector<Alias> variables_;  // One for each node; empty if that is no variable.
   uint64_t spent_ = 0;
 };
 
 }  // namespace
 
-Status ReadAliases(MessageView graph, std::vector<Alias>* aliases) {
-  Names names(aliases);
+Status ReadObjectGraph(MessageView graph, ObjectGraph* objects) {
+  Names names(objects);
   TP_TRY(
       graph.Each(Graph::kNodesFieldNumber, [&](MessageView node) { return names.ReadNode(node); }));
   TP_TRY(graph.Each(Graph::kNodesFieldNumber, [&](MessageView node) {

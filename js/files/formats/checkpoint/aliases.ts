@@ -1,6 +1,6 @@
 // The real names of an object-based checkpoint's variables.
-import { parse } from "../../../wasm/files-module.js";
 import type { Row } from "../../listing/rows.js";
+import type { ObjectGraph } from "./routes.js";
 
 export const OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH";
 
@@ -8,9 +8,9 @@ export const OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH";
 const COPIES = "_all_variables/";
 
 /** For each key its names, the best one first. */
-export function readAliases(objectGraph: Uint8Array): Map<string, string[]> {
+export function aliasesOf(graph: ObjectGraph): Map<string, string[]> {
   const aliases = new Map<string, string[]>();
-  for (const { key, name } of parse(objectGraph, (wasm, input) => wasm.readAliases(...input))) {
+  for (const { key, name } of graph.aliases) {
     const names = aliases.get(key) ?? [];
     if (!names.includes(name)) aliases.set(key, [...names, name]);
   }

@@ -21,9 +21,10 @@ import type { Entry } from "../../listing/types.js";
 import type { Data } from "../../../io/data.js";
 import { once } from "../../../io/once.js";
 import { split, type Tree } from "../../../io/tree.js";
-import { Copies, OBJECT_GRAPH, readAliases } from "./aliases.js";
+import { aliasesOf, Copies, OBJECT_GRAPH } from "./aliases.js";
 import { joined } from "./joined.js";
 import { INDEX, shardSuffix } from "./paths.js";
+import { type ObjectGraph, routesOf, type VariableUses } from "./routes.js";
 import { bundleStorage, hexKeyOf, slicedStorage, TableEditor } from "./storage.js";
 import { Finder, notInTable, type Table } from "./table.js";
 
@@ -90,11 +91,12 @@ class Shards {
 class Bundle {
   readonly #slices: Finder;
   readonly #editor: TableEditor;
-  readonly #aliases = once(() => this.#readAliases());
+  readonly #objects = once(() => this.#readObjects());
 
   constructor(
     readonly index: Table,
     readonly shards: Shards,
+    readonly findUses: () => VariableUses,
   ) {
     this.#slices = new Finder(index, (block) => listBlock(block, true));
     this.#editor = new TableEditor(index);
@@ -169,19 +171,19 @@ class Bundle {
     return new LoadedEntry(session, row, joined(stored));
   }
 
-  async #readAliases(): Promise<Map<string, string[]>> {
+  async #readObjects(): Promise<ObjectGraph> {
     try {
       const block = this.index.blockOf(hexKeyOf(OBJECT_GRAPH));
       const rows = block ? rowsOf(listBlock(await this.index.read(block), false), null) : [];
       const row = rows.find(({ name }) => name === OBJECT_GRAPH);
       const options = { dtype: "string", maxBytes: MAX_OBJECT_GRAPH_BYTES } as const;
       const [graph] = row ? (await this.#entryOf(row).read(options)).data : [];
-      if (graph) return readAliases(graph);
+      if (graph) return parse(graph, (wasm, input) => wasm.readObjectGraph(...input));
     } catch (error) {
       // The variables are whole without their names, and the graph's own entry tells of the fault.
       if (!(error instanceof TensorProtoError) || error.code === "IO_ERROR") throw error;
     }
-    return new Map();
+    return { aliases: [], keys: [], references: [] };
   }
 
   /** A partitioned variable has no error for a bad shard, since its other slices can be read. */
@@ -202,7 +204,9 @@ class Bundle {
 
   async *list(): AsyncGenerator<Entry[]> {
     const { data, blocks } = this.index;
-    const aliases = await this.#aliases();
+    const objects = await this.#objects();
+    const aliases = aliasesOf(objects);
+    const routeOf = routesOf(objects, this.findUses);
     const copies = new Copies();
     const rows: Row[] = [];
     const takeEntries = (): Entry[] =>
@@ -213,6 +217,7 @@ class Bundle {
       for (const row of rowsOf(listBlock(bytes, false), null)) {
         if (!row.parts) row.error ??= await this.shards.faultOf(row);
         row.aliases = aliases.get(row.name)?.slice();
+        row.route = routeOf(row.name);
         copies.note(row);
         rows.push(row);
       }
@@ -225,7 +230,17 @@ class Bundle {
   }
 }
 
-export function openBundle(index: Table, shardCount: number, tree: Tree, path: string): Contents {
-  const bundle = new Bundle(index, new Shards(tree, path.replace(INDEX, "$1"), shardCount));
+/** Where a checkpoint's first file lies. */
+export interface CheckpointPlace {
+  tree: Tree;
+  path: string;
+  /** The checkpoint of a SavedModel has this, which asks the model's graph. */
+  findUses?: () => VariableUses;
+}
+
+export function openBundle(index: Table, shardCount: number, place: CheckpointPlace): Contents {
+  const { tree, path, findUses = (): VariableUses => new Map() } = place;
+  const shards = new Shards(tree, path.replace(INDEX, "$1"), shardCount);
+  const bundle = new Bundle(index, shards, findUses);
   return { format: "checkpoint-v2", list: () => bundle.list() };
 }

@@ -9,6 +9,8 @@ export interface Layer {
   kind: string | undefined;
   name: string | undefined;
   settings: Settings;
+  /** Its position in the list that holds it, if one does. */
+  position?: number;
 }
 
 const MAX_NESTING = 100;
@@ -17,7 +19,7 @@ const MAX_LAYERS = 100_000;
 const RECURRENT = /^(lstm|gru|simple_rnn|conv_lstm)(\dd)?$/;
 const ATTENTION = /^(multi_head|grouped_query)_attention$/;
 /** The attributes of an attention layer, and the names of the layers in them. */
-const PROJECTIONS = {
+export const PROJECTIONS = {
   query_dense: "query",
   key_dense: "key",
   value_dense: "value",
@@ -67,7 +69,13 @@ export class DescribedLayers {
   /** A layer's path is empty or ends with a slash. */
   readonly byPath = new Map<string, Layer>();
 
-  constructor(config: unknown) {
+  /** The `shared_object_id` of each shared layer so far. */
+  readonly #seen = new Set<unknown>();
+
+  constructor(
+    config: unknown,
+    readonly isKeras2: boolean,
+  ) {
     this.#add(config, "", 0);
   }
 
@@ -84,9 +92,7 @@ export class DescribedLayers {
 
     for (const list of ["layers", "cells"]) {
       const layers: unknown[] = Array.isArray(settings[list]) ? settings[list] : [];
-      for (const [position, key] of keysOf(layers).entries()) {
-        if (key !== undefined) this.#add(layers[position], `${path}${list}/${key}/`, depth + 1);
-      }
+      this.#addList(layers, `${path}${list}/`, depth + 1);
     }
     if (kind === "bidirectional") {
       const { layer: forward, backward_layer: backward } = settings;
@@ -95,6 +101,28 @@ export class DescribedLayers {
     } else if (kind !== undefined) {
       for (const key of ["cell", "layer"]) this.#add(settings[key], `${path}${key}/`, depth + 1);
       this.#addImplied(kind, settings, path);
+    }
+  }
+
+  /** A list has each layer once. Keras 2 also gives no key to one that it has stored elsewhere. */
+  #addList(layers: unknown[], path: string, depth: number): void {
+    const counts = new Map<string, number>();
+    const names = new Set<unknown>();
+    for (const [position, layer] of layers.entries()) {
+      const [kind] = keysOf([layer]);
+      if (kind === undefined) continue;
+      const { config, shared_object_id: id } = layer as Settings;
+      const name = isRecord(config) ? config.name : undefined;
+      if ((name !== undefined && names.has(name)) || (this.isKeras2 && this.#seen.has(id)))
+        continue;
+      names.add(name);
+      if (id !== undefined) this.#seen.add(id);
+      const count = counts.get(kind) ?? 0;
+      counts.set(kind, count + 1);
+      const own = `${path}${count === 0 ? kind : `${kind}_${count}`}/`;
+      this.#add(layer, own, depth);
+      const added = this.byPath.get(own);
+      if (added) added.position = position;
     }
   }
 

@@ -1,5 +1,7 @@
 // An `.h5` file of Keras 1 or 2, or of a whole model. It has a group for each layer, which lists its
 // weights by their whole names.
+import { routesByNames } from "../../listing/named-routes.js";
+import { placeIn, type Route } from "../../listing/route.js";
 import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";
 
 export interface ListedWeight {
@@ -13,18 +15,17 @@ export interface ListedWeight {
 /** A long list is split into `weight_names0` and so on. */
 export const LISTS = /^(weight|layer)_names\d*$/;
 
-function listOf({ attributes }: Hdf5Object): unknown[] | undefined {
+function listOf({ attributes }: Hdf5Object, name: string): unknown[] | undefined {
   const pieces: unknown[][] = [];
-  for (let i = 0; attributes.has(`weight_names${i}`); i++)
-    pieces.push(attributes.get(`weight_names${i}`) as unknown[]);
-  return attributes.get("weight_names") ?? (pieces.length > 0 ? pieces.flat() : undefined);
+  for (let i = 0; attributes.has(name + i); i++) pieces.push(attributes.get(name + i) as unknown[]);
+  return attributes.get(name) ?? (pieces.length > 0 ? pieces.flat() : undefined);
 }
 
 /** The datasets that lie under a layer's group, by their paths. */
 export function findListedWeights({ objects, datasets }: Hdf5Contents): Map<string, ListedWeight> {
   const positionsByLayer = new Map<string, Map<unknown, number>>();
   for (const object of objects) {
-    const list = listOf(object);
+    const list = listOf(object, "weight_names");
     if (list) positionsByLayer.set(object.path, new Map(list.map((name, at) => [name, at])));
   }
   const found = new Map<string, ListedWeight>();
@@ -40,4 +41,26 @@ export function findListedWeights({ objects, datasets }: Hdf5Contents): Map<stri
     }
   }
   return found;
+}
+
+/** The routes of the weights that lie in a model's layers, by their paths. */
+export function routesOfListed(
+  { objects }: Hdf5Contents,
+  weights: Map<string, ListedWeight>,
+  config: unknown,
+): Map<string, Route> {
+  const names = objects.flatMap((object) => listOf(object, "layer_names") ?? []);
+  const places = new Map(names.map((name, at) => [name, at]));
+  const inOrder = [...weights]
+    .filter(([, { layer, position }]) => places.has(layer) && position !== undefined)
+    .map(([path, weight]) => ({ path, ...weight, index: places.get(weight.layer) as number }))
+    .sort((a, b) => a.index - b.index || (a.position as number) - (b.position as number));
+  const routes = routesByNames(
+    inOrder.map(({ alias, layer, index }) => ({
+      scope: alias.split("/").slice(0, -1),
+      outermost: { name: layer, step: { key: layer, order: placeIn("", index) } },
+    })),
+    config,
+  );
+  return new Map(inOrder.map(({ path }, at) => [path, routes[at] as Route]));
 }

@@ -1,6 +1,7 @@
 // The names that weights had in Keras. Keras 3 stores them by position, as `layers/dense/vars/0`, so
 // the names come from the layers' own and from what each class is known to hold.
 import type { DType } from "../../../base/types.js";
+import { familyOf, numberOf, type Route } from "../../listing/route.js";
 import {
   DescribedLayers,
   impliedByKeys,
@@ -9,6 +10,7 @@ import {
   usualPath,
   withoutNumber,
 } from "./layers.js";
+import { routeOfKey } from "./routes.js";
 import { weightNamesOf } from "./weight-names.js";
 
 export interface StoredVariable {
@@ -37,6 +39,7 @@ export interface Names {
   aliases: Map<string, string[]>;
   /** The path of each variable that is stored once more, and the path of its original. */
   originals: Map<string, string>;
+  routes: Map<string, Route>;
 }
 
 /** A layer's variables by their keys, which are positions for nearly all layers. */
@@ -56,7 +59,7 @@ class Layers {
     this.#stored = new Map([...model.layers].map(([path, name]) => [usualPath(path), name]));
   }
 
-  #isLayer(path: string): boolean {
+  isLayer(path: string): boolean {
     return path === "" || this.#stored.has(path) || this.described.has(path);
   }
 
@@ -74,9 +77,11 @@ class Layers {
     if (this.#stored.has(`${layer}layers/input_layer/`) || described?.settings.input_layers)
       return [];
     const [outer, key] = outerAndKey(layer);
-    const name = this.#stored.get(layer) ?? described?.name ?? impliedByKeys(layer).name ?? key;
+    // A key such as `dense_1` counts the layers of a list, and must not pass for a layer's name.
+    const unnamed = this.isLayer(outer) ? key : `${familyOf(key)}#${numberOf(key)}`;
+    const name = this.#stored.get(layer) ?? described?.name ?? impliedByKeys(layer).name ?? unnamed;
     const scope = layer === "" || OPTIMIZER.test(layer) ? [] : this.scopeOf(outer);
-    return this.#isLayer(layer) && name !== "" ? [...scope, name] : scope;
+    return this.isLayer(layer) && name !== "" ? [...scope, name] : scope;
   }
 
   /** In a list, a layer lies under its class. Elsewhere only a default name tells that. */
@@ -84,7 +89,7 @@ class Layers {
     const described = this.#describedAs(layer);
     if (described) return described.kind;
     const [outer, key] = outerAndKey(layer);
-    const byName = this.#isLayer(outer) ? (this.#stored.get(layer) ?? "") : key;
+    const byName = this.isLayer(outer) ? (this.#stored.get(layer) ?? "") : key;
     return impliedByKeys(layer).kind ?? withoutNumber(byName);
   }
 
@@ -132,15 +137,16 @@ function markSecondKernels(layers: Layers, byLayer: Map<string, Variables>, name
 }
 
 export function namesOf(model: StoredModel, { config, isKeras2 = false }: Described): Names {
-  const described = new DescribedLayers(config).byPath;
+  const described = new DescribedLayers(config, isKeras2).byPath;
   const layers = new Layers(model, described, isKeras2);
-  const names: Names = { aliases: new Map(), originals: new Map() };
+  const names: Names = { aliases: new Map(), originals: new Map(), routes: new Map() };
   const byLayer = variablesByLayer(model.variables);
   for (const [path, variables] of byLayer) {
     const scope = layers.scopeOf(usualPath(path));
     const known = layers.namesOf(usualPath(path), variables);
     for (const [key, variable] of variables) {
       names.aliases.set(variable.path, [[...scope, known[Number(key)] ?? key].join("/")]);
+      names.routes.set(variable.path, routeOfKey(variable.path, layers));
     }
   }
   markSecondKernels(layers, byLayer, names);

@@ -11,7 +11,7 @@ import type { Entry } from "../../listing/types.js";
 import { type Hdf5Contents, type Hdf5Dataset, listHdf5 } from "../hdf5/structure.js";
 import { loadOf, placeOf, storageOf } from "../hdf5/values.js";
 import { type Besides, besidesOf, isVariables, textOf } from "./besides.js";
-import { findListedWeights } from "./legacy.js";
+import { findListedWeights, routesOfListed } from "./legacy.js";
 import { type Described, namesOf, type StoredModel } from "./names.js";
 
 export interface Hdf5File {
@@ -50,7 +50,7 @@ function dtypeOf({ stored }: Hdf5Dataset, isWeight: boolean): DType | null {
 }
 
 /** What Keras knows of a dataset. One without `aliases` is no weight. */
-type Role = Pick<Description, "aliases" | "copyOf" | "listed">;
+type Role = Pick<Description, "aliases" | "copyOf" | "route" | "listed">;
 
 function datasetEntry(data: Data, dataset: Hdf5Dataset, role: Role, onRead: OnRead): Entry {
   const { aliases: names = [] } = role;
@@ -103,19 +103,21 @@ export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWei
     model.variables.map(({ path }) => path),
     options.verify,
   );
+  const besides = files.map(({ contents }) => besidesOf(contents, options.warn));
   const entries = files.flatMap(({ data, contents }) => {
     const listed = findListedWeights(contents);
+    const routes = routesOfListed(contents, listed, besides[0]?.config);
     return contents.datasets.map((dataset) => {
       const weight = listed.get(dataset.path);
       const role = {
         aliases: names.aliases.get(dataset.path) ?? (weight && [weight.alias]),
         copyOf: names.originals.get(dataset.path),
+        route: names.routes.get(dataset.path) ?? routes.get(dataset.path),
         listed: weight && { layer: weight.layer, position: weight.position },
       };
       return datasetEntry(data, dataset, role, onRead);
     });
   });
-  const besides = files.map(({ contents }) => besidesOf(contents, options.warn));
   return {
     entries,
     config: besides[0]?.config,

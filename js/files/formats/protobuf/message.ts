@@ -20,6 +20,7 @@ import { unlistedValue } from "../../listing/unlisted.js";
 import { compressionOf, inflateWhole } from "../../../io/compression.js";
 import { Data, part, type Range } from "../../../io/data.js";
 import type { Session } from "../../../io/session.js";
+import type { VariableUses } from "../checkpoint/routes.js";
 import { lengthsCover } from "./lengths.js";
 
 type Frame = ReturnType<Bindings["readFrame"]>;
@@ -63,6 +64,18 @@ export interface Message extends Contents {
   format: MessageKind;
   /** Its graph has variables, whose values lie in a checkpoint. */
   hasVariables: boolean;
+  findUses: () => VariableUses;
+}
+
+/** A graph that cannot be followed only leaves its variables with their shorter names. */
+function usesIn(model: Uint8Array): VariableUses {
+  try {
+    const uses = parse(model, (wasm, input) => wasm.findVariableUses(...input));
+    return new Map(uses.map(({ object, operation }) => [object, operation]));
+  } catch (error) {
+    if (error instanceof TensorProtoError) return new Map();
+    throw error;
+  }
 }
 
 type Facts = Pick<FileFacts, "metaGraphs" | "modelSpec" | "tensorInfo" | "tensorSlice">;
@@ -126,6 +139,7 @@ export function openMessage(
     ...facts,
     format,
     hasVariables: listing.hasVariables,
+    findUses: () => usesIn(bytes),
     list(findings: Findings) {
       findings.addUnlisted(rest);
       return [entries];

@@ -57,7 +57,8 @@ export async function withVariables(
       if (prefix === undefined) return;
       try {
         const index = (await locatePrefix(tree, prefix)) ?? `${prefix}.index`;
-        yield* (await openCheckpoint(await openTable(tree, index), tree, index)).list(findings);
+        const place = { tree, path: index, findUses: model.findUses };
+        yield* (await openCheckpoint(await openTable(tree, index), place)).list(findings);
       } catch (error) {
         throw within(quote(prefix.slice(folder.length)), error, null);
       }

@@ -16,7 +16,7 @@ import type { Request } from "../../listing/entry.js";
 import { entryOf, type Shards } from "../../listing/manifest.js";
 import { convert, files, parse } from "../../../wasm/files-module.js";
 import { withStorage } from "../../listing/storage.js";
-import type { Entry } from "../../listing/types.js";
+import type { Entry, Route } from "../../listing/types.js";
 import { Data, type Range } from "../../../io/data.js";
 import { joinData } from "../../../io/joined.js";
 import type { Session } from "../../../io/session.js";
@@ -94,7 +94,7 @@ interface OpenGroup {
 export async function listGroup(
   session: Session,
   { paths, weights }: Group,
-  shards: Shards,
+  { shards, routes }: { shards: Shards; routes: Map<string, Route> },
 ): Promise<Entry[]> {
   const openGroup = async (): Promise<OpenGroup> => {
     const opened = await Promise.all(paths.map((path) => shards.open(path)));
@@ -110,7 +110,8 @@ export async function listGroup(
       group ??= await openGroup();
       return { ...group, ...(group.ranges[position] as Range) };
     };
-    const entry = entryOf(session, { name, source: "variable", dtype, shape: [...shape] }, () => {
+    const stated = { name, dtype, shape: [...shape], route: routes.get(name) };
+    const entry = entryOf(session, { ...stated, source: "variable" }, () => {
       if (fault) throw fault;
       return async (_, __, request) => {
         const { whole, offset, size } = await find();

@@ -15,6 +15,7 @@ import type { Data } from "../../../io/data.js";
 import { asFolder, type Tree } from "../../../io/tree.js";
 import { listGroup } from "./group.js";
 import { readManifest } from "./manifest.js";
+import { routesOf } from "./routes.js";
 import { writer } from "./writer.js";
 
 /** A long topology keeps the list of weights out of the head. */
@@ -37,14 +38,16 @@ function unlistedFields(fields: Record<string, unknown>): Unlisted[] {
 }
 
 async function open(data: Data, { tree, path }: Context): Promise<Contents> {
-  const { groups, others } = await readManifest(data);
+  const manifest = await readManifest(data);
+  const { groups, others } = manifest;
+  const routes = routesOf(manifest);
   const shards = new Shards(tree, path);
   return {
     format: "tfjs",
     config: others.modelTopology ?? undefined,
     async *list(findings) {
       findings.addUnlisted(unlistedFields(others));
-      for (const group of groups) yield await listGroup(data.session, group, shards);
+      for (const group of groups) yield await listGroup(data.session, group, { shards, routes });
     },
   };
 }

@@ -1,0 +1,157 @@
+// The routes of a checkpoint's variables. A key is only the shortest way to a variable, which may
+// lead through an optimizer or a list of all variables, so the routes come from the object graph.
+import { attributeStep, placeIn, type Route, type RouteStep } from "../../listing/route.js";
+
+/** As src/formats/checkpoint/names.h has it. */
+export interface ObjectGraph {
+  aliases: { key: string; name: string }[];
+  keys: string[];
+  references: { holder: number; object: number; name: string }[];
+}
+
+/** For a variable's position in the object graph, the name of an operation that reads it. */
+export type VariableUses = Map<number, string>;
+
+type Reference = ObjectGraph["references"][number];
+
+const MAX_DEPTH = 100;
+/** These lead a second time to what a model's layers hold. */
+const SHORTCUT =
+  /^(_?(non_)?trainable_variables|variables|_all_variables|keras_api|signatures|layer-\d+)$/;
+/** Keras 3 keeps a model's layers behind these. */
+const LAYER_LIST = /^(_functional|_operations|_layers)$/;
+const LIST_MEMBER = /^(?:layer_with_weights-)?(\d+)$/;
+/** Keras's own layers make their weights in the order in which every format stores them. */
+const USUAL_WEIGHT = /^_?(kernel|recurrent_kernel|bias|gamma|beta|moving_(mean|variance))$/;
+const SLOT = "/.OPTIMIZER_SLOT/";
+const KEY_ENDING = "/.ATTRIBUTES/VARIABLE_VALUE";
+
+class Objects {
+  readonly #held = new Map<number, Reference[]>();
+  readonly #isKeras2: boolean;
+
+  constructor(readonly graph: ObjectGraph) {
+    this.#isKeras2 = graph.references.some(({ name }) => name === "kernel");
+    for (const reference of graph.references) {
+      const { holder } = reference;
+      if (!this.#held.get(holder)?.push(reference)) this.#held.set(holder, [reference]);
+    }
+  }
+
+  heldBy(object: number): Reference[] {
+    return this.#held.get(object) ?? [];
+  }
+
+  /**
+   * Whether an object's attributes come in the order in which Keras has its layers. Keras 3 keeps the
+   * order in which lists and dictionaries were filled, and the object graph has sorted a dictionary.
+   */
+  keepsOrder(held: Reference[]): boolean {
+    if (this.#isKeras2) return true;
+    const isList = ({ object }: Reference): boolean => this.heldBy(object)[0]?.name === "0";
+    const names = held.map(({ name }) => name);
+    const own = held.filter(({ name }) => !name.startsWith("_"));
+    return !own.some(isList) && String(names) !== String(names.toSorted());
+  }
+
+  /** The members of one of the lists that an export has at its root. */
+  listed(list: string): number[] {
+    const found = this.heldBy(0).find(({ name }) => name === list);
+    return found ? this.heldBy(found.object).map(({ object }) => object) : [];
+  }
+}
+
+/** Goes through the layers in their order, so that a shared one lies where Keras stores it. */
+function addLayerRoutes(objects: Objects, routes: Map<string, Route>): void {
+  const { keys } = objects.graph;
+  const visited = new Set<number>();
+  const visit = (object: number, steps: RouteStep[], list: string, depth: number): void => {
+    if (visited.has(object) || depth > MAX_DEPTH) return;
+    visited.add(object);
+    const key = keys[object];
+    if (key) routes.set(key, { loader: "tensorflow", steps });
+    const held = objects.heldBy(object).filter(({ name }) => !SHORTCUT.test(name));
+    const isListed = ({ name }: Reference): boolean =>
+      LAYER_LIST.test(name) || LIST_MEMBER.test(name);
+    const isUsual = held.every((each) => !keys[each.object] || USUAL_WEIGHT.test(each.name));
+    const keepsOrder = objects.keepsOrder(held);
+    const inOrder = [...held.filter(isListed), ...held.filter((each) => !isListed(each))];
+    for (const [position, { name, object: inner }] of inOrder.entries()) {
+      if (LAYER_LIST.test(name)) {
+        visit(inner, steps, name, depth + 1);
+        continue;
+      }
+      const index = LIST_MEMBER.exec(name)?.[1];
+      const [siblings, isInOrder] = keys[inner] ? ["weights", isUsual] : ["attributes", keepsOrder];
+      const own = isInOrder ? { order: placeIn(siblings, position) } : {};
+      const step =
+        index === undefined
+          ? { ...attributeStep(name), ...own }
+          : { key: `${list}_${index}`, order: placeIn(list, Number(index)) };
+      visit(inner, [...steps, step], "", depth + 1);
+    }
+  };
+  visit(0, [], "", 0);
+}
+
+/** The layers around an operation. `stated` are those in the name of the variable that it reads. */
+function layersAround(operation: string, stated: string[], isKeras3: boolean): string[] {
+  const scopes = operation.split("/").slice(0, operation.endsWith("/ReadVariableOp") ? -2 : -1);
+  if (!isKeras3) return scopes.slice(0, scopes.lastIndexOf(stated.at(-1) ?? "") + 1);
+  // Keras 3 opens each layer's scope twice, which adds a number to it.
+  const end = scopes.findIndex((scope) => !/_\d+$/.test(scope));
+  return scopes.slice(0, end < 0 ? undefined : end).map((scope) => scope.replace(/_\d+$/, ""));
+}
+
+/** An export has only the list `model.variables`, in which the weights of a layer lie together. */
+function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<string, Route>): void {
+  const { keys, aliases } = objects.graph;
+  const names = new Map(aliases.map(({ key, name }) => [key, name]));
+  const variables = objects.listed("variables");
+  const known = new Set(variables);
+  const isKeras3 = objects.listed("_all_variables").some((object) => !known.has(object));
+  const untrained = new Set(objects.listed("non_trainable_variables"));
+  const stepsByScope = new Map<string, RouteStep[]>();
+  let last: { scope: string[]; steps: RouteStep[] } = { scope: [], steps: [] };
+  for (const [index, object] of variables.entries()) {
+    const key = keys[object];
+    if (!key || routes.has(key)) continue;
+    const stated = (names.get(key) ?? "").split("/");
+    const leaf = stated.pop() as string;
+    const around = layersAround(uses.get(object) ?? "", stated, isKeras3);
+    const scope = (around.length > 0 ? around : stated).slice(0, MAX_DEPTH);
+    // In a layer of the user's own, Keras 2 lists all that is not trained last.
+    const mayBeMoved = !isKeras3 && untrained.has(object);
+    let steps = mayBeMoved ? stepsByScope.get(String(scope)) : undefined;
+    if (!steps) {
+      const parting = scope.findIndex((layer, depth) => layer !== last.scope[depth]);
+      steps = scope.map((_, depth) =>
+        parting < 0 || depth < parting
+          ? (last.steps[depth] as RouteStep)
+          : { key: String(index), order: placeIn("", index, !mayBeMoved || depth < 2) },
+      );
+      last = { scope, steps };
+      stepsByScope.set(String(scope), steps);
+    }
+    const own = { key: `variables/${index}`, order: placeIn("", index) };
+    routes.set(key, { steps: [...steps, own], path: [...scope, leaf].join("/") });
+  }
+}
+
+/** Gives the route for a key. */
+export function routesOf(
+  graph: ObjectGraph,
+  findUses: () => VariableUses,
+): (key: string) => Route | undefined {
+  const objects = new Objects(graph);
+  const routes = new Map<string, Route>();
+  addLayerRoutes(objects, routes);
+  const isExport = objects.listed("variables").some((at) => !routes.has(graph.keys[at] ?? ""));
+  if (isExport) addExportRoutes(objects, findUses(), routes);
+  return (key) => {
+    const [variable, slot] = key.split(SLOT);
+    if (slot === undefined) return routes.get(key);
+    const { loader, steps } = routes.get(variable + KEY_ENDING) ?? {};
+    return steps && { loader, steps: [...steps, attributeStep(slot.replace(KEY_ENDING, ""))] };
+  };
+}

@@ -1,0 +1,35 @@
+// The routes of a TensorFlow.js layers model's weights.
+import { isRecord, isSize } from "../../listing/manifest.js";
+import { routesByNames } from "../../listing/named-routes.js";
+import type { Route } from "../../listing/route.js";
+import { routeOfKey } from "../keras/routes.js";
+import type { Manifest } from "./manifest.js";
+
+/** A list's name has no `vars` beside it, and these are the lists that a converted model has. */
+const KERAS_LIST = /(^|\/)(layers|cells)\/$/;
+
+/** `source` is what the conversion from Keras noted of the weight. */
+function withSource(route: Route, source: unknown): Route {
+  const { key, path, shape } = isRecord(source) ? source : {};
+  const isKeyed = typeof key === "string" && /(^|\/)vars\/\d+$/.test(key);
+  return {
+    ...(isKeyed ? routeOfKey(key, { isLayer: (layer) => !KERAS_LIST.test(layer) }) : route),
+    path: typeof path === "string" ? path : undefined,
+    shape: Array.isArray(shape) && shape.every(isSize) ? shape : undefined,
+  };
+}
+
+/** Gives the routes by the weights' names. A graph model has none, as it has no layers. */
+export function routesOf({ groups, others }: Manifest): Map<string, Route> {
+  const { modelTopology: topology, userDefinedMetadata: metadata } = others;
+  const config = isRecord(topology) ? (topology.model_config ?? topology) : undefined;
+  if (!isRecord(config) || config.config === undefined) return new Map();
+  const sources =
+    isRecord(metadata) && isRecord(metadata.kerasWeights) ? metadata.kerasWeights : {};
+  const names = groups.flatMap(({ weights }) => weights.map(({ name }) => name));
+  const routes = routesByNames(
+    names.map((name) => ({ scope: name.split("/").slice(0, -1) })),
+    config,
+  );
+  return new Map(names.map((name, at) => [name, withSource(routes[at] as Route, sources[name])]));
+}

@@ -1,0 +1,42 @@
+// Where a weight lies in its model, which is what Keras and TensorFlow load it by.
+
+/** One step inward from a model, a layer or a list. The last step leads to the weight itself. */
+export interface RouteStep {
+  /** What tells it from the other steps that start at the same place. */
+  readonly key: string;
+  /** Whether `key` is the name of an attribute in the model's code, and no position. */
+  readonly isAttribute?: boolean;
+  /** Steps from one place that have the same `list` come in the order of their `index`. */
+  readonly order?: { readonly list: string; readonly index: number; readonly isSure: boolean };
+}
+
+/** A weight's place in its model, as far as its file records that. `pairWeights` reads it. */
+export interface Route {
+  /** The loader that finds a weight by these very keys, if any does. */
+  readonly loader?: "keras" | "tensorflow";
+  readonly steps: readonly RouteStep[];
+  /** Its path in Keras, where the file tells more of that than the entry's real name does. */
+  readonly path?: string;
+  /** Its shape in Keras, where the file stores the same values with more axes of size 1. */
+  readonly shape?: readonly number[];
+}
+
+export const placeIn = (list: string, index: number, isSure = true): RouteStep["order"] => ({
+  list,
+  index,
+  isSure,
+});
+
+/** Keras 3 writes `_kernel` and `query_dense` where Keras 2 writes `kernel` and `_query_dense`. */
+export const attributeStep = (name: string): RouteStep => ({
+  key: name.replace(/^_+/, ""),
+  isAttribute: true,
+});
+
+/** Keras writes `dense`, `dense_1`, and TensorFlow.js `dense_Dense1`. */
+const COUNTER = /_(?:[A-Z][A-Za-z\d]{0,40}?)??(\d{1,9})$/;
+
+/** A layer's name or key without its number. */
+export const familyOf = (name: string): string => name.replace(COUNTER, "");
+
+export const numberOf = (name: string): number => Number(COUNTER.exec(name)?.[1] ?? 0);

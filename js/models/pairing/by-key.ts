@@ -1,0 +1,52 @@
+// Stored keys as evidence: Keras and TensorFlow load a weight from the key that it has in the model.
+import { familyOf } from "../../files/listing/route.js";
+import { groupBy } from "../group-by.js";
+import { type Candidate, haveSameName, type Pair, type Place, shapesAgree } from "./candidate.js";
+import { sharingKey, type Sides } from "./matches.js";
+
+/**
+ * A key such as `dense_1` counts the layers before it, so it means the same only in a list that has
+ * as many. Each such step is therefore spelled with a number for what lies beside it.
+ */
+function stepSpeller(): (place: Place) => string {
+  const numbers = new Map<string, number>();
+  const numberFor = (text: string): number => {
+    if (!numbers.has(text)) numbers.set(text, numbers.size);
+    return numbers.get(text) as number;
+  };
+  const listOf = ({ step, inner }: Place): string =>
+    step.isAttribute && inner.size > 0
+      ? "/attributes"
+      : inner.size > 0
+        ? familyOf(step.key)
+        : "/own";
+  const listsByPlace = new Map<Place, Map<string, number>>();
+  const listsIn = (outer: Place): Map<string, number> => {
+    const known = listsByPlace.get(outer);
+    if (known) return known;
+    const lists = [...groupBy(outer.inner.values(), listOf)].map(
+      ([list, members]) =>
+        [list, numberFor(String(members.map(({ step }) => step.key).sort()))] as const,
+    );
+    listsByPlace.set(outer, new Map(lists));
+    return new Map(lists);
+  };
+  return (place) => {
+    const { step, outer } = place;
+    if (step.isAttribute || !outer) return step.key;
+    const lists = listsIn(outer);
+    return `${step.key} ${lists.get(listOf(place))} ${lists.get("/attributes")}`;
+  };
+}
+
+export function pairsByKeys(sides: Sides): Pair[] {
+  const spell = stepSpeller();
+  const keysOf = ({ loader, places, leaf, hasLeafName }: Candidate): string[] => {
+    if (loader === undefined) return [];
+    const steps = [loader, ...places.map(spell)];
+    // A quantized layer has more weights than it had, and the others keep their names.
+    const byLeaf = loader === "keras" && hasLeafName ? [[...steps.slice(0, -1), leaf]] : [];
+    return [steps, ...byLeaf].map((each) => JSON.stringify(each));
+  };
+  return sharingKey(sides, keysOf).filter(([a, b]) => shapesAgree(a, b) || haveSameName(a, b));
+}

@@ -1,0 +1,77 @@
+// The order of a model's weights, as far as its file records it.
+import { numberOf } from "../../files/listing/route.js";
+import { inNaturalOrder } from "../../io/tree.js";
+import {
+  type Candidate,
+  fullName,
+  hasRoute,
+  layerName,
+  type Pair,
+  type Place,
+} from "./candidate.js";
+import type { Sides } from "./matches.js";
+
+/** Each pair is held against so many others, which keeps a model of very many layers quick. */
+const MAX_REACH = 64;
+
+/** The first places at which the routes of two weights part. */
+function parting(one: Candidate, other: Candidate): (Place | undefined)[] {
+  const depth = one.places.findIndex((place, at) => place !== other.places[at]);
+  return [one.places[depth], other.places[depth]];
+}
+
+/**
+ * Negative if `one` comes first, and positive if `other` does. It is 0 where the model's code fixes
+ * the order or the file keeps none at all, and NaN where the file has lost the order of a list.
+ */
+type Comparison = (one: Candidate, other: Candidate) => number;
+
+const indexOf = ({ places }: Candidate): number => places.at(-1)?.step.order?.index ?? NaN;
+
+const byRoute: Comparison = (one, other) => {
+  const [first, second] = parting(one, other).map((place) => place?.step);
+  if (first?.order && first.order.list === second?.order?.list)
+    return first.order.index - second.order.index;
+  if (first?.isAttribute || second?.isAttribute) return 0;
+  // A file without keys numbers its weights from the first to the last.
+  return one.loader === undefined ? indexOf(one) - indexOf(other) : NaN;
+};
+
+/** A file of bare names keeps its model's order, unless its writer has sorted them. */
+function comparisonFor(side: Candidate[]): Comparison {
+  if (side.some(hasRoute)) return byRoute;
+  const names = side.map(({ weight }) => weight.entry.name);
+  const isSorted = [names.toSorted(), inNaturalOrder(names)].some((sorted) =>
+    sorted.every((name, at) => name === names[at]),
+  );
+  // A graph lists its constants as it happens to need them.
+  const isGraph = side.some(({ weight }) => weight.entry.source === "const");
+  return isSorted || isGraph ? () => 0 : (one, other) => one.position - other.position;
+}
+
+/** The number in a layer's name counts the layers of its class that were made before it. */
+const numberInName = (candidate: Candidate): number => numberOf(layerName(candidate));
+
+/** In the order of their model. Where the file does not record that, the names decide. */
+export function inLikelyOrder(weights: Candidate[], model: Candidate[]): Candidate[] {
+  const compare = comparisonFor(model);
+  const names = inNaturalOrder(weights.map(fullName));
+  const ranks = new Map(names.map((name, rank) => [name, rank]));
+  const rankOf = (candidate: Candidate): number => ranks.get(fullName(candidate)) as number;
+  return weights.toSorted(
+    (one, other) =>
+      compare(one, other) || numberInName(one) - numberInName(other) || rankOf(one) - rankOf(other),
+  );
+}
+
+/** Gives a function that says whether some pairs lie in the same order in both models. */
+export function orderComparer(models: Sides): (pairs: Pair[]) => "agree" | "disagree" | "unknown" {
+  const [inA, inB] = models.map(comparisonFor) as [Comparison, Comparison];
+  return (pairs) => {
+    const signs = pairs.flatMap(([a, b], at) =>
+      pairs.slice(at + 1, at + MAX_REACH).map((next) => inA(a, next[0]) * inB(b, next[1])),
+    );
+    if (signs.some((sign) => sign < 0)) return "disagree";
+    return signs.some(Number.isNaN) ? "unknown" : "agree";
+  };
+}

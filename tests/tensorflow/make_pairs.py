@@ -1,0 +1,213 @@
+"""Saves random models in every format, for pairing.test.js. Usage: make_pairs.py FOLDER COUNT.
+
+It runs under Keras 2 and Keras 3. All layers have the same shape, so a shape shows nothing, and
+each weight is filled with a number of its own, so a wrong pair shows at once. Each model is saved
+as it was first built, as it was built again with its layers made in another order, and reloaded.
+"""
+
+import json
+import os
+import random
+import sys
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+IS_KERAS_2 = keras.__version__.startswith("2.")
+WIDTH = 4
+ATTRIBUTES = ["decoder", "encoder", "head", "norm1", "norm2", "query", "tail"]
+register = keras.saving.register_keras_serializable()
+
+
+@register
+class Gate(keras.layers.Layer):
+    """Keras stores this layer's weights by their positions alone."""
+
+    def build(self, _):
+        self.shift = self.add_weight(name="shift", shape=(WIDTH,), trainable=False)
+        self.gain = self.add_weight(name="gain", shape=(WIDTH,))
+
+    def call(self, x):
+        return x * self.gain + self.shift
+
+
+def leaf(kind, name=None):
+    if kind == "Gate":
+        return Gate(name=name)
+    return getattr(keras.layers, kind)(*([WIDTH] if kind == "Dense" else []), name=name)
+
+
+class WithAttributes:
+    """It makes its layers in one order, and assigns them to its attributes in another."""
+
+    def make(self, parts, creation):
+        self.plan = json.dumps([parts, creation])
+        made = {}
+        for at in creation:
+            layers = [leaf(kind) for kind in parts[at][1]]
+            made[at] = layers[0] if len(layers) == 1 else keras.Sequential(layers)
+        for at, (attribute, _) in enumerate(parts):
+            setattr(self, attribute, made[at])
+
+    def parts(self):
+        return [getattr(self, attribute) for attribute, _ in json.loads(self.plan)[0]]
+
+    def call(self, x):
+        for part in self.parts():
+            x = part(x)
+        return x
+
+    def get_config(self):
+        return {"plan": self.plan, "name": self.name}
+
+
+@register
+class Block(WithAttributes, keras.layers.Layer):
+    def __init__(self, plan, name=None):
+        super().__init__(name=name)
+        self.make(*json.loads(plan))
+
+
+@register
+class Subclass(WithAttributes, keras.Model):
+    def __init__(self, plan, name=None):
+        super().__init__(name=name)
+        self.make(*json.loads(plan))
+
+
+class Design:
+    """A model as data: its units, and a tree of chains and towers over their numbers."""
+
+    def __init__(self, seed):
+        self.rng = random.Random(seed)
+        self.units = []
+        self.naming = self.rng.choice([0, 0, 0.4, 1])
+        self.is_subclass = seed % 6 == 5
+        self.tree = self.unit("Subclass") if self.is_subclass else self.group(0)
+
+    def kind(self):
+        return self.rng.choice(["Dense"] * 5 + ["LayerNormalization", "BatchNormalization", "Gate"])
+
+    def unit(self, kind):
+        rng, plan = self.rng, None
+        if kind in ("Block", "Subclass"):
+            names = rng.sample(ATTRIBUTES, rng.randint(2, 3))
+            parts = [[name, [self.kind() for _ in range(rng.choice([1, 1, 2]))]] for name in names]
+            creation = list(range(len(parts)))
+            if rng.random() < 0.3:
+                rng.shuffle(creation)
+            plan = json.dumps([parts, creation])
+        name = f"my{len(self.units)}th" if rng.random() < self.naming else None
+        self.units.append({"kind": kind, "plan": plan, "name": name})
+        return len(self.units) - 1
+
+    def group(self, depth):
+        form, members = self.rng.choice(["chain", "towers"]), []
+        for _ in range(self.rng.randint(2, 4 - depth)):
+            draw = self.rng.random()
+            unused = [at for at in range(len(self.units)) if at not in members]
+            if draw < 0.2 and depth < 1:
+                members.append(self.group(depth + 1))
+            elif draw < 0.3 and unused:
+                members.append(self.rng.choice(unused))
+            else:
+                members.append(self.unit("Block" if draw < 0.5 else self.kind()))
+        return [form, members]
+
+
+def make_unit(unit):
+    if unit["plan"] is None:
+        return leaf(unit["kind"], unit["name"])
+    return {"Block": Block, "Subclass": Subclass}[unit["kind"]](unit["plan"], unit["name"])
+
+
+def assemble(tree, units):
+    if isinstance(tree, int):
+        return units[tree]
+    form, members = tree
+    layers = [assemble(member, units) for member in members]
+    x = keras.Input((WIDTH,))
+    if form == "chain":
+        return keras.Sequential([x, *layers])
+    return keras.Model(x, keras.layers.Add()([layer(x) for layer in layers]))
+
+
+def weights_of(unit):
+    """The order is the design's, whatever the order in which the layers were made."""
+    if isinstance(unit, WithAttributes):
+        return [weight for part in unit.parts() for weight in part.weights]
+    return unit.weights
+
+
+def build(design, order):
+    units = {at: make_unit(design.units[at]) for at in order}
+    model = assemble(design.tree, units)
+    model(np.zeros((1, WIDTH), "float32"))
+    weights = [weight for at in sorted(units) for weight in weights_of(units[at])]
+    for number, weight in enumerate(weights, 1):
+        weight.assign(np.full(weight.shape, number, "float32"))
+    return model, len(weights)
+
+
+def save_arrays(model, path):
+    named = {getattr(weight, "path", weight.name): weight.numpy() for weight in model.weights}
+    if len(named) == len(model.weights):
+        np.savez(path, **named)
+
+
+def save_tflite(model, path):
+    flat = tf.lite.TFLiteConverter.from_keras_model(model).convert()
+    with open(path, "wb") as file:
+        file.write(flat)
+
+
+QUICK = {
+    ".keras": lambda model, path: model.save(path),
+    ".weights.h5": lambda model, path: model.save_weights(path),
+    ".h5": lambda model, path: model.save(path),
+    ".ckpt": lambda model, path: tf.train.Checkpoint(model=model).write(path),
+    ".npz": save_arrays,
+}
+SLOW = {".export": lambda model, path: model.export(path)}
+if IS_KERAS_2:
+    QUICK[".listed.h5"] = lambda model, path: model.save_weights(path)
+    SLOW[".saved_model"] = lambda model, path: model.save(path, save_format="tf", save_traces=False)
+
+
+def save(model, stem, savers, refused):
+    for ending, saver in savers.items():
+        try:
+            saver(model, stem + ending)
+        except (ValueError, NotImplementedError, RuntimeError, TypeError, OSError):
+            # Keras refuses some models in some formats, such as a subclass as an .h5 file.
+            refused.append(os.path.basename(stem) + ending)
+
+
+def write_model(seed, folder):
+    os.makedirs(folder)
+    design, refused = Design(seed), []
+    order = list(range(len(design.units)))
+    models = {}
+    for title in ("first", "again"):
+        # Without this, the numbers in the names run on.
+        if title == "first" or seed % 2 == 0:
+            keras.backend.clear_session()
+        design.rng.shuffle(order)
+        models[title], count = build(design, order)
+        save(models[title], f"{folder}/{title}", QUICK, refused)
+    try:
+        models["reloaded"] = keras.models.load_model(f"{folder}/first.keras")
+        save(models["reloaded"], f"{folder}/reloaded", QUICK, refused)
+    except (ValueError, KeyError):
+        refused.append("reloaded")
+    title = design.rng.choice(sorted(models))
+    slow = {**SLOW, ".tflite": save_tflite} if seed % 20 == 0 else SLOW
+    save(models[title], f"{folder}/{title}", slow, refused)
+    with open(f"{folder}/design.json", "w") as file:
+        facts = {"weights": count, "refused": refused, "tree": design.tree, "units": design.units}
+        json.dump(facts, file)
+
+
+for each in range(int(sys.argv[2])):
+    write_model(each, f"{sys.argv[1]}/{each}")
