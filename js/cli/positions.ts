@@ -1,21 +1,19 @@
-// Tells of the weights that were paired by their order, since their names had nothing in common.
-import type { Weight } from "../entry/files.js";
+// The command's rules for weights that were paired by their positions, or could be.
+import type { PairingDoubt, Weight } from "../entry/files.js";
+import { doubtText, namesText } from "../present/pairing.js";
 import { Failure } from "./failure.js";
 import type { Input } from "./input.js";
-import { oneLine } from "../present/words.js";
 
-const MAX_NAMED = 3;
 /** These store a kernel with its axes in an order of their own. */
 const OWN_LAYOUTS = ["onnx", "tflite"];
 
 type Pairs = [Weight, Weight][];
 
-export function positionLines(pairs: Pairs): string[] {
-  if (pairs.length === 0) return [];
-  const named = pairs.slice(0, MAX_NAMED).map(([a, b]) => `${a.name} with ${b.name}`);
-  const more = pairs.length > named.length ? ` and ${pairs.length - named.length} more` : "";
-  return [oneLine(`paired by position: ${named.join(", ")}${more}`)];
-}
+export const BY_POSITION_ADVICE = "--by-position pairs them in order";
+
+/** Why some weights of one of the two models have no partner, and which they are. */
+export const doubtLines = (doubts: PairingDoubt[], side: "a" | "b"): string[] =>
+  doubts.flatMap((doubt) => [`${doubtText(doubt, doubt[side])}:`, `  ${namesText(doubt[side])}`]);
 
 export function positionsJson(pairs: Pairs): { a: string; b: string }[] | undefined {
   return pairs.length > 0 ? pairs.map(([a, b]) => ({ a: a.name, b: b.name })) : undefined;

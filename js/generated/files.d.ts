@@ -11,7 +11,7 @@ export interface Bindings {
   listSavedSlices(bytes: Handle, size: number): import("../files/listing/raw.js").RawListing;
   savedSliceToProto(bytes: Handle, size: number, dtype: number, shape: number[]): Handle;
   listBundleBlock(bytes: Handle, size: number, ofSlices: boolean): import("../files/listing/raw.js").RawListing;
-  readAliases(bytes: Handle, size: number): { key: string; name: string }[];
+  readObjectGraph(bytes: Handle, size: number): import("../files/formats/checkpoint/routes.js").ObjectGraph;
   checkBundleChecksum(bytes: Handle, size: number, checksum: number): void;
   bundleToProto(bytes: Handle, size: number, dtype: number, shape: number[], checksum: number): Handle;
   findBundleChecksum(bytes: Handle, size: number): import("../io/data.js").Range;
@@ -41,6 +41,7 @@ export interface Bindings {
   checksum(bytes: Handle, size: number): number;
   identifyMessage(bytes: Handle, size: number): number;
   listMessage(bytes: Handle, size: number, kind: number): import("../files/listing/raw.js").RawListing;
+  findVariableUses(bytes: Handle, size: number): { object: number; operation: string }[];
   rowToProto(bytes: Handle, size: number, form: number): Handle;
   readFrame(bytes: Handle, size: number, offset: number): import("../io/data.js").Range & { isCompressed: boolean; isTrailer: boolean };
   restateLengths(bytes: Handle, size: number, list: (import("../io/data.js").Range & { newSize: number })[]): (import("../io/data.js").Range & { bytes: Uint8Array })[];

@@ -21,8 +21,8 @@ const model = (shapes) =>
 const namesOf = (weights) => weights.map(({ name }) => name);
 
 /** Each pair as `a=b`, or as `a~b` if it was made by position. */
-function describePairs(a, b) {
-  const { pairs, byPosition } = pairWeights(model(a), model(b));
+function describePairs(a, b, options) {
+  const { pairs, byPosition } = pairWeights(model(a), model(b), options);
   return pairs.map((pair) => namesOf(pair).join(byPosition.includes(pair) ? "~" : "="));
 }
 
@@ -53,22 +53,72 @@ for (const [first, second, count, guessed, tolerance] of [
   });
 }
 
-test("layers with other numbers pair by their order, where the shapes allow it", () => {
+test("in files of bare names, layers with other numbers pair only if the caller asks", () => {
   const a = { "dense/kernel": [2, 2], "dense_1/kernel": [2, 2], "dense_2/kernel": [2, 1] };
-  assert.deepEqual(
-    describePairs(a, {
-      "dense_10/kernel": [2, 2],
-      "dense_11/kernel": [2, 5],
-      "dense_9/kernel": [2, 2],
-    }),
-    ["dense/kernel~dense_9/kernel", "dense_1/kernel~dense_10/kernel"],
-  );
-  const longer = { "dense_1/kernel": [2, 2], "dense_2/kernel": [2, 2], "dense_3/kernel": [2, 1] };
-  assert.deepEqual(describePairs(a, { ...longer, "dense_4/kernel": [1, 1] }), [
+  const b = { "dense_1/kernel": [2, 2], "dense_2/kernel": [2, 2], "dense_3/kernel": [2, 1] };
+  assert.deepEqual(describePairs(a, b), ["dense_2/kernel~dense_3/kernel"]);
+  const [doubt] = pairWeights(model(a), model(b)).doubts;
+  assert.match(doubt.reason, /only their numbers/);
+  assert.deepEqual(namesOf(doubt.b), ["dense_1/kernel", "dense_2/kernel"]);
+  assert.deepEqual(describePairs(a, b, { byPosition: true }), [
     "dense/kernel~dense_1/kernel",
     "dense_1/kernel~dense_2/kernel",
     "dense_2/kernel~dense_3/kernel",
   ]);
+});
+
+test("a name that a person chose counts, also if it ends with a number", () => {
+  const a = { "layer_1/w": [2], "layer_2/w": [2], "layer_3/w": [2] };
+  assert.deepEqual(describePairs(a, { "layer_3/w": [2], "layer_1/w": [2] }), [
+    "layer_1/w=layer_1/w",
+    "layer_3/w=layer_3/w",
+  ]);
+});
+
+for (const [first, second, count] of [
+  ["towers.keras", "towers.weights.h5", 8],
+  ["attributes.weights.h5", "attributes_reordered.weights.h5", 4],
+  ["blocks.keras", "blocks_reloaded.keras", 14],
+  ["blocks.keras", "blocks_export", 14],
+  ["blocks_reloaded.keras", "blocks_export", 14],
+  ["mlp.keras", "mlp.tflite", 0],
+]) {
+  test(`${first} and ${second} have ${count} pairs, each of equal weights`, async () => {
+    const { pairs } = pairWeights(
+      await weightsIn(`../pairs/${first}`),
+      await weightsIn(`../pairs/${second}`),
+    );
+    assert.deepEqual([pairs.length, await largestDifference(pairs)], [count, 0]);
+  });
+}
+
+test("a layer whose name is not stored goes by its position, and by no name", async () => {
+  const weights = await weightsIn("../pairs/towers.weights.h5");
+  assert.deepEqual(namesOf(weights).slice(0, 3), [
+    "dense#0/kernel",
+    "dense#0/bias",
+    "dense#1/kernel",
+  ]);
+});
+
+test("weights whose names and places disagree stay unpaired", async () => {
+  const towers = await weightsIn("../pairs/towers.keras");
+  const named = (...layers) =>
+    towers.map((weight, at) => ({ ...weight, name: weight.name.replace(/^\w+/, layers[at >> 1]) }));
+  const [a, b] = [named("p", "q", "r", "s"), named("q", "p", "r", "s")];
+  const { pairs, doubts } = pairWeights(a, b);
+  assert.deepEqual(namesOf(pairs.map(([one]) => one)), [
+    "r/kernel",
+    "r/bias",
+    "s/kernel",
+    "s/bias",
+  ]);
+  assert.deepEqual(
+    doubts.map(({ reason, a }) => [/disagree/.test(reason), a.length]),
+    [[true, 4]],
+  );
+  const guessed = pairWeights(a, b, { byPosition: true }).pairs;
+  assert.deepEqual([guessed.length, await largestDifference(guessed)], [8, 0]);
 });
 
 test("some of a model's layers keep their names", () => {
@@ -92,8 +142,9 @@ test("a name that fits two weights pairs with neither", () => {
 
 test("TensorFlow.js leaves out a cell, and numbers its layers in its own way", () => {
   const a = { "m/lstm/lstm_cell/bias": [8], "m/conv2d/bias": [2], "m/conv2d_1/bias": [2] };
-  const b = { "lstm/bias": [8], "conv2d_Conv2D2/bias": [2], "conv2d_Conv2D1/bias": [2] };
-  assert.deepEqual(describePairs(a, b), [
+  const b = { "lstm/bias": [8], "conv2d_Conv2D1/bias": [2], "conv2d_Conv2D2/bias": [2] };
+  const options = { byPosition: true };
+  assert.deepEqual(describePairs(a, b, options), [
     "m/lstm/lstm_cell/bias=lstm/bias",
     "m/conv2d/bias~conv2d_Conv2D1/bias",
     "m/conv2d_1/bias~conv2d_Conv2D2/bias",

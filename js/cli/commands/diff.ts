@@ -11,10 +11,11 @@ import { Matching } from "../matching.js";
 import { flag, READING, type ReadingOptions, text, toleranceOption } from "../options.js";
 import { compareRest, type Rest } from "../other-parts.js";
 import type { Pair } from "../entry-pairs.js";
-import { positionLines, positionsJson } from "../positions.js";
+import { positionsJson } from "../positions.js";
 import { oneAhead } from "../read-ahead.js";
 import { print } from "../terminal.js";
 import { judge, type Leniency, type Verdict } from "../verdict.js";
+import { positionLines } from "../../present/pairing.js";
 import { oneLine, plural } from "../../present/words.js";
 
 async function judgePair(

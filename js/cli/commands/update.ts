@@ -4,6 +4,7 @@ import {
   pairWeights,
   updateWeights,
   type Weight,
+  type WeightPairing,
   weightsOf,
 } from "../../entry/files.js";
 import {
@@ -15,20 +16,33 @@ import {
   TensorProtoError,
 } from "../../entry/index.js";
 import { dtypeWhenRead } from "../../files/listing/entry.js";
-import { someOf } from "../../io/faults.js";
+import { overflowIn } from "../../models/overflow.js";
+import { shapeInModel } from "../../models/pairing/candidate.js";
+import { namesText, positionLines } from "../../present/pairing.js";
 import { defineCommand } from "../command.js";
 import { aboutOutput } from "../conversions/conversion.js";
 import { about, Failure, Reported, UsageError } from "../failure.js";
 import { addressOf, Input, isStandardInput } from "../input.js";
 import { CHOOSING, flag, text } from "../options.js";
 import { refuseOverwriting } from "../overwrite.js";
-import { positionLines, refuseGuesses } from "../positions.js";
+import { BY_POSITION_ADVICE, doubtLines, refuseGuesses } from "../positions.js";
 import { showProgress } from "../progress.js";
 import { print } from "../terminal.js";
-import { oneLine, plural, shapeText } from "../../present/words.js";
+import { oneLine, plural, rounded, shapeText } from "../../present/words.js";
 import { byteCount } from "../../present/entries.js";
 
 type Pair = [old: Weight, given: Weight];
+
+interface Update {
+  /** The MODEL operand. */
+  path: string;
+  output: string;
+  model: Input;
+  source: Input;
+  anyDType: boolean;
+  isPartial: boolean;
+  byPosition: boolean;
+}
 
 async function weightsIn(input: Input): Promise<Weight[]> {
   const entries: Entry[] = [];
@@ -56,7 +70,7 @@ const needsDequantizing = (old: Entry, given: Entry): boolean =>
 
 /** Why a weight cannot take the given one's values, if it cannot. */
 function misfitOf([{ entry: old }, { entry: given }]: Pair, anyDType: boolean): string | undefined {
-  if (String(old.shape) !== String(given.shape)) {
+  if (String(shapeInModel(old)) !== String(shapeInModel(given))) {
     return `expected shape ${shapeText(old.shape)}, found ${shapeText(given.shape)}`;
   }
   const [to, from] = [old.dtype, dtypeWhenRead(given, needsDequantizing(old, given))];
@@ -69,34 +83,54 @@ function misfitOf([{ entry: old }, { entry: given }]: Pair, anyDType: boolean): 
   return `expected ${to}, found ${from}; --any-dtype casts it`;
 }
 
-function checkPairs(model: Input, source: Input, pairs: Pair[], anyDType: boolean): void {
-  if (pairs.length === 0) {
-    throw new Failure(
-      `no weight of ${source.title} has its like in ${model.title}; tensorproto ls --weights shows their names`,
-    );
-  }
+/** The weights that were given to no purpose. A model predicts without an optimizer's state. */
+const unplacedIn = ({ onlyB }: WeightPairing): Weight[] =>
+  onlyB.filter(({ isOptimizer }) => !isOptimizer);
+
+function refuseUnplaced({ model, source, isPartial }: Update, pairing: WeightPairing): void {
+  const unplaced = unplacedIn(pairing);
+  const hasPairs = pairing.pairs.length > 0;
+  if (hasPairs && (isPartial || unplaced.length === 0)) return;
+  const doubts = pairing.doubts.filter(({ b }) => b.some((weight) => unplaced.includes(weight)));
+  const advice = [
+    ...(doubts.length > 0 ? [BY_POSITION_ADVICE] : []),
+    hasPairs ? "--partial writes the others" : "tensorproto ls --weights shows their names",
+  ];
+  const what = hasPairs
+    ? `${namesText(unplaced)} of ${source.title} ${unplaced.length > 1 ? "have" : "has"} no place`
+    : `no weight of ${source.title} has its like`;
+  throw new Failure(`${what} in ${model.title}; ${advice.join(", and ")}`, doubtLines(doubts, "b"));
+}
+
+function refuseMisfits({ source, anyDType }: Update, pairs: Pair[]): void {
   for (const pair of pairs) {
     const misfit = misfitOf(pair, anyDType);
     if (misfit !== undefined) throw new Failure(`${source.title}: ${pair[1].name}: ${misfit}`);
   }
 }
 
-async function write(path: string, output: string, model: Input, source: Input, pairs: Pair[]) {
+/** Gives the values with the dtype and the shape that the model stores them in. */
+function fitted(tensor: Tensor, { name, entry }: Weight, source: Input): Tensor {
+  const dtype = (entry.dtype ?? tensor.dtype) as NumericDType;
+  const { shape } = entry;
+  if (dtype === tensor.dtype) return { ...tensor, shape };
+  const lost = widens(tensor.dtype, dtype) ? undefined : overflowIn(tensor, dtype);
+  if (lost === undefined) return { ...cast(tensor, dtype), shape };
+  throw new Failure(`${source.title}: ${name}: ${rounded(lost)} overflows the model's ${dtype}`);
+}
+
+async function write({ path, output, model, source }: Update, pairs: Pair[]): Promise<void> {
   const partners = new Map(pairs.map(([old, given]) => [old.name, given.entry]));
   const total = pairs.reduce((sum, [{ entry }]) => sum + (byteCount(entry) ?? 0), 0);
   let done = 0;
-  async function valuesFor({ name, entry }: Weight): Promise<Tensor | undefined> {
-    const partner = partners.get(name);
+  async function valuesFor(weight: Weight): Promise<Tensor | undefined> {
+    const partner = partners.get(weight.name);
     if (!partner) return undefined;
-    const inOwnDType = (tensor: Tensor): Tensor =>
-      tensor.dtype === (entry.dtype ?? tensor.dtype)
-        ? tensor
-        : cast(tensor, entry.dtype as NumericDType);
-    const tensor = await source.read(partner, inOwnDType, {
-      dequantize: needsDequantizing(entry, partner),
+    const tensor = await source.read(partner, (read) => fitted(read, weight, source), {
+      dequantize: needsDequantizing(weight.entry, partner),
     });
     if (tensor instanceof TensorProtoError) throw new Reported();
-    showProgress((done += byteCount(entry) ?? 0), total);
+    showProgress((done += byteCount(weight.entry) ?? 0), total);
     return tensor;
   }
   const { onWarning } = model.warnings;
@@ -105,35 +139,32 @@ async function write(path: string, output: string, model: Input, source: Input, 
   });
 }
 
-async function updateInputs(
-  path: string,
-  output: string,
-  model: Input,
-  source: Input,
-  anyDType: boolean,
-) {
-  const weights = await weightsIn(model);
-  const { pairs, byPosition, onlyA, onlyB } = pairWeights(weights, await weightsIn(source));
-  checkPairs(model, source, pairs, anyDType);
-  refuseGuesses(model.file.format, source, byPosition);
+async function report({ model, source }: Update, pairing: WeightPairing): Promise<void> {
+  const { pairs, byPosition, onlyA, onlyB, doubts } = pairing;
+  if (onlyB.length > 0) {
+    const message = `not used, as ${model.title} has no such weight: ${namesText(onlyB)}`;
+    source.warnings.warn({ code: "LEFT_OUT", message });
+  }
+  const castCount = pairs.filter(([old, given]) => old.entry.dtype !== given.entry.dtype).length;
+  for (const line of [...positionLines(byPosition), ...doubtLines(doubts, "a")]) await print(line);
+  if (castCount > 0) await print(`cast to the model's dtype: ${plural(castCount, "weight")}`);
+  if (onlyA.length > 0) await print(oneLine(`kept as they were: ${namesText(onlyA)}`));
+  await print(`updated: ${pairs.length} of ${plural(pairs.length + onlyA.length, "weight")}`);
+}
+
+async function run(job: Update): Promise<number> {
+  const { model, source, byPosition } = job;
+  const pairing = pairWeights(await weightsIn(model), await weightsIn(source), { byPosition });
+  refuseMisfits(job, pairing.pairs);
+  refuseGuesses(model.file.format, source, pairing.byPosition);
+  refuseUnplaced(job, pairing);
   try {
-    await write(path, output, model, source, pairs);
+    await write(job, pairing.pairs);
   } catch (error) {
     if (error instanceof Reported) return 1;
     throw error;
   }
-  const namesOf = (some: Weight[]): string => someOf(some.map(({ name }) => name));
-  if (onlyB.length > 0) {
-    source.warnings.warn({
-      code: "LEFT_OUT",
-      message: `not used, as ${model.title} has no such weight: ${namesOf(onlyB)}`,
-    });
-  }
-  const castCount = pairs.filter(([old, given]) => old.entry.dtype !== given.entry.dtype).length;
-  for (const line of positionLines(byPosition)) await print(line);
-  if (castCount > 0) await print(`cast to the model's dtype: ${plural(castCount, "weight")}`);
-  if (onlyA.length > 0) await print(oneLine(`kept as they were: ${namesOf(onlyA)}`));
-  await print(`updated: ${pairs.length} of ${plural(weights.length, "weight")}`);
+  await report(job, pairing);
   return 0;
 }
 
@@ -144,19 +175,26 @@ export const update = defineCommand({
   options: {
     output: { ...text, short: "o" },
     "any-dtype": flag,
+    partial: flag,
+    "by-position": flag,
     "no-optimizer": CHOOSING["no-optimizer"],
     "max-bytes": CHOOSING["max-bytes"],
   },
   help: `\
   -o, --output OUT   a path of MODEL's own kind. It may be MODEL
-  --any-dtype        cast the weights even where that rounds them`,
+  --any-dtype        cast the weights even where that rounds them
+  --partial          allow weights of WEIGHTS that have no place in MODEL
+  --by-position      pair in order where nothing else shows which is which`,
   async run([path = "", from = ""], options) {
-    const { output, "any-dtype": anyDType = false } = options;
+    const { output, "any-dtype": anyDType = false, partial: isPartial = false } = options;
+    const byPosition = options["by-position"] ?? false;
     if (output === undefined || output === "-") throw new UsageError("expected -o and a path");
     if (isStandardInput(path)) throw new UsageError("MODEL cannot be standard input");
     await refuseOverwriting(from, [output, `${output}.index`]);
     return Input.use(path, options, (model) =>
-      Input.use(from, options, (source) => updateInputs(path, output, model, source, anyDType)),
+      Input.use(from, options, (source) =>
+        run({ path, output, model, source, anyDType, isPartial, byPosition }),
+      ),
     );
   },
 });

@@ -9,7 +9,6 @@ import {
   writeTensors,
 } from "../../entry/files.js";
 import {
-  cast,
   dtypeInfo,
   type NumericDType,
   sliceShape,
@@ -17,6 +16,7 @@ import {
   TensorProtoError,
 } from "../../entry/index.js";
 import { dtypeWhenRead } from "../../files/listing/entry.js";
+import { inOrderOfModel } from "../../models/pairing/index.js";
 import { Failure, Reported } from "../failure.js";
 import type { Input } from "../input.js";
 import { refuseOverwriting } from "../overwrite.js";
@@ -31,7 +31,14 @@ import {
   useInput,
 } from "./conversion.js";
 import { tellLeftOut, warnOfScales } from "./left-out.js";
-import { fitToTfjs, withInt32 } from "./tfjs-weights.js";
+import {
+  Overflow,
+  type Overflows,
+  castChecked,
+  findOverflows,
+  warnOfOverflows,
+} from "./overflows.js";
+import { fitToTfjs, withInt32, withShape } from "./tfjs-weights.js";
 import { EXPORT_FORMATS } from "../../files/export.js";
 import { WRITE_FORMATS } from "../../files/write-tensors.js";
 import { byteCount, realName } from "../../present/entries.js";
@@ -59,7 +66,7 @@ async function chooseWeights(input: Input, name: string | undefined): Promise<Ch
     if (entry.record !== undefined) inRecords.set(entry.name, entry);
     entries.push(entry);
   }
-  const weights = weightsOf(entries);
+  const weights = inOrderOfModel(weightsOf(entries));
   const kept = new Set(weights.flatMap(({ entry, copies = [] }) => [entry, ...copies]));
   if (weights.length > 0) return { weights, others: entries.filter((entry) => !kept.has(entry)) };
   if (entries.length === 0)
@@ -93,7 +100,7 @@ function writableOf(
   const { slice, dequantize } = input.settings;
   const read = async ({ reuse }: ReadOptions): Promise<Tensor> => {
     const convert = (tensor: Tensor): Tensor =>
-      dtype === undefined ? tensor : cast(tensor, dtype);
+      dtype === undefined ? tensor : castChecked(tensor, dtype);
     const stated = entry.dtype === null ? dtype : undefined;
     const tensor = await input.read(entry, convert, { dtype: stated, reuse });
     if (tensor instanceof TensorProtoError) throw new Reported();
@@ -133,23 +140,38 @@ export const wholeModel: Conversion = {
         weights.map(({ entry }) => entry),
       );
       const total = weights.reduce((sum, { entry }) => sum + (byteCount(entry) ?? 0), 0);
-      let done = 0;
-      const pairs = weights.map((weight) => {
-        const { entry } = weight;
-        const dtype = name === undefined ? dtypeAfter(input, entry, wanted) : wanted;
-        const onRead = (): void => showProgress((done += byteCount(entry) ?? 0), total);
-        const writable = writableOf(input, entry, dtype, onRead);
-        return [
-          weight.name || UNNAMED,
-          forTfjs ? withInt32(input, weight.name, writable) : writable,
-        ] as const;
-      });
-      try {
+      const dtypeOf = (entry: Entry): NumericDType | undefined =>
+        name === undefined ? dtypeAfter(input, entry, wanted) : wanted;
+      const write = (kept: Overflows): Promise<void> => {
+        let done = 0;
+        const pairs = weights.map((weight) => {
+          const { entry } = weight;
+          const onRead = (): void => showProgress((done += byteCount(entry) ?? 0), total);
+          const dtype = kept.has(weight) ? undefined : dtypeOf(entry);
+          const writable = withShape(writableOf(input, entry, dtype, onRead), weight);
+          const stored = forTfjs ? withInt32(input, weight.name, writable) : writable;
+          return [weight.name || UNNAMED, stored] as const;
+        });
         const target =
           output === "-" ? new WritableStream<Uint8Array>({ write: writeRaw }) : output;
         const { metadata } = input.file;
         const { onWarning } = input.warnings;
-        await writeTensors(target, pairs, { format, metadata, onWarning });
+        return writeTensors(target, pairs, { format, metadata, onWarning });
+      };
+      const writeAroundOverflows = async (): Promise<void> => {
+        const kept = await findOverflows(input, weights, dtypeOf);
+        await write(kept);
+        warnOfOverflows(input, kept, wanted);
+      };
+      try {
+        // Few models have such a weight, so a file is first written without a pass that looks for one.
+        if (output === "-") await writeAroundOverflows();
+        else {
+          await write(new Map()).catch((error: unknown) => {
+            if (error instanceof Overflow) return writeAroundOverflows();
+            throw error;
+          });
+        }
       } catch (error) {
         if (error instanceof Reported) return 1;
         throw aboutOutput(output, error);

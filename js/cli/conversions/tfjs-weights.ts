@@ -9,20 +9,22 @@ import {
 import { dtypeInfo, type Tensor, tensor, TensorProtoError } from "../../entry/index.js";
 import { existingModel } from "../../files/formats/tfjs/writer.js";
 import { isKerasModel } from "../../keras-to-tfjs/index.js";
-import { someOf } from "../../io/faults.js";
 import { about, Failure } from "../failure.js";
 import type { Input } from "../input.js";
-import { positionLines, refuseGuesses } from "../positions.js";
+import { doubtLines, refuseGuesses } from "../positions.js";
+import { shapeInModel } from "../../models/pairing/candidate.js";
+import { namesText, positionLines } from "../../present/pairing.js";
 import { plural, shapeText } from "../../present/words.js";
 
+/** `shape` is the topology's, which may have more axes of size 1. */
+type FittedWeight = Weight & { shape?: number[] };
+
 export interface Fitted {
-  weights: Weight[];
+  weights: FittedWeight[];
   /** What to say once they are written. */
   lines: string[];
   leftOut: string[];
 }
-
-const namesOf = (weights: Weight[]): string => someOf(weights.map(({ name }) => name));
 
 const adviceFor = ({ file }: Input): string =>
   isKerasModel(file) ? "--to tfjs-layers writes the whole model" : "choose another output";
@@ -43,19 +45,32 @@ async function underListedNames(input: Input, given: Weight[], output: string): 
   const listed = await weightsListedIn(output).catch((error: unknown) => {
     throw about(output, error);
   });
-  const { pairs, byPosition, onlyA, onlyB } = pairWeights(listed, given);
+  const { pairs, byPosition, onlyA, onlyB, doubts } = pairWeights(listed, given);
   const refusal = (reason: string): Failure =>
-    new Failure(`the topology in ${output} needs ${reason}; ${adviceFor(input)}`);
-  if (onlyA.length > 0) throw refusal(`${namesOf(onlyA)}, which ${input.title} lacks`);
+    new Failure(
+      `the topology in ${output} needs ${reason}; ${adviceFor(input)}`,
+      doubtLines(doubts, "a"),
+    );
+  if (onlyA.length > 0) throw refusal(`${namesText(onlyA)}, which ${input.title} lacks`);
+  // A converted model keeps frozen statistics in its topology, where they would stay as they are.
+  if (onlyB.length > 0 && listed.some(({ entry }) => entry.route?.path !== undefined)) {
+    throw new Failure(
+      `the topology in ${output} has no place for ${namesText(onlyB)}; ${adviceFor(input)}`,
+    );
+  }
   for (const [{ name, entry }, { entry: found }] of pairs) {
-    if (String(entry.shape) === String(found.shape)) continue;
+    if (String(shapeInModel(entry)) === String(shapeInModel(found))) continue;
     throw refusal(`${name} as ${shapeText(entry.shape)}, found ${shapeText(found.shape)}`);
   }
   refuseGuesses("tfjs", input, byPosition);
   return {
-    weights: pairs.map(([{ entry }, weight]) => ({ ...weight, name: entry.name })),
+    weights: pairs.map(([{ entry }, weight]) => ({
+      ...weight,
+      name: entry.name,
+      shape: entry.shape,
+    })),
     lines: positionLines(byPosition),
-    leftOut: onlyB.length > 0 ? [`what the topology has no place for (${namesOf(onlyB)})`] : [],
+    leftOut: onlyB.length > 0 ? [`what the topology has no place for (${namesText(onlyB)})`] : [],
   };
 }
 
@@ -66,7 +81,7 @@ function underOwnNames(input: Input, weights: Weight[], output: string, topology
   const strays = weights.filter(({ name }) => ![name, name.replace(/\/[^/]*$/, "")].some(isNamed));
   if (strays.length === 0) return { weights, lines: [], leftOut: [] };
   throw new Failure(
-    `the topology in ${output} has no layer for ${namesOf(strays)}; ${adviceFor(input)}`,
+    `the topology in ${output} has no layer for ${namesText(strays)}; ${adviceFor(input)}`,
   );
 }
 
@@ -104,4 +119,9 @@ export function withInt32(input: Input, name: string, given: WritableTensor): Wr
     }
   };
   return { ...given, dtype: "int32", read };
+}
+
+export function withShape(given: WritableTensor, { shape }: FittedWeight): WritableTensor {
+  if (!shape || !("read" in given)) return given;
+  return { ...given, shape, read: async (options) => ({ ...(await given.read(options)), shape }) };
 }

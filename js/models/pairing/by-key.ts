@@ -1,8 +1,15 @@
 // Stored keys as evidence: Keras and TensorFlow load a weight from the key that it has in the model.
 import { familyOf } from "../../files/listing/route.js";
 import { groupBy } from "../group-by.js";
-import { type Candidate, haveSameName, type Pair, type Place, shapesAgree } from "./candidate.js";
-import { sharingKey, type Sides } from "./matches.js";
+import {
+  type Candidate,
+  hasRoute,
+  haveSameName,
+  type Pair,
+  type Place,
+  shapesAgree,
+} from "./candidate.js";
+import { areEven, sharingKey, type Sides, zip } from "./matches.js";
 
 /**
  * A key such as `dense_1` counts the layers before it, so it means the same only in a list that has
@@ -39,7 +46,21 @@ function stepSpeller(): (place: Place) => string {
   };
 }
 
+/** Two files that list the same keys, names and places hold one model, saved twice. */
+function areListedAlike(sides: Sides): boolean {
+  const listingOf = ({ weight: { entry }, shape }: Candidate): string =>
+    JSON.stringify([entry.name, entry.function, shape, entry.aliases, entry.route]);
+  return areEven(sides) && zip(sides).every(([a, b]) => listingOf(a) === listingOf(b));
+}
+
+/** A file of bare names that has all of another's, in the order of its listing, is a copy of it. */
+const isCopiedByName = (sides: Sides): boolean =>
+  sides.some((side) => !side.some(hasRoute)) &&
+  areEven(sides) &&
+  zip(sides).every(([a, b]) => a.weight.name === b.weight.name && a.shape === b.shape);
+
 export function pairsByKeys(sides: Sides): Pair[] {
+  if (areListedAlike(sides) || isCopiedByName(sides)) return zip(sides);
   const spell = stepSpeller();
   const keysOf = ({ loader, places, leaf, hasLeafName }: Candidate): string[] => {
     if (loader === undefined) return [];

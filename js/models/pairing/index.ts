@@ -10,7 +10,7 @@ import { pairsByAutomaticNames, pairsByChosenNames, pairsByClass } from "./by-na
 import { pairsByPlaces } from "./by-place.js";
 import { type Candidate, candidatesOf, fullName, leavesAgree, type Pair } from "./candidate.js";
 import { areEven, lookalikes, Matches, sharingKey, type Sides, zip } from "./matches.js";
-import { inLikelyOrder } from "./order.js";
+import { inLikelyOrder, inModelOrder } from "./order.js";
 
 /** Weights that may have partners, and were left without. */
 export interface PairingDoubt {
@@ -43,9 +43,8 @@ const PAIRING_OPTIONS: OptionNames<PairingOptions> = { byPosition: true };
 
 const REASONS = {
   conflict: "their names and their places in the models disagree",
-  converted: "TFLite's converter keeps neither the names nor the places of a model's layers",
-  numbered:
-    "only numbers as in dense_1 tell them apart, and those change from one build to the next",
+  converted: "TFLite keeps neither the names nor the places of layers",
+  numbered: "only their numbers tell them apart, which change with each build",
   unrelated: "they have no name, key or place in common",
 };
 
@@ -130,6 +129,10 @@ function checkWeights(weights: Weight[]): void {
   if (!Array.isArray(weights) || !weights.every(isWeight))
     unexpected("weights as weightsOf gives them", weights);
 }
+
+/** Orders weights as their model has them. A file of bare names can keep no more of their places. */
+export const inOrderOfModel = (weights: Weight[]): Weight[] =>
+  inModelOrder(candidatesOf(weights)).map(({ weight }) => weight);
 
 /** One format may show that a weight is an optimizer's where another does not. */
 function pairsAcross(own: Pairing, state: Pairing): Pair[] {

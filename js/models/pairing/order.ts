@@ -1,14 +1,8 @@
 // The order of a model's weights, as far as its file records it.
 import { numberOf } from "../../files/listing/route.js";
 import { inNaturalOrder } from "../../io/tree.js";
-import {
-  type Candidate,
-  fullName,
-  hasRoute,
-  layerName,
-  type Pair,
-  type Place,
-} from "./candidate.js";
+import { type Candidate, hasRoute, layerName, type Pair, type Place } from "./candidate.js";
+import { groupBy } from "../group-by.js";
 import type { Sides } from "./matches.js";
 
 /** Each pair is held against so many others, which keeps a model of very many layers quick. */
@@ -37,6 +31,8 @@ const byRoute: Comparison = (one, other) => {
   return one.loader === undefined ? indexOf(one) - indexOf(other) : NaN;
 };
 
+const byPosition: Comparison = (one, other) => one.position - other.position;
+
 /** A file of bare names keeps its model's order, unless its writer has sorted them. */
 function comparisonFor(side: Candidate[]): Comparison {
   if (side.some(hasRoute)) return byRoute;
@@ -46,22 +42,28 @@ function comparisonFor(side: Candidate[]): Comparison {
   );
   // A graph lists its constants as it happens to need them.
   const isGraph = side.some(({ weight }) => weight.entry.source === "const");
-  return isSorted || isGraph ? () => 0 : (one, other) => one.position - other.position;
+  return isSorted || isGraph ? () => 0 : byPosition;
 }
 
 /** The number in a layer's name counts the layers of its class that were made before it. */
 const numberInName = (candidate: Candidate): number => numberOf(layerName(candidate));
 
-/** In the order of their model. Where the file does not record that, the names decide. */
+/** The weights at or inside some places that lie side by side, in the order of their model. */
+function inOrderFrom(depth: number, weights: Candidate[]): Candidate[] {
+  const branches = [...groupBy(weights, (weight) => weight.places[depth] ?? weight).values()];
+  const firsts = branches.map(([first]) => first as Candidate);
+  const isKnown = firsts.slice(1).every((other) => byRoute(firsts[0] as Candidate, other));
+  if (isKnown) branches.sort(([one], [other]) => byRoute(one as Candidate, other as Candidate));
+  return branches.flatMap((own) => (own.length > 1 ? inOrderFrom(depth + 1, own) : own));
+}
+
+/** In the order of their model, as far as the file records that, and otherwise as they are. */
+export const inModelOrder = (weights: Candidate[]): Candidate[] => inOrderFrom(0, weights);
+
+/** The same, but where the file does not record the order, the numbers in the names decide. */
 export function inLikelyOrder(weights: Candidate[], model: Candidate[]): Candidate[] {
-  const compare = comparisonFor(model);
-  const names = inNaturalOrder(weights.map(fullName));
-  const ranks = new Map(names.map((name, rank) => [name, rank]));
-  const rankOf = (candidate: Candidate): number => ranks.get(fullName(candidate)) as number;
-  return weights.toSorted(
-    (one, other) =>
-      compare(one, other) || numberInName(one) - numberInName(other) || rankOf(one) - rankOf(other),
-  );
+  if (comparisonFor(model) === byPosition) return weights;
+  return inModelOrder(weights.toSorted((one, other) => numberInName(one) - numberInName(other)));
 }
 
 /** Gives a function that says whether some pairs lie in the same order in both models. */

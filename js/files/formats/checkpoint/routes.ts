@@ -23,6 +23,8 @@ const LAYER_LIST = /^(_functional|_operations|_layers)$/;
 const LIST_MEMBER = /^(?:layer_with_weights-)?(\d+)$/;
 /** Keras's own layers make their weights in the order in which every format stores them. */
 const USUAL_WEIGHT = /^_?(kernel|recurrent_kernel|bias|gamma|beta|moving_(mean|variance))$/;
+/** These come right after another weight of the same layer. */
+const LATER_WEIGHT = /^(bias|beta|recurrent_kernel|pointwise_kernel|moving_(mean|variance))$/;
 const SLOT = "/.OPTIMIZER_SLOT/";
 const KEY_ENDING = "/.ATTRIBUTES/VARIABLE_VALUE";
 
@@ -113,6 +115,7 @@ function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<strin
   const untrained = new Set(objects.listed("non_trainable_variables"));
   const stepsByScope = new Map<string, RouteStep[]>();
   let last: { scope: string[]; steps: RouteStep[] } = { scope: [], steps: [] };
+  let layerStart = 0;
   for (const [index, object] of variables.entries()) {
     const key = keys[object];
     if (!key || routes.has(key)) continue;
@@ -133,8 +136,14 @@ function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<strin
       last = { scope, steps };
       stepsByScope.set(String(scope), steps);
     }
+    // Without the graph, the layers inside one of the user's own all go by the name of that.
+    if (!LATER_WEIGHT.test(leaf)) layerStart = index;
+    const layer =
+      isKeras3 && around.length === 0
+        ? [{ key: `${layerStart}`, order: placeIn("", layerStart) }]
+        : [];
     const own = { key: `variables/${index}`, order: placeIn("", index) };
-    routes.set(key, { steps: [...steps, own], path: [...scope, leaf].join("/") });
+    routes.set(key, { steps: [...steps, ...layer, own], path: [...scope, leaf].join("/") });
   }
 }
 
