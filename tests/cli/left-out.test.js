@@ -1,6 +1,6 @@
 // What diff, convert and update say of the parts that are not tensors.
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { tensor } from "tensorproto";
@@ -119,20 +119,17 @@ describe("update", () => {
     succeed("diff", "out/new.keras", weights, "--any-dtype", "--weights", "--no-optimizer");
   });
 
-  test("says what it kept and what it did not use", async () => {
+  test("writes nothing while a weight has no place, unless it is told to", async () => {
     const [{ aliases, shape }] = await list(fixture("models/sequential.keras"));
     const zeros = tensor(new Float32Array(shape.reduce((a, b) => a * b)), { shape });
     await writeTensors(join(scratch, "some.npz"), {
       [aliases[0]]: zeros,
       stray: tensor([[[[[1]]]]]),
     });
-    const { out, err } = run([
-      "update",
-      fixture("models/sequential.keras"),
-      "some.npz",
-      "-o",
-      "some.keras",
-    ]);
+    const args = ["update", fixture("models/sequential.keras"), "some.npz", "-o", "some.keras"];
+    assertFails(args, 1, /"stray" of some.npz has no place in .*--partial/);
+    assert.ok(!existsSync(join(scratch, "some.keras")));
+    const { out, err } = run([...args, "--partial"]);
     assert.match(out, /^kept as they were: .*\nupdated: 1 of/);
     assert.match(err, /not used.*"stray"/);
   });

@@ -96,10 +96,20 @@ export function pairsByChosenNames(sides: Sides, isAutomatic: IsAutomatic): Pair
 const excessesOf = (pairs: Pair[]): number[] =>
   pairs.map(([a, b]) => withoutCell(a.scope).length - withoutCell(b.scope).length);
 
-/** Only one of two files of one model leaves out outer layers that the other names. */
+const MODEL = /^(sequential|functional|model)$/;
+
+/** A reload leaves out the names of nested models, but a layer does not move into another. */
 function areShortenedAlike(pairs: Pair[]): boolean {
   const excesses = excessesOf(pairs);
-  return excesses.every((excess) => excess >= 0) || excesses.every((excess) => excess <= 0);
+  if (new Set(excesses).size === 1) return true;
+  const isOneWay = excesses.every((each) => each >= 0) || excesses.every((each) => each <= 0);
+  const least = Math.min(...new Set(excesses.map(Math.abs)));
+  const leftOut = pairs.flatMap(([a, b], at) => {
+    const excess = excesses[at] as number;
+    return (excess > 0 ? a : b).scope.slice(least, Math.abs(excess));
+  });
+  // Where both files have routes, the order of the layers has shown that none has moved.
+  return isOneWay && (pairs.flat().every(hasRoute) || leftOut.every((each) => MODEL.test(stemOf(each))));
 }
 
 /**
@@ -130,9 +140,10 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
       return other && inB.has(other) ? [[one, other]] : [];
     });
     const isWhole = (side: Candidate[]): boolean => side.length === pairs.length;
-    const isPart = (side: Candidate[]): boolean => isWhole(side) && !side.some(hasRoute);
-    const isComplete = (isWhole(a) && isWhole(b)) || isPart(a) || isPart(b);
-    return isComplete && areShortenedAlike(pairs) ? pairs : undefined;
+    if (isWhole(a) && isWhole(b)) return areShortenedAlike(pairs) ? pairs : undefined;
+    const [part, rest] = isWhole(a) ? models : [models[1], models[0]];
+    const isPart = (isWhole(a) || isWhole(b)) && part.length < rest.length && !part.some(hasRoute);
+    return isPart && new Set(excessesOf(pairs)).size === 1 ? pairs : undefined;
   };
   return groupSides(sides, (each) => stemOf(layerName(originals.get(each) ?? each))).flatMap(
     (group) => {
