@@ -102,7 +102,9 @@ describe("the file named checkpoint", () => {
   test("is followed into a subfolder", async () => {
     assert.equal(await valueOf(aCase("misread/ck_sub"), "v"), 2);
     const absolute = copyNaming("absolute", join(scratch, "absolute/best/model"));
-    assert.deepEqual([await valueOf(absolute, "v"), (await open(absolute)).warnings], [2, []]);
+    const codes = [];
+    await open(absolute, { onWarning: (_, code) => codes.push(code) });
+    assert.deepEqual([await valueOf(absolute, "v"), codes], [2, ["SKIPPED_FILE"]]);
   });
 
   test("of a folder that was moved or copied still leads to its own checkpoint", async () => {

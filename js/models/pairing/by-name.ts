@@ -34,11 +34,15 @@ const partsOf: Spellings = (scope) => {
   return last.flatMap((_, end) => endingsOf(last.slice(0, end + 1)));
 };
 
-/** Leaves out the name of the model, if all the weights have it. */
-function withoutModel(side: Candidate[]): Spellings {
+/** How many outer names all the weights have in common: 1 for the name of their model, or 0. */
+function modelDepthOf(side: Candidate[]): number {
   const model = side[0]?.scope[0];
-  const hasModel = side.every(({ scope }) => scope.length > 1 && scope[0] === model);
-  return (scope) => [scope.slice(hasModel ? 1 : 0)];
+  return side.every(({ scope }) => scope.length > 1 && scope[0] === model) ? 1 : 0;
+}
+
+function withoutModel(side: Candidate[]): Spellings {
+  const depth = modelDepthOf(side);
+  return (scope) => [scope.slice(depth)];
 }
 
 /** Gives the text by which a scope is matched, or nothing if that scope is no evidence. */
@@ -109,7 +113,9 @@ function areShortenedAlike(pairs: Pair[]): boolean {
     return (excess > 0 ? a : b).scope.slice(least, Math.abs(excess));
   });
   // Where both files have routes, the order of the layers has shown that none has moved.
-  return isOneWay && (pairs.flat().every(hasRoute) || leftOut.every((each) => MODEL.test(stemOf(each))));
+  return (
+    isOneWay && (pairs.flat().every(hasRoute) || leftOut.every((each) => MODEL.test(stemOf(each))))
+  );
 }
 
 /**
@@ -133,6 +139,9 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
     return !pairs[0]?.every(hasRoute) && new Set(excessesOf(pairs)).size === 1;
   };
 
+  const [depthA, depthB] = models.map(modelDepthOf) as [number, number];
+  const isModelName = (excess: number): boolean => excess <= depthA && -excess <= depthB;
+
   const agreeing = ([a, b]: Sides): Pair[] | undefined => {
     const inB = new Set(b);
     const pairs = a.flatMap((one): Pair[] => {
@@ -143,7 +152,7 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
     if (isWhole(a) && isWhole(b)) return areShortenedAlike(pairs) ? pairs : undefined;
     const [part, rest] = isWhole(a) ? models : [models[1], models[0]];
     const isPart = (isWhole(a) || isWhole(b)) && part.length < rest.length && !part.some(hasRoute);
-    return isPart && new Set(excessesOf(pairs)).size === 1 ? pairs : undefined;
+    return isPart && excessesOf(pairs).every(isModelName) ? pairs : undefined;
   };
   return groupSides(sides, (each) => stemOf(layerName(originals.get(each) ?? each))).flatMap(
     (group) => {

@@ -89,15 +89,15 @@ Js<"ObjectGraph"> Objects(Handle bytes, double size) {
   Reader graph(bytes, Size(size));
   ObjectGraph objects;
   if (!Succeeded(ReadObjectGraph(MessageView(graph), &objects))) return {};
-  val aliases = val::array();
+  JsValue aliases = JsValue::array();
   for (const auto& [key, name] : objects.aliases)
     Push(aliases, Object({{"key", Text(key)}, {"name", Text(name)}}));
-  val keys = val::array();
+  JsValue keys = JsValue::array();
   for (const std::string& key : objects.keys) Push(keys, Text(key));
-  val references = val::array();
+  JsValue references = JsValue::array();
   for (const auto& [holder, object, name] : objects.references) {
     Push(references,
-         Object({{"holder", val(holder)}, {"object", val(object)}, {"name", Text(name)}}));
+         Object({{"holder", Number(holder)}, {"object", Number(object)}, {"name", Text(name)}}));
   }
   return Object({{"aliases", aliases}, {"keys", keys}, {"references", references}});
 }

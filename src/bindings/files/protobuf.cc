@@ -57,9 +57,9 @@ Js<"{ object: number; operation: string }[]"> Uses(Handle bytes, double size) {
   Reader model(bytes, Size(size));
   VariableUses uses;
   if (!Succeeded(FindVariableUses(MessageView(model), &uses))) return {};
-  val list = val::array();
+  JsValue list = JsValue::array();
   for (const auto& [object, operation] : uses)
-    Push(list, Object({{"object", val(object)}, {"operation", Text(operation)}}));
+    Push(list, Object({{"object", Number(object)}, {"operation", Text(operation)}}));
   return list;
 }
 
