@@ -62,7 +62,9 @@ frame = pd.DataFrame(
 )
 frame.set_axis(["first", "second"]).to_parquet(out / "pandas.parquet")
 spark = pa.table({"at": [moment]})
-pq.write_table(spark, out / "int96.parquet", store_schema=False, use_deprecated_int96_timestamps=True)
+pq.write_table(
+    spark, out / "int96.parquet", store_schema=False, use_deprecated_int96_timestamps=True
+)
 
 checked = pa.table({"id": [1111, 2222]})
 options = {"compression": "none", "use_dictionary": False, "write_statistics": False}
