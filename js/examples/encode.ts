@@ -99,7 +99,7 @@ function encodeRows(rows: Rows, spec: Spec, rowShape: number[] | undefined): Fla
     const steps = (end - start) / Math.max(1, countOf(spec.shape));
     const stated = spec.form === "fixed" ? spec.shape : [steps, ...spec.shape];
     const shape = spec.hasShape ? stated : (rowShape ?? (end - start === 1 ? stated : [steps]));
-    return encode({ dtype: dtype.name, shape, data: values } as Tensor);
+    return encode({ dtype: dtype.name, shape, data: values });
   });
   return fromStrings(strings);
 }

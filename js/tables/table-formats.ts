@@ -14,7 +14,8 @@ export async function* encodeTable(
 ): AsyncGenerator<string | Uint8Array> {
   const { columns } = table;
   if (format === "parquet") {
-    return yield* (await import("./to-parquet.js")).parquetOf(columns, table.take(count));
+    yield* (await import("./to-parquet.js")).parquetOf(columns, table.take(count));
+    return;
   }
   const batches = table.take(count, Math.ceil(MAX_CELLS / columns.length));
   yield* format === "csv" ? csvOf(columns, batches, warn) : flatLinesOf(columns, batches);

@@ -4,6 +4,7 @@ import { stats } from "tensorproto";
 import { describeExamples, encodeExamples } from "tensorproto/examples";
 import { writeRecords } from "tensorproto/files";
 import { example } from "../files/formats.js";
+import { concat } from "../support/bytes.js";
 import { failsWith } from "../support/errors.js";
 import { Random } from "../support/random.js";
 import { fileOf, floats, ints, NO_LIST, range, strings } from "./support.js";
@@ -90,4 +91,28 @@ test("over many pieces, figures are exact and approximations keep their bounds",
     { value: "common true", count: 6000 },
   ]);
   assert.equal(features.late.missing, size - 1);
+});
+
+test("sparse features are counted in every layout and across pieces", async () => {
+  const expected = {};
+  const records = range(4000).map((row) => {
+    const lists = {};
+    const parts = range(6).map(() => {
+      const name = `f${random.below(3000)}`;
+      lists[name] = random.below(8) === 0 ? undefined : range(random.pick([0, 1, 1, 200]));
+      return example({ [name]: lists[name] ? ints(...lists[name]) : NO_LIST });
+    });
+    for (const [name, list] of Object.entries(lists).filter(([, each]) => each)) {
+      const [present, values] = expected[name] ?? [0, 0];
+      expected[name] = [present + 1, values + list.length];
+    }
+    // Joined Examples are one Example, in which a name's last value wins. Some outgrow the heap.
+    return concat(...parts, example({ text: strings("x".repeat(row % 500 === 7 ? 70_000 : 300)) }));
+  });
+  const { text, ...sparse } = (await describeExamples(fileOf(records))).features;
+  const found = Object.entries(sparse).map(([name, { missing, stats }]) => [
+    name,
+    [records.length - missing, stats.count],
+  ]);
+  assert.deepEqual([text.missing, Object.fromEntries(found)], [0, expected]);
 });

@@ -114,14 +114,12 @@ void CheckEncoding(tensorflow::Example& example) {
   std::vector<Values> columns;
   for (auto& [name, feature] : *example.mutable_features()->mutable_feature()) {
     const Flat flat(feature);
-    columns.push_back({name,
-                       flat.dtype(),
-                       Hold(flat.data),
-                       flat.data.size(),
-                       flat.offsets,
-                       {},
-                       {},
-                       static_cast<uint64_t>(flat.count)});
+    columns.push_back({.name = name,
+                       .dtype = flat.dtype(),
+                       .data = Hold(flat.data),
+                       .data_bytes = flat.data.size(),
+                       .offsets = flat.offsets,
+                       .stride = static_cast<uint64_t>(flat.count)});
   }
   Handle bytes = kNoHandle;
   std::vector<uint32_t> ends;

@@ -84,7 +84,7 @@ export async function findEqualRecords(
   sources: [FileSource, FileSource],
   partners: "by path" | "only files",
 ): Promise<EqualRecords> {
-  const equal: EqualRecords = [new Map(), new Map()];
+  const equal: EqualRecords = [new Map<string, ScreenedFile>(), new Map<string, ScreenedFile>()];
   const session = new Session({ onWarning: () => undefined });
   try {
     const inputsA = await findRecordFiles(session, sources[0], undefined);
