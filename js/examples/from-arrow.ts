@@ -12,6 +12,7 @@ import { checkColumnSize, pack } from "./values.js";
 export interface ArrowTable {
   numRows: number;
   schema: { fields: readonly { name: string }[] };
+  /** Gives the column at a place in `schema.fields`. */
   getChildAt(index: number): unknown;
 }
 
