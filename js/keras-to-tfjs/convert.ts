@@ -1,5 +1,6 @@
 // Keras to TensorFlow.js: the topology at once, and the weights one at a time.
 import { cast } from "../core/cast.js";
+import { routeText } from "../files/listing/route.js";
 import type { Entry } from "../files/listing/types.js";
 import type { TensorFile } from "../files/types.js";
 import { someOf } from "../io/faults.js";
@@ -100,6 +101,7 @@ const originsOf = (weights: FoundWeight[]): Record<string, KerasWeight> =>
       name,
       {
         key: entry.name,
+        place: routeText(entry.route),
         ...(entry.aliases?.[0] ? { path: entry.aliases[0] } : {}),
         shape: entry.shape,
       },

@@ -26,6 +26,8 @@ export interface TfjsWeightSpec {
 export interface KerasWeight {
   /** The name under which the Keras file stores the weight, such as `layers/dense/vars/0`. */
   key: string;
+  /** The place of the weight among the layers of the Keras file, in a form that only `update` reads. */
+  place: string;
   /** The weight's path in the Keras model, such as `model/hidden/kernel`, if the file shows it. */
   path?: string;
   /** The weight's shape in Keras. TensorFlow.js may have further axes of size 1. */

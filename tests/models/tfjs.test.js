@@ -9,7 +9,14 @@ import { assertFails, run, scratch } from "../cli/support.js";
 import { aCase, filesOf } from "../files/support.js";
 import { fixture } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
-import { assertConverts, assertPredicts, assertTrains, load, loadFrom, quietly } from "./tfjs.js";
+import {
+  assertConverts,
+  assertPredicts,
+  assertTrainsAndReturns,
+  load,
+  loadFrom,
+  quietly,
+} from "./tfjs.js";
 
 const zooOf = (version) => JSON.parse(readFileSync(fixture(`${version}/zoo.json`), "utf8"));
 const CLASSIFIER = fixture("keras3/classifier.keras");
@@ -39,7 +46,8 @@ test("weights without a config are no model", () =>
   ));
 
 for (const expected of JSON.parse(readFileSync(fixture("training/random.json"), "utf8"))) {
-  test(`${expected.file} trains as in Keras`, () => assertTrains(fixture("training"), expected));
+  test(`${expected.file} trains as in Keras, and takes back what it learnt`, () =>
+    assertTrainsAndReturns(fixture("training"), expected));
 }
 
 const convertCase = (name) => toTfjsModel(aCase(`tfjs/${name}`), quietly);

@@ -19,7 +19,12 @@ export interface Route {
   readonly path?: string;
   /** Its shape in Keras, where the file stores the same values with more axes of size 1. */
   readonly shape?: readonly number[];
+  /** For a weight that was converted from a Keras file: its key there, and its route as text. */
+  readonly origin?: { readonly key: string; readonly place: string };
 }
+
+export const routeText = (route: Route | undefined): string =>
+  (route?.steps ?? []).map(({ key, order }) => (order ? `${key}:${order.index}` : key)).join("/");
 
 export const placeIn = (list: string, index: number, isSure = true): RouteStep["order"] => ({
   list,

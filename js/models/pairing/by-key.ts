@@ -1,8 +1,9 @@
 // Stored keys as evidence: Keras and TensorFlow load a weight from the key that it has in the model.
-import { familyOf } from "../../files/listing/route.js";
+import { familyOf, routeText } from "../../files/listing/route.js";
 import { groupBy } from "../group-by.js";
 import {
   type Candidate,
+  fullName,
   hasRoute,
   haveSameName,
   type Pair,
@@ -59,8 +60,26 @@ const isCopiedByName = (sides: Sides): boolean =>
   areEven(sides) &&
   zip(sides).every(([a, b]) => a.weight.name === b.weight.name && a.shape === b.shape);
 
+/**
+ * A converted model lacks the weights that became constants, so its keys are not counted as in Keras.
+ * But if every weight that it notes is in the other file just as noted, that file is its source.
+ */
+function pairsWithSource(sides: Sides): Pair[] | undefined {
+  const hasOrigin = ({ weight }: Candidate): boolean => weight.entry.route?.origin !== undefined;
+  const [converted, another] = sides.filter((side) => side.length > 0 && side.every(hasOrigin));
+  if (!converted || another) return undefined;
+  const pairs = sharingKey(sides, (candidate) => {
+    const { name, route } = candidate.weight.entry;
+    const { key, place } = route?.origin ?? { key: name, place: routeText(route) };
+    return [JSON.stringify([key, place, fullName(candidate), candidate.shape])];
+  });
+  return pairs.length === converted.length ? pairs : undefined;
+}
+
 export function pairsByKeys(sides: Sides): Pair[] {
   if (areListedAlike(sides) || isCopiedByName(sides)) return zip(sides);
+  const withSource = pairsWithSource(sides);
+  if (withSource) return withSource;
   const spell = stepSpeller();
   const keysOf = ({ loader, places, leaf, hasLeafName }: Candidate): string[] => {
     if (loader === undefined) return [];

@@ -10,12 +10,13 @@ const KERAS_LIST = /(^|\/)(layers|cells)\/$/;
 
 /** `source` is what the conversion from Keras noted of the weight. */
 function withSource(route: Route, source: unknown): Route {
-  const { key, path, shape } = isRecord(source) ? source : {};
+  const { key, place, path, shape } = isRecord(source) ? source : {};
   const isKeyed = typeof key === "string" && /(^|\/)vars\/\d+$/.test(key);
   return {
     ...(isKeyed ? routeOfKey(key, { isLayer: (layer) => !KERAS_LIST.test(layer) }) : route),
     path: typeof path === "string" ? path : undefined,
     shape: Array.isArray(shape) && shape.every(isSize) ? shape : undefined,
+    origin: typeof key === "string" && typeof place === "string" ? { key, place } : undefined,
   };
 }
 
