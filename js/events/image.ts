@@ -74,9 +74,10 @@ function levelsOf(image: Tensor, warn: Warn): Uint8Array {
       code: "CHANGED_VALUE",
       message: `the picture's values outside 0 to ${white} are clipped`,
     });
-  if (isInteger) return cast(image, "uint8").data;
+  if (isInteger) return cast(image, "uint8").data as Uint8Array;
   const { data, shape } = cast(image, "float32");
-  return cast({ dtype: "float32", shape, data: data.map((level) => level * 255.5) }, "uint8").data;
+  return cast({ dtype: "float32", shape, data: data.map((level) => level * 255.5) }, "uint8")
+    .data as Uint8Array;
 }
 
 export function imagesOf(image: Bytes | Tensor, warn: Warn): Images {

@@ -26,6 +26,8 @@ export interface TensorFile extends FileFacts, AsyncIterable<Entry> {
   get(name: string, filter?: EntryFilter): Promise<Entry>;
   /** It lists the file, unless a loop has already come to its end. */
   summary(): Promise<FileSummary>;
+  /** Lets go of the file. Its entries cannot be read after this. */
   close(): Promise<void>;
+  /** Closes the file at the end of an `await using` block. */
   [Symbol.asyncDispose](): Promise<void>;
 }

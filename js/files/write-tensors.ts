@@ -16,14 +16,17 @@ import { split } from "../io/tree.js";
 export type WritableTensor =
   | Tensor
   | (Pick<Entry, "dtype" | "shape" | "error"> & {
+      /** Gives the values. It may put them in `reuse`, which the writer has finished with. */
       read(options: Pick<ReadOptions, "reuse">): Promise<Tensor>;
     });
 
 type Pair = readonly [name: string, tensor: WritableTensor];
 
+/** Tensors by name: an object, or any list of `[name, tensor]` pairs, such as a `Map` or a generator. */
 export type WritableTensors =
   Readonly<Record<string, WritableTensor>> | Iterable<Pair> | AsyncIterable<Pair>;
 
+/** A format that `writeTensors` can write. */
 export type WriteFormat = Writer["name"];
 
 export interface WriteTensorsOptions extends WarningOptions {

@@ -5,9 +5,11 @@ import type { Entry } from "../files/listing/types.js";
 import { warnerOf, type WarningOptions } from "../base/warnings.js";
 import { unexpected } from "../base/errors.js";
 import type { OptionNames } from "../base/options.js";
+import { checkObject, checkText } from "../base/check.js";
 import { groupBy } from "./group-by.js";
 import { optimizerStateAmong } from "./optimizer.js";
 
+/** One weight of a model, as `weightsOf` gives it. */
 export interface Weight {
   /** Its real name or, if it has none or shares that, its key. No two weights have the same. */
   name: string;
@@ -74,7 +76,9 @@ export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}
   warnerOf(options, WEIGHTS_OPTIONS);
   const { optimizer = true } = options;
   if (typeof optimizer !== "boolean") unexpected("optimizer as true or false", optimizer);
+  if (!(Symbol.iterator in Object(entries))) unexpected("a list of entries", entries);
   const all = [...entries];
+  for (const entry of all) checkText(checkObject(entry, "an entry").name, "an entry's name");
   const variablesByFile = groupBy(all.filter(isStoredWeight), ({ file }) => file);
   const chosen = all.filter((entry) => {
     if (entry.isWeight) return true;

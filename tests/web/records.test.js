@@ -77,7 +77,7 @@ test("goes to any record, forwards and back, compressed or not", async (page) =>
     for (const record of ["5,999", "2222", "4100", "3"]) {
       await enter(page, "Go to record", record);
       const number = record.replace(",", "");
-      await eventually(current(page), [number, `${number} `, "(500 bytes) "]);
+      await eventually(current(page), [number, `${number} `, "(500 B) "]);
     }
     await press(page, "Next page");
     await eventually(current(page).nth(1), "25 ");

@@ -178,7 +178,10 @@ test("statistics and elements do not pass for what they are not", async (page) =
     page.locator(".summary span"),
     "100 values, from 1700000000000000000 to 1700000000000000099, mean 1700000000000000050",
   );
-  await eventually(page.getByRole("region", { name: "Statistics" }).locator("dd").nth(3), "28.866");
+  await eventually(
+    page.getByRole("region", { name: "Statistics" }).locator("dd").nth(3),
+    "28.8661",
+  );
   await showTensor(page, tensor([1e9, 1e9 + 0.5], { dtype: "float64" }));
   await eventually(
     page.locator(".summary span"),

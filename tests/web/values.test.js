@@ -38,7 +38,7 @@ test("summarises a tensor, and goes to each NaN and infinity", async (page) => {
     .allTextContents();
   assert.deepEqual(
     shown.slice(0, 3),
-    [Math.min(...finite), Math.max(...finite), mean].map((value) => value.toPrecision(5)),
+    [Math.min(...finite), Math.max(...finite), mean].map((value) => value.toPrecision(6)),
   );
 
   await openTab(page, "Values");

@@ -42,6 +42,7 @@ const ROWS = [
 export const REGISTRY: readonly Format[] = ROWS;
 
 /** What `file.format` can be. */
+/** The name of a format that `open` reads. */
 export type FileFormat = (typeof ROWS)[number]["names"][number] | "folder";
 
 /** Every value of `file.format`, in no set order. The `format` option of `open` takes them too. */

@@ -13,6 +13,7 @@ import type { Route } from "./route.js";
 
 export type { ModelSpec, Route, Quantization, Signature, SignatureTensor };
 
+/** The options of `entry.read`. */
 export interface ReadOptions<D extends DType = DType> {
   /** Refuse a tensor of any other dtype. Bare bytes, which state none, are read as this. */
   dtype?: D;
@@ -91,6 +92,7 @@ export interface Entry {
   /** Why this tensor cannot be read. Faults in the values show only when they are read. */
   readonly error?: TensorProtoError;
 
+  /** Reads the values, or a `slice` of them. */
   read<D extends DType = DType>(options?: ReadOptions<D>): Promise<Tensor<D>>;
   /** The TensorProto as it is stored, or `null` if the file keeps this tensor in another form. */
   bytes(): Promise<Uint8Array | null>;
@@ -104,6 +106,7 @@ export type EntryFilter = Partial<
   >
 >;
 
+/** One graph of a model, with the signatures by which it is called. */
 export interface MetaGraph {
   tags: string[];
   /** Empty if it is not stated. */
