@@ -6,9 +6,9 @@ import { Module } from "./module.js";
 export const files = /* @__PURE__ */ new Module(instantiate);
 
 /** An array and its length. */
-type Input = [bytes: Handle, size: number];
+type HeldBytes = [bytes: Handle, size: number];
 
-type Use<Result> = (wasm: Bindings, input: Input, host: Host) => Result;
+type Use<Result> = (wasm: Bindings, input: HeldBytes, host: Host) => Result;
 
 /** Calls a function that reads `bytes`. */
 export function parse<Result>(bytes: Uint8Array, use: Use<Result>): Result {

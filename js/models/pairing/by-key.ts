@@ -7,7 +7,7 @@ import {
   hasRoute,
   haveSameName,
   type Pair,
-  type Place,
+  type ModelPart,
   shapesAgree,
 } from "./candidate.js";
 import { areEven, sharingKey, type Sides, zip } from "./matches.js";
@@ -16,20 +16,20 @@ import { areEven, sharingKey, type Sides, zip } from "./matches.js";
  * A key such as `dense_1` counts the layers before it, so it means the same only in a list that has
  * as many. Each such step is therefore spelled with a number for what lies beside it.
  */
-function stepSpeller(): (place: Place) => string {
+function stepSpeller(): (place: ModelPart) => string {
   const numbers = new Map<string, number>();
   const numberFor = (text: string): number => {
     if (!numbers.has(text)) numbers.set(text, numbers.size);
     return numbers.get(text) as number;
   };
-  const listOf = ({ step, inner }: Place): string =>
+  const listOf = ({ step, inner }: ModelPart): string =>
     step.isAttribute && inner.size > 0
       ? "/attributes"
       : inner.size > 0
         ? familyOf(step.key)
         : "/own";
-  const listsByPlace = new Map<Place, Map<string, number>>();
-  const listsIn = (outer: Place): Map<string, number> => {
+  const listsByPlace = new Map<ModelPart, Map<string, number>>();
+  const listsIn = (outer: ModelPart): Map<string, number> => {
     const known = listsByPlace.get(outer);
     if (known) return known;
     const lists = [...groupBy(outer.inner.values(), listOf)].map(

@@ -8,14 +8,14 @@ import {
   hasRoute,
   leavesAgree,
   type Pair,
-  type Place,
+  type ModelPart,
   withoutCell,
 } from "./candidate.js";
 import { areEven, groupSides, lookalikes, type Sides, zip } from "./matches.js";
 
 /** The weights whose routes go on through one place. */
 interface Branch {
-  place: Place;
+  place: ModelPart;
   weights: Candidate[];
 }
 
@@ -29,7 +29,10 @@ const sidesOf = (fork: Fork): Sides => fork.map(weightsOf) as Sides;
 function branchesOf(weights: Candidate[]): Branch[] {
   const { places } = weights[0] as Candidate;
   const depth = places.findIndex((place, at) => weights.some((each) => each.places[at] !== place));
-  const groups = groupBy(weights, (each) => each.places[depth] ?? (each.places.at(-1) as Place));
+  const groups = groupBy(
+    weights,
+    (each) => each.places[depth] ?? (each.places.at(-1) as ModelPart),
+  );
   return [...groups].map(([place, own]) => ({ place, weights: own }));
 }
 

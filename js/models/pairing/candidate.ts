@@ -5,10 +5,10 @@ import type { Entry } from "../../files/listing/types.js";
 import type { Weight } from "../weights.js";
 
 /** A place in a model: the model itself, a layer, a list or a weight. */
-export interface Place {
+export interface ModelPart {
   step: RouteStep;
-  outer: Place | undefined;
-  inner: Map<string, Place>;
+  outer: ModelPart | undefined;
+  inner: Map<string, ModelPart>;
   /** The shapes of all the weights at this place or further in. */
   shapes: string[];
 }
@@ -24,7 +24,7 @@ export interface Candidate {
   /** The sizes as text. Undefined if a fault in the file leaves them unknown. */
   shape: string | undefined;
   /** The places on its route. There are none in a file that has only names. */
-  places: Place[];
+  places: ModelPart[];
   loader: Route["loader"];
   /** Its position among the weights of its file. */
   position: number;
@@ -40,10 +40,15 @@ const STACK = /^(stacked_rnn_cells|rnn)(_\d+)?$/;
 /** The shape that an entry has in its model, which a file may store with more axes of size 1. */
 export const shapeInModel = ({ route, shape }: Entry): readonly number[] => route?.shape ?? shape;
 
-function placesOn(steps: readonly RouteStep[], model: Place, shape: string): Place[] {
+function placesOn(steps: readonly RouteStep[], model: ModelPart, shape: string): ModelPart[] {
   let outer = model;
   return steps.map((step) => {
-    const place: Place = outer.inner.get(step.key) ?? { step, outer, inner: new Map(), shapes: [] };
+    const place: ModelPart = outer.inner.get(step.key) ?? {
+      step,
+      outer,
+      inner: new Map(),
+      shapes: [],
+    };
     outer.inner.set(step.key, place);
     place.shapes.push(shape);
     return (outer = place);
@@ -59,7 +64,7 @@ function pathOf({ name, entry }: Weight): string {
 }
 
 export function candidatesOf(weights: Weight[]): Candidate[] {
-  const models = new Map<string | undefined, Place>();
+  const models = new Map<string | undefined, ModelPart>();
   return weights.map((weight, position) => {
     const { entry } = weight;
     const scope = pathOf(weight).split("/");

@@ -34,6 +34,7 @@ export interface WeightPairing {
   doubts: PairingDoubt[];
 }
 
+/** The options of `pairWeights`. */
 export interface PairingOptions {
   /** Pair in order the weights that would be left as `doubts`. That is a guess, so it is off by default. */
   byPosition?: boolean;

@@ -1,7 +1,7 @@
 // The order of a model's weights, as far as its file records it.
 import { numberOf } from "../../files/listing/route.js";
 import { inNaturalOrder } from "../../io/tree.js";
-import { type Candidate, hasRoute, layerName, type Pair, type Place } from "./candidate.js";
+import { type Candidate, hasRoute, layerName, type Pair, type ModelPart } from "./candidate.js";
 import { groupBy } from "../group-by.js";
 import type { Sides } from "./matches.js";
 
@@ -9,7 +9,7 @@ import type { Sides } from "./matches.js";
 const MAX_REACH = 64;
 
 /** The first places at which the routes of two weights part. */
-function parting(one: Candidate, other: Candidate): (Place | undefined)[] {
+function parting(one: Candidate, other: Candidate): (ModelPart | undefined)[] {
   const depth = one.places.findIndex((place, at) => place !== other.places[at]);
   return [one.places[depth], other.places[depth]];
 }
