@@ -1,7 +1,14 @@
 // Decides which tensor `diff` sets against which.
 import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Entry, pairWeights, type Weight, weightsOf } from "../entry/files.js";
+import {
+  type Entry,
+  type PairingOptions,
+  pairWeights,
+  type Weight,
+  type WeightPairing,
+  weightsOf,
+} from "../entry/files.js";
 import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
 import { passOverEqualRecords } from "./equal-records.js";
 import type { Input } from "./input.js";
@@ -41,10 +48,6 @@ async function withoutObjectGraph(entries: Entry[]): Promise<Entry[]> {
   return kept;
 }
 
-/** Keras keys a weight by its layer's position, which says less than its real name. */
-const hasPositionalKeys = ({ file }: Input, entries: Entry[]): boolean =>
-  ["keras", "hdf5"].includes(file.format) && entries.every(({ aliases }) => aliases);
-
 /** TFLite's converter numbers its constants anew for each way of quantizing a model. */
 function haveSameConstants(first: Entry[], second: Entry[]): boolean {
   const namesOf = (entries: Entry[]): unknown =>
@@ -61,16 +64,24 @@ function onlyFileOf(entries: Entry[]): string | undefined {
   return entries.every((entry) => entry.file === file) ? file : undefined;
 }
 
+async function* chain(first: Pair[], then: AsyncIterable<Pair>): AsyncGenerator<Pair> {
+  yield* first;
+  yield* then;
+}
+
 export class Matching {
   /** It is complete once the pairs have come to their end. */
   readonly coverage: Coverage = { pairs: 0, isLog: false, skipsObjectGraph: false };
-  /** The pairs of weights that only their order speaks for. */
-  byPosition: [Weight, Weight][] = [];
+  /** How the weights were paired, if the files are models. */
+  pairing: WeightPairing | undefined;
+  /** The weights of both models, by their entries. */
+  readonly weights = new Map<Entry, Weight>();
 
   constructor(
     readonly a: Input,
     readonly b: Input,
     readonly name: string | undefined,
+    readonly options: PairingOptions,
   ) {}
 
   async *pairs(): AsyncGenerator<Pair> {
@@ -120,19 +131,28 @@ export class Matching {
     const formats = [this.a.file.format, this.b.file.format];
     const isOneKind =
       formats[0] === formats[1] || formats.every((format) => TENSORFLOW_MODEL.test(format));
-    const areKeras = hasPositionalKeys(this.a, first) && hasPositionalKeys(this.b, second);
     const sharesKeys =
       formats[0] === "tflite"
         ? haveSameConstants(first, second)
         : weightsB.some(({ entry }) => keys.has(entry.name));
     const hasWeights = weightsA.length > 0 && weightsB.length > 0;
-    const goesByKeys = isOneKind && sharesKeys && !areKeras;
-    if (!hasWeights || (goesByKeys && !this.a.settings.onlyWeights)) {
+    const goesByKeys = isOneKind && sharesKeys && !this.a.settings.onlyWeights;
+    // A folder may hold many models, whose files tell their weights apart.
+    if (!hasWeights || (goesByKeys && formats.includes("folder")))
       return this.#matchKeys(first, second);
-    }
+
+    const weights = this.#matchWeights(weightsA, weightsB);
+    if (goesByKeys) return chain(weights, await this.#matchKeys(first, second));
     this.coverage.leftOut = [first.length - weightsA.length, second.length - weightsB.length];
-    const { pairs: both, byPosition, onlyA, onlyB } = pairWeights(weightsA, weightsB);
-    this.byPosition = byPosition;
+    return weights;
+  }
+
+  #matchWeights(first: Weight[], second: Weight[]): Pair[] {
+    for (const weight of [...first, ...second]) this.weights.set(weight.entry, weight);
+    this.pairing = pairWeights(first, second, this.options);
+    const { pairs: both, onlyA, onlyB } = this.pairing;
+    const areOtherDTypes = both.some(([a, b]) => a.entry.dtype !== b.entry.dtype);
+    this.coverage.isRequantized = this.a.settings.dequantize && areOtherDTypes;
     return [
       ...both.map(([a, b]): Pair => [a.entry, b.entry]),
       ...onlyA.map(({ entry }): Pair => [entry, undefined]),
@@ -140,11 +160,14 @@ export class Matching {
     ];
   }
 
+  /** The entries of the paired weights are left out, and so are the copies that have their checksums. */
   async #matchKeys(first: Entry[], second: Entry[]): Promise<AsyncIterable<Pair>> {
     const skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
     this.coverage.skipsObjectGraph = skipsObjectGraph;
+    const isOpen = (entry: Entry): boolean =>
+      !this.weights.has(entry) && !(this.pairing && entry.copyOf !== undefined);
     const ordered = async (entries: Entry[]): Promise<Entry[]> =>
-      inTraceOrder(skipsObjectGraph ? await withoutObjectGraph(entries) : entries);
+      inTraceOrder(skipsObjectGraph ? await withoutObjectGraph(entries) : entries).filter(isOpen);
     const lone = [first, second].map(onlyFileOf);
     const homes = lone.every(Boolean) ? lone : [this.a, this.b].map(homeOf);
     return pairs((await ordered(first)).values(), (await ordered(second)).values(), homes);

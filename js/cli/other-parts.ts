@@ -1,6 +1,7 @@
 // Accounts for all that `diff` did not compare as a pair of tensors: it is compared, or named.
-import type { FileSummary, TensorFile, Unlisted } from "../entry/files.js";
+import type { FileSummary, Unlisted } from "../entry/files.js";
 import { someOf } from "../io/faults.js";
+import { changesBetween, type PartChange } from "../present/part-changes.js";
 import type { Input } from "./input.js";
 import { listed, plural } from "../present/words.js";
 
@@ -9,13 +10,17 @@ export interface Coverage {
   pairs: number;
   isLog: boolean;
   skipsObjectGraph: boolean;
+  /** One model is quantized otherwise than the other, which changes its operations too. */
+  isRequantized?: boolean;
   /** For models that are compared by their weights: how many tensors of each are none. */
   leftOut?: [number, number];
 }
 
 export interface Rest {
-  differing: { what: string; how?: string }[];
+  differing: { what: string; how?: string; changes?: PartChange[] }[];
   notCompared: string[];
+  /** What belongs to the files and cannot be read, so that they cannot be called the same. */
+  unread: string[];
 }
 
 /** These state their signatures in one way. */
@@ -23,20 +28,20 @@ const HAS_SIGNATURE_DEFS = ["saved-model", "meta-graph", "model-metadata"];
 
 const OPTIMIZER_SETTINGS = "training settings";
 
-function differingKeys(a: TensorFile, b: TensorFile): string | undefined {
-  const keys = new Set([...Object.keys(a.metadata), ...Object.keys(b.metadata)]);
-  const differing = [...keys].filter((key) => a.metadata[key] !== b.metadata[key]);
-  return differing.length > 0 ? `not the same in ${someOf(differing)}` : undefined;
-}
-
 async function compareKind(what: string, first?: Unlisted, second?: Unlisted) {
   const counts = [first?.count ?? 0, second?.count ?? 0];
-  if (counts[0] !== counts[1]) return { what, how: counts.join(" against ") };
-  return (await first?.digest()) === (await second?.digest()) ? undefined : { what };
+  const how = counts[0] === counts[1] ? undefined : counts.join(" against ");
+  if (how === undefined && (await first?.digest()) === (await second?.digest())) return undefined;
+  // Where one file has no config at all, a list of the other's layers would say no more.
+  if ((!first || !second) && what !== "metadata") return { what, how };
+  const [a, b] = [await first?.describe?.(), await second?.describe?.()];
+  return { what, how, changes: changesBetween(a ?? [], b ?? []) };
 }
 
 /** Each format has its own checksums, so most parts can be compared only within one. */
-function comparableKinds(a: Input, b: Input, summaries: FileSummary[], { leftOut }: Coverage) {
+function comparableKinds(a: Input, b: Input, summaries: FileSummary[], coverage: Coverage) {
+  const { leftOut, isRequantized } = coverage;
+  if (isRequantized) return new Set<string>();
   const kinds = summaries
     .flatMap(({ unlisted }) => unlisted.map(({ what }) => what))
     .filter((what) => a.settings.hasOptimizer || what !== OPTIMIZER_SETTINGS);
@@ -67,7 +72,7 @@ function describeLeft(title: string, tensors: number, kinds: string[], { skipped
 export async function compareRest(a: Input, b: Input, coverage: Coverage): Promise<Rest> {
   const [first, second] = [await a.summary(), await b.summary()];
   const differing: Rest["differing"] = [];
-  if (!first || !second) return { differing, notCompared: [] };
+  if (!first || !second) return { differing, notCompared: [], unread: [] };
 
   if (a.file.format !== b.file.format && coverage.pairs === 0) {
     differing.push({ what: "format", how: `${a.file.format} against ${b.file.format}` });
@@ -83,8 +88,7 @@ export async function compareRest(a: Input, b: Input, coverage: Coverage): Promi
       unlisted.find((part) => part.what === what),
     );
     const found = await compareKind(what, ...parts);
-    const keys = what === "metadata" ? differingKeys(a.file, b.file) : undefined;
-    if (found) differing.push(keys === undefined ? found : { what, how: keys });
+    if (found) differing.push(found);
   }
 
   const notCompared = [first, second].flatMap((summary, side) => {
@@ -92,5 +96,8 @@ export async function compareRest(a: Input, b: Input, coverage: Coverage): Promi
     return describeLeft((side === 0 ? a : b).title, coverage.leftOut?.[side] ?? 0, kinds, summary);
   });
   if (coverage.skipsObjectGraph) notCompared.push("the object graph, but for its names");
-  return { differing, notCompared };
+  const unread = [first, second].flatMap(({ unread = [] }, side) =>
+    unread.map((part) => `${part} of ${(side === 0 ? a : b).title}`),
+  );
+  return { differing, notCompared, unread };
 }

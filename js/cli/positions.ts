@@ -28,3 +28,8 @@ export function refuseGuesses(format: string, source: Input, [guess]: Pairs): vo
     `${source.title}: only its position says that ${guess[1].name} is ${guess[0].name}, and ${formats.join(" and ")} may order its axes differently; give it that name`,
   );
 }
+
+export function doubtJson({ reason, a, b }: PairingDoubt): object {
+  const namesOf = (weights: Weight[]): string[] => weights.map(({ name }) => name);
+  return { reason, a: namesOf(a), b: namesOf(b) };
+}

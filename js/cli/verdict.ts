@@ -1,19 +1,45 @@
 // Whether two tensors are the same, and if not, how they differ.
 import { isDeepStrictEqual } from "node:util";
-import { compare, type Comparison, type Tensor, type Tolerance } from "../entry/index.js";
+import { compare, type Comparison, type Tensor, toArray, type Tolerance } from "../entry/index.js";
 import { plural, rounded, shapeText } from "../present/words.js";
 
 export interface Verdict {
   status: "same" | "different" | "only-in-a" | "only-in-b" | "unreadable";
   reason?: string;
   comparison?: Comparison;
+  /** The norm of the difference over that of the first tensor, for a model's weights. */
+  relativeNorm?: number;
 }
 
-function valuesReason(comparison: Comparison, isNumeric: boolean): string {
+/** A longer string is not printed. */
+const MAX_SHOWN_BYTES = 40;
+
+/** Both values of tensors that have one each, with as many digits as it takes to tell them apart. */
+function bothValues(tensors: Tensor[]): string | undefined {
+  const isShort = ({ dtype, data }: Tensor): boolean =>
+    dtype === "string" ? (data[0] as Uint8Array).length <= MAX_SHOWN_BYTES : !Array.isArray(data);
+  if (!tensors.every(isShort)) return undefined;
+  const values = tensors.map((tensor): unknown => toArray({ ...tensor, shape: [] }));
+  const spell = (digits: number): string[] =>
+    values.map((value) => {
+      if (typeof value === "number") return rounded(value, digits);
+      return typeof value === "bigint" ? String(value) : JSON.stringify(value);
+    });
+  return [6, 9, 17]
+    .map(spell)
+    .find(([a, b]) => a !== b)
+    ?.join(" → ");
+}
+
+function valuesReason(comparison: Comparison, a: Tensor, b: Tensor): string {
   const { count, mismatches, firstMismatch, maxError, maxErrorAt, maxRelativeError } = comparison;
+  if (count === 1) return bothValues([a, b]) ?? "the value differs";
   const counted = `${mismatches} of ${plural(count, "value")} ${mismatches === 1 ? "differs" : "differ"}, first at ${shapeText(firstMismatch)}`;
-  if (!isNumeric) return counted;
-  return `${counted}; largest error ${rounded(maxError)} at ${shapeText(maxErrorAt)}, largest relative error ${rounded(maxRelativeError)}`;
+  if (Array.isArray(a.data)) return counted;
+  const largest = `${counted}; largest error ${rounded(maxError)} at ${shapeText(maxErrorAt)}`;
+  // An error against zero has no relative size.
+  if (!Number.isFinite(maxRelativeError)) return largest;
+  return `${largest}, largest relative error ${rounded(maxRelativeError)}`;
 }
 
 export interface Leniency extends Tolerance {
@@ -31,7 +57,7 @@ export function judge(a: Tensor, b: Tensor, { anyDType, ...tolerance }: Leniency
     reasons.push(`shape ${shapeText(a.shape)} against ${shapeText(b.shape)}`);
   } else if (isNumeric || a.dtype === b.dtype) {
     comparison = compare(a, b, tolerance);
-    if (comparison.mismatches > 0) reasons.push(valuesReason(comparison, isNumeric));
+    if (comparison.mismatches > 0) reasons.push(valuesReason(comparison, a, b));
   }
   return {
     status: reasons.length > 0 ? "different" : "same",

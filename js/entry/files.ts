@@ -3,6 +3,7 @@ export type {
   EntryFilter,
   EntrySource,
   FileFacts,
+  FilePart,
   FileSummary,
   MetaGraph,
   ModelSpec,

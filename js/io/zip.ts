@@ -141,9 +141,10 @@ export class ZipMember {
     throw new TensorProtoError("CHECKSUM_MISMATCH", message);
   }
 
-  /** Checks the checksum of a stored member, a piece at a time. */
+  /** Checks its checksum. A stored member is read a piece at a time. */
   async verify(): Promise<void> {
-    this.#checkCrc(await crc32Of(await this.#stored()));
+    if (this.isStored) this.#checkCrc(await crc32Of(await this.#stored()));
+    else await this.load();
   }
 
   /** Loads all of it, and checks its checksum. */

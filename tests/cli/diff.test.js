@@ -34,7 +34,7 @@ test("tensors are matched by name, in any order", () => {
     added: "only in right.pb",
     wide: "shape [1] against [2]",
     kind: `dtype ${one.dtype} against int64`,
-    text: "1 of 1 value differs, first at [0]",
+    text: '"a" → "b"',
   });
   assert.deepEqual(totals, { otherDifferences: [], compared: 6, differing: 5, equal: false });
   succeed("diff", left, right, "same");
@@ -57,7 +57,7 @@ test("files without tensors can differ too", () => {
       encodeTensorInfo({ dtype, shape: [2], encoding: { kind: "dense", name: "x:0" } }),
     );
   const { status, out } = run(["diff", info("int32"), info("bool")]);
-  assert.match(out, /^TensorInfo: not the same$/m);
+  assert.match(out, /^TensorInfo:\n  dtype: int32 → bool$/m);
   assert.equal(status, 1);
 });
 

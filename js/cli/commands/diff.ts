@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Entry } from "../../entry/files.js";
-import { TensorProtoError } from "../../entry/index.js";
+import { type Tensor, TensorProtoError } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
-import { entryJson, labelOf } from "../entries.js";
+import { entryJson } from "../entries.js";
 import { UsageError } from "../failure.js";
 import { Input, isStandardInput } from "../input.js";
 import { printDocument } from "../json.js";
@@ -11,16 +11,28 @@ import { Matching } from "../matching.js";
 import { flag, READING, type ReadingOptions, text, toleranceOption } from "../options.js";
 import { compareRest, type Rest } from "../other-parts.js";
 import type { Pair } from "../entry-pairs.js";
-import { positionsJson } from "../positions.js";
+import { doubtJson, positionsJson } from "../positions.js";
 import { oneAhead } from "../read-ahead.js";
-import { print } from "../terminal.js";
 import { judge, type Leniency, type Verdict } from "../verdict.js";
-import { positionLines } from "../../present/pairing.js";
-import { oneLine, plural } from "../../present/words.js";
+import { relativeErrorNorm } from "../../models/error-norm.js";
+import { shapeInModel } from "../../models/pairing/candidate.js";
+import { DiffReport } from "../diff-report.js";
+import { plural } from "../../present/words.js";
+
+/** A converted model may store a weight with more axes of size 1 than it has in Keras. */
+function asInModel(entry: Entry, tensor: Tensor): Tensor {
+  const isWhole = String(tensor.shape) === String(entry.shape);
+  return isWhole ? { ...tensor, shape: [...shapeInModel(entry)] } : tensor;
+}
+
+function judgeWeights(left: Tensor, right: Tensor, leniency: Leniency): Verdict {
+  const verdict = judge(left, right, leniency);
+  if (!verdict.comparison?.mismatches || Array.isArray(left.data)) return verdict;
+  return { ...verdict, relativeNorm: relativeErrorNorm(left, right) };
+}
 
 async function judgePair(
-  a: Input,
-  b: Input,
+  { a, b, weights }: Matching,
   [first, second]: Pair,
   leniency: Leniency,
 ): Promise<Verdict> {
@@ -28,7 +40,11 @@ async function judgePair(
   if (!first) return { status: "only-in-b", reason: `only in ${b.title}` };
   // A tensor that was read ahead lasts only as long as its use.
   const verdict = await a.read(first, (left) =>
-    b.read(second, (right) => judge(left, right, leniency)),
+    b.read(second, (right) =>
+      weights.has(first)
+        ? judgeWeights(asInModel(first, left), asInModel(second, right), leniency)
+        : judge(left, right, leniency),
+    ),
   );
   if (verdict instanceof TensorProtoError) return { status: "unreadable", reason: verdict.message };
   const areScaledAlike = isDeepStrictEqual(first.quantization, second.quantization);
@@ -43,25 +59,28 @@ function startReading(a: Input, b: Input, [first, second]: Pair): boolean {
   return [a.ahead.start(first), b.ahead.start(second)].includes(true);
 }
 
-async function diffInputs(
-  a: Input,
-  b: Input,
-  name: string | undefined,
-  leniency: Leniency,
-  isJson = false,
-): Promise<number> {
-  const matching = new Matching(a, b, name);
+const orNothing = <Item>(items: Item[]): Item[] | undefined =>
+  items.length > 0 ? items : undefined;
+
+interface Form {
+  json?: boolean;
+  full?: boolean;
+}
+
+async function diffInputs(matching: Matching, leniency: Leniency, form: Form): Promise<number> {
+  const { a, b, name } = matching;
   let compared = 0;
   let differing = 0;
-  let rest: Rest = { differing: [], notCompared: [] };
+  let rest: Rest = { differing: [], notCompared: [], unread: [] };
   const exitStatus = (): number => {
     if (a.hasFaults || b.hasFaults) return 2;
-    return differing + rest.differing.length > 0 ? 1 : 0;
+    if (differing + rest.differing.length > 0) return 1;
+    return rest.unread.length > 0 ? 2 : 0;
   };
 
   async function* differences(): AsyncGenerator<[Entry, Verdict]> {
     for await (const pair of oneAhead(matching.pairs(), (next) => startReading(a, b, next))) {
-      const verdict = await judgePair(a, b, pair, leniency);
+      const verdict = await judgePair(matching, pair, leniency);
       compared++;
       if (verdict.status === "same") continue;
       differing++;
@@ -77,33 +96,33 @@ async function diffInputs(
     for await (const [entry, verdict] of differences()) yield { ...entryJson(entry), ...verdict };
   }
 
-  if (isJson) {
+  if (form.json) {
     await printDocument({}, jsonItems(), () => ({
       otherDifferences: rest.differing.map(({ what }) => what),
-      notCompared: rest.notCompared.length > 0 ? rest.notCompared : undefined,
-      pairedByPosition: positionsJson(matching.byPosition),
+      notCompared: orNothing(rest.notCompared),
+      changes: orNothing(
+        rest.differing.flatMap(({ what, changes = [] }) =>
+          changes.map((each) => ({ what, ...each })),
+        ),
+      ),
+      unread: orNothing(rest.unread),
+      pairedByPosition: positionsJson(matching.pairing?.byPosition ?? []),
+      notPaired: orNothing(matching.pairing?.doubts.map(doubtJson) ?? []),
       compared,
       differing,
       equal: exitStatus() === 0,
     }));
     return exitStatus();
   }
-  for await (const [entry, { status, reason = "" }] of differences()) {
-    if (status === "unreadable") continue;
-    await print([labelOf(entry), oneLine(reason)].filter(Boolean).join(": "));
-  }
-  for (const { what, how = "not the same" } of rest.differing)
-    await print(oneLine(`${what}: ${how}`));
-  for (const line of positionLines(matching.byPosition)) await print(line);
-  if (rest.notCompared.length > 0)
-    await print(oneLine(`not compared: ${rest.notCompared.join("; ")}`));
+  const report = new DiffReport(matching, form.full ?? false);
+  for await (const [entry, verdict] of differences()) await report.add(entry, verdict);
   const others =
     rest.differing.length > 0 ? `, and ${plural(rest.differing.length, "other part")}` : "";
-  await print(
-    exitStatus() === 0
-      ? `same: ${plural(compared, "tensor")} compared`
-      : `different: ${differing} of ${plural(compared, "tensor")}${others}`,
-  );
+  const tensors = plural(compared, "tensor");
+  const verdicts = [`same: ${tensors} compared`, `different: ${differing} of ${tensors}${others}`];
+  const isUnknown = exitStatus() === 2 && differing + rest.differing.length === 0;
+  const unknown = `unknown: ${tensors} match, but not all could be read`;
+  await report.finish(rest, isUnknown ? unknown : (verdicts[Math.min(exitStatus(), 1)] as string));
   return exitStatus();
 }
 
@@ -134,10 +153,20 @@ export const diff = defineCommand({
   usage: "diff A B [NAME]",
   summary: "compare two files, models or folders",
   operands: [2, 3],
-  options: { ...READING, json: flag, rtol: text, atol: text, "any-dtype": flag },
+  options: {
+    ...READING,
+    json: flag,
+    rtol: text,
+    atol: text,
+    "any-dtype": flag,
+    "by-position": flag,
+    full: flag,
+  },
   help: `\
   --rtol X, --atol X  values match if |a - b| <= atol + rtol * |b|. Default 0
-  --any-dtype         compare numbers by value alone, as after convert --dtype`,
+  --any-dtype         compare numbers by value alone, as after convert --dtype
+  --by-position       pair weights in order where nothing else shows which is which
+  --full              list every difference, the optimizer's state too`,
   troubleStatus: 2,
   run([pathA = "", pathB = "", name], options) {
     if (isStandardInput(pathA) && isStandardInput(pathB))
@@ -149,7 +178,11 @@ export const diff = defineCommand({
     };
     const isWhole = name === undefined && !options.weights && [pathA, pathB].every(isFolder);
     return useBoth([pathA, pathB], options, isWhole, (a, b) =>
-      diffInputs(a, b, name, leniency, options.json),
+      diffInputs(
+        new Matching(a, b, name, { byPosition: options["by-position"] }),
+        leniency,
+        options,
+      ),
     );
   },
 });

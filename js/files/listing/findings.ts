@@ -1,11 +1,15 @@
 import type { RawListing } from "./raw.js";
-import type { FileSummary, Unlisted } from "./types.js";
+import type { FilePart, FileSummary, Unlisted } from "./types.js";
+
+/** Parts whose checksum is known already. */
+export type UnlistedSum = RawListing["unlisted"][number] & Pick<Unlisted, "describe">;
 
 interface Tally {
   count: number;
   /** The sum of the checksums that are known already. */
   sum: number;
   later: (() => Promise<number>)[];
+  describers: (() => Promise<FilePart[]>)[];
   /** The last file that had such a part, and the odd number by which its checksums count. */
   file: number;
   factor: number;
@@ -36,6 +40,7 @@ export interface Screen {
 /** What a listing comes across besides tensors. */
 export class Findings {
   readonly skipped: FileSummary["skipped"] = [];
+  readonly unread: string[] = [];
   screen: Screen | undefined;
   #records: number | undefined;
   #file = 0;
@@ -52,7 +57,14 @@ export class Findings {
 
   #tallyOf(what: string): Tally {
     const file = this.#file;
-    const tally = this.#tallies.get(what) ?? { count: 0, sum: 0, later: [], file, factor: 1 };
+    const tally = this.#tallies.get(what) ?? {
+      count: 0,
+      sum: 0,
+      later: [],
+      describers: [],
+      file,
+      factor: 1,
+    };
     this.#tallies.set(what, tally);
     if (tally.file !== file) tally.factor += 2;
     tally.file = file;
@@ -60,18 +72,19 @@ export class Findings {
   }
 
   /** A digest that takes reading is a function, which is called only if someone compares. */
-  addUnlisted(parts: (RawListing["unlisted"][number] | Unlisted)[]): void {
-    for (const { what, count, digest } of parts) {
+  addUnlisted(parts: (UnlistedSum | Unlisted)[]): void {
+    for (const { what, count, digest, describe } of parts) {
       const tally = this.#tallyOf(what);
       const { factor } = tally;
       tally.count += count;
+      if (describe) tally.describers.push(describe);
       if (typeof digest === "number") tally.sum = (tally.sum + Math.imul(digest, factor)) >>> 0;
       else tally.later.push(async () => Math.imul(await digest(), factor));
     }
   }
 
   summary(): FileSummary {
-    const unlisted = [...this.#tallies].map(([what, { count, sum, later }]) => ({
+    const unlisted = [...this.#tallies].map(([what, { count, sum, later, describers }]) => ({
       what,
       count,
       async digest() {
@@ -79,8 +92,14 @@ export class Findings {
         for (const digest of later) total = (total + (await digest())) >>> 0;
         return total;
       },
+      async describe() {
+        const parts: FilePart[][] = [];
+        for (const describe of describers) parts.push(await describe());
+        return parts.flat();
+      },
     }));
     const records = this.#records === undefined ? {} : { records: this.#records };
-    return { ...records, unlisted, skipped: [...this.skipped] };
+    const unread = this.unread.length > 0 ? { unread: [...this.unread] } : {};
+    return { ...records, ...unread, unlisted, skipped: [...this.skipped] };
   }
 }

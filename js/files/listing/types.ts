@@ -115,6 +115,18 @@ export interface MetaGraph {
   signatures: Record<string, Signature>;
 }
 
+/** One thing in a file that is no tensor, such as a layer, an operation or a key of the metadata. */
+export interface FilePart {
+  /** What people call it. It is empty where a file has only one part of its kind. */
+  readonly name: string;
+  /** What it has in common with its counterpart in another file, if that is not its name. */
+  readonly key?: string;
+  /** A layer's class, or the type of an operation. */
+  readonly type?: string;
+  /** Its settings as text, by their names. A part that is one value has that under `""`. */
+  readonly settings: ReadonlyMap<string, string>;
+}
+
 /** Parts of one kind that a file holds, and that are not tensors. */
 export interface Unlisted {
   /** Such as `operations`, `assets` or `features without a list`. */
@@ -122,13 +134,18 @@ export interface Unlisted {
   readonly count: number;
   /** A checksum of them all, to compare with another file's within one release. */
   readonly digest: () => Promise<number>;
+  /** Reads those of them that can be put into words, to find out what differs. */
+  readonly describe?: () => Promise<FilePart[]>;
 }
 
 /** What is known of a file once all of it has been listed. */
 export interface FileSummary {
   /** The number of records, if the file has records; in a folder, of all its files. */
   readonly records?: number;
+  /** What the file holds besides tensors, by kind. */
   readonly unlisted: Unlisted[];
+  /** What belongs to the file and cannot be read, such as the target of a link, if there is any. */
+  readonly unread?: string[];
   /** The files of a folder that are of no format that we read. */
   readonly skipped: { file: string; reason: string }[];
 }

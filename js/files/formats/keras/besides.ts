@@ -13,6 +13,8 @@ export interface Besides {
   metadata: Record<string, string>;
   /** All but the metadata. */
   unlisted: Unlisted[];
+  /** What lies in other files, to which links lead. */
+  unread: string[];
 }
 
 const CONFIGS = ["model_config", "training_config"];
@@ -40,11 +42,11 @@ function unlistedOf(object: Hdf5Object): Unlisted[] {
   const { path, kind, attributes, isEmpty } = object;
   const parts = [...attributes]
     .filter(([name]) => !isReadElsewhere(object, name))
-    .map(([name, items]) => unlistedValue("attributes", [path, name, String(items), items.length]));
-  if (kind === "datatype") parts.push(unlistedValue("named types", path));
+    .map(([name, items]) => unlistedValue("attributes", items.map(String), `/${path}@${name}`));
+  if (kind === "datatype") parts.push(unlistedValue("named types", kind, path));
   // Keras makes a group for a layer without weights too.
   const isOfLayer = isVariables(object) || [...attributes.keys()].some((name) => LISTS.test(name));
-  if (isEmpty && !isOfLayer && path !== "") parts.push(unlistedValue("empty groups", path));
+  if (isEmpty && !isOfLayer && path !== "") parts.push(unlistedValue("empty groups", kind, path));
   return parts;
 }
 
@@ -55,9 +57,10 @@ export function besidesOf({ objects, links }: Hdf5Contents, warn: Warn): Besides
     const message = `the link ${quote(path)} leads to ${quote(target)} in ${quote(file)}, and is not followed`;
     warn({ code: "LEFT_OUT", message });
   }
+  const unread = links.flatMap(({ path, file }) => (file ? `the link ${quote(path)}` : []));
   const unlisted = [
     ...objects.flatMap(unlistedOf),
-    ...links.map((link) => unlistedValue("links", link)),
+    ...links.map((link) => unlistedValue("links", link, link.path)),
   ];
   const texts = new Map<string, string>();
   for (const name of root.attributes.keys()) {
@@ -72,5 +75,5 @@ export function besidesOf({ objects, links }: Hdf5Contents, warn: Warn): Besides
     return parsed;
   });
   unlisted.push(...unlistedConfig(config, training));
-  return { config, metadata: Object.fromEntries(texts), unlisted };
+  return { config, metadata: Object.fromEntries(texts), unread, unlisted };
 }

@@ -6,6 +6,7 @@ import type { Warn } from "../../../base/warnings.js";
 import { checkJsonSize, isRecord } from "../../listing/manifest.js";
 import type { Unlisted } from "../../listing/types.js";
 import { digestOf, unlistedValue } from "../../listing/unlisted.js";
+import { layerParts } from "./layer-parts.js";
 
 export type Settings = Record<string, unknown>;
 
@@ -83,9 +84,10 @@ export function unlistedConfig(config: unknown, training?: unknown): Unlisted[] 
   const { compile_config: compiled = training, ...rest } = isRecord(config) ? config : {};
   const model = isRecord(config) ? rest : config;
   const digest = () => Promise.resolve(model).then(withoutAccidents).then(digestOf);
+  const describe = () => Promise.resolve(model).then(layerParts);
   const isCompiled = isRecord(compiled) && Object.keys(compiled).length > 0;
   return [
-    ...(config === undefined ? [] : [{ what: "config", count: 1, digest }]),
+    ...(config === undefined ? [] : [{ what: "config", count: 1, digest, describe }]),
     ...(isCompiled ? [unlistedValue("training settings", compiled)] : []),
   ];
 }

@@ -25,7 +25,7 @@ interface Part {
 }
 
 function contentsOf(format: string, weights: StoredWeights): Contents {
-  const { entries, config, metadata, unlisted } = weights;
+  const { entries, config, metadata, unlisted, unread } = weights;
   // When a model was saved is no part of it.
   const compared = Object.entries(metadata).filter(([key]) => key !== "date_saved");
   return {
@@ -34,6 +34,7 @@ function contentsOf(format: string, weights: StoredWeights): Contents {
     metadata,
     list(findings) {
       findings.addUnlisted([...unlisted, ...unlistedMetadata(Object.fromEntries(compared))]);
+      findings.unread.push(...unread);
       return [entries];
     },
   };
@@ -80,7 +81,7 @@ async function openModel(
     part.unlistedAs(name.startsWith(ASSETS) ? "assets" : "other files"),
   );
   return contentsOf("keras", {
-    entries: weights.entries,
+    ...weights,
     config,
     metadata: { ...weights.metadata, ...metadata },
     unlisted: [...unlistedConfig(config), ...weights.unlisted, ...others],

@@ -122,6 +122,7 @@ export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWei
     entries,
     config: besides[0]?.config,
     metadata: Object.fromEntries(besides.flatMap(({ metadata }) => Object.entries(metadata))),
+    unread: besides.flatMap(({ unread }) => unread),
     unlisted: besides.flatMap(({ unlisted }) => unlisted),
   };
 }

@@ -20,7 +20,7 @@ import {
 import { pathsBeside } from "../../listing/manifest.js";
 import type { Probe } from "../../listing/probe.js";
 import { DEFAULT_SIGNATURE, metaGraphOf } from "../../listing/signature.js";
-import { unlistedMetadata } from "../../listing/unlisted.js";
+import { unlistedMetadata, withOperations } from "../../listing/unlisted.js";
 import { lengthsCover } from "../protobuf/lengths.js";
 import { MAX_MESSAGE_BYTES, readMessage } from "../protobuf/message.js";
 import { entriesOf } from "./entries.js";
@@ -64,7 +64,9 @@ async function openModel(data: Data, context: Context): Promise<Contents> {
   const cover = lengthsCover(data, () => loadModel(data));
   const entries = await entriesOf(rows, data, context, cover);
   const metadata = Object.fromEntries(properties.map(({ key, value }) => [key, value]));
-  const rest = [...unlisted, ...unlistedMetadata(metadata)];
+  const describe = async () =>
+    (await import("./operations.js")).operationsIn(await loadModel(data));
+  const rest = [...withOperations(unlisted, describe), ...unlistedMetadata(metadata)];
   return {
     format: "onnx",
     metadata,

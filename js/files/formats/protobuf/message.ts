@@ -16,7 +16,7 @@ import type { RawListing } from "../../listing/raw.js";
 import { rowsOf } from "../../listing/rows.js";
 import { type Storage, withStorage } from "../../listing/storage.js";
 import type { Entry, FileFacts, MetaGraph, Unlisted } from "../../listing/types.js";
-import { unlistedValue } from "../../listing/unlisted.js";
+import { unlistedValue, withOperations } from "../../listing/unlisted.js";
 import { compressionOf, inflateWhole } from "../../../io/compression.js";
 import { Data, part, type Range } from "../../../io/data.js";
 import type { Session } from "../../../io/session.js";
@@ -82,7 +82,13 @@ type Facts = Pick<FileFacts, "metaGraphs" | "modelSpec" | "tensorInfo" | "tensor
 
 function unlistedFacts({ metaGraphs, modelSpec, tensorInfo, tensorSlice }: Facts): Unlisted[] {
   const signatures = metaGraphs.flatMap(({ tags, signatures }, position) =>
-    Object.values(signatures).map((each) => unlistedValue("signatures", [position, tags, each])),
+    Object.values(signatures).map((each) =>
+      unlistedValue(
+        "signatures",
+        { ...each, tags },
+        position > 0 ? `${position}/${each.name}` : each.name,
+      ),
+    ),
   );
   const others = { "model spec": modelSpec, TensorInfo: tensorInfo, slice: tensorSlice };
   const present = Object.entries(others).filter(([, value]) => value !== undefined);
@@ -134,7 +140,8 @@ export function openMessage(
     tensorInfo: format === "tensor-info" ? decodeTensorInfo(bytes) : undefined,
     tensorSlice: format === "tensor-slice" ? decodeSlice(bytes) : undefined,
   };
-  const rest = [...listing.unlisted, ...unlistedFacts(facts)];
+  const describe = async () => (await import("./operations.js")).operationsIn(bytes, format);
+  const rest = [...withOperations(listing.unlisted, describe), ...unlistedFacts(facts)];
   return {
     ...facts,
     format,

@@ -54,6 +54,7 @@ export async function withVariables(
     async *list(findings) {
       yield* model.list(findings);
       findings.addUnlisted(await unlistedFiles(tree, folder));
+      if (prefix === undefined && model.hasVariables) findings.unread.push("the missing variables");
       if (prefix === undefined) return;
       try {
         const index = (await locatePrefix(tree, prefix)) ?? `${prefix}.index`;

@@ -13,9 +13,10 @@ import type { Unlisted } from "../../listing/types.js";
 import { unlistedValue } from "../../listing/unlisted.js";
 import type { Data } from "../../../io/data.js";
 import { asFolder, type Tree } from "../../../io/tree.js";
+import { layerParts } from "../keras/layer-parts.js";
 import { listGroup } from "./group.js";
 import { readManifest } from "./manifest.js";
-import { routesOf } from "./routes.js";
+import { layersConfigOf, routesOf } from "./routes.js";
 import { writer } from "./writer.js";
 
 /** A long topology keeps the list of weights out of the head. */
@@ -34,7 +35,11 @@ const PARTS = new Map([
 function unlistedFields(fields: Record<string, unknown>): Unlisted[] {
   return Object.entries(fields)
     .filter(([, value]) => value !== null)
-    .map(([key, value]) => unlistedValue(PARTS.get(key) ?? "metadata", [key, value]));
+    .map(([key, value]) => {
+      const part = unlistedValue(PARTS.get(key) ?? "metadata", value, key);
+      const config = key === "modelTopology" ? layersConfigOf(value) : undefined;
+      return config ? { ...part, describe: () => Promise.resolve(config).then(layerParts) } : part;
+    });
 }
 
 async function open(data: Data, { tree, path }: Context): Promise<Contents> {

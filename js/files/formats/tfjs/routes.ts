@@ -20,11 +20,17 @@ function withSource(route: Route, source: unknown): Route {
   };
 }
 
-/** Gives the routes by the weights' names. A graph model has none, as it has no layers. */
+/** The Keras config in a topology. A graph model has none. */
+export function layersConfigOf(topology: unknown): object | undefined {
+  const config = isRecord(topology) ? (topology.model_config ?? topology) : undefined;
+  return isRecord(config) && config.config !== undefined ? config : undefined;
+}
+
+/** Gives the routes by the weights' names. */
 export function routesOf({ groups, others }: Manifest): Map<string, Route> {
   const { modelTopology: topology, userDefinedMetadata: metadata } = others;
-  const config = isRecord(topology) ? (topology.model_config ?? topology) : undefined;
-  if (!isRecord(config) || config.config === undefined) return new Map();
+  const config = layersConfigOf(topology);
+  if (!config) return new Map();
   const sources =
     isRecord(metadata) && isRecord(metadata.kerasWeights) ? metadata.kerasWeights : {};
   const names = groups.flatMap(({ weights }) => weights.map(({ name }) => name));
