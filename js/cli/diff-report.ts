@@ -34,6 +34,9 @@ function changeOf([
   return [{ name: oneLine(name), shape: entry.shape, comparison, relativeNorm, note }];
 }
 
+const printWrapped = (line: string): Promise<void> =>
+  print(process.stdout.isTTY ? wrapped(oneLine(line), "  ").trimStart() : oneLine(line));
+
 export class DiffReport {
   readonly #weights: Finding[] = [];
   readonly #isShort: boolean;
@@ -120,11 +123,10 @@ export class DiffReport {
     await this.#printParts(rest);
     await this.#printWeights(this.#weights.filter((finding) => !isApart(finding)));
     await this.#printOptimizer(this.#weights.filter(isApart));
-    for (const line of positionLines(this.matching.pairing?.byPosition ?? [])) await print(line);
-    if (rest.notCompared.length > 0) {
-      const line = oneLine(`not compared: ${rest.notCompared.join("; ")}`);
-      await print(process.stdout.isTTY ? wrapped(line, "  ").trimStart() : line);
-    }
+    for (const line of positionLines(this.matching.pairing?.byPosition ?? []))
+      await printWrapped(line);
+    if (rest.notCompared.length > 0)
+      await printWrapped(`not compared: ${rest.notCompared.join("; ")}`);
     for (const part of rest.unread) await print(oneLine(`cannot be read: ${part}`));
     await print(verdict);
   }

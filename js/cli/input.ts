@@ -8,10 +8,12 @@ import {
   type FileSummary,
   FORMATS,
   type ReadOptions,
-  type TensorFile,
+  type Weight,
   weightsOf,
 } from "../entry/files.js";
 import { parseSlice, type Tensor, TensorProtoError } from "../entry/index.js";
+import { withoutScales } from "../models/weights.js";
+import type { OpenFile } from "../files/file.js";
 import { openWith } from "../files/open.js";
 import { withoutPlaces } from "../base/errors.js";
 import { placeOf } from "../files/listing/rows.js";
@@ -121,7 +123,7 @@ export class Input {
 
   private constructor(
     { operands, source }: Pick<Input, "operands" | "source">,
-    readonly file: TensorFile,
+    readonly file: OpenFile,
     readonly settings: Settings,
     readonly warnings: HeldWarnings,
     readonly screen: Screen,
@@ -160,7 +162,7 @@ export class Input {
     const warnings = new HeldWarnings();
     const onProgress = process.stderr.isTTY ? reportProgress : undefined;
     const pipes = new Session({ onProgress }, warnings.warn);
-    let file: TensorFile | undefined;
+    let file: OpenFile | undefined;
     try {
       const isKept = isReadAgain && operands.some(isPipe);
       const source = isKept ? await keptPipe(pipes, sourceOf(operands)) : sourceOf(operands);
@@ -203,6 +205,12 @@ export class Input {
 
   #isTold(error: unknown): boolean {
     return this.#told.has((error as Error).message);
+  }
+
+  /** The weights as they will be read: those that are dequantized have their scales in them. */
+  weightsAmong(entries: Entry[]): Weight[] {
+    const weights = weightsOf(entries);
+    return this.settings.dequantize ? withoutScales(weights) : weights;
   }
 
   async #weights(): Promise<Entry[]> {
@@ -301,14 +309,20 @@ export class Input {
     if (this.#told.has(error.message)) return;
     this.#told.add(error.message);
     const reason = withoutPlace(error, entry).replaceAll("maxBytes", "--max-bytes");
+    if (error.code === "CHECKSUM_MISMATCH" && this.file.format === "keras") {
+      // One checksum covers all the weights, so it is none of them that has failed.
+      if (!this.#told.has(reason)) await complain(`${this.title}: ${reason}`);
+      return void this.#told.add(reason);
+    }
     const isShared = error.code === "NOT_FOUND" && error === entry.error;
     await complain(
       isShared ? `${this.title}: ${error.message}` : `${this.#subject(entry)}: ${reason}`,
     );
   }
 
-  #load(entry: Entry, options?: OwnOptions): Promise<Tensor> {
+  async #load(entry: Entry, options?: OwnOptions): Promise<Tensor> {
     const { slice, maxBytes, dequantize } = this.settings;
+    if (slice !== undefined) await this.file.verify();
     return entry.read({ dequantize, ...options, slice, maxBytes });
   }
 

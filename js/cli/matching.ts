@@ -7,7 +7,6 @@ import {
   pairWeights,
   type Weight,
   type WeightPairing,
-  weightsOf,
 } from "../entry/files.js";
 import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
 import { passOverEqualRecords } from "./equal-records.js";
@@ -126,7 +125,7 @@ export class Matching {
     );
     if (this.name !== undefined && loneA && loneB) return [[loneA, loneB]];
 
-    const [weightsA, weightsB] = [weightsOf(first), weightsOf(second)];
+    const [weightsA, weightsB] = [this.a.weightsAmong(first), this.b.weightsAmong(second)];
     const keys = new Set(weightsA.map(({ entry }) => entry.name));
     const formats = [this.a.file.format, this.b.file.format];
     const isOneKind =
@@ -164,8 +163,11 @@ export class Matching {
   async #matchKeys(first: Entry[], second: Entry[]): Promise<AsyncIterable<Pair>> {
     const skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
     this.coverage.skipsObjectGraph = skipsObjectGraph;
+    const scales = new Set([...this.weights.keys()].map((entry) => entry.scales));
     const isOpen = (entry: Entry): boolean =>
-      !this.weights.has(entry) && !(this.pairing && entry.copyOf !== undefined);
+      !this.weights.has(entry) &&
+      !scales.has(entry.name) &&
+      !(this.pairing && entry.copyOf !== undefined);
     const ordered = async (entries: Entry[]): Promise<Entry[]> =>
       inTraceOrder(skipsObjectGraph ? await withoutObjectGraph(entries) : entries).filter(isOpen);
     const lone = [first, second].map(onlyFileOf);

@@ -1,6 +1,6 @@
 // Chooses the format of one file, and opens it.
 import { quote, TensorProtoError } from "../base/errors.js";
-import { type Contents, type Context, type Format, SURE } from "./listing/format.js";
+import { type Contents, type Context, type Format, type Located, SURE } from "./listing/format.js";
 import { HEAD_BYTES, looksLikeText, type Probe, probeOf, unknownFormat } from "./listing/probe.js";
 import { REGISTRY } from "./formats/index.js";
 import { type Compression, compressionOf, inflateWhole, openStream } from "../io/compression.js";
@@ -98,4 +98,17 @@ export async function openFile(file: FileToOpen): Promise<Contents> {
   const inside = await peekInside(data, probe);
   if (!inside) return openPlain(choose(probe, file), data, probe, file);
   return { ...(await openCompressed(data, inside, file)), compression: inside.compression };
+}
+
+/** Adds what a model has in its folder, beside the file that was opened. */
+export function withFolderParts(contents: Contents, located: Located | undefined): Contents {
+  const unlisted = located?.unlisted ?? [];
+  if (unlisted.length === 0) return contents;
+  return {
+    ...contents,
+    list(findings) {
+      findings.addUnlisted(unlisted);
+      return contents.list(findings);
+    },
+  };
 }

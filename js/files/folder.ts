@@ -2,6 +2,7 @@
 import { someOf } from "../io/faults.js";
 import type { Inventory, Stray } from "../io/inventory.js";
 import { isLogFile } from "../io/names.js";
+import { split } from "../io/tree.js";
 import type { Place } from "../io/sources.js";
 import { picturesAmong } from "../io/other-kinds.js";
 import { quote, TensorProtoError, within } from "../base/errors.js";
@@ -10,7 +11,7 @@ import type { Findings } from "./listing/findings.js";
 import { type Contents, SURE } from "./listing/format.js";
 import { notOurs } from "./listing/probe.js";
 import type { Entry } from "./listing/types.js";
-import { openFile } from "./detect.js";
+import { openFile, withFolderParts } from "./detect.js";
 import { REGISTRY } from "./formats/index.js";
 import { type Group, locate } from "./groups.js";
 
@@ -63,7 +64,13 @@ export function openFolder(inventory: Inventory, groups: Group[], format?: strin
     const warn: Warn = ({ code, message }) =>
       session.warn({ code, message: `${quote(group.file)}: ${message}` });
     const { path } = (await locate(group, warn)) ?? group;
-    return openFile({ tree: group.tree, path, format, warn });
+    const { tree, name } = group;
+    const home =
+      name === split(path)[0].slice(0, -1) && name !== ""
+        ? await locate({ tree, path: name }, warn)
+        : undefined;
+    const contents = await openFile({ tree, path, format, warn });
+    return withFolderParts(contents, home?.path === path ? home : undefined);
   }
 
   async function* list(findings: Findings): AsyncGenerator<Entry[]> {

@@ -9,7 +9,7 @@ import { warnerOf } from "../base/warnings.js";
 import type { OptionNames } from "../base/options.js";
 import type { Screen } from "./listing/findings.js";
 import type { Contents } from "./listing/format.js";
-import { openFile } from "./detect.js";
+import { openFile, withFolderParts } from "./detect.js";
 import { OpenFile } from "./file.js";
 import { openFolder } from "./folder.js";
 import { FORMATS } from "./formats/index.js";
@@ -82,11 +82,8 @@ async function openPlaces(session: Session, source: Places, reach: Reach, format
   }
   const extras = groups.find(isOpened)?.extras ?? [];
   const left = others.filter(({ path }) => !extras.includes(path));
-  return leaving(
-    session,
-    left,
-    await openFile({ tree: only.tree, path: located.path, format, warn }),
-  );
+  const model = await openFile({ tree: only.tree, path: located.path, format, warn });
+  return leaving(session, left, withFolderParts(model, located));
 }
 
 /** As `open`, with the choices that only the command makes. */

@@ -7,6 +7,7 @@ import { checkOptions, type OptionNames } from "../base/options.js";
 import type { Entry, ReadOptions } from "./listing/types.js";
 import type { Item, Output, Writer } from "./listing/writer.js";
 import { REGISTRY } from "./formats/index.js";
+import { sideFileGuard } from "./side-files.js";
 import { someOf } from "../io/faults.js";
 import { absolutePath } from "../io/node.js";
 import { commitAll, createSink, type Sink, type WriteTarget } from "../io/output.js";
@@ -167,7 +168,12 @@ function placesOf(
     isPath(target)
       ? absolutePath(target)
       : unexpected(`a path, as ${writer.name} is several files`, target);
-  return { create: () => createAt(target), path, createAt };
+  const createBeside = async (place: string): Promise<Sink> => {
+    // A checkpoint's files are all named by its prefix.
+    if (writer.name !== "checkpoint-v2") await sideFileGuard(path())(place);
+    return createAt(place);
+  };
+  return { create: () => createAt(target), path, createAt: createBeside };
 }
 
 /** Writes tensors by name, one at a time. A failure or an interrupt leaves what was there. */

@@ -1,4 +1,5 @@
 // Writes a converted model as a model.json and its shards, which take their places together.
+import { sideFileGuard } from "../files/side-files.js";
 import { absolutePath } from "../io/node.js";
 import { commitAll, createSink, type Sink } from "../io/output.js";
 import { split } from "../io/tree.js";
@@ -10,10 +11,12 @@ export async function writeTfjsModel(target: string, model: Converted): Promise<
   const path = absolutePath(target);
   const [folder, jsonName] = split(path);
   const folders = new NewFolders();
+  const guard = sideFileGuard(path);
   const sinks: Sink[] = [];
   try {
     folders.makeFor(path);
     for await (const { name, bytes } of tfjsFilesOf(model, jsonName)) {
+      await guard(folder + name);
       const sink = await createSink(folder + name);
       sinks.push(sink);
       await sink.write(bytes);

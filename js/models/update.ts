@@ -4,6 +4,7 @@ import type { Cover, Edit } from "../files/listing/storage.js";
 import { openFile } from "../files/detect.js";
 import { OpenFile } from "../files/file.js";
 import { groupsIn, locate } from "../files/groups.js";
+import { sideFileGuard } from "../files/side-files.js";
 import type { Data } from "../io/data.js";
 import { someOf } from "../io/faults.js";
 import { Inventory } from "../io/inventory.js";
@@ -19,7 +20,14 @@ import { groupBy } from "./group-by.js";
 import { patchArchive } from "./patch/archive.js";
 import { putAside } from "./patch/aside.js";
 import { checkChanges, editsFor, type WeightChanges } from "./patch/changes.js";
-import { checkTarget, isSameFile, type Model, NewFolders, targetsOf } from "./patch/targets.js";
+import {
+  checkTarget,
+  hasContent,
+  isSameFile,
+  type Model,
+  NewFolders,
+  targetsOf,
+} from "./patch/targets.js";
 
 type Covered = Splice & { cover?: Cover };
 
@@ -108,7 +116,26 @@ async function planCopies(model: Model, targets: Map<string, string>, splices: S
     const message = `the copy would share ${quote(split(shared.target)[1])} with its source, which would change too; choose a target in another folder`;
     throw new TensorProtoError("INVALID_ARGUMENT", message);
   }
-  return copies.filter(({ isInPlace, splices }) => !isInPlace || splices.length > 0);
+  return withoutNeedless(model, copies);
+}
+
+/** Whether a file that is copied as it is lies at its target already. */
+async function isThere({ data, splices, target, isInPlace }: Copy): Promise<boolean> {
+  if (splices.length > 0) return false;
+  return isInPlace || hasContent(target, data);
+}
+
+/** Also refuses to replace a file that is no part of the target. */
+async function withoutNeedless({ format }: Model, copies: Copy[]): Promise<Copy[]> {
+  const guard = sideFileGuard((copies.at(-1) as Copy).target);
+  const needed: Copy[] = [];
+  for (const copy of copies) {
+    if (await isThere(copy)) continue;
+    // A checkpoint's files are all named by its prefix.
+    if (!format.startsWith("checkpoint-")) await guard(copy.target);
+    needed.push(copy);
+  }
+  return needed;
 }
 
 async function write(copies: Copy[]): Promise<void> {

@@ -100,3 +100,9 @@ export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}
   });
   return optimizer ? weights : weights.filter(({ isOptimizer }) => !isOptimizer);
 }
+
+/** Leaves out the weights that only hold the scales of others, which are to be read dequantized. */
+export function withoutScales(weights: Weight[]): Weight[] {
+  const scales = new Set(weights.map(({ entry }) => entry.scales));
+  return weights.filter(({ entry }) => !scales.has(entry.name));
+}

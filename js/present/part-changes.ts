@@ -13,7 +13,7 @@ export interface PartChange {
 
 const MAX_VALUE_LENGTH = 36;
 /** These also change when the parts that they name are renamed, added or removed. */
-const CONNECTION = /\.(inputs|outputs|T(in|out))$|\.name$/;
+const CONNECTION = /\.(inputs|outputs|calls|built for|T(in|out)|name)$/;
 
 /** What a part is, for when the other file has none like it. */
 const summaryOf = ({ type, settings }: FilePart): string => type ?? settings.get("") ?? "present";
@@ -61,7 +61,8 @@ export function changesBetween(first: FilePart[], second: FilePart[]): PartChang
   // A graph has the same operation in each function that was traced.
   const distinct = [...new Map(all.map((change) => [JSON.stringify(change), change])).values()];
   const own = distinct.filter(({ subject }) => !CONNECTION.test(subject));
-  return own.length > 0 ? own : distinct;
+  const rewired = distinct.filter(({ subject }) => /\.(in|out)puts$/.test(subject));
+  return [own, rewired].find(({ length }) => length > 0) ?? distinct;
 }
 
 /** Shortens two long values to where they start to differ. */

@@ -73,7 +73,7 @@ describe("convert", () => {
     );
     assert.match(
       run(["diff", "meta.safetensors", "bare.safetensors"]).out,
-      /^metadata: not the same in "license"\ndifferent/,
+      /^metadata:\n {2}license: mit → \(none\)\ndifferent/,
     );
   });
 

@@ -46,6 +46,13 @@ async function judgePair(
         : judge(left, right, leniency),
     ),
   );
+  // A second copy is listed with its original's checksum, so it can differ only by damage.
+  for (const [input, entry] of [
+    [a, first],
+    [b, second],
+  ] as const) {
+    for (const copy of weights.get(entry)?.copies ?? []) await input.read(copy, () => undefined);
+  }
   if (verdict instanceof TensorProtoError) return { status: "unreadable", reason: verdict.message };
   const areScaledAlike = isDeepStrictEqual(first.quantization, second.quantization);
   const areBothScaled = first.quantization && second.quantization && !a.settings.dequantize;
@@ -71,6 +78,7 @@ async function diffInputs(matching: Matching, leniency: Leniency, form: Form): P
   const { a, b, name } = matching;
   let compared = 0;
   let differing = 0;
+  let unreadable = 0;
   let rest: Rest = { differing: [], notCompared: [], unread: [] };
   const exitStatus = (): number => {
     if (a.hasFaults || b.hasFaults) return 2;
@@ -84,6 +92,7 @@ async function diffInputs(matching: Matching, leniency: Leniency, form: Form): P
       compared++;
       if (verdict.status === "same") continue;
       differing++;
+      if (verdict.status === "unreadable") unreadable++;
       // A closed pipe ends the command with this status.
       process.exitCode = exitStatus();
       yield [pair[0] ?? pair[1], verdict];
@@ -119,10 +128,12 @@ async function diffInputs(matching: Matching, leniency: Leniency, form: Form): P
   const others =
     rest.differing.length > 0 ? `, and ${plural(rest.differing.length, "other part")}` : "";
   const tensors = plural(compared, "tensor");
-  const verdicts = [`same: ${tensors} compared`, `different: ${differing} of ${tensors}${others}`];
-  const isUnknown = exitStatus() === 2 && differing + rest.differing.length === 0;
-  const unknown = `unknown: ${tensors} match, but not all could be read`;
-  await report.finish(rest, isUnknown ? unknown : (verdicts[Math.min(exitStatus(), 1)] as string));
+  const isDifferent = differing - unreadable + rest.differing.length > 0;
+  let verdict = `same: ${tensors} compared`;
+  if (isDifferent) verdict = `different: ${differing} of ${tensors}${others}`;
+  else if (exitStatus() !== 0)
+    verdict = `unknown: no difference in ${tensors}, but not all could be read`;
+  await report.finish(rest, verdict);
   return exitStatus();
 }
 

@@ -17,6 +17,7 @@ import {
 } from "../../entry/index.js";
 import { dtypeWhenRead } from "../../files/listing/entry.js";
 import { overflowIn } from "../../models/overflow.js";
+import { withoutScales } from "../../models/weights.js";
 import { shapeInModel } from "../../models/pairing/candidate.js";
 import { namesText, positionLines } from "../../present/pairing.js";
 import { defineCommand } from "../command.js";
@@ -65,8 +66,11 @@ function widens(from: DType, to: DType): boolean {
   return narrow.kind === "float" && wide.kind === "float" && wide.bits > Math.max(narrow.bits, 16);
 }
 
+const isQuantized = ({ quantization, scales }: Entry): boolean =>
+  (quantization ?? scales) !== undefined;
+
 const needsDequantizing = (old: Entry, given: Entry): boolean =>
-  given.quantization !== undefined && old.quantization === undefined;
+  isQuantized(given) && !isQuantized(old);
 
 /** Why a weight cannot take the given one's values, if it cannot. */
 function misfitOf([{ entry: old }, { entry: given }]: Pair, anyDType: boolean): string | undefined {
@@ -74,7 +78,7 @@ function misfitOf([{ entry: old }, { entry: given }]: Pair, anyDType: boolean): 
     return `expected shape ${shapeText(old.shape)}, found ${shapeText(given.shape)}`;
   }
   const [to, from] = [old.dtype, dtypeWhenRead(given, needsDequantizing(old, given))];
-  if (old.quantization) {
+  if (isQuantized(old)) {
     const isAlike = !given.quantization || isDeepStrictEqual(old.quantization, given.quantization);
     if (isAlike && to === from) return undefined;
     return `expected ${to} with the model's own scales, found other values; quantize the model anew`;
@@ -154,7 +158,9 @@ async function report({ model, source }: Update, pairing: WeightPairing): Promis
 
 async function run(job: Update): Promise<number> {
   const { model, source, byPosition } = job;
-  const pairing = pairWeights(await weightsIn(model), await weightsIn(source), { byPosition });
+  const [own, given] = [await weightsIn(model), await weightsIn(source)];
+  const takesScales = own.some(({ entry }) => entry.scales !== undefined);
+  const pairing = pairWeights(own, takesScales ? given : withoutScales(given), { byPosition });
   refuseMisfits(job, pairing.pairs);
   refuseGuesses(model.file.format, source, pairing.byPosition);
   refuseUnplaced(job, pairing);

@@ -3,7 +3,6 @@ import {
   type Entry,
   type ReadOptions,
   type Weight,
-  weightsOf,
   type WritableTensor,
   type WriteFormat,
   writeTensors,
@@ -66,7 +65,7 @@ async function chooseWeights(input: Input, name: string | undefined): Promise<Ch
     if (entry.record !== undefined) inRecords.set(entry.name, entry);
     entries.push(entry);
   }
-  const weights = inOrderOfModel(weightsOf(entries));
+  const weights = inOrderOfModel(input.weightsAmong(entries));
   const kept = new Set(weights.flatMap(({ entry, copies = [] }) => [entry, ...copies]));
   if (weights.length > 0) return { weights, others: entries.filter((entry) => !kept.has(entry)) };
   if (entries.length === 0)

@@ -35,8 +35,13 @@ export interface Request {
 }
 
 /** The dtype that `read` gives. */
-export function dtypeWhenRead({ dtype, quantization }: Entry, dequantize = false): DType | null {
-  return dequantize && (quantization || dtype === "float16") ? "float32" : dtype;
+export function dtypeWhenRead(
+  { dtype, quantization, scales }: Entry,
+  dequantize = false,
+): DType | null {
+  return dequantize && (quantization || scales !== undefined || dtype === "float16")
+    ? "float32"
+    : dtype;
 }
 
 function emptyTensor(dtype: DType, shape: number[]): Tensor {
@@ -64,6 +69,7 @@ export abstract class BaseEntry implements Entry {
   declare readonly quantization?: Quantization;
   declare readonly copyOf?: string;
   declare readonly isWeight?: boolean;
+  declare readonly scales?: string;
   declare readonly route?: Entry["route"];
   declare readonly listed?: Entry["listed"];
   declare readonly error?: TensorProtoError;
@@ -89,6 +95,7 @@ export abstract class BaseEntry implements Entry {
     if (from.quantization !== undefined) this.quantization = from.quantization;
     if (from.copyOf !== undefined) this.copyOf = from.copyOf;
     if (from.isWeight !== undefined) this.isWeight = from.isWeight;
+    if (from.scales !== undefined) this.scales = from.scales;
     if (from.route !== undefined) this.route = from.route;
     if (from.listed !== undefined) this.listed = from.listed;
     if (from.error !== undefined) this.error = from.error;

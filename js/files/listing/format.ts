@@ -6,7 +6,7 @@ import type { Data } from "../../io/data.js";
 import type { Tree } from "../../io/tree.js";
 import type { Findings } from "./findings.js";
 import type { Probe } from "./probe.js";
-import type { Entry, FileFacts } from "./types.js";
+import type { Entry, FileFacts, Unlisted } from "./types.js";
 import type { Writer } from "./writer.js";
 
 /** How sure a format is of a file. The surest opens it, and of two the earlier in the registry. */
@@ -41,6 +41,8 @@ export interface Contents extends Partial<Omit<FileFacts, "warnings">> {
   format: string;
   /** The file may have too many entries to keep. */
   isStreamed?: boolean;
+  /** Checks a checksum that covers all the tensors at once, which reading a slice does not. */
+  verify?: () => Promise<void>;
   /** Lists the entries from the start, in batches. */
   list(findings: Findings): AsyncIterable<Entry[]> | Iterable<Entry[]>;
 }
@@ -58,6 +60,8 @@ export interface Companions {
 /** The file to read first for a path that a user gave. */
 export interface Located {
   path: string;
+  /** What belongs to the model only because its whole folder was given. */
+  unlisted?: Unlisted[];
 }
 
 /** A way to write one tensor as a file. */

@@ -85,6 +85,8 @@ export interface Entry {
   readonly copyOf?: string;
   /** Whether it is one of a model's weights, where its format settles that. `weightsOf` reads it. */
   readonly isWeight?: boolean;
+  /** For a quantized Keras weight, the `name` of the entry with the scales that it is divided by. */
+  readonly scales?: string;
   /** Where a weight lies in its model, if its file records more of that than a name. */
   readonly route?: Route;
   /** Where an `.h5` file lists this weight: under which outermost layer, and at which position. */

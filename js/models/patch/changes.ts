@@ -14,6 +14,7 @@ import type { Tensor } from "../../base/types.js";
 import { compare } from "../../ops/values.js";
 import { groupBy } from "../group-by.js";
 import { type Weight, weightsOf } from "../weights.js";
+import { CapturedStatistics } from "./statistics.js";
 
 type Answer = WritableTensor | undefined;
 
@@ -151,6 +152,7 @@ export async function* editsFor(file: TensorFile, changes: WeightChanges): Async
     typeof changes === "function" ? undefined : await byName(file, entries, weights, changes);
   const ask: Ask = typeof changes === "function" ? changes : (weight) => chosen?.get(weight);
   const shared = new SharedBytes(entries);
+  const statistics = new CapturedStatistics(entries, weights);
   const refusals = new Map<string, TensorProtoError>();
   for (const weight of chosen?.keys() ?? weights) {
     const { name, entry, copies = [] } = weight;
@@ -161,6 +163,8 @@ export async function* editsFor(file: TensorFile, changes: WeightChanges): Async
       for (const each of [entry, ...copies]) {
         yield* shared.admit(name, each, await editsOf(each, tensor));
       }
+      const constant = await statistics.constantFor(entry, tensor);
+      if (constant) yield* await editsOf(constant, { ...tensor, shape: constant.shape });
     } catch (error) {
       if (!isRefusal(error)) throw error === entry.error ? error : within(quote(name), error);
       refusals.set(name, error);

@@ -1,5 +1,6 @@
 // Which files make up a model, and where each of them goes in its copy.
 import { REGISTRY } from "../../files/formats/index.js";
+import type { Data } from "../../io/data.js";
 import { absolutePath, requireNode } from "../../io/node.js";
 import { writeError } from "../../io/output.js";
 import type { Place } from "../../io/sources.js";
@@ -49,12 +50,12 @@ async function companionsOf({
   tree,
   path,
   format,
-}: Model): Promise<{ name: string; paths: string[] }> {
+}: Model): Promise<{ name: string; paths: string[]; parts: string[] }> {
   const row = REGISTRY.find(({ names }) => names.includes(format));
   const { name = path, parts = [], extras = [] } = (await row?.companions?.(tree, path)) ?? {};
   const paths: string[] = [];
   for (const each of [...parts, ...extras]) if (await tree.kindOf(each)) paths.push(each);
-  return { name, paths };
+  return { name, paths, parts: paths.filter((each) => parts.includes(each)) };
 }
 
 function moved(paths: string[], from: string, to: string): Targets {
@@ -93,8 +94,12 @@ async function fileTargets(model: Model, target: string, isInside: boolean): Pro
   const lead = isInside ? asFolder(target) + name : target;
   const [own, other] = [endingsOf(model.path), endingsOf(lead)];
   if (own && other && own !== other) wrongKind(`a path that ends in ${own[0]}`, target);
-  const { paths } = await companionsOf(model);
-  return moved(paths, folder, split(lead)[0]).set(model.path, lead);
+  // A file of weights that is given by itself leaves the config of its folder behind.
+  const { paths, parts } = await companionsOf(model);
+  return moved(model.format === "safetensors" ? parts : paths, folder, split(lead)[0]).set(
+    model.path,
+    lead,
+  );
 }
 
 export function checkTarget(target: unknown): string {
@@ -128,6 +133,18 @@ export function isSameFile({ tree, path }: Place, target: string): boolean {
   const source = tree.sourceOf(path);
   if (typeof source !== "string" || !fileSystem().existsSync(target)) return false;
   return fileSystem().realpathSync(source) === fileSystem().realpathSync(target);
+}
+
+/** Whether the file at `target` has just the bytes of `data`. */
+export async function hasContent(target: string, data: Data): Promise<boolean> {
+  const stats = fileSystem().statSync(target, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size !== data.size) return false;
+  let at = 0;
+  for await (const piece of fileSystem().createReadStream(target) as AsyncIterable<Buffer>) {
+    if (!piece.equals(await data.read(at, piece.length))) return false;
+    at += piece.length;
+  }
+  return true;
 }
 
 /** The folders that are made for a copy. */

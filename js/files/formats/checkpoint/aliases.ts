@@ -43,3 +43,13 @@ export class Copies {
     else if (!row.aliases && this.hasAny && isLikeSeed(row)) row.isWeight = false;
   }
 }
+
+/** Keras keeps the scales of an int8 `kernel` in the `kernel_scale` of the same layer. */
+export function markScales(rows: Row[]): void {
+  const quantized = rows.filter(({ dtype, route, parts }) => dtype === "int8" && route && !parts);
+  if (quantized.length === 0) return;
+  const placeOf = ({ route, aliases }: Row): string =>
+    JSON.stringify(route?.steps.slice(0, -1).map(({ key }) => key)) + aliases?.[0];
+  const names = new Map(rows.map((row) => [placeOf(row), row.name]));
+  for (const row of quantized) row.scales = names.get(`${placeOf(row)}_scale`);
+}

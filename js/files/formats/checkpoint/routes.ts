@@ -24,7 +24,8 @@ const LIST_MEMBER = /^(?:layer_with_weights-)?(\d+)$/;
 /** Keras's own layers make their weights in the order in which every format stores them. */
 const USUAL_WEIGHT = /^_?(kernel|recurrent_kernel|bias|gamma|beta|moving_(mean|variance))$/;
 /** These come right after another weight of the same layer. */
-const LATER_WEIGHT = /^(bias|beta|recurrent_kernel|pointwise_kernel|moving_(mean|variance))$/;
+const LATER_WEIGHT =
+  /^(bias|beta|recurrent_kernel|pointwise_kernel|moving_(mean|variance)|\w+_scale)$/;
 const SLOT = "/.OPTIMIZER_SLOT/";
 const KEY_ENDING = "/.ATTRIBUTES/VARIABLE_VALUE";
 

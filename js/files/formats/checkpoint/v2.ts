@@ -16,12 +16,13 @@ import { convert, parse } from "../../../wasm/files-module.js";
 import { faultOfPointer } from "../../listing/probe.js";
 import type { RawListing } from "../../listing/raw.js";
 import { placeOf, type Row, rowsOf } from "../../listing/rows.js";
+import { dequantizing } from "../../listing/scaled.js";
 import { type Storage, withStorage } from "../../listing/storage.js";
 import type { Entry } from "../../listing/types.js";
 import type { Data } from "../../../io/data.js";
 import { once } from "../../../io/once.js";
 import { split, type Tree } from "../../../io/tree.js";
-import { aliasesOf, Copies, OBJECT_GRAPH } from "./aliases.js";
+import { aliasesOf, Copies, markScales, OBJECT_GRAPH } from "./aliases.js";
 import { joined } from "./joined.js";
 import { INDEX, shardSuffix } from "./paths.js";
 import { type ObjectGraph, routesOf, type VariableUses } from "./routes.js";
@@ -171,6 +172,24 @@ class Bundle {
     return new LoadedEntry(session, row, joined(stored));
   }
 
+  #entriesOf(rows: Row[]): Entry[] {
+    markScales(rows);
+    const byName = new Map<string, Entry>();
+    return rows.map((row) => {
+      const { scales } = row;
+      const entry =
+        scales === undefined
+          ? this.#entryOf(row)
+          : new LoadedEntry(
+              this.index.data.session,
+              row,
+              dequantizing(this.#loadOf(row), { scales }, byName),
+            );
+      byName.set(row.name, entry);
+      return withStorage(entry, this.#storageOf(row));
+    });
+  }
+
   async #readObjects(): Promise<ObjectGraph> {
     try {
       const block = this.index.blockOf(hexKeyOf(OBJECT_GRAPH));
@@ -209,8 +228,7 @@ class Bundle {
     const routeOf = routesOf(objects, this.findUses);
     const copies = new Copies();
     const rows: Row[] = [];
-    const takeEntries = (): Entry[] =>
-      rows.splice(0).map((row) => withStorage(this.#entryOf(row), this.#storageOf(row)));
+    const takeEntries = (): Entry[] => this.#entriesOf(rows.splice(0));
     for (const block of blocks) {
       const bytes = await this.index.read(block);
       await this.#warnOfSlices(bytes);

@@ -68,6 +68,8 @@ function withoutAccidents(config: unknown): unknown {
     // A dtype policy's name is its meaning, as in "int8_from_float32", but it is no layer.
     const isLayer = isRecord(own) && ("dtype" in own || "layers" in own);
     if (isLayer && typeof own.name === "string") placeOf(own.name);
+    // A layer of the user's own may have its name only beside its config.
+    if ("inbound_nodes" in value && typeof value.name === "string") placeOf(value.name);
     const kept = Object.entries(value).filter(([key]) => key !== "shared_object_id");
     return Object.fromEntries(
       kept.map(([key, item]) => [

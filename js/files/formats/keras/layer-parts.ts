@@ -2,7 +2,7 @@
 import { isRecord } from "../../listing/manifest.js";
 import { familyOf } from "../../listing/route.js";
 import type { FilePart } from "../../listing/types.js";
-import { settingsOf } from "../../listing/unlisted.js";
+import { jsonOf, settingsOf } from "../../listing/unlisted.js";
 
 const MAX_NESTING = 100;
 
@@ -16,12 +16,15 @@ function namesIn(value: unknown, names: Map<string, string>, depth = 0): string[
 const configOf = (layer: unknown): Record<string, unknown> =>
   isRecord(layer) && isRecord(layer.config) ? layer.config : {};
 
+const nameOf = (layer: unknown): string =>
+  String(configOf(layer).name ?? (isRecord(layer) ? layer.name : ""));
+
 /** A layer's number changes from one build to the next, so its key counts the layers of its name. */
 function keysOf(layers: unknown[]): Map<string, string> {
   const counts = new Map<string, number>();
   return new Map(
     layers.map((layer) => {
-      const name = String(configOf(layer).name);
+      const name = nameOf(layer);
       const count = counts.get(familyOf(name)) ?? 0;
       counts.set(familyOf(name), count + 1);
       return [name, `${familyOf(name)}#${count}`];
@@ -45,9 +48,12 @@ function partsOf(
   for (const [name, sources] of Object.entries({ inputs, outputs })) {
     if (sources.length > 0) settings.set(name, sources.join(", "));
   }
+  if (isRecord(layer)) {
+    settings.set("calls", jsonOf(layer.inbound_nodes)).set("built for", jsonOf(layer.build_config));
+  }
   const type = isRecord(layer) ? String(layer.class_name) : undefined;
   const innerParts = inner.flatMap((each) => {
-    const name = String(configOf(each).name);
+    const name = nameOf(each);
     const place = {
       name: depth > 0 ? `${own.name}/${name}` : name,
       key: `${own.key}/${keys.get(name)}`,

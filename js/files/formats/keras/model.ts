@@ -1,5 +1,6 @@
 // A whole Keras model: the same few files, in a `.keras` archive or, with zipped=False, in a folder.
 import type { Data } from "../../../io/data.js";
+import { once } from "../../../io/once.js";
 import { split, walk } from "../../../io/tree.js";
 import { listZip, type ZipMember } from "../../../io/zip.js";
 import { TensorProtoError } from "../../../base/errors.js";
@@ -101,6 +102,23 @@ function partOf(member: ZipMember): Part {
   };
 }
 
+/** Goes through the members once, and then gives the same verdict to all who ask. */
+function verifierOf(members: ZipMember[]): () => Promise<void> {
+  const findDamage = once(async () => {
+    try {
+      for (const member of members) await member.verify();
+      return undefined;
+    } catch (error) {
+      if (error instanceof TensorProtoError && error.code === "CHECKSUM_MISMATCH") return error;
+      throw error;
+    }
+  });
+  return async () => {
+    const damage = await findDamage();
+    if (damage) throw damage;
+  };
+}
+
 export async function openArchive(archive: Data, warn: Warn): Promise<Contents> {
   // Of two members with one name, Python takes the later.
   const files = (await listZip(archive)).filter(({ name }) => !name.endsWith("/"));
@@ -109,11 +127,15 @@ export async function openArchive(archive: Data, warn: Warn): Promise<Contents> 
   if (!weights) throw notOurs(`a ZIP archive without the ${WEIGHTS} of a Keras model`);
   members.delete(weights.name);
   const parts = new Map([...members].map(([name, member]) => [name, partOf(member)]));
-  return openModel(parts, warn, async (options) => {
-    if (!weights.isStored) return weightsInFile(await weights.load(), weights.name, options);
-    const verify = (): Promise<void> => weights.verify();
-    return weightsInFile(await weights.open(), weights.name, { ...options, verify });
+  // Opening checks the config, and weights that are deflated.
+  const verify = verifierOf(
+    files.filter((each) => each.name !== CONFIG && (each !== weights || each.isStored)),
+  );
+  const model = await openModel(parts, warn, async (options) => {
+    const data = await (weights.isStored ? weights.open() : weights.load());
+    return weightsInFile(data, weights.name, { ...options, verify });
   });
+  return { ...model, verify };
 }
 
 /** `path` is that of the model's config. */

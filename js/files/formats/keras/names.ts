@@ -2,6 +2,7 @@
 // the names come from the layers' own and from what each class is known to hold.
 import type { DType } from "../../../base/types.js";
 import { familyOf, numberOf, type Route } from "../../listing/route.js";
+import type { Scaling } from "../../listing/scaled.js";
 import {
   DescribedLayers,
   impliedByKeys,
@@ -11,6 +12,7 @@ import {
   withoutNumber,
 } from "./layers.js";
 import { routeOfKey } from "./routes.js";
+import { scalingsIn } from "./scalings.js";
 import { weightNamesOf } from "./weight-names.js";
 
 export interface StoredVariable {
@@ -40,6 +42,7 @@ export interface Names {
   /** The path of each variable that is stored once more, and the path of its original. */
   originals: Map<string, string>;
   routes: Map<string, Route>;
+  scalings: Map<string, Scaling>;
 }
 
 /** A layer's variables by their keys, which are positions for nearly all layers. */
@@ -93,6 +96,14 @@ class Layers {
     return impliedByKeys(layer).kind ?? withoutNumber(byName);
   }
 
+  scalingsOf(layer: string, variables: Variables): [string, Scaling][] {
+    return scalingsIn(
+      [...variables.values()],
+      this.kindOf(layer),
+      this.#describedAs(layer)?.settings,
+    );
+  }
+
   /** The names of a layer's weights by their positions, as far as they are certain. */
   namesOf(layer: string, variables: Variables): (string | undefined)[] {
     const isOf = (key: string, kind: string): boolean =>
@@ -139,11 +150,18 @@ function markSecondKernels(layers: Layers, byLayer: Map<string, Variables>, name
 export function namesOf(model: StoredModel, { config, isKeras2 = false }: Described): Names {
   const described = new DescribedLayers(config, isKeras2).byPath;
   const layers = new Layers(model, described, isKeras2);
-  const names: Names = { aliases: new Map(), originals: new Map(), routes: new Map() };
+  const names: Names = {
+    aliases: new Map(),
+    originals: new Map(),
+    routes: new Map(),
+    scalings: new Map(),
+  };
   const byLayer = variablesByLayer(model.variables);
   for (const [path, variables] of byLayer) {
     const scope = layers.scopeOf(usualPath(path));
     const known = layers.namesOf(usualPath(path), variables);
+    for (const scaling of layers.scalingsOf(usualPath(path), variables))
+      names.scalings.set(...scaling);
     for (const [key, variable] of variables) {
       names.aliases.set(variable.path, [[...scope, known[Number(key)] ?? key].join("/")]);
       names.routes.set(variable.path, routeOfKey(variable.path, layers));

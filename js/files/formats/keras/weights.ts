@@ -1,9 +1,10 @@
 // The entries of an HDF5 file, or of all the shards of one. Only such a file loads this module.
-import { once } from "../../../io/once.js";
 import type { Data } from "../../../io/data.js";
 import { split } from "../../../io/tree.js";
 import type { DType } from "../../../base/types.js";
 import type { Warn } from "../../../base/warnings.js";
+import type { Load } from "../../listing/entry.js";
+import { dequantizing } from "../../listing/scaled.js";
 import { checkApart, entryOf } from "../../listing/manifest.js";
 import type { Description } from "../../listing/rows.js";
 import { withStorage } from "../../listing/storage.js";
@@ -26,12 +27,9 @@ export interface StoredWeights extends Besides {
 export interface WeightsOptions extends Described {
   warn: Warn;
   isPartial?: boolean;
-  /** Checks a checksum of all the weights. It is called once every one has been read. */
+  /** Checks a checksum of all the weights. No weight is read whole before it has passed. */
   verify?: () => Promise<void>;
 }
-
-/** Is told of each weight that has been read whole. */
-type OnRead = (path: string) => Promise<void>;
 
 export async function openHdf5(data: Data): Promise<Hdf5File> {
   const contents = await listHdf5(data);
@@ -50,10 +48,18 @@ function dtypeOf({ stored }: Hdf5Dataset, isWeight: boolean): DType | null {
 }
 
 /** What Keras knows of a dataset. One without `aliases` is no weight. */
-type Role = Pick<Description, "aliases" | "copyOf" | "route" | "listed">;
+interface Role extends Pick<Description, "aliases" | "copyOf" | "route" | "listed" | "scales"> {
+  /** Gives a quantized weight's load the option `dequantize`. */
+  dequantizing?: (load: Load) => Load;
+}
 
-function datasetEntry(data: Data, dataset: Hdf5Dataset, role: Role, onRead: OnRead): Entry {
-  const { aliases: names = [] } = role;
+function datasetEntry(
+  data: Data,
+  dataset: Hdf5Dataset,
+  role: Role,
+  { verify }: WeightsOptions,
+): Entry {
+  const { aliases: names = [], dequantizing = (load: Load) => load } = role;
   const { path, stored, otherPaths } = dataset;
   const isWeight = names.length > 0;
   const dtype = dtypeOf(dataset, isWeight);
@@ -64,11 +70,11 @@ function datasetEntry(data: Data, dataset: Hdf5Dataset, role: Role, onRead: OnRe
     description.aliases = [...(isWeight ? names : [path]), ...otherPaths];
   const entry = entryOf(data.session, description, () => {
     const load = loadOf(data, dataset, dtype);
-    return async (stated, shape, request) => {
-      const tensor = await load(stated, shape, request);
-      if (request.slice === undefined) await onRead(path);
-      return tensor;
-    };
+    return dequantizing(async (stated, shape, request) => {
+      // A slice is a look at a file that may be far away, and is not worth a pass over all of it.
+      if (request.slice === undefined) await verify?.();
+      return load(stated, shape, request);
+    });
   });
   return withStorage(entry, storageOf(data, dataset));
 }
@@ -86,38 +92,29 @@ function storedModelOf(files: Hdf5File[], isPartial: boolean): StoredModel {
   return { layers, variables, isPartial };
 }
 
-/** It is not worth a pass over all the weights to read one, so the checksum waits for the last. */
-function onceAllAreRead(paths: string[], verify?: () => Promise<void>): OnRead {
-  const unread = new Set(paths);
-  const verifyOnce = verify && once(verify);
-  return async (path) => {
-    unread.delete(path);
-    if (unread.size === 0) await verifyOnce?.();
-  };
-}
-
 export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWeights {
   const model = storedModelOf(files, options.isPartial ?? false);
   const names = namesOf(model, options);
-  const onRead = onceAllAreRead(
-    model.variables.map(({ path }) => path),
-    options.verify,
-  );
   const besides = files.map(({ contents }) => besidesOf(contents, options.warn));
+  const byPath = new Map<string, Entry>();
   const entries = files.flatMap(({ data, contents }) => {
     const listed = findListedWeights(contents);
     const routes = routesOfListed(contents, listed, besides[0]?.config);
     return contents.datasets.map((dataset) => {
       const weight = listed.get(dataset.path);
+      const scaling = names.scalings.get(dataset.path);
       const role = {
+        scales: scaling?.scales,
+        dequantizing: scaling && ((load: Load) => dequantizing(load, scaling, byPath)),
         aliases: names.aliases.get(dataset.path) ?? (weight && [weight.alias]),
         copyOf: names.originals.get(dataset.path),
         route: names.routes.get(dataset.path) ?? routes.get(dataset.path),
         listed: weight && { layer: weight.layer, position: weight.position },
       };
-      return datasetEntry(data, dataset, role, onRead);
+      return datasetEntry(data, dataset, role, options);
     });
   });
+  for (const entry of entries) byPath.set(entry.name, entry);
   return {
     entries,
     config: besides[0]?.config,

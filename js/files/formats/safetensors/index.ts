@@ -20,13 +20,17 @@ import {
 import { hasMagic } from "../../../io/magic.js";
 import type { Probe } from "../../listing/probe.js";
 import type { Entry, Unlisted } from "../../listing/types.js";
-import { unlistedFile, unlistedMetadata } from "../../listing/unlisted.js";
+import { unlistedFile, unlistedMetadata, unlistedValue } from "../../listing/unlisted.js";
 import type { Data } from "../../../io/data.js";
-import { asFolder, type Tree } from "../../../io/tree.js";
+import { asFolder, split, type Tree } from "../../../io/tree.js";
+import { once } from "../../../io/once.js";
+import { CONFIG, findWeights } from "../keras/files.js";
 import { LENGTH_BYTES, listSafetensors, metadataOf, type Safetensors } from "./header.js";
 import { writer } from "./writer.js";
 
 const INDEX_NAME = /\.safetensors\.index(\.\w+)?\.json$/;
+const ONE_FILE = "model.safetensors";
+const INDEX = "model.safetensors.index.json";
 const OUTSIDE_INDEX = "tensors outside the index";
 
 /** A header is below 4 GiB, and is an object. */
@@ -133,21 +137,51 @@ function sniff(probe: Probe): number {
   return /\.safetensors$/i.test(probe.path) ? SURE.byName : SURE.not;
 }
 
+/** Whether a folder is a model as Hugging Face keeps it. A Keras model has a `config.json` too. */
+async function hasConfig(tree: Tree, folder: string): Promise<boolean> {
+  return (await tree.kindOf(folder + CONFIG)) === "file" && !(await findWeights(tree, folder));
+}
+
 async function companions(tree: Tree, path: string): Promise<Companions | undefined> {
-  if (!INDEX_NAME.test(path)) return undefined;
-  return { parts: pathsBeside(path, (await readIndex(await tree.open(path))).shards.keys()) };
+  const [folder, name] = split(path);
+  const isInModel = [ONE_FILE, INDEX].includes(name) && (await hasConfig(tree, folder));
+  const whole = isInModel ? { name: folder.slice(0, -1), extras: [folder + CONFIG] } : undefined;
+  if (!INDEX_NAME.test(path)) return whole && { ...whole, parts: [] };
+  const { shards } = await readIndex(await tree.open(path));
+  return { ...whole, parts: pathsBeside(path, shards.keys()) };
+}
+
+/** The config is read only if someone compares. One that is not JSON then goes by its bytes. */
+function unlistedConfig(open: () => Promise<Data>): Unlisted {
+  const read = once(async () => {
+    const config = await readJson(await open(), CONFIG).catch(() => undefined);
+    return config === undefined
+      ? unlistedFile("config", "", open)
+      : unlistedValue("config", config);
+  });
+  return {
+    what: "config",
+    count: 1,
+    digest: async () => (await read()).digest(),
+    describe: async () => (await (await read()).describe?.()) ?? [],
+  };
 }
 
 /** A model's folder has its weights beside files of settings. */
 async function locate(tree: Tree, path: string): Promise<Located | undefined> {
   if ((await tree.kindOf(path)) !== "folder") return undefined;
-  const index = `${asFolder(path)}model.safetensors.index.json`;
-  return (await tree.kindOf(index)) === "file" ? { path: index } : undefined;
+  const folder = asFolder(path);
+  const isModel = await hasConfig(tree, folder);
+  const unlisted = isModel ? [unlistedConfig(() => tree.open(folder + CONFIG))] : [];
+  for (const name of isModel ? [INDEX, ONE_FILE] : [INDEX]) {
+    if ((await tree.kindOf(folder + name)) === "file") return { path: folder + name, unlisted };
+  }
+  return undefined;
 }
 
 export const safetensors: Format<readonly ["safetensors"]> = {
   names: ["safetensors"],
-  besides: ["metadata", OUTSIDE_INDEX],
+  besides: ["config", "metadata", OUTSIDE_INDEX],
   sniff,
   open,
   companions,
