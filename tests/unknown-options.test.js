@@ -24,6 +24,7 @@ const CALLS = [
   [(o) => files.writeTensors(stream(), {}, o), "metaData", "metadata"],
   [(o) => files.exportTensor(vector, "npy", o), "store", "storage"],
   [(o) => files.weightsOf([], o), "optimiser", "optimizer"],
+  [(o) => files.pairWeights([], [], o), "byposition", "byPosition"],
   [(o) => files.updateWeights(npy, "model", {}, o), "signals", "signal"],
   [(o) => files.toTfjsModel(npy, o), "type", "dtype"],
   [async (o) => (await files.open(npy)).get("", o), "steps", "step"],

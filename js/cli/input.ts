@@ -306,14 +306,13 @@ export class Input {
   /** A fault that many entries share, such as a missing shard, is told once. */
   async report(entry: Entry, error: TensorProtoError): Promise<void> {
     this.hasFaults = true;
-    if (this.#told.has(error.message)) return;
-    this.#told.add(error.message);
     const reason = withoutPlace(error, entry).replaceAll("maxBytes", "--max-bytes");
-    if (error.code === "CHECKSUM_MISMATCH" && this.file.format === "keras") {
-      // One checksum covers all the weights, so it is none of them that has failed.
-      if (!this.#told.has(reason)) await complain(`${this.title}: ${reason}`);
-      return void this.#told.add(reason);
-    }
+    // One checksum covers all of a Keras model's weights, so it is none of them that has failed.
+    const isOfFile = error.code === "CHECKSUM_MISMATCH" && this.file.format === "keras";
+    const fault = isOfFile ? reason : error.message;
+    if (this.#told.has(fault)) return;
+    this.#told.add(fault);
+    if (isOfFile) return complain(`${this.title}: ${reason}`);
     const isShared = error.code === "NOT_FOUND" && error === entry.error;
     await complain(
       isShared ? `${this.title}: ${error.message}` : `${this.#subject(entry)}: ${reason}`,

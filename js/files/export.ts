@@ -24,7 +24,13 @@ export const EXPORT_FORMATS: readonly ExportFormat[] = EXPORTS.map(
   ({ name, extensions, isText, isProto }) => ({ name, extensions, isText, isProto }),
 );
 
-/** The content of a file that holds one tensor: a string if the format is text, or else bytes. */
+/**
+ * Gives the content of a file that holds one tensor: a string if the format is text, or else bytes.
+ * `format` is `pb`, `json`, `text`, `npy` or `csv`. The options apply to the first three.
+ *
+ * @example
+ * await writeFile("scores.csv", await exportTensor(scores, "csv"));
+ */
 export async function exportTensor(
   tensor: Tensor,
   format: string,

@@ -134,11 +134,19 @@ export interface FileGroup<Item = string | URL> {
   isDefault: boolean;
 }
 
-/** Sorts all the files of a source into what can each be opened. It opens none of them. */
+/**
+ * Sorts the files that a user has picked or dropped into models, checkpoints and single files. `open`
+ * takes each group's `files`.
+ *
+ * @example
+ * const [first] = await groupFiles(input.files);
+ * const file = await open(first.files);
+ */
 export function groupFiles<Item extends File | ByteSource>(
   source: Iterable<Item>,
   options?: SourceOptions,
 ): Promise<FileGroup<Item>[]>;
+/** Sorts the files of a folder, a glob or a list of paths into models, checkpoints and single files. */
 export function groupFiles(
   source: string | URL | Iterable<string | URL>,
   options?: SourceOptions,

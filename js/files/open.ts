@@ -107,7 +107,16 @@ export async function openWith(
   }
 }
 
-/** Recognises a file, a model, a checkpoint or a folder of them, and gives access to its tensors. */
+/**
+ * Recognises a file, a model, a checkpoint or a folder of them, and gives access to its tensors. It
+ * reads no values until an entry's `read` is called.
+ *
+ * @example
+ * const file = await open("my_model");
+ * for await (const { name, dtype, shape } of file) console.log(name, dtype, shape);
+ * const kernel = await (await file.get("hidden/kernel")).read();
+ * await file.close();
+ */
 export async function open(source: FileSource, options: OpenOptions = {}): Promise<TensorFile> {
   return openWith("latest", source, options);
 }

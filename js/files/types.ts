@@ -3,8 +3,9 @@ import type { SourceOptions } from "../io/session.js";
 import type { Entry, EntryFilter, FileFacts, FileSummary } from "./listing/types.js";
 import type { FileFormat } from "./formats/index.js";
 
+/** The options of `open`. */
 export interface OpenOptions extends SourceOptions {
-  /** Read the file as this, whatever it looks like. `tfrecord` still tells the kind of record. */
+  /** Read the file as this, whatever it looks like. With `tfrecord`, the kind of record is still detected. */
   format?: FileFormat;
   /** Aborts opening, and any later listing or reading, with the signal's reason. */
   signal?: AbortSignal;
@@ -17,6 +18,7 @@ export interface OpenOptions extends SourceOptions {
 
 /** An open file. Each iteration lists its tensors from the start. */
 export interface TensorFile extends FileFacts, AsyncIterable<Entry> {
+  /** What kind of file it is. Several files that were opened together are a `folder`. */
   readonly format: FileFormat;
 
   /**
@@ -24,7 +26,7 @@ export interface TensorFile extends FileFacts, AsyncIterable<Entry> {
    * has it as an alias. If there is none it rejects with NOT_FOUND and the nearest names.
    */
   get(name: string, filter?: EntryFilter): Promise<Entry>;
-  /** It lists the file, unless a loop has already come to its end. */
+  /** Says what the file holds besides tensors. It lists the file first, unless a loop has already done so. */
   summary(): Promise<FileSummary>;
   /** Lets go of the file. Its entries cannot be read after this. */
   close(): Promise<void>;

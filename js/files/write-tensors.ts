@@ -30,8 +30,9 @@ export type WritableTensors =
 /** A format that `writeTensors` can write. */
 export type WriteFormat = Writer["name"];
 
+/** The options of `writeTensors`. */
 export interface WriteTensorsOptions extends WarningOptions {
-  /** By default, the one that the path's extension stands for. */
+  /** The format to write. By default the path's extension decides, so a stream needs this. */
   format?: WriteFormat;
   /** What `file.metadata` is to give. Only safetensors holds it; any other format warns. */
   metadata?: Readonly<Record<string, string>>;
@@ -176,7 +177,14 @@ function placesOf(
   return { create: () => createAt(target), path, createAt: createBeside };
 }
 
-/** Writes tensors by name, one at a time. A failure or an interrupt leaves what was there. */
+/**
+ * Writes tensors by name as a safetensors file, an `.npz` file, a checkpoint or TensorFlow.js weights.
+ * An entry of an open file is read only when its turn comes. A failure or an interrupt leaves the
+ * files that were there.
+ *
+ * @example
+ * await writeTensors("model.safetensors", { kernel: await model.get("hidden/kernel") });
+ */
 export async function writeTensors(
   target: WriteTarget,
   tensors: WritableTensors,

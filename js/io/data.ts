@@ -14,6 +14,7 @@ const BLOB_MAX_GAP = 1 << 16;
 export interface ByteSource {
   /** The file's name, or its path within a dropped folder, with `/` between the parts. */
   readonly name: string;
+  /** The file's length in bytes. */
   readonly size: number;
   /** Gives exactly `length` bytes, which must not change afterwards. The range lies in the file. */
   read(offset: number, length: number): Promise<Uint8Array>;

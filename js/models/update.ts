@@ -161,6 +161,9 @@ async function write(copies: Copy[]): Promise<void> {
  * Writes a model with some of its weights replaced, and all else in it as it was. Each tensor must
  * have its weight's dtype and shape. `target` is a path of the source's own kind, and may be the
  * source. A failure or an interrupt leaves what was there.
+ *
+ * @example
+ * await updateWeights("my_model", "my_model_2", { "hidden/bias": tensor(new Float32Array(16)) });
  */
 export async function updateWeights(
   source: FileSource,

@@ -11,8 +11,9 @@ import { optimizerStateAmong } from "./optimizer.js";
 
 /** One weight of a model, as `weightsOf` gives it. */
 export interface Weight {
-  /** Its real name or, if it has none or shares that, its key. No two weights have the same. */
+  /** Its real name or, if it has none or shares that, its key. No two weights of a list have the same name. */
   name: string;
+  /** The entry that holds its values. */
   entry: Entry;
   /** The other entries that store the same variable, as a Keras export has them. */
   copies?: Entry[];
@@ -20,6 +21,7 @@ export interface Weight {
   isOptimizer?: boolean;
 }
 
+/** The options of `weightsOf`. */
 export interface WeightsOptions extends WarningOptions {
   /** `false` leaves out an optimizer's state. */
   optimizer?: boolean;
@@ -68,16 +70,26 @@ function uniqueNames(entries: Entry[]): string[] {
   return candidates.map((names) => names.find((name) => claims.get(name) === 1) as string);
 }
 
+function checkEntries(entries: Iterable<Entry>): Entry[] {
+  const all = Symbol.iterator in Object(entries) ? [...entries] : undefined;
+  const isEntry = (entry: Partial<Entry> | null): boolean =>
+    typeof entry?.name === "string" && Array.isArray(entry.shape);
+  return all?.every(isEntry) ? all : unexpected("the entries of a file, as a list", entries);
+}
+
 /**
  * Each weight of a model once, under its real name, without the constants and notes that its graph
  * needs. An optimizer's state counts by default. A file that is no model, such as a log, has none.
+ *
+ * @example
+ * const weights = weightsOf(await Array.fromAsync(file), { optimizer: false });
  */
 export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}): Weight[] {
   warnerOf(options, WEIGHTS_OPTIONS);
   const { optimizer = true } = options;
   if (typeof optimizer !== "boolean") unexpected("optimizer as true or false", optimizer);
   if (!(Symbol.iterator in Object(entries))) unexpected("a list of entries", entries);
-  const all = [...entries];
+  const all = checkEntries(entries);
   for (const entry of all) checkText(checkObject(entry, "an entry").name, "an entry's name");
   const variablesByFile = groupBy(all.filter(isStoredWeight), ({ file }) => file);
   const chosen = all.filter((entry) => {

@@ -6,7 +6,8 @@ import { test } from "node:test";
 import { encode, tensor } from "tensorproto";
 import { updateWeights, writeTensors } from "tensorproto/files";
 import { aCase } from "../files/support.js";
-import { run, save, scratch, succeed } from "./support.js";
+import { concat, field, varintField } from "../support/bytes.js";
+import { run, sample, save, scratch, succeed } from "./support.js";
 
 const at = (path) => join(scratch, path);
 const diff = (...args) => run(["diff", ...args]).out;
@@ -38,13 +39,20 @@ test("a setting, an operation and metadata are named, with both values", async (
 });
 
 test("an ONNX operation is named", () => {
-  const path = aCase("../models/model.onnx");
-  const bytes = readFileSync(path, "latin1");
-  const other = save(
-    "other.onnx",
-    Buffer.from(bytes.replace("\x22\x03Add", "\x22\x03Mul"), "latin1"),
+  const model = (op) => {
+    const node = field(1, field(2, Buffer.from("y")), field(4, Buffer.from(op)));
+    return save(`${op}.onnx`, concat(varintField(1, 9), field(7, node), field(8)));
+  };
+  assert.match(diff(model("Relu"), model("Tanh")), /^operations:\n {2}y: Relu → Tanh$/m);
+});
+
+test("a field of a graph that we do not know is compared too", () => {
+  const graph = readFileSync(sample("graph/frozen.pb"));
+  const [a, b] = [1, 2].map((value) =>
+    save(`newer${value}.pb`, concat(graph, varintField(111, value))),
   );
-  assert.match(diff(path, other), /: Add → Mul$/m);
+  assert.match(diff(a, b), /^unknown parts:/);
+  succeed("diff", a, a);
 });
 
 test("a single value is printed for both", () => {

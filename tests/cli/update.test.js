@@ -124,7 +124,7 @@ test("a .keras file's checksum is checked, whatever is left out", () => {
     ["check", flipped, "--no-optimizer"],
     ["convert", flipped, "flipped.npz", "--no-optimizer"],
     ["convert", flipped, "flipped/model.json"],
-    ["show", flipped, "layers/dense/vars/0", "--slice", "[0]"],
+    ["show", flipped, "sequential/dense/kernel", "--slice", "[0]"],
     ["update", flipped, flipped, "-o", "flipped.keras", "--no-optimizer"],
   ]) {
     const { status, err } = run(args);

@@ -14,7 +14,7 @@ for (const path of ["int8.keras", "int8.weights.h5", "int8_export"]) {
     const entries = await list(aCase(`quantized/${path}`));
     const refused = [];
     for (const [name, values] of Object.entries(expected)) {
-      const layer = name.replace(/\w+$/, "");
+      const layer = `${name.split("/").at(-2)}/`;
       const entry = entries.find(
         ({ scales, route, aliases }) => scales && (route.path ?? aliases[0]).includes(layer),
       );

@@ -8,14 +8,13 @@ import type {
   StoredSignature as Signature,
 } from "../../signatures/types.js";
 import type { TensorInfo } from "../../core/tensor-info.js";
-
 import type { Route } from "./route.js";
 
-export type { ModelSpec, Route, Quantization, Signature, SignatureTensor };
+export type { ModelSpec, Quantization, Route, Signature, SignatureTensor };
 
 /** The options of `entry.read`. */
 export interface ReadOptions<D extends DType = DType> {
-  /** Refuse a tensor of any other dtype. Bare bytes, which state none, are read as this. */
+  /** Refuse a tensor of any other dtype. Bytes whose file states no dtype are read as this one. */
   dtype?: D;
   /** Throw where the result would carry `warnings`. */
   strict?: boolean;
@@ -25,7 +24,7 @@ export interface ReadOptions<D extends DType = DType> {
   maxBytes?: number;
   /** Memory that the result may take in place of new memory, if it is large enough. */
   reuse?: ArrayBuffer;
-  /** Give float32 for an entry that has a `quantization`, or is float16. Others are as stored. */
+  /** Give float32 for an entry that has `quantization` or `scales`, or is float16. Other entries stay as stored. */
   dequantize?: boolean;
 }
 
@@ -50,16 +49,17 @@ export type EntrySource =
 
 /** One tensor in a file. It holds no values, and can be read until the file is closed. */
 export interface Entry {
-  /** Empty for a tensor that has none: a bare one, a record, an `.npy` array. */
+  /** The key under which the file stores it. It is empty for a lone tensor, a record or an `.npy` array. */
   readonly name: string;
   /** The names that it had in the model, such as `sequential/hidden/kernel`; the best one first. */
   readonly aliases?: string[];
   /** In a folder, the path of its file, model or checkpoint. */
   readonly file?: string;
+  /** What the tensor is in its file, such as a `variable` or a `feature`. */
   readonly source: EntrySource;
-  /** `null` only if there is an `error`. */
+  /** Its dtype, which is `null` only if there is an `error`. */
   readonly dtype: DType | null;
-  /** Empty if an `error` leaves it unknown. */
+  /** Its shape, which is empty if an `error` leaves it unknown. */
   readonly shape: number[];
   /** The record of a TFRecord file, or the message of a stream, from 0. */
   readonly record?: number;
@@ -79,7 +79,7 @@ export interface Entry {
   readonly plugin?: string;
   /** The parts that a partitioned variable is stored in. */
   readonly slices?: Slice[];
-  /** Of a quantized constant of a TFLite model. */
+  /** The scales and zero points of a quantized constant of a TFLite model. */
   readonly quantization?: Quantization;
   /** The `name` of the entry that stores the same variable, if this one is only a second copy. */
   readonly copyOf?: string;
@@ -110,10 +110,11 @@ export type EntryFilter = Partial<
 
 /** One graph of a model, with the signatures by which it is called. */
 export interface MetaGraph {
+  /** The tags that TensorFlow loads it by, such as `serve`. */
   tags: string[];
-  /** Empty if it is not stated. */
+  /** The release that wrote it. It is empty if the file does not say. */
   tensorflowVersion: string;
-  /** Their defaults are entries of the file. */
+  /** Its signatures by name. The default values of their inputs are entries of the file. */
   signatures: Record<string, Signature>;
 }
 
@@ -133,6 +134,7 @@ export interface FilePart {
 export interface Unlisted {
   /** Such as `operations`, `assets` or `features without a list`. */
   readonly what: string;
+  /** How many such parts there are. */
   readonly count: number;
   /** A checksum of them all, to compare with another file's within one release. */
   readonly digest: () => Promise<number>;
@@ -156,14 +158,15 @@ export interface FileSummary {
 export interface FileFacts {
   /** How a protobuf message is written. `binary` for every other format. */
   readonly syntax: "binary" | "text" | "json";
+  /** How the whole file is compressed, if it is. */
   readonly compression: "gzip" | "zlib" | null;
   /** What a safetensors, ONNX, Keras or TFLite file states about itself. Empty if there is none. */
   readonly metadata: Record<string, string>;
   /** A Keras config or a TensorFlow.js topology, as parsed JSON. */
   readonly config?: unknown;
-  /** Of a SavedModel or a MetaGraphDef. Model metadata, ONNX and TFLite have one, without tags. */
+  /** The graphs of a SavedModel or a MetaGraphDef. Model metadata, ONNX and TFLite have one, without tags. */
   readonly metaGraphs: MetaGraph[];
-  /** Of a serving message. */
+  /** The model that a serving message is for. */
   readonly modelSpec?: ModelSpec;
   /** The content of a `tensor-info` file. */
   readonly tensorInfo?: TensorInfo;

@@ -16,7 +16,9 @@ import { inLikelyOrder, inModelOrder } from "./order.js";
 export interface PairingDoubt {
   /** Why, in words that follow "as": "their names and their places in the models disagree". */
   reason: string;
+  /** Those of the first model. */
   a: Weight[];
+  /** Those of the second model. */
   b: Weight[];
 }
 
@@ -34,6 +36,7 @@ export interface WeightPairing {
   doubts: PairingDoubt[];
 }
 
+/** The options of `pairWeights`. */
 /** The options of `pairWeights`. */
 export interface PairingOptions {
   /** Pair in order the weights that would be left as `doubts`. That is a guess, so it is off by default. */

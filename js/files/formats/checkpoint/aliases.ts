@@ -50,6 +50,16 @@ export function markScales(rows: Row[]): void {
   if (quantized.length === 0) return;
   const placeOf = ({ route, aliases }: Row): string =>
     JSON.stringify(route?.steps.slice(0, -1).map(({ key }) => key)) + aliases?.[0];
-  const names = new Map(rows.map((row) => [placeOf(row), row.name]));
-  for (const row of quantized) row.scales = names.get(`${placeOf(row)}_scale`);
+  const variables = rows.filter(({ route }) => route);
+  const byPlace = new Map(variables.map((row) => [placeOf(row), row]));
+  // An export has no places for layers, but lists the scales right after the kernel and its bias.
+  const byKey = new Map(variables.map((row) => [row.route?.steps.at(-1)?.key, row]));
+  for (const row of quantized) {
+    const index = row.route?.steps.at(-1)?.order?.index ?? NaN;
+    const near = [1, 2].map((step) => byKey.get(`variables/${index + step}`));
+    const scales = [byPlace.get(`${placeOf(row)}_scale`), ...near].find(
+      (other) => other?.aliases?.[0] === `${row.aliases?.[0]}_scale`,
+    );
+    row.scales = scales?.name;
+  }
 }

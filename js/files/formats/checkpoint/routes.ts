@@ -103,7 +103,12 @@ function layersAround(operation: string, stated: string[], isKeras3: boolean): s
   if (!isKeras3) return scopes.slice(0, scopes.lastIndexOf(stated.at(-1) ?? "") + 1);
   // Keras 3 opens each layer's scope twice, which adds a number to it.
   const end = scopes.findIndex((scope) => !/_\d+$/.test(scope));
-  return scopes.slice(0, end < 0 ? undefined : end).map((scope) => scope.replace(/_\d+$/, ""));
+  const layers = scopes
+    .slice(0, end < 0 ? undefined : end)
+    .map((scope) => scope.replace(/_\d+$/, ""));
+  // A quantized layer reads its weights outside its own scope.
+  const own = stated.slice(-1).filter((layer) => layers.length > 0 && !layers.includes(layer));
+  return [...layers, ...own];
 }
 
 /** An export has only the list `model.variables`, in which the weights of a layer lie together. */

@@ -12,7 +12,13 @@ import { withVariables } from "./variables.js";
 
 const LINE_FEED = 0x0a;
 
-export const GRAPH_PARTS = ["operations", "collections", "trainable flags", "signatures"];
+export const GRAPH_PARTS = [
+  "operations",
+  "collections",
+  "trainable flags",
+  "signatures",
+  "unknown parts",
+];
 
 /** A short message that is mostly a name can look like text, as field 1's tag is a line feed. */
 function isText({ head }: Probe): boolean {
@@ -102,6 +108,6 @@ export const servingMessages: Format<
   readonly ["predict-request", "predict-response", "model-metadata"]
 > = {
   names: ["predict-request", "predict-response", "model-metadata"],
-  besides: ["request settings", "model spec", "signatures"],
+  besides: ["request settings", "model spec", "signatures", "unknown parts"],
   open,
 };

@@ -16,7 +16,7 @@ import type { RawListing } from "../../listing/raw.js";
 import { rowsOf } from "../../listing/rows.js";
 import { type Storage, withStorage } from "../../listing/storage.js";
 import type { Entry, FileFacts, MetaGraph, Unlisted } from "../../listing/types.js";
-import { unlistedValue, withOperations } from "../../listing/unlisted.js";
+import { unlistedFile, unlistedValue, withOperations } from "../../listing/unlisted.js";
 import { compressionOf, inflateWhole } from "../../../io/compression.js";
 import { Data, part, type Range } from "../../../io/data.js";
 import type { Session } from "../../../io/session.js";
@@ -106,6 +106,18 @@ function constantStorages(data: Data, bytes: Uint8Array): (tensor: Range) => Sto
   });
 }
 
+/** A tensor or an Example is all that TensorFlow takes from its message, whatever else is in that. */
+const HAS_SETTINGS = /^(graph|meta-graph|saved-model|predict-|model-metadata)/;
+
+/** Nothing says what a field means that our schema lacks, so only all the bytes show it unchanged. */
+function unknownParts(session: Session, bytes: Uint8Array, format: MessageKind): Unlisted[] {
+  if (!HAS_SETTINGS.test(format) || bytes.length === 0) return [];
+  if (parse(bytes, (wasm, input) => wasm.isPlainlyMessage(...input))) return [];
+  return [
+    unlistedFile("unknown parts", "", () => Promise.resolve(Data.ofBytes(session, "", bytes))),
+  ];
+}
+
 interface Origin {
   /** It numbers one of several messages. */
   record?: number;
@@ -148,7 +160,7 @@ export function openMessage(
     hasVariables: listing.hasVariables,
     findUses: () => usesIn(bytes),
     list(findings: Findings) {
-      findings.addUnlisted(rest);
+      findings.addUnlisted([...rest, ...unknownParts(session, bytes, format)]);
       return [entries];
     },
   };
