@@ -17,7 +17,8 @@ add_compile_options(
   "-ffile-prefix-map=${CMAKE_SOURCE_DIR}=."
   "-ffile-prefix-map=${CMAKE_BINARY_DIR}=build")
 if(EMSCRIPTEN)
-  add_compile_options(-Oz -flto -msimd128 -DGOOGLE_PROTOBUF_NO_RTTI)
+  add_compile_options(-Oz -flto -msimd128
+    -fno-rtti -DGOOGLE_PROTOBUF_NO_RTTI -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 else()
   add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
 endif()

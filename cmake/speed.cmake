@@ -7,7 +7,7 @@ endfunction()
 # These hold the inner loops.
 compile_with("-O2;-fno-unroll-loops"
   src/core/kernels/*.cc
-  src/text/decimal.cc src/text/number_list.cc src/text/spelling.cc
+  src/text/decimal.cc src/text/json_arrays.cc src/text/shortest.cc src/text/spelling.cc
   src/ops/kernels/*.cc src/ops/numbers.cc
   src/checksums/*.cc
   src/listing/names.cc src/listing/window.cc
@@ -23,7 +23,7 @@ compile_with("-O2;-fno-unroll-loops"
 
 # These gain from unrolling, and no page with a size budget uses them.
 compile_with(-O3
-  src/ops/kernels/moments.cc src/ops/kernels/floats.cc src/ops/number_text.cc src/text/shortest.cc)
+  src/ops/kernels/moments.cc src/ops/kernels/floats.cc src/ops/number_text.cc)
 
 # These run once for each string, feature or small tensor, so their shortest calls are worth inlining.
 compile_with(-Os

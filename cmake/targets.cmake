@@ -36,13 +36,13 @@ function(add_wasm_module name)
   set(unused_imports "${CMAKE_SOURCE_DIR}/tools/link/unused-imports.js")
   set(js_values "${CMAKE_SOURCE_DIR}/tools/link/js-values.js")
   # As libraries these come after embind's, some of which they replace.
-  target_link_libraries(${name}_module PRIVATE embind 
+  target_link_libraries(${name}_module PRIVATE embind
     "--js-library=${unused_imports}" "--js-library=${js_values}")
   set_target_properties(${name}_module PROPERTIES LINK_DEPENDS "${trim_glue};${unused_imports};${js_values}"
     CXX_LINKER_LAUNCHER "node;${CMAKE_SOURCE_DIR}/tools/link/cached.js"
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")
   target_link_options(${name}_module PRIVATE
-    -Oz -flto -msimd128 -fno-exceptions --no-entry
+    -Oz -flto -msimd128 -fno-exceptions -fno-rtti --no-entry
     -sMODULARIZE -sEXPORT_ES6 -sWASM_ASYNC_COMPILATION=0
     "--js-transform=node '${trim_glue}'"
     # No Node imports for a bundler to trip on. The same glue runs in Node all the same.

@@ -38,6 +38,21 @@ export function embed(glue, wasm) {
 }
 
 /**
+ * Takes Emscripten's JavaScript out of a module. It gives undefined for any other text.
+ * @param {string} text From `embed`.
+ * @param {string} name The name under which `glue` exports its function.
+ * @param {string} from Where `module` then imports that from.
+ */
+export function withoutGlue(text, name, from) {
+  const [glue, value] = /^var Module = ([^]*)\n(?=export default)/m.exec(text) ?? [];
+  if (!glue) return undefined;
+  return {
+    module: text.replace(glue, `import { ${name} as Module } from "${from}";\n`),
+    glue: `export const ${name} = /* @__PURE__ */ ${value}`,
+  };
+}
+
+/**
  * Makes a module take its WebAssembly from a file. It gives undefined for any other text.
  * @param {string} text From `embed`.
  * @param {string} loader Code that defines `compile`, a function that gives the compiled module.

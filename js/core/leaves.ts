@@ -1,5 +1,5 @@
 // Takes the values out of nested arrays.
-import { type DTypeRow, MAX_RANK, typedArrayName } from "../base/arrays.js";
+import { countOf, type DTypeRow, MAX_RANK, typedArrayName } from "../base/arrays.js";
 import { type Checked, checkDType } from "../base/check.js";
 import { describe, TensorProtoError, unexpected } from "../base/errors.js";
 import type { Complex } from "../base/types.js";
@@ -43,15 +43,19 @@ export function flatten(values: unknown, bytes: "leaves" | "rows"): Leaves {
   }
   if (shape.length === 0) return { leaves: [values], shape };
   const isFlat = shape.length === 1 && rowType === undefined;
-  const leaves = isFlat ? (values as unknown[]) : [];
+  // Ragged arrays may promise far more than they hold.
+  const leaves = isFlat
+    ? (values as unknown[])
+    : new Array<unknown>(Math.min(countOf(shape), 2 ** 24));
+  let next = 0;
   const visit = (row: ArrayLike<unknown>, axis: number): void => {
     const inner = shape[axis + 1];
     for (let i = 0; i < row.length; i++) {
       const item = row[i];
-      const length = typeof item === "number" ? undefined : lengthOf(item);
+      const length = typeof item !== "object" ? undefined : lengthOf(item);
       if (length !== inner) ragged(axis + 1, inner, length);
       if (inner !== undefined) visit(item as ArrayLike<unknown>, axis + 1);
-      else if (!isFlat) leaves.push(item);
+      else if (!isFlat) leaves[next++] = item;
     }
   };
   // Numbers alone cannot be ragged, and a caller looks at each of them anyway.

@@ -1,19 +1,16 @@
-import { quote, unexpected } from "../base/errors.js";
+import { unexpected } from "../base/errors.js";
 import {
   checkBytes,
   checkDepth,
-  checkDType,
   checkInteger,
   checkList,
   checkObject,
   checkPartialShape,
-  checkShape,
   checkStatedDType,
   checkText,
 } from "../base/check.js";
-import { ops } from "../wasm/ops-module.js";
 import { infoModule } from "../wasm/info-module.js";
-import type { Bytes, PartialShape, StatedDType, TensorLike } from "../base/types.js";
+import type { Bytes, PartialShape, StatedDType } from "../base/types.js";
 
 /** The static type of a composite tensor. */
 export interface TypeSpec {
@@ -39,18 +36,6 @@ export interface TensorInfo {
   dimNames?: string[];
   /** The message has no shape at all. TensorFlow reads that as `[]`; `checkTensor` allows any. */
   shapeOmitted?: true;
-}
-
-/** One way in which a tensor does not fit a TensorInfo. */
-export interface Problem {
-  /** The input's name. */
-  name: string;
-  kind: "encoding" | "dtype" | "rank" | "size";
-  /** For a wrong size. */
-  axis?: number;
-  expected: string;
-  found: string;
-  message: string;
 }
 
 const INT32 = [-(2 ** 31), 2 ** 31 - 1] as const;
@@ -124,59 +109,4 @@ export function decodeTensorInfo(bytes: Bytes): TensorInfo {
 export function encodeTensorInfo(info: TensorInfo): Uint8Array<ArrayBuffer> {
   const checked = checkInfo(info);
   return infoModule.call((wasm) => wasm.encodeTensorInfo(checked));
-}
-
-/** Every way in which a tensor does not fit. `name` is by default the one in the graph. */
-export function checkTensor(
-  tensor: Pick<TensorLike, "dtype" | "shape">,
-  info: TensorInfo,
-  name?: string,
-): Problem[] {
-  const given = checkObject(tensor, "a tensor");
-  const { number } = checkDType(given.dtype);
-  const shape = checkShape(given.shape);
-  const checked = checkInfo(info);
-  const input = checkText(
-    name ?? checked.encoding.name ?? checked.encoding.valuesName ?? "",
-    "name",
-  );
-  return ops
-    .call((wasm) =>
-      wasm.checkTensor(number, shape, checked.encoding.kind, checked.dtype, checked.shape ?? null),
-    )
-    .map((problem) => {
-      const { kind, axis, expected, found } = problem;
-      const where = axis === undefined ? "" : ` on axis ${axis}`;
-      const parts = kind === "encoding" ? sparsePartsOf(info) : undefined;
-      const advice = parts ? `; ${adviceForSparse(parts)}` : "";
-      return {
-        name: input,
-        ...problem,
-        message: `${quote(input)}: expected ${kind} ${expected}${where}, found ${found}${advice}`,
-      };
-    });
-}
-
-/** The indices, values and dense shape in which a sparse tensor is sent, by their names in the graph. */
-export function sparsePartsOf(info: TensorInfo | undefined): [string, TensorInfo][] | undefined {
-  if (info?.encoding?.kind !== "sparse") return undefined;
-  const { indicesName = "", valuesName = "", denseShapeName = "" } = info.encoding;
-  const rank = info.shapeOmitted ? null : (info.shape?.length ?? null);
-  const part = (name: string, dtype: StatedDType, shape: PartialShape): [string, TensorInfo] => [
-    name,
-    { dtype, shape, encoding: { kind: "dense", name } },
-  ];
-  return [
-    part(indicesName, "int64", [null, rank]),
-    part(valuesName, info.dtype, [null]),
-    part(denseShapeName, "int64", [rank]),
-  ];
-}
-
-export function adviceForSparse(parts: [string, TensorInfo][]): string {
-  const [indices, values, denseShape] = parts.map(([name, { dtype, shape }]) => {
-    const sizes = shape?.map((size) => size ?? "?").join(", ");
-    return `${quote(name)} (${dtype ?? "any dtype"} [${sizes}])`;
-  });
-  return `send its indices as ${indices}, its values as ${values} and its dense shape as ${denseShape}`;
 }

@@ -14,7 +14,7 @@ import type {
   Tensor,
   Variant,
 } from "../base/types.js";
-import { isKnown, RAGGED, spendOnSplits, unpackVariant } from "./variants.js";
+import { isKnown, RAGGED, partsOf, spendOnSplits } from "./variant-parts.js";
 
 /** An element, or arrays of elements nested to any depth. */
 export type Nested<Element> = Element | Nested<Element>[];
@@ -70,7 +70,7 @@ function groupRows(values: unknown[], splits: number[]): unknown[] {
 const nestInner = (tensor: Tensor): unknown => nest(exactly(tensor));
 
 function variantToArray(variant: Variant): unknown {
-  const unpacked = unpackVariant(variant);
+  const unpacked = partsOf(variant);
   switch (unpacked.kind) {
     case "list":
       return unpacked.items.map((item) => item && nestInner(item));

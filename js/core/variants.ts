@@ -1,111 +1,32 @@
-// The variant types that TensorFlow itself writes.
-import { TensorProtoError } from "../base/errors.js";
-import { checkBytes, checkList, checkObject } from "../base/check.js";
-import { ops } from "../wasm/ops-module.js";
-import { HeapBudget, WORDS } from "../base/heap-budget.js";
+import { checkBytes } from "../base/check.js";
 import type { PartialShape, StatedDType, Tensor, Variant } from "../base/types.js";
+import { infoModule } from "../wasm/info-module.js";
+import { type OtherVariant, partsOf } from "./variant-parts.js";
 
+/** A TensorList, as a `tf.TensorArray` or a loop leaves one. */
 export interface UnpackedList {
+  /** This tells it from the other kinds. */
   kind: "list";
+  /** The dtype of every item. */
   elementDtype: StatedDType;
+  /** What is known of every item's shape. */
   elementShape: PartialShape;
-  /** `null` for no limit. */
+  /** The most items that it may hold, or `null` for no limit. */
   maxLength: number | null;
-  /** `null` in a slot that was never set. */
+  /** The items, with `null` in a slot that was never set. */
   items: (Tensor | null)[];
 }
 
-/** What the metadata of a TensorList says. */
-export type ListMetadata = Omit<UnpackedList, "kind" | "items"> & { unset: number[] };
+export type ListMetadata = Omit<UnpackedList, "kind" | "items">;
 
-export interface UnpackedRagged {
-  kind: "ragged";
-  /** Outermost first. Row `i` runs from `splits[i]` to `splits[i + 1]` in the next level. */
-  rowSplits: number[][];
-  values: Tensor;
-}
-
-export type UnpackedVariant =
-  | UnpackedList
-  | UnpackedRagged
-  | { kind: "optional"; components: Tensor[] | null }
-  | { kind: "tensor"; tensor: Tensor }
-  | { kind: "empty" }
-  | { kind: "unknown" };
-
-export const RAGGED = "RaggedTensorVariant";
-
-function malformed(expected: string): never {
-  throw new TensorProtoError("MALFORMED", `expected ${expected}, found a variant without`);
-}
-
-function unpackList(metadata: Uint8Array, tensors: Tensor[]): UnpackedList {
-  const { unset, ...list } = ops.call((wasm) => wasm.listMetadata(metadata, tensors.length));
-  const unsetSlots = new Set(unset);
-  let next = 0;
-  const items = Array.from({ length: tensors.length + unset.length }, (_, slot) =>
-    unsetSlots.has(slot) ? null : (tensors[next++] as Tensor),
-  );
-  return { kind: "list", ...list, items };
-}
-
-/** `tensors` are those of a ragged tensor: its splits, and then its values. */
-export function spendOnSplits(tensors: Tensor[], wordsEach: number, budget: HeapBudget): void {
-  for (const { data } of tensors.slice(0, -1))
-    budget.spend(wordsEach * (data?.length ?? 0), () => "a ragged tensor");
-}
-
-function unpackRagged(tensors: Tensor[]): UnpackedRagged {
-  spendOnSplits(tensors, WORDS.bigint, new HeapBudget());
-  const values = tensors.at(-1) ?? malformed("a ragged tensor's values");
-  const rowSplits = tensors.slice(0, -1).map(({ dtype, shape, data }, level) => {
-    if ((dtype !== "int32" && dtype !== "int64") || shape.length !== 1)
-      malformed("row splits as integer vectors");
-    const inner = tensors[level + 1] as Tensor;
-    const rows = (inner.shape[0] ?? NaN) - (inner === values ? 0 : 1);
-    const splits = Array.from(data as ArrayLike<number | bigint>, Number);
-    if (
-      splits[0] !== 0 ||
-      splits.at(-1) !== rows ||
-      splits.some((split, i) => split < (splits[i - 1] ?? 0))
-    ) {
-      malformed(`row splits that rise from 0 to ${rows}`);
-    }
-    return splits;
-  });
-  return { kind: "ragged", rowSplits, values };
-}
-
-function unpackOptional(metadata: Uint8Array, tensors: Tensor[]): UnpackedVariant {
-  if (metadata.length !== 1) malformed("one byte of metadata in an optional");
-  return { kind: "optional", components: metadata[0] ? tensors : null };
-}
-
-type Unpack = (metadata: Uint8Array, tensors: Tensor[]) => UnpackedVariant;
-
-const UNPACKERS = /* @__PURE__ */ new Map<unknown, Unpack>([
-  ["tensorflow::TensorList", unpackList],
-  [RAGGED, (_, tensors) => unpackRagged(tensors)],
-  ["tensorflow::data::Optional", unpackOptional],
-  [
-    "tensorflow::Tensor",
-    (_, [tensor]) => ({ kind: "tensor", tensor: tensor ?? malformed("a tensor") }),
-  ],
-]);
-
-export const isKnown = ({ typeName }: Variant): boolean => UNPACKERS.has(typeName);
+/** What an element of a variant tensor holds. Testing `kind` narrows it. */
+export type UnpackedVariant = UnpackedList | OtherVariant;
 
 /** Reads one element of a variant tensor: a TensorList, ragged tensor, optional or plain tensor. */
 export function unpackVariant(variant: Variant): UnpackedVariant {
-  const parts = checkObject(variant, "a variant as { typeName, metadata, tensors }");
-  const metadata = checkBytes(parts.metadata, "metadata");
-  const tensors = checkList(
-    parts.tensors,
-    "tensors",
-    (item) => checkObject(item, "a tensor") as Tensor,
-  );
-  const unpack = UNPACKERS.get(parts.typeName);
-  if (unpack) return unpack(metadata, tensors);
-  const isEmpty = parts.typeName === "" && metadata.length + tensors.length === 0;
-  return { kind: isEmpty ? "empty" : "unknown" };
+  const parts = partsOf(variant);
+  if (parts.kind !== "list") return parts;
+  const [metadata, count] = [checkBytes(variant.metadata), variant.tensors.length];
+  const stated = infoModule.call((wasm) => wasm.listMetadata(metadata, count));
+  return { kind: "list", ...stated, items: parts.items };
 }

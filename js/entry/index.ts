@@ -29,8 +29,10 @@ export {
 } from "../core/slices.js";
 export type { Part, ResolvedSlice } from "../core/slices.js";
 export { decodeStrings, encodeStrings } from "../core/strings.js";
-export { checkTensor, decodeTensorInfo, encodeTensorInfo } from "../core/tensor-info.js";
-export type { Problem, TensorEncoding, TensorInfo, TypeSpec } from "../core/tensor-info.js";
+export { checkTensor } from "../core/check-tensor.js";
+export type { Problem } from "../core/check-tensor.js";
+export { decodeTensorInfo, encodeTensorInfo } from "../core/tensor-info.js";
+export type { TensorEncoding, TensorInfo, TypeSpec } from "../core/tensor-info.js";
 export { tensor } from "../core/tensor.js";
 export type { TensorOptions, TensorValues } from "../core/tensor.js";
 export { toArray } from "../core/to-array.js";
@@ -56,4 +58,5 @@ export type {
 export { compare, difference, equals, format, formatElements, stats } from "../ops/values.js";
 export type { Comparison, FormatOptions, Stats, Tolerance } from "../ops/values.js";
 export { unpackVariant } from "../core/variants.js";
-export type { UnpackedList, UnpackedRagged, UnpackedVariant } from "../core/variants.js";
+export type { UnpackedRagged } from "../core/variant-parts.js";
+export type { UnpackedList, UnpackedVariant } from "../core/variants.js";

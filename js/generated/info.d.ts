@@ -11,6 +11,7 @@ export interface Bindings {
   assemble(shape: number[], places: import("../base/check.js").CheckedSlice[], tensors: import("../base/check.js").Checked[]): import("../base/types.js").Tensor;
   decodeTensorInfo(bytes: Handle, size: number): import("../core/tensor-info.js").TensorInfo;
   encodeTensorInfo(value: import("../core/tensor-info.js").CheckedInfo): Uint8Array<ArrayBuffer>;
+  listMetadata(bytes: Uint8Array, tensors: number): import("../core/variants.js").ListMetadata;
 }
 
 export default function instantiate(settings: object): Bindings;

@@ -4,8 +4,8 @@ import type { Handle } from "../wasm/host.js";
 export interface Bindings {
   validate(given: import("../base/check.js").Checked): void;
   cast(given: import("../base/check.js").Checked, dtype: number, overflow: number): import("../base/types.js").Tensor;
-  listMetadata(bytes: Uint8Array, tensors: number): import("../core/variants.js").ListMetadata;
-  checkTensor(dtype: number, shape: number[], wantedEncoding: string, wantedDtype: number, wantedShape: number[] | null): Omit<import("../core/tensor-info.js").Problem, 'name' | 'message'>[];
+  unsetSlots(metadata: Uint8Array, tensors: number): number[];
+  checkTensor(dtype: number, shape: number[], wantedEncoding: string, wantedDtype: number, wantedShape: number[] | null): Omit<import("../core/check-tensor.js").Problem, 'name' | 'message'>[];
   position(dtype: number, shape: number[], length: number, index: number[]): number;
   slice(whole: import("../base/check.js").Checked, slice: import("../base/check.js").CheckedSlice): import("../base/types.js").Tensor;
   transpose(given: import("../base/check.js").Checked, axes: number[]): import("../base/types.js").Tensor;

@@ -1,20 +1,17 @@
 // The usual message has every element in the list of its dtype, such as float_val. Such a list becomes
 // `data` directly, as Protobuf-ES would take twenty times as long to write it out as bytes. Any other
 // message, and any fault, is left to the way through the binary form, so errors come from one place.
-import { type DescField, toBinary } from "@bufbuild/protobuf";
+import { type DescField, isFieldSet } from "@bufbuild/protobuf";
+import { ARRAY_TYPES, DTYPE_LIST } from "../base/arrays.js";
 import { checkDType } from "../base/check.js";
 import { TensorProtoError } from "../base/errors.js";
 import type { NumericArray, Tensor } from "../base/types.js";
 import { convert, exactly } from "../core/cast.js";
-import { inspect } from "../core/inspect.js";
 import { areNumbers, widen } from "../core/leaves.js";
 import { checkDecodeOptions, type DecodeOptions } from "../core/options.js";
 import { dtypeOfArray } from "../core/tensor.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
 import { toBigInt } from "./plain.js";
-
-/** For fewer values than this, looking at the message twice would cost more than it saves. */
-export const MIN_LIST_LENGTH = 16;
 
 /** The fields that are lists of numbers. */
 export const NUMBER_LISTS = /* @__PURE__ */ (() =>
@@ -46,19 +43,29 @@ function toData({ field, values }: Lifted, arrayName: string): NumericArray | un
   return convert({ ...wide, shape, sizes: undefined }, dtype, "refuse").data as NumericArray;
 }
 
+function hasMoreThanHead(message: TensorProto): boolean {
+  const { dtype, tensorShape, versionNumber } = TensorProtoSchema.field;
+  const isData = (field: DescField) => ![dtype, tensorShape, versionNumber].includes(field);
+  const hasData = TensorProtoSchema.fields.some(
+    (field) => isData(field) && isFieldSet(message, field),
+  );
+  return hasData || message.$unknown !== undefined;
+}
+
 /** Gives the tensor if the list is all of its elements and the options ask for all of them. */
 export function fromList(lifted: Lifted, options: DecodeOptions | undefined): Tensor | undefined {
   const { dtype: wanted, slice, maxBytes } = checkDecodeOptions(options);
   if (slice !== undefined || options?.into !== undefined) return undefined;
   try {
-    const { dtype, shape, storage, warnings } = inspect(
-      toBinary(TensorProtoSchema, lifted.parseRest()),
-    );
-    const { number, field, array, bits } = checkDType(dtype);
-    const isAlone = storage === "none" && warnings.length === 0 && field === lifted.field.localName;
-    const isAllowed = (wanted || number) === number && lifted.values.length * bits <= 8 * maxBytes;
-    const data = isAlone && isAllowed && array !== null ? toData(lifted, array) : undefined;
-    return data && data.byteLength <= maxBytes ? exactly({ dtype, shape, data }) : undefined;
+    const message = lifted.parseRest();
+    const dtype = DTYPE_LIST[message.dtype - 1];
+    if (!dtype?.array || dtype.field !== lifted.field.localName || hasMoreThanHead(message))
+      return undefined;
+    const size = lifted.values.length * (ARRAY_TYPES[dtype.type]?.BYTES_PER_ELEMENT ?? 0);
+    if ((wanted || dtype.number) !== dtype.number || size > maxBytes) return undefined;
+    const shape = message.tensorShape?.dim.map((dim) => Number(dim.size)) ?? [];
+    const data = toData(lifted, dtype.array);
+    return data && exactly({ dtype: dtype.name, shape, data });
   } catch (error) {
     if (error instanceof TensorProtoError && error.code === "OUT_OF_MEMORY") throw error;
     return undefined;

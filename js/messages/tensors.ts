@@ -1,19 +1,19 @@
 // Tensors to and from messages, JSON and text. They pass through the binary form, so the codec alone
 // decides what a message means. lists.ts has the one short cut.
 import { fromBinary, isMessage, type JsonObject, toBinary } from "@bufbuild/protobuf";
+import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { decode, encode } from "../core/codec.js";
 import { type DecodeOptions, ENCODE_OPTIONS, type EncodeOptions } from "../core/options.js";
 import { checkOptions } from "../base/options.js";
 import { TensorProtoError, unexpected, within } from "../base/errors.js";
-import { listFields } from "../core/inspect.js";
 import { checkObject, isBytes, MAX_DEPTH } from "../base/check.js";
 import type { Bytes, DType, Tensor, TensorLike } from "../base/types.js";
 import { toBase64, toEscaped } from "./content.js";
 import { invalid } from "./errors.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
 import { parseJson, parseObject, printJson } from "./json.js";
-import { liftFromJson } from "./json-lists.js";
-import { fromList, type Lifted, MIN_LIST_LENGTH, NUMBER_LISTS } from "./lists.js";
+import { liftList, parseWithContent } from "./json-arrays.js";
+import { fromList, type Lifted, NUMBER_LISTS } from "./lists.js";
 import { textOfInput } from "./pasted.js";
 import { addSnakeCase } from "./snake-case.js";
 import { prepare } from "./prepare.js";
@@ -49,29 +49,38 @@ function parseBinary(bytes: Uint8Array): TensorProto {
   return fromBinary(TensorProtoSchema, bytes, { recursionLimit: MAX_DEPTH + 1 });
 }
 
+function hasContent(bytes: Uint8Array): boolean {
+  const reader = new BinaryReader(bytes);
+  // The encoder writes the fields in the order of their numbers.
+  for (const { number: wanted } = TensorProtoSchema.field.tensorContent; reader.pos < reader.len;) {
+    const [number, wireType] = reader.tag();
+    if (number >= wanted) return number === wanted;
+    reader.skip(wireType);
+  }
+  return false;
+}
+
 /** The message without its tensor_content, and that content. */
 function printable(tensor: TensorLike, options?: EncodeOptions): [TensorProto, Uint8Array | null] {
   const bytes = encode(tensor, options);
-  const content = listFields(bytes).find(({ name }) => name === "tensor_content");
-  const limit = content ? MAX_PRINTED_CONTENT : MAX_PRINTED_FIELDS;
+  const limit = hasContent(bytes) ? MAX_PRINTED_CONTENT : MAX_PRINTED_FIELDS;
   if (bytes.length > limit) {
     throw new TensorProtoError(
       "LIMIT_EXCEEDED",
       `the tensor encodes to ${bytes.length} bytes; the limit for JSON and text format is ${limit}. Use a binary form, or take a slice`,
     );
   }
-  // The encoder writes the content last.
-  return content
-    ? [parseBinary(bytes.subarray(0, content.start)), bytes.subarray(content.valueStart)]
-    : [parseBinary(bytes), null];
+  const message = parseBinary(bytes);
+  const content = message.tensorContent.length > 0 ? message.tensorContent : null;
+  return [{ ...message, tensorContent: new Uint8Array(0) }, content];
 }
 
-/** Takes out the first long list of numbers. `parse` makes a message of what is left. */
+/** Takes out the first list of numbers. `parse` makes a message of what is left. */
 function liftFromObject(object: object, parse: (rest: object) => TensorProto): Lifted | undefined {
   for (const field of NUMBER_LISTS) {
     const key = field.jsonName in object ? field.jsonName : field.name;
     const values = (object as Record<string, unknown>)[key];
-    if (Array.isArray(values) && values.length >= MIN_LIST_LENGTH)
+    if (Array.isArray(values) && values.length > 0)
       return { field, values, parseRest: () => parse({ ...object, [key]: [] }) };
   }
   return undefined;
@@ -108,10 +117,14 @@ export function fromJson<D extends DType = DType>(
   options?: DecodeOptions<D>,
 ): Tensor<D> {
   if (typeof json === "object" && json !== null && !isBytes(json)) return fromObject(json, options);
-  const text = typeof json === "string" || isBytes(json) ? textOfInput(json) : json;
-  const lifted = typeof text === "string" ? liftFromJson(text) : undefined;
+  if (typeof json !== "string" && !isBytes(json))
+    unexpected("JSON as text, bytes or an object", json);
+  const text = textOfInput(json);
+  const lifted = liftList(text);
   const whole = lifted && (fromList(lifted, options) as Tensor<D> | undefined);
-  return whole ?? decodeMessage(parseJson(TensorProtoSchema, text), options);
+  return (
+    whole ?? decodeMessage(parseWithContent(text) ?? parseJson(TensorProtoSchema, text), options)
+  );
 }
 
 /** The tensor in the text format of a TensorProto. */

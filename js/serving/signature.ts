@@ -1,11 +1,7 @@
 import { quote, TensorProtoError } from "../base/errors.js";
 import { checkList, checkObject } from "../base/check.js";
-import {
-  adviceForSparse,
-  checkTensor,
-  sparsePartsOf,
-  type TensorInfo,
-} from "../core/tensor-info.js";
+import { adviceForSparse, checkTensor, sparsePartsOf } from "../core/check-tensor.js";
+import type { TensorInfo } from "../core/tensor-info.js";
 import type { Tensor, TensorLike } from "../base/types.js";
 import { inEntry, toMap } from "./parts.js";
 import type { Named, SignatureInit, SignatureProblem } from "./types.js";

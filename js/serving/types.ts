@@ -1,5 +1,6 @@
 import type { DecodeOptions } from "../core/options.js";
-import type { Problem, TensorInfo } from "../core/tensor-info.js";
+import type { Problem } from "../core/check-tensor.js";
+import type { TensorInfo } from "../core/tensor-info.js";
 import type { TensorValues } from "../core/tensor.js";
 import type { Tensor, TensorLike } from "../base/types.js";
 import type { ModelSpec, StoredModelSpec, StoredSignature } from "../signatures/types.js";

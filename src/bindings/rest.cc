@@ -1,4 +1,4 @@
-// What js/serving/rest.ts and js/messages/lists.ts call.
+// What js/serving/rest.ts and js/messages/json-arrays.ts call.
 // @import { Checked } from "js/base/check.ts"
 // @import { Tensor } from "js/base/types.ts"
 // @import { Entries } from "js/core/tensor-maps.ts"
@@ -7,7 +7,7 @@
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/convert.h"
-#include "text/number_list.h"
+#include "text/json_arrays.h"
 
 namespace tensorproto {
 namespace {
@@ -16,8 +16,9 @@ Js<"string"> WriteTensors(Js<"Entries<Checked>"> entries, bool by_row, bool is_n
                           Js<"string"> before, Js<"string"> after) {
   std::vector<NamedTensor> tensors;
   std::string json = TextOf(before);
-  const bool is_written = Succeeded(NamedTensorsFromJs(entries, "input", &tensors)) &&
-                          Succeeded(WriteRestTensors(tensors, {by_row, is_named}, &json));
+  const bool is_written =
+      Succeeded(NamedTensorsFromJs(entries, "input", PlainTensorFromJs, &tensors)) &&
+      Succeeded(WriteRestTensors(tensors, {by_row, is_named}, &json));
   return is_written ? Text(json.append(TextOf(after))) : JsValue();
 }
 
@@ -34,7 +35,7 @@ Js<"Entries<Tensor>"> ReadResponse(Js<"Uint8Array"> bytes, Js<"string | undefine
   if (!Succeeded(ReadRestResponse(reader, expected, &outputs))) return {};
   const JsValue entries = JsValue::array();
   for (const auto& [name, tensor] : outputs)
-    Push(entries, Object({{"name", Text(name)}, {"value", ValueOf(TensorToJs({}, tensor))}}));
+    Push(entries, Object({{"name", Text(name)}, {"value", PlainTensorToJs({}, tensor)}}));
   return entries;
 }
 
@@ -43,11 +44,17 @@ Js<"Float64Array | undefined"> ReadNumbers(Js<"Uint8Array"> bytes) {
   return ValueOf(ReadNumberList(reader));
 }
 
+Js<"Uint8Array | undefined"> ReadBytes(Js<"Uint8Array"> base64) {
+  Reader reader(HandleOf(base64), LengthOf(base64));
+  return ValueOf(ReadBase64(reader));
+}
+
 // @typescript
 EMSCRIPTEN_BINDINGS(rest) {
   emscripten::function("writeTensors", &WriteTensors);
   emscripten::function("readResponse", &ReadResponse);
   emscripten::function("readNumbers", &ReadNumbers);
+  emscripten::function("readBase64", &ReadBytes);
 }
 
 }  // namespace

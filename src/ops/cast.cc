@@ -15,8 +15,8 @@ namespace {
 // Each of the functions below converts one block and returns the index of the first value that the
 // target cannot hold, or `count`.
 
-size_t CastIntegers(const DType& from, const DType& to, const uint8_t* in, size_t count,
-                    uint8_t* out) {
+[[gnu::noinline]] size_t CastIntegers(const DType& from, const DType& to, const uint8_t* in,
+                                      size_t count, uint8_t* out) {
   Integers values;
   LoadIntegers(from.array, in, count, values.data());
   const int spare = 64 - to.bits;
@@ -67,8 +67,8 @@ bool Holds(const DType& from, const DType& to, Overflow overflow, double before,
   return after == before && before < LimitOf(to) && !is_unsafe;
 }
 
-size_t CastThroughDoubles(const DType& from, const DType& to, Overflow overflow, const uint8_t* in,
-                          size_t count, uint8_t* out) {
+[[gnu::noinline]] size_t CastThroughDoubles(const DType& from, const DType& to, Overflow overflow,
+                                            const uint8_t* in, size_t count, uint8_t* out) {
   if (from.number == tensorflow::DT_DOUBLE && to.number == tensorflow::DT_FLOAT) {
     const bool are_small = Float64ToFloat32(in, count, out);
     if (are_small || overflow == Overflow::kAllow) return count;
@@ -108,10 +108,12 @@ DirectCast FindDirectCast(const DType& from, const DType& to) {
     if (from.number == tensorflow::DT_BFLOAT16) return Bfloat16ToFloat32;
     if (from.number == tensorflow::DT_INT32) return Int32ToFloat32;
     if (from.number == tensorflow::DT_UINT8) return Uint8ToFloat32;
+    if (from.number == tensorflow::DT_INT16) return Int16ToFloat32;
   } else if (from.number == tensorflow::DT_FLOAT) {
     if (to.number == tensorflow::DT_HALF) return Float32ToFloat16;
     if (to.number == tensorflow::DT_BFLOAT16) return Float32ToBfloat16;
     if (to.number == tensorflow::DT_INT32) return Float32ToInt32;
+    if (to.number == tensorflow::DT_DOUBLE) return Float32ToFloat64;
   }
   return nullptr;
 }
@@ -126,7 +128,8 @@ DirectCast FindDirectCast(const DType& from, const DType& to) {
 
 }  // namespace
 
-Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* result) {
+[[clang::minsize]] Status Cast(const Tensor& from, const DType& dtype, Overflow overflow,
+                               Tensor* result) {
   result->dtype = &dtype;
   result->shape = from.shape;
   result->count = from.count;
@@ -137,8 +140,8 @@ Status Cast(const Tensor& from, const DType& dtype, Overflow overflow, Tensor* r
     out.AppendArray(from.data, from.byte_size());
     return out.Finish(&result->data);
   }
-  // The kernels check nothing, but float32 has room for all that they convert to it.
-  const bool needs_check = overflow != Overflow::kAllow && dtype.number != tensorflow::DT_FLOAT;
+  // The kernels check nothing, but float32 and float64 have room for all that they get.
+  const bool needs_check = overflow != Overflow::kAllow && dtype.kind != Kind::kFloat;
   if (const DirectCast kernel = FindDirectCast(*from.dtype, dtype);
       kernel != nullptr && !needs_check) {
     CastDirectly(from, kernel, dtype.width(), out);

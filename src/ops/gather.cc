@@ -15,13 +15,14 @@
 namespace tensorproto {
 namespace {
 
-constexpr int64_t kWindow = 256 << 10;
+constexpr int64_t kWindow = 1 << 20;
 // A longer stretch would gain nothing, and would crowd the processor's cache.
-constexpr int64_t kLongStretch = 16 << 10;
+constexpr int64_t kLongStretch = 8 << 10;
 // From this length on, a row goes from array to array.
 constexpr int64_t kLongRow = 1024;
 // Reading this many unwanted bytes costs less than another call to the host.
 constexpr int64_t kMaxGap = 1024;
+constexpr int64_t kCacheLine = 64;
 // Each axis that is kept has at least two elements, and a tensor has fewer than 2^63.
 constexpr size_t kMaxAxes = 63;
 
@@ -95,7 +96,8 @@ Gatherer::Gatherer(const Tensor& source, const Strided& view, Output& out)
   for (size_t i = rank_, sorted = 0; i-- > 0; result_stride *= axes_[i].size) {
     axes_[i].result_stride = result_stride;
     size_t place = sorted++;
-    for (; place > 0 && std::abs(by_stride_[place - 1]->stride) > std::abs(axes_[i].stride); --place)
+    for (; place > 0 && std::abs(by_stride_[place - 1]->stride) > std::abs(axes_[i].stride);
+         --place)
       by_stride_[place] = by_stride_[place - 1];
     by_stride_[place] = &axes_[i];
   }
@@ -150,6 +152,9 @@ int64_t Gatherer::PlanWindow() {
   }
   axes_in_piece_ = i;
   piece_size_ = size;
+  // Pieces that lay a power of two apart would compete for a few places in the processor's cache.
+  if (i < rank_ && size >= kLongRow / 4)
+    size = (size + kCacheLine - 1) / kCacheLine * kCacheLine | kCacheLine;
   for (; i < rank_; ++i) {
     by_stride_[i]->window_stride = size;
     size *= by_stride_[i]->extent;
@@ -246,7 +251,8 @@ Status CheckView(const Strided& view, uint64_t available) {
     if (view.strides[axis] > 0) last += reach;
   }
   if (first >= 0 && last < static_cast<int64_t>(available)) return {};
-  return Fail(Code::kSizeMismatch, "expected a view within {}, found one that reaches from {} to {}",
+  return Fail(Code::kSizeMismatch,
+              "expected a view within {}, found one that reaches from {} to {}",
               {Plural(available, "element"), first, last});
 }
 

@@ -1,13 +1,14 @@
 #include "ops/join.h"
 
 #include <algorithm>
-#include <optional>
+#include <array>
 #include <utility>
 
 #include "core/base/limits.h"
 #include "core/tensor/cover.h"
 #include "core/tensor/runs.h"
 #include "core/wire/output.h"
+#include "ops/kernels/shuffle.h"
 #include "ops/select.h"
 
 namespace tensorproto {
@@ -20,21 +21,30 @@ Status Interleave(const std::vector<Tensor>& parts, size_t axis, Tensor* result)
   uint64_t rows = result->count == 0 ? 0 : 1;
   for (size_t outer = 0; outer < axis; ++outer) rows *= result->shape[outer];
   Output out(result->dtype->array, result->byte_size());
-  if (rows == 1) {
-    for (const Tensor& part : parts) out.AppendArray(part.data, part.byte_size());
+  const uint64_t row_size = rows == 0 ? 0 : result->byte_size() / rows;
+  if (rows < 2 || row_size > Output::kWindow) {
+    for (uint64_t row = 0; row < rows && !out.failed(); ++row) {
+      for (const Tensor& part : parts) {
+        const uint64_t size = part.byte_size() / rows;
+        Reader reader(part.data, (row + 1) * size);
+        out.Append(reader, {row * size, size});
+      }
+    }
     return out.Finish(&result->data);
   }
-  // Each part keeps its window from one row to the next, unless there are too many for the heap.
-  constexpr size_t kMaxReaders = 512;
-  std::vector<std::optional<Reader>> readers(std::min(parts.size(), kMaxReaders));
-  for (uint64_t row = 0; row < rows && !out.failed(); ++row) {
-    for (size_t i = 0; i < parts.size(); ++i) {
-      std::optional<Reader>& reader = readers[i % kMaxReaders];
-      if (!reader || reader->array() != parts[i].data)
-        reader.emplace(parts[i].data, parts[i].byte_size());
-      const uint64_t row_bytes = reader->size() / rows;
-      out.Append(*reader, {row * row_bytes, row_bytes});
+  // Short rows are put together a window at a time, to which each part adds its columns.
+  std::array<uint8_t, Output::kWindow> loaded;
+  for (uint64_t first = 0, count = 0; first < rows && !out.failed(); first += count) {
+    count = std::min(Output::kWindow / row_size, rows - first);
+    uint8_t* to = out.Reserve(count * row_size);
+    for (const Tensor& part : parts) {
+      const uint64_t size = part.byte_size() / rows;
+      if (size == 0) continue;
+      host::Read(part.data, {first * size, count * size}, loaded.data());
+      Scatter(loaded.data(), count, size, {to, static_cast<size_t>(row_size)});
+      to += size;
     }
+    out.Commit(count * row_size);
   }
   return out.Finish(&result->data);
 }
@@ -70,7 +80,8 @@ Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
 
 Status Concatenate(const std::vector<Tensor>& parts, int64_t axis, Tensor* result) {
   if (parts[0].shape.empty()) {
-    return Fail(Code::kInvalidShape, "expected a rank of at least 1 (stack joins scalars), found 0");
+    return Fail(Code::kInvalidShape,
+                "expected a rank of at least 1 (stack joins scalars), found 0");
   }
   TP_TRY(ResolveAxis(parts[0].shape, &axis));
   result->shape = parts[0].shape;

@@ -27,7 +27,7 @@ void Saturate(const DType& dtype, const double* from, size_t count, int64_t* to)
   }
 }
 
-std::string FloatText(double value) {
+[[clang::minsize]] std::string FloatText(double value) {
   if (std::isnan(value)) return "nan";
   if (std::isinf(value)) return value < 0 ? "-inf" : "inf";
   return host::PrintNumber(value);
@@ -100,7 +100,7 @@ double Magnitude(double real, double imaginary) {
   }
 }
 
-std::string ExactText(const DType& dtype, const uint8_t* element) {
+[[clang::minsize]] std::string ExactText(const DType& dtype, const uint8_t* element) {
   if (dtype.kind == Kind::kBool) return *element != 0 ? "true" : "false";
   if (dtype.is_integer()) {
     int64_t value = 0;

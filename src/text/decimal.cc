@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "core/base/limits.h"
+#include "text/exact_parse.h"
 
 namespace tensorproto {
 namespace {
@@ -55,14 +56,6 @@ const char* ScanExponent(const char* at, const char* end, Decimal& number) {
   return below == static_cast<float>(estimate * (1 + kError));
 }
 
-// This reads the text again, which only a tie or more than 19 digits call for.
-template <typename Float>
-[[gnu::noinline]] Float ParseAnew(std::string_view text) {
-  Float value = 0;
-  fast_float::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
-}
-
 }  // namespace
 
 Decimal ScanDecimal(std::string_view text) {
@@ -96,7 +89,7 @@ Decimal ScanDecimal(std::string_view text) {
 float ToFloat(const Decimal& number) {
   float value = 0;
   if (EstimateFloat(number, &value)) return value;
-  return ParseAnew<float>(number.text);
+  return ParseFloat(number.text);
 }
 
 float ToFloatThroughDouble(const Decimal& number) {
@@ -105,14 +98,14 @@ float ToFloatThroughDouble(const Decimal& number) {
 }
 
 double ToDouble(const Decimal& number) {
-  if (!number.is_finite || !number.is_exact) return ParseAnew<double>(number.text);
+  if (!number.is_finite || !number.is_exact) return ParseDouble(number.text);
   if (number.digits <= kMaxSafeInteger && std::abs(number.exponent) <= kMaxExactPower) {
     const double value = Scale(static_cast<double>(number.digits), number.exponent);
     return number.is_negative ? -value : value;
   }
   const fast_float::adjusted_mantissa rounded =
       fast_float::compute_float<fast_float::binary_format<double>>(number.exponent, number.digits);
-  if (rounded.power2 < 0) return ParseAnew<double>(number.text);
+  if (rounded.power2 < 0) return ParseDouble(number.text);
   double value = 0;
   fast_float::to_float(number.is_negative, rounded, value);
   return value;

@@ -43,6 +43,25 @@ class JsonCursor {
     return number;
   }
 
+  // After a number in an array, passes those that follow it within the reader's window, several
+  // times faster than one by one. It stops before any that `take(number)` declines by returning
+  // false.
+  template <typename Take>
+  [[gnu::always_inline]] void PassMoreNumbers(const Take& take) {
+    const std::string_view loaded = Ahead(reader_.LoadedFrom(offset_));
+    const char* const end = loaded.data() + loaded.size();
+    const char* passed = loaded.data();
+    while (passed != end && *passed == ',') {
+      const char* start = passed + 1;
+      while (start != end && (*start == ' ' || *start == '\n')) ++start;
+      const Decimal number = ScanDecimal({start, static_cast<size_t>(end - start)});
+      // A number that reaches the end of the window may go on beyond it.
+      if (number.text.empty() || start + number.text.size() == end || !take(number)) break;
+      passed = start + number.text.size();
+    }
+    offset_ += passed - loaded.data();
+  }
+
   // Appends the string's bytes to `to`.
   Status ReadString(std::string* to);
   Status SkipValue(int depth = 0);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/tensor/cut.h"
+#include "core/tensor/message_parts.h"
 #include "core/tensor/numpy_slice.h"
 #include "core/tensor/runs.h"
 #include "native_host.h"

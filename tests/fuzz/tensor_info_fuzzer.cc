@@ -1,5 +1,6 @@
 // The TensorInfo reader against protobuf's own entry point, and the check of a tensor against it.
 #include "core/info/check.h"
+#include "core/tensor/message_parts.h"
 #include "core/wire/message.h"
 #include "native_host.h"
 #include "tensorflow/tensor_info.pb.h"

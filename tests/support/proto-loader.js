@@ -12,8 +12,15 @@ export function loadService(options) {
   return definitions["tensorflow.serving.PredictionService"];
 }
 
-export function loadProtobufjs(options) {
+/** `names` are those of files in proto/tensorflow/, without their ending. */
+export function loadRoot(names, options) {
   const root = new protobuf.Root();
   root.resolvePath = (_, path) => join(PROTO, path);
-  return root.loadSync("tensorflow/tensor.proto", options).lookupType("tensorflow.TensorProto");
+  return root.loadSync(
+    names.map((name) => `tensorflow/${name}.proto`),
+    options,
+  );
 }
+
+export const loadProtobufjs = (options) =>
+  loadRoot(["tensor"], options).lookupType("tensorflow.TensorProto");

@@ -1,6 +1,6 @@
 // An Emscripten library that empties imports which the C and C++ runtimes link but no module needs.
 // @ts-nocheck
-/* global addToLibrary, abort, HEAPU32 */
+/* global addToLibrary, abort, HEAPU32, Module */
 
 const ignored = () => {};
 const unreachable = () => abort("");
@@ -13,9 +13,15 @@ const imports = {
   _embind_register_std_wstring: ignored,
   // No function is overloaded. These would also report a type that embind does not know, which
   // the generated declarations rule out.
-  $ensureOverloadTable: unreachable,
+  $exposePublicSymbol: ignored,
+  $replacePublicSymbol: (name, value) => (Module[name] = value),
+  $throwBindingError: unreachable,
+  $throwInternalError: unreachable,
   $throwUnboundTypeError: unreachable,
   $getTypeName: unreachable,
+  // Only emscripten::val reads values through pointers.
+  $integerReadValueFromPointer: ignored,
+  $floatReadValueFromPointer: ignored,
   // There are no signals, files or environment variables.
   _setitimer_js: unreachable,
   proc_exit: unreachable,

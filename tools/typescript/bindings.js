@@ -17,7 +17,7 @@ const TYPES = {
   Handle: "Handle",
 };
 
-const MARKED_BLOCK = /^\/\/ @typescript\nEMSCRIPTEN_BINDINGS\(\w+\) \{\n([^]*?)^\}/gm;
+const MARKED_BLOCK = /^\/\/ @typescript\nEMSCRIPTEN_BINDINGS\(\w+\) \{([^]*?)\}$/gm;
 const BOUND = /function\(\s*"(\w+)",\s*&?([^)]*)\)/g;
 const IMPORT = /^\/\/ @import \{(.*)\} from "js\/(.*)\.ts"$/gm;
 /** A plain type, or Js<"..."> with a text that may be in several pieces. */

@@ -60,13 +60,17 @@ Handle MakeTensor(const Tensor& tensor);
   return HandleOf(objects);
 }
 
-Handle MakeTensor(const Tensor& tensor) {
-  const Handle data = tensor.dtype->kind >= Kind::kResource ? ObjectsToJs(tensor) : tensor.data;
+Handle MakeTensorWith(Handle data, const Tensor& tensor) {
   std::array<double, kMaxRank> shape;
   for (size_t axis = 0; axis < tensor.shape.size(); ++axis)
     shape[axis] = static_cast<double>(tensor.shape[axis]);
   return host::MakeTensor(tensor.dtype->number, shape.data(), tensor.shape.size(), data,
                           tensor.count);
+}
+
+Handle MakeTensor(const Tensor& tensor) {
+  return MakeTensorWith(tensor.dtype->kind >= Kind::kResource ? ObjectsToJs(tensor) : tensor.data,
+                        tensor);
 }
 
 Status VariantFromJs(JsValue object, Variant* variant) {
@@ -96,17 +100,6 @@ Status VariantFromJs(JsValue object, Variant* variant) {
   return {};
 }
 
-Status DescribeTensor(Handle handle, Tensor* tensor) {
-  host::Description description;
-  host::Describe(handle, &description);
-  tensor->dtype = FindDType(static_cast<int32_t>(description.dtype));
-  tensor->data = static_cast<Handle>(description.data);
-  tensor->shape = Shape(static_cast<size_t>(description.rank));
-  for (size_t axis = 0; axis < tensor->shape.size(); ++axis)
-    tensor->shape[axis] = static_cast<int64_t>(description.shape[axis]);
-  return CheckLength(*tensor, static_cast<int64_t>(description.length));
-}
-
 [[gnu::noinline]] void Report(const Error& error) { host::Fail(HandleOf(ErrorToJs(error))); }
 
 }  // namespace
@@ -123,10 +116,9 @@ bool Succeeded(const Status& status) {
 }
 
 std::string BytesOf(JsValue array) {
-  std::string bytes(array.isUndefined() ? 0 : LengthOf(array), '\0');
-  if (!bytes.empty())
-    host::Read(HandleOf(array), {0, bytes.size()}, reinterpret_cast<uint8_t*>(bytes.data()));
-  return bytes;
+  if (array.isUndefined()) return {};
+  Reader reader(HandleOf(array), LengthOf(array));
+  return reader.ReadString({0, reader.size()});
 }
 
 JsValue ShapeToJs(const Shape& shape) {
@@ -202,24 +194,40 @@ Handle TensorToJs(const Status& status, const Tensor& tensor, const Warnings& wa
   return handle;
 }
 
+Status PlainTensorFromJs(Handle handle, Tensor* tensor) {
+  host::Description description;
+  host::Describe(handle, &description);
+  tensor->dtype = FindDType(static_cast<int32_t>(description.dtype));
+  tensor->data = static_cast<Handle>(description.data);
+  tensor->shape = Shape(static_cast<size_t>(description.rank));
+  for (size_t axis = 0; axis < tensor->shape.size(); ++axis)
+    tensor->shape[axis] = static_cast<int64_t>(description.shape[axis]);
+  return CheckLength(*tensor, static_cast<int64_t>(description.length));
+}
+
 Status TensorFromJs(Handle handle, Tensor* tensor) {
-  TP_TRY(DescribeTensor(handle, tensor));
+  TP_TRY(PlainTensorFromJs(handle, tensor));
   return tensor->dtype->kind >= Kind::kResource ? ObjectsFromJs(tensor) : Status();
 }
 
-Status NamedTensorsFromJs(JsValue entries, const char* noun, std::vector<NamedTensor>* tensors) {
+Status NamedTensorsFromJs(JsValue entries, const char* noun, TensorLoader load,
+                          std::vector<NamedTensor>* tensors) {
   *tensors = std::vector<NamedTensor>(LengthOf(entries));
   for (size_t i = 0; i < tensors->size(); ++i) {
     auto& [name, tensor] = (*tensors)[i];
     const JsValue entry = At(entries, i);
     name = TextOf(Get(entry, "name"));
-    TP_TRY(InEntry(noun, name, TensorFromJs(HandleOf(Get(entry, "value")), &tensor)));
+    TP_TRY(InEntry(noun, name, load(HandleOf(Get(entry, "value")), &tensor)));
   }
   return {};
 }
 
+JsValue PlainTensorToJs(const Status& status, const Tensor& tensor) {
+  return Succeeded(status) ? ValueOf(MakeTensorWith(tensor.data, tensor)) : JsValue();
+}
+
 bool LoadTensor(JsValue checked, Tensor* tensor) {
-  return Succeeded(DescribeTensor(HandleOf(checked), tensor)) &&
+  return Succeeded(PlainTensorFromJs(HandleOf(checked), tensor)) &&
          (!tensor->dtype->has_spare_bits() || Succeeded(CheckSpareBits(*tensor)));
 }
 

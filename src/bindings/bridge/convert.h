@@ -36,11 +36,18 @@ JsValue WarningsToJs(const Warnings& warnings);
 // The handle of a JavaScript tensor, or kNoHandle after giving the failure to JavaScript.
 Handle TensorToJs(const Status& status, const Tensor& tensor, const Warnings& warnings = {});
 Status TensorFromJs(Handle handle, Tensor* tensor);
-// From a list of { name, value }. `noun` is what an error calls a tensor.
-Status NamedTensorsFromJs(JsValue entries, const char* noun, std::vector<NamedTensor>* tensors);
 
-// These are for operations on numbers. They check the spare bits, leave variants and resources
-// unread, and return false after giving a failure to JavaScript.
+// A plain tensor is one of numbers or strings. These leave variants and resources unread, so a
+// module that needs no more is a kilobyte smaller.
+JsValue PlainTensorToJs(const Status& status, const Tensor& tensor);
+Status PlainTensorFromJs(Handle handle, Tensor* tensor);
+
+// From a list of { name, value }. `noun` is what an error calls a tensor.
+using TensorLoader = Status (*)(Handle handle, Tensor* tensor);
+Status NamedTensorsFromJs(JsValue entries, const char* noun, TensorLoader load,
+                          std::vector<NamedTensor>* tensors);
+
+// These load plain tensors, and check their spare bits. They give a failure to JavaScript.
 bool LoadTensor(JsValue checked, Tensor* tensor);
 bool LoadTensors(JsValue list, std::vector<Tensor>* tensors);
 

@@ -2,6 +2,9 @@
 
 #include <emscripten/em_js.h>
 
+#include <array>
+#include <memory>
+
 // clang-format off
 // NOLINTBEGIN
 EM_JS(int, js_number, (double number), { return Module["host"].hold(number); })
@@ -74,11 +77,14 @@ double NumberOf(JsValue value) { return js_number_of(value.handle); }
 uint64_t BitsOf(JsValue bigint) { return js_bits_of(bigint.handle); }
 
 std::string TextOf(JsValue value) {
-  // One UTF-16 unit takes at most three bytes.
-  std::string text(3 * LengthOf(value), '\0');
-  if (!text.empty())
-    text.resize(js_write_text(value.handle, text.data(), static_cast<int>(text.size())));
-  return text;
+  // One UTF-16 unit takes at most three bytes. A name fits on the stack.
+  const size_t room = 3 * LengthOf(value);
+  if (room == 0) return {};
+  std::array<char, 512> small;
+  const auto large = room > small.size() ? std::unique_ptr<char[]>(new char[room])
+                                         : nullptr;  // NOLINT(modernize-avoid-c-arrays)
+  char* const text = large ? large.get() : small.data();
+  return {text, static_cast<size_t>(js_write_text(value.handle, text, static_cast<int>(room)))};
 }
 
 }  // namespace tensorproto

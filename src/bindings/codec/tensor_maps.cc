@@ -40,7 +40,7 @@ Js<"Uint8Array<ArrayBuffer>"> EncodeMessage(Js<"Envelope"> given, Js<"Entries<Ch
                           BytesOf(Get(given, "after"))};
   std::vector<NamedTensor> tensors;
   Handle message = kNoHandle;
-  if (Succeeded(NamedTensorsFromJs(entries, noun, &tensors)))
+  if (Succeeded(NamedTensorsFromJs(entries, noun, TensorFromJs, &tensors)))
     Succeeded(EncodeInEnvelope(envelope, tensors, noun, static_cast<Storage>(storage), &message));
   return ValueOf(message);
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bindings/bridge/convert.h"
+#include "core/tensor/message_parts.h"
 #include "ops/join.h"
 
 namespace tensorproto {
@@ -67,7 +68,7 @@ Js<"Tensor"> Join(Js<"number[]"> shape, Js<"CheckedSlice[]"> places, Js<"Checked
   std::vector<Tensor> parts;
   Tensor result;
   if (!LoadTensors(tensors, &parts)) return {};
-  return ValueOf(TensorToJs(Assemble(ShapeFromJs(shape), slices, parts, &result), result));
+  return PlainTensorToJs(Assemble(ShapeFromJs(shape), slices, parts, &result), result);
 }
 
 // @typescript

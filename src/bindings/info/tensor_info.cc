@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bindings/bridge/convert.h"
+#include "core/tensor/message_parts.h"
 #include "core/wire/message.h"
 #include "tensorflow/tensor_info.pb.h"
 

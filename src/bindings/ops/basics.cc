@@ -2,8 +2,7 @@
 // decoder or protobuf, either of which would double it.
 // @import { Checked } from "js/base/check.ts"
 // @import { Tensor } from "js/base/types.ts"
-// @import { Problem } from "js/core/tensor-info.ts"
-// @import { ListMetadata } from "js/core/variants.ts"
+// @import { Problem } from "js/core/check-tensor.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/convert.h"
@@ -24,17 +23,15 @@ Js<"Tensor"> CastTo(Js<"Checked"> given, int dtype, int overflow) {
   Tensor result;
   if (!LoadTensor(given, &tensor)) return {};
   const Status status = Cast(tensor, *FindDType(dtype), static_cast<Overflow>(overflow), &result);
-  return ValueOf(TensorToJs(status, result));
+  return PlainTensorToJs(status, result);
 }
 
-Js<"ListMetadata"> ReadListMetadata(Js<"Uint8Array"> bytes, double tensors) {
-  Reader reader(HandleOf(bytes), LengthOf(bytes));
+Js<"number[]"> UnsetSlots(Js<"Uint8Array"> metadata, double tensors) {
+  Reader reader(HandleOf(metadata), LengthOf(metadata));
   TensorList list;
-  if (!Succeeded(ReadTensorList(reader, Size(tensors), &list))) return {};
-  return Object({{"elementDtype", DTypeToJs(list.element_dtype)},
-                 {"elementShape", PartialShapeToJs(list.element_shape)},
-                 {"maxLength", list.max_length < 0 ? JsValue::null() : Number(list.max_length)},
-                 {"unset", ShapeToJs(list.unset)}});
+  Range shape;
+  return Succeeded(ReadListHead(reader, Size(tensors), &list, &shape)) ? ShapeToJs(list.unset)
+                                                                       : JsValue();
 }
 
 Js<"Omit<Problem, 'name' | 'message'>[]"> Check(int dtype, Js<"number[]"> shape,
@@ -57,7 +54,7 @@ Js<"Omit<Problem, 'name' | 'message'>[]"> Check(int dtype, Js<"number[]"> shape,
 EMSCRIPTEN_BINDINGS(basics) {
   emscripten::function("validate", &Validate);
   emscripten::function("cast", &CastTo);
-  emscripten::function("listMetadata", &ReadListMetadata);
+  emscripten::function("unsetSlots", &UnsetSlots);
   emscripten::function("checkTensor", &Check);
 }
 

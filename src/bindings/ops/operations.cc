@@ -23,7 +23,7 @@ JsValue Apply(JsValue given, const Operate& operate) {
   Tensor tensor;
   Tensor result;
   if (!LoadTensor(given, &tensor)) return {};
-  return ValueOf(TensorToJs(operate(tensor, &result), result));
+  return PlainTensorToJs(operate(tensor, &result), result);
 }
 
 // The data stays out of this, so that one string is found as quickly as one number.
@@ -61,7 +61,7 @@ JsValue Join(JsValue tensors, int axis, decltype(Stack)* join) {
   std::vector<Tensor> parts;
   Tensor result;
   if (!LoadTensors(tensors, &parts)) return {};
-  return ValueOf(TensorToJs(join(parts, axis, &result), result));
+  return PlainTensorToJs(join(parts, axis, &result), result);
 }
 
 Js<"Tensor"> ConcatAll(Js<"Checked[]"> tensors, int axis) {
@@ -80,7 +80,7 @@ Js<"{ values: Tensor; indices: Tensor }"> Largest(Js<"Checked"> given, double k)
     return TopK(tensor, static_cast<int64_t>(k), result, &indices);
   });
   if (values.isUndefined()) return {};
-  return Object({{"values", values}, {"indices", ValueOf(TensorToJs({}, indices))}});
+  return Object({{"values", values}, {"indices", PlainTensorToJs({}, indices)}});
 }
 
 std::optional<Levels> LevelsFromJs(JsValue range) {

@@ -1,7 +1,6 @@
 #include "core/tensor/shape.h"
 
 #include "core/base/limits.h"
-#include "tensorflow/tensor_shape.pb.h"
 
 namespace tensorproto {
 namespace {
@@ -47,20 +46,6 @@ Status CountElements(const Shape& shape, uint64_t* count, uint64_t offset) {
 }
 
 Status CheckPartialSizes(const Shape& sizes) { return CheckSizes(sizes, kUnknownSize, kNoOffset); }
-
-Status ReadPartialShape(const tensorflow::TensorShapeProto& proto, PartialShape* shape) {
-  shape->reset();
-  if (proto.unknown_rank()) return {};
-  Shape& sizes = shape->emplace();
-  for (const auto& dim : proto.dim()) sizes.push_back(dim.size());
-  return CheckPartialSizes(sizes);
-}
-
-void WritePartialShape(const PartialShape& shape, tensorflow::TensorShapeProto* proto) {
-  proto->set_unknown_rank(!shape);
-  if (!shape) return;
-  for (const int64_t size : *shape) proto->add_dim()->set_size(size);
-}
 
 std::string ShapeText(const Shape& shape) {
   std::string text;

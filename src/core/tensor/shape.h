@@ -7,10 +7,6 @@
 
 #include "core/base/status.h"
 
-namespace tensorflow {
-class TensorShapeProto;
-}
-
 namespace tensorproto {
 
 using Shape = std::vector<int64_t>;
@@ -24,10 +20,8 @@ inline constexpr int64_t kUnknownSize = -1;
 // for the error.
 Status CountElements(const Shape& shape, uint64_t* count, uint64_t offset = kNoOffset);
 
-// These check the rank and sizes, which may be unknown.
+// This checks the rank and sizes, which may be unknown.
 Status CheckPartialSizes(const Shape& sizes);
-Status ReadPartialShape(const tensorflow::TensorShapeProto& proto, PartialShape* shape);
-void WritePartialShape(const PartialShape& shape, tensorflow::TensorShapeProto* proto);
 
 // "[2, 3]". Also serves for an index.
 std::string ShapeText(const Shape& shape);

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "core/base/limits.h"
-#include "core/wire/message.h"
-#include "tensorflow/tensor_slice.pb.h"
 
 namespace tensorproto {
 namespace {
@@ -51,30 +49,6 @@ Status SliceFromNumbers(const std::vector<int64_t>& numbers, Slice* slice) {
   slice->clear();
   for (size_t i = 0; i + 1 < numbers.size(); i += 2) slice->push_back({numbers[i], numbers[i + 1]});
   return CheckSlice(*slice);
-}
-
-Status SliceFromProto(const tensorflow::TensorSliceProto& proto, Slice* slice) {
-  slice->clear();
-  for (const auto& extent : proto.extent()) {
-    slice->push_back({extent.start(), extent.has_length() ? extent.length() : Extent::kWholeAxis});
-  }
-  return CheckSlice(*slice);
-}
-
-Status DecodeSlice(Reader& reader, Range message, Slice* slice) {
-  tensorflow::TensorSliceProto proto;
-  TP_TRY(ParseMessage(reader, message, "TensorSliceProto", &proto));
-  return SliceFromProto(proto, slice);
-}
-
-std::string EncodeSlice(const Slice& slice) {
-  tensorflow::TensorSliceProto proto;
-  for (const Extent& extent : slice) {
-    auto* written = proto.add_extent();
-    written->set_start(extent.start);
-    if (!extent.is_whole()) written->set_length(extent.length);
-  }
-  return SerializeMessage(proto);
 }
 
 Status ParseSlice(std::string_view spec, Slice* slice) {

@@ -11,10 +11,6 @@
 #include "core/tensor/shape.h"
 #include "core/wire/reader.h"
 
-namespace tensorflow {
-class TensorSliceProto;
-}
-
 namespace tensorproto {
 
 struct Extent {
@@ -34,9 +30,6 @@ Status CheckSlice(const Slice& slice);
 
 // From the start and length of each axis in turn.
 Status SliceFromNumbers(const std::vector<int64_t>& numbers, Slice* slice);
-Status SliceFromProto(const tensorflow::TensorSliceProto& proto, Slice* slice);
-Status DecodeSlice(Reader& reader, Range message, Slice* slice);
-std::string EncodeSlice(const Slice& slice);
 
 // Specs such as "0,10:-".
 Status ParseSlice(std::string_view spec, Slice* slice);

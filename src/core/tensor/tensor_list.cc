@@ -1,21 +1,13 @@
 #include "core/tensor/tensor_list.h"
 
-#include <algorithm>
-
 #include "core/tensor/layout.h"
-#include "core/wire/varint.h"
+#include "core/wire/numbers.h"
 
 namespace tensorproto {
 
-Status ReadTensorList(Reader& metadata, uint64_t tensors, TensorList* list) {
-  uint64_t at = 0;
-  const auto take = [&](uint64_t* value) {
-    const auto available =
-        static_cast<size_t>(std::min<uint64_t>(kMaxVarintBytes, metadata.size() - at));
-    const size_t used = ReadVarint(metadata.Peek(at, available), available, value);
-    at += used;
-    return used != 0;
-  };
+Status ReadListHead(Reader& metadata, uint64_t tensors, TensorList* list, Range* rest) {
+  *rest = {0, metadata.size()};
+  const auto take = [&](uint64_t* value) { return TakeVarint(metadata, *rest, value); };
   uint64_t unset = 0;
   bool valid = take(&unset) && unset <= metadata.size();
   for (uint64_t i = 0, lowest = 0, slot = 0; valid && i < unset; ++i, lowest = slot + 1) {
@@ -26,12 +18,18 @@ Status ReadTensorList(Reader& metadata, uint64_t tensors, TensorList* list) {
   uint64_t max_length = 0;
   if (!valid || !take(&dtype) || !take(&max_length)) {
     return FailAt(
-        Code::kMalformed, at,
+        Code::kMalformed, rest->offset,
         "expected a TensorList's unset slots, dtype and maximum length, found other metadata");
   }
   list->element_dtype = static_cast<int32_t>(dtype);
   list->max_length = static_cast<int32_t>(max_length);
-  return ScanPartialShape(metadata, {at, metadata.size() - at}, &list->element_shape);
+  return {};
+}
+
+Status ReadTensorList(Reader& metadata, uint64_t tensors, TensorList* list) {
+  Range shape;
+  TP_TRY(ReadListHead(metadata, tensors, list, &shape));
+  return ScanPartialShape(metadata, shape, &list->element_shape);
 }
 
 }  // namespace tensorproto

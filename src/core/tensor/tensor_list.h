@@ -20,4 +20,7 @@ struct TensorList {
 // `tensors` is the number of tensors in the variant.
 Status ReadTensorList(Reader& metadata, uint64_t tensors, TensorList* list);
 
+// Reads all but the element shape, which takes far less code, and gives where that shape lies.
+Status ReadListHead(Reader& metadata, uint64_t tensors, TensorList* list, Range* rest);
+
 }  // namespace tensorproto

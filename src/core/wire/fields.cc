@@ -143,6 +143,11 @@ Status CheckUtf8(Reader& reader, Range range, const char* what) {
     return FailAt(Code::kLimitExceeded, range.offset, "{} has {} bytes; the limit is {}",
                   {what, range.size, kMaxSmallMessageBytes});
   }
+  if (range.size <= reader.LoadedFrom(range.offset) && range.size != 0 &&
+      IsUtf8({reinterpret_cast<const char*>(reader.Peek(range.offset, range.size)),
+              static_cast<size_t>(range.size)})) {
+    return {};
+  }
   const std::string text = reader.ReadString(range);
   if (IsUtf8(text)) return {};
   return FailAt(Code::kMalformed, range.offset, "expected UTF-8 as {}, found {}",

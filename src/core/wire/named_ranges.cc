@@ -24,9 +24,12 @@ Status NamedRanges::Add(Reader& reader, Fields entry) {
   }
   TP_TRY(entry.Finish());
   std::string name = reader.ReadString(key);
-  const auto [position, is_new] = positions_.try_emplace(name, list_.size());
-  if (is_new) list_.push_back({std::move(name), {}});
-  list_[position->second].value = value;
+  // Most maps have one entry, for which an index would cost more than all the rest.
+  if (list_.size() == 1) positions_.try_emplace(list_[0].name, 0);
+  const size_t position =
+      list_.empty() ? 0 : positions_.try_emplace(name, list_.size()).first->second;
+  if (position == list_.size()) list_.push_back({std::move(name), {}});
+  list_[position].value = value;
   return CheckNameCount(list_.size(), key.offset);
 }
 

@@ -42,7 +42,10 @@ void Output::Append(std::string_view bytes) {
 }
 
 void Output::Append(Reader& reader, Range range) {
-  if (range.size < kDirectBytes) {
+  // A whole array is copied in one call to the host, as loading it into the window would be.
+  const bool is_whole = range.size == reader.size() && size_ > kDirectBytes;
+  if (range.size == 0) return;
+  if (range.size < kDirectBytes && !(is_whole && used_ == 0)) {
     AppendPeeked(reader.Peek(range.offset, range.size), range.size);
     return;
   }

@@ -19,6 +19,10 @@ void Reader::Read(Range range, uint8_t* to) {
 }
 
 std::string Reader::ReadString(Range range) {
+  if (range.size == 0) return {};
+  if (range.size <= kWindow / 2)
+    return {reinterpret_cast<const char*>(Peek(range.offset, range.size)),
+            static_cast<size_t>(range.size)};
   std::string bytes(range.size, '\0');
   Read(range, reinterpret_cast<uint8_t*>(bytes.data()));
   return bytes;

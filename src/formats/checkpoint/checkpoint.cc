@@ -3,6 +3,7 @@
 #include <bit>
 #include <vector>
 
+#include "core/tensor/message_parts.h"
 #include "core/wire/message.h"
 #include "formats/checkpoint/table.h"
 #include "listing/limits.h"

@@ -6,6 +6,7 @@
 
 #include "checksums/crc32c.h"
 #include "core/tensor/encode.h"
+#include "core/tensor/message_parts.h"
 #include "core/tensor/strings.h"
 #include "core/wire/message.h"
 #include "core/wire/output.h"

@@ -14,7 +14,6 @@ namespace {
 
 // What a string's place in the list and its view are taken to cost.
 constexpr uint64_t kBytesPerString = 128;
-// A shorter string would keep its bytes in itself, where they are not aligned for numbers.
 constexpr size_t kLeastRoom = 64;
 
 Status Ragged(JsonCursor& json, size_t axis) {
@@ -39,7 +38,7 @@ bool IsAtBase64(JsonCursor& json) {
   return is_base64;
 }
 
-Status RestColumn::Read(JsonCursor& json, size_t axis) {
+[[gnu::noinline]] Status RestColumn::Read(JsonCursor& json, size_t axis) {
   const char next = json.Peek();
   if (next == '[') return ReadArray(json, axis);
   if (rank_ == kUnknownRank) rank_ = axis;
@@ -66,14 +65,30 @@ Status RestColumn::ReadArray(JsonCursor& json, size_t axis) {
   int64_t size = 0;
   TP_TRY(json.EachItem([&] {
     ++size;
-    return Read(json, axis + 1);
+    TP_TRY(Read(json, axis + 1));
+    return rank_ == axis + 1 && dtype_ != nullptr && dtype_->kind == Kind::kFloat
+               ? ReadMoreFloats(json, &size)
+               : Status();
   }));
   if (rank_ == kUnknownRank) rank_ = axis + 1;
   if (shape_[axis] == kUnknownSize) shape_[axis] = size;
   return shape_[axis] == size ? Status() : Ragged(json, axis);
 }
 
-Status RestColumn::ReadString(JsonCursor& json) {
+Status RestColumn::ReadMoreFloats(JsonCursor& json, int64_t* size) {
+  const size_t width = dtype_->width();
+  const size_t before = count_;
+  json.PassMoreNumbers([&](const Decimal& number) {
+    uint64_t bits = 0;
+    if (!ToBits(number, &bits)) return false;
+    Append(bits, width);
+    return true;
+  });
+  *size += static_cast<int64_t>(count_ - before);
+  return budget_.Spend(count_ - before, width);
+}
+
+[[clang::minsize]] Status RestColumn::ReadString(JsonCursor& json) {
   const uint64_t start = json.offset();
   const size_t offset = bytes_.size();
   if (json.Peek() == '"') {
@@ -106,7 +121,7 @@ Status RestColumn::ReadNumber(JsonCursor& json) {
                 {dtype_->name, number.text.substr(0, kMaxNumberText)});
 }
 
-void RestColumn::Widen(const Decimal& number) {
+[[clang::minsize]] void RestColumn::Widen(const Decimal& number) {
   if (dtype_->kind == Kind::kFloat) return;
   if (number.is_integer) {
     has_negative_ = has_negative_ || number.is_negative;
@@ -114,7 +129,7 @@ void RestColumn::Widen(const Decimal& number) {
     return;
   }
   for (size_t i = 0; i < count_; ++i) {
-    char* const cell = &bytes_[i * sizeof(double)];
+    char* const cell = numbers_.get() + i * sizeof(double);
     int64_t integer = 0;
     std::memcpy(&integer, cell, sizeof integer);
     const double value = dtype_->kind == Kind::kSigned
@@ -143,12 +158,20 @@ bool RestColumn::ToBits(const Decimal& number, uint64_t* bits) const {
   return number.is_integer && number.is_exact && number.digits <= largest;
 }
 
-Status RestColumn::Store(uint64_t bits) {
-  const size_t width = dtype_->width();
+[[gnu::always_inline]] inline void RestColumn::Append(uint64_t bits, size_t width) {
   const size_t offset = count_++ * width;
-  if (offset + sizeof bits > bytes_.size()) bytes_.resize(2 * offset + kLeastRoom);
-  std::memcpy(&bytes_[offset], &bits, sizeof bits);
-  return budget_.Spend(1, width);
+  if (offset + sizeof bits > room_) [[unlikely]] {
+    room_ = 2 * offset + kLeastRoom;
+    // Unlike a vector's, this memory is not zeroed, and often grows where it is.
+    numbers_.reset(static_cast<char*>(std::realloc(numbers_.release(), room_)));
+    if (!numbers_) std::abort();
+  }
+  std::memcpy(numbers_.get() + offset, &bits, sizeof bits);
+}
+
+Status RestColumn::Store(uint64_t bits) {
+  Append(bits, dtype_->width());
+  return budget_.Spend(1, dtype_->width());
 }
 
 void RestColumn::SetRows(int64_t rows) {
@@ -156,12 +179,12 @@ void RestColumn::SetRows(int64_t rows) {
   shape_[0] = rows;
 }
 
-Status RestColumn::Finish(Tensor* tensor) {
+[[clang::minsize]] Status RestColumn::Finish(Tensor* tensor) {
   tensor->dtype = dtype_ != nullptr ? dtype_ : FindDType(tensorflow::DT_DOUBLE);
   tensor->shape = shape_;
   tensor->count = count_;
   if (tensor->dtype->is_numeric())
-    return Adopt(tensor->dtype->array, bytes_.data(), tensor->byte_size(), &tensor->data);
+    return Adopt(tensor->dtype->array, numbers_.get(), tensor->byte_size(), &tensor->data);
   Handle bytes = kNoHandle;
   Handle spans = kNoHandle;
   TP_TRY(Adopt(ArrayType::kUint8, bytes_.data(), bytes_.size(), &bytes));

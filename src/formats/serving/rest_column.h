@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdlib>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -31,10 +33,13 @@ class RestColumn {
   Status ReadArray(JsonCursor& json, size_t axis);
   Status ReadString(JsonCursor& json);
   Status ReadNumber(JsonCursor& json);
+  // Reads the floats that follow one in an array, and adds their number to `size`.
+  Status ReadMoreFloats(JsonCursor& json, int64_t* size);
   // Changes an inferred dtype to one that also holds `number`.
   void Widen(const Decimal& number);
   // Returns false if the dtype cannot hold the number.
   bool ToBits(const Decimal& number, uint64_t* bits) const;
+  void Append(uint64_t bits, size_t width);
   Status Store(uint64_t bits);
 
   const DType* dtype_;
@@ -44,7 +49,12 @@ class RestColumn {
   size_t rank_ = kUnknownRank;
   Shape shape_;
   size_t count_ = 0;
-  std::string bytes_;            // For numbers, it has room to spare.
+  struct Free {
+    void operator()(char* memory) const { std::free(memory); }
+  };
+  std::unique_ptr<char, Free> numbers_;
+  size_t room_ = 0;
+  std::string bytes_;            // These are the strings'.
   std::vector<uint32_t> spans_;  // The offset and size of each string.
 };
 

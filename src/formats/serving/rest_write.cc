@@ -63,7 +63,7 @@ class JsonWriter {
   std::array<char, kPiece + (kShortRow + 1) * kMaxNumberText> piece_;
 };
 
-void JsonWriter::String(std::string_view text) {
+[[clang::minsize]] void JsonWriter::String(std::string_view text) {
   constexpr std::string_view kHex = "0123456789abcdef";
   Put('"');
   for (const char letter : text) {
@@ -90,7 +90,7 @@ class ValueWriter {
   }
 
   // Writes the next array that spans the axes from `axis` on.
-  Status Write(size_t axis) {
+  [[gnu::noinline]] Status Write(size_t axis) {
     if (axis == tensor_.shape.size()) return Element();
     if (axis + 1 == tensor_.shape.size()) return Row();
     const bool holds_rows = axis + 2 == tensor_.shape.size();
@@ -172,7 +172,7 @@ class ValueWriter {
     return value;
   }
 
-  [[gnu::noinline]] Status String() {
+  [[gnu::noinline, clang::minsize]] Status String() {
     const uint64_t size = StringSize(tensor_.data, next_);
     TP_TRY(CheckJsonSize(out_.size() + size));
     const std::string bytes =
@@ -196,7 +196,8 @@ class ValueWriter {
 };
 
 // `first` is the request's first tensor.
-Status CheckWritable(const Tensor& tensor, const Tensor& first, RestLayout layout) {
+[[clang::minsize]] Status CheckWritable(const Tensor& tensor, const Tensor& first,
+                                        RestLayout layout) {
   const Shape& shape = tensor.shape;
   TP_TRY(CheckRestDType(*tensor.dtype));
   if (tensor.dtype->has_spare_bits()) TP_TRY(CheckSpareBits(tensor));
@@ -216,7 +217,7 @@ Status CheckWritable(const Tensor& tensor, const Tensor& first, RestLayout layou
 
 }  // namespace
 
-Status CheckRestDType(const DType& dtype) {
+[[clang::minsize]] Status CheckRestDType(const DType& dtype) {
   constexpr std::array<std::string_view, 11> kCarried = {"float32", "float64", "int8",  "int16",
                                                          "int32",   "int64",   "uint8", "uint32",
                                                          "uint64",  "bool",    "string"};
@@ -224,8 +225,8 @@ Status CheckRestDType(const DType& dtype) {
   return Fail(Code::kUnsupported, "TF Serving's REST API cannot carry {}; use gRPC", {dtype.name});
 }
 
-Status WriteRestTensors(const std::vector<NamedTensor>& tensors, RestLayout layout,
-                        std::string* json) {
+[[clang::minsize]] Status WriteRestTensors(const std::vector<NamedTensor>& tensors,
+                                           RestLayout layout, std::string* json) {
   JsonWriter out(json);
   std::deque<ValueWriter> writers;
   for (const NamedTensor& named : tensors) {

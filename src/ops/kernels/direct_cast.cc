@@ -139,6 +139,16 @@ void Uint8ToFloat32(const uint8_t* from, size_t count, uint8_t* to) {
   }
 }
 
+void Int16ToFloat32(const uint8_t* from, size_t count, uint8_t* to) {
+  for (size_t i = 0; i < count; i += 4)
+    wasm_v128_store(to + 4 * i, wasm_f32x4_convert_i32x4(wasm_i32x4_load16x4(from + 2 * i)));
+}
+
+void Float32ToFloat64(const uint8_t* from, size_t count, uint8_t* to) {
+  for (size_t i = 0; i < count; i += 2)
+    wasm_v128_store(to + 8 * i, wasm_f64x2_promote_low_f32x4(wasm_v128_load64_zero(from + 4 * i)));
+}
+
 bool Float64ToFloat32(const uint8_t* from, size_t count, uint8_t* to) {
   v128_t largest = Lanes32(0);
   for (size_t i = 0; i < count; i += 4) {

@@ -17,6 +17,8 @@ void Bfloat16ToFloat32(const uint8_t* from, size_t count, uint8_t* to);
 void Float32ToInt32(const uint8_t* from, size_t count, uint8_t* to);
 void Int32ToFloat32(const uint8_t* from, size_t count, uint8_t* to);
 void Uint8ToFloat32(const uint8_t* from, size_t count, uint8_t* to);
+void Int16ToFloat32(const uint8_t* from, size_t count, uint8_t* to);
+void Float32ToFloat64(const uint8_t* from, size_t count, uint8_t* to);
 
 // Returns whether no magnitude is 2^24 or more, so that nothing overflowed and no integer changed.
 // The padding up to a multiple of 4 may make that false too.

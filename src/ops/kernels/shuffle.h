@@ -8,6 +8,16 @@
 
 namespace tensorproto {
 
+// Evenly spaced elements.
+template <typename Byte>
+struct Spaced {
+  Byte* first;
+  size_t stride;  // This is in bytes.
+};
+
+// Goes the other way: spreads `count` items of `size` bytes out, and leaves the bytes between them.
+void Scatter(const uint8_t* from, size_t count, size_t size, Spaced<uint8_t> to);
+
 // Where the bytes of one item come from.
 struct ItemPattern {
   static constexpr size_t kMaxBytes = 16;

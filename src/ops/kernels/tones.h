@@ -4,14 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace tensorproto {
+#include "ops/kernels/shuffle.h"
 
-// Evenly spaced elements.
-template <typename Byte>
-struct Spaced {
-  Byte* first;
-  size_t stride;  // This is in bytes.
-};
+namespace tensorproto {
 
 // Replaces each byte by its entry in a table of 256 elements, which are 1, 2, 4 or 8 bytes wide.
 void LookUp(Spaced<const uint8_t> from, size_t count, const uint8_t* table, size_t width,

@@ -1,4 +1,6 @@
-#include "text/number_list.h"
+#include "text/json_arrays.h"
+
+#include <google/protobuf/stubs/strutil.h>
 
 #include <algorithm>
 #include <cstring>
@@ -34,21 +36,44 @@ bool IsPlain(const Decimal& number) {
 
 Handle ReadNumberList(Reader& reader) {
   Output out(ArrayType::kFloat64, (CountCommas(reader) + 1) * sizeof(double));
+  const auto take = [&out](const Decimal& number) {
+    if (!IsPlain(number)) return false;
+    const double value = ToDouble(number);
+    std::memcpy(out.Reserve(sizeof value), &value, sizeof value);
+    out.Commit(sizeof value);
+    return true;
+  };
   JsonCursor json(reader);
   if (!json.Take('[')) return kNoHandle;
   do {
     const bool is_quoted = json.Take('"');
     const uint64_t start = json.offset();
     const Decimal number = json.TakeNumber();
-    if (!IsPlain(number) || (is_quoted && !number.is_integer)) return kNoHandle;
-    const double value = ToDouble(number);
+    if (!take(number)) return kNoHandle;
     const uint64_t quote_end = start + number.text.size() + 1;
-    if (is_quoted && !(json.Take('"') && json.offset() == quote_end)) return kNoHandle;
-    std::memcpy(out.Reserve(sizeof value), &value, sizeof value);
-    out.Commit(sizeof value);
+    if (is_quoted && !(number.is_integer && json.Take('"') && json.offset() == quote_end))
+      return kNoHandle;
+    json.PassMoreNumbers(take);
   } while (json.Take(','));
   Handle numbers = kNoHandle;
   return json.Take(']') && out.Finish(&numbers).ok() ? numbers : kNoHandle;
+}
+
+[[clang::minsize]] Handle ReadBase64(Reader& reader) {
+  const uint64_t size = reader.size();
+  if (size == 0 || size % 4 != 0) return kNoHandle;
+  const uint8_t* last = reader.Peek(size - 2, 2);
+  Output out(ArrayType::kUint8, size / 4 * 3 - (last[0] == '=' ? 1 : 0) - (last[1] == '=' ? 1 : 0));
+  std::string piece;
+  for (uint64_t at = 0; at < size; at += Reader::kWindow) {
+    const auto length = static_cast<size_t>(std::min<uint64_t>(Reader::kWindow, size - at));
+    const auto* digits = reinterpret_cast<const char*>(reader.Peek(at, length));
+    if (!google::protobuf::Base64Unescape({digits, length}, &piece)) return kNoHandle;
+    out.Append(piece);
+  }
+  // White space, which the decoder passes over, leaves the array short.
+  Handle bytes = kNoHandle;
+  return out.Finish(&bytes).ok() ? bytes : kNoHandle;
 }
 
 }  // namespace tensorproto

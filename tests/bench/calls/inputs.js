@@ -1,0 +1,15 @@
+import { Random } from "../../support/random.js";
+
+const random = new Random(1);
+
+export const floats = (count) => Float32Array.from({ length: count }, random.float);
+export const doubles = (count) =>
+  Array.from({ length: count }, () => random.float() + random.float() / 2 ** 32);
+export const bytes = (count) => random.bytes(count);
+export const words = (count) => Array.from({ length: count }, () => random.uint32().toString(36));
+
+/** The height and width of a picture that has about `count` values in three channels. */
+export function sidesOf(count) {
+  const height = Math.max(1, Math.round(Math.sqrt(count / 3)));
+  return [height, Math.max(1, Math.round(count / 3 / height))];
+}
