@@ -15,5 +15,8 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
-  { files: ["tests/**/*.ts"], extends: [typescript.configs.disableTypeChecked] },
+  {
+    files: ["tests/**/*.ts", "examples/**/*.ts"],
+    extends: [typescript.configs.disableTypeChecked],
+  },
 );

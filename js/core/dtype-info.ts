@@ -4,9 +4,11 @@ import type { DType, NumericArray } from "../base/types.js";
 
 /** The traits of a dtype. */
 export interface DTypeInfo {
+  /** The dtype itself. */
   readonly name: DType;
   /** Its value in TensorFlow's DataType enum. */
   readonly number: number;
+  /** The kind of value that an element is. */
   readonly kind:
     "bool" | "signed" | "unsigned" | "float" | "complex" | "string" | "resource" | "variant";
   /** The bits that a value has: 1 for bool, 4 for int4, 64 for complex64, 0 unless it is numeric. */
@@ -17,6 +19,7 @@ export interface DTypeInfo {
   readonly arrayType: NumericArrayType | null;
   /** Whether `data` is a typed array, as it is for bool. */
   readonly isNumeric: boolean;
+  /** Whether it is one of the dtypes whose names start with `q`. */
   readonly isQuantized: boolean;
   /** Whether it is a float of 16 bits or fewer, whose `data` holds bits rather than numbers. */
   readonly isSmallFloat: boolean;
@@ -24,6 +27,7 @@ export interface DTypeInfo {
   readonly numpy: string | null;
 }
 
+/** The class of a typed array, such as `Float32Array`. */
 export interface NumericArrayType {
   readonly name: string;
   readonly BYTES_PER_ELEMENT: number;

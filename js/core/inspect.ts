@@ -5,19 +5,27 @@ import type { Bytes, DType, Warning } from "../base/types.js";
 
 /** A top-level field, or several occurrences of it in a row. Offsets are in bytes. */
 export interface FieldSpan {
+  /** The field's number in the schema. */
   number: number;
   /** `null` for a field that TensorFlow skips as unknown. */
   name: string | null;
+  /** Protobuf's number for the way in which the value is written. */
   wireType: number;
+  /** Where the first occurrence's tag starts. */
   start: number;
   /** Where the first occurrence's tag and length end. */
   valueStart: number;
+  /** Where the last occurrence ends. */
   end: number;
+  /** How many times in a row the field comes. */
   occurrences: number;
 }
 
+/** How a serialized TensorProto stores its tensor. */
 export interface Inspection {
+  /** The tensor's dtype. */
   dtype: DType;
+  /** The tensor's shape. */
   shape: number[];
   /** Where the elements come from. With `none` they are all zero or empty. */
   storage: "content" | "fields" | "none";
@@ -25,15 +33,19 @@ export interface Inspection {
   field: string | null;
   /** How many elements it holds, which may be fewer or more than the shape has. */
   storedValues: number;
+  /** The warnings that `decode` would give. */
   warnings: Warning[];
-  /** The first 10,000. */
+  /** The top-level fields, up to 10,000 of them. */
   fields: FieldSpan[];
 }
 
+/** Where one element lies in a serialized TensorProto. */
 export interface StoredElement {
   /** Its row-major position. */
   index: number;
+  /** The offset of its first byte. */
   start: number;
+  /** The offset after its last byte. */
   end: number;
 }
 

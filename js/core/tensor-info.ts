@@ -16,12 +16,15 @@ import type { Bytes, PartialShape, StatedDType } from "../base/types.js";
 export interface TypeSpec {
   /** A TypeSpecClass, such as `"RAGGED_TENSOR_SPEC"`; a number if it is unknown. */
   class: string | number;
+  /** The name of a class that Python code registered. */
   className: string;
+  /** The number of dense tensors that make up a value. */
   numFlatComponents: number;
   /** A serialized StructuredValue, which `tensorproto/messages` can read. */
   state: Uint8Array | null;
 }
 
+/** The names in the graph of the tensors behind an input or output: one, three, or those of its components. */
 export type TensorEncoding =
   | { kind: "dense"; name: string }
   | { kind: "sparse"; valuesName: string; indicesName: string; denseShapeName: string }
@@ -29,8 +32,11 @@ export type TensorEncoding =
 
 /** One input or output of a signature. A composite one has no dtype or shape of its own. */
 export interface TensorInfo {
+  /** A dtype, with `_ref` for a TF1 variable. It is `null` if there is none, and a number if it is unknown. */
   dtype: StatedDType;
+  /** The sizes, with `null` for an unknown one. It is `null` for an unknown rank, and for a composite. */
   shape: PartialShape;
+  /** Whether the value is dense, sparse or composite, and its names in the graph. */
   encoding: TensorEncoding;
   /** One for each axis; present if any axis has a name. */
   dimNames?: string[];

@@ -2,6 +2,9 @@
 import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
+  listFields(bytes: Handle, size: number): import("../core/inspect.js").FieldSpan[];
+  inspect(bytes: Handle, size: number): import("../core/inspect.js").Inspection;
+  locate(bytes: Handle, size: number, index: number, offset: number): import("../core/inspect.js").StoredElement | null;
   stats(value: Handle, bins: number): import("../ops/values.js").Stats;
   isFinite(value: Handle): boolean;
   equals(first: Handle, second: Handle, rtol: number, atol: number): boolean;

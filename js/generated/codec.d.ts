@@ -12,9 +12,6 @@ export interface Bindings {
   encodedLength(tensor: import("../base/check.js").Checked, storage: number, align: boolean): number;
   encodeDelimited(tensors: import("../base/check.js").Checked[], storage: number, align: boolean): Uint8Array<ArrayBuffer>;
   nextDelimited(bytes: Uint8Array, size: number, offset: number): { offset: number; size: number };
-  listFields(bytes: Handle, size: number): import("../core/inspect.js").FieldSpan[];
-  inspect(bytes: Handle, size: number): import("../core/inspect.js").Inspection;
-  locate(bytes: Handle, size: number, index: number, offset: number): import("../core/inspect.js").StoredElement | null;
   decodeRanges(bytes: Uint8Array, ranges: import("../core/tensor-maps.js").NamedRange[], noun: string, copy: boolean, strict: boolean, maxBytes: number): import("../base/types.js").Tensor[];
   encodeInEnvelope(given: import("../core/tensor-maps.js").Envelope, entries: import("../core/tensor-maps.js").Entries<import("../base/check.js").Checked>, areInputs: boolean, storage: number): Uint8Array<ArrayBuffer>;
 }

@@ -15,7 +15,7 @@ import { parseJson, parseObject, printJson } from "./json.js";
 import { liftList, parseWithContent } from "./json-arrays.js";
 import { fromList, type Lifted, NUMBER_LISTS } from "./lists.js";
 import { textOfInput } from "./pasted.js";
-import { addSnakeCase } from "./snake-case.js";
+import { makePortable, type Portable } from "./portable.js";
 import { prepare } from "./prepare.js";
 import { parseText, printText } from "./text.js";
 
@@ -142,10 +142,9 @@ export function fromText<D extends DType = DType>(
  * @example
  * await client.predict({ modelSpec: { name: "model" }, inputs: { x: toMessage(t) } });
  */
-export function toMessage(tensor: TensorLike, options?: EncodeOptions): TensorProto {
+export function toMessage(tensor: TensorLike, options?: EncodeOptions): Portable<TensorProto> {
   const message = parseBinary(encode(tensor, options));
-  addSnakeCase(TensorProtoSchema, message);
-  return message;
+  return makePortable(TensorProtoSchema, message);
 }
 
 /** The options of {@link toJson}. */

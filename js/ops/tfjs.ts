@@ -10,19 +10,27 @@ export interface TfjsTensor {
   dtype: string;
   shape: number[];
   dataId: object;
+  /** Gives the values. */
   dataSync(): unknown;
+  /** Frees the tensor. */
   dispose(): void;
 }
 
 /** The parts of `@tensorflow/tfjs-core` that are used. */
 export interface Tfjs<T extends TfjsTensor = TfjsTensor> {
+  /** Makes a tensor. */
   tensor(
     values: Float32Array | Int32Array | Uint8Array | Uint8Array[],
     shape: number[],
     dtype: never,
   ): T;
+  /** Joins real and imaginary parts. */
   complex(real: never, imaginary: never): unknown;
-  engine(): { readSync(dataId: object): unknown };
+  /** Gives the engine, which has the bytes of strings. */
+  engine(): {
+    /** Gives the values as they are stored. */
+    readSync(dataId: object): unknown;
+  };
 }
 
 function readStrings(source: TfjsTensor, tf: Pick<Tfjs, "engine"> | undefined): unknown[] {

@@ -7,17 +7,23 @@ import type { Tensor, TensorLike } from "../base/types.js";
 
 /** As in NumPy: `a` matches `b` if `|a - b| <= atol + rtol * |b|`. Both are 0 by default. */
 export interface Tolerance {
+  /** The difference that is allowed, as a share of `b`. */
   rtol?: number;
+  /** The difference that is allowed whatever the values are. */
   atol?: number;
 }
 
+/** What {@link compare} finds. */
 export interface Comparison {
+  /** The number of elements. */
   count: number;
+  /** The number of elements that differ by more than the tolerance. */
   mismatches: number;
-  /** An index, with one number for each axis. */
+  /** The index of the first of those, with one number for each axis. */
   firstMismatch: number[] | null;
   /** The largest `|a - b|`; infinite where only one side is NaN or infinite. */
   maxError: number;
+  /** The index of the largest error. */
   maxErrorAt: number[] | null;
   /** The largest `|a - b| / |b|`. */
   maxRelativeError: number;
@@ -25,25 +31,33 @@ export interface Comparison {
 
 /** `min`, `max`, `mean`, `std` and the histogram are of the finite values: NaN or empty if none. */
 export interface Stats {
+  /** The number of elements. */
   count: number;
+  /** The least finite value. */
   min: number;
+  /** The greatest finite value. */
   max: number;
+  /** The mean of the finite values. */
   mean: number;
   /** The population's standard deviation. */
   std: number;
+  /** The number of elements that are 0 or -0. */
   zeros: number;
+  /** The number of NaNs. */
   nans: number;
+  /** The number of infinities of either sign. */
   infinities: number;
   /** Equal bins from `min` to `max`. Each holds its left edge, and the last both. */
   histogram: { edges: number[]; counts: number[] };
 }
 
+/** The options of {@link format}, which are those of NumPy's printing. */
 export interface FormatOptions {
   /** With more elements than this, only the edges are shown. 1000 by default. */
   threshold?: number;
   /** Items shown at each end of an axis. 3 by default. */
   edgeItems?: number;
-  /** 80 by default. */
+  /** The most characters in a line. The default is 80. */
   lineWidth?: number;
 }
 
@@ -63,11 +77,14 @@ function checkTolerance(tolerance: Tolerance): [rtol: number, atol: number] {
   return [check(rtol), check(atol)];
 }
 
-/**
- * Summarises a numeric tensor. Complex elements count by their magnitude. There are 32 `bins` by
- * default; with 0 there is no histogram, which is faster.
- */
-export function stats(tensor: TensorLike, options: { bins?: number } = {}): Stats {
+/** Summarises a numeric tensor. Complex elements count by their magnitude. */
+export function stats(
+  tensor: TensorLike,
+  options: {
+    /** The number of bins in the histogram. The default is 32, and 0 leaves it out, which is faster. */
+    bins?: number;
+  } = {},
+): Stats {
   const bins = checkInteger(checkOptions(options, { bins: true }).bins ?? 32, "bins", 0, 65536);
   const checked = checkTensorTypes(tensor);
   return analysis.call((wasm, host) => wasm.stats(host.hold(checked), bins));

@@ -23,9 +23,11 @@ export interface GrpcChannel {
   makeUnaryRequest: (...parameters: never[]) => { cancel(): void };
 }
 
+/** The options of each method of a {@link GrpcClient}. */
 export interface GrpcCallOptions {
   /** Cancels the call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** The time at which the call fails, as a date or as milliseconds since 1970. */
   deadline?: Date | number;
   /** A `Metadata` of grpc-js. */
   metadata?: object;
@@ -33,12 +35,19 @@ export interface GrpcCallOptions {
 
 type Call<Request, Response> = (request: Request, options?: GrpcCallOptions) => Promise<Response>;
 
+/** A client of TF Serving's gRPC port. Each request names its model. */
 export interface GrpcClient {
+  /** Runs a signature on tensors. */
   predict: Call<PredictRequestInit<InputValues>, PredictResponse>;
+  /** Gives the scored classes of each example. */
   classify: Call<ExamplesRequestInit, ClassifyResponse>;
+  /** Gives a number for each example. */
   regress: Call<ExamplesRequestInit, RegressResponse>;
+  /** Classifies and regresses the same examples in one call. */
   multiInference: Call<MultiInferenceRequestInit, MultiInferenceResponse>;
+  /** Gives the model's signatures. */
   metadata: Call<ModelSpec | StoredModelSpec, ModelMetadata>;
+  /** Says which versions of the model are loaded. */
   status: Call<ModelSpec | StoredModelSpec, ModelStatus>;
 }
 

@@ -22,6 +22,7 @@ export interface Examples {
 export interface ExamplesRequestInit extends ModelSpec, ExamplesInit {}
 export interface ExamplesRequest extends ModelSpec, Examples {}
 
+/** One class of an example, with its score. */
 export interface ScoredClass {
   label: string;
   score: number;
@@ -44,10 +45,12 @@ export interface InferenceTask {
   signature?: string;
 }
 
+/** Several tasks to run on the same examples. */
 export interface MultiInferenceRequestInit extends Omit<ModelSpec, "signature">, ExamplesInit {
   tasks: readonly InferenceTask[];
 }
 
+/** A MultiInferenceRequest as a server receives it. */
 export interface MultiInferenceRequest extends Omit<ModelSpec, "signature">, Examples {
   tasks: InferenceTask[];
 }
@@ -55,6 +58,7 @@ export interface MultiInferenceRequest extends Omit<ModelSpec, "signature">, Exa
 export type InferenceResult =
   (ClassifyResponse & { method: "classify" }) | (RegressResponse & { method: "regress" });
 
+/** The results of each task, in the order of the request. */
 export interface MultiInferenceResponse {
   /** In the order of the request's tasks. */
   tasks: InferenceResult[];

@@ -18,29 +18,37 @@ import {
 } from "./rest.js";
 import type { ModelMetadata, ModelSpec, ModelStatus } from "./types.js";
 
+/** The server and the model that {@link createRestClient} calls. */
 export interface RestClientOptions extends Omit<ModelSpec, "signature"> {
   /** The server's address, up to `/v1/models`, such as `http://localhost:8501`. */
   url: string | URL;
-  /** In place of the global one; for example, to add headers. */
+  /** A function to use in place of the global `fetch`, for example to add headers. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
+/** The options of each method of a {@link RestClient}. */
 export interface RestCallOptions {
   /** Aborts the call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
 
+/** A client of one model on TF Serving's REST port. */
 export interface RestClient {
+  /** Runs a signature on tensors. */
   predict(
     request: RestRequestInit,
     options?: RestCallOptions & RestEncodeOptions,
   ): Promise<{ outputs: Record<string, Tensor> }>;
+  /** Gives the scored classes of each example. */
   classify(
     request: RestExamplesInit,
     options?: RestCallOptions,
   ): Promise<{ results: ScoredClass[][] }>;
+  /** Gives a number for each example. */
   regress(request: RestExamplesInit, options?: RestCallOptions): Promise<{ results: number[] }>;
+  /** Gives the model's signatures. */
   metadata(options?: RestCallOptions): Promise<ModelMetadata>;
+  /** Says which versions of the model are loaded. */
   status(options?: RestCallOptions): Promise<ModelStatus>;
 }
 

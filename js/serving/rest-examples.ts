@@ -7,6 +7,7 @@ import { EXAMPLE_KEYS, mapExamples } from "./inference.js";
 import { checkEntries, checkOnlyKeys } from "./parts.js";
 import { bodyStart, writeTensors } from "./rest.js";
 
+/** The examples to classify or regress over REST. */
 export interface RestExamplesInit extends ExamplesInit {
   /** The signature's name. */
   signature?: string;

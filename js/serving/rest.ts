@@ -19,16 +19,19 @@ import { checkOnlyKeys, toMap, toRecord } from "./parts.js";
 import { inputsToSend } from "./signature.js";
 import type { InputValues, Named, PredictRequestInit, Signature } from "./types.js";
 
+/** A call to Predict over REST. */
 export interface RestRequestInit extends Pick<PredictRequestInit, "signature"> {
-  /** By name or, for a model with one input, that input alone. */
+  /** The inputs by name or, for a model with one input, that input alone. */
   inputs: Named<InputValues> | InputValues;
 }
 
+/** The options of {@link encodeRestRequest}. */
 export interface RestEncodeOptions {
   /** `columnar`, the default, is the key `inputs`. `row` is `instances`. */
   layout?: "columnar" | "row";
 }
 
+/** The options of {@link decodeRestResponse}. */
 export interface RestDecodeOptions {
   /** Gives the outputs their dtypes, and a lone output its name. */
   signature?: Pick<Signature, "outputs">;

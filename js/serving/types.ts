@@ -15,44 +15,56 @@ export type ServingDecodeOptions = Pick<DecodeOptions, "copy" | "strict" | "maxB
 
 /** One way to call a model. */
 export interface Signature {
+  /** The name by which a request chooses it, such as `serving_default`. */
   name: string;
+  /** The kind of call that it is for, such as `tensorflow/serving/predict`. */
   methodName: string;
+  /** What each input must be. */
   inputs: Record<string, TensorInfo>;
+  /** What each output is. */
   outputs: Record<string, TensorInfo>;
   /** Values for the inputs that a request may leave out. */
   defaults: Record<string, Tensor>;
 }
 
+/** A signature from a server or a file, or one that you write, which needs only its inputs. */
 export type SignatureInit = Pick<Signature, "inputs"> & Partial<Signature & StoredSignature>;
 
 /** A tensor or, if the request has a whole signature, anything that `tensor` takes. */
 export type InputValues = TensorLike | TensorValues;
 
+/** A call to Predict. */
 export interface PredictRequestInit<Value = TensorLike> extends Omit<ModelSpec, "signature"> {
   /** A name, or a whole signature, against which the request is then checked. */
   signature?: string | (SignatureInit & { name: string });
+  /** The inputs by name. */
   inputs: Named<Value>;
   /** The outputs to compute. All of them by default. */
   outputFilter?: readonly string[];
 }
 
+/** A PredictRequest as a server receives it. */
 export interface PredictRequest extends ModelSpec {
   inputs: Record<string, Tensor>;
   outputFilter: string[];
 }
 
+/** A server's answer to Predict. It may leave out the model. */
 export interface PredictResponseInit extends Partial<ModelSpec> {
   outputs: Named<TensorLike>;
 }
 
+/** A PredictResponse as a client receives it. */
 export interface PredictResponse extends ModelSpec {
   outputs: Record<string, Tensor>;
 }
 
+/** A server's answer to GetModelMetadata. */
 export interface ModelMetadataInit extends ModelSpec {
   signatures: Named<SignatureInit>;
 }
 
+/** A model's signatures by name. */
 export interface ModelMetadata extends ModelSpec {
   signatures: Record<string, Signature>;
 }
@@ -65,6 +77,7 @@ export interface VersionStatus {
   errorMessage: string;
 }
 
+/** The state of each version of a model. */
 export interface ModelStatus {
   versions: VersionStatus[];
 }

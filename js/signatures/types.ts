@@ -3,9 +3,11 @@ import type { TensorInfo } from "../core/tensor-info.js";
 
 /** Chooses a model. With no version or label, the server takes the newest. */
 export interface ModelSpec {
+  /** The model's name on the server. */
   model: string;
-  /** Decoding gives a bigint only above 2^53 - 1. */
+  /** The version to call. Decoding gives a bigint only above 2^53 - 1. */
   version?: number | bigint;
+  /** A label, such as `stable`, in place of a version. */
   versionLabel?: string;
   /** The signature's name. The server's default is `serving_default`. */
   signature?: string;

@@ -9,6 +9,7 @@
 #include "native_host.h"
 #include "tensorflow/types.pb.h"
 #include "text/decimal.h"
+#include "text/json_arrays.h"
 
 namespace tensorproto::fuzz {
 namespace {
@@ -46,6 +47,9 @@ void CheckNumbers(std::string_view input) {
 
 void Run(std::string_view input) {
   CheckNumbers(input);
+  Reader array(Hold(input), input.size());
+  ReadNumberList(array);
+  ReadBase64(array);
   RestExpectation expected{
       "y", {{"f", FindDType(tensorflow::DT_FLOAT)}, {"i", FindDType(tensorflow::DT_INT8)}}};
   std::string once;

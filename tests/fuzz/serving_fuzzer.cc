@@ -1,4 +1,5 @@
 // The readers of serving messages, and that whatever decodes is written and read back unchanged.
+#include "core/tensor/decode.h"
 #include "formats/serving/predict.h"
 #include "native_host.h"
 #include "signatures/metadata.h"
@@ -13,16 +14,18 @@ bool Rewrite(std::string_view input, Direction direction, std::string* output) {
   Reader reader(Hold(input), input.size());
   PredictOutline outline;
   if (!OutlinePredict(reader, {0, input.size()}, direction, &outline).ok()) return false;
-  PredictMessage message{outline.spec, {}, outline.output_filter};
+  std::vector<NamedTensor> tensors;
   Budget budget(kMaxBytes);
-  if (!DecodeTensors(reader, outline.tensors, "tensor", {}, budget, &message.tensors).ok())
-    return false;
-  // The bindings, not the decoder, pad these to their full count.
-  std::erase_if(message.tensors, [](const NamedTensor& named) {
-    return named.tensor.dtype->kind >= Kind::kResource;
-  });
+  for (const auto& [name, range] : outline.tensors.list()) {
+    Tensor tensor;
+    Warnings warnings;
+    if (!DecodeTensor(reader, range, {}, budget, &tensor, warnings).ok()) return false;
+    // The bindings, not the decoder, pad variants and resources to their full count.
+    if (tensor.dtype->kind < Kind::kResource) tensors.push_back({name, std::move(tensor)});
+  }
+  const Envelope envelope = PredictEnvelope(outline.spec, outline.output_filter, direction);
   Handle bytes = kNoHandle;
-  FUZZ_CHECK(EncodePredict(message, direction, Storage::kCompact, &bytes).ok());
+  FUZZ_CHECK(EncodeInEnvelope(envelope, tensors, "tensor", Storage::kCompact, &bytes).ok());
   *output = BytesOf(bytes);
   return true;
 }

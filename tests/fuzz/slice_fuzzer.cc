@@ -1,11 +1,14 @@
 // Reads the input as a TensorSliceProto, as a spec string and as NumPy's notation.
 #include <algorithm>
+#include <numeric>
 
-#include "core/tensor/cut.h"
+#include "core/tensor/cover.h"
 #include "core/tensor/message_parts.h"
 #include "core/tensor/numpy_slice.h"
 #include "core/tensor/runs.h"
 #include "native_host.h"
+#include "ops/select.h"
+#include "tensorflow/types.pb.h"
 
 namespace tensorproto::fuzz {
 namespace {
@@ -43,14 +46,25 @@ void Check(const Slice& slice) {
 void CheckBrackets(std::string_view text) {
   Slice box;
   if (ParseNumpySlice(text, &box).ok()) Check(box);
-  const Shape whole = {3, 1, 4};
-  Shape part;
-  uint64_t count = 0;
-  if (!ResolveNumpySlice(text, whole, &box, &part).ok()) return;
-  FUZZ_CHECK(CountElements(part, &count).ok());
-  Range run;
-  for (Runs runs(whole, box); runs.Next(&run); count -= run.size) FUZZ_CHECK(run.end() <= 12);
-  FUZZ_CHECK(count == 0);
+  // Each element is its own position, so the copy shows which were taken.
+  Tensor whole{FindDType(tensorflow::DT_UINT8), {3, 1, 4, 19}, 228};
+  std::string positions(whole.count, '\0');
+  std::iota(positions.begin(), positions.end(), '\0');
+  whole.data = Hold(positions);
+  ResolvedSlice resolved;
+  Tensor part;
+  if (!ResolveNumpySlice(text, whole.shape, &resolved).ok()) return;
+  FUZZ_CHECK(Cut(whole, resolved, &part).ok());
+  std::string taken(BytesOf(part.data));
+  if (resolved.steps.empty()) {
+    std::string expected;
+    Range run;
+    for (Runs runs(whole.shape, resolved.box); runs.Next(&run);)
+      expected += positions.substr(run.offset, run.size);
+    FUZZ_CHECK(taken == expected);
+  }
+  std::ranges::sort(taken);
+  FUZZ_CHECK(taken.size() == part.count && std::ranges::adjacent_find(taken) == taken.end());
 }
 
 }  // namespace

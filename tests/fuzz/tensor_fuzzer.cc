@@ -2,7 +2,6 @@
 // whatever they accept.
 #include <google/protobuf/stubs/logging.h>
 
-#include "core/tensor/cut.h"
 #include "core/tensor/decode.h"
 #include "core/tensor/encode.h"
 #include "core/tensor/outline.h"
@@ -13,6 +12,7 @@
 #include "ops/compare.h"
 #include "ops/number_text.h"
 #include "ops/print.h"
+#include "ops/select.h"
 #include "ops/stats.h"
 #include "reference.h"
 
@@ -63,7 +63,9 @@ void CheckSlicing(std::string_view input, const Tensor& tensor) {
   FUZZ_CHECK(Decode(input, {.slice = &slice, .copy = input.size() % 2 == 0}, &part).ok());
   if (!tensor.dtype->is_numeric()) return;
   Tensor expected;
-  FUZZ_CHECK(Cut(tensor, slice, &expected).ok());
+  ResolvedSlice resolved{slice};
+  FUZZ_CHECK(SliceShape(slice, tensor.shape, &resolved.shape).ok());
+  FUZZ_CHECK(Cut(tensor, resolved, &expected).ok());
   FUZZ_CHECK(part.shape == expected.shape && BytesOf(part.data) == BytesOf(expected.data));
 }
 

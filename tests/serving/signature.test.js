@@ -5,7 +5,13 @@ import { open } from "tensorproto/files";
 import * as serving from "tensorproto/serving";
 import { failsWith } from "../support/errors.js";
 
-const { checkInputs, decodeModelMetadata, encodeModelMetadata, encodePredictRequest } = serving;
+const {
+  checkInputs,
+  decodePredictRequest,
+  decodeModelMetadata,
+  encodeModelMetadata,
+  encodePredictRequest,
+} = serving;
 
 const dense = (dtype, shape) => ({ dtype, shape, encoding: { kind: "dense", name: "op:0" } });
 const signature = {
@@ -100,5 +106,24 @@ test("a fault in a TensorInfo keeps its offset in the message", () => {
   assert.throws(
     () => decodeModelMetadata(bytes),
     failsWith("TRUNCATED", /^signature "signature": input "pixels": /, length - 1),
+  );
+});
+
+test("a sparse input names its three tensors, and the check then takes them", () => {
+  const encoding = { kind: "sparse", indicesName: "i:0", valuesName: "v:0", denseShapeName: "s:0" };
+  const sparse = { name: "s", inputs: { x: { dtype: "float32", shape: [null, 9], encoding } } };
+  const advice = /"i:0" \(int64 \[\?, 2\]\).*"v:0" \(float32 \[\?\]\).*"s:0" \(int64 \[2\]\)/;
+  for (const inputs of [{}, { x: tensor([[0]], [1, 1]) }])
+    assert.match(checkInputs(inputs, sparse)[0].message, advice);
+  const inputs = { "i:0": [[0, 3]], "v:0": [1.5], "s:0": [1, 9] };
+  const sent = decodePredictRequest(
+    encodePredictRequest({ model: "m", signature: sparse, inputs }),
+  ).inputs;
+  assert.deepEqual(sent["i:0"], tensor([[0n, 3n]]));
+  assert.deepEqual(checkInputs(sent, sparse), []);
+  const problems = checkInputs({ "i:0": tensor([[0n]]), "v:0": sent["v:0"] }, sparse);
+  assert.deepEqual(
+    problems.map(({ name, kind }) => `${name} ${kind}`),
+    ["i:0 size", "s:0 missing"],
   );
 });

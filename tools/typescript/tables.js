@@ -38,6 +38,6 @@ export function generateTables() {
   writeGenerated(
     "js/generated/tables.ts",
     "src/**/*.def",
-    `export const DTYPES = {\n${dtypes.join("")}} as const;\n\nexport type ErrorCode =${codes.join("")};\n`,
+    `export const DTYPES = {\n${dtypes.join("")}} as const;\n\n/** What went wrong. docs/errors.md explains each code. */\nexport type ErrorCode =${codes.join("")};\n`,
   );
 }
