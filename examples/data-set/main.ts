@@ -8,7 +8,7 @@ for await (const { size, columns } of readExamples(source, { split: process.argv
   for (const [name, column] of records === 0 ? Object.entries(columns) : [])
     console.log(
       name,
-      "shape" in column ? `${column.dtype} [${column.shape.join(", ")}]` : "ragged",
+      "dtype" in column ? `${column.dtype} [${column.shape.join(", ")}]` : "ragged",
     );
   records += size;
 }

@@ -4,7 +4,7 @@ import { open, weightsOf } from "tensorproto/files";
 
 const model = await open(process.argv[2] ?? "tests/fixtures/keras3/classifier.keras");
 const entries = [];
-for await (const entry of model.entries()) entries.push(entry);
+for await (const entry of model) entries.push(entry);
 
 for (const { name, entry } of weightsOf(entries)) {
   const { min, max } = stats(await entry.read(), { bins: 0 });

@@ -43,7 +43,8 @@ interface ArraysByName {
 export type NumericArray = ArraysByName[keyof ArraysByName];
 
 /** The bytes of one element of a string tensor. */
-export type StringBytes = Uint8Array<AnyBuffer>;
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- Linters would see the `any` of an alias.
+export interface StringBytes extends Uint8Array<AnyBuffer> {}
 
 /** The dtypes whose `data` is this kind of array. */
 export type DTypesOf<A> = { [D in NumericDType]: A extends DataOf<D> ? D : never }[NumericDType];

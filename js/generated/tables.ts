@@ -35,6 +35,7 @@ export const DTYPES = {
   "float4_e2m1fn": { number: 33, kind: "smallFloat", array: "Uint8Array", field: "float8Val", bits: 4, isQuantized: false, numpyKind: null },
 } as const;
 
+/** What went wrong. docs/errors.md explains each code. */
 export type ErrorCode =
   | "TRUNCATED"
   | "MALFORMED"

@@ -87,7 +87,7 @@ export function decodeImage<D extends PictureDType = "uint8">(
   const maxBytes = checkInteger(given.maxBytes ?? DEFAULT_MAX_PICTURE_BYTES, "maxBytes", 0);
   const input = checkBytes(bytes);
   const format = checkFormat(input);
-  return images.callForTensor((wasm, host) =>
+  return images.call((wasm, host) =>
     wasm.decode(format, host.hold(input), input.length, depth, channels, height, width, maxBytes),
   ) as Tensor<D>;
 }

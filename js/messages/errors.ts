@@ -1,4 +1,5 @@
-import { quote, TensorProtoError } from "../base/errors.js";
+import type { DescMessage } from "@bufbuild/protobuf";
+import { quote, TensorProtoError, unexpected } from "../base/errors.js";
 
 const MAX_REASON = 300;
 
@@ -12,4 +13,11 @@ export function invalid(what: string, cause: unknown): TensorProtoError {
   return new TensorProtoError(isLimit ? "LIMIT_EXCEEDED" : "MALFORMED", `${what}: ${reason}`, {
     cause,
   });
+}
+
+/** Refuses anything but the descriptor of a message, such as `TensorProtoSchema`. */
+export function checkSchema(schema: unknown): void {
+  if ((Object(schema) as Partial<DescMessage>).kind !== "message") {
+    unexpected("a message's schema, such as TensorProtoSchema", schema);
+  }
 }

@@ -10,7 +10,7 @@ import {
 import { isBytes, MAX_DEPTH } from "../base/check.js";
 import { checkOptions } from "../base/options.js";
 import type { Bytes } from "../base/types.js";
-import { invalid } from "./errors.js";
+import { checkSchema, invalid } from "./errors.js";
 import { checkJsonLimits } from "./limits.js";
 import { readPasted } from "./pasted.js";
 import { toProtoJson } from "./plain.js";
@@ -50,6 +50,7 @@ export function parseJson<Schema extends DescMessage>(
   schema: Schema,
   json: string | Bytes | object | JsonValue,
 ): MessageShape<Schema> {
+  checkSchema(schema);
   if (typeof json !== "string" && !isBytes(json)) return parseObject(schema, json);
   const pasted = readPasted(json);
   checkJsonLimits(pasted);
@@ -80,6 +81,7 @@ export function printJson<Schema extends DescMessage>(
   message: MessageShape<Schema>,
   options?: { useProtoFieldName?: boolean; enumAsInteger?: boolean; alwaysEmitImplicit?: boolean },
 ): JsonValue {
+  checkSchema(schema);
   checkOptions(options, { useProtoFieldName: true, enumAsInteger: true, alwaysEmitImplicit: true });
   try {
     return spellNegativeZeros(toJson(schema, message, options));

@@ -136,8 +136,8 @@ export function fromText<D extends DType = DType>(
 }
 
 /**
- * The message that {@link encode} writes, as an object for Protobuf-ES, ts-proto, protobufjs or
- * `@grpc/proto-loader`, with either setting of `keepCase`.
+ * The message that {@link encode} writes, as an object for Protobuf-ES, ts-proto, `@grpc/proto-loader`
+ * or protobufjs's `fromObject`, with either setting of `keepCase`.
  *
  * @example
  * await client.predict({ modelSpec: { name: "model" }, inputs: { x: toMessage(t) } });

@@ -4,7 +4,7 @@ import { fromText, type TextReadOptions, toText } from "@bufbuild/protobuf/txtpb
 import { MAX_DEPTH } from "../base/check.js";
 import { checkOptions } from "../base/options.js";
 import type { Bytes } from "../base/types.js";
-import { invalid } from "./errors.js";
+import { checkSchema, invalid } from "./errors.js";
 import { readPasted } from "./pasted.js";
 import { prepare, restoreContents } from "./prepare.js";
 
@@ -83,6 +83,7 @@ export function parseText<Schema extends DescMessage>(
   input: string | Bytes,
   options?: Pick<TextReadOptions, "registry">,
 ): MessageShape<Schema> {
+  checkSchema(schema);
   checkOptions(options, { registry: true });
   return parseTextWithout([], schema, input, options);
 }
@@ -92,6 +93,7 @@ export function printText<Schema extends DescMessage>(
   schema: Schema,
   message: MessageShape<Schema>,
 ): string {
+  checkSchema(schema);
   try {
     return toText(schema, message);
   } catch (cause) {

@@ -17,7 +17,7 @@ export function decodeOnnxTensor<D extends DType = DType>(
 ): Tensor<D> & { name: string } {
   const { dtype, copy, strict, maxBytes } = checkDecodeOptions(options, DECODE_OPTIONS);
   const input = checkBytes(bytes);
-  return onnx.callForTensor((wasm, host) =>
+  return onnx.call((wasm, host) =>
     wasm.decode(host.hold(input), input.length, dtype, copy, strict, maxBytes),
   ) as Tensor<D> & { name: string };
 }

@@ -115,7 +115,7 @@ export function compare(a: TensorLike, b: TensorLike, tolerance: Tolerance = {})
 /** `a - b`, or its magnitude if either is complex. It is 0 wherever `equals` sees no difference. */
 export function difference(a: TensorLike, b: TensorLike): Tensor<"float64"> {
   const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
-  return analysis.callForTensor((wasm, host) =>
+  return analysis.call((wasm, host) =>
     wasm.difference(host.hold(first), host.hold(second)),
   ) as Tensor<"float64">;
 }

@@ -1,6 +1,5 @@
 import { TensorProtoError } from "../base/errors.js";
-import { type Handle, Host } from "./host.js";
-import type { Tensor } from "../base/types.js";
+import { Host } from "./host.js";
 
 /** A heap never shrinks, so an instance that has grown past this is dropped after the call. */
 const MAX_KEPT_HEAP = 32 << 20;
@@ -72,10 +71,5 @@ export class Module<Exports> {
     if (host.heap().length <= MAX_KEPT_HEAP) this.#instance = instance;
     if (failure) throw new TensorProtoError(failure.code, failure.message, failure);
     return result;
-  }
-
-  /** Calls a function that returns the handle of a tensor. */
-  callForTensor(use: (wasm: Exports, host: Host) => Handle): Tensor {
-    return this.call((wasm, host) => host.value(use(wasm, host)) as Tensor);
   }
 }

@@ -17,7 +17,7 @@ namespace {
 
 class PagedSource : public Source {
  public:
-  explicit PagedSource(const val& loaded)
+  explicit PagedSource(const JsValue& loaded)
       : pages_(Get(loaded, "pages")), page_size_(Size(NumberOf(Get(loaded, "pageSize")))) {}
 
   bool Read(Range range, uint8_t* to) override {
@@ -32,13 +32,13 @@ class PagedSource : public Source {
     return is_loaded;
   }
 
-  const val& missed() const { return missed_; }
+  const JsValue& missed() const { return missed_; }
 
  private:
   Handle PageAt(uint64_t number) {
     const auto [place, is_new] = handles_.try_emplace(number, kNoHandle);
     if (!is_new) return place->second;
-    const val page = At(pages_, number);
+    const JsValue page = At(pages_, number);
     if (page.isUndefined()) {
       Push(missed_, Number(number));
     } else {
@@ -47,42 +47,42 @@ class PagedSource : public Source {
     return place->second;
   }
 
-  val pages_;
+  JsValue pages_;
   uint64_t page_size_;
   std::map<uint64_t, Handle> handles_;
-  val missed_ = val::array();
+  JsValue missed_ = JsValue::array();
 };
 
 // Runs `read` on the open file, and then `describe` if no page was missed. After a miss, a failure
 // means nothing.
 template <typename Read, typename Describe>
-val Attempt(const val& loaded, const Read& read, const Describe& describe) {
+JsValue Attempt(const JsValue& loaded, const Read& read, const Describe& describe) {
   PagedSource source(loaded);
   File file(&source, Size(NumberOf(Get(loaded, "fileSize"))));
   Status status = file.Open();
   if (status.ok()) status = read(file);
   if (LengthOf(source.missed()) > 0) return Object({{"missed", source.missed()}});
-  return Succeeded(status) ? Object({{"result", describe(file)}}) : val();
+  return Succeeded(status) ? Object({{"result", describe(file)}}) : JsValue();
 }
 
 template <typename Item, typename Describe>
-val ListToJs(const std::vector<Item>& items, const Describe& describe) {
-  val list = val::array();
+JsValue ListToJs(const std::vector<Item>& items, const Describe& describe) {
+  JsValue list = JsValue::array();
   for (const Item& item : items) Push(list, describe(item));
   return list;
 }
 
 template <typename Enum>
-val EnumToJs(Enum value) {
+JsValue EnumToJs(Enum value) {
   return Number(static_cast<int>(value));
 }
 
-val AttributeToJs(const Attribute& attribute) {
+JsValue AttributeToJs(const Attribute& attribute) {
   return Object({{"name", Text(attribute.name)},
                  {"items", ListToJs(attribute.items, attribute.is_text ? Text : Bytes)}});
 }
 
-val LinkToJs(const Link& link) {
+JsValue LinkToJs(const Link& link) {
   return Object({{"name", Text(link.name)},
                  {"kind", EnumToJs(link.kind)},
                  {"address", Number(link.address)},
@@ -90,13 +90,13 @@ val LinkToJs(const Link& link) {
                  {"path", Text(link.path)}});
 }
 
-val DatasetToJs(const File& file, const Dataset& dataset) {
+JsValue DatasetToJs(const File& file, const Dataset& dataset) {
   const Type& type = dataset.type;
   return Object({{"dtype", DTypeToJs(type.dtype == nullptr ? 0 : type.dtype->number)},
                  {"typeName", Text(type.name)},
                  {"elementSize", Number(type.size)},
-                 {"isBigEndian", val(type.is_big_endian)},
-                 {"isOpaque", val(type.is_opaque)},
+                 {"isBigEndian", JsValue(type.is_big_endian)},
+                 {"isOpaque", JsValue(type.is_opaque)},
                  {"shape", ShapeToJs(dataset.space.shape.value_or(Shape()))},
                  {"refusal", Text(dataset.refusal)},
                  {"layout", EnumToJs(dataset.layout)},
@@ -108,13 +108,13 @@ val DatasetToJs(const File& file, const Dataset& dataset) {
                  {"filters", ListToJs(dataset.chunking.filters, EnumToJs<Filter>)}});
 }
 
-val ObjectToJs(const File& file, const StoredObject& object) {
+JsValue ObjectToJs(const File& file, const StoredObject& object) {
   const bool is_dataset = object.kind == ObjectKind::kDataset;
   return Object({{"address", Number(object.address)},
                  {"kind", EnumToJs(object.kind)},
                  {"attributes", ListToJs(object.attributes, AttributeToJs)},
                  {"links", ListToJs(object.links, LinkToJs)},
-                 {"dataset", is_dataset ? DatasetToJs(file, object.dataset) : val()}});
+                 {"dataset", is_dataset ? DatasetToJs(file, object.dataset) : JsValue()}});
 }
 
 Js<"Attempt<StoredObject[]>"> ListAll(Js<"LoadedPages"> loaded) {
@@ -169,7 +169,7 @@ Handle Undo(int filter, Handle bytes, double size, double element_size, double m
   return result;
 }
 
-Slice BoxFromJs(const val& box) {
+Slice BoxFromJs(const JsValue& box) {
   const Shape origin = ShapeFromJs(Get(box, "origin"));
   const Shape shape = ShapeFromJs(Get(box, "shape"));
   Slice slice;

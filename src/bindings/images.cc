@@ -12,8 +12,8 @@
 namespace tensorproto {
 namespace {
 
-Handle Decode(uint32_t format, Handle bytes, double size, uint32_t depth, uint32_t channels,
-              uint32_t height, uint32_t width, double max_bytes) {
+Js<"Tensor"> Decode(uint32_t format, Handle bytes, double size, uint32_t depth, uint32_t channels,
+                    uint32_t height, uint32_t width, double max_bytes) {
   const std::vector<char> file = ReadItems<char>(bytes, Size(size));
   const ImageOptions options{.channels = channels,
                              .height = height,
@@ -23,14 +23,14 @@ Handle Decode(uint32_t format, Handle bytes, double size, uint32_t depth, uint32
   Picture picture;
   if (!Succeeded(DecodeImage(static_cast<PictureFormat>(format), {file.data(), file.size()},
                              options, &picture)))
-    return kNoHandle;
+    return {};
   const std::array shape{static_cast<double>(picture.height), static_cast<double>(picture.width),
                          static_cast<double>(picture.channels)};
   const bool is_wide = depth == 2;
-  return host::MakeTensor(
+  return ValueOf(host::MakeTensor(
       is_wide ? tensorflow::DT_UINT16 : tensorflow::DT_UINT8, shape.data(), shape.size(),
       AdoptItems(is_wide ? ArrayType::kUint16 : ArrayType::kUint8, picture.pixels),
-      picture.pixels.size() / depth);
+      picture.pixels.size() / depth));
 }
 
 // Gives a Uint32Array of the depth, the height, the width and the channels.
@@ -45,7 +45,6 @@ Handle Measure(uint32_t format, Handle bytes, double size) {
 
 // @typescript
 EMSCRIPTEN_BINDINGS(images) {
-  // The tensor is made without emscripten::val, which costs microseconds.
   emscripten::function("decode", &Decode);
   emscripten::function("measure", &Measure);
 }

@@ -7,17 +7,18 @@
 namespace tensorproto {
 namespace {
 
-Handle Decode(Handle bytes, double size, int dtype, bool copy, bool strict, double max_bytes) {
+Js<"Tensor"> Decode(Handle bytes, double size, int dtype, bool copy, bool strict,
+                    double max_bytes) {
   Reader reader(bytes, Size(size));
   OnnxHeader header;
-  if (!Succeeded(ReadOnnxHeader(MessageView(reader), &header))) return kNoHandle;
+  if (!Succeeded(ReadOnnxHeader(MessageView(reader), &header))) return {};
   const DecodeOptions options{
       .dtype = FindDType(dtype), .copy = copy, .strict = strict, .max_bytes = Size(max_bytes)};
   Tensor tensor;
   Warnings warnings;
-  const Handle result = TensorToJs(
+  const JsValue result = TensorToJs(
       DecodeOnnx(MessageView(reader), header, options, &tensor, warnings), tensor, warnings);
-  if (result != kNoHandle) Set(ValueOf(result), "name", Text(header.name));
+  if (!result.isUndefined()) Set(result, "name", Text(header.name));
   return result;
 }
 

@@ -17,8 +17,8 @@ Js<"Scan"> ScanPiece(Handle bytes, double size, bool is_delimited) {
       ScanRecords(reader, is_delimited ? Framing::kDelimited : Framing::kTfRecord, &scan);
   return Object({{"payloads", ValueOf(AdoptItems(ArrayType::kUint32, scan.payloads))},
                  {"size", Number(scan.size)},
-                 {"nextSize", scan.next_size ? Number(*scan.next_size) : val()},
-                 {"damage", status.ok() ? val() : ErrorToJs(status.error())}});
+                 {"nextSize", scan.next_size ? Number(*scan.next_size) : JsValue()},
+                 {"damage", status.ok() ? JsValue() : ErrorToJs(status.error())}});
 }
 
 double FindHeader(Handle bytes, double size) {

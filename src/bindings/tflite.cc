@@ -10,13 +10,13 @@ namespace tensorproto {
 namespace {
 
 template <typename Number>
-val ArrayToJs(ArrayType type, const std::vector<Number>& numbers) {
+JsValue ArrayToJs(ArrayType type, const std::vector<Number>& numbers) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(numbers.data());
   return ValueOf(host::Adopt(type, bytes, numbers.size() * sizeof(Number)));
 }
 
 template <typename Number>
-std::vector<Number> NumbersIn(const val& bytes) {
+std::vector<Number> NumbersIn(const JsValue& bytes) {
   std::vector<Number> numbers(LengthOf(bytes) / sizeof(Number));
   if (numbers.empty()) return numbers;
   host::Read(HandleOf(bytes), {0, numbers.size() * sizeof(Number)},
@@ -25,35 +25,37 @@ std::vector<Number> NumbersIn(const val& bytes) {
 }
 
 template <typename Item, typename Convert>
-val ListToJs(const std::vector<Item>& items, const Convert& convert) {
-  val list = val::array();
+JsValue ListToJs(const std::vector<Item>& items, const Convert& convert) {
+  JsValue list = JsValue::array();
   for (const Item& item : items) Push(list, convert(item));
   return list;
 }
 
-val DTypeOrNull(const DType* dtype) { return dtype != nullptr ? Text(dtype->name) : val::null(); }
+JsValue DTypeOrNull(const DType* dtype) {
+  return dtype != nullptr ? Text(dtype->name) : JsValue::null();
+}
 
-val ScalesToJs(const lite::Scales& scales) {
+JsValue ScalesToJs(const lite::Scales& scales) {
   return Object({{"scales", ArrayToJs(ArrayType::kFloat32, scales.scales)},
                  {"zeroPoints", ArrayToJs(ArrayType::kInt64, scales.zero_points)},
                  {"axis", Number(scales.axis)}});
 }
 
-val BlocksToJs(const lite::Blocks& blocks) {
+JsValue BlocksToJs(const lite::Blocks& blocks) {
   return Object({{"shape", ShapeToJs(blocks.shape)},
                  {"scales", Number(blocks.scales)},
-                 {"zeroPoints", blocks.zero_points ? Number(*blocks.zero_points) : val()}});
+                 {"zeroPoints", blocks.zero_points ? Number(*blocks.zero_points) : JsValue()}});
 }
 
-val LevelToJs(const lite::SparseLevel& level) {
+JsValue LevelToJs(const lite::SparseLevel& level) {
   return Object({{"axis", Number(level.axis)},
-                 {"isDense", val(level.is_dense)},
+                 {"isDense", JsValue(level.is_dense)},
                  {"denseSize", Number(level.dense_size)},
                  {"segments", ArrayToJs(ArrayType::kUint8, level.segments)},
                  {"indices", ArrayToJs(ArrayType::kUint8, level.indices)}});
 }
 
-lite::SparseLevel LevelFromJs(const val& level) {
+lite::SparseLevel LevelFromJs(const JsValue& level) {
   return {.axis = static_cast<int32_t>(IntegerOf(Get(level, "axis"))),
           .is_dense = Get(level, "isDense").isTrue(),
           .dense_size = static_cast<int32_t>(IntegerOf(Get(level, "denseSize"))),
@@ -61,46 +63,46 @@ lite::SparseLevel LevelFromJs(const val& level) {
           .indices = NumbersIn<int32_t>(Get(level, "indices"))};
 }
 
-val LayoutToJs(const lite::SparseLayout& layout) {
+JsValue LayoutToJs(const lite::SparseLayout& layout) {
   return Object({{"levels", ListToJs(layout.levels, LevelToJs)},
                  {"blockMap", ArrayToJs(ArrayType::kUint8, layout.block_map)}});
 }
 
-val ConstantToJs(const lite::Constant& constant) {
+JsValue ConstantToJs(const lite::Constant& constant) {
   return Object({{"name", Text(constant.name)},
                  {"aliases", ListToJs(constant.aliases, Text)},
-                 {"subgraph", constant.subgraph.empty() ? val() : Text(constant.subgraph)},
+                 {"subgraph", constant.subgraph.empty() ? JsValue() : Text(constant.subgraph)},
                  {"dtype", DTypeOrNull(constant.dtype)},
                  {"shape", ShapeToJs(constant.shape)},
-                 {"file", constant.file ? Text(*constant.file) : val()},
+                 {"file", constant.file ? Text(*constant.file) : JsValue()},
                  {"bytes", RangeToJs(constant.bytes)},
-                 {"isWeight", val(constant.is_weight)},
-                 {"blocks", constant.blocks ? BlocksToJs(*constant.blocks) : val()},
-                 {"quantization", constant.scales ? ScalesToJs(*constant.scales) : val()},
-                 {"hasOtherQuantization", val(constant.has_other_quantization)},
-                 {"sparse", constant.sparse ? LayoutToJs(*constant.sparse) : val()},
-                 {"fault", constant.fault.ok() ? val() : ErrorToJs(constant.fault.error())}});
+                 {"isWeight", JsValue(constant.is_weight)},
+                 {"blocks", constant.blocks ? BlocksToJs(*constant.blocks) : JsValue()},
+                 {"quantization", constant.scales ? ScalesToJs(*constant.scales) : JsValue()},
+                 {"hasOtherQuantization", JsValue(constant.has_other_quantization)},
+                 {"sparse", constant.sparse ? LayoutToJs(*constant.sparse) : JsValue()},
+                 {"fault", constant.fault.ok() ? JsValue() : ErrorToJs(constant.fault.error())}});
 }
 
-val PortToJs(const lite::ListedPort& port) {
+JsValue PortToJs(const lite::ListedPort& port) {
   return Object({{"name", Text(port.name)},
                  {"tensorName", Text(port.tensor_name)},
                  {"dtype", DTypeOrNull(port.dtype)},
                  {"shape", ShapeToJs(port.shape)},
-                 {"quantization", port.scales ? ScalesToJs(*port.scales) : val()}});
+                 {"quantization", port.scales ? ScalesToJs(*port.scales) : JsValue()}});
 }
 
-val SignatureToJs(const lite::ListedSignature& signature) {
+JsValue SignatureToJs(const lite::ListedSignature& signature) {
   return Object({{"name", Text(signature.name)},
                  {"inputs", ListToJs(signature.inputs, PortToJs)},
                  {"outputs", ListToJs(signature.outputs, PortToJs)}});
 }
 
-val MetadataToJs(const NamedRange& metadata) {
+JsValue MetadataToJs(const NamedRange& metadata) {
   return Object({{"name", Text(metadata.name)}, {"bytes", RangeToJs(metadata.value)}});
 }
 
-lite::PagedFile PagedFrom(Reader& bytes, const val& paging) {
+lite::PagedFile PagedFrom(Reader& bytes, const JsValue& paging) {
   return {bytes, Size(NumberOf(Get(paging, "pageSize"))),
           NumbersIn<uint8_t>(Get(paging, "isLoaded"))};
 }
@@ -122,14 +124,14 @@ Js<"TfliteModel"> List(Handle bytes, double size, Js<"Paging"> paging, double fi
                  {"description", Text(contents.description)},
                  {"metadata", ListToJs(contents.metadata, MetadataToJs)},
                  {"outsideOptions", ListToJs(contents.outside_options, RangeToJs)},
-                 {"hasUnknownParts", val(contents.has_unknown_parts)},
+                 {"hasUnknownParts", JsValue(contents.has_unknown_parts)},
                  {"unlisted", Get(ListingToJs({}, contents.rest), "unlisted")}});
 }
 
-Handle Dequantize(Handle tensor, Js<"number[]"> origin, Js<"BlockScales"> blocks) {
+Js<"Tensor"> Dequantize(Handle tensor, Js<"number[]"> origin, Js<"BlockScales"> blocks) {
   Tensor stored;
   Tensor result;
-  if (!Succeeded(TensorFromJs(tensor, &stored))) return kNoHandle;
+  if (!Succeeded(TensorFromJs(tensor, &stored))) return {};
   const lite::BlockScales scales{
       ShapeFromJs(Get(blocks, "whole")), ShapeFromJs(Get(blocks, "block")),
       NumbersIn<float>(Get(blocks, "scales")), NumbersIn<double>(Get(blocks, "zeroPoints"))};
@@ -140,7 +142,7 @@ Handle Densify(Handle bytes, double size, Js<"number[]"> shape, double width,
                Js<"SparseLayout"> sparse) {
   Reader stored(bytes, Size(size));
   lite::SparseLayout layout{.block_map = NumbersIn<int32_t>(Get(sparse, "blockMap"))};
-  const val levels = Get(sparse, "levels");
+  const JsValue levels = Get(sparse, "levels");
   for (size_t i = 0; i < LengthOf(levels); ++i) layout.levels.push_back(LevelFromJs(At(levels, i)));
   return ArrayFrom([&](Handle* dense) {
     return lite::Densify(stored, ShapeFromJs(shape), Size(width), layout, dense);

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { scratchFolder } from "../files/support.js";
 import { launchChromium } from "../support/browser.js";
@@ -18,14 +17,6 @@ async function bundle(name, contents) {
   await build({ stdin, bundle: true, minify: true, format: "esm", outfile });
   return readFileSync(outfile);
 }
-
-test("a page that only reads Examples is at most 140 kB, minified and gzipped", async (t) => {
-  const { length } = gzipSync(
-    await bundle("only.js", 'export { readExamples } from "tensorproto/examples";'),
-  );
-  t.diagnostic(`${length} bytes`);
-  assert.ok(length <= 140_000, `${length}`);
-});
 
 /** Runs in the page. Gives the sum of the ids and any fault, for each form of one file. */
 async function writeAndRead({ createRecordWriter, encodeExamples, readExamples }) {

@@ -161,3 +161,9 @@ test("the codec reads what the schemas write", () => {
   );
   assert.deepEqual([...decodeDelimited(concat(stream))], tensors);
 });
+
+test("what is not a schema is refused by name", () => {
+  for (const call of [messageFromJson, messageToJson, messageFromText, messageToText]) {
+    assert.throws(() => call(undefined, "{}"), { code: "INVALID_ARGUMENT", message: /schema/ });
+  }
+});

@@ -7,14 +7,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { CodeGeneratorRequestSchema, CodeGeneratorResponseSchema } from "@bufbuild/protobuf/wkt";
 import { decode, encode, tensor } from "tensorproto";
-import {
-  create,
-  fromBinary,
-  toBinary,
-  toJson,
-  toMessage,
-  TensorProtoSchema,
-} from "tensorproto/messages";
+import { create, fromBinary, toBinary, toJson, toMessage } from "tensorproto/messages";
 import { decodePredictRequest, PredictionService } from "tensorproto/serving";
 import { root } from "../../tools/run.js";
 import { fromBase64 } from "../support/bytes.js";
@@ -31,9 +24,9 @@ const CASES = readCorpus("tensors")
 function assertArrives(send) {
   assert.ok(CASES.length > 100);
   for (const [source, options] of CASES) {
-    const expected = decode(toBinary(TensorProtoSchema, toMessage(source, options)));
-    assert.deepEqual([expected.dtype, expected.shape], [source.dtype, source.shape]);
-    assert.deepEqual(send(toMessage(source, options)), expected);
+    const arrived = send(toMessage(source, options));
+    const comparable = (t) => (options ? { ...t, data: [...t.data] } : t);
+    assert.deepEqual(comparable(arrived), comparable(source));
   }
 }
 
@@ -46,8 +39,6 @@ for (const keepCase of [false, true]) {
   test(`through protobufjs, keepCase ${keepCase}`, () => {
     const type = loadProtobufjs({ keepCase });
     assertArrives((message) => decode(type.encode(type.fromObject(message)).finish()));
-    assertArrives((message) => decode(type.encode(message).finish()));
-    assertArrives((message) => decode(type.encode(type.create(message)).finish()));
   });
 }
 

@@ -16,15 +16,15 @@ const PAGES = {
     { "": `${CODEC}, cast, slice, at, transpose, argmax, topK, fromImage, toImage` },
     95,
   ],
-  "the REST client": [{ "": "tensor, toArray", "/serving": "createRestClient" }, 105],
+  "the REST client": [{ "": "tensor, toArray", "/serving": "createRestClient" }, 110],
   "the codec and Predict": [
     { "": CODEC, "/serving": "encodePredictRequest, decodePredictResponse" },
-    110,
+    114,
   ],
-  "all of tensorproto": [{ "": "*" }, 190],
-  readExamples: [{ "/examples": "readExamples" }, 150],
-  decodeImage: [{ "/images": "decodeImage" }, 85],
-  open: [{ "/files": "open" }, 400],
+  "all of tensorproto": [{ "": "*" }, 197],
+  readExamples: [{ "/examples": "readExamples" }, 123],
+  decodeImage: [{ "/images": "decodeImage" }, 83],
+  open: [{ "/files": "open" }, 425],
 };
 
 const { app } = installPacked();

@@ -49,11 +49,11 @@ Js<"Comparison"> ComparisonOf(Handle first, Handle second, double rtol, double a
                  {"maxRelativeError", Number(result.max_relative_error)}});
 }
 
-Handle DifferenceOf(Handle first, Handle second) {
+Js<"Tensor"> DifferenceOf(Handle first, Handle second) {
   Tensor a;
   Tensor b;
   Tensor result;
-  if (!Load(first, &a) || !Load(second, &b)) return kNoHandle;
+  if (!Load(first, &a) || !Load(second, &b)) return {};
   return TensorToJs(Difference(a, b, &result), result);
 }
 

@@ -187,11 +187,11 @@ Status ResolveSliceFromJs(JsValue value, const Shape& shape, ResolvedSlice* reso
   return array;
 }
 
-Handle TensorToJs(const Status& status, const Tensor& tensor, const Warnings& warnings) {
-  if (!Succeeded(status)) return kNoHandle;
-  const Handle handle = MakeTensor(tensor);
-  if (!warnings.list().empty()) Set(ValueOf(handle), "warnings", WarningsToJs(warnings));
-  return handle;
+JsValue TensorToJs(const Status& status, const Tensor& tensor, const Warnings& warnings) {
+  if (!Succeeded(status)) return {};
+  const JsValue value = ValueOf(MakeTensor(tensor));
+  if (!warnings.list().empty()) Set(value, "warnings", WarningsToJs(warnings));
+  return value;
 }
 
 Status PlainTensorFromJs(Handle handle, Tensor* tensor) {

@@ -33,8 +33,8 @@ Status ResolveSliceFromJs(JsValue value, const Shape& shape, ResolvedSlice* reso
 
 JsValue WarningsToJs(const Warnings& warnings);
 
-// The handle of a JavaScript tensor, or kNoHandle after giving the failure to JavaScript.
-Handle TensorToJs(const Status& status, const Tensor& tensor, const Warnings& warnings = {});
+// A JavaScript tensor, or undefined after giving the failure to JavaScript.
+JsValue TensorToJs(const Status& status, const Tensor& tensor, const Warnings& warnings = {});
 Status TensorFromJs(Handle handle, Tensor* tensor);
 
 // A plain tensor is one of numbers or strings. These leave variants and resources unread, so a

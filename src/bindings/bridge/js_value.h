@@ -41,8 +41,6 @@ struct JsValue {
   Handle handle = kUndefinedHandle;
 };
 
-using val = JsValue;
-
 struct TypeScriptType {
   consteval TypeScriptType(const char* /*text*/) {}
 };

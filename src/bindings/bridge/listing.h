@@ -6,9 +6,9 @@
 namespace tensorproto {
 
 // The RawListing of js/files/listing/raw.ts, or undefined after giving the failure to JavaScript.
-val ListingToJs(const Status& status, const Listing& listing);
+JsValue ListingToJs(const Status& status, const Listing& listing);
 
-val RangeToJs(Range range);
+JsValue RangeToJs(Range range);
 
 // The array that `make` puts in the handle it is given, or kNoHandle after a failure.
 template <typename Make>

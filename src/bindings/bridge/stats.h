@@ -5,7 +5,7 @@
 
 namespace tensorproto {
 
-inline val StatsToJs(uint64_t count, const Stats& stats) {
+inline JsValue StatsToJs(uint64_t count, const Stats& stats) {
   return Object({{"count", Number(count)},
                  {"min", Number(stats.min)},
                  {"max", Number(stats.max)},

@@ -59,7 +59,7 @@ Js<"Tensor"> Decode(Js<"Uint8Array"> bytes, double offset, double size,
   Warnings warnings;
   const Status status =
       DecodeWith(settings, bytes, {Size(offset), Size(size)}, {}, &tensor, warnings);
-  return ValueOf(TensorToJs(status, tensor, warnings));
+  return TensorToJs(status, tensor, warnings);
 }
 
 Js<"PackedStrings"> DecodePacked(Js<"Uint8Array"> bytes, double size,

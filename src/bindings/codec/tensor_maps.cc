@@ -27,7 +27,7 @@ Js<"Tensor[]"> DecodeRanges(Js<"Uint8Array"> bytes, Js<"NamedRange[]"> ranges, J
       Succeeded(InEntry(TextOf(noun).c_str(), TextOf(Get(range, "name")), std::move(status)));
       return {};
     }
-    Push(tensors, ValueOf(TensorToJs({}, tensor, warnings)));
+    Push(tensors, TensorToJs({}, tensor, warnings));
   }
   return tensors;
 }

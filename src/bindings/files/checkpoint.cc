@@ -36,7 +36,7 @@ Js<"{ size: number; isSnappy: boolean; plainSize: number }"> Open(Handle bytes, 
   StoredBlock block;
   Succeeded(OpenBlock(stored, &block));
   return Object({{"size", Number(block.size)},
-                 {"isSnappy", val(block.is_snappy)},
+                 {"isSnappy", JsValue(block.is_snappy)},
                  {"plainSize", Number(block.plain_size)}});
 }
 
@@ -44,9 +44,9 @@ Js<"(Range & { lastKey: string })[]"> Index(Handle bytes, double size, double fi
   Reader block(bytes, Size(size));
   std::vector<BlockHandle> handles;
   if (!Succeeded(ReadIndexBlock(block, Size(file_size), &handles))) return {};
-  val list = val::array();
+  JsValue list = JsValue::array();
   for (const BlockHandle& handle : handles) {
-    const val item = RangeToJs(handle.range);
+    const JsValue item = RangeToJs(handle.range);
     Set(item, "lastKey", Text(HexKey(handle.last_key)));
     Push(list, item);
   }

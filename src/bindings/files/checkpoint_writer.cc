@@ -22,7 +22,7 @@ Js<"{ stored: ArrayBufferView; checksum: number }"> WriteData(Handle value) {
 Js<"Uint8Array"> WriteIndex(Js<"BundleEntry[]"> list) {
   std::vector<BundleEntry> entries(LengthOf(list));
   for (size_t i = 0; i < entries.size(); ++i) {
-    const val entry = At(list, i);
+    const JsValue entry = At(list, i);
     const auto get = [&](Literal key) { return Size(NumberOf(Get(entry, key))); };
     entries[i] = {TextOf(Get(entry, "name")), static_cast<int32_t>(get("dtype")),
                   ShapeFromJs(Get(entry, "shape")), Range{get("offset"), get("size")},

@@ -11,7 +11,7 @@
 namespace tensorproto {
 namespace {
 
-bool Load(const val& value, Selection* selection) {
+bool Load(const JsValue& value, Selection* selection) {
   selection->shape = ShapeFromJs(Get(value, "shape"));
   selection->width = IntegerOf(Get(value, "width"));
   return Succeeded(SliceFromJs(Get(value, "slice"), &selection->slice));
@@ -22,9 +22,9 @@ Js<"(Range & { firstRun: number; runs: number; target: number })[]"> Plan(Js<"Se
                                                                           double max_gap) {
   Selection selection;
   if (!Load(value, &selection)) return {};
-  val list = val::array();
+  JsValue list = JsValue::array();
   for (const Span& span : PlanSpans(selection, Size(first_run), Size(max_gap))) {
-    const val item = RangeToJs(span.bytes);
+    const JsValue item = RangeToJs(span.bytes);
     Set(item, "firstRun", Number(span.first_run));
     Set(item, "runs", Number(span.runs));
     Set(item, "target", Number(span.target));

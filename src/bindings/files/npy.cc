@@ -12,12 +12,12 @@
 namespace tensorproto {
 namespace {
 
-val FieldToJs(const NpyField& field) {
+JsValue FieldToJs(const NpyField& field) {
   return Object({{"name", Text(field.name)},
                  {"dtype", DTypeToJs(field.dtype == nullptr ? 0 : field.dtype->number)},
                  {"refusal", Text(field.refusal)},
-                 {"isVoid", val(field.is_void)},
-                 {"isBigEndian", val(field.is_big_endian)},
+                 {"isVoid", JsValue(field.is_void)},
+                 {"isBigEndian", JsValue(field.is_big_endian)},
                  {"shape", ShapeToJs(field.shape)},
                  {"offset", Number(field.place.offset)},
                  {"size", Number(field.place.size)}});
@@ -30,12 +30,12 @@ ReadHeader(Handle bytes, double size, double file_size) {
   Reader head(bytes, Size(size));
   NpyHeader header;
   if (!Succeeded(ReadNpyHeader(head, Size(file_size), &header))) return {};
-  const val fields = val::array();
+  const JsValue fields = JsValue::array();
   for (const NpyField& field : header.fields) Push(fields, FieldToJs(field));
   return Object({{"fields", fields},
                  {"shape", ShapeToJs(header.shape)},
                  {"itemSize", Number(header.item_size)},
-                 {"isFortran", val(header.is_fortran)},
+                 {"isFortran", JsValue(header.is_fortran)},
                  {"offset", Number(header.data_offset)},
                  {"size", Number(header.data_size)}});
 }

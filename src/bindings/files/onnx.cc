@@ -9,42 +9,43 @@
 namespace tensorproto {
 namespace {
 
-val ExternalToJs(const OnnxExternal& external) {
+JsValue ExternalToJs(const OnnxExternal& external) {
   return Object({{"location", Text(external.location)}, {"offset", Number(external.offset)}});
 }
 
-val RowToJs(const OnnxRow& row) {
+JsValue RowToJs(const OnnxRow& row) {
   const OnnxHeader& header = row.header;
   const bool is_readable = row.fault.ok();
   const bool has_dtype = header.dtype != nullptr;
   return Object({{"name", Text(header.name)},
-                 {"scope", row.scope.empty() ? val() : Text(row.scope)},
-                 {"dtype", has_dtype ? Text(header.dtype->name) : val::null()},
+                 {"scope", row.scope.empty() ? JsValue() : Text(row.scope)},
+                 {"dtype", has_dtype ? Text(header.dtype->name) : JsValue::null()},
                  {"shape", ShapeToJs(header.shape)},
-                 {"isConstant", val(row.is_constant)},
-                 {"isAttribute", val(row.is_attribute)},
-                 {"isQuantization", val(row.is_quantization)},
+                 {"isConstant", JsValue(row.is_constant)},
+                 {"isAttribute", JsValue(row.is_attribute)},
+                 {"isQuantization", JsValue(row.is_quantization)},
                  {"message", RangeToJs(row.message)},
                  {"rawSize", Number(is_readable && has_dtype ? header.raw_size() : 0)},
-                 {"rawOffset", header.raw ? Number(header.raw->offset) : val()},
-                 {"external", header.external ? ExternalToJs(*header.external) : val()},
-                 {"fault", is_readable ? val() : ErrorToJs(row.fault.error())}});
+                 {"rawOffset", header.raw ? Number(header.raw->offset) : JsValue()},
+                 {"external", header.external ? ExternalToJs(*header.external) : JsValue()},
+                 {"fault", is_readable ? JsValue() : ErrorToJs(row.fault.error())}});
 }
 
-val ValuesToJs(const std::vector<OnnxValue>& values) {
-  val list = val::array();
+JsValue ValuesToJs(const std::vector<OnnxValue>& values) {
+  JsValue list = JsValue::array();
   for (const OnnxValue& value : values) {
-    const val dim_names = val::array();
+    const JsValue dim_names = JsValue::array();
     for (const std::string& name : value.dim_names) Push(dim_names, Text(name));
-    Push(list, Object({{"name", Text(value.name)},
-                       {"dtype", value.dtype != nullptr ? Text(value.dtype->name) : val::null()},
-                       {"shape", PartialShapeToJs(value.shape)},
-                       {"dimNames", dim_names}}));
+    Push(list,
+         Object({{"name", Text(value.name)},
+                 {"dtype", value.dtype != nullptr ? Text(value.dtype->name) : JsValue::null()},
+                 {"shape", PartialShapeToJs(value.shape)},
+                 {"dimNames", dim_names}}));
   }
   return list;
 }
 
-val UnlistedToJs(const Listing& rest) { return Get(ListingToJs({}, rest), "unlisted"); }
+JsValue UnlistedToJs(const Listing& rest) { return Get(ListingToJs({}, rest), "unlisted"); }
 
 bool StartsModel(Handle bytes, double size, bool is_whole) {
   Reader head(bytes, Size(size));
@@ -71,9 +72,9 @@ Js<"OnnxModel"> ListModel(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   OnnxModel model;
   if (!Succeeded(ListOnnxModel(MessageView(reader), &model))) return {};
-  const val rows = val::array();
+  const JsValue rows = JsValue::array();
   for (const OnnxRow& row : model.rows) Push(rows, RowToJs(row));
-  const val metadata = val::array();
+  const JsValue metadata = JsValue::array();
   for (const auto& [key, value] : model.metadata)
     Push(metadata, Object({{"key", Text(key)}, {"value", Text(value)}}));
   return Object({{"rows", rows},
@@ -102,12 +103,12 @@ Handle ReplaceValues(Handle bytes, double size, bool is_attribute, Handle raw) {
   });
 }
 
-Handle DecodeMessage(Handle bytes, double size, bool is_attribute, bool strict, double max_bytes) {
+Js<"Tensor"> DecodeMessage(Handle bytes, double size, bool is_attribute, bool strict,
+                           double max_bytes) {
   Reader reader(bytes, Size(size));
   const MessageView message(reader);
   OnnxHeader header;
-  if (!Succeeded((is_attribute ? ReadOnnxAttribute : ReadOnnxHeader)(message, &header)))
-    return kNoHandle;
+  if (!Succeeded((is_attribute ? ReadOnnxAttribute : ReadOnnxHeader)(message, &header))) return {};
   Tensor tensor;
   Warnings warnings;
   const DecodeOptions options{.strict = strict, .max_bytes = Size(max_bytes)};

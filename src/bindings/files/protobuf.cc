@@ -74,9 +74,9 @@ Js<"Range & { isCompressed: boolean; isTrailer: boolean }"> NextFrame(Handle byt
   Reader reader(bytes, Size(size));
   Frame frame;
   Succeeded(ReadFrame(reader, Size(offset), &frame));
-  val result = RangeToJs(frame.message);
-  Set(result, "isCompressed", val(frame.is_compressed));
-  Set(result, "isTrailer", val(frame.is_trailer));
+  JsValue result = RangeToJs(frame.message);
+  Set(result, "isCompressed", JsValue(frame.is_compressed));
+  Set(result, "isTrailer", JsValue(frame.is_trailer));
   return result;
 }
 
@@ -90,9 +90,9 @@ Js<"(Range & { bytes: Uint8Array })[]"> Lengths(Handle bytes, double size,
   Reader reader(bytes, Size(size));
   std::vector<NewPrefix> prefixes;
   if (!Succeeded(RestateLengths(MessageView(reader), resizings, &prefixes))) return {};
-  val edits = val::array();
+  JsValue edits = JsValue::array();
   for (const NewPrefix& prefix : prefixes) {
-    const val edit = RangeToJs(prefix.place);
+    const JsValue edit = RangeToJs(prefix.place);
     Set(edit, "bytes", Bytes(prefix.bytes));
     Push(edits, edit);
   }

@@ -7,10 +7,10 @@
 namespace tensorproto {
 namespace {
 
-Handle DequantizeTensor(Handle tensor, double scale, double min, int dtype) {
+Js<"Tensor"> DequantizeTensor(Handle tensor, double scale, double min, int dtype) {
   Tensor stored;
   Tensor result;
-  if (!Succeeded(TensorFromJs(tensor, &stored))) return kNoHandle;
+  if (!Succeeded(TensorFromJs(tensor, &stored))) return {};
   return TensorToJs(Dequantize(stored, scale, min, *FindDType(dtype), &result), result);
 }
 

@@ -22,12 +22,12 @@ Js<"ZipRow[]"> ReadDirectory(Handle bytes, double size, double offset) {
   Reader directory(bytes, Size(size));
   std::vector<ZipMember> members;
   if (!Succeeded(ReadZipDirectory(directory, Size(offset), &members))) return {};
-  val list = val::array();
+  JsValue list = JsValue::array();
   for (const ZipMember& member : members) {
     Push(list, Object({{"name", Text(member.name)},
                        {"method", Number(member.method)},
-                       {"isEncrypted", val(member.is_encrypted)},
-                       {"hasDescriptor", val(member.has_descriptor)},
+                       {"isEncrypted", JsValue(member.is_encrypted)},
+                       {"hasDescriptor", JsValue(member.has_descriptor)},
                        {"crc", Number(member.crc)},
                        {"crcOffset", Number(member.crc_offset)},
                        {"size", Number(member.size)},
@@ -50,7 +50,7 @@ double Checksum(Handle bytes, double size, double before) {
   return Crc32(reader, Size(before));
 }
 
-ZipMember MemberFromJs(const val& member) {
+ZipMember MemberFromJs(const JsValue& member) {
   return {.name = TextOf(Get(member, "name")),
           .method = static_cast<uint16_t>(IntegerOf(Get(member, "method"))),
           .crc = static_cast<uint32_t>(IntegerOf(Get(member, "crc"))),

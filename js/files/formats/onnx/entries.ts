@@ -22,7 +22,7 @@ function typedValues({ message, isAttribute }: OnnxRow, data: Data, cover?: Cove
   const read = (): Promise<Uint8Array> => data.read(message.offset, message.size);
   const load = decodedWhole(async (_, __, { strict, maxBytes }) => {
     const bytes = await read();
-    return files.callForTensor((wasm, host) =>
+    return files.call((wasm, host) =>
       wasm.decodeOnnxMessage(host.hold(bytes), bytes.length, isAttribute, strict, maxBytes),
     );
   });

@@ -79,7 +79,7 @@ async function load(data: Data, weight: Weight, request: Request): Promise<Tenso
   if (!affine) return storedAs === dtype ? stored : cast(stored, "float32");
   const checked = checkTensorTypes(stored);
   const { number } = dtypeInfo(dtype);
-  return files.callForTensor((wasm, host) =>
+  return files.call((wasm, host) =>
     wasm.dequantize(host.hold(checked), affine.scale, affine.min, number),
   );
 }

@@ -94,9 +94,7 @@ function loadOf(constant: Stored, entries: Entry[]): Load {
       : await blockScales(constant, entries, request);
     const origin = shape.map((_, axis) => request.slice?.[axis]?.start ?? 0);
     const stored = checkTensorTypes(await load(dtype, shape, request));
-    return tfliteModule.callForTensor((wasm, host) =>
-      wasm.dequantize(host.hold(stored), origin, scales),
-    );
+    return tfliteModule.call((wasm, host) => wasm.dequantize(host.hold(stored), origin, scales));
   };
 }
 
