@@ -41,7 +41,9 @@ async function compareKind(what: string, first?: Unlisted, second?: Unlisted) {
 /** Each format has its own checksums, so most parts can be compared only within one. */
 function comparableKinds(a: Input, b: Input, summaries: FileSummary[], coverage: Coverage) {
   const { leftOut, isRequantized } = coverage;
-  if (isRequantized) return new Set<string>();
+  // One HDF5 file may be a whole model, and the other only its weights.
+  const haveOneConfig = (a.file.config === undefined) !== (b.file.config === undefined);
+  if (isRequantized || (haveOneConfig && a.file.format === "hdf5")) return new Set<string>();
   const kinds = summaries
     .flatMap(({ unlisted }) => unlisted.map(({ what }) => what))
     .filter((what) => a.settings.hasOptimizer || what !== OPTIMIZER_SETTINGS);

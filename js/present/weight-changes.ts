@@ -16,9 +16,11 @@ const DIGITS = 3;
 
 export const WEIGHT_HEADINGS = ["WEIGHT", "SHAPE", "DIFFER", "MAX ERROR", "RELATIVE NORM", ""];
 
-/** NaN is the worst. A weight that was all zeros has no size to measure by, and counts as replaced. */
-const badnessOf = ({ relativeNorm }: WeightChange): number =>
-  Number.isNaN(relativeNorm) ? Number.MAX_VALUE : Number.isFinite(relativeNorm) ? relativeNorm : 1;
+/** NaN is the worst. A weight that was all zeros has no size to measure by, so its error counts as it is. */
+function badnessOf({ relativeNorm, comparison }: WeightChange): number {
+  if (Number.isNaN(relativeNorm)) return Number.MAX_VALUE;
+  return Number.isFinite(relativeNorm) ? relativeNorm : comparison.maxError;
+}
 
 export const worstFirst = (changes: WeightChange[]): WeightChange[] =>
   changes.toSorted((a, b) => badnessOf(b) - badnessOf(a));

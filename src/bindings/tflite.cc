@@ -113,6 +113,13 @@ Js<"number[]"> FindPages(Handle bytes, double size, Js<"Paging"> paging) {
                   [](uint64_t page) { return Number(page); });
 }
 
+JsValue OperationToJs(const lite::ListedOperation& operation) {
+  return Object({{"output", Text(operation.output)},
+                 {"code", Number(operation.code)},
+                 {"customName", Text(operation.custom_name)},
+                 {"options", NumbersToJs(operation.options)}});
+}
+
 Js<"TfliteModel"> List(Handle bytes, double size, Js<"Paging"> paging, double file_size) {
   Reader start(bytes, Size(size));
   const lite::PagedFile file = PagedFrom(start, paging);
@@ -121,6 +128,7 @@ Js<"TfliteModel"> List(Handle bytes, double size, Js<"Paging"> paging, double fi
   if (!Succeeded(lite::ListModel(image.bytes(), Size(file_size), &contents))) return {};
   return Object({{"constants", ListToJs(contents.constants, ConstantToJs)},
                  {"signatures", ListToJs(contents.signatures, SignatureToJs)},
+                 {"operations", ListToJs(contents.operations, OperationToJs)},
                  {"description", Text(contents.description)},
                  {"metadata", ListToJs(contents.metadata, MetadataToJs)},
                  {"outsideOptions", ListToJs(contents.outside_options, RangeToJs)},

@@ -46,6 +46,11 @@ test("an ONNX operation is named", () => {
   assert.match(diff(model("Relu"), model("Tanh")), /^operations:\n {2}y: Relu → Tanh$/m);
 });
 
+test("a TFLite operation's option is named", () => {
+  const [a, b] = ["float", "relu6"].map((name) => aCase(`../tflite/${name}.tflite`));
+  assert.match(diff(a, b), /^operations:\n {2}\S+\.activation: relu → relu6$/m);
+});
+
 test("a field of a graph that we do not know is compared too", () => {
   const graph = readFileSync(sample("graph/frozen.pb"));
   const [a, b] = [1, 2].map((value) =>

@@ -97,7 +97,8 @@ class Alignment {
     const ways = [byAttribute, byOrder, byContent, (each: Fork) => this.#byMaking(each)];
     for (const way of ways) {
       const parts = way(fork);
-      if (!parts?.every((part) => part.flat().length < sides.flat().length)) continue;
+      const isSmaller = ([a, b]: Sides): boolean => a.length + b.length < 2 * sides[0].length;
+      if (!parts?.every(isSmaller)) continue;
       return parts.forEach((part) => this.align(part));
     }
   }

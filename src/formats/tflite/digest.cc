@@ -1,6 +1,7 @@
 #include "formats/tflite/digest.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "listing/limits.h"
 #include "tflite/model_generated.h"
@@ -103,7 +104,7 @@ Status Digester::AddTable(const uint8_t* table, const fb::TypeTable* type, Crc32
 }
 
 // A number reaches to the next field, and any padding after it is zero.
-Status Digester::AddNumber(const uint8_t* table, fb::voffset_t offset, Crc32c& crc) {
+Status Digester::ReadNumber(const uint8_t* table, fb::voffset_t offset, uint64_t* number) {
   const size_t count = FieldCount(table);
   const uint8_t* vtable = TableAt(table).GetVTable();
   size_t end = fb::ReadScalar<fb::voffset_t>(vtable + sizeof(fb::voffset_t));
@@ -112,10 +113,29 @@ Status Digester::AddNumber(const uint8_t* table, fb::voffset_t offset, Crc32c& c
   for (size_t field = 0; field < count; ++field) {
     if (const size_t other = OffsetOf(table, field); other > offset) end = std::min(end, other);
   }
-  uint64_t number = 0;
-  std::memcpy(&number, table + offset, std::min(end - offset, kMaxNumberBytes));
-  crc.Add(&number, sizeof number);
+  *number = 0;
+  std::memcpy(number, table + offset, std::min(end - offset, kMaxNumberBytes));
   return Spend(count);
+}
+
+Status Digester::AddNumber(const uint8_t* table, fb::voffset_t offset, Crc32c& crc) {
+  uint64_t number = 0;
+  TP_TRY(ReadNumber(table, offset, &number));
+  crc.Add(&number, sizeof number);
+  return {};
+}
+
+Status Digester::ReadNumbers(const void* table, std::vector<double>* numbers) {
+  const auto* bytes = static_cast<const uint8_t*>(table);
+  TP_TRY(Spend(FieldCount(bytes) * sizeof(double)));
+  for (size_t field = 0; field < FieldCount(bytes); ++field) {
+    const fb::voffset_t offset = OffsetOf(bytes, field);
+    uint64_t number = 0;
+    if (offset != 0) TP_TRY(ReadNumber(bytes, offset, &number));
+    numbers->push_back(offset == 0 ? std::numeric_limits<double>::quiet_NaN()
+                                   : static_cast<int32_t>(number));
+  }
+  return {};
 }
 
 Status Digester::AddTarget(const uint8_t* table, const fb::TypeTable& type, size_t field,

@@ -4,6 +4,7 @@
 
 #include <initializer_list>
 #include <span>
+#include <vector>
 
 #include "checksums/crc32c.h"
 #include "core/base/status.h"
@@ -31,6 +32,9 @@ class Digester {
     NoteUnknownFields(reinterpret_cast<const uint8_t*>(&table), Table::MiniReflectTypeTable());
   }
 
+  // Reads the fields of a table of numbers that `Add` has accepted. An absent one is NaN.
+  Status ReadNumbers(const void* table, std::vector<double>* numbers);
+
   // Whether a table had a field that may lead to something which no checksum covers.
   bool has_unknown_fields() const { return has_unknown_fields_; }
 
@@ -43,6 +47,7 @@ class Digester {
   Status AddTable(const uint8_t* table, const flatbuffers::TypeTable* type, Crc32c& crc,
                   std::initializer_list<flatbuffers::voffset_t> skipped = {});
   Status AddInner(const uint8_t* table, const flatbuffers::TypeTable* type, Crc32c& crc);
+  Status ReadNumber(const uint8_t* table, flatbuffers::voffset_t offset, uint64_t* number);
   Status AddNumber(const uint8_t* table, flatbuffers::voffset_t offset, Crc32c& crc);
   Status AddTarget(const uint8_t* table, const flatbuffers::TypeTable& type, size_t field,
                    Crc32c& crc);

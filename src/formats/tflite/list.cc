@@ -110,6 +110,22 @@ class ModelLister {
                    {Operator::VT_CODE_INDEX, Operator::VT_OUTSIDE_OPTIONS_OFFSET});
   }
 
+  // `AddOperator` has checked the operator's code and its options.
+  Status DescribeOperator(const Operator& op, const Subgraph& subgraph) {
+    const OperatorCode& code = *ItemOf(model_.operator_codes(), op.code_index());
+    const Tensor* output =
+        SizeOf(op.outputs()) == 0 ? nullptr : ItemOf(subgraph.tensors(), op.outputs()->Get(0));
+    const std::string_view name = output == nullptr ? "" : ViewOf(output->name());
+    TP_TRY(digester_.Spend(kItemOverhead + name.size() + SizeOf(code.custom_name())));
+    ListedOperation& listed = contents_.operations.emplace_back();
+    listed.output = name;
+    listed.code = std::max<int32_t>(static_cast<int32_t>(code.code()), code.short_code());
+    listed.custom_name = ViewOf(code.custom_name());
+    // The tables that the schema names hold lists or texts, and all the others only numbers.
+    const bool has_numbers = op.options() != nullptr && *EnumNameOptions(op.options_type()) == 0;
+    return has_numbers ? digester_.ReadNumbers(op.options(), &listed.options) : Status();
+  }
+
   Status FindExternalBuffer(uint32_t id, Constant* constant) {
     const auto found = external_buffers_.find(id);
     if (found == external_buffers_.end()) return Damaged();
@@ -162,8 +178,10 @@ class ModelLister {
     const Subgraph& subgraph = *model_.subgraphs()->Get(number);
     std::string name(ViewOf(subgraph.name()));
     if (name.empty()) name = Format("subgraph {}", {number});
-    for (uint32_t i = 0; i < SizeOf(subgraph.operators()); ++i)
+    for (uint32_t i = 0; i < SizeOf(subgraph.operators()); ++i) {
       TP_TRY(AddOperator(*subgraph.operators()->Get(i), ChecksumAt(number, i)));
+      TP_TRY(DescribeOperator(*subgraph.operators()->Get(i), subgraph));
+    }
     TP_TRY(AddPart("subgraphs", ChecksumAt(number, 0), subgraph,
                    {Subgraph::VT_TENSORS, Subgraph::VT_OPERATORS}));
 

@@ -48,9 +48,19 @@ struct ListedSignature {
   std::vector<ListedPort> outputs;
 };
 
+// An operation, as far as a person needs it to see how it differs from another.
+struct ListedOperation {
+  std::string output;       // The name of its first output, which is that of its layer.
+  int32_t code = 0;         // TFLite's number for the operation.
+  std::string custom_name;  // Only a custom operation has one.
+  // The low 32 bits of each option, by its slot. One that is left at its default is NaN.
+  std::vector<double> options;
+};
+
 struct Contents {
   std::vector<Constant> constants;
   std::vector<ListedSignature> signatures;
+  std::vector<ListedOperation> operations;
   std::string description;
   std::vector<NamedRange> metadata;    // In the file.
   std::vector<Range> outside_options;  // Those of custom operations, after the FlatBuffer.

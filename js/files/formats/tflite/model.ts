@@ -6,7 +6,7 @@ import type { Tree } from "../../../io/tree.js";
 import type { Companions, Contents, Context } from "../../listing/format.js";
 import { pathsBeside, Shards } from "../../listing/manifest.js";
 import { DEFAULT_SIGNATURE, metaGraphOf, type Port } from "../../listing/signature.js";
-import { unlistedFile, unlistedMetadata } from "../../listing/unlisted.js";
+import { unlistedFile, unlistedMetadata, withOperations } from "../../listing/unlisted.js";
 import { associatedFiles } from "./associated-files.js";
 import { constantEntries } from "./constants.js";
 import { tfliteModule } from "./module.js";
@@ -82,7 +82,13 @@ export async function openModel(data: Data, { tree, path }: Context): Promise<Co
     ),
   );
   const files = await associatedFiles(data);
-  const rest = [...model.unlisted, ...unlistedMetadata(metadata), ...options, ...files.unlisted];
+  const describe = async () => (await import("./operations.js")).partsOf(model.operations);
+  const rest = [
+    ...withOperations(model.unlisted, describe),
+    ...unlistedMetadata(metadata),
+    ...options,
+    ...files.unlisted,
+  ];
   // Nothing says where an unknown field leads, so only the whole file can show that it is the same.
   if (model.hasUnknownParts)
     rest.push(unlistedFile("unknown parts", "", () => Promise.resolve(data)));

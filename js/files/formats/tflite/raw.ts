@@ -55,7 +55,16 @@ export interface Constant {
 /** A size that the caller may choose is -1. */
 export type StoredPort = Omit<Port, "shape"> & { shape: number[] };
 
+/** src/formats/tflite/list.h says what these mean. */
+export interface Operation {
+  output: string;
+  code: number;
+  customName: string;
+  options: ArrayLike<number>;
+}
+
 export interface TfliteModel {
+  operations: Operation[];
   constants: Constant[];
   /** A model without a signature gets one with an empty name. */
   signatures: { name: string; inputs: StoredPort[]; outputs: StoredPort[] }[];
