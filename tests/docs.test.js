@@ -14,6 +14,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { after, test } from "node:test";
+import { encode, tensor } from "tensorproto";
 import ts from "typescript";
 import { projectFiles, root } from "../tools/run.js";
 import { fixture } from "./support/corpus.js";
@@ -34,6 +35,8 @@ for (const [from, to] of [
 ]) {
   cpSync(fixture(from), join(scratch, to), { recursive: true });
 }
+const logits = tensor([[0.1, 2.5, -1, 0.7]], { dtype: "float16" });
+writeFileSync(join(scratch, "logits.pb"), encode(logits));
 after(() => rmSync(scratch, { recursive: true }));
 
 const examples = [];

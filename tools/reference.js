@@ -6,7 +6,9 @@ import { ENTRY_FILES, ENTRY_NAMES } from "./package/entries.js";
 import { fail, root } from "./run.js";
 
 installDependencies();
-const { Application, Converter, OptionDefaults, ReflectionKind } = await import("typedoc");
+const { Application, Converter, OptionDefaults, ReflectionKind, TypeScript } =
+  await import("typedoc");
+const { SyntaxKind } = TypeScript;
 
 /** @type {import("typedoc").TypeDocOptions & import("typedoc-plugin-markdown").PluginOptions} */
 const options = {
@@ -49,6 +51,21 @@ app.converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {
   for (const page of project.getChildrenByKind(ReflectionKind.Module)) {
     page.name = ENTRY_NAMES[ENTRY_FILES.indexOf(`entry/${page.name}.js`)] ?? page.name;
   }
+});
+// A signature shows its types as the source writes them. TypeDoc would spell out every dtype.
+app.converter.on(Converter.EVENT_CREATE_SIGNATURE, (context, signature, declaration) => {
+  if (!declaration || !("parameters" in declaration) || !signature.parent.isDeclaration()) return;
+  const scope = context.withScope(signature);
+  /** @param {import("typescript").TypeNode | undefined} node */
+  const written = (node) => node && app.converter.convertType(scope, node);
+  if (declaration.type?.kind === SyntaxKind.TypeReference)
+    signature.type = written(declaration.type);
+  signature.typeParameters?.forEach((parameter, i) => {
+    const source = declaration.typeParameters?.[i];
+    if (!source || !("constraint" in source)) return;
+    parameter.type = written(source.constraint);
+    parameter.default = written(source.default);
+  });
 });
 const project = (await app.convert()) ?? fail("TypeDoc could not read the sources.");
 app.validate(project);

@@ -1,7 +1,7 @@
 import type { DTYPES } from "../generated/tables.js";
 
 /** TensorFlow's Python name of an element type. */
-export type DType = keyof typeof DTYPES;
+export type DType = Extract<keyof typeof DTYPES, string>; // Without Extract, editors list every name.
 /** The dtypes whose `data` is a typed array. */
 export type NumericDType = Exclude<DType, "string" | "variant" | "resource">;
 
@@ -59,7 +59,9 @@ export type DataOf<D extends DType> = D extends NumericDType
       : ResourceHandle[];
 
 /**
- * A tensor is a plain object. Testing `dtype` narrows the type of `data`.
+ * A tensor is a plain `{ dtype, shape, data }`, where `data` has the elements in row-major order.
+ * Testing `dtype` narrows the type of `data`. A decoded tensor also has `warnings` if any stored value
+ * was dropped or changed.
  *
  * @example
  * const t = decode(bytes);
