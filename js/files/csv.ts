@@ -11,7 +11,7 @@ const MAX_LENGTH = 500 << 20;
 const CELLS_AT_ONCE = 1 << 16;
 
 /** What makes a spreadsheet evaluate a cell, quoted or not. */
-const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
+const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@\uff1d\uff0b\uff0d\uff20])/u;
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 

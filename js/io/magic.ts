@@ -1,9 +1,15 @@
 // The first bytes by which a file is recognised, with the one table of pictures and sounds.
 
-/** Each character of `magic` stands for one byte. */
+/**
+ * Each character of `magic` stands for one byte, and so does an escape such as `%89`. A byte above 127
+ * needs that escape: a minifier would write it as a character, which a page that is not UTF-8 misreads.
+ */
 export function hasMagic(bytes: Uint8Array, magic: string, offset = 0): boolean {
-  for (let at = 0; at < magic.length; at++) {
-    if (bytes[offset + at] !== magic.charCodeAt(at)) return false;
+  for (let i = 0, at = offset; i < magic.length; i++, at++) {
+    const isEscape = magic[i] === "%";
+    const byte = isEscape ? parseInt(magic.slice(i + 1, i + 3), 16) : magic.charCodeAt(i);
+    if (bytes[at] !== byte) return false;
+    if (isEscape) i += 2;
   }
   return true;
 }
@@ -20,8 +26,8 @@ export interface MediaFormat {
 }
 
 const MEDIA_FORMATS: readonly MediaFormat[] = [
-  { name: "png", title: "a PNG image", type: "image/png", starts: ["\x89PNG"] },
-  { name: "jpeg", title: "a JPEG image", type: "image/jpeg", starts: ["\xff\xd8\xff"] },
+  { name: "png", title: "a PNG image", type: "image/png", starts: ["%89PNG"] },
+  { name: "jpeg", title: "a JPEG image", type: "image/jpeg", starts: ["%ff%d8%ff"] },
   { name: "gif", title: "a GIF image", type: "image/gif", starts: ["GIF87a", "GIF89a"] },
   { name: "webp", title: "a WebP image", type: "image/webp", starts: ["RIFF"], later: ["WEBP", 8] },
   { name: "bmp", title: "a BMP image", type: "image/bmp", starts: ["BM"], later: ["\0\0\0\0", 6] },

@@ -149,7 +149,7 @@ class Survey {
 }
 
 function cannotOpen(name: string): TensorProtoError {
-  const cause = name.includes("\ufffd")
+  const cause = /\ufffd/.test(name)
     ? "its name is not UTF-8: rename it"
     : "it is a link to something that is not there";
   return new TensorProtoError("NOT_FOUND", `it cannot be opened, as ${cause}`);

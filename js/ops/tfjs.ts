@@ -40,7 +40,7 @@ function readStrings(source: TfjsTensor, tf: Pick<Tfjs, "engine"> | undefined): 
     );
   // dataSync decodes as UTF-8, and puts this mark in place of bytes that are not.
   const strings = source.dataSync() as string[];
-  if (!strings.some((text) => text.includes("\ufffd"))) return strings;
+  if (!strings.some((text) => /\ufffd/.test(text))) return strings;
   throw new TensorProtoError(
     "INVALID_VALUE",
     "expected UTF-8 strings, found other bytes: call fromTfjs(tensor, tf) to keep them",

@@ -124,7 +124,7 @@ export async function listNpy(data: Data, name = ""): Promise<Entry[]> {
 export const npy: Format<readonly ["npy"]> = {
   names: ["npy"],
   besides: [],
-  sniff: ({ head }) => (hasMagic(head, "\x93NUMPY") ? SURE.byHead : SURE.not),
+  sniff: ({ head }) => (hasMagic(head, "%93NUMPY") ? SURE.byHead : SURE.not),
   async open(data) {
     const entries = await listNpy(data);
     return { format: "npy", list: () => [entries] };

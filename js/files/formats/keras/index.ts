@@ -8,7 +8,7 @@ import { type Probe, probeOf } from "../../listing/probe.js";
 import { ASSETS, CONFIG, findWeights, METADATA, WEIGHTS } from "./files.js";
 import { readShardIndex, SHARD_INDEX } from "./shards.js";
 
-const HDF5_MAGIC = "\x89HDF\r\n\x1a\n";
+const HDF5_MAGIC = "%89HDF\r\n\x1a\n";
 const SMALLEST_USER_BLOCK = 512;
 const IN_HDF5 = [
   "config",
