@@ -61,6 +61,22 @@ function decodeRange(
   return tensor;
 }
 
+function decodeMessage(
+  input: Uint8Array,
+  offset: number,
+  size: number,
+  options: CheckedDecodeOptions,
+  into: Into | undefined,
+): Tensor {
+  const { dtype, slice, copy, maxBytes } = options;
+  if (size <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined && !into) {
+    const message = size === input.length ? input : input.subarray(offset, offset + size);
+    const plain = decodePlain(message, dtype);
+    if (plain) return plain;
+  }
+  return decodeRange(input, offset, size, options, into);
+}
+
 /**
  * Decodes a serialized TensorProto to what `tf.io.parse_tensor` gives. If the message has fewer values
  * than the shape has elements, the last value repeats to the end.
@@ -86,12 +102,7 @@ export function decode<D extends DType = DType>(
 export function decode(bytes: Bytes, options?: DecodeOptions): Tensor {
   const checked = checkDecodeOptions(options);
   const input = checkBytes(bytes);
-  const into = checkInto(options, input);
-  const { dtype, slice, copy, maxBytes } = checked;
-  const mayBePlain =
-    input.length <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined && !into;
-  const plain = mayBePlain ? decodePlain(input, dtype) : undefined;
-  return plain ?? decodeRange(input, 0, input.length, checked, into);
+  return decodeMessage(input, 0, input.length, checked, checkInto(options, input));
 }
 
 /**
@@ -138,7 +149,7 @@ export function decodeDelimited<D extends DType = DType>(
   return (function* () {
     for (let at = 0; at < end;) {
       const { offset, size } = codec.call((wasm) => wasm.nextDelimited(input, end, at));
-      yield decodeRange(input, offset, size, checked, into) as Tensor<D>;
+      yield decodeMessage(input, offset, size, checked, into) as Tensor<D>;
       at = offset + size;
     }
   })();

@@ -9,7 +9,12 @@ import { loadRoot } from "../support/proto-loader.js";
 import { runCalls } from "./calls/contest.js";
 
 const { only = "", chromium } = parseArgs({ strict: false }).values;
-const schema = loadRoot(["serving/predict", "tensor_info", "tensor_slice"]).toJSON();
+const schema = loadRoot([
+  "serving/predict",
+  "tensor_info",
+  "tensor_slice",
+  "../onnx/onnx",
+]).toJSON();
 
 async function inChromium() {
   const { outputFiles } = await build({

@@ -2,6 +2,7 @@
 import protobuf from "protobufjs";
 import * as tp from "tensorproto";
 import * as messages from "tensorproto/messages";
+import * as onnx from "tensorproto/onnx";
 import * as serving from "tensorproto/serving";
 import { doubles, floats, words } from "./inputs.js";
 
@@ -14,6 +15,9 @@ const INFO = {
 const encoder = new TextEncoder();
 const toUtf8 = globalThis.Buffer ? (text) => Buffer.from(text) : (text) => encoder.encode(text);
 const shapeOf = (size) => ({ dim: [{ size: 1 }, { size }] });
+const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+const toFloats = (content) => new Float32Array(new Uint8Array(content).buffer);
+const tensOf = (size) => Array.from({ length: size / 10 }, () => tp.tensor(floats(10), [1, 10]));
 
 /** A message of one size is timed in the first column alone. */
 const once = (tasks) => (size) => (size === 10 ? tasks : undefined);
@@ -117,6 +121,8 @@ function protobufRows(root) {
   const type = (name) => root.lookupType(`tensorflow.${name}`);
   const [Tensor, Info, Slice] = ["TensorProto", "TensorInfo", "TensorSliceProto"].map(type);
   const [Request, Response] = ["serving.PredictRequest", "serving.PredictResponse"].map(type);
+  const Onnx = root.lookupType("onnx.TensorProto");
+  const batch = tp.tensor(floats(224 * 224 * 3), [1, 224, 224, 3]);
   const modelSpec = {
     name: SPEC.model,
     version: { value: SPEC.version },
@@ -159,7 +165,7 @@ function protobufRows(root) {
       (size) => {
         const x = tp.tensor(floats(size), [1, size]);
         const plain = () => {
-          const tensorContent = new Uint8Array(x.data.buffer, x.data.byteOffset, x.data.byteLength);
+          const tensorContent = bytesOf(x.data);
           return Request.encode({
             modelSpec,
             inputs: { x: { dtype: 1, tensorShape: shapeOf(size), tensorContent } },
@@ -168,6 +174,89 @@ function protobufRows(root) {
         const request = { ...SPEC, inputs: { x } };
         return { ours: () => serving.encodePredictRequest(request), plain };
       },
+    ],
+    [
+      "`decodePredictRequest`",
+      "protobufjs, with `tensor_content`",
+      (size) => {
+        const inputs = { x: tp.tensor(floats(size), [1, size]) };
+        const request = serving.encodePredictRequest({ ...SPEC, inputs });
+        return {
+          ours: () => serving.decodePredictRequest(request),
+          plain: () => toFloats(Request.decode(request).inputs.x.tensorContent),
+        };
+      },
+    ],
+    [
+      "`decodeDelimited`, 10 floats each",
+      "protobufjs",
+      (size) => {
+        const stream = tp.encodeDelimited(tensOf(size));
+        const plain = () => {
+          const [reader, all] = [protobuf.Reader.create(stream), []];
+          while (reader.pos < reader.len)
+            all.push(toFloats(Tensor.decodeDelimited(reader).tensorContent));
+          return all;
+        };
+        return { ours: () => [...tp.decodeDelimited(stream)], plain };
+      },
+    ],
+    [
+      "`encodeDelimited`, 10 floats each",
+      "protobufjs",
+      (size) => {
+        const tensors = tensOf(size);
+        const plain = () => {
+          const writer = protobuf.Writer.create();
+          for (const { data } of tensors) {
+            const message = { dtype: 1, tensorShape: shapeOf(10), tensorContent: bytesOf(data) };
+            Tensor.encode(message, writer.fork()).ldelim();
+          }
+          return writer.finish();
+        };
+        return { ours: () => tp.encodeDelimited(tensors), plain };
+      },
+    ],
+    [
+      "`decodeOnnxTensor`",
+      "protobufjs",
+      (size) => {
+        const message = onnx.encodeOnnxTensor(tp.tensor(floats(size)));
+        return {
+          ours: () => onnx.decodeOnnxTensor(message),
+          plain: () => toFloats(Onnx.decode(message).rawData),
+        };
+      },
+    ],
+    [
+      "`encodeOnnxTensor`",
+      "protobufjs",
+      (size) => {
+        const x = tp.tensor(floats(size));
+        return {
+          ours: () => onnx.encodeOnnxTensor(x),
+          plain: () =>
+            Onnx.encode({ dims: [size], dataType: 1, rawData: bytesOf(x.data) }).finish(),
+        };
+      },
+    ],
+    [
+      "`checkTensor`",
+      "a comparison of dtype and sizes",
+      once({
+        ours: () => tp.checkTensor(batch, INFO),
+        plain: () =>
+          batch.dtype === INFO.dtype &&
+          INFO.shape.every((size, axis) => size === null || size === batch.shape[axis]),
+      }),
+    ],
+    [
+      "`parseSlice`",
+      "`split`",
+      once({
+        ours: () => tp.parseSlice("2,10:-"),
+        plain: () => "2,10:-".split(":").map((extent) => extent.split(",").map(Number)),
+      }),
     ],
     [
       "`decodeTensorInfo`",
