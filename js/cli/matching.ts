@@ -94,7 +94,8 @@ export class Matching {
   async *#match(): AsyncGenerator<Pair> {
     const { a, b, name } = this;
     if (name === undefined && (await passOverEqualRecords(a, b))) {
-      return yield* pairs(a.entriesToRead(), b.entriesToRead(), [a, b].map(homeOf));
+      yield* pairs(a.entriesToRead(), b.entriesToRead(), [a, b].map(homeOf));
+      return;
     }
     // A file's only tensor is compared whatever its name, so that an export can be checked.
     const [loneA, loneB] = [await a.loneEntry(), await b.loneEntry()];

@@ -7,6 +7,8 @@ const CLASSES =
   "adadelta|adafactor|adagrad|adam|adamax|adamw|ftrl|lamb|lion|muon|nadam|rmsprop|sgd";
 /** The attribute that holds an optimizer, or the group that an `.h5` file has for it. */
 const IN_OPTIMIZER = /(^|\/)(\w*_)?optimizer(_weights)?\/|\/\.OPTIMIZER_SLOT\//;
+/** Keras 2 also saves the running sums of its metrics, which a model needs as little. */
+const IN_METRIC = /(^|\/)keras_api\/metrics\/|^_?metrics\/.*\/vars\/\d+$/;
 /** An optimizer refers to the model's weights, and a checkpoint may reach them that way first. */
 const REACHED_THROUGH_OPTIMIZER = /(^|\/)_trainable_variables\/\d+$/;
 const DEFAULT_NAME = new RegExp(`(^|/)(${CLASSES})(_\\d+)?/$`, "i");
@@ -58,7 +60,7 @@ export function optimizerStateAmong(entries: Entry[]): Entry[] {
   return entries.filter((entry) => {
     const key = shortName(entry.name);
     if (REACHED_THROUGH_OPTIMIZER.test(key)) return false;
-    if (IN_OPTIMIZER.test(key)) return true;
+    if (IN_OPTIMIZER.test(key) || IN_METRIC.test(key)) return true;
     if (entry.shape.length === 0 && LOOSE_COUNTER.test(key)) return true;
     return isSlot(key) || namesOf(entry).some((name) => liesInAny(name, scopes));
   });

@@ -17,7 +17,7 @@ export interface Weight {
   entry: Entry;
   /** The other entries that store the same variable, as a Keras export has them. */
   copies?: Entry[];
-  /** It is part of an optimizer's state, which a model does not need in order to predict. */
+  /** It is part of an optimizer's state, or of a metric's, which a model does not need in order to predict. */
   isOptimizer?: boolean;
 }
 

@@ -173,6 +173,7 @@ test("an optimizer's state is known by its names alone", () => {
     { "adam_1/iteration": [], "adam_1/2": [2] },
     { "opt/iter": [], "opt/learning_rate": [], "opt/decay": [] },
     { "d/w/Adam": [2], "d/w/Adam_1": [2], beta1_power: [] },
+    { "metrics/mean/vars/0": [], "keras_api/metrics/1/total": [] },
     { iter: [], "d/w/m": [2], "d/w/v": [2] },
   ]) {
     assert.deepEqual(ownOf({ "d/w": [2], ...state }), ["d/w"]);

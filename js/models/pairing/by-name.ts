@@ -170,8 +170,16 @@ export function pairsByClass(sides: Sides, isAutomatic: IsAutomatic): Pair[] {
   const keyOf = (candidate: Candidate): string => {
     const { scope, shape, leaf } = candidate;
     const chosen = scope.slice(1, -1).filter((layer) => !isAutomatic(layer));
+    // A wrapper has no weights of its own, so only its name shows that it is there.
+    const isWrapped = scope.some((layer) => stemOf(layer) === "time_distributed");
     const name = layerName(candidate);
-    return JSON.stringify([chosen, isAutomatic(name) ? stemOf(name) : name, shape, leaf]);
+    return JSON.stringify([
+      chosen,
+      isWrapped,
+      isAutomatic(name) ? stemOf(name) : name,
+      shape,
+      leaf,
+    ]);
   };
   if (!groupSides(sides, keyOf).every(areEven)) return [];
   return sharingKey(sides, (candidate) => [keyOf(candidate)]).filter(areNamedAlike);
