@@ -7,7 +7,7 @@ import type { Tensor, Variant } from "../base/types.js";
 
 /** A ragged tensor, whose rows differ in length. */
 export interface UnpackedRagged {
-  /** This tells it from the other kinds. */
+  /** The kind of variant. */
   kind: "ragged";
   /** The outermost splits come first. Row `i` runs from `splits[i]` to `splits[i + 1]` in the next level. */
   rowSplits: number[][];

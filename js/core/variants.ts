@@ -5,7 +5,7 @@ import { type OtherVariant, partsOf } from "./variant-parts.js";
 
 /** A TensorList, as a `tf.TensorArray` or a loop leaves one. */
 export interface UnpackedList {
-  /** This tells it from the other kinds. */
+  /** The kind of variant. */
   kind: "list";
   /** The dtype of every item. */
   elementDtype: StatedDType;

@@ -1,4 +1,4 @@
-// The one loop over a file of records. It finds the sound ones and the damage between them, and
+// The one loop over a file of records. It finds the intact ones and the damage between them, and
 // every reader of data sets and logs is built on it.
 import type { Stream } from "../io/stream.js";
 import { inFile } from "../io/faults.js";
@@ -15,7 +15,7 @@ export interface Position {
   record: number;
 }
 
-/** Sound records in a row. The bytes are valid until the scanner is asked for more. */
+/** Intact records in a row. The bytes are valid until the scanner is asked for more. */
 export interface Piece {
   bytes: Uint8Array;
   /** The offset and size of each record's payload in `bytes`. */
@@ -28,7 +28,7 @@ export interface Damage {
   error: TensorProtoError;
   /** The number of the record that is lost. A fault that ends the file has none. */
   record?: number;
-  /** The record's header is sound, so it is known to be just this one. */
+  /** The record's header is intact, so it is known to be just this one. */
   isPayload?: boolean;
   /** Where reading goes on, or starts to look for the next record. */
   end?: Position;
@@ -55,7 +55,7 @@ export const rowsOf = ({ bytes, ranges, start }: Piece, name: string): Rows => (
 const findHeader = (bytes: Uint8Array): number =>
   records.call((wasm, host) => wasm.findHeader(host.hold(bytes), bytes.length));
 
-/** Whether some bytes start with the sound header of a record. */
+/** Whether some bytes start with the intact header of a record. */
 export const startsRecord = (bytes: Uint8Array): boolean =>
   bytes.length >= HEADER_BYTES && findHeader(bytes.subarray(0, HEADER_BYTES)) === 0;
 
@@ -92,7 +92,7 @@ export class Scanner {
     return this.#ahead.loaded;
   }
 
-  /** Gives undefined at the end of the file. After damage it goes on with the next sound record. */
+  /** Gives undefined at the end of the file. After damage it goes on with the next intact record. */
   async next(): Promise<Found | undefined> {
     if (this.#state === "lost") await this.#passToHeader();
     while (this.#state !== "ended") {
@@ -148,7 +148,7 @@ export class Scanner {
     return { bytes, ranges: payloads, start, end: this.#here };
   }
 
-  /** `size` is that of the damaged record, if its header is sound. */
+  /** `size` is that of the damaged record, if its header is intact. */
   async #passDamage(damage: NonNullable<Scan["damage"]>, size?: number): Promise<Damage> {
     const { bytes, offset, left } = this.#ahead;
     let error = this.#placed(new TensorProtoError(damage.code, damage.message, damage));
@@ -166,7 +166,7 @@ export class Scanner {
     return { error, record: this.#record++, isPayload: size !== undefined, end: this.#here };
   }
 
-  /** Passes the bytes up to the next sound header, or the end. */
+  /** Passes the bytes up to the next intact header, or the end. */
   async #passToHeader(): Promise<void> {
     while (this.#state === "lost") {
       await this.#load();

@@ -165,7 +165,8 @@ Status CheckRankable(const Tensor& tensor, const char* operation, int64_t least,
     return Fail(Code::kInvalidShape, "{} expected at least one axis, found a scalar", {operation});
   TP_TRY(ResolveAxis(tensor.shape, axis));
   if (tensor.shape[*axis] >= least && tensor.shape[*axis] <= INT32_MAX) return {};
-  return Fail(Code::kInvalidShape, "{} expected from {} to 2^31 - 1 values along axis {}, found shape {}",
+  return Fail(Code::kInvalidShape,
+              "{} expected from {} to 2^31 - 1 values along axis {}, found shape {}",
               {operation, least, *axis, ShapeText(tensor.shape)});
 }
 
@@ -193,7 +194,8 @@ Status Argmax(const Tensor& tensor, int64_t axis, Tensor* indices) {
 Status TopK(const Tensor& tensor, int64_t k, Tensor* values, Tensor* indices) {
   int64_t axis = -1;
   TP_TRY(CheckRankable(tensor, "topK", k, &axis));
-  if (k > kMaxK) return Fail(Code::kLimitExceeded, "expected k of at most {}, found {}", {kMaxK, k});
+  if (k > kMaxK)
+    return Fail(Code::kLimitExceeded, "expected k of at most {}, found {}", {kMaxK, k});
   for (Tensor* result : {values, indices}) {
     result->dtype = result == values ? tensor.dtype : FindDType(tensorflow::DT_INT32);
     result->shape = tensor.shape;

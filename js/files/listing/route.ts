@@ -2,7 +2,7 @@
 
 /** One step inward from a model, a layer or a list. The last step leads to the weight itself. */
 export interface RouteStep {
-  /** What tells it from the other steps that start at the same place. */
+  /** The key distinguishes this step from the others that start at the same place. */
   readonly key: string;
   /** Whether `key` is the name of an attribute in the model's code, and no position. */
   readonly isAttribute?: boolean;
@@ -15,7 +15,7 @@ export interface Route {
   /** The loader that finds a weight by these very keys, if any does. */
   readonly loader?: "keras" | "tensorflow";
   readonly steps: readonly RouteStep[];
-  /** Its path in Keras, where the file tells more of that than the entry's real name does. */
+  /** The weight's path in Keras, if the file stores more of it than the real name shows. */
   readonly path?: string;
   /** Its shape in Keras, where the file stores the same values with more axes of size 1. */
   readonly shape?: readonly number[];

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kSignature = "\x89HDF\r\n\x1a\n";
 constexpr uint64_t kSmallestUserBlock = 512;
-// A sound file has each structure read about once.
+// An intact file has each structure read about once.
 constexpr uint64_t kBudgetPerByte = 8;
 constexpr uint64_t kLeastBudget = uint64_t{1} << 20;
 constexpr uint64_t kMostBudget = uint64_t{1} << 28;

@@ -8,7 +8,7 @@ namespace tensorproto {
 
 Status ListTensor(MessageView tensor, Row place, Listing& listing);
 
-// Whether the bytes are a whole, sound TensorProto that nothing else would be by chance.
+// Whether the bytes are a whole, intact TensorProto that nothing else would be by chance.
 bool IsPlainlyTensor(MessageView message);
 // The same, for a caller that wants the header too.
 bool ReadPlainHeader(MessageView message, Header* header);

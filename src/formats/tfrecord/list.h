@@ -13,7 +13,7 @@ namespace tensorproto {
 // Whether the first record's length, or else its payload, has the right checksum.
 bool StartsRecord(Reader& head);
 
-// These take the payloads that the scanner has found sound.
+// These take the payloads that the scanner has found intact.
 MessageKind GuessRecords(Reader& reader, std::span<const ShortRange> records);
 // A record that does not parse gives one broken row. With `may_differ`, one that is plainly of
 // another kind is listed as that.
