@@ -62,7 +62,7 @@ app.converter.on(Converter.EVENT_CREATE_SIGNATURE, (context, signature, declarat
     signature.type = written(declaration.type);
   signature.typeParameters?.forEach((parameter, i) => {
     const source = declaration.typeParameters?.[i];
-    if (!source || !("constraint" in source)) return;
+    if (source?.kind !== SyntaxKind.TypeParameter) return;
     parameter.type = written(source.constraint);
     parameter.default = written(source.default);
   });
