@@ -60,6 +60,14 @@ test("a field of a graph that we do not know is compared too", () => {
   succeed("diff", a, a);
 });
 
+test("a field of a tensor that we do not know is compared too", () => {
+  const [a, b] = [1, 2].map((value) =>
+    save(`newer-tensor${value}.pb`, concat(encode(tensor([1, 2])), varintField(111, value))),
+  );
+  assert.match(diff(a, b), /^unknown parts:/);
+  succeed("diff", a, a);
+});
+
 test("a single value is printed for both", () => {
   const [a, b] = [0, 0.5].map((value) => save(`${value}.pb`, encode(tensor(value))));
   assert.equal(diff(a, b), "0 → 0.5\ndifferent: 1 of 1 tensor\n");

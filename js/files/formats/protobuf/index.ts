@@ -78,7 +78,7 @@ const EXPORTS: TensorExport[] = [
 /** Only all its bytes tell one message from another, so this row sniffs for those below too. */
 export const tensor: Format<readonly ["tensor"]> = {
   names: ["tensor"],
-  besides: [],
+  besides: ["unknown parts"],
   sniff,
   open,
   exports: EXPORTS,
@@ -86,13 +86,13 @@ export const tensor: Format<readonly ["tensor"]> = {
 
 export const tensorParts: Format<readonly ["tensor-info", "tensor-slice"]> = {
   names: ["tensor-info", "tensor-slice"],
-  besides: ["TensorInfo", "slice"],
+  besides: ["TensorInfo", "slice", "unknown parts"],
   open,
 };
 
 export const examples: Format<readonly ["example", "sequence-example"]> = {
   names: ["example", "sequence-example"],
-  besides: ["features without a list"],
+  besides: ["features without a list", "unknown parts"],
   open,
 };
 

@@ -106,12 +106,9 @@ function constantStorages(data: Data, bytes: Uint8Array): (tensor: Range) => Sto
   });
 }
 
-/** A tensor or an Example is all that TensorFlow takes from its message, whatever else is in that. */
-const HAS_SETTINGS = /^(graph|meta-graph|saved-model|predict-|model-metadata)/;
-
 /** Nothing says what a field means that our schema lacks, so only all the bytes show it unchanged. */
 function unknownParts(session: Session, bytes: Uint8Array, format: MessageKind): Unlisted[] {
-  if (!HAS_SETTINGS.test(format) || bytes.length === 0) return [];
+  if (bytes.length === 0) return [];
   if (parse(bytes, (wasm, input) => wasm.isPlainlyMessage(...input))) return [];
   return [
     unlistedFile("unknown parts", "", () => Promise.resolve(Data.ofBytes(session, "", bytes))),
