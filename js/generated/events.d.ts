@@ -4,7 +4,7 @@ import type { Handle } from "../wasm/host.js";
 export interface Bindings {
   failedRow(): number;
   readScalars(rows: import("../records/rows.js").RecordBytes): { tags: string[]; isScalar: boolean[]; sizes: Uint32Array; columns: Float64Array };
-  findHparams(rows: import("../records/rows.js").RecordBytes): { name: string; value: number | string | boolean }[] | null;
+  findSessionStarts(rows: import("../records/rows.js").RecordBytes): { wallTime: number; values: { name: string; value: number | string | boolean }[] }[];
 }
 
 export default function instantiate(settings: object): Bindings;

@@ -32,11 +32,7 @@ Js<"{ tags: string[]; isScalar: boolean[]; sizes: Uint32Array; columns: Float64A
                  {"columns", ValueOf(AdoptItems(ArrayType::kFloat64, columns))}});
 }
 
-Js<"{ name: string; value: number | string | boolean }[] | null"> Find(Js<"RecordBytes"> rows) {
-  const auto [bytes, ranges] = HostRows(rows);
-  bool is_found = false;
-  std::vector<Hparam> hparams;
-  Succeeded(FindHparams(bytes.handle, bytes.size, ranges, &is_found, &hparams, &failed_row));
+JsValue ListOf(const std::vector<Hparam>& hparams) {
   const JsValue list = JsValue::array();
   for (const auto& [name, value] : hparams) {
     const auto* number = std::get_if<double>(&value);
@@ -46,14 +42,26 @@ Js<"{ name: string; value: number | string | boolean }[] | null"> Find(Js<"Recor
                                  : text != nullptr ? Text(*text)
                                                    : JsValue(*std::get_if<bool>(&value))}}));
   }
-  return is_found ? list : JsValue::null();
+  return list;
+}
+
+Js<"{ wallTime: number; values: { name: string; value: number | string | boolean }[] }[]"> Find(
+    Js<"RecordBytes"> rows) {
+  const auto [bytes, ranges] = HostRows(rows);
+  std::vector<SessionStart> starts;
+  Succeeded(FindSessionStarts(bytes.handle, bytes.size, ranges, &starts, &failed_row));
+  const JsValue list = JsValue::array();
+  for (const auto& [wall_time, hparams] : starts) {
+    Push(list, Object({{"wallTime", Number(wall_time)}, {"values", ListOf(hparams)}}));
+  }
+  return list;
 }
 
 // @typescript
 EMSCRIPTEN_BINDINGS(events) {
   emscripten::function("failedRow", &FailedRow);
   emscripten::function("readScalars", &Scan);
-  emscripten::function("findHparams", &Find);
+  emscripten::function("findSessionStarts", &Find);
 }
 
 }  // namespace

@@ -22,9 +22,8 @@ bool Read(const std::string& event, events::Scalars* scalars) {
   const std::vector<ShortRange> records{{0, size}, {size, size}};
   const Handle bytes = Hold(event + event);
   size_t row = 0;
-  bool is_found = false;
-  std::vector<events::Hparam> hparams;
-  (void)events::FindHparams(bytes, 2 * event.size(), records, &is_found, &hparams, &row);
+  std::vector<events::SessionStart> starts;
+  (void)events::FindSessionStarts(bytes, 2 * event.size(), records, &starts, &row);
   return events::ReadScalars(bytes, 2 * event.size(), records, scalars, &row).ok();
 }
 

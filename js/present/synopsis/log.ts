@@ -1,6 +1,6 @@
 // A TensorBoard log: one row for each run and tag.
 import { TensorProtoError } from "../../base/errors.js";
-import { readHparams, type RunHparams } from "../../events/hparams.js";
+import { readSessionStarts } from "../../events/hparams.js";
 import { readScalars, type Series } from "../../events/scalars.js";
 import type { FileGroup } from "../../files/groups.js";
 import type { Entry } from "../../files/listing/types.js";
@@ -8,6 +8,7 @@ import { open } from "../../files/open.js";
 import type { FileSource } from "../../io/sources.js";
 import { split } from "../../io/tree.js";
 import { divergenceText, factsOfSeries } from "../series.js";
+import { isEarlier, type Trial, trialsOf } from "../trials.js";
 import { listed, plural, rounded, whole } from "../words.js";
 import { quietly, type Section, type Synopsis, type SynopsisOptions } from "./types.js";
 
@@ -82,13 +83,13 @@ async function otherSection(
   return { headings: ["RUN", "TAG", "KIND", "COUNT"], rows, noun: "tag" };
 }
 
-function hparamSection(runs: RunHparams[]): Section {
-  const rows = runs.map(({ run, hparams }) => [
-    run,
-    Object.entries(hparams)
-      .map(([name, value]) => `${name} ${typeof value === "number" ? rounded(value) : value}`)
-      .join(", "),
-  ]);
+function hparamSection(trials: Trial[]): Section {
+  const rows = trials.map((trial) => {
+    const values = Object.entries(trial.hparams).map(
+      ([name, value]) => `${name} ${typeof value === "number" ? rounded(value) : value}`,
+    );
+    return [trial.folder, (isEarlier(trial) ? "an earlier training: " : "") + values.join(", ")];
+  });
   return { headings: ["RUN", "HYPERPARAMETERS"], rows, noun: "run" };
 }
 
@@ -100,9 +101,13 @@ export async function synopsisOfLog(
 ): Promise<Synopsis> {
   const scalars = scalarSection(await readScalars(source, { ...options, repeats: "replace" }));
   const others = await otherSection(logs, options);
-  const hparams = await readHparams(source, { ...quietly(options), onDamage: () => undefined });
-  const sections = [scalars, others, hparamSection(hparams)];
-  const runs = new Set(sections.flatMap(({ rows }) => rows.map(([run]) => run)));
+  const starts = await readSessionStarts(source, {
+    ...quietly(options),
+    onDamage: () => undefined,
+  });
+  const sections = [scalars, others, hparamSection(trialsOf(starts))];
+  const runs = new Set(starts.map(({ run }) => run));
+  for (const [run] of [...scalars.rows, ...others.rows]) runs.add(run as string);
   const tags = new Set([...scalars.rows, ...others.rows].map(([, tag]) => tag));
   tags.delete("-");
   const counts = [plural(runs.size, "run"), plural(tags.size, "tag")];

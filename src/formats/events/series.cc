@@ -121,24 +121,29 @@ Status ReadScalars(Handle bytes, uint64_t size, std::span<const ShortRange> reco
   return columns;
 }
 
-Status FindHparams(Handle bytes, uint64_t size, std::span<const ShortRange> records, bool* is_found,
-                   std::vector<Hparam>* hparams, size_t* row) {
+Status FindSessionStarts(Handle bytes, uint64_t size, std::span<const ShortRange> records,
+                         std::vector<SessionStart>* starts, size_t* row) {
   constexpr std::string_view kSessionStart = "_hparams_/session_start_info";
   Reader reader(bytes, size);
-  NamedRanges values;
-  for (*row = 0; *row < records.size() && !*is_found; ++*row) {
+  for (*row = 0; *row < records.size(); ++*row) {
     const MessageView event(reader, {records[*row].offset, records[*row].size});
     EventFields found;
     TP_TRY(ReadEvent(event, &found));
+    NamedRanges values;
+    bool is_start = false;
     TP_TRY(EachValue(event, found, [&](MessageView value) -> Status {
       Range tag;
       TP_TRY(value.Bytes(Value::kTagFieldNumber, &tag));
       if (tag.size != kSessionStart.size() || reader.ReadString(tag) != kSessionStart) return {};
-      *is_found = true;
+      is_start = true;
       return LocateHparams(value, &values);
     }));
+    if (!is_start) continue;
+    starts->push_back({found.wall_time, {}});
+    for (const auto& [name, range] : values.list()) {
+      TP_TRY(AddHparam(name, {reader, range}, &starts->back().hparams));
+    }
   }
-  for (const auto& [name, range] : values.list()) TP_TRY(AddHparam(name, {reader, range}, hparams));
   return {};
 }
 

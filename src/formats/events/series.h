@@ -41,8 +41,14 @@ struct Hparam {
   std::variant<double, bool, std::string> value;
 };
 
-// Finds the first start of a session, if there is one, and gives its hyperparameters.
-Status FindHparams(Handle bytes, uint64_t size, std::span<const ShortRange> records, bool* is_found,
-                   std::vector<Hparam>* hparams, size_t* row);
+// What the hparams plugin logs when a training starts.
+struct SessionStart {
+  double wall_time = 0;
+  std::vector<Hparam> hparams;
+};
+
+// Finds every start of a session, in the order of the records.
+Status FindSessionStarts(Handle bytes, uint64_t size, std::span<const ShortRange> records,
+                         std::vector<SessionStart>* starts, size_t* row);
 
 }  // namespace tensorproto::events
