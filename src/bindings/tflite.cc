@@ -1,5 +1,6 @@
 // What js/files/formats/tflite/ calls.
 // @import { BlockScales, Paging, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
+// @import { Tensor } from "js/base/types.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/listing.h"
@@ -77,6 +78,7 @@ JsValue ConstantToJs(const lite::Constant& constant) {
                  {"file", constant.file ? Text(*constant.file) : JsValue()},
                  {"bytes", RangeToJs(constant.bytes)},
                  {"isWeight", JsValue(constant.is_weight)},
+                 {"useOrder", Number(static_cast<double>(constant.use_order))},
                  {"blocks", constant.blocks ? BlocksToJs(*constant.blocks) : JsValue()},
                  {"quantization", constant.scales ? ScalesToJs(*constant.scales) : JsValue()},
                  {"hasOtherQuantization", JsValue(constant.has_other_quantization)},

@@ -29,9 +29,20 @@ for (const [path, constants] of Object.entries(EXPECTED)) {
       if (entry.quantization) one.dequantized = describe(await entry.read({ dequantize: true }));
       found.push(one);
     }
-    assert.deepEqual(found, constants);
+    const byName = (a, b) => a.name.localeCompare(b.name);
+    assert.deepEqual(found.sort(byName), constants.toSorted(byName));
   });
 }
+
+test("weights are listed in the order in which the operations use them", async () => {
+  const layers = ["net_1/conv_1", "net_1/depth_1", "net_1/hidden_1", "output"];
+  for (const name of ["float", "half", "int8"]) {
+    assert.deepEqual(
+      (await weightsIn(name)).map((weight) => weight.name),
+      layers.flatMap((layer) => [`${layer}/filter`, `${layer}/bias`]),
+    );
+  }
+});
 
 test("a slice is dequantized with the scales of its own channels", async () => {
   const entries = [await hiddenOf("int4"), ...(await list(model("int8")))];

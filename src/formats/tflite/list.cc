@@ -197,12 +197,14 @@ class ModelLister {
       TP_TRY(AddConstant(tensor, bytes, number == 0 ? "" : name));
       is_weight[i] = HoldsWeights(contents_.constants.back());
     }
-    Aliases aliases;
-    TP_TRY(NameWeights(model_, subgraph, is_weight, digester_, &aliases));
-    for (auto& [tensor, names] : aliases) {
+    UsedWeights weights;
+    TP_TRY(NameWeights(model_, subgraph, is_weight, digester_, &weights));
+    for (auto& [tensor, uses] : weights) {
       Constant& constant = contents_.constants[listed_at[tensor]];
       constant.is_weight = true;
-      constant.aliases = std::move(names);
+      constant.aliases = std::move(uses.aliases);
+      // The weights of a later subgraph come after those of the earlier ones.
+      constant.use_order = contents_.constants.size() - weights.size() + uses.rank;
     }
     LinkBlocks(subgraph, listed_at);
     return {};

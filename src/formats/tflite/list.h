@@ -27,6 +27,8 @@ struct Constant {
   std::optional<std::string> file;  // The file beside the model that has its bytes, if one does.
   Range bytes;
   bool is_weight = false;
+  // A weight with a lower number is used by an earlier operator.
+  size_t use_order = 0;
   std::optional<Scales> scales;
   std::optional<Blocks> blocks;
   bool has_other_quantization = false;  // It is quantized in a way that cannot be undone here.

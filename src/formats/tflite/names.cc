@@ -68,7 +68,7 @@ bool IsBetter(std::string_view stored, std::string_view derived, std::string_vie
 }  // namespace
 
 Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vector<bool>& is_weight,
-                   Digester& budget, Aliases* aliases) {
+                   Digester& budget, UsedWeights* weights) {
   std::map<int32_t, int32_t> unpacked_from;
   std::map<std::string, int> uses;
   for (uint32_t position = 0; position < SizeOf(subgraph.operators()); ++position) {
@@ -90,7 +90,8 @@ Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vect
       const std::string_view stored = ViewOf(subgraph.tensors()->Get(tensor)->name());
       const std::string name = Format("{}/{}", {LayerOf(result_name), RoleOf(operation, input)});
       TP_TRY(budget.Spend(2 * sizeof(std::string) + result_name.size() + stored.size()));
-      std::vector<std::string>& names = (*aliases)[tensor];
+      std::vector<std::string>& names =
+          weights->try_emplace(tensor, WeightUses{weights->size(), {}}).first->second.aliases;
       if (IsBetter(stored, name, result_name)) continue;
       const int before = uses[name]++;
       if (names.size() < kMaxAliases)

@@ -12,12 +12,19 @@
 
 namespace tensorproto::lite {
 
-// By the position of a tensor in its subgraph: a name such as "net/dense/bias" for each use.
-// A weight that keeps its stored name has an empty list.
-using Aliases = std::map<int32_t, std::vector<std::string>>;
+// How the operators of a subgraph use one weight.
+struct WeightUses {
+  // How many other weights are used before this one.
+  size_t rank = 0;
+  // A name such as "net/dense/bias" for each use. A weight that keeps its stored name has none.
+  std::vector<std::string> aliases;
+};
+
+// The key is the position of a tensor in its subgraph.
+using UsedWeights = std::map<int32_t, WeightUses>;
 
 // `is_weight` says for each tensor whether it is a constant of floats or of quantized values.
 Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vector<bool>& is_weight,
-                   Digester& budget, Aliases* aliases);
+                   Digester& budget, UsedWeights* weights);
 
 }  // namespace tensorproto::lite

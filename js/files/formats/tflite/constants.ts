@@ -144,6 +144,14 @@ function descriptionOf(constant: Constant, all: Constant[]): Description {
   };
 }
 
+/** The converter stores weights in no useful order. Each other constant keeps its position. */
+function inOrderOfUse(constants: Constant[]): number[] {
+  const weights = constants
+    .flatMap(({ isWeight, useOrder }, position) => (isWeight ? [{ useOrder, position }] : []))
+    .sort((a, b) => b.useOrder - a.useOrder);
+  return constants.map(({ isWeight }, at) => (isWeight ? weights.pop()?.position : at) as number);
+}
+
 export async function constantEntries(
   constants: Constant[],
   model: Data,
@@ -165,5 +173,5 @@ export async function constantEntries(
     });
     entries.push(withStorage(entry, storageOf(stored)));
   }
-  return entries;
+  return inOrderOfUse(constants).map((position) => entries[position] as Entry);
 }

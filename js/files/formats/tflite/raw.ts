@@ -43,6 +43,8 @@ export interface Constant {
   file?: string;
   bytes: Range;
   isWeight: boolean;
+  /** A weight with a lower number is used by an earlier operator. */
+  useOrder: number;
   quantization?: Quantization;
   /** The scales and zero points are other constants, at these positions. */
   blocks?: { shape: number[]; scales: number; zeroPoints?: number };
