@@ -1,15 +1,10 @@
 // What each feature of a data set holds, from one pass in bounded memory.
+import { checkDType } from "../base/check.js";
 import type { FileSource } from "../io/sources.js";
 import type { Stats } from "../ops/values.js";
 import { type InferFeaturesOptions, sampleOf } from "./infer.js";
 import { lines } from "./lines-module.js";
-import {
-  eachWholeColumn,
-  Lengths,
-  hostValuesOf,
-  type StoredDType,
-  type WholeColumn,
-} from "./whole-columns.js";
+import { eachWholeColumn, Lengths, type StoredDType, type WholeColumn } from "./whole-columns.js";
 
 /** The options of {@link describeExamples}. */
 export interface DescribeExamplesOptions extends InferFeaturesOptions {
@@ -51,18 +46,16 @@ export interface ExamplesSummary {
 const BINS = 32;
 const TOP_COUNT = 10;
 
-class Tally {
-  readonly #lengths = new Lengths();
+/** The statistics of one feature's numbers, or its commonest strings, gathered piece by piece. */
+export class ValueTally {
   /** What the C++ keeps between calls. */
   #saved = new Uint8Array(0);
 
   constructor(readonly dtype: StoredDType) {}
 
-  add(column: WholeColumn): void {
-    this.#lengths.add(column);
-    if (column.rowSplits.at(-1) === 0) return;
-    // Only the values count here, so the rows need not be copied in.
-    const values = { ...hostValuesOf(column), rows: undefined };
+  add({ data, offsets }: Pick<WholeColumn, "data" | "offsets">): void {
+    if (offsets ? offsets.length < 2 : data.length === 0) return;
+    const values = { dtype: checkDType(this.dtype).number, data, offsets };
     const saved = this.#saved;
     this.#saved = lines.call((wasm, host) => {
       const next = wasm.addToTally(host.hold(saved), saved.length, values);
@@ -70,21 +63,37 @@ class Tally {
     });
   }
 
-  summary(records: number): FeatureSummary {
-    const { dtype } = this;
-    const { present, shortest, longest } = this.#lengths;
+  get figures(): Pick<FeatureSummary, "stats" | "top"> {
     const saved = this.#saved;
-    const figures = lines.call((wasm, host) =>
-      dtype === "string"
+    return lines.call((wasm, host) =>
+      this.dtype === "string"
         ? { top: wasm.commonestOfTally(host.hold(saved), saved.length, TOP_COUNT) }
         : { stats: wasm.statsOfTally(host.hold(saved), saved.length, BINS) },
     );
+  }
+}
+
+class Tally {
+  readonly #lengths = new Lengths();
+  readonly #values: ValueTally;
+
+  constructor(dtype: StoredDType) {
+    this.#values = new ValueTally(dtype);
+  }
+
+  add(column: WholeColumn): void {
+    this.#lengths.add(column);
+    this.#values.add(column);
+  }
+
+  summary(records: number): FeatureSummary {
+    const { present, shortest, longest } = this.#lengths;
     return {
-      dtype,
+      dtype: this.#values.dtype,
       missing: records - present,
       minLength: shortest,
       maxLength: longest,
-      ...figures,
+      ...this.#values.figures,
     };
   }
 }

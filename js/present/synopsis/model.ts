@@ -62,11 +62,16 @@ function largestSection(weights: Weight[]): Section {
   return { headings, rows, total: weights.length, noun: "weight" };
 }
 
+/** Such as "the optimizer's state adds 30 values in 5 weights (120 B)". It is empty if there is none. */
+export function optimizerText(weights: Weight[]): string {
+  const state = weights.filter(({ isOptimizer }) => isOptimizer);
+  return state.length > 0 ? `the optimizer's state adds ${parametersText(state, "value")}` : "";
+}
+
 export function synopsisOfModel(file: TensorFile, weights: Weight[], entries: Entry[]): Synopsis {
   const own = weights.filter(({ isOptimizer }) => !isOptimizer);
-  const state = weights.filter(({ isOptimizer }) => isOptimizer);
   const facts = [own.length > 0 ? `${parametersText(own)}, ${dtypesText(own)}` : "no weights"];
-  if (state.length > 0) facts.push(`the optimizer's state adds ${parametersText(state, "value")}`);
+  if (own.length < weights.length) facts.push(optimizerText(weights));
   const packed = entries.filter(({ source }) => source === "packed_file").map(({ name }) => name);
   if (packed.length > 0) facts.push(`packed files: ${packed.join(", ")}`);
   const signatures = signatureSection(file);
