@@ -187,7 +187,7 @@ export function pageTests({ allowed } = {}) {
   let browser, server, page, faults;
   before(async () => {
     [browser, server] = await Promise.all([launchChromium(), startView(["--no-open"])]);
-    page = await browser.newPage();
+    page = await (await browser.newContext()).newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));

@@ -86,16 +86,47 @@ test("a file that is replaced by one of its size is said to have changed", async
   await eventually(page.locator("main"), /all 2/);
 });
 
-test("a log folder that is deleted and written anew is not spliced", async (page, t) => {
+test("runs come and go, and so does their whole folder", async (page, t) => {
+  const folder = emptyFolder();
+  const curves = page.locator(".curve-values li");
+  saveRun(folder, "first", 5);
+  saveRun(folder, "second", 6);
+  saveRun(folder, "third", 7);
+  await view(page, t, folder);
+  await eventually(curves, ["first step 0 5", "second step 0 6", "third step 0 7"]);
+  rmSync(join(folder, "second"), { recursive: true });
+  rmSync(join(folder, "third"), { recursive: true });
+  saveRun(folder, "second", 8);
+  saveRun(folder, "fourth", 4);
+  await eventually(curves, ["first step 0 5", "fourth step 0 4", "second step 0 8"]);
+  for (const name of ["first", "fourth"]) await page.getByRole("checkbox", { name }).uncheck();
+  await eventually(() => page.url(), /only=second/);
+
+  rmSync(folder, { recursive: true });
+  await eventually(heading(page), "Waiting for files");
+  mkdirSync(folder);
+  await saveCheckpoint(folder, 1);
+  await page.getByRole("navigation").waitFor();
+  saveRun(folder, "again", 9);
+  await eventually(curves, ["again step 0 9"]);
+  await eventually(heading(page), "1 run Following");
+  await eventually(page.getByRole("status"), /The runs that were chosen are gone/);
+  await eventually(page.getByRole("alert"), []);
+});
+
+test("a checkpoint beside the logs gives no notice about them", async (page, t) => {
   const folder = emptyFolder();
   saveRun(folder, "train", 5);
   await view(page, t, folder);
-  await eventually(page.locator(".curve-values li"), ["train step 0 5"]);
-  rmSync(folder, { recursive: true });
-  saveRun(folder, "train", 9);
-  await eventually(notices(page), /tfevents.5 is gone/);
-  await press(page, "Reload");
-  await eventually(page.locator(".curve-values li"), ["train step 0 9"]);
+  await eventually(heading(page), "1 run Following");
+  await saveCheckpoint(folder, 1);
+  await page.getByRole("button", { name: "Update the list" }).waitFor();
+  saveRun(folder, "validation", 6);
+  await eventually(heading(page), "2 runs Following");
+  assert.equal(await notices(page).count(), 0);
+  await press(page, "Update the list");
+  await press(page, "Weights");
+  await eventually(heading(page), /model.ckpt-1$/);
 });
 
 test("an empty folder is waited for", async (page, t) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { decode, tensor } from "tensorproto";
-import { toCsv, toNpy, writeRecords } from "tensorproto/files";
+import { open, toCsv, toNpy, writeRecords } from "tensorproto/files";
 import { fromJson, fromText } from "tensorproto/messages";
 import { readCorpus } from "../support/corpus.js";
 import {
@@ -63,10 +63,13 @@ test("compares with a tensor of another file, within a tolerance", async (page) 
   await eventually(verdict(page), "1 mismatch in 6 values");
   await enter(page, "Relative tolerance", "1e-2");
   await eventually(verdict(page), "All 6 match");
+  await eventually(page.locator(".verdict > b"), "1 of them is NaN in both");
   await enter(page, "Relative tolerance", "0,01");
   await eventually(page.getByRole("alert"), /found "0,01"/);
   await enter(page, "Relative tolerance", "0");
   await showTensor(page, tensor([1, 2]));
+  await eventually(page.getByRole("tab", { selected: true }), "Values");
+  await openTab(page, "Compare");
   await eventually(page.getByRole("alert"), /one shape, found \[2\] and \[2, 3\]/);
 });
 
@@ -103,6 +106,35 @@ test("exports the tensor or the current slice in each format", async (page) => {
     assert.deepEqual(fromText(await exported(page, "Text format", scope)), expected);
     assert.deepEqual(new Uint8Array(await exported(page, "NumPy", scope)), toNpy(expected));
     assert.equal(String(await exported(page, "CSV", scope)), toCsv(expected));
+  }
+});
+
+test("float16 stays float16 in NumPy, and bfloat16 becomes float32", async (page) => {
+  for (const [dtype, written] of [
+    ["float16", "float16"],
+    ["bfloat16", "float32"],
+  ]) {
+    await showTensor(page, tensor([1.5, -2], { dtype }));
+    await eventually(page.locator(".summary code"), `${dtype} [2]`);
+    const bytes = new Uint8Array(await exported(page, "NumPy"));
+    assert.deepEqual(bytes, toNpy(tensor([1.5, -2], { dtype: written })));
+  }
+});
+
+test("the dtypes of two and four bits are shown and exported", async (page) => {
+  for (const [dtype, values] of [
+    ["int2", [-2, 1, 0]],
+    ["uint2", [3, 1, 0]],
+    ["float4_e2m1fn", [-1.5, 6, 0]],
+  ]) {
+    const shown = tensor(values, { dtype });
+    await showTensor(page, shown);
+    await eventually(page.locator(".summary code"), `${dtype} [3]`);
+    await assertSelected(page, "[0]", String(values[0]));
+    assert.deepEqual(decode(await exported(page, "TensorProto")), shown);
+    assert.equal(String(await exported(page, "CSV")), toCsv(shown));
+    const npy = await open(new Uint8Array(await exported(page, "NumPy")));
+    for await (const entry of npy) assert.deepEqual([...(await entry.read()).data], values);
   }
 });
 

@@ -3,15 +3,21 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { unzipSync } from "fflate";
+import { tensor } from "tensorproto";
+import { open } from "tensorproto/files";
+import { encodeOnnxTensor } from "tensorproto/onnx";
 import { run } from "../cli/support.js";
-import { aCase } from "../files/support.js";
+import { aCase, list } from "../files/support.js";
 import { assertPredicts, loadFrom } from "../models/tfjs.js";
+import { concat, field, utf8, varintField } from "../support/bytes.js";
 import { fixture } from "../support/corpus.js";
 import {
   chooseEntry,
+  enter,
   eventually,
   folderOf,
   heading,
+  modelFile,
   notices,
   openTab,
   pageTests,
@@ -79,7 +85,10 @@ test("an optimizer's state is compared only when that is asked for", async (page
 
 test("TFLite shows its signature and quantization, and compares with its float model", async (page) => {
   await pick(page, fixture("tflite/int8.tflite"));
-  await eventually(page.locator(".signature-line"), /^image float32 \[\?, 6, 6, 2\] → /);
+  await eventually(
+    page.locator(".signature-line"),
+    /^serving_default: image float32 \[\?, 6, 6, 2\] → /,
+  );
   await openTab(page, "About");
   await eventually(page.locator(".metadata"), /min_runtime_version/);
   await compareWith(page, fixture("tflite/float.tflite"));
@@ -89,6 +98,14 @@ test("TFLite shows its signature and quantization, and compares with its float m
   await chooseEntry(page, "int8 [30, 36]");
   await eventually(page.getByRole("region", { name: "Source" }), /by channel, along axis 0Scale/);
   await eventually(page.locator(".summary code"), "float32 [30, 36]");
+  const entries = await list(fixture("tflite/int8.tflite"));
+  const { scales } = entries.find(({ shape }) => String(shape) === "30,36").quantization;
+  await enter(page, "Go to index", "29, 0");
+  await eventually(page.locator(".scales [aria-current=true] > *"), [
+    "29",
+    String(Number(scales[29].toPrecision(6))),
+    "0",
+  ]);
   await press(page, "Show the integers");
   await eventually(page.locator(".summary code"), "int8 [30, 36]");
 });
@@ -109,4 +126,86 @@ test("a Keras model is saved for TensorFlow.js, or refused with its layers", asy
   await page.getByRole("button", { name: /^float16/ }).click();
   await eventually(page.getByRole("alert"), /"gru" \(GRU\)/);
   assert.equal(await page.getByRole("button", { name: /^float16/ }).count(), 0);
+});
+
+test("About has the scales of a TFLite model's input and output", async (page) => {
+  await pick(page, aCase("tflite/quantized.tflite"));
+  await openTab(page, "About");
+  await eventually(
+    page.locator(".signature tbody tr"),
+    /^input.*scale 0.00391742, zero point 0.*\noutput.*scale 0.00320465, zero point 64/,
+  );
+});
+
+test("filters are drawn along the axes that their format has", async (page) => {
+  const tile = () =>
+    page
+      .locator(".tile canvas")
+      .first()
+      .evaluate(({ height, width }) => [height, width]);
+  const values = tensor(
+    Float32Array.from({ length: 4 * 2 * 5 * 7 }, (_, i) => i - 100),
+    [4, 2, 5, 7],
+  );
+  // An ONNX model whose graph has only this initializer.
+  const initializer = concat(encodeOnnxTensor(values), field(8, utf8("w")));
+  const onnx = concat(varintField(1, 8), field(7, field(5, initializer)));
+  await pick(page, { name: "m.onnx", bytes: onnx });
+  await page.getByRole("rowheader", { name: "w" }).click();
+  await eventually(tile, [5, 7]);
+
+  const filters = (await list(fixture("tflite/float.tflite"))).map(({ shape }) => shape);
+  const [outputs, height, width, inputs] = filters.find(
+    (shape) => shape.length === 4 && shape[0] > 1 && shape[1] > 1,
+  );
+  await pick(page, fixture("tflite/float.tflite"));
+  await page.getByRole("treegrid").waitFor();
+  await chooseEntry(page, `[${[outputs, height, width, inputs]}]`);
+  await eventually(tile, [height, width]);
+  await eventually(page.getByLabel("Read as").locator(":checked"), /out, height, width, in/);
+});
+
+test("layers are listed in the model's order", async (page) => {
+  await pick(page, fixture("keras3/classifier.keras"));
+  const file = await open(fixture("keras3/classifier.keras"));
+  const layers = file.config.config.layers.map(({ config }) => config.name);
+  await file.close();
+  const shown = async () => {
+    const paths = await page
+      .getByRole("rowheader")
+      .evaluateAll((all) => all.map(({ title }) => title));
+    return [
+      ...new Set(paths.flatMap((path) => path.split("/").filter((part) => layers.includes(part)))),
+    ];
+  };
+  await eventually(async () => (await shown()).length > 2, true);
+  const names = await shown();
+  assert.deepEqual(
+    names,
+    layers.filter((name) => names.includes(name)),
+  );
+  assert.notDeepEqual(names, names.toSorted());
+
+  await pick(page, fixture("tflite/int8.tflite"));
+  await eventually(heading(page), "int8.tflite");
+  await eventually(page.locator(".weight[aria-expanded] .weight-name"), [
+    "net_1",
+    "conv_1",
+    "depth_1",
+    "hidden_1",
+    "output",
+  ]);
+});
+
+test("Differences says why weights are not paired, and pairs them in order on request", async (page) => {
+  const model = (name, first) =>
+    modelFile(name, { [`dense_${first}/kernel`]: [1, 2], [`dense_${first + 1}/kernel`]: [3, 4] });
+  await pick(page, await model("a.safetensors", 1), await model("b.safetensors", 4));
+  await eventually(summary(page), "No weights could be paired");
+  await eventually(
+    page.getByRole("region", { name: "Pairing" }),
+    /^2 weights are not paired, as only their numbers tell them apart/,
+  );
+  await page.getByLabel("Pair the rest in order").check();
+  await eventually(summary(page), "All 2 weights match");
 });

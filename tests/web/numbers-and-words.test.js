@@ -69,7 +69,7 @@ test("the mean of the largest integers is exact", async (page) => {
 test("CSV has all digits of a small float, and says what it does to text", async (page) => {
   await showTensor(page, tensor([3.140625], { dtype: "bfloat16" }));
   await press(page, "Export");
-  await eventually(page.getByRole("dialog"), /they get float32/);
+  await eventually(page.getByRole("dialog"), /NumPy and CSV get the values as float32/);
   assert.match(String((await exported(page, "CSV")).bytes), /^3\.140625$/m);
   await showTensor(page, tensor(["-5"]), "text.pb");
   await eventually(heading(page), "text.pb");

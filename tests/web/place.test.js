@@ -30,6 +30,15 @@ const TENSORS = fixture("files/tfrecord/tensors.tfrecord");
 const tab = (page) => page.getByRole("tab", { selected: true });
 const valueOf = (page, role, name) => () => page.getByRole(role, { name }).inputValue();
 
+/** An export makes a Blob, and then holds the worker for good, as a very long call into WebAssembly would. */
+const hangOnExport = (page) =>
+  page.workers()[0].evaluate(() => {
+    const construct = () => {
+      for (;;);
+    };
+    globalThis.Blob = new Proxy(Blob, { construct });
+  });
+
 async function goDeep(page) {
   await chooseEntry(page, "uint16");
   await eventually(page.locator(".summary code"), "uint16 [2, 4, 4]");
@@ -63,8 +72,8 @@ test("the address holds the tensor, view, slice and search, for a reload and for
   await page.goBack();
   await eventually(heading(page), "record 0");
 
-  await page.goto(`${url}#tensor=absent`);
-  await eventually(page.getByRole("alert"), /"absent", which is not in these files/);
+  await page.goto(`${url}#tensor=absent&of=tensors.tfrecord`);
+  await eventually(page.getByRole("alert"), /"absent", which is not in "tensors.tfrecord"/);
   await page.getByRole("option").first().click();
   await eventually(page.getByRole("alert"), []);
 });
@@ -132,7 +141,7 @@ test("cancelled work says so, and can be tried again", async (page) => {
 
 test("a cancel that replaces the worker keeps the tensor, slice, search and reference", async (page) => {
   const slow = (value) =>
-    tensorProto(1, [8000, 2000], field(5, new Uint8Array(Float32Array.of(value).buffer)));
+    tensorProto(1, [80, 20], field(5, new Uint8Array(Float32Array.of(value).buffer)));
   await pick(page, { name: "reference.pb", bytes: slow(2) });
   await openTab(page, "Compare");
   await press(page, "Keep as reference");
@@ -143,6 +152,7 @@ test("a cancel that replaces the worker keeps the tensor, slice, search and refe
   await openTab(page, "Values");
   await enter(page, "Slice", "5:9, 7:9");
   await assertSelected(page, "[5, 7]");
+  await hangOnExport(page);
   await press(page, "Export");
   await page.getByRole("button", { name: "CSV" }).click();
   await Promise.all([page.waitForEvent("worker"), press(page, "Cancel")]);
@@ -152,6 +162,37 @@ test("a cancel that replaces the worker keeps the tensor, slice, search and refe
   await eventually(page.locator(".entry-count"), "1 of 20 tensors");
   await openTab(page, "Compare");
   await eventually(page.locator(".readout"), "[6, 7] is 0.1234567 here and 2 in the reference.");
+});
+
+test("moving on at once does not undo a cancel", async (page) => {
+  const slow = tensorProto(1, [80, 20], field(5, new Uint8Array(Float32Array.of(0.1).buffer)));
+  await pick(page, { name: "slow.pb", bytes: slow }, TENSORS);
+  await chooseEntry(page, "slow");
+  await eventually(heading(page), "slow.pb");
+  await page.getByRole("searchbox").fill("uint16");
+  await eventually(
+    page.getByRole("option").filter({ hasText: "tensors.tfrecord" }),
+    /^[^\n]*uint16[^\n]*$/,
+  );
+  await hangOnExport(page);
+  await press(page, "Export");
+  await page.getByRole("button", { name: "CSV" }).click();
+  await page.getByRole("button", { name: "Cancel" }).waitFor();
+  await page.evaluate(() => {
+    document.querySelector(".task button").click();
+    document.querySelector("[role=option].entry").click();
+  });
+  await eventually(page.locator(".summary code"), "uint16 [2, 4, 4]");
+});
+
+test("a typed slice outlasts a change of the rows", async (page) => {
+  await showTensor(page, tensor(new Float32Array(240), [4, 6, 10]));
+  await enter(page, "Slice", "1, 2:5, 3:7");
+  await assertSelected(page, "[1, 2, 3]");
+  await page.getByLabel("Rows").selectOption("0");
+  await eventually(valueOf(page, "textbox", "Slice"), ":, 2:5, 3:7");
+  await page.getByLabel("Rows").selectOption("1");
+  await eventually(valueOf(page, "textbox", "Slice"), ":, 2:5, 3:7");
 });
 
 test("a word on the clipboard leaves the file open, and stays to be corrected", async (page) => {

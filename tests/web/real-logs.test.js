@@ -101,3 +101,24 @@ test("runs are searched, and the choice outlasts a reload", async (page, t) => {
   await eventually(heading(page), /^9 runs/);
   await eventually(card(page, "epoch_loss").getByRole("listitem"), /^run-2\/train[^\n]*$/);
 });
+
+test("a folder that was trained in twice has a trial for each training", async (page) => {
+  await open(page, "trained_twice");
+  await openTab(page, "Hyperparameters");
+  await eventually(page.locator("tbody tr > *"), [
+    "run-0 (earlier)",
+    "0.1",
+    "5",
+    "run-0",
+    "0.001",
+    "1",
+  ]);
+});
+
+test("hyperparameters in train/ get the results of validation/ too", async (page) => {
+  await open(page, "hparams_in_train");
+  await openTab(page, "Hyperparameters");
+  await eventually(page.getByRole("rowheader"), ["t0", "t1", "t2"]);
+  await eventually(page.locator("thead button"), /validation\/.*\ntrain\//);
+  assert.doesNotMatch(await page.locator("tbody").textContent(), /–/);
+});

@@ -3,6 +3,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tensor } from "tensorproto";
 import { createSummaryWriter } from "tensorproto/events";
+import { concat } from "../support/bytes.js";
 import {
   chooseEntry,
   eventually,
@@ -15,7 +16,7 @@ import {
   saved,
   view,
 } from "../support/inspector.js";
-import { lossLog, pictureOf, scalarRecords } from "./logs.js";
+import { logHeader, lossLog, pictureOf, scalarRecords } from "./logs.js";
 
 const test = pageTests();
 const card = (page, name) => page.getByRole("region", { name, exact: true });
@@ -142,4 +143,65 @@ test("follows a live log, past a half-written record and into a new run", async 
   await eventually(page.locator(".selected output"), "6");
   await page.reload();
   await eventually(page.locator(".selected output"), "6");
+});
+
+test("text summaries have a tab, and stay text", async (page) => {
+  const folder = folderOf("logs", { "notes.txt": "" });
+  const writer = createSummaryWriter(join(folder, "run"));
+  writer.text("sample", "first", 0);
+  writer.text("sample", "<b>second</b>\nline", 1);
+  await writer.close();
+  await pickFolder(page, folder);
+  await openTab(page, "Text");
+  await eventually(page.getByRole("cell"), ["<b>second</b>\nline"]);
+  await page.getByRole("slider").press("ArrowLeft");
+  await eventually(page.getByRole("cell"), ["first"]);
+});
+
+test("the readout names the curve under the pointer, among 24", async (page) => {
+  const runs = Array.from({ length: 24 }, (_, i) => [
+    `run-${i}/events.out.tfevents.1`,
+    lossLog([0, i === 20 ? 1000 : i], [10, i === 20 ? 1000 : i]),
+  ]);
+  await pickFolder(page, folderOf("logs", Object.fromEntries(runs)));
+  await eventually(readouts(page, "loss").last(), "and 16 more curves");
+  await page.locator(".u-over").hover({ position: { x: 30, y: 30 } });
+  await eventually(page.locator(".curve-values [aria-current=true]"), "run-20 step 0 1000");
+  await eventually(page.locator(".pointed"), "run-20");
+});
+
+test("every NaN is marked, and a log scale says what it cannot show", async (page) => {
+  const diverged = Array.from({ length: 200 }, (_, step) => [step, step < 10 ? 5 - step : NaN]);
+  const negative = scalarRecords("reward", [
+    [0, -3],
+    [10, -2],
+    [20, -1],
+  ]);
+  const log = concat(lossLog(...diverged), negative);
+  await pickFolder(page, folderOf("logs", { "a/events.out.tfevents.1": log }));
+  await eventually(page.locator(".divergences"), "a: first NaN at step 10");
+  const isLastMarked = () =>
+    card(page, "loss").evaluate((element) => {
+      const [canvas, over] = [element.querySelector("canvas"), element.querySelector(".u-over")];
+      const [x, y] = [over.offsetLeft + over.offsetWidth - 1, over.offsetTop + 3];
+      const [red, green] = canvas.getContext("2d").getImageData(x, y, 1, 1).data;
+      return red - green > 100;
+    });
+  await eventually(isLastMarked, true);
+  await page.getByLabel("Log scale").check();
+  await eventually(page.locator(".scale-note"), [
+    "The log scale leaves out 5 values that are zero or negative.",
+    "No value here is positive, so this chart keeps a linear scale.",
+  ]);
+  const middle = () => middleOf(card(page, "reward").locator(".curves"));
+  await eventually(async () => Math.abs((await middle()) - 0.5) < 0.06, true);
+});
+
+test("the page of cards outlasts a reload", async (page, t) => {
+  const tags = Array.from({ length: 14 }, (_, i) => scalarRecords(`tag${i}`, [[0, i]]));
+  await view(page, t, folderOf("logs", { "events.out.tfevents.1": concat(logHeader(), tags) }));
+  await press(page, "Next page");
+  await eventually(() => page.url(), /page=2/);
+  await page.reload();
+  await eventually(page.locator(".card h2"), ["tag12", "tag13"]);
 });

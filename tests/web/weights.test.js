@@ -49,8 +49,8 @@ test(
   "a model opens as a tree of its weights, filled in as they are read",
   async (page) => {
     await pick(page, graph("frozen.pb", WEIGHTS));
-    await eventually(page.locator(".summary"), /^12 parameters in 4 weights, 48 B 2 NaN/);
-    await eventually(names(page), ["net", "hidden", "bias", "kernel", "out/kernel", "scale"]);
+    await eventually(page.locator(".summary"), /^12 parameters in 4 weights \(48 B\) 2 NaN/);
+    await eventually(names(page), ["net", "hidden", "kernel", "bias", "out/kernel", "scale"]);
     await eventually(row(page, "net/hidden/kernel").getByRole("gridcell"), [
       "float32 [2, 3]",
       "6",
@@ -114,7 +114,10 @@ test("a second model gives every weight's difference, largest first", async (pag
       mimeType: "application/octet-stream",
       buffer: Buffer.from(trained.bytes),
     });
-  await eventually(page.locator(".summary"), "2 of 5 weights differ, 2 cannot be compared");
+  await eventually(
+    page.locator(".summary"),
+    "2 of 5 weights differ, 2 cannot be compared (1 weight holds NaN or infinities in both models)",
+  );
   await eventually(
     () =>
       names(page)
@@ -162,7 +165,9 @@ test("each format of model opens at its weights", async (page) => {
     await eventually(heading(page), new RegExp(`^${name}`));
     await eventually(
       page.locator(".summary:not(:has(progress))"),
-      new RegExp(`in ${weightsOf(entries).length} weights`),
+      new RegExp(
+        `^[\\d,]+ parameters in ${weightsOf(entries, { optimizer: false }).length} weights`,
+      ),
     );
     const faulty = entries.filter(({ error }) => error).length;
     await eventually(page.locator(".summary .bad"), faulty > 0 ? `${faulty} unreadable` : "");
@@ -181,5 +186,15 @@ test("an optimizer's state comes after the model's own weights", async (page) =>
   const state = { "adam/iteration": 9, "adam/momentum": [1, 2], "net/kernel": [3, 4] };
   await pick(page, await modelFile("state.npz", state));
   await eventually(names(page), ["net/kernel", "adam", "iteration", "momentum"]);
-  await eventually(page.locator(".summary"), /^5 parameters .*; 3 are the optimizer's/);
+  await eventually(
+    page.locator(".summary"),
+    /^2 parameters in 1 weight .* and the optimizer's state adds 3 values/,
+  );
+});
+
+test("numbered layers are in order, and names get the room of an empty column", async (page) => {
+  const layers = Object.fromEntries([1, 10, 2].map((number) => [`layer_${number}`, [number]]));
+  await pick(page, await modelFile("m.safetensors", layers));
+  await eventually(names(page), ["layer_1", "layer_2", "layer_10"]);
+  await eventually(page.getByRole("columnheader").last(), "Values");
 });

@@ -1,10 +1,9 @@
 // The library's rules that the page needs, and that the package does not export.
 export { placeOf } from "../../dist/files/listing/rows.js";
 export { Inventory } from "../../dist/io/inventory.js";
-export { isLogFile } from "../../dist/io/names.js";
+export { isCompanion, isLogFile, likenessOf } from "../../dist/io/names.js";
 export { isConstant } from "../../dist/models/constants.js";
 export { listInputs } from "../../dist/io/inputs.js";
-export { isCompanion } from "../../dist/io/names.js";
 export { mediaFormatOf } from "../../dist/io/magic.js";
 export { Session } from "../../dist/io/session.js";
 export { DataStream } from "../../dist/io/stream.js";
@@ -19,4 +18,15 @@ export { EXPORT_FORMATS } from "../../dist/files/export.js";
 export { csvOfSeries } from "../../dist/present/scalar-csv.js";
 export { escapeControls } from "../../dist/base/errors.js";
 export * from "../../dist/present/words.js";
-export { signaturesByUse } from "../../dist/present/signatures.js";
+export { infoText, scalesText, signaturesByUse } from "../../dist/present/signatures.js";
+export { type ColumnFacts, factsOfColumns } from "../../dist/present/columns.js";
+export { endsOfKerasModel } from "../../dist/present/keras-ends.js";
+export { doubtText } from "../../dist/present/pairing.js";
+export { divergenceText, factsOfSeries } from "../../dist/present/series.js";
+export { featureText } from "../../dist/present/synopsis/data-set.js";
+export { optimizerText, parametersText } from "../../dist/present/synopsis/model.js";
+export { isEarlier, isWithin, resultOf, trialsOf } from "../../dist/present/trials.js";
+export { readSessionStarts, type SessionStart } from "../../dist/events/hparams.js";
+export { recogniseFeatures } from "../../dist/examples/recognise.js";
+export { measureImage } from "../../dist/images/decode.js";
+export { inOrderOfModel } from "../../dist/models/pairing/index.js";

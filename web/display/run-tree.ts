@@ -10,9 +10,6 @@ export interface RunNode {
   children: RunNode[];
 }
 
-export const isWithin = (run: string, folder: string): boolean =>
-  run === folder || run.startsWith(`${folder}/`);
-
 const byName = new Intl.Collator("en", { numeric: true });
 
 /** `from` is where the part of each name begins that the nodes above leave. */

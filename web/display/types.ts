@@ -1,6 +1,6 @@
 // What passes between the page and its worker.
 import type { DType, Slice, Stats, TensorInfo, Warning } from "tensorproto";
-import type { MetaGraph } from "tensorproto/files";
+import type { Entry, MetaGraph } from "tensorproto/files";
 import type { ImageLayout } from "./layouts.js";
 
 export interface PickedFile {
@@ -53,6 +53,9 @@ export interface Notice {
   id?: number;
 }
 
+/** A model's inputs and outputs in words. A Keras model has no signature to name. */
+export type ModelEnds = Record<"signature" | "inputs" | "outputs", string>;
+
 /** One file, or one model or checkpoint made of several. */
 export interface FileSummary {
   name: string;
@@ -71,6 +74,7 @@ export interface FileSummary {
   /** No more of its entries are on their way. */
   isListed: boolean;
   metaGraphs: MetaGraph[];
+  ends: ModelEnds | null;
   tensorInfo?: TensorInfo;
   facts: Fact[];
   metadata: Fact[];
@@ -100,8 +104,8 @@ export interface Listing {
 
 /** What tells an entry from all others, in words that hold when its files are opened again. */
 export interface Label {
-  /** The key of its file. An address from an earlier release has none. */
-  file?: string;
+  /** The key of the entry's file. */
+  file: string;
   title: string;
   /** Where it lies, such as "record 3". */
   place: string;
@@ -166,7 +170,7 @@ export interface Contents {
   layouts: ImageLayout[];
   /** Some of its strings are encoded images. */
   hasPictures: boolean;
-  /** NumPy lacks its dtype, and float32 holds every value of it. */
+  /** It is a float of fewer than 32 bits, so float32 holds every value of it. */
   isSmallFloat: boolean;
   /** Names the steps that it is one of, if it is a logged scalar. */
   series: string | null;
@@ -184,6 +188,7 @@ export interface Subject {
   slices: Slice[];
   /** The dtype of its integers, if it is quantized. */
   quantizedAs: DType | null;
+  quantization: Entry["quantization"];
   contents: Contents | null;
   fault: Fault | null;
 }

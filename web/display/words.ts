@@ -2,7 +2,7 @@
 import { escapeControls, rounded } from "./library.js";
 import type { Fault, Summary } from "./types.js";
 
-export { byteSize, plural, rounded, shapeText, typeText, whole } from "./library.js";
+export { byteSize, listed, plural, rounded, shapeText, typeText, whole } from "./library.js";
 
 /** A number on the scale of some values, with the digits that it takes to tell them apart. */
 export function figure(

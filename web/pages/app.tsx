@@ -5,7 +5,7 @@ import { InputButtons, InputTargets } from "../parts/inputs.js";
 import { Notices } from "../parts/notices.js";
 import { Alert } from "../parts/small.js";
 import { visible } from "../display/words.js";
-import { servedName } from "../state/address.js";
+import { servedName } from "../state/address-fields.js";
 import { tasks } from "../state/engine.js";
 import {
   cancel,

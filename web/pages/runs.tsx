@@ -1,18 +1,25 @@
 // A log folder: what its runs have logged, side by side.
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { Alert, pageOf, Pager } from "../parts/small.js";
 import { Tabs } from "../parts/tabs.js";
 import { clamp } from "../display/geometry.js";
 import { plural } from "../display/words.js";
 import { engine } from "../state/engine.js";
-import { useAnswer } from "../state/hooks.js";
+import { pageOption, useAnswer } from "../state/hooks.js";
 import { isFollowing } from "../state/live.js";
-import { repeats, type RunStyle, shownRuns, stylesOf } from "../state/runs.js";
-import { filesOf, listing, opened, option, search, setOptions } from "../state/session.js";
+import { areChosenRunsGone, repeats, type RunStyle, shownRuns, stylesOf } from "../state/runs.js";
+import {
+  chooseTab,
+  filesOf,
+  listing,
+  opened,
+  option,
+  search,
+  setOptions,
+} from "../state/session.js";
 import { RunTree } from "../views/run-tree.js";
 import { ScalarCard } from "../views/scalar-card.js";
-import { HistogramCard, ImageCard } from "../views/track-cards.js";
+import { HistogramCard, ImageCard, TextCard } from "../views/track-cards.js";
 import { Trials } from "../views/trials.js";
 
 const PAGE_CARDS = 12;
@@ -34,9 +41,8 @@ function Cards<Item>({
   const kept = items.filter((item) =>
     words.every((word) => tagOf(item).toLowerCase().includes(word)),
   );
-  const [wanted, setPage] = useState(0);
-  const page = clamp(wanted, 0, Math.ceil(kept.length / PAGE_CARDS) - 1);
-  const { start, end } = pageOf(page, PAGE_CARDS);
+  const paging = pageOption("page", PAGE_CARDS, kept.length);
+  const { start, end } = pageOf(paging.page, PAGE_CARDS);
   return (
     <>
       <div class="controls">
@@ -47,7 +53,7 @@ function Cards<Item>({
             Keep replaced points
           </label>
         )}
-        <Pager page={page} size={PAGE_CARDS} total={kept.length} onTurn={setPage} />
+        <Pager {...paging} />
       </div>
       {kept.length === 0 && <p class="muted">No tag matches the search and the chosen runs.</p>}
       <div class="cards">{kept.slice(start, end).map(draw)}</div>
@@ -85,7 +91,7 @@ function Scalars({
         />
         <span class="muted">{smoothing.toFixed(2)}</span>
       </label>
-      <label title="Values that are not positive are left out">
+      <label>
         <input
           type="checkbox"
           checked={isLogarithmic}
@@ -144,6 +150,7 @@ export function RunsPage() {
     ],
     ["Histograms", tracks.histograms.length, trackCards("histograms", HistogramCard)],
     ["Images", tracks.images.length, trackCards("images", ImageCard)],
+    ["Text", tracks.texts.length, trackCards("texts", TextCard)],
     ["Hyperparameters", about.trials.length, <Trials trials={about.trials} styles={styles} />],
   ];
   const offered = panels.filter(([, count]) => count > 0);
@@ -156,20 +163,25 @@ export function RunsPage() {
           {isFollowing.value && <span class="live">Following</span>}
         </h1>
         {about.runs.length > 1 && <RunTree styles={styles} shown={shown} />}
+        {areChosenRunsGone(about.runs) && (
+          <p class="muted" role="status">
+            The runs that were chosen are gone, so all runs are shown.
+          </p>
+        )}
       </div>
       {tab ? (
         <Tabs
           label="Kinds of summary"
           names={offered.map(([name]) => name)}
           chosen={tab}
-          onChoose={(tab) => setOptions({ tab })}
+          onChoose={chooseTab}
         >
           {panel}
         </Tabs>
       ) : (
         <p class="view muted">
-          No scalars, histograms, images or hyperparameters have been logged. Any other tensors are
-          in the list.
+          No scalars, histograms, images, texts or hyperparameters have been logged. Any other
+          tensors are in the list.
         </p>
       )}
     </main>

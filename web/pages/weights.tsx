@@ -6,7 +6,14 @@ import { TfjsExportButton } from "../parts/tfjs-export.js";
 import type { PickedFile } from "../display/types.js";
 import { addModel } from "../state/addition.js";
 import { usePinned } from "../state/hooks.js";
-import { fileNamedBy, filesOf, type NumberedFile, option, setOptions } from "../state/session.js";
+import {
+  fileNamedBy,
+  filesOf,
+  type NumberedFile,
+  option,
+  report,
+  setOptions,
+} from "../state/session.js";
 import { FileDetails, SignatureLine } from "../views/file-details.js";
 import { WeightSurvey } from "../views/weight-survey.js";
 
@@ -40,7 +47,7 @@ function Model({ model, models }: { model: NumberedFile; models: NumberedFile[] 
   usePinned({ model: model.key, tab, against: compares ? other?.key : undefined });
   // An added model gives way to the next, so the comparison is then with one of the input's own.
   const kept = model.isAdded ? (others.find(({ isAdded }) => !isAdded) ?? model) : model;
-  const add = (files: PickedFile[]): void => addModel(files, kept.key);
+  const add = (files: PickedFile[]): void => void addModel(files, kept.key).catch(report);
 
   const panel = () => {
     if (tab === "About")
@@ -76,7 +83,7 @@ function Model({ model, models }: { model: NumberedFile; models: NumberedFile[] 
           )}
           {model.isKerasModel && !compares && <TfjsExportButton key={model.key} model={model} />}
         </span>
-        <SignatureLine metaGraphs={model.metaGraphs} />
+        <SignatureLine ends={model.ends} />
       </div>
       <Tabs label="Arrangement" names={tabs} chosen={tab} onChoose={(tab) => setOptions({ tab })}>
         {panel()}

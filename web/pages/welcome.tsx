@@ -1,6 +1,7 @@
 import { InputButtons } from "../parts/inputs.js";
 import { visible } from "../display/words.js";
-import { awaited, servedName } from "../state/address.js";
+import { awaited } from "../state/address.js";
+import { servedName } from "../state/address-fields.js";
 import { SAMPLES } from "../state/samples.js";
 import { open, report, servedInput } from "../state/session.js";
 
@@ -12,7 +13,7 @@ export function Welcome() {
         <p>
           Drop a model (SavedModel, checkpoint, Keras, TFLite, safetensors, ONNX), a TFRecord data
           set, a log folder, a TensorProto or a NumPy file. Or paste hex, base64, <code>b'…'</code>,
-          text format or JSON.
+          a printed array, text format or JSON.
         </p>
         {awaited.value && (
           <p class="warning" role="status">

@@ -15,6 +15,7 @@ import { foundSpecial, goTo, goToSpecial, selection } from "../state/selection.j
 import { report } from "../state/session.js";
 import { Histogram } from "./histogram.js";
 import { Partition } from "./partition.js";
+import { Scales } from "./scales.js";
 import { Alert, Facts, Swatch } from "./small.js";
 
 /** Each click goes to the next such element. Its index is repeated here, as the details may be far below. */
@@ -127,11 +128,13 @@ function Statistics({ stats, isComplex }: { stats: Summary; isComplex: boolean }
 
 export function Details({ subject, contents }: ViewProps) {
   const { stats, count, shape, isComplex, buckets } = contents;
+  const { quantization } = subject;
   return (
     <div class="details" role="region" aria-label="Details" tabIndex={0}>
       {count > 0 && <Selected subject={subject} contents={contents} />}
       {subject.slices.length > 0 && <Partition slices={subject.slices} shape={shape} />}
       {stats && count > 1 && !buckets && <Statistics stats={stats} isComplex={isComplex} />}
+      {quantization && quantization.scales.length > 1 && <Scales {...quantization} />}
       <section aria-label="Source">
         <h2>Source</h2>
         <Facts facts={subject.facts} />

@@ -16,6 +16,7 @@ import {
   visits,
 } from "../state/session.js";
 import { moveByKey } from "./keys.js";
+import { isLiveLogOnShow, pendingChanges } from "./notices.js";
 import { type Box, itemsIn, px, Scroller } from "./scroller.js";
 import { Name } from "./small.js";
 import { listWidth, Splitter } from "./splitter.js";
@@ -113,6 +114,15 @@ export function EntryList() {
               {name}
             </button>
           ))}
+          {isLiveLogOnShow() && pendingChanges().size > 0 && (
+            <button
+              class="quiet"
+              title="Files beside the logs, such as checkpoints, have been saved or deleted"
+              onClick={() => location.reload()}
+            >
+              Update the list
+            </button>
+          )}
         </div>
         <input
           type="search"

@@ -106,7 +106,8 @@ export function ExportButton({ subject, contents }: ViewProps) {
           </div>
           {isSmallFloat && (
             <p class="muted">
-              NumPy and CSV lack this dtype, so they get float32, which loses nothing.
+              {dtype === "float16" ? "CSV gets" : "NumPy lacks this dtype, so NumPy and CSV get"}{" "}
+              the values as float32, which loses nothing.
             </p>
           )}
           {dtype === "string" && (

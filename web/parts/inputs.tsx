@@ -108,7 +108,7 @@ function PasteDialog({ text, error }: { text: string; error?: string }) {
   return (
     <Dialog title="Paste a tensor" onClose={() => (pasting.value = null)}>
       <label for="pasted">
-        Hex, base64, a Python <code>b'…'</code> literal, text format or JSON
+        Hex, base64, a Python <code>b'…'</code> literal, a printed array, text format or JSON
       </label>
       <textarea
         id="pasted"

@@ -1,8 +1,10 @@
 // What is wrong with the open files, above whatever is on show.
 import { useState } from "preact/hooks";
+import { isLogFile } from "../display/library.js";
 import type { FileChange, Notice } from "../display/types.js";
 import { plural, visible } from "../display/words.js";
-import { listing, show, targetOf } from "../state/session.js";
+import { isFollowing } from "../state/live.js";
+import { listing, overview, show, subject, targetOf } from "../state/session.js";
 
 const MAX_LISTED = 20;
 const CHANGES: Record<FileChange, string> = {
@@ -10,6 +12,17 @@ const CHANGES: Record<FileChange, string> = {
   "is gone": "are gone",
   "is new": "are new",
 };
+
+/** The changes that the page does not follow by itself. */
+export function pendingChanges(): Map<string, FileChange> {
+  const { changes } = listing.value!;
+  return isFollowing.value ? new Map([...changes].filter(([name]) => !isLogFile(name))) : changes;
+}
+
+/** A followed log is up to date whatever happens to the files beside it, such as checkpoints. */
+export const isLiveLogOnShow = (): boolean =>
+  isFollowing.value &&
+  (subject.value ? isLogFile(subject.value.label.file) : overview.value === "Runs");
 
 function Changes({ changes }: { changes: Map<string, FileChange> }) {
   const sentences = [...Map.groupBy(changes, ([, change]) => change)].map(([change, files]) => (
@@ -23,7 +36,7 @@ function Changes({ changes }: { changes: Map<string, FileChange> }) {
   ));
   return (
     <li>
-      {sentences}The page shows the files as they were when it opened them.{" "}
+      {sentences}Reload the page to see that.{" "}
       <button class="chip" onClick={() => location.reload()}>
         Reload
       </button>
@@ -33,7 +46,8 @@ function Changes({ changes }: { changes: Map<string, FileChange> }) {
 
 /** The fault of a file that is open alone is on its page already. */
 export function Notices({ showsFaults }: { showsFaults: boolean }) {
-  const { files, warnings, changes } = listing.value!;
+  const { files, warnings } = listing.value!;
+  const changes = isLiveLogOnShow() ? new Map<string, FileChange>() : pendingChanges();
   const notices: (Notice & { name?: string })[] = [
     ...warnings.map((message) => ({ message })),
     ...files.flatMap(({ name, notices }) => notices.map((notice) => ({ ...notice, name }))),

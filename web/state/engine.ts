@@ -8,23 +8,57 @@ export interface Task {
   /** From 0 to 1, if it is known. */
   fraction?: number;
   abandon: () => void;
-  /** Asks the worker to end it. */
+  /** Asks the worker to end the task. */
   stop: () => Promise<void>;
+  isCancelled?: boolean;
 }
 
 export type Progress = (label: string, fraction?: number) => void;
 
+/** A call that the worker has not answered yet. */
+interface Call {
+  send: () => void;
+  task: Task | undefined;
+}
+
 /** How long the worker gets to answer a cancel before it is replaced. */
 const PATIENCE_MS = 1000;
 
-const start = (): Worker =>
-  new Worker(new URL("../worker/index.ts", import.meta.url), { type: "module" });
+function start() {
+  const worker = new Worker(new URL("../worker/index.ts", import.meta.url), { type: "module" });
+  return { worker, remote: wrap<Record<string, (...args: unknown[]) => unknown>>(worker) };
+}
 
-let worker = start();
-export let engine: Remote<Engine> = wrap(worker);
+let connection = start();
+const unanswered = new Set<Call>();
+let callingTask: Task | undefined;
 
-/** Goes up when the worker is replaced. What was asked of the old one is never answered. */
-export const generation = signal(0);
+/** The calls that `work` makes before it first waits belong to `task`. */
+function onBehalfOf<T>(task: Task, work: () => T): T {
+  callingTask = task;
+  try {
+    return work();
+  } finally {
+    callingTask = undefined;
+  }
+}
+
+function callWorker(name: string, args: unknown[]): Promise<unknown> {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const send = (): void => void connection.remote[name]!(...args).then(resolve, reject);
+  const call = { send, task: callingTask };
+  unanswered.add(call);
+  send();
+  return promise.finally(() => unanswered.delete(call));
+}
+
+/** The worker's functions. A call is answered even if the worker is replaced meanwhile. */
+export const engine = new Proxy({} as Remote<Engine>, {
+  get:
+    (_, name: string) =>
+    (...args: unknown[]) =>
+      callWorker(name, args),
+});
 
 export const tasks = signal<Task[]>([]);
 
@@ -41,27 +75,37 @@ export function runTask<T>(
     Object.assign(task, { label, fraction });
     tasks.value = [...tasks.peek()];
   };
-  return Promise.race([abandoned, work(progress)]).finally(() => {
+  return Promise.race([abandoned, onBehalfOf(task, () => work(progress))]).finally(() => {
     tasks.value = tasks.peek().filter((other) => other !== task);
   });
 }
 
+function replaceWorker(prepare: () => void): void {
+  connection.worker.terminate();
+  connection = start();
+  for (const call of unanswered) if (call.task?.isCancelled) unanswered.delete(call);
+  const waiting = [...unanswered];
+  prepare();
+  for (const call of waiting) call.send();
+}
+
 /**
  * A call into WebAssembly cannot be interrupted, so a worker that is stuck in one is replaced.
- * `prepare` then tells the new one what is open, before anything else is asked of it. While other
- * work is under way, that may be what the worker is busy with, so it is left to finish.
+ * `prepare` tells the new worker what is open, and every call but the cancelled ones is then sent again.
  */
 export async function cancelTask(task: Task, prepare: () => void): Promise<void> {
+  const earlier = tasks.peek();
+  task.isCancelled = true;
   task.abandon();
-  const asked = worker;
-  const isStuck = await Promise.race([
-    task.stop().then(() => false),
-    new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, true)),
-  ]);
-  if (!isStuck || asked !== worker || tasks.peek().length > 0) return;
-  worker.terminate();
-  worker = start();
-  engine = wrap(worker);
-  prepare();
-  generation.value++;
+  void onBehalfOf(task, task.stop);
+  // The work may get stuck after the worker has heard of the cancel, so it is watched until it ends.
+  while ([...unanswered].some((call) => call.task === task)) {
+    let hasAnswered = false;
+    void onBehalfOf(task, engine.ping).then(() => (hasAnswered = true));
+    const asked = connection;
+    await new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+    // The worker may be busy with a task that was already running, which is left to finish.
+    const hasOtherWork = tasks.peek().some((other) => earlier.includes(other));
+    if (!hasAnswered && asked === connection && !hasOtherWork) replaceWorker(prepare);
+  }
 }

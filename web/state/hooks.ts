@@ -1,8 +1,9 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { clamp } from "../display/geometry.js";
 import { faultOf } from "../display/words.js";
-import { generation, type Progress, runTask } from "./engine.js";
-import { option, setOptions } from "./session.js";
+import { type Progress, runTask } from "./engine.js";
+import { option, type OptionName, type Options, setOptions } from "./session.js";
 
 export interface Answer<T> {
   /** The latest answer, which lags while a newer one is on its way. */
@@ -16,10 +17,7 @@ export interface Answer<T> {
  */
 export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[]): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
-  const queue = useMemo(
-    () => ({ isBusy: false, next: null as typeof ask | null }),
-    [generation.value],
-  );
+  const queue = useMemo(() => ({ isBusy: false, next: null as typeof ask | null }), []);
   const drain = async (): Promise<void> => {
     queue.isBusy = true;
     while (queue.next) {
@@ -37,7 +35,7 @@ export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[
     queue.next = ask;
     if (!queue.isBusy) void drain();
     return () => void (queue.next = null);
-  }, [JSON.stringify(inputs), queue]);
+  }, [JSON.stringify(inputs)]);
   return answer;
 }
 
@@ -103,9 +101,22 @@ export function useSurvey<T>(
 }
 
 /** Puts what a page has chosen by default into the address, so that a reload shows the same. */
-export function usePinned(options: Record<string, string | undefined>): void {
-  const pinned = Object.entries(options).filter(([name, value]) => value && !option(name));
+export function usePinned(options: Options): void {
+  const pinned = Object.entries(options).filter(
+    ([name, value]) => value && !option(name as OptionName),
+  );
   useLayoutEffect(() => {
-    if (pinned.length > 0) setOptions(Object.fromEntries(pinned) as Record<string, string>);
+    if (pinned.length > 0) setOptions(Object.fromEntries(pinned));
   });
+}
+
+/** The page of `total` items that an option of the address names, from 0, and the way to turn it. */
+export function pageOption(name: OptionName, size: number, total: number) {
+  const wanted = Math.floor(Number(option(name)) || 1) - 1;
+  return {
+    page: clamp(wanted, 0, Math.ceil(total / size) - 1),
+    size,
+    total,
+    onTurn: (page: number): void => setOptions({ [name]: page > 0 ? String(page + 1) : "" }),
+  };
 }

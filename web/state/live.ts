@@ -1,8 +1,7 @@
 // Follows the files that `tensorproto view` serves, while they are being written.
 import { computed, signal } from "@preact/signals";
-import { isLogFile } from "../display/library.js";
-import { reopen } from "./address.js";
-import { engine, generation } from "./engine.js";
+import { catchUp, reopen } from "./address.js";
+import { engine } from "./engine.js";
 import { input, listing, opened, servedInput } from "./session.js";
 
 const PERIOD_MS = 2000;
@@ -15,10 +14,8 @@ const isWatching = computed(
   () => input.value?.kind === "served" && listing.value?.state === "complete",
 );
 
-/** Whether new events will be shown. That ends when a log is deleted or replaced. */
-export const isFollowing = computed(
-  () => isWatching.value && isServerUp.value && ![...listing.value!.changes.keys()].some(isLogFile),
-);
+/** Whether new events and runs will be shown. */
+export const isFollowing = computed(() => isWatching.value && isServerUp.value);
 
 async function poll(): Promise<void> {
   if (!isWatching.peek() || document.hidden) return;
@@ -26,20 +23,19 @@ async function poll(): Promise<void> {
   const latest = await servedInput().catch(() => null);
   isServerUp.value = latest !== null;
   if (!latest || opening !== opened.peek()) return;
-  if (listing.peek()!.files.length > 0) await engine.follow(opening, latest.files);
-  else if (latest.files.length > 0) await reopen(latest);
+  const isStale =
+    listing.peek()!.files.length > 0
+      ? (await engine.follow(opening, latest.files)) === "stale"
+      : latest.files.length > 0;
+  if (opening === opened.peek()) await (isStale ? reopen(latest) : catchUp());
 }
 
 export function followFiles(): void {
-  // A replaced worker never answers, so each has a loop of its own.
-  generation.subscribe((own) => {
-    const again = async (): Promise<void> => {
-      const start = performance.now();
-      // What fails now, such as a file that has just been removed, is tried at the next turn.
-      await poll().catch(() => undefined);
-      const pause = Math.max(PERIOD_MS, (performance.now() - start) / BUSY_SHARE);
-      if (own === generation.peek()) setTimeout(() => void again(), pause);
-    };
-    setTimeout(() => void again(), PERIOD_MS);
-  });
+  const again = async (): Promise<void> => {
+    const start = performance.now();
+    // What fails now, such as a file that has just been removed, is tried at the next turn.
+    await poll().catch(() => undefined);
+    setTimeout(() => void again(), Math.max(PERIOD_MS, (performance.now() - start) / BUSY_SHARE));
+  };
+  setTimeout(() => void again(), PERIOD_MS);
 }

@@ -1,6 +1,6 @@
 // Which runs are shown, and how each is drawn.
 import { schemeTableau10 } from "d3-scale-chromatic";
-import { isWithin } from "../display/run-tree.js";
+import { isWithin } from "../display/library.js";
 import type { Repeats } from "../display/types.js";
 import { listOption, option, setOptions, textOfList } from "./session.js";
 
@@ -14,9 +14,15 @@ const DASHES = [[], [6, 4], [1, 4], [10, 4, 1, 4]];
 
 export const repeats = (): Repeats => (option("repeats") === "keep" ? "keep" : "replace");
 
+/** Whether the address chooses some runs, and none of those is there. All runs are then shown. */
+export function areChosenRunsGone(runs: string[]): boolean {
+  const only = new Set(listOption("only"));
+  return only.size > 0 && !runs.some((run) => only.has(run));
+}
+
 export function shownRuns(runs: string[]): Set<string> {
-  const [only, except] = [listOption("only"), new Set(listOption("except"))];
-  const chosen = new Set(only ?? runs);
+  const except = new Set(listOption("except"));
+  const chosen = new Set(areChosenRunsGone(runs) ? runs : (listOption("only") ?? runs));
   return new Set(runs.filter((run) => chosen.has(run) && !except.has(run)));
 }
 
@@ -31,7 +37,7 @@ export function showRuns(runs: string[], isShown: (run: string) => boolean): voi
 export function stylesOf(runs: string[], trials: string[]): Map<string, RunStyle> {
   const families = Map.groupBy(
     runs,
-    (run) => trials.findLast((trial) => isWithin(run, trial)) ?? run,
+    (run) => trials.findLast((trial) => trial !== "." && isWithin(run, trial)) ?? run,
   );
   return new Map(
     [...families].flatMap(([head, members], family) => {

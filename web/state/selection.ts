@@ -5,6 +5,7 @@ import {
   indexAt,
   indexOfCell,
   positionOf,
+  type Range,
   type Selection,
   sequence,
   showAxes,
@@ -48,7 +49,11 @@ export function resetSelection(
   previous: Contents | null,
   layout: string | null = null,
 ): void {
-  if (String(next.shape) === String(previous?.shape ?? "none")) return;
+  const isAlike =
+    String(next.shape) === String(previous?.shape ?? "none") &&
+    next.layouts.length === previous?.layouts.length &&
+    next.layouts.every(({ label }) => previous.layouts.some((other) => other.label === label));
+  if (isAlike) return;
   shape = next.shape;
   const { layouts } = next;
   imageLayout.value = layouts.find(({ label }) => label === layout) ?? layouts[0] ?? null;
@@ -92,21 +97,21 @@ export async function goToSpecial(target: TensorAddress, kind: Special): Promise
 export const goToCell = (row: number, column: number): void =>
   goTo(indexOfCell(selection.peek(), row, column));
 
-/** Taking the axis that the other direction shows swaps the two. */
+/** Taking the axis that the other direction shows swaps the two. A typed slice keeps its ranges. */
 export function setAxis(direction: "rowAxis" | "columnAxis", axis: number): void {
   const now = selection.peek();
   const other = direction === "rowAxis" ? "columnAxis" : "rowAxis";
-  if (now[other] === axis && now[direction] !== null) {
-    selection.value = { ...now, [direction]: axis, [other]: now[direction] };
-  } else {
-    const { rowAxis, columnAxis }: Selection = { ...now, [direction]: axis };
-    selection.value = showAxes(
-      shape,
-      now.cursor,
-      rowAxis,
-      columnAxis === rowAxis ? null : columnAxis,
-    );
+  const before = now[direction];
+  const next = { ...now, [direction]: axis };
+  if (now[other] === axis) next[other] = before;
+  if (now.ranges[axis] === null) {
+    // The new axis is shown whole. The one that gives way is fixed, unless it has been narrowed.
+    const isWhole = ({ start, end }: Range, at: number): boolean => end - start === shape[at];
+    next.ranges = now.ranges
+      .map((range, at) => (range && at === before && isWhole(range, at) ? null : range))
+      .with(axis, { start: 0, end: shape[axis]! });
   }
+  selection.value = next;
 }
 
 /**

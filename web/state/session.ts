@@ -13,8 +13,18 @@ import type {
 import { faultOf } from "../display/words.js";
 import type { Resumption } from "../worker/catalog.js";
 import { cancelTask, engine, runTask, type Task } from "./engine.js";
+import { type Reference, reference } from "./reference.js";
 import { resetSelection } from "./selection.js";
-import { resetView } from "./view.js";
+import { resetView, view } from "./view.js";
+
+/** What the user can choose in the overviews, in the order in which the address has it. */
+export const OPTION_NAMES = [
+  ...(["tab", "page", "model", "against", "sort", "optimizer", "pair"] as const),
+  ...(["set", "record", "features"] as const),
+  ...(["smoothing", "scale", "repeats", "only", "except", "columns", "rank"] as const),
+];
+export type OptionName = (typeof OPTION_NAMES)[number];
+export type Options = Partial<Record<OptionName, string>>;
 
 export const input = signal<PageInput | null>(null);
 export const listing = signal<Listing | null>(null);
@@ -28,10 +38,7 @@ export const cameFrom = signal<TensorAddress | null>(null);
 /** What is shown while no tensor is. */
 export const overview = signal<OverviewName | null>(null);
 export const search = signal("");
-/** What the user has chosen in the overviews, such as a tab or a record. */
-export const options = signal<Record<string, string>>({});
-/** The tensor that others are compared with. It outlives its input. */
-export const reference = signal<{ subject: Subject; input: PageInput } | null>(null);
+export const options = signal<Options>({});
 /** The tensor that is being read to become the reference. */
 const candidate = signal<TensorAddress | null>(null);
 /** A failure that belongs to no tensor. */
@@ -45,18 +52,21 @@ export const report = (error: unknown): void => void (problem.value = faultOf(er
 
 export const targetOf = (id: number): TensorAddress => ({ opening: opened.peek(), id });
 
-export const option = (name: string): string | undefined => options.value[name] || undefined;
+export const option = (name: OptionName): string | undefined => options.value[name] || undefined;
 
 /** Each item of a list ends in a line break, and an empty list is only that. */
 export const textOfList = (items: string[]): string => `${items.join("\n")}\n`;
 
-export const listOption = (name: string): string[] | undefined =>
+export const listOption = (name: OptionName): string[] | undefined =>
   option(name)?.split("\n").filter(Boolean);
 
 /** An empty text puts an option back to its default. */
-export function setOptions(changes: Record<string, string>): void {
+export function setOptions(changes: Options): void {
   options.value = { ...options.peek(), ...changes };
 }
+
+/** Another tab starts at its first page. */
+export const chooseTab = (tab: string): void => setOptions({ tab, page: "" });
 
 export interface NumberedFile extends FileSummary {
   /** Its position among all the files. */
@@ -69,12 +79,13 @@ export const filesOf = (name: OverviewName): NumberedFile[] =>
     .filter(({ overview }) => overview === name);
 
 /** The file that an option names: `null` if there is no such file, and undefined if it names none. */
-export function fileNamedBy(name: string, among: NumberedFile[]): NumberedFile | null | undefined {
+export function fileNamedBy(
+  name: OptionName,
+  among: NumberedFile[],
+): NumberedFile | null | undefined {
   const wanted = option(name);
   if (wanted === undefined) return undefined;
-  // An address from an earlier release has the file's whole name.
-  const byName = among.find((file) => file.name === wanted);
-  return among.find(({ key }) => key === wanted) ?? byName ?? null;
+  return among.find(({ key }) => key === wanted) ?? null;
 }
 
 function retain(): void {
@@ -82,7 +93,7 @@ function retain(): void {
     chosen.value,
     subject.value?.target,
     candidate.value,
-    reference.value?.subject.target,
+    reference.value?.subject?.target,
   ];
   void engine.retain(
     opened.value,
@@ -105,6 +116,11 @@ interface Move {
   onArrival?: (subject: Subject) => void;
 }
 
+function dropPassingReference(): void {
+  if (!reference.peek()?.isKept) reference.value = null;
+  candidate.value = null;
+}
+
 /** What was on show stays so until the tensor is read, and after that has failed or is cancelled. */
 export async function show(
   wanted: TensorAddress,
@@ -124,9 +140,10 @@ export async function show(
     return "not read";
   }
   batch(() => {
+    dropPassingReference();
     if (loaded.contents) {
       resetSelection(loaded.contents, previous?.contents ?? null);
-      resetView(loaded.contents, target.opening, reference.peek() !== null);
+      resetView(loaded.contents, target.opening, reference.peek()?.subject?.contents);
     }
     cameFrom.value = previous?.target ?? null;
     subject.value = loaded;
@@ -142,29 +159,55 @@ export function showOverview(name: OverviewName | null, { isVisit = true } = {})
     cameFrom.value = subject.peek()?.target ?? null;
     subject.value = chosen.value = problem.value = null;
     overview.value = name;
+    dropPassingReference();
     if (isVisit) visits.value++;
   });
 }
 
-/** Resolves to whether it became the reference. */
-export async function keepReference(wanted: TensorAddress): Promise<boolean> {
-  const [target, from] = [{ ...wanted }, input.peek()!];
+/**
+ * Reads a tensor that is to become the reference, which the worker then holds until the next move.
+ * It gives `undefined` if the user cancels or moves on.
+ */
+export async function readReference(
+  wanted: TensorAddress,
+  { from = input.peek()!, isKept = false } = {},
+): Promise<Reference | undefined> {
+  const target = { ...wanted };
   candidate.value = target;
-  const loaded = await load(target).catch(() => undefined);
-  if (candidate.peek() !== target) return false;
-  batch(() => {
-    if (loaded?.fault) report(loaded.fault);
-    else if (loaded) reference.value = { subject: loaded, input: from };
-    candidate.value = null;
+  const isLatest = (): boolean => candidate.peek() === target;
+  const loaded = await load(target).catch((error: unknown) => {
+    if (isLatest()) throw error;
   });
-  return !!loaded?.contents;
+  if (!loaded || !isLatest()) return undefined;
+  if (loaded.fault) throw new Error(loaded.fault.message);
+  return { subject: loaded, input: from, isKept };
+}
+
+/** Changes what the tensor on show is compared with, in a step that Back undoes. */
+export function setReference(next: Reference | null): void {
+  batch(() => {
+    reference.value = next;
+    candidate.value = null;
+    visits.value++;
+  });
+}
+
+/** Shows a tensor against another. Neither the view nor the reference holds for the next tensor. */
+export async function showComparison(own: TensorAddress, other: TensorAddress): Promise<void> {
+  const against = await readReference(other);
+  if (!against) return;
+  const onArrival = ({ contents }: Subject): void => {
+    reference.value = against;
+    if (contents) view.value = "Compare";
+  };
+  await show(own, { onArrival });
 }
 
 function replaceInput(next: PageInput | null, opening: number, isVisit: boolean): void {
   batch(() => {
     input.value = next;
     opened.value = opening;
-    listing.value = candidate.value = null;
+    listing.value = null;
     search.value = "";
     options.value = {};
     showOverview(null, { isVisit });
@@ -190,8 +233,23 @@ function list(
       };
       return engine.open(opening, source, proxy(update), resumption);
     },
-    () => engine.stopListing(opening),
+    () => {
+      // A worker that is stuck never reports the stop, and the next one must not list on.
+      const known = listing.peek();
+      if (opening === opened.peek() && known?.state === "listing")
+        listing.value = { ...known, state: "stopped" };
+      return engine.stopListing(opening);
+    },
   );
+}
+
+/** Lists an input beside the open one, for a reference that lies in it. It gives that input's number. */
+export async function openAside(source: PageInput): Promise<number> {
+  const opening = ++openings;
+  await new Promise<unknown>((resolve, reject) => {
+    list(opening, source, resolve).then(resolve, reject);
+  });
+  return opening;
 }
 
 export function showFirst({ first }: Listing): void {
@@ -246,12 +304,13 @@ function resume(): void {
   if (known?.hasGrown) return location.reload();
   const kept = reference.peek();
   retain();
-  if (kept && kept.subject.target.opening !== opening) {
+  if (kept?.subject && kept.subject.target.opening !== opening) {
     const { target } = kept.subject;
     const resumption = { count: target.id + 1, stops: true };
     list(target.opening, kept.input, () => undefined, resumption).catch(report);
   }
-  if (!source || !known?.count) return close({ isVisit: false });
+  // The number stays, so that an input which the user has chosen since the cancel still opens.
+  if (!source || !known?.count) return replaceInput(null, opening, false);
   const onListing = (latest: Listing): void => {
     if (opening === opened.peek()) listing.value = latest;
   };

@@ -48,12 +48,14 @@ export function viewsFor(contents: Contents): ViewName[] {
   return [first, ...others.map(([name]) => name)];
 }
 
-export function resetView(contents: Contents, opening: number, hasReference: boolean): void {
+/** `reference` is the one that the user has kept. Only tensors of its shape open against it. */
+export function resetView(contents: Contents, opening: number, reference?: Contents | null): void {
   const offered = viewsFor(contents);
-  const goesOnComparing = choice?.view === "Compare" && hasReference;
-  const isAlike = choice?.opening === opening && choice.instead === offered[0];
-  const holds = (goesOnComparing || isAlike) && offered.includes(choice!.view);
-  view.value = holds ? choice!.view : offered[0]!;
+  const holds =
+    choice?.view === "Compare"
+      ? String(reference?.shape) === String(contents.shape)
+      : choice?.opening === opening && choice.instead === offered[0];
+  view.value = holds && offered.includes(choice!.view) ? choice!.view : offered[0]!;
 }
 
 /** A name that the tensor has no view of chooses its first. */

@@ -1,18 +1,17 @@
 // The tensor on show against a reference.
-import { signal } from "@preact/signals";
 import { PlaneControls } from "../parts/axes.js";
+import { Picker } from "../parts/inputs.js";
 import { Alert, Cancelled, Facts } from "../parts/small.js";
 import { positionOf, product } from "../display/geometry.js";
 import { keyOf, type Subject, type TensorAddress, type ViewProps } from "../display/types.js";
 import { plural, rounded, shapeText, typeText, whole } from "../display/words.js";
+import { reopenReference } from "../state/address.js";
 import { engine } from "../state/engine.js";
 import { useAnswer, useTask } from "../state/hooks.js";
+import { type LostReference, reference, tolerance } from "../state/reference.js";
 import { goTo, selection } from "../state/selection.js";
-import { keepReference, reference, targetOf } from "../state/session.js";
+import { readReference, report, setReference, targetOf } from "../state/session.js";
 import { Heatmap } from "./heatmap.js";
-
-/** As typed. It holds from one tensor to the next. */
-const tolerance = signal({ atol: "0", rtol: "0" });
 
 const LABELS = { atol: "Absolute tolerance", rtol: "Relative tolerance" };
 
@@ -23,11 +22,31 @@ const subjectTitle = ({ title, file, label: { place } }: Subject): string => {
   return where.length > 0 ? `${title} (${where.join(", ")})` : title;
 };
 
+/** Resolves to whether the tensor became the reference. */
+async function take(target: TensorAddress, options?: { isKept: boolean }): Promise<boolean> {
+  const read = await readReference(target, options).catch(report);
+  if (read) setReference(read);
+  return Boolean(read);
+}
+
+function Lost({ message, needsFiles }: LostReference) {
+  return (
+    <>
+      <Alert>{message}</Alert>
+      <div class="controls">
+        {needsFiles && <Picker label="Files…" onPick={reopenReference} />}
+        {needsFiles && <Picker label="Folder…" folder onPick={reopenReference} />}
+        <button onClick={() => setReference(null)}>Choose another</button>
+      </div>
+    </>
+  );
+}
+
 function Chooser({ subject: { target }, contents }: ViewProps) {
   const { value: peers = [] } = useAnswer(() => engine.peers(target, contents.shape), []);
   const choose = async (list: HTMLSelectElement): Promise<void> => {
     const peer = peers[list.selectedIndex - 1];
-    if (peer && !(await keepReference(targetOf(peer.id)))) list.selectedIndex = 0;
+    if (peer && !(await take(targetOf(peer.id)))) list.selectedIndex = 0;
   };
   const names = peers.map(({ title, place }) => (place ? `${title} (${place})` : title));
   return (
@@ -47,7 +66,7 @@ function Chooser({ subject: { target }, contents }: ViewProps) {
         {peers.length > 0 ? "Or keep" : "Keep"} this tensor, then open, drop or paste another to
         compare with it.
       </p>
-      <button class="primary" onClick={() => void keepReference(target)}>
+      <button class="primary" onClick={() => void take(target, { isKept: true })}>
         Keep as reference
       </button>
     </div>
@@ -81,7 +100,7 @@ function Pair({ target, minus, shape }: PairProps) {
   );
 }
 
-function Result({ target, minus, shape }: PairProps) {
+function Result({ target, minus, shape, nans }: PairProps & { nans: number }) {
   const typed = tolerance.value;
   const count = product(shape);
   const {
@@ -114,6 +133,9 @@ function Result({ target, minus, shape }: PairProps) {
             ? `${plural(mismatches, "mismatch", "mismatches")} in ${plural(count, "value")}`
             : `All ${whole(count)} match`}
         </p>
+        {mismatches === 0 && nans > 0 && (
+          <b class="bad">{plural(nans, "of them is", "of them are")} NaN in both</b>
+        )}
         {stats && (
           <Facts
             facts={[
@@ -144,8 +166,10 @@ function Result({ target, minus, shape }: PairProps) {
 }
 
 export function CompareView({ subject, contents }: ViewProps) {
-  const kept = reference.value?.subject;
-  if (!kept) return <Chooser subject={subject} contents={contents} />;
+  const known = reference.value;
+  if (!known) return <Chooser subject={subject} contents={contents} />;
+  if (!known.subject) return <Lost {...known} />;
+  const kept = known.subject;
   const isItself = keyOf(kept.target) === keyOf(subject.target);
   return (
     <>
@@ -153,7 +177,7 @@ export function CompareView({ subject, contents }: ViewProps) {
         <span class="reference">
           Reference: <b>{subjectTitle(kept)}</b> <code>{typeText(kept.contents!)}</code>
         </span>
-        <button onClick={() => (reference.value = null)}>Change</button>
+        <button onClick={() => setReference(null)}>Change</button>
         {!isItself &&
           contents.stats &&
           (["atol", "rtol"] as const).map((name) => (
@@ -179,6 +203,7 @@ export function CompareView({ subject, contents }: ViewProps) {
           target={subject.target}
           minus={kept.target}
           shape={contents.shape}
+          nans={contents.stats?.nans ?? 0}
         />
       )}
     </>

@@ -1,23 +1,23 @@
 // What a file holds beside tensors: its metadata, and its inputs and outputs.
-import type { TensorInfo } from "tensorproto";
 import type { Signature } from "tensorproto/files";
 import { useState } from "preact/hooks";
 import { Facts, pageOf, Pager } from "../parts/small.js";
 import type { FileSummary } from "../display/types.js";
-import { byteSize, shapeText, typeText, visible } from "../display/words.js";
-import { signaturesByUse } from "../display/library.js";
+import { byteSize, shapeText, visible } from "../display/words.js";
+import { scalesText, signaturesByUse } from "../display/library.js";
+
+type EndInfo = Signature["inputs"][string];
 
 interface Line {
   side: string;
   name: string;
-  info: TensorInfo;
+  info: EndInfo;
 }
 
 const PAGE_LINES = 200;
-const MAX_IN_LINE = 3;
 
 /** A composite tensor's components follow it. */
-function linesOf(side: string, name: string, info: TensorInfo): Line[] {
+function linesOf(side: string, name: string, info: EndInfo): Line[] {
   const components = info.encoding.kind === "composite" ? info.encoding.components : [];
   return [
     { side, name, info },
@@ -25,7 +25,7 @@ function linesOf(side: string, name: string, info: TensorInfo): Line[] {
   ];
 }
 
-function encodingText({ encoding }: TensorInfo): string {
+function encodingText({ encoding }: EndInfo): string {
   if (encoding.kind === "dense") return encoding.name;
   if (encoding.kind === "composite") {
     return `composite: ${encoding.typeSpec?.className || (encoding.typeSpec?.class ?? "no type")}`;
@@ -37,6 +37,7 @@ function encodingText({ encoding }: TensorInfo): string {
 function InfoTable({ name, method, lines }: { name: string; method?: string; lines: Line[] }) {
   const [page, setPage] = useState(0);
   const { start, end } = pageOf(page, PAGE_LINES);
+  const hasScales = lines.some(({ info }) => info.quantization);
   return (
     <div class="signature" role="group" aria-label={name} tabIndex={0}>
       <table>
@@ -45,7 +46,14 @@ function InfoTable({ name, method, lines }: { name: string; method?: string; lin
         </caption>
         <thead>
           <tr>
-            {["Side", "Name", "Dtype", "Shape", "Tensor"].map((title) => (
+            {[
+              "Side",
+              "Name",
+              "Dtype",
+              "Shape",
+              ...(hasScales ? ["Quantization"] : []),
+              "Tensor",
+            ].map((title) => (
               <th scope="col">{title}</th>
             ))}
           </tr>
@@ -57,6 +65,7 @@ function InfoTable({ name, method, lines }: { name: string; method?: string; lin
               <th scope="row">{visible(name)}</th>
               <td>{info.dtype}</td>
               <td>{info.encoding.kind !== "composite" && shapeText(info.shape)}</td>
+              {hasScales && <td>{info.quantization && scalesText(info.quantization)}</td>}
               <td>{visible(encodingText(info))}</td>
             </tr>
           ))}
@@ -86,23 +95,15 @@ function Metadata({ metadata }: Pick<FileSummary, "metadata">) {
   );
 }
 
-/** A model's main signature in one line, such as `x float32 [?, 4] → y float32 [?, 1]`. */
-export function SignatureLine({ metaGraphs }: Pick<FileSummary, "metaGraphs">) {
-  const [[, signature] = []] = signaturesByUse(metaGraphs[0]?.signatures ?? {});
-  if (!signature || Object.keys(signature.inputs).length === 0) return null;
-  const sideText = (infos: Signature["inputs"]): string => {
-    const all = Object.entries(infos).sort(([a], [b]) => a.localeCompare(b));
-    const named = all
-      .slice(0, MAX_IN_LINE)
-      .map(([name, info]) => `${visible(name, 60)} ${typeText(info)}`);
-    return (
-      named.join(", ") + (all.length > named.length ? ` and ${all.length - named.length} more` : "")
-    );
-  };
+/** A model's ends in one line, such as `serving_default: x float32 [?, 4] → y float32 [?, 1]`. */
+export function SignatureLine({ ends }: Pick<FileSummary, "ends">) {
   return (
-    <p class="signature-line muted">
-      <code>{sideText(signature.inputs)}</code> → <code>{sideText(signature.outputs)}</code>
-    </p>
+    ends && (
+      <p class="signature-line muted">
+        {ends.signature && <b>{ends.signature}: </b>}
+        <code>{ends.inputs}</code> → <code>{ends.outputs}</code>
+      </p>
+    )
   );
 }
 

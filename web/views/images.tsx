@@ -4,7 +4,7 @@ import { percent, px } from "../parts/scroller.js";
 import { Alert, BlobImage, pageOf, Pager, Pixels } from "../parts/small.js";
 import { type Pointed, Tooltip } from "../parts/tooltip.js";
 import { clamp, indexAt, positionOf, sequence } from "../display/geometry.js";
-import { countTiles, tileAxes, tileOrigin } from "../display/layouts.js";
+import { countTiles, MAX_MASK_LEVEL, tileAxes, tileOrigin } from "../display/layouts.js";
 import type { Contents, ViewProps } from "../display/types.js";
 import { byteSize, figure, shapeText } from "../display/words.js";
 import { engine } from "../state/engine.js";
@@ -25,8 +25,8 @@ const MAX_PIXEL = 40;
 function levelsOf({ dtype, stats }: Contents, stretch: boolean): [black: number, white: number] {
   const { min, max, base } = stats!;
   if (!stretch && min >= 0 && base === 0n) {
-    if (dtype === "uint8") return [0, 255];
     if (max <= 1) return [0, 1];
+    if (dtype === "uint8") return [0, max <= MAX_MASK_LEVEL ? max : 255];
     if (max <= 255 && max > 127) return [0, 255];
   }
   if (min < max) return [min, max];

@@ -1,25 +1,40 @@
-// One file of a data set: its records as rows, and its features as columns.
+// A data set: its records as rows, and its features as columns.
 import { useState } from "preact/hooks";
-import { Bars } from "../parts/bars.js";
 import { Alert, BlobImage, pageOf, Pager, Pixels } from "../parts/small.js";
-import { plural, visible, whole } from "../display/words.js";
+import { termsOf } from "../display/search.js";
+import { listed, plural, visible, whole } from "../display/words.js";
 import { engine, runTask } from "../state/engine.js";
-import { useAnswer } from "../state/hooks.js";
-import { opened, option, report, setOptions, show, visits } from "../state/session.js";
+import { pageOption, useAnswer } from "../state/hooks.js";
+import {
+  listing,
+  opened,
+  option,
+  report,
+  search,
+  setOptions,
+  show,
+  visits,
+} from "../state/session.js";
 import type { Cell } from "../worker/cells.js";
-import type { FeatureInfo, RecordRow } from "../worker/data-set.js";
-import type { ColumnSummary } from "../worker/feature-summaries.js";
+import type { FeatureInfo, RecordRow } from "../worker/record-rows.js";
+import { ColumnHead } from "./column-summary.js";
 
 const PAGE_RECORDS = 25;
 const PAGE_FEATURES = 30;
 
 export type Count = Awaited<ReturnType<typeof engine.countRecords>>;
 
-async function showFeature(file: number, record: number, name: string): Promise<void> {
+/** The features whose name and type have every word of the search. */
+export function searchedFeatures(features: FeatureInfo[]): FeatureInfo[] {
+  const { isIn } = termsOf(search.value);
+  return features.filter(({ name, type }) => isIn(() => `${name} ${type}`));
+}
+
+async function showFeature({ record, file, recordInFile }: RecordRow, name: string): Promise<void> {
   const [opening, visit] = [opened.peek(), visits.peek()];
   setOptions({ record: String(record) });
   const id = await runTask("Finding the feature", () =>
-    engine.findFeature(opening, file, record, name),
+    engine.findFeature(opening, file, recordInFile, name),
   );
   if (visit !== visits.peek() || id === undefined) return;
   if (id === null) throw new Error(`Record ${record} lies past the end of the list of tensors.`);
@@ -47,12 +62,10 @@ const reveal = (line: HTMLElement | null): void => line?.scrollIntoView({ block:
 
 function RecordLine({
   row,
-  file,
   names,
   isSought,
 }: {
   row: RecordRow;
-  file: number;
   names: string[];
   isSought: boolean;
 }) {
@@ -71,7 +84,7 @@ function RecordLine({
               <button
                 class="cell"
                 title={`Show ${visible(name)}`}
-                onClick={() => void showFeature(file, record, name).catch(report)}
+                onClick={() => void showFeature(row, name).catch(report)}
               >
                 <CellContent {...cells.get(name)!} />
               </button>
@@ -87,14 +100,14 @@ function RecordLine({
   );
 }
 
-function Summary({ missing, bars, text, detail }: ColumnSummary) {
-  return (
-    <div title={detail}>
-      {bars.length > 0 && <Bars counts={bars} />}
-      <small>{text}</small>
-      {missing > 0 && <small class="bad">{whole(missing)} missing</small>}
-    </div>
-  );
+/** The list of tensors and the notices number the records of each file from 0. */
+function Shards({ rows }: { rows: RecordRow[] }) {
+  const parts = [...Map.groupBy(rows, ({ file }) => file)].map(([file, own]) => {
+    const [first, last] = [own[0]!, own.at(-1)!].map(({ recordInFile }) => whole(recordInFile));
+    const numbers = first === last ? `record ${first}` : `records ${first} to ${last}`;
+    return `${numbers} of ${listing.value!.files[file]!.name.split("/").at(-1)}`;
+  });
+  return parts.length > 0 ? <> This page is {listed(parts)}.</> : null;
 }
 
 function GoToRecord({ count }: { count: Count | undefined }) {
@@ -125,53 +138,58 @@ function GoToRecord({ count }: { count: Count | undefined }) {
   );
 }
 
-export function RecordTable({
-  file,
-  schema,
-  count,
-}: {
-  file: number;
+interface Props {
+  set: number;
   schema: FeatureInfo[];
   count: Count | undefined;
-}) {
+  isSharded: boolean;
+}
+
+export function RecordTable({ set, schema, count, isSharded }: Props) {
   const sought = /^\d+$/.test(option("record") ?? "") ? Number(option("record")) : null;
   const page = Math.floor((sought ?? 0) / PAGE_RECORDS);
-  const [featurePage, setFeaturePage] = useState(0);
+  const only = termsOf(search.value).numbered.find(({ property }) => property === "record")?.value;
+  const range = only === undefined ? pageOf(page, PAGE_RECORDS) : { start: only, end: only + 1 };
   const { value: rows, error } = useAnswer(
-    () => engine.recordRows(opened.value, file, pageOf(page, PAGE_RECORDS)),
-    [page],
+    () => engine.recordRows(opened.value, set, range),
+    [range],
   );
   const { value: summary, error: whyNoSummary } = useAnswer(
-    () => engine.summariseFeatures(opened.value, file),
+    () => engine.summariseFeatures(opened.value, set),
     [],
   );
-  const infos = new Map(schema.map((info) => [info.name, info]));
-  const all = [
-    ...new Set([...infos.keys(), ...(rows ?? []).flatMap(({ cells }) => [...cells.keys()])]),
-  ];
-  const { start, end } = pageOf(featurePage, PAGE_FEATURES);
-  const names = all.slice(start, end);
+  const types = new Map(schema.map(({ name, type }) => [name, type]));
+  const all = new Set([...types.keys(), ...(rows ?? []).flatMap(({ cells }) => [...cells.keys()])]);
+  const features = searchedFeatures(
+    [...all].map((name) => ({ name, type: types.get(name) ?? "" })),
+  );
+  const paging = pageOption("features", PAGE_FEATURES, features.length);
+  const { start, end } = pageOf(paging.page, PAGE_FEATURES);
+  const names = features.slice(start, end).map(({ name }) => name);
   const total = Math.max(count?.count ?? 0, (rows?.at(-1)?.record ?? -1) + 1);
   return (
     <>
       <div class="controls">
-        <GoToRecord count={count} />
-        <Pager
-          first={0}
-          page={page}
-          size={PAGE_RECORDS}
-          total={total}
-          onTurn={(page) => setOptions({ record: String(page * PAGE_RECORDS) })}
-        />
-        {all.length > PAGE_FEATURES && (
-          <span role="group" aria-label="Features">
-            Features{" "}
+        {only === undefined && (
+          <>
+            <GoToRecord count={count} />
             <Pager
-              page={featurePage}
-              size={PAGE_FEATURES}
-              total={all.length}
-              onTurn={setFeaturePage}
+              first={0}
+              page={page}
+              size={PAGE_RECORDS}
+              total={total}
+              onTurn={(page) => setOptions({ record: String(page * PAGE_RECORDS) })}
             />
+          </>
+        )}
+        {features.length > PAGE_FEATURES && (
+          <span role="group" aria-label="Features">
+            Features <Pager {...paging} />
+          </span>
+        )}
+        {features.length < all.size && (
+          <span class="muted" role="status">
+            The search keeps {whole(features.length)} of {plural(all.size, "feature")}.
           </span>
         )}
       </div>
@@ -183,10 +201,7 @@ export function RecordTable({
               <th scope="col">Record</th>
               {names.map((name) => (
                 <th key={name} scope="col">
-                  {visible(name, 80)}{" "}
-                  <small>
-                    {infos.get(name)?.dtype} {infos.get(name)?.length}
-                  </small>
+                  {visible(name, 80)} <small>{types.get(name)}</small>
                 </th>
               ))}
             </tr>
@@ -195,7 +210,7 @@ export function RecordTable({
                 <td />
                 {names.map((name) => (
                   <td key={name}>
-                    {summary.columns.has(name) && <Summary {...summary.columns.get(name)!} />}
+                    {summary.columns.has(name) && <ColumnHead {...summary.columns.get(name)!} />}
                   </td>
                 ))}
               </tr>
@@ -203,27 +218,21 @@ export function RecordTable({
           </thead>
           <tbody>
             {rows?.map((row) => (
-              <RecordLine
-                key={row.record}
-                {...{ row, file, names }}
-                isSought={row.record === sought}
-              />
+              <RecordLine key={row.record} {...{ row, names }} isSought={row.record === sought} />
             ))}
           </tbody>
         </table>
       </div>
-      {summary && (
-        <p class="muted">
-          The headings sum up {summary.isAll ? "all" : "the first"}{" "}
-          {plural(summary.records, "record")} of{" "}
-          {summary.split === null ? "this file" : `the split ${visible(summary.split)}`}.
-        </p>
-      )}
+      <p class="muted table-note">
+        {summary &&
+          `The headings sum up ${summary.isAll ? "all" : "the first"} ${plural(summary.records, "record")}.`}
+        {isSharded && rows && <Shards rows={rows} />}
+      </p>
       {whyNoSummary && (
         <p class="muted">The columns cannot be summed up: {visible(whyNoSummary)}</p>
       )}
       {rows?.length === 0 && (
-        <p class="muted">The file ends before record {whole(page * PAGE_RECORDS)}.</p>
+        <p class="muted">The data set ends before record {whole(range.start)}.</p>
       )}
     </>
   );

@@ -1,4 +1,4 @@
-// A histogram or an image of one run, over its steps.
+// A histogram, an image or a text of one run, over its steps.
 import type { ComponentChildren } from "preact";
 import { useCallback, useState } from "preact/hooks";
 import uPlot from "uplot";
@@ -11,7 +11,7 @@ import { useAnswer } from "../state/hooks.js";
 import { repeats } from "../state/runs.js";
 import { opened, show, targetOf } from "../state/session.js";
 import type { Ridges } from "../worker/run-plots.js";
-import type { Track } from "../worker/runs.js";
+import type { Track, TrackKind } from "../worker/runs.js";
 
 export interface TrackProps {
   track: Track;
@@ -145,27 +145,30 @@ export function HistogramCard({ track, colour, version }: TrackProps) {
   );
 }
 
-export function ImageCard({ track, colour, version }: TrackProps) {
+interface SteppedProps<Content> extends TrackProps {
+  kind: TrackKind;
+  read: (opening: number, id: number) => Promise<Content>;
+  draw: (content: Content | undefined, step: number | undefined) => ComponentChildren;
+}
+
+/** A card that shows one step at a time. */
+function SteppedCard<Content>({ track, colour, version, kind, read, draw }: SteppedProps<Content>) {
   const { value: { points: steps = [], replaced } = {} } = useAnswer(
-    () => engine.stepsOfTrack(opened.value, "images", track, repeats()),
+    () => engine.stepsOfTrack(opened.value, kind, track, repeats()),
     [version, repeats()],
   );
   // The slider stays at the last step of a growing log until it is moved away from it.
   const [moved, setMoved] = useState<number | null>(null);
   const at = Math.min(moved ?? Infinity, steps.length - 1);
   const { id, step } = steps[at] ?? {};
-  const { value: images, error } = useAnswer(
-    () => (id === undefined ? undefined : engine.loggedImages(opened.value, id)),
+  const { value: content, error } = useAnswer(
+    () => (id === undefined ? undefined : read(opened.value, id)),
     [id],
   );
   return (
     <Card track={track} colour={colour} id={id}>
       <Alert>{error}</Alert>
-      <div class="card-images">
-        {images?.map((blob) => (
-          <BlobImage blob={blob} alt={`${visible(track.tag)} at step ${step}`} />
-        ))}
-      </div>
+      {draw(content, step)}
       <label class="step-slider">
         <span>Step {step}</span>
         <input
@@ -181,4 +184,36 @@ export function ImageCard({ track, colour, version }: TrackProps) {
       <Replaced count={replaced} />
     </Card>
   );
+}
+
+export function ImageCard(props: TrackProps) {
+  const draw = (images: Blob[] = [], step?: number) => (
+    <div class="card-images">
+      {images.map((blob) => (
+        <BlobImage blob={blob} alt={`${visible(props.track.tag)} at step ${step}`} />
+      ))}
+    </div>
+  );
+  return <SteppedCard {...props} kind="images" read={engine.loggedImages} draw={draw} />;
+}
+
+/** TensorBoard renders Markdown here. A file's text stays text in this page. */
+export function TextCard(props: TrackProps) {
+  const draw = ({ rows, isCut } = { rows: [] as string[][], isCut: false }) => (
+    <div class="card-text" role="group" aria-label="Text" tabIndex={0}>
+      <table>
+        <tbody>
+          {rows.map((cells) => (
+            <tr>
+              {cells.map((text) => (
+                <td>{text}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {isCut && <p class="muted">This is only the beginning. Open shows all of it.</p>}
+    </div>
+  );
+  return <SteppedCard {...props} kind="texts" read={engine.loggedText} draw={draw} />;
 }

@@ -2,15 +2,18 @@
 import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { pageOf, Pager } from "../parts/small.js";
-import { isWithin } from "../display/run-tree.js";
+import { isWithin } from "../display/library.js";
 import { rounded, visible, whole } from "../display/words.js";
+import { pageOption } from "../state/hooks.js";
 import { type RunStyle, showRuns } from "../state/runs.js";
-import { listOption, option, setOptions, textOfList, visits } from "../state/session.js";
+import { chooseTab, listOption, option, setOptions, textOfList, visits } from "../state/session.js";
 
 type Value = number | string | boolean | undefined;
 
 export interface Trial {
   run: string;
+  /** The folder has been trained in again since. */
+  isEarlier: boolean;
   hparams: Map<string, Value>;
   results: Map<string, number>;
 }
@@ -115,7 +118,7 @@ function cellText(value: Value, isResult: boolean): string {
 }
 
 export function Trials({ trials, styles }: { trials: Trial[]; styles: Map<string, RunStyle> }) {
-  const [page, setPage] = useState(0);
+  const paging = pageOption("page", PAGE_TRIALS, trials.length);
   const all = columnsOf(trials);
   const chosen = chosenColumns(all);
   // The option `rank` is a column's key, with a minus sign before it for the descending order.
@@ -123,17 +126,20 @@ export function Trials({ trials, styles }: { trials: Trial[]; styles: Map<string
   const by = all.find(({ key }) => key === rank.replace(/^-/, "")) ?? RUN;
   const isDescending = rank.startsWith("-");
   const direction = isDescending ? "descending" : "ascending";
-  const { start, end } = pageOf(page, PAGE_TRIALS);
-  const showCurves = (trial: string): void =>
+  const { start, end } = pageOf(paging.page, PAGE_TRIALS);
+  const colourOf = (trial: string): string | undefined =>
+    [...styles].find(([run]) => isWithin(run, trial))?.[1].colour;
+  const showCurves = ({ run: folder, isEarlier }: Trial): void =>
     batch(() => {
-      showRuns([...styles.keys()], (run) => trial === "." || isWithin(run, trial));
-      setOptions({ tab: "Scalars" });
+      showRuns([...styles.keys()], (run) => isWithin(run, folder));
+      chooseTab("Scalars");
+      if (isEarlier) setOptions({ repeats: "keep" });
       visits.value++;
     });
   return (
     <>
       <ColumnChooser all={all} chosen={chosen} />
-      <Pager page={page} size={PAGE_TRIALS} total={trials.length} onTurn={setPage} />
+      <Pager {...paging} />
       <div class="table-room trials" role="group" aria-label="Hyperparameters" tabIndex={0}>
         <table>
           <thead>
@@ -152,11 +158,12 @@ export function Trials({ trials, styles }: { trials: Trial[]; styles: Map<string
             {sorted(trials, by, isDescending ? -1 : 1)
               .slice(start, end)
               .map((trial) => (
-                <tr key={trial.run} onClick={() => showCurves(trial.run)}>
+                <tr onClick={() => showCurves(trial)}>
                   <th scope="row">
                     <button title="Show its curves">
-                      <span class="swatch" style={{ background: styles.get(trial.run)?.colour }} />
+                      <span class="swatch" style={{ background: colourOf(trial.run) }} />
                       {trial.run}
+                      {trial.isEarlier && <span class="muted"> (earlier)</span>}
                     </button>
                   </th>
                   {chosen.map(({ valueOf, isResult }) => (

@@ -1,7 +1,7 @@
 // What a model's weights come to, or how they differ from another's, above their table.
 import { Flaws } from "../parts/flaws.js";
 import { Alert } from "../parts/small.js";
-import { byteSize, plural, whole } from "../display/words.js";
+import { plural, whole } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useSurvey } from "../state/hooks.js";
 import {
@@ -23,19 +23,22 @@ interface Props {
   tab: string;
 }
 
-function verdictOf({ total, read, changed, failures, onlyOwn, onlyOther }: Survey): string {
-  if (onlyOwn.count + onlyOther.count === total) return "No weights could be paired";
+function verdictOf({ total, read, changed, failures, paired }: Survey): string {
+  if (paired === 0) return "No weights could be paired";
   if (read === total && changed + failures === 0) return `All ${plural(total, "weight")} match`;
   const differ = `${whole(changed)} of ${plural(total, "weight")} ${changed === 1 ? "differs" : "differ"}`;
   return failures > 0 ? `${differ}, ${whole(failures)} cannot be compared` : differ;
 }
 
+const namesText = ({ count, names }: Survey["onlyOwn"]): string =>
+  names.join(", ") +
+  (count > names.length ? ` and ${plural(count - names.length, "other weight")}` : "");
+
 function Unpaired({ file, count, names }: Survey["onlyOwn"] & { file: NumberedFile }) {
   if (count === 0) return null;
   return (
     <p>
-      Only <b>{file.name}</b> has {names.join(", ")}
-      {count > names.length && ` and ${plural(count - names.length, "other weight")}`}.
+      Only <b>{file.name}</b> has {namesText({ count, names })}.
     </p>
   );
 }
@@ -49,31 +52,43 @@ function Pairing({
   model: NumberedFile;
   other: NumberedFile;
 }) {
-  const { onlyOwn, onlyOther, byPosition } = survey;
-  if (onlyOwn.count + onlyOther.count + byPosition === 0) return null;
+  const { onlyOwn, onlyOther, byPosition, doubts } = survey;
+  const guesses = option("pair") === "position";
+  if (onlyOwn.count + onlyOther.count + byPosition + doubts.length === 0 && !guesses) return null;
   return (
     <section class="warning" aria-label="Pairing">
       <Unpaired file={model} {...onlyOwn} />
       <Unpaired file={other} {...onlyOther} />
+      {doubts.map((doubt) => (
+        <p>
+          {doubt.text}: {namesText(doubt)}.
+        </p>
+      ))}
       {byPosition > 0 && (
         <p>
-          {plural(byPosition, "weight is", "weights are")} paired by order, as the names differ.
+          {plural(byPosition, "weight is", "weights are")} paired by position, as the names differ.
           Point at a row to see both names.
         </p>
+      )}
+      {(doubts.length > 0 || guesses) && (
+        <label>
+          <input
+            type="checkbox"
+            checked={guesses}
+            onChange={() => setOptions({ pair: guesses ? "" : "position" })}
+          />
+          Pair the rest in order, which is a guess
+        </label>
       )}
     </section>
   );
 }
 
 function Totals(survey: Survey) {
-  const { weights, count, bytes, failures, optimizerCount } = survey;
+  const { parameters, optimizer, failures } = survey;
   return (
     <>
-      <b>{plural(count, "parameter")}</b>{" "}
-      <span>
-        in {plural(weights, "weight")}, {byteSize(bytes)}
-        {optimizerCount > 0 && `; ${whole(optimizerCount)} are the optimizer's`}
-      </span>{" "}
+      <b>{parameters}</b> {optimizer && <span>and {optimizer} </span>}
       <Flaws {...survey} /> {failures > 0 && <span class="bad">{whole(failures)} unreadable</span>}
     </>
   );
@@ -82,7 +97,8 @@ function Totals(survey: Survey) {
 export function WeightSurvey({ model, other, tab }: Props) {
   const opening = opened.value;
   const hasOptimizer = option("optimizer") === "yes";
-  const against = other ? { model: other.index, hasOptimizer } : null;
+  const byPosition = option("pair") === "position";
+  const against = other ? { model: other.index, hasOptimizer, byPosition } : null;
   const { value: survey, error } = useSurvey(
     () => engine.surveyWeights(opening, model.index, against),
     ({ read, total }) => read === total,
@@ -97,6 +113,13 @@ export function WeightSurvey({ model, other, tab }: Props) {
       <div class="controls survey">
         <p class="summary">
           {other ? total > 0 && <b>{verdictOf(survey)}</b> : <Totals {...survey} />}
+          {survey.flawed > 0 && (
+            <b class="bad">
+              {" "}
+              ({plural(survey.flawed, "weight holds", "weights hold")} NaN or infinities in both
+              models)
+            </b>
+          )}
           {read < total && <progress aria-label="Reading the weights" value={read / total} />}
         </p>
         {other && survey.hasOptimizer && (
@@ -113,7 +136,13 @@ export function WeightSurvey({ model, other, tab }: Props) {
       {listing.value!.state === "stopped" && (
         <p class="warning">The listing was cancelled, so weights may be missing.</p>
       )}
-      <WeightTable query={query} read={read} largest={survey.largest} />
+      <WeightTable
+        query={query}
+        read={read}
+        largest={survey.largest}
+        typeLength={survey.typeLength}
+        hasFlaws={survey.nans + survey.infinities > 0}
+      />
     </>
   );
 }

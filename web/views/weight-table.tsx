@@ -11,14 +11,14 @@ import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import {
   cameFrom,
-  keepReference,
   option,
+  report,
   search,
   setOptions,
   show,
+  showComparison,
   targetOf,
 } from "../state/session.js";
-import { chooseView } from "../state/view.js";
 import type { SortKey, WeightQuery, WeightRow } from "../worker/weight-rows.js";
 import type { Against, Change, Spread } from "../worker/weights.js";
 
@@ -93,6 +93,9 @@ function ChangeBar({ change, most }: { change: Change; most: number }) {
         style={{ width: percent(Math.min(1, change.largest / most) || 0) }}
       />
       {change.largest === Infinity ? "NaN or infinite" : rounded(change.largest, 3)}
+      {change.areBothFlawed && change.largest < Infinity && (
+        <span class="bad"> (both not finite)</span>
+      )}
     </>
   );
 }
@@ -113,11 +116,8 @@ async function activate({ path, id, otherId, isOpen }: WeightRow): Promise<void>
     folded.value = { search: search.peek(), paths: isOpen ? [...others, path] : others };
   } else if (otherId === undefined) {
     await show(targetOf(id));
-  } else if (await keepReference(targetOf(otherId))) {
-    await show(targetOf(id), {
-      onArrival: ({ contents, target }) =>
-        contents && chooseView("Compare", contents, target.opening),
-    });
+  } else {
+    await showComparison(targetOf(id), targetOf(otherId)).catch(report);
   }
 }
 
@@ -127,12 +127,18 @@ interface Props {
   read: number;
   /** The difference that fills a bar. */
   largest: number;
+  /** The characters of the longest type. */
+  typeLength: number;
+  hasFlaws: boolean;
 }
 
-const columnsOf = ({ order }: WeightQuery): Column[] =>
-  order.kind === "differences" ? DIFFERENCE_COLUMNS : COLUMNS;
+/** A column that would be empty leaves its room to the names. */
+function columnsOf({ query, hasFlaws }: Props): Column[] {
+  if (query.order.kind === "differences") return DIFFERENCE_COLUMNS;
+  return COLUMNS.filter(([, , key]) => key !== "flaws" || hasFlaws);
+}
 
-function Head({ query }: Pick<Props, "query">) {
+function Head({ query, columns }: Pick<Props, "query"> & { columns: Column[] }) {
   const { order } = query;
   const header = ([title, style, key]: Column) => {
     if (!key || order.kind === "differences")
@@ -158,7 +164,7 @@ function Head({ query }: Pick<Props, "query">) {
   };
   return (
     <div role="row" class="weight weight-head" aria-rowindex={1}>
-      {columnsOf(query).map(header)}
+      {columns.map(header)}
     </div>
   );
 }
@@ -170,16 +176,16 @@ function Rows({
   port,
   total,
   active,
-}: Props & { port: Box; total: number; active: number }) {
+  columns,
+}: Props & { columns: Column[]; port: Box; total: number; active: number }) {
   const page = itemsIn(port.top, port.height, ROW_HEIGHT, total, 8);
   const { value } = useAnswer(() => engine.weightRows(query, page), [query, page, read]);
-  const columns = columnsOf(query);
   return value?.rows.map((row, i) => {
     const [at, { path, name, otherName, depth, isOpen, type }] = [value.start + i, row];
     const cells = [
       <code title={type}>{type}</code>,
-      ...(columns === COLUMNS ? spreadCells(row) : changeCells(row, largest)),
-    ];
+      ...(query.order.kind === "differences" ? changeCells(row, largest) : spreadCells(row)),
+    ].slice(0, columns.length - 1);
     return (
       <div
         key={at}
@@ -228,6 +234,7 @@ export function WeightTable(props: Props) {
         {query.search ? "No weight matches the search." : "There are no weights."}
       </p>
     );
+  const columns = columnsOf(props);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget) return;
     const to = moveByKey(event, { row: active, column: 0 }, { rows: total, columns: 1 });
@@ -240,6 +247,7 @@ export function WeightTable(props: Props) {
   return (
     <Scroller
       class={`weights ${query.order.kind}-order`}
+      style={{ "--type-length": props.typeLength }}
       role="treegrid"
       aria-label="Weights. Arrow keys choose a row, and Enter opens it."
       aria-rowcount={total + 1}
@@ -252,8 +260,8 @@ export function WeightTable(props: Props) {
     >
       {(port) => (
         <>
-          <Head query={query} />
-          <Rows {...props} {...{ port, total, active }} />
+          <Head query={query} columns={columns} />
+          <Rows {...props} {...{ columns, port, total, active }} />
         </>
       )}
     </Scroller>

@@ -8,7 +8,7 @@ import { isLoggedScalar, placeOf, titleOf } from "./entries.js";
 import { type Grouping, partsThatOpen } from "./grouping.js";
 import { Origin } from "./origin.js";
 import { Pace, urgentWork } from "./pace.js";
-import { matcherOf } from "./search.js";
+import { matcherOf } from "../display/search.js";
 import type { Source } from "./sources.js";
 
 /** An entry, or the fault that ended its file's listing. */
@@ -53,6 +53,7 @@ export class Catalog {
   readonly #resumption: Resumption;
   readonly #closing = new AbortController();
   readonly #catchingUp = Promise.withResolvers<void>();
+  readonly #opening = Promise.withResolvers<void>();
   readonly #pace = new Pace();
   #state: Listing["state"] = "listing";
   #areAllOpen = false;
@@ -75,6 +76,11 @@ export class Catalog {
     return this.#catchingUp.promise;
   }
 
+  /** Resolves once the kind of every file is known. */
+  get allOpen(): Promise<void> {
+    return this.#opening.promise;
+  }
+
   get closed(): AbortSignal {
     return this.#closing.signal;
   }
@@ -87,6 +93,7 @@ export class Catalog {
   close(): void {
     this.stop();
     this.#closing.abort();
+    this.#opening.resolve();
     this.#catchingUp.resolve();
     this.#growth.resolve();
   }
@@ -116,6 +123,7 @@ export class Catalog {
       if (this.#pace.isDue) await this.#pause();
     }
     this.#areAllOpen = true;
+    this.#opening.resolve();
     for (const origin of this.origins) await this.#listOrigin(origin);
     if (this.#state === "listing") this.#state = "complete";
     this.#catchingUp.resolve();

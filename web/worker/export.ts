@@ -24,7 +24,8 @@ export async function exportPart(
   part: Selection | null,
 ): Promise<Blob> {
   let tensor = part ? cut(whole, part) : whole;
-  if (format === "npy" && isSmallFloat(tensor.dtype)) tensor = cast(tensor, "float32");
+  if (format === "npy" && isSmallFloat(tensor.dtype) && tensor.dtype !== "float16")
+    tensor = cast(tensor, "float32");
   const isListed =
     EXPORT_FORMATS.some(({ name, isText }) => name === format && isText) &&
     tensor.data.length <= MAX_LISTED;

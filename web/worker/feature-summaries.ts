@@ -1,9 +1,10 @@
 // What each column of the table of records holds, in all its rows.
-import { describeExamples, type FeatureSummary } from "tensorproto/examples";
+import { sequence } from "../display/geometry.js";
+import { type ColumnFacts, factsOfColumns } from "../display/library.js";
 import { rounded, visible, whole } from "../display/words.js";
-import { countFirst } from "./data-set.js";
 import { catalogOf } from "./openings.js";
-import { folderInfoOf } from "./splits.js";
+import { urgently } from "./pace.js";
+import { dataSetAt, QUIETLY } from "./record-rows.js";
 
 export interface ColumnSummary {
   missing: number;
@@ -13,27 +14,47 @@ export interface ColumnSummary {
   text: string;
   /** What the bars stand for, at more length. */
   detail: string;
+  /** Every class of a label, and then any value that is no class. */
+  classes?: { name: string; count: number }[];
 }
 
-/** A split is summed up whole if it is no larger than this. Otherwise the file on show is. */
-const MAX_SPLIT_BYTES = 1 << 28;
 const MAX_RECORDS = 1_000_000;
+/** A larger data set is summed up from about this many of its first bytes. */
+const MAX_BYTES = 1 << 30;
 const MAX_CHARACTERS = 24;
+/** Up to this many integers get a bar each. In a wider range, uneven bins no longer show. */
+const MAX_BARS = 1024;
+const MAX_DETAILED = 20;
+const HEAD_START_MS = 1000;
 
 let reading = new AbortController();
 
-function summaryOf({ missing, stats, top = [] }: FeatureSummary): ColumnSummary {
+function classesOf(names: string[], counts: Map<number, number>): ColumnSummary["classes"] {
+  const strays = [...counts].filter(([value]) => names[value] === undefined);
+  return [
+    ...names.map((name, value) => ({ name: visible(name, 80), count: counts.get(value) ?? 0 })),
+    ...strays.map(([value, count]) => ({ name: `${value} (no class)`, count })),
+  ];
+}
+
+function summaryOf({ missing, stats, counts, top = [] }: ColumnFacts): ColumnSummary {
   if (stats && !Number.isNaN(stats.min)) {
     const [min, max] = [stats.min, stats.max].map((value) => rounded(value, 3));
     const flaws = [
       stats.nans > 0 ? `, ${whole(stats.nans)} NaN` : "",
       stats.infinities > 0 ? `, ${whole(stats.infinities)} inf` : "",
     ];
+    const isNarrow = counts && stats.max - stats.min < MAX_BARS;
+    const each = isNarrow && sequence(stats.min, stats.max + 1).map((at) => counts.get(at) ?? 0);
+    const lines = each && each.length <= MAX_DETAILED ? each : [];
     return {
       missing,
-      bars: stats.min < stats.max ? stats.histogram.counts : [],
+      bars: stats.min < stats.max ? each || stats.histogram.counts : [],
       text: (stats.min < stats.max ? `${min} to ${max}` : `all ${min}`) + flaws.join(""),
-      detail: `Mean ${rounded(stats.mean)}, standard deviation ${rounded(stats.std)}`,
+      detail: [
+        `Mean ${rounded(stats.mean)}, standard deviation ${rounded(stats.std)}`,
+        ...lines.map((count, at) => `${stats.min + at} × ${whole(count)}`),
+      ].join("\n"),
     };
   }
   if (stats) return { missing, bars: [], text: stats.count > 0 ? "none finite" : "", detail: "" };
@@ -50,31 +71,26 @@ function summaryOf({ missing, stats, top = [] }: FeatureSummary): ColumnSummary 
   };
 }
 
-/** Asking about another file ends the reading of the one before. */
-export async function summariseFeatures(opening: number, file: number) {
+/** Asking about another data set ends the reading of the one before. */
+export async function summariseFeatures(opening: number, set: number) {
   reading.abort();
   reading = new AbortController();
-  const { signal } = reading;
-  const catalog = await catalogOf(opening);
-  const origin = catalog.origins[file]!;
-  if (origin.file?.format !== "tfrecord-example") return null;
-  await countFirst(origin);
-  const split = (await folderInfoOf(catalog, origin)).splits.find(({ files }) =>
-    files.includes(file),
-  );
-  const shards = split?.files.map((index) => catalog.origins[index]!.sources[0]!) ?? [];
-  const isOfSplit = split && shards.reduce((sum, { size }) => sum + size, 0) <= MAX_SPLIT_BYTES;
-  const { records, features } = await describeExamples(isOfSplit ? shards : origin.sources[0]!, {
-    sample: MAX_RECORDS,
-    signal: AbortSignal.any([signal, catalog.closed]),
-    // The notices tell of damage.
-    onDamage: () => undefined,
-    onWarning: origin.warn,
+  const signal = AbortSignal.any([reading.signal, (await catalogOf(opening)).closed]);
+  const dataSet = await dataSetAt(opening, set);
+  // Counting is far quicker than summing up, so for a while it goes first.
+  await urgently(dataSet.countUntil(performance.now() + HEAD_START_MS));
+  const [first] = dataSet.files;
+  await first!.countUntil({ count: 1 });
+  const isLarge = dataSet.summary.size > MAX_BYTES;
+  const fitting = isLarge ? Math.ceil(MAX_BYTES / first!.meanSize) : Infinity;
+  const sample = Math.min(MAX_RECORDS, fitting || MAX_RECORDS);
+  const isSequence = dataSet.shards.some(({ file }) => file?.format !== "tfrecord-example");
+  const options = { ...QUIETLY, isSequence, sample, signal };
+  const { records, columns } = await factsOfColumns(dataSet.sources, options);
+  const summaries = [...columns].map(([name, facts]): [string, ColumnSummary] => {
+    const names = dataSet.labels.get(name);
+    const classes = names?.length && facts.counts ? classesOf(names, facts.counts) : undefined;
+    return [name, { ...summaryOf(facts), classes }];
   });
-  return {
-    records,
-    isAll: records < MAX_RECORDS,
-    split: isOfSplit ? split.name : null,
-    columns: new Map(Object.entries(features).map(([name, feature]) => [name, summaryOf(feature)])),
-  };
+  return { records, isAll: records < sample, columns: new Map(summaries) };
 }

@@ -14,8 +14,11 @@ async function noteChangeOf(catalog: Catalog, source: Source, now?: ServedFile):
   if (now || !catalog.changes.has(name)) await served.verify().catch(() => undefined);
 }
 
-/** `latest` is what the server lists now. */
-export async function follow(opening: number, latest: ServedFile[]): Promise<void> {
+/**
+ * `latest` is what the server lists now. The input is "stale" once a log has been deleted or
+ * replaced, and the page then opens it anew.
+ */
+export async function follow(opening: number, latest: ServedFile[]): Promise<"current" | "stale"> {
   const catalog = await catalogOf(opening);
   const byName = new Map(latest.map((file) => [file.name, file]));
   const sources = catalog.origins
@@ -27,8 +30,9 @@ export async function follow(opening: number, latest: ServedFile[]): Promise<voi
   }
 
   // The points of a new training must not be drawn on from those of one that was deleted.
-  if ([...catalog.changes.keys()].some(isLogFile)) return;
+  if ([...catalog.changes.keys()].some(isLogFile)) return "stale";
   const sizes = new Map(sources.map(({ name, size }) => [name, size]));
   const grown = latest.filter(({ name, size }) => isLogFile(name) && size > (sizes.get(name) ?? 0));
   if (grown.length > 0) await catalog.grow(grown.map((file) => servedSource(file, catalog)));
+  return "current";
 }

@@ -6,7 +6,6 @@ import type { Scale } from "../display/colours.js";
 import type { Plane, Range, Selection } from "../display/geometry.js";
 import type { ImageLayout } from "../display/layouts.js";
 import type { Label, Layer, Special, TensorAddress } from "../display/types.js";
-import { countRecords, findFeature, recordRows, schemaOf, splitsOf } from "./data-set.js";
 import { cellsOf, describeElement, findSpecial, isNumeric } from "./elements.js";
 import { exportPart } from "./export.js";
 import { summariseFeatures } from "./feature-summaries.js";
@@ -16,12 +15,13 @@ import { layerOf, loadedOf, retainTensors, storedOf } from "./held.js";
 import { drawTiles, picturesOf } from "./images.js";
 import { findLabel } from "./labels.js";
 import { traceLine } from "./line.js";
-import { catalogOf, open, retainOpenings, stopListing } from "./openings.js";
+import { catalogOf, checkModel, open, retainOpenings, stopListing } from "./openings.js";
 import { cancel } from "./pace.js";
 import { peersOf } from "./peers.js";
-import { curvesOf, loggedImages, ridgesOf, scalarCsv } from "./run-plots.js";
+import { countRecords, dataSetsOf, findFeature, recordRows, schemaOf } from "./record-rows.js";
+import { curvesOf, loggedImages, loggedText, ridgesOf, scalarCsv } from "./run-plots.js";
 import { describeRuns, stepsOfTrack, tracksOf } from "./runs.js";
-import { matcherOf } from "./search.js";
+import { matcherOf } from "../display/search.js";
 import { readSlice } from "./slice-text.js";
 import { readSteps, stepAt, traceSteps } from "./steps.js";
 import { describeSubject } from "./subject.js";
@@ -33,9 +33,12 @@ const tensorOf = async (target: TensorAddress) => (await loadedOf(target)).tenso
 
 const lists = {
   open,
+  checkModel,
   follow,
   stopListing,
   cancel,
+  /** An answer shows that the worker is not stuck. */
+  ping: (): void => undefined,
   /** Lets go of every earlier input and every other tensor. */
   retain(opening: number, targets: TensorAddress[]): void {
     retainOpenings(opening, targets);
@@ -116,8 +119,17 @@ const tensors = {
 };
 
 const weights = { surveyWeights, rankWeight, weightRows, tfjsArchive };
-const records = { countRecords, schemaOf, splitsOf, summariseFeatures, recordRows, findFeature };
-const runs = { describeRuns, tracksOf, stepsOfTrack, curvesOf, scalarCsv, ridgesOf, loggedImages };
+const records = { countRecords, schemaOf, dataSetsOf, summariseFeatures, recordRows, findFeature };
+const runs = {
+  describeRuns,
+  tracksOf,
+  stepsOfTrack,
+  curvesOf,
+  scalarCsv,
+  ridgesOf,
+  loggedImages,
+  loggedText,
+};
 
 const engine = { ...lists, ...tensors, ...weights, ...records, ...runs };
 

@@ -5,10 +5,8 @@ import { entryName, placeOf } from "./entries.js";
 
 function hasLabel(catalog: Catalog, id: number, { file, title, place }: Label): boolean {
   const { origin, entry } = catalog.items[id]!;
-  if (file !== undefined && file !== origin.summary.key) return false;
-  const row = catalog.row(id);
-  // An address from an earlier release has its file's name in the place, as a row has.
-  return row.title === title && [entry && placeOf(entry), row.place].includes(place);
+  if (file !== origin.summary.key) return false;
+  return catalog.row(id).title === title && (entry ? placeOf(entry) : "") === place;
 }
 
 export function labelOf(catalog: Catalog, id: number): Label {

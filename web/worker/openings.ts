@@ -1,7 +1,8 @@
 // The inputs that are open, by the numbers that the page gives them.
-import type { PageInput, TensorAddress } from "../display/types.js";
+import { type PageInput, type PickedFile, type TensorAddress, topOf } from "../display/types.js";
+import { faultOf } from "../display/words.js";
 import { Catalog, type Report, type Resumption } from "./catalog.js";
-import { groupSources } from "./grouping.js";
+import { groupSources, partsThatOpen } from "./grouping.js";
 import { sourceOf, sourcesOf } from "./sources.js";
 
 const catalogs = new Map<number, Catalog>();
@@ -30,6 +31,25 @@ export async function open(
     catalog.close();
     catalogs.delete(opening);
     throw error;
+  }
+}
+
+/** Throws unless these files hold a model's weights. The error gives the cause, if a file has a fault. */
+export async function checkModel(files: PickedFile[]): Promise<void> {
+  const scratch = new Catalog(() => undefined, false);
+  try {
+    const sources = await Promise.all(files.map((file) => sourceOf(file, scratch)));
+    const { origins } = await groupSources([], sources);
+    for (const origin of origins) {
+      await origin.open(scratch.closed);
+      if (origin.summary.overview === "Weights") return;
+      if (!origin.file) origins.push(...(await partsThatOpen(origin, "")));
+    }
+    const failure = origins.length === 1 ? origins[0]!.failure : undefined;
+    const cause = failure ? `: ${faultOf(failure).message}` : ".";
+    throw new Error(`No weights were found in "${topOf(files[0]!)}"${cause}`);
+  } finally {
+    scratch.close();
   }
 }
 

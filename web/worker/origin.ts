@@ -11,6 +11,7 @@ import { isKerasModel } from "../display/library.js";
 import type { Fault, FileSummary, Notice, OverviewName } from "../display/types.js";
 import { plural, visible } from "../display/words.js";
 import { fileFacts, isLoggedHistogram, isLoggedImage, metadataOf } from "./entries.js";
+import { endsOf } from "./model-ends.js";
 import type { Source } from "./sources.js";
 
 const OVERVIEWS: Partial<Record<FileFormat, OverviewName>> = {
@@ -84,18 +85,20 @@ export class Origin {
   readonly summary: FileSummary;
   /** Its items in the catalog. */
   readonly ids: number[] = [];
-  /** The ids of a log's histograms and images, by tag. */
+  /** The ids of a log's histograms, images and texts, by tag. */
   readonly tracks = {
     histograms: new Map<string, number[]>(),
     images: new Map<string, number[]>(),
+    texts: new Map<string, number[]>(),
   };
   /** `null` if it could not be opened. */
   file: TensorFile | null = null;
   bytesListed = 0;
   /** It is of some other kind, as a folder's notes and scripts are, and nothing is wrong with it. */
   isForeign = false;
+  /** Why the file could not be opened. */
+  failure: unknown;
   #entryCount = 0;
-  #failure: unknown;
   #unreadable: { count: number; first: Fault; notice: Notice } | undefined;
 
   constructor(
@@ -115,6 +118,7 @@ export class Origin {
       isKerasModel: false,
       isListed: false,
       metaGraphs: [],
+      ends: null,
       facts: [],
       metadata: [],
       notices: [],
@@ -141,7 +145,7 @@ export class Origin {
       const { format } = this.sources[0]!;
       this.file = await open(this.sources, { format, signal, onProgress, onWarning: this.warn });
     } catch (error) {
-      this.#failure = error;
+      this.failure = error;
       return;
     }
     const { format, metaGraphs, tensorInfo } = this.file;
@@ -152,6 +156,7 @@ export class Origin {
       overview,
       isKerasModel: isKerasModel(this.file),
       metaGraphs,
+      ends: endsOf(this.file),
       tensorInfo,
       facts: fileFacts(this.file),
       metadata: metadataOf(this.file),
@@ -176,7 +181,7 @@ export class Origin {
 
   /** Those that it has not yet noted. */
   newEntries(): AsyncIterable<Entry> {
-    if (!this.file) throw this.#failure;
+    if (!this.file) throw this.failure;
     if (this.#entryCount > 0) return skipping(this.#entryCount, this.file);
     if (this.file.format === "saved-model") return variablesFirst(withoutCopies(this.file));
     return this.summary.overview === "Weights" ? withoutCopies(this.file) : this.file;
@@ -196,6 +201,7 @@ export class Origin {
     if (entry.error) this.#noteUnreadable(entry.error, id);
     else if (isLoggedHistogram(entry)) addTo(this.tracks.histograms, entry.name, id);
     else if (isLoggedImage(entry)) addTo(this.tracks.images, entry.name, id);
+    else if (entry.plugin === "text") addTo(this.tracks.texts, entry.name, id);
   }
 
   #noteUnreadable(error: Fault, id: number): void {

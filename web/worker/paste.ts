@@ -14,10 +14,11 @@ const PYTHON_ESCAPES: Record<string, string | undefined> = {
   '"': '"',
 };
 
-/** What Python prints before and after a bytes literal, alone or as a scalar tensor. */
-const PYTHON_OPENING =
-  /^(?:\w+\s*=\s*)?(?:tf\.Tensor\(|<tf\.Tensor:[^']*numpy=|bytearray\(|\()?\s*(?=[bB]['"])/;
-const PYTHON_CLOSING = /^(?:, shape=\(\), dtype=string\)|[>)])?$/;
+const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-7]{1,3}|[^])/g;
+
+/** What Python prints before and after a bytes literal. */
+const PYTHON_OPENING = /^(?:\w+\s*=\s*)?(?:bytearray\(|\()?\s*(?=[bB]['"])/;
+const PYTHON_CLOSING = /^\)?$/;
 
 /** Lines of `xxd` and of `hexdump -C`: an offset, the bytes, then the same as text. */
 const DUMP_LINE = /^([\da-f]{7,8})(?:: | {2}|$)((?:[\da-f]{2} ?){0,8} ?(?:[\da-f]{2} ?){0,8})/i;
@@ -27,16 +28,18 @@ const NODE_BUFFER = /^<Buffer ([^]*)>$/;
 /** The digits of base64, which include those of hex, in one line or several. */
 const ONLY_DIGITS = /^[\w+/-][\w+/\n-]*=*\n?$/;
 
-const bytesOf = (latin1: string): Uint8Array<ArrayBuffer> =>
+export const bytesOf = (latin1: string): Uint8Array<ArrayBuffer> =>
   new Uint8Array(latin1.length).map((_, i) => latin1.charCodeAt(i));
 
-function unescapePython(body: string): string {
-  const wide = /[^\0-\x7f]/u.exec(body);
+/** Resolves the escapes in the body of a Python literal. Only text has `\u` and `\U`. */
+export function unescapePython(body: string, kind: "bytes" | "text"): string {
+  const wide = kind === "bytes" ? /[^\0-\x7f]/u.exec(body) : null;
   if (wide) throw new Error(`Expected only ASCII in a bytes literal, found "${wide[0]}".`);
-  return body.replace(/\\(x[\da-fA-F]{2}|[0-7]{1,3}|[^])/g, (escape, code: string) => {
-    if (code === "x") throw new Error("Expected two hex digits after \\x in the bytes literal.");
-    if (code.startsWith("x")) return String.fromCharCode(parseInt(code.slice(1), 16));
+  return body.replace(ESCAPE, (escape, code: string) => {
+    if (code === "x") throw new Error(`Expected two hex digits after \\x in the ${kind} literal.`);
     if (/^[0-7]/.test(code)) return String.fromCharCode(parseInt(code, 8));
+    const isNumber = code.length > 1 && (code.startsWith("x") || kind === "text");
+    if (isNumber) return String.fromCodePoint(parseInt(code.slice(1), 16));
     return PYTHON_ESCAPES[code] ?? escape;
   });
 }
@@ -48,7 +51,7 @@ function fromPython(text: string): string {
     let end = 2;
     while (end < rest.length && rest[end] !== rest[1]) end += rest[end] === "\\" ? 2 : 1;
     if (end >= rest.length) throw new Error("The bytes literal has no closing quote.");
-    joined += unescapePython(rest.slice(2, end));
+    joined += unescapePython(rest.slice(2, end), "bytes");
     rest = rest.slice(end + 1).trimStart();
   }
   if (PYTHON_CLOSING.test(rest)) return joined;
@@ -87,19 +90,26 @@ function fromBase64(digits: string): Uint8Array<ArrayBuffer> {
   }
 }
 
-/** The bytes that the text spells out, or `null` if it is text format or JSON. */
-export function pastedBytes(pasted: string): Uint8Array<ArrayBuffer> | null {
-  const text = pasted
+/** The text without the fence of a Markdown block, and with plain line ends. */
+export const unfenced = (pasted: string): string =>
+  pasted
     .replace(/\r\n?/g, "\n")
     .trim()
     .replace(/^```[\w-]*\n([^]*)```$/, "$1")
     .trim();
+
+/** Python prints base64 and hex as bytes too. A message itself is never just their digits. */
+export function messageIn(literal: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+  const text = new TextDecoder().decode(literal);
+  return (ONLY_DIGITS.test(text) ? pastedBytes(text) : null) ?? literal;
+}
+
+/** The bytes that the text spells out, or `null` if it is text format or JSON. */
+export function pastedBytes(pasted: string): Uint8Array<ArrayBuffer> | null {
+  const text = unfenced(pasted);
   if (text === "") throw new Error("There is nothing to read: the text is empty.");
-  if (PYTHON_OPENING.test(text)) {
-    const literal = fromPython(text.replace(PYTHON_OPENING, ""));
-    // Python prints base64 and hex as bytes too. A message itself is never just their digits.
-    return ONLY_DIGITS.test(literal) ? pastedBytes(literal) : bytesOf(literal);
-  }
+  if (PYTHON_OPENING.test(text))
+    return messageIn(bytesOf(fromPython(text.replace(PYTHON_OPENING, ""))));
   if (/^0{7,8}(: | {2})[\da-f]{2}/i.test(text)) return fromDump(text.split("\n"));
 
   const bare = QUOTED.exec(text)?.[2] ?? NODE_BUFFER.exec(text)?.[1] ?? text;

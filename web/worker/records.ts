@@ -40,6 +40,8 @@ export class RecordFile {
   /** How many records are known, which is all of them once `isCounted`. */
   count = 0;
   isCounted = false;
+  /** The mean size of the records that are counted so far. */
+  meanSize = NaN;
   /** The first thing found wrong while counting. */
   failure: string | null = null;
   readonly #origin: Origin;
@@ -64,8 +66,9 @@ export class RecordFile {
     });
   }
 
-  async countUntil(deadline: number): Promise<void> {
-    while (!this.isCounted && performance.now() < deadline) {
+  /** Counts until the file ends, the time is up, or `count` records are known. */
+  async countUntil({ deadline = Infinity, count = Infinity }): Promise<void> {
+    while (!this.isCounted && this.count < count && performance.now() < deadline) {
       // Two requests may overlap, and a scanner takes one at a time.
       await (this.#counting ??= this.#countMore().finally(() => (this.#counting = undefined)));
     }
@@ -86,7 +89,10 @@ export class RecordFile {
   #pass(found: Found): void {
     this.count = Math.max(this.count, numbersIn(found).end);
     if ("error" in found) this.failure ??= found.error.message;
-    else if (!this.#origin.file!.compression) this.#landmarks.push(found.start);
+    else {
+      this.meanSize = found.end.offset / this.count;
+      if (!this.#origin.file!.compression) this.#landmarks.push(found.start);
+    }
   }
 
   async #cursorBefore(record: number): Promise<Cursor> {

@@ -1,9 +1,10 @@
 // What the cards of a log's overview draw and export.
 import type { Series } from "tensorproto/events";
 import { rangeOfBuckets, rebin } from "../display/buckets.js";
-import { clamp, type Range, sequence } from "../display/geometry.js";
+import { clamp, product, type Range, sequence } from "../display/geometry.js";
 import type { Repeats } from "../display/types.js";
-import { csvOfSeries } from "../display/library.js";
+import { csvOfSeries, divergenceText, factsOfSeries } from "../display/library.js";
+import { pick, textsOf, utf8Text } from "./elements.js";
 import { bucketsOf } from "./entries.js";
 import { picturesOf } from "./images.js";
 import { traceLine } from "./line.js";
@@ -40,6 +41,7 @@ const CARD_BUCKETS = 3000;
 const CURVE_BUCKETS = [60, 400] as const;
 const MAX_RIDGES = 30;
 const MAX_IMAGES = 4;
+const MAX_TEXT = { rows: 100, columns: 10, characters: 20_000 };
 
 /** TensorBoard's smoothing: a moving average that is corrected for having started at zero. */
 function smooth(values: Float64Array, weight: number): Float64Array {
@@ -54,8 +56,8 @@ function smooth(values: Float64Array, weight: number): Float64Array {
 
 async function seriesOf({ opening, tag, runs, repeats }: ScalarQuery): Promise<Series[]> {
   const wanted = new Set(runs);
-  return (await runsOf(opening, repeats))
-    .filter(({ name, scalars }) => wanted.has(name) && scalars.has(tag))
+  return (await runsOf(opening, repeats, (run) => wanted.has(run)))
+    .filter(({ scalars }) => scalars.has(tag))
     .map(({ name, scalars }) => ({ ...scalars.get(tag)!, run: name }));
 }
 
@@ -97,7 +99,16 @@ export async function curvesOf(
     const thin = (array: Float64Array): number[] => kept.map((item) => array[item]!);
     return { run, isEarlier, steps: thin(steps), values: thin(values), smoothed: thin(smoothed) };
   });
-  return { curves, replaced: series.reduce((sum, { replaced = 0 }) => sum + replaced, 0) };
+  const sumOf = (measure: (one: Series) => number): number =>
+    series.reduce((sum, one) => sum + measure(one), 0);
+  return {
+    curves,
+    replaced: sumOf(({ replaced = 0 }) => replaced),
+    notPositive: sumOf(({ values }) => values.reduce((sum, value) => sum + Number(value <= 0), 0)),
+    divergences: series
+      .map((one) => ({ run: one.run, text: divergenceText(factsOfSeries(one)) }))
+      .filter(({ text }) => text !== ""),
+  };
 }
 
 export async function scalarCsv(query: ScalarQuery): Promise<Blob> {
@@ -127,4 +138,23 @@ export async function loggedImages(opening: number, id: number): Promise<Blob[]>
   const logged = await (await catalogOf(opening)).items[id]!.entry!.read();
   if (logged.dtype !== "string") return [];
   return picturesOf(logged.data, { start: 0, end: MAX_IMAGES }).page.map(({ blob }) => blob);
+}
+
+/** A logged text as rows of cells: one cell for a scalar, a column for a vector, a table for a matrix. */
+export async function loggedText(opening: number, id: number) {
+  const logged = await (await catalogOf(opening)).items[id]!.entry!.read();
+  const width = logged.shape.length > 1 ? logged.shape.at(-1)! : 1;
+  const height = width > 0 ? product(logged.shape) / width : 0;
+  const cellAt = (position: number): string => {
+    const element = pick(logged, [position]);
+    return (element.dtype === "string" ? utf8Text(element.data[0]!) : null) ?? textsOf(element)[0]!;
+  };
+  const rows: string[][] = [];
+  let characters = 0;
+  while (rows.length < Math.min(height, MAX_TEXT.rows) && characters < MAX_TEXT.characters) {
+    const first = rows.length * width;
+    rows.push(sequence(first, first + Math.min(width, MAX_TEXT.columns)).map(cellAt));
+    characters += rows.at(-1)!.join("").length;
+  }
+  return { rows, isCut: rows.length < height || width > MAX_TEXT.columns };
 }

@@ -1,7 +1,14 @@
-// The runs of a log folder: their scalars, and which entries are their histograms and images.
-import { readHparams, readScalars, type Series } from "tensorproto/events";
+// The runs of a log folder: their scalars, and which entries are their histograms, images and texts.
+import { readScalars, type Series } from "tensorproto/events";
 import type { Repeats } from "../display/types.js";
-import { isWithin } from "../display/run-tree.js";
+import {
+  isEarlier,
+  isWithin,
+  readSessionStarts,
+  resultOf,
+  type SessionStart,
+  trialsOf,
+} from "../display/library.js";
 import { visible } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
@@ -12,7 +19,7 @@ import { logsIn, pointsOf, standing } from "./series.js";
 export interface Run {
   name: string;
   scalars: Map<string, Series>;
-  hparams: Record<string, number | string | boolean>;
+  starts: SessionStart[];
 }
 
 /** What one run logs under one tag. */
@@ -21,10 +28,12 @@ export interface Track {
   tag: string;
 }
 
-export type TrackKind = "histograms" | "images";
+export type TrackKind = keyof Origin["tracks"];
 
-/** By the first file of each run. It is read again once its files have grown, or for other `repeats`. */
-const readings = new WeakMap<Origin, { version: string; read: Promise<Omit<Run, "name">> }>();
+type Readings = WeakMap<Origin, { version: string; read: Promise<Omit<Run, "name">> }>;
+
+/** The readings by the first file of each run. A run is read again once its files have grown. */
+const readings: Record<Repeats, Readings> = { replace: new WeakMap(), keep: new WeakMap() };
 
 const byName = new Intl.Collator("en", { numeric: true });
 
@@ -45,36 +54,56 @@ async function readRun(origins: Origin[], repeats: Repeats): Promise<Omit<Run, "
   const sources = origins.flatMap((origin) => origin.sources);
   // The notices tell of damage, and the plots show what is whole.
   const options = { onDamage: () => undefined, onWarning: origins[0]!.warn };
-  const [series, [first]] = await Promise.all([
+  const [series, starts] = await Promise.all([
     readScalars(sources, { ...options, repeats }),
-    readHparams(sources, options),
+    readSessionStarts(sources, options),
   ]);
-  return { scalars: new Map(series.map((one) => [one.tag, one])), hparams: first?.hparams ?? {} };
+  return { scalars: new Map(series.map((one) => [one.tag, one])), starts };
 }
 
-export async function runsOf(opening: number, repeats: Repeats): Promise<Run[]> {
+async function readOnce(origins: Origin[], repeats: Repeats): Promise<Omit<Run, "name">> {
+  const [known, version] = [readings[repeats], origins.map(({ summary }) => summary.size).join()];
+  if (known.get(origins[0]!)?.version !== version)
+    known.set(origins[0]!, { version, read: urgently(readRun(origins, repeats)) });
+  return known.get(origins[0]!)!.read;
+}
+
+export async function runsOf(
+  opening: number,
+  repeats: Repeats,
+  isWanted: (run: string) => boolean = () => true,
+): Promise<Run[]> {
   const runs = [];
   for (const [name, origins] of runFolders(await catalogOf(opening))) {
-    const version = [repeats, ...origins.map(({ summary }) => summary.size)].join();
-    if (readings.get(origins[0]!)?.version !== version)
-      readings.set(origins[0]!, { version, read: urgently(readRun(origins, repeats)) });
-    runs.push({ name, ...(await readings.get(origins[0]!)!.read) });
+    if (isWanted(name)) runs.push({ name, ...(await readOnce(origins, repeats)) });
   }
   return runs;
 }
 
-/** The last value of each scalar in a run and in the folders within it, such as `validation`. */
-function resultsOf({ name }: Run, runs: Run[]): [string, number][] {
-  return runs
-    .filter((run) => name === "." || isWithin(run.name, name))
-    .flatMap((run) => {
-      const within = name === "." ? run.name : run.name.slice(name.length + 1);
-      const prefix = run.name === name ? "" : `${within}/`;
-      return [...run.scalars].map(([tag, { values }]): [string, number] => [
-        prefix + tag,
-        values.at(-1)!,
-      ]);
-    });
+/** Each trial has the last value of each scalar in its folder and in those within it, such as `validation`. */
+async function describeTrials(opening: number, runs: Run[]) {
+  const starts = runs.flatMap(({ name, starts }) => starts.map((one) => ({ ...one, run: name })));
+  const described = [];
+  for (const trial of trialsOf(starts)) {
+    const { folder, hparams, times } = trial;
+    const isOwn = (run: string): boolean => isWithin(run, folder);
+    // A later training replaces the points of an earlier one, whose results are wanted here.
+    const own =
+      times.length > 1
+        ? await runsOf(opening, "keep", isOwn)
+        : runs.filter(({ name }) => isOwn(name));
+    const results = new Map<string, number>();
+    for (const { name, scalars } of own) {
+      const inside = folder === "." ? name : name.slice(folder.length + 1);
+      for (const [tag, series] of scalars) {
+        const result = resultOf(trial, series);
+        if (result !== undefined) results.set(name === folder ? tag : `${inside}/${tag}`, result);
+      }
+    }
+    const values = new Map(Object.entries(hparams));
+    described.push({ run: folder, isEarlier: isEarlier(trial), hparams: values, results });
+  }
+  return described;
 }
 
 export async function describeRuns(opening: number, repeats: Repeats) {
@@ -83,13 +112,7 @@ export async function describeRuns(opening: number, repeats: Repeats) {
   return {
     runs: runs.map(({ name }) => name),
     tags: [...tags].sort(byName.compare),
-    trials: runs
-      .filter(({ hparams }) => Object.keys(hparams).length > 0)
-      .map((run) => ({
-        run: run.name,
-        hparams: new Map(Object.entries(run.hparams)),
-        results: new Map(resultsOf(run, runs)),
-      })),
+    trials: await describeTrials(opening, runs),
   };
 }
 
@@ -102,7 +125,7 @@ export async function tracksOf(opening: number): Promise<Record<TrackKind, Track
         return [...tags].map((tag) => ({ run, tag }));
       })
       .sort((a, b) => byName.compare(a.tag, b.tag));
-  return { histograms: tracks("histograms"), images: tracks("images") };
+  return { histograms: tracks("histograms"), images: tracks("images"), texts: tracks("texts") };
 }
 
 /** The entries of a track by step, and how many others were replaced. */

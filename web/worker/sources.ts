@@ -1,5 +1,5 @@
 // Turns what the user gave into files that can be read by ranges.
-import { encode } from "tensorproto";
+import { encode, type Tensor } from "tensorproto";
 import { type ByteSource, type FileFormat, open } from "tensorproto/files";
 import {
   messageFromJson,
@@ -10,7 +10,7 @@ import {
 import { type Stamp, Version } from "../display/library.js";
 import type { FileChange, PageInput, InputFile, ServedFile } from "../display/types.js";
 import { faultOf, plural } from "../display/words.js";
-import { pastedBytes } from "./paste.js";
+import { messageIn, pastedBytes } from "./paste.js";
 import { printedArray } from "./printed-array.js";
 
 export interface Source extends ByteSource {
@@ -120,10 +120,22 @@ async function fromBytes(bytes: Uint8Array<ArrayBuffer>): Promise<Source> {
   }
 }
 
+/** `tf.io.serialize_tensor` gives a scalar string, and the tensor inside it is the one that is meant. */
+async function fromPrinted(printed: Tensor): Promise<Source> {
+  const asItIs = pasted(encode(printed), "tensor");
+  const isOneString = printed.dtype === "string" && printed.shape.length === 0;
+  if (!isOneString || printed.data[0]!.length === 0) return asItIs;
+  try {
+    return await fromBytes(messageIn(printed.data[0]!.slice()));
+  } catch {
+    return asItIs;
+  }
+}
+
 /** A TensorProto is serialized field for field, so that its bytes can be explained. */
 async function readPasted(text: string): Promise<Source> {
   const array = printedArray(text);
-  if (array) return pasted(encode(array), "tensor");
+  if (array) return fromPrinted(array);
   const bytes = pastedBytes(text);
   if (bytes) return fromBytes(bytes);
   try {

@@ -3,13 +3,12 @@ import { readDataSetInfo } from "tensorproto/examples";
 import { Inventory, readSplits, Session } from "../display/library.js";
 import { faultOf } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
-import type { Origin } from "./origin.js";
 
 export interface Split {
   name: string;
   records: number;
-  /** The positions of its shards among the files. */
-  files: number[];
+  /** The names of its shards. */
+  files: Set<string>;
 }
 
 export interface FolderInfo {
@@ -19,8 +18,6 @@ export interface FolderInfo {
 }
 
 const NOTHING: FolderInfo = { splits: [], labels: new Map() };
-
-const infosByCatalog = new WeakMap<Catalog, Map<string, Promise<FolderInfo>>>();
 
 async function readInfo({ origins, grouping }: Catalog, folder: string): Promise<FolderInfo> {
   const start = folder === "" ? "" : `${folder}/`;
@@ -33,26 +30,21 @@ async function readInfo({ origins, grouping }: Catalog, folder: string): Promise
   const options = { onWarning: () => undefined };
   const { labels } = await readDataSetInfo(sources, options);
   const { splits } = await readSplits(await Inventory.at(new Session(options), sources));
-  const positions = new Map(origins.map(({ sources }, index) => [sources[0]!.name, index]));
   return {
     splits: splits.map(({ name, records, files }) => ({
       name,
       records,
-      files: files.flatMap((file) => positions.get(start + file) ?? []),
+      files: new Set(files.map((file) => start + file)),
     })),
     labels: new Map(Object.entries(labels)),
   };
 }
 
-/** It has no splits and no labels for a file of any other folder. */
-export function folderInfoOf(catalog: Catalog, origin: Origin): Promise<FolderInfo> {
-  if (!infosByCatalog.has(catalog)) infosByCatalog.set(catalog, new Map());
-  const [infos, { folder }] = [infosByCatalog.get(catalog)!, origin];
-  const giveUp = (error: unknown): FolderInfo => {
+/** Any other folder has no splits and no labels. */
+export function folderInfoOf(catalog: Catalog, folder: string): Promise<FolderInfo> {
+  return readInfo(catalog, folder).catch((error: unknown) => {
     const { code, message } = faultOf(error);
     if (code !== "NOT_FOUND") catalog.warn(message);
     return NOTHING;
-  };
-  if (!infos.has(folder)) infos.set(folder, readInfo(catalog, folder).catch(giveUp));
-  return infos.get(folder)!;
+  });
 }

@@ -1,8 +1,8 @@
 // What the page needs to know about a tensor before it draws any of it.
 import { formatElements, inspect, type Tensor } from "tensorproto";
-import type { Entry } from "tensorproto/files";
+import type { Entry, FileFormat } from "tensorproto/files";
 import { product } from "../display/geometry.js";
-import { imageLayouts } from "../display/layouts.js";
+import { type FilterOrder, imageLayouts } from "../display/layouts.js";
 import type { Contents, Subject, TensorAddress } from "../display/types.js";
 import { faultOf } from "../display/words.js";
 import { cellWidthOf, isComplex, isSmallFloat, pick } from "./elements.js";
@@ -25,7 +25,17 @@ async function fillOf(entry: Entry, tensor: Tensor): Promise<string | null> {
   return inspection && inspection.storedValues < count ? storageNote(inspection) : null;
 }
 
-function contentsOf({ tensor, stats }: Loaded): Omit<Contents, "fill" | "series" | "buckets"> {
+/** The orders in which a format keeps a filter's axes. A safetensors file may be PyTorch's or Keras's. */
+const FILTER_ORDERS: Partial<Record<FileFormat, FilterOrder[]>> = {
+  tflite: ["out, height, width, in"],
+  onnx: ["out, in, height, width"],
+  safetensors: ["height, width, in, out", "out, in, height, width"],
+};
+
+function contentsOf(
+  { tensor, stats }: Loaded,
+  filterOrders?: FilterOrder[],
+): Omit<Contents, "fill" | "series" | "buckets"> {
   const { dtype, shape, warnings = [] } = tensor;
   return {
     dtype,
@@ -36,7 +46,7 @@ function contentsOf({ tensor, stats }: Loaded): Omit<Contents, "fill" | "series"
     stats,
     warnings,
     cellWidth: cellWidthOf(tensor, stats),
-    layouts: imageLayouts(shape, { hasNegatives: (stats?.min ?? 0) < 0 }),
+    layouts: imageLayouts(shape, { hasNegatives: (stats?.min ?? 0) < 0, filterOrders }),
     hasPictures: tensor.dtype === "string" && tensor.data.some(pictureType),
   };
 }
@@ -54,6 +64,7 @@ export async function describeSubject(target: TensorAddress): Promise<Subject> {
     facts: [["File", file], ...facts, ...(entry ? entryFacts(entry) : [])],
     slices: entry?.slices ?? [],
     quantizedAs: entry?.quantization ? entry.dtype : null,
+    quantization: entry?.quantization,
     contents: null,
     fault: null,
   };
@@ -61,7 +72,7 @@ export async function describeSubject(target: TensorAddress): Promise<Subject> {
     const loaded = await loadedOf(target);
     subject.title += loaded.trail;
     subject.contents = {
-      ...contentsOf(loaded),
+      ...contentsOf(loaded, FILTER_ORDERS[origin.file!.format]),
       fill: target.path ? null : await fillOf(entry!, loaded.tensor),
       series: seriesName(catalog, target.id),
       buckets: isLoggedHistogram(entry!) ? bucketsOf(loaded.tensor) : null,

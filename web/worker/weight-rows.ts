@@ -1,5 +1,6 @@
 // A model's weights as the rows of a tree, of a sorted table, or of their differences from another's.
 import type { Range } from "../display/geometry.js";
+import { doubtText, optimizerText, parametersText } from "../display/library.js";
 import { typeText, visible } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
 import { catalogOf } from "./openings.js";
@@ -7,6 +8,7 @@ import {
   type Against,
   type Change,
   type Finding,
+  inOrder,
   type Pair,
   pairsOf,
   readSomeChanges,
@@ -136,8 +138,6 @@ function differenceRows(pairs: Pair[]): WeightRow[] {
     }));
 }
 
-const sortedByName = new WeakMap<Weight[], Weight[]>();
-
 function allRows(catalog: Catalog, { model, search, order }: WeightQuery): WeightRow[] {
   const matches = search.trim() === "" ? null : new Set(catalog.matches(search));
   const isKept = ({ id }: Weight): boolean => matches?.has(id) ?? true;
@@ -146,20 +146,12 @@ function allRows(catalog: Catalog, { model, search, order }: WeightQuery): Weigh
       pairsOf(catalog, model, order.against).filter(({ weight }) => isKept(weight)),
     );
   }
-  const all = weightsOf(catalog, model);
-  if (!sortedByName.has(all))
-    sortedByName.set(
-      all,
-      all.toSorted(
-        (a, b) =>
-          Number(!!a.isOptimizer) - Number(!!b.isOptimizer) || byName.compare(a.name, b.name),
-      ),
-    );
-  const weights = sortedByName.get(all)!.filter(isKept);
+  const weights = inOrder(weightsOf(catalog, model)).filter(isKept);
   if (order.kind === "tree") return treeRows(weights, new Set(order.closed));
   const rows = weights.map(rowOf);
-  if (order.by === "name") return order.isDescending ? rows.reverse() : rows;
-  const [measure, sign] = [MEASURES[order.by], order.isDescending ? -1 : 1];
+  const sign = order.isDescending ? -1 : 1;
+  if (order.by === "name") return rows.sort((a, b) => sign * byName.compare(a.path, b.path));
+  const measure = MEASURES[order.by];
   return rows.sort((a, b) => sign * (measure(a) - measure(b)));
 }
 
@@ -192,9 +184,17 @@ function pairingOf(pairs: Pair[]) {
     count: side.length,
     names: side.slice(0, MAX_NAMED).map(({ weight }) => visible(weight.name, MAX_NAME)),
   });
+  const doubts = [...Map.groupBy(pairs, ({ doubt }) => doubt)].flatMap(([doubt, open]) => {
+    if (!doubt) return [];
+    const own = open.filter(({ own }) => own);
+    const weights = own.map(({ weight }) => weight);
+    return [{ text: doubtText(doubt, weights), ...lonely(own) }];
+  });
   return {
-    onlyOwn: lonely(pairs.filter(({ other }) => !other)),
-    onlyOther: lonely(pairs.filter(({ own }) => !own)),
+    paired: pairs.filter(({ own, other }) => own && other).length,
+    doubts,
+    onlyOwn: lonely(pairs.filter(({ other, doubt }) => !other && !doubt)),
+    onlyOther: lonely(pairs.filter(({ own, doubt }) => !own && !doubt)),
     byPosition: pairs.filter(({ isByPosition }) => isByPosition).length,
   };
 }
@@ -214,19 +214,21 @@ export async function surveyWeights(opening: number, model: number, against: Aga
   const findings = pairs?.map(({ change }) => change) ?? weights.map(({ spread }) => spread);
   const changes = pairs?.flatMap(({ change }) => found(change) ?? []) ?? [];
   const firstWith = (kind: "nans" | "infinities"): number | undefined =>
-    weights.find(({ spread }) => found(spread)?.[kind])?.id;
+    inOrder(weights).find(({ spread }) => found(spread)?.[kind])?.id;
   const both = against ? [...weights, ...weightsOf(catalog, against.model)] : weights;
   return {
     ...totalsOf(weights),
     ...pairingOf(pairs ?? []),
     holders: { nan: firstWith("nans"), infinity: firstWith("infinities") },
     hasOptimizer: both.some(({ isOptimizer }) => isOptimizer),
-    weights: weights.length,
-    optimizerCount: totalsOf(weights.filter(({ isOptimizer }) => isOptimizer)).count,
+    parameters: parametersText(weights.filter(({ isOptimizer }) => !isOptimizer)),
+    optimizer: optimizerText(weights),
+    typeLength: both.reduce((most, { entry }) => Math.max(most, typeText(entry).length), 0),
     total: findings.length,
     read: findings.filter(Boolean).length,
     failures: findings.filter((finding) => finding && "failure" in finding).length,
     changed: changes.filter(({ mismatches }) => mismatches > 0).length,
+    flawed: changes.filter(({ areBothFlawed }) => areBothFlawed).length,
     largest: scaleOf(pairs ?? []),
   };
 }

@@ -1,16 +1,20 @@
 // A model's weights, and what reading each of them finds.
-import { compare, dtypeInfo, stats } from "tensorproto";
+import { compare, dtypeInfo, stats, type Tensor } from "tensorproto";
 import {
   pairWeights,
+  type WeightPairing,
   type Weight as StoredWeight,
   weightsOf as pickWeights,
 } from "tensorproto/files";
 import { product } from "../display/geometry.js";
+import { inOrderOfModel } from "../display/library.js";
 import { faultOf } from "../display/words.js";
 import type { Catalog } from "./catalog.js";
 import { isNumeric } from "./elements.js";
 import { readValues } from "./entries.js";
 import type { Origin } from "./origin.js";
+
+export type PairingDoubt = WeightPairing["doubts"][number];
 
 export interface Spread {
   min: number;
@@ -25,6 +29,8 @@ export interface Change {
   /** The largest difference of two elements, which is infinite where only one is finite. */
   largest: number;
   mismatches: number;
+  /** Both weights hold NaN or an infinity. Such values match, so no mismatch shows them. */
+  areBothFlawed: boolean;
 }
 
 /** What was read, or why it could not be. */
@@ -45,6 +51,8 @@ export interface Pair {
   other?: Weight;
   /** Their names differ, and they were paired by the order of the layers. */
   isByPosition?: boolean;
+  /** Why it has no partner, although the other model has weights that would fit. */
+  doubt?: PairingDoubt;
   change?: Finding<Change>;
 }
 
@@ -54,7 +62,10 @@ const BATCH_WEIGHTS = 64;
 const BATCH_BYTES = 1 << 24;
 
 const weightsByOrigin = new WeakMap<Origin, Weight[]>();
-const pairsByWeights = new WeakMap<Weight[], { others: Weight[]; pairs: Pair[] }>();
+const pairsByWeights = new WeakMap<
+  Weight[],
+  { others: Weight[]; byPosition: boolean; pairs: Pair[] }
+>();
 
 /** There are none until the whole model is listed. */
 export function weightsOf(catalog: Catalog, model: number): Weight[] {
@@ -77,8 +88,31 @@ export function weightsOf(catalog: Catalog, model: number): Weight[] {
   return weightsByOrigin.get(origin)!;
 }
 
-function pair(own: Weight[], others: Weight[]): Pair[] {
-  const { pairs, byPosition, onlyA, onlyB } = pairWeights(own, others);
+const byName = new Intl.Collator("en", { numeric: true });
+const orderedWeights = new WeakMap<Weight[], Weight[]>();
+
+/** The weights in their model's order, as far as the file records it. An optimizer's state comes last. */
+export function inOrder(weights: Weight[]): Weight[] {
+  if (!orderedWeights.has(weights)) {
+    const ordered = [false, true].flatMap((ofOptimizer) => {
+      const part = weights.filter(({ isOptimizer = false }) => isOptimizer === ofOptimizer);
+      // A file that sorts its keys as text has layer 10 before layer 2.
+      const isSorted = part.every(
+        ({ entry }, at) => entry.name >= (part[at - 1]?.entry.name ?? ""),
+      );
+      if (isSorted) part.sort((a, b) => byName.compare(a.entry.name, b.entry.name));
+      return inOrderOfModel(part) as Weight[];
+    });
+    orderedWeights.set(weights, ordered);
+  }
+  return orderedWeights.get(weights)!;
+}
+
+function pair(own: Weight[], others: Weight[], options: { byPosition: boolean }): Pair[] {
+  const { pairs, byPosition, onlyA, onlyB, doubts } = pairWeights(own, others, options);
+  const doubted = new Map(
+    doubts.flatMap((doubt) => [...doubt.a, ...doubt.b].map((weight) => [weight, doubt])),
+  );
   const positional = new Set(byPosition.map(([weight]) => weight));
   // The library hands back the very objects that it was given.
   return [
@@ -88,8 +122,8 @@ function pair(own: Weight[], others: Weight[]): Pair[] {
       other,
       isByPosition: positional.has(weight),
     })),
-    ...(onlyA as Weight[]).map((weight) => ({ weight, own: weight })),
-    ...(onlyB as Weight[]).map((weight) => ({ weight, other: weight })),
+    ...(onlyA as Weight[]).map((weight) => ({ weight, own: weight, doubt: doubted.get(weight) })),
+    ...(onlyB as Weight[]).map((weight) => ({ weight, other: weight, doubt: doubted.get(weight) })),
   ];
 }
 
@@ -98,13 +132,16 @@ export interface Against {
   /** The position of the other model among the files. */
   model: number;
   hasOptimizer: boolean;
+  /** Weights that would stay unpaired are paired in their order. */
+  byPosition: boolean;
 }
 
 export function pairsOf(catalog: Catalog, model: number, against: Against): Pair[] {
   const [own, others] = [weightsOf(catalog, model), weightsOf(catalog, against.model)];
   if (![model, against.model].every((index) => catalog.origins[index]!.summary.isListed)) return [];
-  if (pairsByWeights.get(own)?.others !== others) {
-    pairsByWeights.set(own, { others, pairs: pair(own, others) });
+  const [known, { byPosition }] = [pairsByWeights.get(own), against];
+  if (known?.others !== others || known.byPosition !== byPosition) {
+    pairsByWeights.set(own, { others, byPosition, pairs: pair(own, others, { byPosition }) });
   }
   const { pairs } = pairsByWeights.get(own)!;
   return pairs.filter(({ weight }) => against.hasOptimizer || !weight.isOptimizer);
@@ -120,13 +157,18 @@ async function spreadOf({ entry }: Weight): Promise<Spread> {
   return { min, max, nans, infinities, bars: histogram.counts };
 }
 
-async function changeOf({ own, other }: Pair): Promise<Change> {
+function isFlawed(tensor: Tensor): boolean {
+  if (!isNumeric(tensor)) return false;
+  const { nans, infinities } = stats(tensor, { bins: 0 });
+  return nans + infinities > 0;
+}
+
+async function changeOf({ own, other, doubt }: Pair): Promise<Change> {
+  if (doubt) throw new Error(own ? "Not paired" : "Not paired (other)");
   if (!own || !other) throw new Error(own ? "Only in this one" : "Only in the other");
-  const { maxError, mismatches } = compare(
-    await readValues(own.entry),
-    await readValues(other.entry),
-  );
-  return { largest: maxError, mismatches };
+  const [a, b] = [await readValues(own.entry), await readValues(other.entry)];
+  const { maxError, mismatches } = compare(a, b);
+  return { largest: maxError, mismatches, areBothFlawed: isFlawed(a) && isFlawed(b) };
 }
 
 function nextBatch<T>(unread: T[], bytesOf: (item: T) => number): T[] {

@@ -1,6 +1,6 @@
 // Reads what is typed into the list's search.
 import type { Entry } from "tensorproto/files";
-import type { Row } from "../display/types.js";
+import type { Row } from "./types.js";
 
 /** The page itself writes numbers with commas. */
 const NUMBERED = /(?<=^|\s)(record|step|item) +(\d{1,3}(?:,\d{3})+|\d+)(?=[\s,]|$),?/g;
@@ -17,8 +17,8 @@ const closeUp = (text: string): string =>
     return end === "" ? `[${joined}` : `[${joined.replace(/,$/, "")}]`;
   });
 
-/** A row matches if it has every word, and just the record, step or item that is named. */
-export function matcherOf(query: string): (entry: Entry | undefined, row: () => Row) => boolean {
+/** The records, steps and items that a search names, and a test of whether a text has its other words. */
+export function termsOf(query: string) {
   const lower = query.toLowerCase();
   const numbered = [...lower.matchAll(NUMBERED)].map(([, word, digits]) => ({
     property: PROPERTIES[word as keyof typeof PROPERTIES],
@@ -26,13 +26,20 @@ export function matcherOf(query: string): (entry: Entry | undefined, row: () => 
   }));
   const words =
     closeUp(lower.replace(NUMBERED, " ").replace(OUTPUT_NUMBER, "")).match(/\S+/g) ?? [];
-  return (entry, row) => {
-    if (!numbered.every(({ property, value }) => entry?.[property] === value)) return false;
-    if (words.length === 0) return true;
-    const { title, place, type } = row();
-    const text = closeUp(
-      [type ?? "unreadable", place, title, entry?.name, ...(entry?.aliases ?? [])].join(" "),
-    ).toLowerCase();
-    return words.every((word) => text.includes(word));
+  const isIn = (text: () => string): boolean => {
+    const searched = words.length > 0 ? closeUp(text()).toLowerCase() : "";
+    return words.every((word) => searched.includes(word));
   };
+  return { numbered, isIn };
+}
+
+/** A row matches if it has every word, and just the record, step or item that is named. */
+export function matcherOf(query: string): (entry: Entry | undefined, row: () => Row) => boolean {
+  const { numbered, isIn } = termsOf(query);
+  return (entry, row) =>
+    numbered.every(({ property, value }) => entry?.[property] === value) &&
+    isIn(() => {
+      const { title, place, type } = row();
+      return [type ?? "unreadable", place, title, entry?.name, ...(entry?.aliases ?? [])].join(" ");
+    });
 }
