@@ -229,7 +229,7 @@ export function checkData(dtype: DTypeRow, data: unknown, depth = 0): Checked["d
       return data as NumericArray;
     }
     if (dtype.name === "float16" && typedArrayName(data) === "Float16Array") {
-      const { buffer, byteOffset, length } = data as NumericArray;
+      const { buffer, byteOffset, length } = data as Uint16Array;
       return new Uint16Array(buffer, byteOffset, length);
     }
     unexpected(

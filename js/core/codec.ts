@@ -1,6 +1,6 @@
 // The codec: TensorProto bytes to a tensor, and back. src/bindings/codec/codec.cc is its other half.
 import { MAX_PLAIN_BYTES } from "../generated/core/tensor/plain.js";
-import { ARRAY_TYPES, countOf, typedArrayName, UINT8 } from "../base/arrays.js";
+import { ARRAY_TYPES, countOf, typedArrayName } from "../base/arrays.js";
 import { unexpected } from "../base/errors.js";
 import { checkBytes, checkDType, checkTensorTypes } from "../base/check.js";
 import { codec } from "../wasm/codec-module.js";

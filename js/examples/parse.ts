@@ -4,7 +4,7 @@ import { callOnRows, type Rows } from "../records/rows.js";
 import { checkBytes, checkObject, isBytes } from "../base/check.js";
 import { unexpected } from "../base/errors.js";
 import type { Host } from "../wasm/host.js";
-import type { Bytes, NumericArray } from "../base/types.js";
+import type { Bytes } from "../base/types.js";
 import { checkOptions, type OptionNames, refuseUnknown } from "../base/options.js";
 import { type ColumnArrays, ColumnParser, type ColumnSettings } from "./column-parser.js";
 import { checkFeatures, inFeature, put } from "./features.js";
@@ -172,7 +172,7 @@ export function parseSequenceExamples<
 export function transferables(batch: Pick<Batch, "columns"> | SequenceBatch): ArrayBuffer[] {
   const buffers = new Set<ArrayBufferLike>();
   const add = (part: unknown): void => {
-    if (ArrayBuffer.isView(part)) buffers.add((part as NumericArray).buffer);
+    if (ArrayBuffer.isView(part)) buffers.add(part.buffer);
     else if (typeof part === "object" && part !== null) Object.values(part).forEach(add);
   };
   const given = checkObject(batch, "a batch");

@@ -244,7 +244,7 @@ export function flatten(value: unknown, wanted: DTypeRow | undefined): Flat {
   return fromLeaves(leaves, wanted);
 }
 
-export const bytesOf = ({ buffer, byteOffset, byteLength }: NumericArray): Uint8Array =>
+export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
 /** A view of each string. */

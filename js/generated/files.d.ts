@@ -30,7 +30,7 @@ export interface Bindings {
   passOnnxValues(bytes: Handle, size: number, loaded: number, state: import("../files/formats/onnx/raw.js").OnnxWalk): number;
   listOnnxModel(bytes: Handle, size: number): import("../files/formats/onnx/raw.js").OnnxModel;
   listOnnxTensor(bytes: Handle, size: number): import("../files/formats/onnx/raw.js").OnnxTensor;
-  decodeOnnxMessage(bytes: Handle, size: number, isAttribute: boolean, strict: boolean, maxBytes: number): Tensor;
+  decodeOnnxMessage(bytes: Handle, size: number, isAttribute: boolean, strict: boolean, maxBytes: number): import("../base/types.js").Tensor;
   unpackElements(bytes: Handle, size: number, dtype: number, count: number): Handle;
   packElements(value: Handle): Handle;
   replaceOnnxValues(bytes: Handle, size: number, isAttribute: boolean, raw: Handle): Handle;
@@ -45,7 +45,7 @@ export interface Bindings {
   rowToProto(bytes: Handle, size: number, form: number): Handle;
   readFrame(bytes: Handle, size: number, offset: number): import("../io/data.js").Range & { isCompressed: boolean; isTrailer: boolean };
   restateLengths(bytes: Handle, size: number, list: (import("../io/data.js").Range & { newSize: number })[]): (import("../io/data.js").Range & { bytes: Uint8Array })[];
-  dequantize(tensor: Handle, scale: number, min: number, dtype: number): Tensor;
+  dequantize(tensor: Handle, scale: number, min: number, dtype: number): import("../base/types.js").Tensor;
   passTfjsStrings(bytes: Handle, size: number, count: number): { size: number; left: number };
   tfjsStringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
   writeTfjsStrings(tensor: Handle): Handle;

@@ -2,7 +2,7 @@
 import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
-  decode(format: number, bytes: Handle, size: number, depth: number, channels: number, height: number, width: number, maxBytes: number): Tensor;
+  decode(format: number, bytes: Handle, size: number, depth: number, channels: number, height: number, width: number, maxBytes: number): import("../base/types.js").Tensor;
   measure(format: number, bytes: Handle, size: number): Handle;
 }
 

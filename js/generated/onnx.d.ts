@@ -2,7 +2,7 @@
 import type { Handle } from "../wasm/host.js";
 
 export interface Bindings {
-  decode(bytes: Handle, size: number, dtype: number, copy: boolean, strict: boolean, maxBytes: number): Tensor;
+  decode(bytes: Handle, size: number, dtype: number, copy: boolean, strict: boolean, maxBytes: number): import("../base/types.js").Tensor;
   encode(value: Handle, name: string): Handle;
 }
 

@@ -2,7 +2,7 @@
 // the module's memory. It decides nothing.
 import { NO_HANDLE } from "../generated/core/base/host.js";
 import type { ErrorCode } from "../generated/tables.js";
-import type { NumericArray, ResourceHandle, Variant } from "../base/types.js";
+import type { ResourceHandle, Variant } from "../base/types.js";
 import {
   ARRAY_TYPES,
   type ArrayType,
@@ -46,7 +46,7 @@ export class Host extends ValueTable {
   }
 
   #range(handle: Handle, offset: number, size: number): Uint8Array {
-    const array = this.values[handle] as NumericArray;
+    const array = this.values[handle] as ArrayBufferView;
     return new Uint8Array(array.buffer, array.byteOffset + offset, size);
   }
 
@@ -115,7 +115,7 @@ export class Host extends ValueTable {
   }
 
   view(type: number, from: Handle, offset: number, size: number): Handle {
-    const { buffer, byteOffset } = this.values[from] as NumericArray;
+    const { buffer, byteOffset } = this.values[from] as ArrayBufferView;
     const Type = ARRAY_TYPES[type] as ArrayType;
     const start = byteOffset + offset;
     if (start % Type.BYTES_PER_ELEMENT !== 0) return NO_HANDLE;

@@ -1,4 +1,5 @@
 // What js/images/ calls.
+// @import { Tensor } from "js/base/types.ts"
 #include <emscripten/bind.h>
 
 #include <array>

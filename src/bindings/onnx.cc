@@ -1,4 +1,5 @@
 // What js/onnx/ calls.
+// @import { Tensor } from "js/base/types.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/convert.h"

@@ -1,4 +1,5 @@
 // What js/files/formats/tflite/ calls.
+// @import { Tensor } from "js/base/types.ts"
 // @import { BlockScales, Paging, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
 // @import { Tensor } from "js/base/types.ts"
 #include <emscripten/bind.h>

@@ -57,7 +57,7 @@ test("files without tensors can differ too", () => {
       encodeTensorInfo({ dtype, shape: [2], encoding: { kind: "dense", name: "x:0" } }),
     );
   const { status, out } = run(["diff", info("int32"), info("bool")]);
-  assert.match(out, /^TensorInfo:\n  dtype: int32 → bool$/m);
+  assert.match(out, /^TensorInfo:\n {2}dtype: int32 → bool$/m);
   assert.equal(status, 1);
 });
 

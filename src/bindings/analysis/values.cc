@@ -1,4 +1,5 @@
 // What js/ops/values.ts and js/files/csv.ts call.
+// @import { Tensor } from "js/base/types.ts"
 // @import { Comparison, Stats } from "js/ops/values.ts"
 #include <emscripten/bind.h>
 

@@ -1,4 +1,5 @@
 // What js/files/formats/onnx/ calls.
+// @import { Tensor } from "js/base/types.ts"
 // @import { OnnxModel, OnnxRow, OnnxTensor, OnnxWalk } from "js/files/formats/onnx/raw.ts"
 #include <emscripten/bind.h>
 

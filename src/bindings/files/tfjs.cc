@@ -1,4 +1,5 @@
 // What js/files/formats/tfjs/ calls.
+// @import { Tensor } from "js/base/types.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/listing.h"

@@ -107,7 +107,7 @@ function constantStorages(data: Data, bytes: Uint8Array): (tensor: Range) => Sto
 }
 
 /** Nothing says what a field means that our schema lacks, so only all the bytes show it unchanged. */
-function unknownParts(session: Session, bytes: Uint8Array, format: MessageKind): Unlisted[] {
+function unknownParts(session: Session, bytes: Uint8Array): Unlisted[] {
   if (bytes.length === 0) return [];
   if (parse(bytes, (wasm, input) => wasm.isPlainlyMessage(...input))) return [];
   return [
@@ -157,7 +157,7 @@ export function openMessage(
     hasVariables: listing.hasVariables,
     findUses: () => usesIn(bytes),
     list(findings: Findings) {
-      findings.addUnlisted([...rest, ...unknownParts(session, bytes, format)]);
+      findings.addUnlisted([...rest, ...unknownParts(session, bytes)]);
       return [entries];
     },
   };
