@@ -210,6 +210,9 @@ test("a mask of 0 and 1 is not all black, as a tensor or as a PNG", async (page)
   const png = greyPng(mask, 12);
   await pick(page, { name: "m.tfrecord", bytes: writeRecords([encodeExample({ mask: png })]) });
   await eventually(() => corners(page.locator(".cell canvas")), [0, 255]);
+  await page.getByTitle("Show mask").click();
+  await eventually(() => corners(page.locator(".preview canvas")), [0, 255]);
+  await eventually(page.locator("figcaption"), /PNG 12 × 12, white is 1/);
 });
 
 test("SequenceExamples show their feature lists", async (page) => {

@@ -174,18 +174,30 @@ export function ImagesView({ subject: { target }, contents }: ViewProps) {
   );
 }
 
-function Preview({ picture: { blob, position }, shape }: { picture: Picture; shape: number[] }) {
-  const [remark, setRemark] = useState("");
+function Preview({
+  picture: { blob, position, mask },
+  shape,
+}: {
+  picture: Picture;
+  shape: number[];
+}) {
+  const [remark, setRemark] = useState(
+    mask ? `${mask.image.width} × ${mask.image.height}, white is ${mask.white}` : "",
+  );
   const index = indexAt(position, shape);
   return (
     <figure class="preview" onClick={() => goTo(index)}>
-      <BlobImage
-        blob={blob}
-        alt={`The image in element ${shapeText(index)}`}
-        onDecoded={(size) =>
-          setRemark(size ? `${size.width} × ${size.height}` : "that cannot be decoded")
-        }
-      />
+      {mask ? (
+        <Pixels image={mask.image} />
+      ) : (
+        <BlobImage
+          blob={blob}
+          alt={`The image in element ${shapeText(index)}`}
+          onDecoded={(size) =>
+            setRemark(size ? `${size.width} × ${size.height}` : "that cannot be decoded")
+          }
+        />
+      )}
       <figcaption>
         {shapeText(index)} {blob.type.replace("image/", "").toUpperCase()} {remark},{" "}
         {byteSize(blob.size)}

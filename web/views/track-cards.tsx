@@ -4,12 +4,13 @@ import { useCallback, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { frameOptions, type Palette, Plot, type PlotOptions, plottable } from "../parts/plot.js";
 import { Replaced } from "../parts/replaced.js";
-import { Alert, BlobImage, Name } from "../parts/small.js";
+import { Alert, BlobImage, Name, Pixels } from "../parts/small.js";
 import { plural, visible } from "../display/words.js";
 import { engine } from "../state/engine.js";
 import { useAnswer } from "../state/hooks.js";
 import { repeats } from "../state/runs.js";
 import { opened, show, targetOf } from "../state/session.js";
+import type { Picture } from "../worker/images.js";
 import type { Ridges } from "../worker/run-plots.js";
 import type { Track, TrackKind } from "../worker/runs.js";
 
@@ -187,11 +188,15 @@ function SteppedCard<Content>({ track, colour, version, kind, read, draw }: Step
 }
 
 export function ImageCard(props: TrackProps) {
-  const draw = (images: Blob[] = [], step?: number) => (
+  const draw = (images: Picture[] = [], step?: number) => (
     <div class="card-images">
-      {images.map((blob) => (
-        <BlobImage blob={blob} alt={`${visible(props.track.tag)} at step ${step}`} />
-      ))}
+      {images.map(({ blob, mask }) =>
+        mask ? (
+          <Pixels image={mask.image} />
+        ) : (
+          <BlobImage blob={blob} alt={`${visible(props.track.tag)} at step ${step}`} />
+        ),
+      )}
     </div>
   );
   return <SteppedCard {...props} kind="images" read={engine.loggedImages} draw={draw} />;

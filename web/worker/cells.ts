@@ -8,10 +8,8 @@ import {
   type Tensor,
 } from "tensorproto";
 import type { SequenceExample } from "tensorproto/examples";
-import { decodeImage } from "tensorproto/images";
 import { product, sequence } from "../display/geometry.js";
-import { imageLayouts, MAX_MASK_LEVEL, MIN_PICTURE } from "../display/layouts.js";
-import { measureImage } from "../display/library.js";
+import { imageLayouts, MIN_PICTURE } from "../display/layouts.js";
 import { byteSize, plural, shapeText, typeText, visible } from "../display/words.js";
 import { isNumeric, pick, utf8Text } from "./elements.js";
 import { drawTiles, picturesOf } from "./images.js";
@@ -61,22 +59,6 @@ function embeddedCell(bytes: Uint8Array): Cell | null {
   }
 }
 
-/** A grey PNG of a few low values is a mask, which a browser would draw all black. */
-function maskCell(png: Uint8Array): Cell | null {
-  try {
-    const { dtype, shape } = measureImage(png);
-    if (shape[2] !== 1 || product(shape) > MAX_THUMBNAIL_ELEMENTS) return null;
-    const { numbers, stats } = new Loaded(decodeImage(png, { dtype }));
-    const { max } = stats!;
-    if (max === 0 || max > MAX_MASK_LEVEL) return null;
-    const [layout] = imageLayouts(shape, { hasNegatives: false });
-    const thumbnails = drawTiles(numbers, shape, layout!, { start: 0, end: 1 }, [0, max]);
-    return { text: "", remark: `white is ${max}`, thumbnails };
-  } catch {
-    return null;
-  }
-}
-
 /** The size that a record states for its picture, in features such as `height` or `image/width`. */
 function statedSize(features: SequenceExample["context"]): Size | undefined {
   const side = (pattern: RegExp): number => {
@@ -115,9 +97,9 @@ function cellOf(tensor: Tensor, size?: Size): Cell {
   if (tensor.dtype === "string") {
     const { total, page } = picturesOf(tensor.data, { start: 0, end: MAX_THUMBNAILS });
     const more = total > MAX_THUMBNAILS ? plural(total, "image") : undefined;
-    const mask = count === 1 && page[0]?.blob.type === "image/png" && maskCell(tensor.data[0]!);
-    if (mask) return mask;
-    if (total > 0) return { text: "", remark: more, thumbnails: page.map(({ blob }) => blob) };
+    const white = page[0]?.mask && `white is ${page[0].mask.white}`;
+    const thumbnails = page.map(({ blob, mask }) => mask?.image ?? blob);
+    if (total > 0) return { text: "", remark: more ?? white, thumbnails };
     const embedded = count === 1 ? embeddedCell(tensor.data[0]!) : null;
     if (embedded) return embedded;
   }

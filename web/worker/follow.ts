@@ -29,8 +29,11 @@ export async function follow(opening: number, latest: ServedFile[]): Promise<"cu
     if (!isLogFile(name) && !catalog.grouping.names.has(name)) catalog.noteChange(name, "is new");
   }
 
+  // A log that the server lists unchanged, and only cannot read, would fare no better if opened anew.
+  const isLost = ({ name, served }: Source): boolean =>
+    isLogFile(name) && catalog.changes.has(name) && served?.etag !== byName.get(name)?.etag;
   // The points of a new training must not be drawn on from those of one that was deleted.
-  if ([...catalog.changes.keys()].some(isLogFile)) return "stale";
+  if (sources.some(isLost)) return "stale";
   const sizes = new Map(sources.map(({ name, size }) => [name, size]));
   const grown = latest.filter(({ name, size }) => isLogFile(name) && size > (sizes.get(name) ?? 0));
   if (grown.length > 0) await catalog.grow(grown.map((file) => servedSource(file, catalog)));

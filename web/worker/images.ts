@@ -1,14 +1,17 @@
 // Tiles of a contact sheet, and strings that hold encoded images.
-import { tensor, toImage } from "tensorproto";
+import { stats, tensor, toImage } from "tensorproto";
+import { decodeImage } from "tensorproto/images";
 import { SPECIAL_COLOURS, specialName } from "../display/colours.js";
-import { positionOf, type Range, sequence, stridesOf } from "../display/geometry.js";
-import { type ImageLayout, tileOrigin } from "../display/layouts.js";
-import { mediaFormatOf } from "../display/library.js";
+import { positionOf, product, type Range, sequence, stridesOf } from "../display/geometry.js";
+import { type ImageLayout, MAX_MASK_LEVEL, tileOrigin } from "../display/layouts.js";
+import { measureImage, mediaFormatOf } from "../display/library.js";
 import type { Numbers } from "./elements.js";
 
 export interface Picture {
   position: number;
   blob: Blob;
+  /** The picture with its highest value as white, if it is a mask. */
+  mask?: { image: ImageData; white: number };
 }
 
 /** A larger image is thinned to every nth pixel. */
@@ -54,13 +57,29 @@ export function pictureType(bytes: Uint8Array): string | undefined {
   return format && DRAWN_FORMATS.includes(format.name) ? format.type : undefined;
 }
 
+/** A grey PNG of a few low values is a mask, which a browser would draw all black. */
+function maskOf(png: Uint8Array): Picture["mask"] {
+  try {
+    const { dtype, shape } = measureImage(png);
+    if (shape[2] !== 1 || product(shape) > MAX_SIDE ** 2) return undefined;
+    const pixels = decodeImage(png, { dtype });
+    const { max: white } = stats(pixels, { bins: 0 });
+    if (white === 0 || white > MAX_MASK_LEVEL) return undefined;
+    return { image: toImage(pixels, { range: [0, white] }), white };
+  } catch {
+    // The browser may still draw a part of a damaged picture, or says that it cannot.
+    return undefined;
+  }
+}
+
 export function picturesOf(strings: Uint8Array[], page: Range): { total: number; page: Picture[] } {
   const positions = sequence(0, strings.length).filter((at) => pictureType(strings[at]!));
   return {
     total: positions.length,
     page: positions.slice(page.start, page.end).map((position) => {
       const bytes = strings[position]!;
-      return { position, blob: new Blob([bytes.slice()], { type: pictureType(bytes) }) };
+      const blob = new Blob([bytes.slice()], { type: pictureType(bytes) });
+      return { position, blob, mask: blob.type === "image/png" ? maskOf(bytes) : undefined };
     }),
   };
 }

@@ -6,7 +6,7 @@ import type { Repeats } from "../display/types.js";
 import { csvOfSeries, divergenceText, factsOfSeries } from "../display/library.js";
 import { pick, textsOf, utf8Text } from "./elements.js";
 import { bucketsOf } from "./entries.js";
-import { picturesOf } from "./images.js";
+import { type Picture, picturesOf } from "./images.js";
 import { traceLine } from "./line.js";
 import { catalogOf } from "./openings.js";
 import { runsOf, stepsOfTrack, type Track } from "./runs.js";
@@ -134,10 +134,10 @@ export async function ridgesOf(opening: number, track: Track, repeats: Repeats):
   };
 }
 
-export async function loggedImages(opening: number, id: number): Promise<Blob[]> {
+export async function loggedImages(opening: number, id: number): Promise<Picture[]> {
   const logged = await (await catalogOf(opening)).items[id]!.entry!.read();
   if (logged.dtype !== "string") return [];
-  return picturesOf(logged.data, { start: 0, end: MAX_IMAGES }).page.map(({ blob }) => blob);
+  return picturesOf(logged.data, { start: 0, end: MAX_IMAGES }).page;
 }
 
 /** A logged text as rows of cells: one cell for a scalar, a column for a vector, a table for a matrix. */
