@@ -129,7 +129,8 @@ bool Gatherer::TryTiles(int64_t stretch) {
     if (step > span + kMaxGap || !take(axis, step)) break;
     span = step * axis.size;
   }
-  for (size_t i = rank_; i-- > 0 && take(axes_[i], axes_[i].result_stride);) {
+  for (size_t i = rank_; i-- > 0;) {
+    if (!take(axes_[i], axes_[i].result_stride)) break;
   }
   int64_t tile_size = width_;
   for (Axis& axis : axes()) tile_size *= axis.extent = axis.tile;

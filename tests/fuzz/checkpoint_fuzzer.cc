@@ -64,7 +64,7 @@ void ReadBlock(std::string_view bytes) {
   }
   ObjectGraph objects;
   (void)ReadObjectGraph(MessageView(block), &objects);
-  for (const auto& [key, name] : aliases) FUZZ_CHECK(!key.empty() && !name.empty());
+  for (const auto& [key, name] : objects.aliases) FUZZ_CHECK(!key.empty() && !name.empty());
   ReadValues(block);
 }
 

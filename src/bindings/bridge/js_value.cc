@@ -81,8 +81,8 @@ std::string TextOf(JsValue value) {
   const size_t room = 3 * LengthOf(value);
   if (room == 0) return {};
   std::array<char, 512> small;
-  const auto large = room > small.size() ? std::unique_ptr<char[]>(new char[room])
-                                         : nullptr;  // NOLINT(modernize-avoid-c-arrays)
+  using Buffer = std::unique_ptr<char[]>;  // NOLINT(modernize-avoid-c-arrays)
+  const Buffer large(room > small.size() ? new char[room] : nullptr);
   char* const text = large ? large.get() : small.data();
   return {text, static_cast<size_t>(js_write_text(value.handle, text, static_cast<int>(room)))};
 }

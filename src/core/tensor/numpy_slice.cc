@@ -77,8 +77,9 @@ Extent ResolveRange(const Item& range, int64_t size) {
   };
   const int64_t start = place(range.start, range.step > 0);
   const int64_t distance = place(range.stop, range.step < 0) - start;
-  const int64_t length =
-      std::max<int64_t>(0, (distance + range.step - 1 - 2 * lowest) / range.step);
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): The parser refuses a step of 0.
+  const int64_t steps = (distance + range.step - 1 - 2 * lowest) / range.step;
+  const int64_t length = std::max<int64_t>(0, steps);
   return length == size && start == 0 ? Extent() : Extent{start, length};
 }
 

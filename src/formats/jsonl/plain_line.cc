@@ -67,7 +67,8 @@ template <typename Read>
 // `pass.AddList(name, feature, at)` reads a feature's values, and `pass.AddNull(name)` takes a
 // null.
 template <typename Pass>
-[[gnu::always_inline]] inline bool Walk(const char* at, LineFeatures& features, Pass& pass) {
+[[gnu::always_inline]] inline bool Walk(std::string_view line, LineFeatures& features, Pass& pass) {
+  const char* at = line.data();
   if (*at != '{') return false;
   do {
     std::string_view name;
@@ -83,7 +84,7 @@ template <typename Pass>
     const bool is_wrapped = *at == '{';
     if (feature.kind == ListKind::kNone || (is_wrapped && !TakeKind(at, feature))) return false;
     at = pass.AddList(name, feature, at);
-    if (at == nullptr || (is_wrapped && *at++ != '}')) return false;
+    if (at == nullptr || (is_wrapped && !Take(at, "}"))) return false;
   } while (*at == ',');
   return Take(at, "}\n") || Take(at, "}\r\n");
 }
@@ -196,7 +197,7 @@ class EntryWriter {
 
 [[gnu::noinline]] bool PassPlainLine(std::string_view line, LineFeatures& features) {
   Passer passer;
-  return Walk(line.data(), features, passer);
+  return Walk(line, features, passer);
 }
 
 [[gnu::noinline]] std::string_view PlainLineConverter::Convert(std::string_view line,
@@ -204,7 +205,7 @@ class EntryWriter {
   // The entries leave room before them for the tag and the length of their map.
   uint8_t* const entries = record_.data() + 1 + kMaxVarintBytes;
   EntryWriter writer(line.data() + line.size(), values_.data(), entries);
-  if (!Walk(line.data(), features, writer)) return {};
+  if (!Walk(line, features, writer)) return {};
   const auto size = static_cast<uint32_t>(writer.end() - entries);
   uint8_t* const start = writer.end() - FieldSize(size);
   PutField(FieldOf(MapField::kFeatures), size, start);
