@@ -129,6 +129,35 @@ void NoteMismatch(uint64_t index, Comparison* result) {
   }
 }
 
+// A pair of the same NaN or infinity counts for nothing.
+void AddSquares(double difference, double reference, SquareSums* sums) {
+  sums->errors += std::isfinite(difference) ? difference * difference : NAN;
+  if (std::isfinite(reference)) sums->references += reference * reference;
+}
+
+SquareSums SquaresOfNumbers(const Tensor& a, const Tensor& b) {
+  SquareSums sums;
+  for (Differences block(a, b); block.Next();) {
+    for (size_t i = 0; i < block.count(); ++i)
+      AddSquares(block.differences()[i], block.references()[i], &sums);
+  }
+  return sums;
+}
+
+SquareSums SquaresOfFloats(const Tensor& first, const Tensor& second) {
+  SquareSums sums;
+  FloatBlocks b(second);
+  for (FloatBlocks a(first); a.Next() && b.Next();) {
+    const size_t whole = a.count() / 4 * 4;
+    const SquareSums block = SumErrorSquares(a.values(), b.values(), whole);
+    const bool is_counted = std::isfinite(block.errors);
+    if (is_counted) sums = {sums.errors + block.errors, sums.references + block.references};
+    for (size_t i = is_counted ? whole : 0; i < a.count(); ++i)
+      AddSquares(Subtract(a.values()[i], b.values()[i]), b.values()[i], &sums);
+  }
+  return sums;
+}
+
 bool SameVariant(const Variant& a, const Variant& b, Tolerance tolerance) {
   return a.type_name == b.type_name && a.metadata_size == b.metadata_size &&
          SameBytes(a.metadata, b.metadata, a.metadata_size) &&
@@ -173,6 +202,15 @@ bool Equals(const Tensor& a, const Tensor& b, Tolerance tolerance) {
   if (a.dtype->is_numeric() && SameBytes(a.data, b.data, a.byte_size())) return true;
   Comparison comparison;
   return Compare(a, b, tolerance, &comparison).ok() && comparison.mismatches == 0;
+}
+
+Status RelativeErrorNorm(const Tensor& a, const Tensor& b, double* norm) {
+  TP_TRY(CheckComparable(a, b));
+  TP_TRY(RequireNumeric(a, "a norm"));
+  const bool are_floats = FloatBlocks::Takes(*a.dtype) && FloatBlocks::Takes(*b.dtype);
+  const SquareSums sums = (are_floats ? SquaresOfFloats : SquaresOfNumbers)(a, b);
+  *norm = sums.errors == 0 ? 0 : std::sqrt(sums.errors / sums.references);
+  return {};
 }
 
 Status Difference(const Tensor& a, const Tensor& b, Tensor* result) {

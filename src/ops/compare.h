@@ -29,6 +29,10 @@ Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison
 // Whether dtype, shape and elements agree.
 bool Equals(const Tensor& a, const Tensor& b, Tolerance tolerance);
 
+// The Euclidean norm of a - b over that of b. It is infinite if b is all zeros, and NaN if a value
+// that differs is not finite.
+Status RelativeErrorNorm(const Tensor& a, const Tensor& b, double* norm);
+
 // a - b as float64; its magnitude if either is complex. It is 0 where both are NaN or the same
 // infinity.
 Status Difference(const Tensor& a, const Tensor& b, Tensor* result);

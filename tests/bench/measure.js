@@ -22,8 +22,10 @@ function sample(task, calls) {
 /** Warms a task up, and finds how many calls fill a sample. */
 function calibrate(task, sampleMs) {
   for (let calls = 1; ; calls *= 4) {
-    const each = sample(task, calls);
-    if (each * calls >= sampleMs / 2) return Math.ceil(sampleMs / each);
+    if (sample(task, calls) * calls < sampleMs / 2) continue;
+    // One pause of the collector must not pass for the task's own time.
+    const each = Math.min(sample(task, calls), sample(task, calls));
+    if (each * calls >= sampleMs / 4) return Math.ceil(sampleMs / each);
   }
 }
 

@@ -97,6 +97,25 @@ test("weights are a table, with the worst first", async () => {
   assert.equal(rows[1][3], "10");
 });
 
+test("the relative norm is right for every length and dtype, beside a NaN that both have", async () => {
+  const expected = {};
+  const [before, after] = [{}, {}];
+  for (const dtype of ["float16", "float32", "float64", "int64"]) {
+    for (const count of [4, 25, 10_000]) {
+      const same = dtype === "int64" || count === 4 ? [] : [NaN];
+      const name = `${dtype}_${count}`;
+      before[name] = tensor([...same, ...Array(count).fill(2)], { dtype });
+      after[name] = tensor([...same, 5, ...Array(count - 2).fill(2), 6], { dtype });
+      expected[name] = String(5 / Math.sqrt(4 * count));
+    }
+  }
+  await writeTensors(at("before.safetensors"), before);
+  await writeTensors(at("after.safetensors"), after);
+  const rows = diff("before.safetensors", "after.safetensors").split("\n").slice(1, 13);
+  const found = rows.map((row) => row.split(/ {2,}/)).map((row) => [row[0], row[4]]);
+  assert.deepEqual(Object.fromEntries(found), expected);
+});
+
 test("an export's weight is shown once, and the optimizer's state in one line", async () => {
   const reloaded = (name) => aCase(`names/reloaded/${name}`);
   await updateWeights(reloaded("export"), at("export"), { "dense_3/bias": tensor([9]) });

@@ -50,6 +50,14 @@ Js<"Comparison"> ComparisonOf(Handle first, Handle second, double rtol, double a
                  {"maxRelativeError", Number(result.max_relative_error)}});
 }
 
+double RelativeNormOf(Handle first, Handle second) {
+  Tensor a;
+  Tensor b;
+  double norm = 0;
+  if (Load(first, &a) && Load(second, &b)) Succeeded(RelativeErrorNorm(a, b, &norm));
+  return norm;
+}
+
 Js<"Tensor"> DifferenceOf(Handle first, Handle second) {
   Tensor a;
   Tensor b;
@@ -88,6 +96,7 @@ EMSCRIPTEN_BINDINGS(analysis) {
   emscripten::function("isFinite", &HasOnlyFinite);
   emscripten::function("equals", &AreEqual);
   emscripten::function("compare", &ComparisonOf);
+  emscripten::function("relativeErrorNorm", &RelativeNormOf);
   emscripten::function("difference", &DifferenceOf);
   emscripten::function("format", &Print);
   emscripten::function("formatElements", &PrintElements);

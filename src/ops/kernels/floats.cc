@@ -169,4 +169,19 @@ double SumOf(v128_t pair) { return LanesOf<double>(pair)[0] + LanesOf<double>(pa
           LanesOf<uint64_t>(mismatches)[0] + LanesOf<uint64_t>(mismatches)[1]};
 }
 
+// Each sum has two vectors, so that an addition need not wait for the one before.
+[[gnu::noinline]] SquareSums SumErrorSquares(const float* a, const float* b, size_t count) {
+  std::array<v128_t, 2> errors{};
+  std::array<v128_t, 2> references{};
+  for (size_t at = 0; at < count; at += 4) {
+    for (size_t i = 0; i < 2; ++i) {
+      const v128_t reference = LoadPair(b + at + 2 * i);
+      const v128_t error = wasm_f64x2_sub(LoadPair(a + at + 2 * i), reference);
+      errors[i] = wasm_f64x2_add(errors[i], wasm_f64x2_mul(error, error));
+      references[i] = wasm_f64x2_add(references[i], wasm_f64x2_mul(reference, reference));
+    }
+  }
+  return {SumOf(errors[0]) + SumOf(errors[1]), SumOf(references[0]) + SumOf(references[1])};
+}
+
 }  // namespace tensorproto

@@ -41,4 +41,13 @@ struct FloatErrors {
 // `count` is even.
 FloatErrors MeasureErrors(const float* a, const float* b, size_t count, double rtol, double atol);
 
+// These are the sums of the squares of `a - b`, and of `b`.
+struct SquareSums {
+  double errors = 0;
+  double references = 0;
+};
+
+// `count` is a multiple of 4. The sums are not finite unless all the values are.
+SquareSums SumErrorSquares(const float* a, const float* b, size_t count);
+
 }  // namespace tensorproto
