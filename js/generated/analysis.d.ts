@@ -9,6 +9,7 @@ export interface Bindings {
   isFinite(value: Handle): boolean;
   equals(first: Handle, second: Handle, rtol: number, atol: number): boolean;
   compare(first: Handle, second: Handle, rtol: number, atol: number): import("../ops/values.js").Comparison;
+  relativeErrorNorm(first: Handle, second: Handle): number;
   difference(first: Handle, second: Handle): import("../base/types.js").Tensor;
   format(value: Handle, threshold: number, edgeItems: number, lineWidth: number): string;
   formatElements(value: Handle): string;
