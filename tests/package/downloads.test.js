@@ -12,6 +12,7 @@ const CODEC = "decode, encode, tensor, toArray";
 /** Each page has its imports, and its limit in kB, which is a tenth above what it takes. */
 const PAGES = {
   "decode and encode": [{ "": "decode, encode" }, 55],
+  "the README's first example": [{ "": "decode, encode, toArray, topK" }, 92],
   "the codec and the operations": [
     { "": `${CODEC}, cast, slice, at, transpose, argmax, topK, fromImage, toImage` },
     95,
@@ -24,7 +25,9 @@ const PAGES = {
   "all of tensorproto": [{ "": "*" }, 197],
   readExamples: [{ "/examples": "readExamples" }, 123],
   decodeImage: [{ "/images": "decodeImage" }, 83],
-  open: [{ "/files": "open" }, 425],
+  readScalars: [{ "/events": "readScalars" }, 82],
+  "open and writeTensors": [{ "/files": "open, writeTensors" }, 432],
+  open: [{ "/files": "open" }, 430],
 };
 
 const { app } = installPacked();

@@ -2,6 +2,10 @@ import { DTYPES } from "../../dist/generated/tables.js";
 
 export const NUMERIC_DTYPES = Object.keys(DTYPES).filter((name) => DTYPES[name].array);
 
+/** TensorFlow 2.19 predates these. */
+export const NEWER_DTYPES = ["int2", "uint2", "float4_e2m1fn"];
+export const TENSORFLOW_DTYPES = NUMERIC_DTYPES.filter((dtype) => !NEWER_DTYPES.includes(dtype));
+
 /** A seeded generator (mulberry32), with helpers for tensors. */
 export class Random {
   constructor(seed) {

@@ -17,7 +17,7 @@ import {
 import { fromText } from "tensorproto/messages";
 import { bytesOf, fromBase64 } from "../support/bytes.js";
 import { readCorpus } from "../support/corpus.js";
-import { NUMERIC_DTYPES, Random } from "../support/random.js";
+import { NEWER_DTYPES, Random, TENSORFLOW_DTYPES } from "../support/random.js";
 
 const STORAGES = ["auto", "content", "fields", "compact"];
 const base64 = (bytes) => Buffer.from(bytes).toString("base64");
@@ -44,7 +44,7 @@ function normalize(dtype, answer) {
 }
 
 const random = new Random(1);
-const tensors = [...NUMERIC_DTYPES, "string"].flatMap((dtype) =>
+const tensors = [...TENSORFLOW_DTYPES, "string"].flatMap((dtype) =>
   [[], [0, 2], [3, 4], [20_000], [9]].map((shape) => {
     const made = random.tensor(dtype, shape);
     if (shape[0] === 9) made.data.fill(made.data[3], 3);
@@ -121,9 +121,9 @@ test("on damaged input we give TensorFlow's verdict", () => {
     }
   }).filter(
     ({ code, dtype, ours }) =>
-      // Left out: our own limits, and what NumPy cannot hold.
+      // Our own limits are left out, and so is what NumPy or this TensorFlow cannot hold.
       code !== "LIMIT_EXCEEDED" &&
-      !["variant", "resource"].includes(dtype) &&
+      !["variant", "resource", ...NEWER_DTYPES].includes(dtype) &&
       !(ours?.shape.length > 32) &&
       !ours?.shape.some((size) => size > 2 ** 24),
   );
@@ -143,7 +143,7 @@ test("cast rounds as TensorFlow's NumPy types do", () => {
   const source = tensor(
     new Float32Array(50_000).map(() => (random.float() - 0.5) * 2 ** (random.below(44) - 24)),
   );
-  const targets = NUMERIC_DTYPES.filter((dtype) => /float(8|16)/.test(dtype));
+  const targets = TENSORFLOW_DTYPES.filter((dtype) => /float(8|16)/.test(dtype));
   const answers = ask(
     "cast",
     targets.map((to) => ({ dtype: "float32", ...describe(source), to })),

@@ -10,14 +10,14 @@ import { open, toNpy, writeRecords } from "tensorproto/files";
 import { file_tensorflow_graph as graphFile } from "../../dist/messages/generated/tensorflow/graph_pb.js";
 import { hashOf, list, readAll, scratchFolder } from "../files/support.js";
 import { failsWith } from "../support/errors.js";
-import { NUMERIC_DTYPES, Random } from "../support/random.js";
+import { TENSORFLOW_DTYPES, Random } from "../support/random.js";
 
 const folder = scratchFolder();
 const theirs = (name) => join(folder, "theirs", name);
 const summary = (one) => [one.dtype, one.shape, hashOf(one)];
 
 const random = new Random(9);
-const dtypes = NUMERIC_DTYPES.filter((dtype) => !/^(q|bfloat|float8)|int4/.test(dtype));
+const dtypes = TENSORFLOW_DTYPES.filter((dtype) => !/^(q|bfloat|float8)|int4/.test(dtype));
 const arrays = [
   ...dtypes.flatMap((dtype) =>
     [[], [5], random.shape(), [12345, 2]].map((s) => random.tensor(dtype, s)),

@@ -5,13 +5,13 @@ import { test } from "node:test";
 import { encode, tensor } from "tensorproto";
 import { toJson, toText } from "tensorproto/messages";
 import { fromBase64 } from "../support/bytes.js";
-import { NUMERIC_DTYPES, Random } from "../support/random.js";
+import { TENSORFLOW_DTYPES, Random } from "../support/random.js";
 
 test("TensorFlow parses our JSON and text format to the bytes that encode writes", () => {
   const random = new Random(5);
   const edges = [-0, NaN, Infinity, -Infinity, 3.4028234663852886e38, 2 ** -149, 0.1];
   const cases = [
-    ...[...NUMERIC_DTYPES, "string"].map((dtype) => [random.tensor(dtype, [4, 5]), "auto"]),
+    ...[...TENSORFLOW_DTYPES, "string"].map((dtype) => [random.tensor(dtype, [4, 5]), "auto"]),
     ...["int64", "uint64", "int8", "bool", "float16"].map((dtype) => [
       random.tensor(dtype, [9]),
       "fields",

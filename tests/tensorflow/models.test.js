@@ -10,7 +10,7 @@ import { weightsOf, writeTensors } from "tensorproto/files";
 import { decodeOnnxTensor, encodeOnnxTensor } from "tensorproto/onnx";
 import { hashOf, list, scratchFolder } from "../files/support.js";
 import { failsWith } from "../support/errors.js";
-import { NUMERIC_DTYPES, Random } from "../support/random.js";
+import { TENSORFLOW_DTYPES, Random } from "../support/random.js";
 
 const folder = scratchFolder();
 const at = (name) => join(folder, name);
@@ -31,7 +31,7 @@ assert.equal(python.exitCode, null, log);
 
 const random = new Random(7);
 function samplesWithout(lacked) {
-  const dtypes = NUMERIC_DTYPES.filter((dtype) => !lacked.test(dtype));
+  const dtypes = TENSORFLOW_DTYPES.filter((dtype) => !lacked.test(dtype));
   const shapes = [[], [0, 2], [3, 1001]];
   return Object.fromEntries(
     dtypes.flatMap((dtype) =>
