@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import * as tf from "@tensorflow/tfjs-core";
-import { toTfjsModel } from "tensorproto/files";
+import { open, toTfjsModel } from "tensorproto/files";
 import { assertFails, run, scratch } from "../cli/support.js";
 import { aCase, filesOf } from "../files/support.js";
 import { fixture } from "../support/corpus.js";
@@ -37,6 +37,22 @@ test("a File converts, and the optimizer is said to be left out", async () => {
   const artifacts = await toTfjsModel(file, { onWarning: (message) => warnings.push(message) });
   assertPredicts(await load(artifacts), classifier);
   assert.match(warnings.join("\n"), /the optimizer and the loss are left out/);
+});
+
+test("an average that reaches into its padding is said to train wrongly", async () => {
+  const archive = readFileSync(CLASSIFIER);
+  const weights = new File([archive.subarray(archive.indexOf("HDF\r\n") - 1)], "model.weights.h5");
+  const warnsOf = async (size) => {
+    const config = structuredClone((await open(archive)).config);
+    const settings = { name: "blur", pool_size: [size, size], strides: [1, 1], padding: "same" };
+    config.config.layers.splice(1, 0, { class_name: "AveragePooling2D", config: settings });
+    const warnings = [];
+    await toTfjsModel([new File([JSON.stringify(config)], "config.json"), weights], {
+      onWarning: (message) => warnings.push(message),
+    });
+    return warnings.some((message) => /blur.*trains wrongly|trains wrongly.*blur/.test(message));
+  };
+  assert.deepEqual([await warnsOf(3), await warnsOf(1)], [true, false]);
 });
 
 test("weights without a config are no model", () =>

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { weightsOf } from "tensorproto/files";
+import { toTfjsModel, weightsOf } from "tensorproto/files";
 import { keras2Python } from "../../tools/tensorflow.js";
 import { list, scratchFolder } from "../files/support.js";
 import { assertConverts, assertTrainsAndReturns } from "../models/tfjs.js";
@@ -33,6 +33,13 @@ const RANDOM_MODELS = 200;
 const NO_GRADIENT =
   /not found for Conv3DBackprop|not yet supported in gradients|passed to stack must be/;
 
+/** The converter warns of the layers for which TensorFlow.js has a wrong gradient. */
+async function trainsAsKeras(path) {
+  const warnings = [];
+  await toTfjsModel(path, { onWarning: (message) => warnings.push(message) });
+  return !warnings.some((message) => message.includes("trains wrongly"));
+}
+
 for (const [title, seed, python] of [
   ["Keras 3", "1"],
   ["Keras 2", "2", keras2Python()],
@@ -44,7 +51,8 @@ for (const [title, seed, python] of [
       test(`${expected.file}: ${expected.layers.join(", ")}`, async (context) => {
         try {
           await assertConverts(join(folder, expected.file), expected);
-          await assertTrainsAndReturns(folder, expected);
+          if (await trainsAsKeras(join(folder, expected.file)))
+            await assertTrainsAndReturns(folder, expected);
         } catch (error) {
           if (!NO_GRADIENT.test(error.message)) assert.match(error.message, /shifts a 3-D window/);
           context.diagnostic(error.message);

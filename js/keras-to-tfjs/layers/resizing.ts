@@ -6,6 +6,7 @@ import { addIdentity, addReshape } from "./basic.js";
 import { isFixed, product } from "./usual-settings.js";
 import {
   alongRow,
+  isPadded,
   type Layout,
   layoutOf,
   ones,
@@ -28,6 +29,8 @@ function pooling(call: Call, rank: number): Value {
     );
   const window = { size, strides, padding, dilation: ones(rank) };
   const sizes = sizesAfter(layout.sizes, window);
+  if (call.layer.className.startsWith("Average") && isPadded(layout.sizes, window))
+    call.warn("TensorFlow.js trains wrongly through the edges of an average with padding");
   const config = {
     pool_size: size,
     strides,

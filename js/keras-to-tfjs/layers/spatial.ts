@@ -71,6 +71,19 @@ export function windowOf(
 export const reachOf = ({ size, dilation }: Window, axis: number): number =>
   ((size[axis] ?? 1) - 1) * (dilation[axis] ?? 1);
 
+/** The cells that "same" padding may add along each axis, which can be fewer than none. */
+function samePaddings(sizes: Shape, window: Window): number[] {
+  return sizes.flatMap((length, axis) => {
+    const [reach, stride] = [reachOf(window, axis), window.strides[axis] ?? 1];
+    // The last window starts this many cells before the last cell.
+    const rests = length === null ? [0, stride - 1] : [(length - 1) % stride];
+    return rests.map((rest) => reach - rest);
+  });
+}
+
+export const isPadded = (sizes: Shape, window: Window): boolean =>
+  window.padding === "same" && samePaddings(sizes, window).some((amount) => amount > 0);
+
 /**
  * The padding with which TensorFlow.js computes as Keras does. In three dimensions it lets "same"
  * padding go negative where the stride is above the window, and Keras then pads nothing.
@@ -78,12 +91,7 @@ export const reachOf = ({ size, dilation }: Window, axis: number): number =>
  */
 export function paddingInTfjs(call: Call, sizes: Shape, window: Window): Window["padding"] {
   if (sizes.length < 3 || window.padding === "valid") return window.padding;
-  const amounts = sizes.flatMap((length, axis) => {
-    const [reach, stride] = [reachOf(window, axis), window.strides[axis] ?? 1];
-    // The last window starts this many cells before the last cell.
-    const rests = length === null ? [0, stride - 1] : [(length - 1) % stride];
-    return rests.map((rest) => reach - rest);
-  });
+  const amounts = samePaddings(sizes, window);
   if (amounts.every((amount) => amount >= 0)) return "same";
   call.require(
     amounts.every((amount) => amount <= 0),
