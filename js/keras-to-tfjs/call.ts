@@ -36,6 +36,10 @@ export interface Surroundings {
   isInference: boolean;
 }
 
+/** Keras 3 trains a layer that was unfrozen inside a frozen one, and Keras 2 does not. */
+export const mayTrainInside = ({ isTrainable }: Surroundings, { isKeras3 }: Translation): boolean =>
+  isTrainable || isKeras3;
+
 export interface Rule {
   /** Adds the layers that compute the same, and gives their outputs. */
   translate(call: Call): Value | Value[];
@@ -98,6 +102,11 @@ export class Call {
   /** For a condition on shapes, which cannot be checked after a layer that was refused. */
   require(isMet: boolean, reason: string): void {
     if (!isMet && this.inputs.every(({ shape }) => shape.length > 0)) this.refuse(reason);
+  }
+
+  /** For what changes no prediction, but would make TensorFlow.js train otherwise than Keras. */
+  refuseFit(reason: string): void {
+    this.translation.report.refuseFit(this.layer, reason);
   }
 
   warn(loss: string): void {

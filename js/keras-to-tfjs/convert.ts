@@ -9,6 +9,7 @@ import { quote, TensorProtoError } from "../base/errors.js";
 import type { Warn } from "../base/warnings.js";
 import { isAllFinite } from "../ops/values.js";
 import { weightsOf } from "../models/weights.js";
+import { stopFitting } from "./fitting.js";
 import type {
   Converted,
   KerasWeight,
@@ -112,9 +113,10 @@ async function plan(file: TensorFile, entries: Entry[], report: Report) {
   refuseKeras1(file);
   const model = parseModel(file.config);
   const weights = new WantedWeights(entries, model);
-  const modelTopology = translateModel(model, {
+  const target = new Target();
+  const ends = translateModel(model, {
     isKeras3: isOfKeras3(file),
-    target: new Target(),
+    target,
     report,
     masks: new Masks(report),
     weights,
@@ -122,8 +124,10 @@ async function plan(file: TensorFile, entries: Entry[], report: Report) {
   });
   // The weights of a refused layer are not known, and in an .h5 file those after it would shift.
   report.check();
-  const found = await weights.find(report);
+  const found = await weights.find(report, target);
   report.check();
+  if (report.againstFitting.size > 0) stopFitting(ends.inputs, target, [...report.againstFitting]);
+  const modelTopology = target.topology(model.name, ends, model.className === "Sequential");
   return { modelTopology, ...found };
 }
 

@@ -19,12 +19,20 @@ export class Report {
   readonly #refusals = new Map<string, Set<string>>();
   /** The layers' names, by what they lose. */
   readonly #losses = new Map<string, Set<string>>();
+  /** The reasons why the model must not be fitted. */
+  readonly againstFitting = new Set<string>();
 
   refuse({ className, name }: SourceLayer, reason: string): void {
     add(this.#refusals, escapeControls(reason), `${quote(name)} (${escapeControls(className)})`);
   }
 
-  /** For what changes further training, or only the rounding of a prediction. */
+  /** The model still converts and predicts. The reason becomes a part of the error that `fit` throws. */
+  refuseFit(layer: SourceLayer, reason: string): void {
+    this.againstFitting.add(reason);
+    this.warn(layer, `the model predicts, but fit will throw an error, because ${reason}`);
+  }
+
+  /** For what a user should know about a layer that is converted. */
   warn({ name }: SourceLayer, loss: string): void {
     add(this.#losses, loss, name);
   }

@@ -25,6 +25,12 @@ export interface Output {
   index: number;
 }
 
+/** The inputs and outputs of the whole model. */
+export interface Ends {
+  inputs: Output[];
+  outputs: Output[];
+}
+
 /** TensorFlow.js refuses other names, and looks names up in plain objects. */
 function validName(name: string): string {
   const valid = name.replace(/[^-\w./]/g, "_");
@@ -36,7 +42,7 @@ const inLoadingOrder = ({ calls }: TargetLayer): TargetCall[] =>
   calls.toSorted((a, b) => a.pass - b.pass);
 
 export class Target {
-  readonly layers: TargetLayer[] = [];
+  layers: TargetLayer[] = [];
   readonly #names = new Set<string>();
   #callCount = 0;
 
@@ -67,6 +73,35 @@ export class Target {
     return call;
   }
 
+  /** Puts a layer between an input of the model and all the layers that take that input. */
+  insertAfter({ call: input }: Output, className: string, part: string, config: Settings): void {
+    const takers = this.layers.flatMap(({ calls }) => calls);
+    const layer = this.addLayer(className, [`${input.layer.name}/${part}`], config);
+    const call = this.addCall(layer, [{ call: input, index: 0 }]);
+    for (const taker of takers)
+      taker.inputs = taker.inputs.map((each) => (each.call === input ? { call, index: 0 } : each));
+    this.layers.splice(input.layer.position + 1, 0, this.layers.pop() as TargetLayer);
+    this.#renumber();
+  }
+
+  /**
+   * Removes and gives the calls that no output needs, such as those for a nested model's other outputs.
+   * TensorFlow.js would leave their layers out, and then fail to load those layers' weights.
+   */
+  dropUnneeded({ inputs, outputs }: Ends): TargetCall[] {
+    const needed = new Set([...inputs, ...outputs].map(({ call }) => call));
+    for (const each of needed) for (const { call } of each.inputs) needed.add(call);
+    const dropped = this.layers.flatMap(({ calls }) => calls.filter((call) => !needed.has(call)));
+    for (const layer of this.layers) layer.calls = layer.calls.filter((call) => needed.has(call));
+    this.layers = this.layers.filter(({ calls }) => calls.length > 0);
+    this.#renumber();
+    return dropped;
+  }
+
+  #renumber(): void {
+    for (const [position, layer] of this.layers.entries()) layer.position = position;
+  }
+
   /** TensorFlow.js frees a tensor too early if a layer takes it twice, so the second is a copy. */
   distinct(outputs: Output[]): Output[] {
     const seen = new Map<TargetCall, number[]>();
@@ -91,7 +126,7 @@ export class Target {
   }
 
   /** The model as Keras 2 would describe it, which is what TensorFlow.js reads. */
-  topology(name: string, inputs: Output[], given: Output[], wasSequential: boolean): Settings {
+  topology(name: string, { inputs, outputs: given }: Ends, wasSequential: boolean): Settings {
     const outputs = this.distinct(given);
     const describe = (layer: TargetLayer): Settings => ({
       class_name: layer.className,

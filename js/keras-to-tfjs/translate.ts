@@ -2,9 +2,17 @@
 import { isRecord } from "../files/listing/manifest.js";
 import type { Settings } from "../files/formats/keras/config.js";
 import { TensorProtoError } from "../base/errors.js";
-import { Call, type Rule, type Surroundings, type Translation, type Value } from "./call.js";
+import {
+  Call,
+  mayTrainInside,
+  type Rule,
+  type Surroundings,
+  type Translation,
+  type Value,
+} from "./call.js";
+import { finishTraining } from "./fitting.js";
 import { addInputs, castInputs, withStatedRank } from "./inputs.js";
-import { checkCommon, finishSettings } from "./layers/usual-settings.js";
+import { checkActivity, checkCommon, finishSettings } from "./layers/usual-settings.js";
 import { ruleFor } from "./layers/index.js";
 import { type Mask, PASS_MASKS } from "./masks.js";
 import { spelt } from "./settings.js";
@@ -18,6 +26,7 @@ import {
   stepOf,
   stepsOf,
 } from "./source.js";
+import type { Ends } from "./target.js";
 
 /** A nested model is added once for each of its calls, so a short config can stand for very many. */
 const MAX_CALLS = 100_000;
@@ -26,6 +35,8 @@ const MASK_OPERATIONS = ["NotEqual", "Any", "ConvertToTensor"];
 
 /** Keras 3 saves every call of these with training=True, their default, which `predict` overrides. */
 const PREPROCESSING = /^(Rand\w+|AugMix|CutMix|MixUp|Solarization|CenterCrop|Resizing)$/;
+
+const NO_ADDED_LOSS = "TensorFlow.js lacks the loss that was added to the model";
 
 const unsure = (mask: Mask | undefined): Mask | undefined => mask && { ...mask, isSame: false };
 
@@ -53,6 +64,11 @@ class GraphCall {
   run(inputs: Value[]): Value[] {
     for (const [at, input] of this.graph.inputs.entries())
       this.#values.set(keyOf(input), [inputs[at] as Value]);
+    // Keras 2 saves what `add_loss` was given as a layer that no output needs.
+    for (const layer of this.graph.layers.values()) {
+      if (layer.className === "AddLoss")
+        this.translator.translation.report.refuseFit(layer, NO_ADDED_LOSS);
+    }
     for (const step of stepsOf(this.graph)) this.#values.set(step.key, this.#runStep(step));
     return this.graph.outputs.map((output) => this.#valueOf(output));
   }
@@ -103,8 +119,7 @@ class GraphCall {
     const { translation } = this.translator;
     const around = {
       ...this.around,
-      // Keras 3 trains a layer that was unfrozen inside a frozen model, and Keras 2 does not.
-      isTrainable: layer.isTrainable && (this.around.isTrainable || translation.isKeras3),
+      isTrainable: layer.isTrainable && mayTrainInside(this.around, translation),
       // In Keras 3, the `training` that `fit` passes overrides the one that a call states.
       isInference: this.around.isInference || (training === false && !translation.isKeras3),
     };
@@ -142,6 +157,7 @@ class Translator {
       call.refuse(`TensorFlow.js cannot call it with ${isRecord(value) ? key : spelt(key, value)}`);
     }
     if (rule) return this.#apply(rule, call);
+    checkActivity(call, call.settings);
     if (inner?.inputs.length !== call.inputs.length) {
       call.refuse("it is called on another number of inputs than it has");
       return [unknownAfter(call.input)];
@@ -182,8 +198,8 @@ class Translator {
   }
 }
 
-/** Gives the topology. What cannot be translated is then in the report. */
-export function translateModel(model: SourceLayer, translation: Translation): Settings {
+/** Adds the model's layers to the target. What cannot be translated is then in the report. */
+export function translateModel(model: SourceLayer, translation: Translation): Ends {
   const { inner: graph } = model;
   const { report, masks, target } = translation;
   if (!graph) {
@@ -191,7 +207,7 @@ export function translateModel(model: SourceLayer, translation: Translation): Se
       model,
       "a subclassed model is Python code; build it with keras.Model(inputs, outputs)",
     );
-    return {};
+    return { inputs: [], outputs: [] };
   }
   const inputs = addInputs(model, graph, translation);
   const samples = inputs.map((input) => withStatedRank(input, target));
@@ -203,6 +219,9 @@ export function translateModel(model: SourceLayer, translation: Translation): Se
   const outputs = new GraphCall(new Translator(translation), graph, around).run(samples);
   for (const { mask } of outputs) masks.checkPadding(mask);
   masks.finish();
+  if (outputs.some(({ mask }) => mask))
+    report.refuseFit(model, "TensorFlow.js would count masked steps in the loss");
   castInputs(inputs, target);
-  return target.topology(model.name, inputs, outputs, model.className === "Sequential");
+  finishTraining(model, { inputs, outputs }, translation);
+  return { inputs, outputs };
 }

@@ -5,9 +5,10 @@ import type { Entry } from "../files/listing/types.js";
 import { usualPath } from "../files/formats/keras/layers.js";
 import { split } from "../io/tree.js";
 import { groupBy } from "../models/group-by.js";
+import { hasRegularizer } from "./layers/usual-settings.js";
 import type { Report } from "./report.js";
 import type { SourceLayer } from "./source.js";
-import type { Shape } from "./target.js";
+import type { Shape, Target } from "./target.js";
 
 export interface WantedWeight {
   /** Its name within its layer. Undefined for a weight that is stored and not needed. */
@@ -44,8 +45,7 @@ interface Want {
 
 /** Keras 3 stores these with a layer, though they are no weights of it. */
 const RUNNING_STATE = /\/(rnn_state|seed_generator_state)$/;
-const COPIED =
-  "TensorFlow.js needs a copy of it for each kind of input, and trains the copies apart";
+const COPIED = "TensorFlow.js would train separate copies of a shared layer";
 const MISMATCH = "the weights that are stored for it are not those that its config describes";
 
 function fits(entry: Entry | undefined, wanted: WantedWeight): boolean {
@@ -58,9 +58,14 @@ function fits(entry: Entry | undefined, wanted: WantedWeight): boolean {
   return isFloat && shape.length === wanted.shape.length && agrees;
 }
 
-/** In an `.h5` file, a weight that is called `gamma` must not be taken for another of its shape. */
-function contradicts(entry: Entry, { name }: WantedWeight): boolean {
-  const stored = split(entry.aliases?.[0] ?? "")[1];
+/**
+ * In an `.h5` file, a weight that is called `gamma` must not be taken for another of its shape. Nor must
+ * the directions be swapped, as they are stored if one is frozen, which Keras 2's config does not show.
+ */
+function contradicts(entry: Entry, { name, within = "" }: WantedWeight): boolean {
+  const [folder, stored] = split(entry.aliases?.[0] ?? "");
+  const [direction] = /^(for|back)ward_/.exec(within) ?? [];
+  if (direction && /(for|back)ward_/.test(folder) && !folder.includes(direction)) return true;
   const isTelling = /^(gamma|beta|moving_mean|moving_variance|bias|recurrent_kernel)$/.test(stored);
   return isTelling && name !== undefined && split(name)[1] !== stored;
 }
@@ -152,13 +157,18 @@ export class WantedWeights {
    * Finds the weights of the TensorFlow.js model, and reads those that become constants. `used` has
    * the entries that the layers account for, whether TensorFlow.js needs them or not.
    */
-  async find(report: Report): Promise<{ weights: FoundWeight[]; used: Set<Entry | undefined> }> {
+  async find(
+    report: Report,
+    target: Target,
+  ): Promise<{ weights: FoundWeight[]; used: Set<Entry | undefined> }> {
     const found = new Map<WantedWeight, Entry | undefined>();
     if (this.#byHolder.size > 0) this.#findByLists(found);
     else this.#findByPaths(found);
     const weights: FoundWeight[] = [];
     const taken = new Set<Entry>();
+    const scopes = new Set(target.layers.map(({ name }) => name));
     for (const { layer, scope, use, weights: own } of this.#wants) {
+      if (scope !== undefined && !scopes.has(scope)) continue;
       if (!own.every((wanted) => fits(found.get(wanted), wanted))) {
         report.refuse(layer, MISMATCH);
         continue;
@@ -172,7 +182,9 @@ export class WantedWeights {
           stored[name] = [...cast(await entry.read(), "float32").data];
           continue;
         }
-        if (taken.has(entry) && layer.isTrainable) report.warn(layer, COPIED);
+        // The copies of a frozen layer stay equal, but each would add its penalties to the loss.
+        if (taken.has(entry) && (layer.isTrainable || hasRegularizer(layer.settings)))
+          report.refuseFit(layer, COPIED);
         taken.add(entry);
         weights.push({ name: `${scope}/${name}`, shape, entry });
       }

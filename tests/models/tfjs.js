@@ -12,6 +12,9 @@ import { list, scratchFolder } from "../files/support.js";
 // This keeps its advice to install a native backend off the terminal.
 tf.env().set("IS_NODE", false);
 
+/** A loss or a weight may be off by this much, or by this share of a largest value above 1. */
+const TRAINING_TOLERANCE = 1e-5;
+
 const scratch = scratchFolder();
 
 export const quietly = { onWarning: () => undefined };
@@ -88,19 +91,25 @@ function assertClose(found, expected, name) {
     (most, value, at) => Math.max(most, Math.abs(value - found[at])),
     0,
   );
-  assert.ok(error <= 1e-3 * largest, `${name} is off by ${error}`);
+  assert.ok(error <= TRAINING_TOLERANCE * largest, `${name} is off by ${error}`);
+}
+
+/** Takes one step of training against zeros. */
+export function fit(model, { inputs, outputs }, learningRate = 0.1) {
+  model.compile({ optimizer: tf.train.sgd(learningRate), loss: "meanSquaredError" });
+  const [x, y] = [tf.tensor(inputs[0].values, inputs[0].shape), tf.zeros(outputs[0].shape)];
+  return model.fit(x, y, { verbose: 0, shuffle: false, batchSize: x.shape[0] });
 }
 
 /**
  * One step of training gives Keras's loss, and changes the weights that it changes in Keras, by as
- * much. `expected` is as keras_random.py records it. Gives the trained model.
+ * much. `expected` is as keras_training.py records it. Gives the trained model.
  */
-export async function assertTrains(folder, { file, inputs, outputs, training }) {
+export async function assertTrains(folder, expected) {
+  const { file, training } = expected;
   const artifacts = await toTfjsModel(join(folder, file), quietly);
   const model = await load(artifacts);
-  model.compile({ optimizer: tf.train.sgd(training.learningRate), loss: "meanSquaredError" });
-  const [x, y] = [tf.tensor(inputs[0].values, inputs[0].shape), tf.zeros(outputs[0].shape)];
-  const { history } = await model.fit(x, y, { verbose: 0, shuffle: false });
+  const { history } = await fit(model, expected, training.learningRate);
   assertClose(history.loss, [training.loss], "the loss");
 
   const unchanged = await valuesByKey(join(folder, file));
@@ -122,4 +131,24 @@ export async function assertTrainsAndReturns(folder, expected) {
   const { status, err } = run(["update", join(folder, expected.file), web, "-o", updated]);
   assert.equal(status, 0, err);
   await assertSameWeights(updated, join(folder, expected.training.file));
+}
+
+/** The converter says that `fit` will throw. It does, with the weights untouched, also after a save. */
+async function assertRefusesToTrain(folder, expected) {
+  const warnings = [];
+  const onWarning = (message) => warnings.push(message);
+  const model = await load(await toTfjsModel(join(folder, expected.file), { onWarning }));
+  assert.match(warnings.join("\n"), /fit will throw an error/);
+  const web = join(mkdtempSync(join(scratch, "saved")), "web");
+  await saveIn(web, model);
+  for (const each of [model, await loadFrom(web)]) {
+    await assert.rejects(fit(each, expected), new RegExp(expected.fails, "i"));
+    assertPredicts(each, expected);
+  }
+}
+
+/** A case of keras_training.py predicts as in Keras, and either trains as in Keras or not at all. */
+export async function assertTrainingCase(folder, expected) {
+  await assertConverts(join(folder, expected.file), expected);
+  await (expected.fails ? assertRefusesToTrain : assertTrainsAndReturns)(folder, expected);
 }

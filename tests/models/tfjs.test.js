@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import * as tf from "@tensorflow/tfjs-core";
-import { open, toTfjsModel } from "tensorproto/files";
+import { toTfjsModel } from "tensorproto/files";
 import { assertFails, run, scratch } from "../cli/support.js";
 import { aCase, filesOf } from "../files/support.js";
 import { fixture } from "../support/corpus.js";
@@ -12,7 +12,9 @@ import { failsWith } from "../support/errors.js";
 import {
   assertConverts,
   assertPredicts,
+  assertTrainingCase,
   assertTrainsAndReturns,
+  fit,
   load,
   loadFrom,
   quietly,
@@ -39,22 +41,6 @@ test("a File converts, and the optimizer is said to be left out", async () => {
   assert.match(warnings.join("\n"), /the optimizer and the loss are left out/);
 });
 
-test("an average that reaches into its padding is said to train wrongly", async () => {
-  const archive = readFileSync(CLASSIFIER);
-  const weights = new File([archive.subarray(archive.indexOf("HDF\r\n") - 1)], "model.weights.h5");
-  const warnsOf = async (size) => {
-    const config = structuredClone((await open(archive)).config);
-    const settings = { name: "blur", pool_size: [size, size], strides: [1, 1], padding: "same" };
-    config.config.layers.splice(1, 0, { class_name: "AveragePooling2D", config: settings });
-    const warnings = [];
-    await toTfjsModel([new File([JSON.stringify(config)], "config.json"), weights], {
-      onWarning: (message) => warnings.push(message),
-    });
-    return warnings.some((message) => /blur.*trains wrongly|trains wrongly.*blur/.test(message));
-  };
-  assert.deepEqual([await warnsOf(3), await warnsOf(1)], [true, false]);
-});
-
 test("weights without a config are no model", () =>
   assert.rejects(
     toTfjsModel(fixture("models/functional.weights.h5"), quietly),
@@ -65,6 +51,36 @@ for (const expected of JSON.parse(readFileSync(fixture("training/random.json"), 
   test(`${expected.file} trains as in Keras, and takes back what it learnt`, () =>
     assertTrainsAndReturns(fixture("training"), expected));
 }
+
+const trainingCasesOf = (version) =>
+  JSON.parse(readFileSync(fixture(`training/${version}/training.json`), "utf8"));
+
+for (const version of ["keras2", "keras3"]) {
+  for (const expected of trainingCasesOf(version)) {
+    test(`${version}/${expected.file} ${expected.fails ? "refuses to train" : "trains as in Keras"}`, () =>
+      assertTrainingCase(fixture(`training/${version}`), expected));
+  }
+}
+
+async function loadTrainingCase(file) {
+  const model = await load(await toTfjsModel(fixture(`training/keras3/${file}`), quietly));
+  return [model, trainingCasesOf("keras3").find((each) => each.file === file)];
+}
+
+test("a wrong gradient reaches no layer that is unfrozen in TensorFlow.js", async () => {
+  const [model, expected] = await loadTrainingCase("open_average_in_frozen_base.keras");
+  model.getLayer("dense").trainable = true;
+  await assert.rejects(fit(model, expected), /gradient function not found for Greater/);
+});
+
+test("a model that refuses to train does so until its no_fit layer is turned off", async () => {
+  const [model, expected] = await loadTrainingCase("activity_regularizer.keras");
+  for (const layer of model.layers) if (layer.name.endsWith("/no_fit")) layer.rate = 0;
+  const { history } = await fit(model, expected);
+  const { values } = expected.outputs[0];
+  const plainLoss = values.reduce((sum, value) => sum + value ** 2, 0) / values.length;
+  assert.ok(Math.abs(history.loss[0] - plainLoss) < 1e-5, String(history.loss));
+});
 
 const convertCase = (name) => toTfjsModel(aCase(`tfjs/${name}`), quietly);
 

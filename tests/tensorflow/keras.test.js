@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { toTfjsModel, weightsOf } from "tensorproto/files";
+import { weightsOf } from "tensorproto/files";
 import { keras2Python } from "../../tools/tensorflow.js";
 import { list, scratchFolder } from "../files/support.js";
-import { assertConverts, assertTrainsAndReturns } from "../models/tfjs.js";
+import { assertConverts, assertTrainingCase, assertTrainsAndReturns } from "../models/tfjs.js";
 import { answerOf } from "./python.js";
 
 const ZOOS = [
@@ -29,21 +29,28 @@ for (const [title, script, python] of ZOOS) {
 }
 
 const RANDOM_MODELS = 200;
-/** TensorFlow.js has no gradient for Conv3DTranspose, a dilation or a sequence of one step, and says so. */
-const NO_GRADIENT =
-  /not found for Conv3DBackprop|not yet supported in gradients|passed to stack must be/;
+/** The errors with which a drawn model may fail, and the layer that it must have for each. */
+const REFUSALS = [
+  [/not found for Conv3DBackprop/, /^Conv3DTranspose$/],
+  [/dilation rates.*not yet supported in gradients/, /^Conv\dD$/],
+  [/passed to stack must be/, /RNN|LSTM|GRU|Bidirectional|TimeDistributed|UpSampling2D/],
+  [/gradient function not found for Greater/, /^AveragePooling[12]D$/],
+  [/shifts a 3-D window/, /3D/],
+];
 
-/** The converter warns of the layers for which TensorFlow.js has a wrong gradient. */
-async function trainsAsKeras(path) {
-  const warnings = [];
-  await toTfjsModel(path, { onWarning: (message) => warnings.push(message) });
-  return !warnings.some((message) => message.includes("trains wrongly"));
-}
+const isRefusal = ({ message }, { layers }) =>
+  REFUSALS.some(([error, layer]) => error.test(message) && layers.some((each) => layer.test(each)));
 
 for (const [title, seed, python] of [
   ["Keras 3", "1"],
   ["Keras 2", "2", keras2Python()],
 ]) {
+  describe(`models of ${title} that TensorFlow.js would train wrongly as they are`, () => {
+    const folder = scratchFolder();
+    const cases = answerOf("keras_training.py", [folder], join(folder, "training.json"), python);
+    for (const expected of cases) test(expected.file, () => assertTrainingCase(folder, expected));
+  });
+
   describe(`models of ${title} with random settings`, () => {
     const folder = scratchFolder();
     const args = [folder, seed, String(RANDOM_MODELS)];
@@ -51,10 +58,9 @@ for (const [title, seed, python] of [
       test(`${expected.file}: ${expected.layers.join(", ")}`, async (context) => {
         try {
           await assertConverts(join(folder, expected.file), expected);
-          if (await trainsAsKeras(join(folder, expected.file)))
-            await assertTrainsAndReturns(folder, expected);
+          await assertTrainsAndReturns(folder, expected);
         } catch (error) {
-          if (!NO_GRADIENT.test(error.message)) assert.match(error.message, /shifts a 3-D window/);
+          if (!isRefusal(error, expected)) throw error;
           context.diagnostic(error.message);
         }
       });

@@ -13,10 +13,9 @@ import keras
 import numpy as np
 import tensorflow as tf
 from keras import layers as L
-from keras_zoo import IS_KERAS_3, described, randomize
+from keras_training import draw_inputs, trained
+from keras_zoo import IS_KERAS_3
 
-LEARNING_RATE = 0.05
-BATCH = 4
 pick = random.choice
 # The fused kernel of Keras 2 corrects a variance for the size of the batch, which shows in so small a one.
 UNFUSED = {} if IS_KERAS_3 else {"fused": False}
@@ -33,7 +32,13 @@ def sizes(rank, most):
 def activation():
     functions = [tf.nn.relu, tf.nn.swish, tf.nn.softmax, tf.nn.leaky_relu, tf.nn.elu]
     layers = [L.LeakyReLU(0.1), L.ReLU(0.7), L.Softmax(1)]
-    return pick([None, "tanh", "gelu", "hard_sigmoid", pick(functions), pick(layers)])
+    names = ["selu", "mish", "softplus", "softsign", "sigmoid"]
+    return pick([None, "tanh", "gelu", "hard_sigmoid", pick(names), pick(functions), pick(layers)])
+
+
+def regularizers(*weights):
+    penalty = keras.regularizers.L1L2(0.01, 0.02)
+    return {f"{weight}_regularizer": pick([None, None, penalty]) for weight in weights}
 
 
 def window(rank):
@@ -44,12 +49,22 @@ def window(rank):
         "padding": pick(["valid", "same"]),
         "use_bias": coin(),
         "activation": activation(),
+        **regularizers("kernel", "bias"),
     }
 
 
 def dense(x):
-    regularizer = pick([None, keras.regularizers.L1L2(0.01, 0.02)])
-    return L.Dense(pick([1, 3]), activation(), coin(), kernel_regularizer=regularizer)(x)
+    return L.Dense(pick([1, 3]), activation(), coin(), **regularizers("kernel", "bias"))(x)
+
+
+def shared(x):
+    layer = L.Dense(x.shape[-1], "tanh", **regularizers("kernel", "bias"))
+    return layer(layer(x))
+
+
+def merge(x):
+    kinds = [L.Add, L.Subtract, L.Multiply, L.Average, L.Maximum, L.Minimum, L.Concatenate]
+    return pick(kinds)()([x, L.Dense(x.shape[-1])(x)])
 
 
 def convolution(x):
@@ -69,6 +84,7 @@ def transposed(x):
 
 def depthwise(x):
     settings = {"padding": pick(["valid", "same"]), "depth_multiplier": pick([1, 2])}
+    settings.update(regularizers("depthwise", "bias"))
     shape = sizes(2, 3), pick([1, 2, 3])
     return pick([L.DepthwiseConv2D(*shape, **settings), L.SeparableConv2D(2, *shape, **settings)])(
         x
@@ -78,11 +94,12 @@ def depthwise(x):
 def pooling(x):
     rank = len(x.shape) - 2
     kind = getattr(L, f"{pick(['Max', 'Average'])}Pooling{rank}D")
-    size = sizes(rank, 3)
-    # The CPU backend of TensorFlow.js has a wrong gradient for other windows of this layer.
-    if kind is L.MaxPooling3D:
-        size = (*size[:2], size[1])
-    return kind(size, sizes(rank, 4), pick(["valid", "same"]))(x)
+    return kind(sizes(rank, 3), sizes(rank, 4), pick(["valid", "same"]))(x)
+
+
+def global_pooling(x):
+    kind = getattr(L, f"Global{pick(['Max', 'Average'])}Pooling{len(x.shape) - 2}D")
+    return kind(keepdims=coin())(x)
 
 
 def resizing(x):
@@ -99,8 +116,16 @@ def recurrent(x):
     return pick([layer, L.Bidirectional(layer), L.RNN(cells, return_sequences=coin())])(x)
 
 
+def convolutional_lstm(x):
+    return L.ConvLSTM2D(2, sizes(2, 2), padding=pick(["valid", "same"]), return_sequences=coin())(x)
+
+
 def distributed(x):
-    inner = pick([L.Dense(2), L.PReLU(), L.BatchNormalization(trainable=False)])
+    # Keras 2 takes the statistics of all steps together, and TensorFlow.js cannot.
+    normalizer = L.BatchNormalization(momentum=0.5, trainable=IS_KERAS_3 and coin())
+    inner = pick(
+        [L.Dense(2, **regularizers("kernel")), L.PReLU(**regularizers("alpha")), normalizer]
+    )
     return L.TimeDistributed(inner)(x)
 
 
@@ -127,7 +152,7 @@ def normalization(x):
 
 
 def layer_normalization(x):
-    return L.LayerNormalization(some_axis(x), 0.1)(x)
+    return L.LayerNormalization(some_axis(x), 0.1, **regularizers("gamma", "beta"))(x)
 
 
 def arithmetic(x):
@@ -159,49 +184,61 @@ def scalar(x):
     return pick([L.Flatten(), L.Reshape((1, 1)), L.Rescaling(2.0)])(x)
 
 
-ANY_RANK = [dense, batch_normalization, batch_normalization, normalization, arithmetic, base]
-SPATIAL = [convolution, convolution, transposed, pooling]
+ANY_RANK = [dense, shared, merge, *[batch_normalization] * 2, normalization, arithmetic, base]
+SPATIAL = [convolution, convolution, transposed, pooling, pooling]
+SEQUENCES_AND_PICTURES = [*ANY_RANK, *SPATIAL, layer_normalization, resizing, global_pooling]
 BY_RANK = {
     1: [scalar],
     2: [*ANY_RANK, layer_normalization, cosine],
-    3: [*ANY_RANK, *SPATIAL, layer_normalization, resizing, recurrent, recurrent, distributed],
-    4: [*ANY_RANK, *SPATIAL, layer_normalization, resizing, depthwise],
-    5: [*SPATIAL, *SPATIAL, batch_normalization, normalization],
+    3: [*SEQUENCES_AND_PICTURES, recurrent, recurrent, distributed],
+    4: [*SEQUENCES_AND_PICTURES, resizing, depthwise],
+    5: [*SPATIAL, *SPATIAL, batch_normalization, normalization, convolutional_lstm],
 }
 
 
-def build():
+def upsampling(x):
+    rank = len(x.shape) - 2
+    return getattr(L, f"UpSampling{rank}D")(sizes(2, 3) if rank == 2 else 2)(x)
+
+
+def of_fixed_sizes():
     rank = pick([1, 2, 3, 3, 3, 4, 4, 5, 5])
     y = x = keras.Input((*[random.randint(3, 7) for _ in range(rank - 2)], 2)[: rank - 1])
+    # Only a weight before a layer shows whether the layer passes its gradient on rightly.
+    if rank > 1 and coin():
+        y = L.Dense(2)(y)
     for _ in range(random.randint(1, 3)):
         y = pick(BY_RANK[len(y.shape)])(y)
         if 0 in tuple(y.shape):
             raise ValueError("nothing is left of the input")
-    model = keras.Model(x, L.Dense(2)(L.Flatten()(y)))
-    if coin():
-        pick(model.layers[1:-1]).trainable = False
-    return model
+    return keras.Model(x, L.Dense(2)(L.Flatten()(y)))
+
+
+def of_open_sizes():
+    x = keras.Input((*pick([[None], [None, None], [None, None], [None, 5], [5, None]]), 2))
+    y = L.Dense(2)(x)
+    for _ in range(random.randint(1, 2)):
+        y = pick([convolution, pooling, upsampling, merge])(y)
+    return keras.Model(x, L.Dense(2)(global_pooling(y)))
+
+
+def of_tokens():
+    x, has_mask = keras.Input((6,), dtype="int32"), coin()
+    y = L.Embedding(3, 2, mask_zero=has_mask, **regularizers("embeddings"))(x)
+    readers = [L.LSTM(2), L.Bidirectional(L.GRU(2, reset_after=False)), L.GlobalMaxPooling1D()]
+    return keras.Model(x, L.Dense(2)(pick(readers)(L.Dense(2)(y))))
 
 
 def save(name):
     keras.backend.clear_session()
-    model = build()
-    randomize(model)
-    inputs = np.random.normal(0.5, 1.5, (BATCH, *model.input.shape[1:])).astype("float32")
-    outputs = model(inputs, training=False)
-    extension = pick(["keras", "h5"])
-    file, trained = f"{name}.{extension}", f"{name}_trained.{extension}"
-    model.save(file)
-    model.compile(keras.optimizers.SGD(LEARNING_RATE), "mse", run_eagerly=True)
-    loss = float(model.train_on_batch(inputs, np.zeros(outputs.shape, "float32")))
-    model.save(trained)
-    return {
-        "file": file,
-        "layers": [type(layer).__name__ for layer in model.layers[1:-2]],
-        "inputs": described(inputs),
-        "outputs": described(outputs),
-        "training": {"file": trained, "learningRate": LEARNING_RATE, "loss": loss},
-    }
+    model = pick([*[of_fixed_sizes] * 12, *[of_open_sizes] * 3, of_tokens])()
+    if coin():
+        pick(model.layers[1:-1]).trainable = False
+    inputs = draw_inputs(model, [random.randint(7, 10) for _ in range(4)])
+    expected = trained(model, inputs, f"{name}.{pick(['keras', 'h5'])}")
+    if not np.isfinite(expected["training"]["loss"]):
+        raise ValueError("nothing is left of the input")
+    return {**expected, "layers": [type(layer).__name__ for layer in model.layers[1:-1]]}
 
 
 def draw(seed, count):

@@ -65,14 +65,14 @@ def classifier():
         (8, 8, 3),
         L.Rescaling(0.5, offset=-1),
         L.RandomFlip(),
-        L.Conv2D(4, 3, activation="relu", kernel_regularizer="l2", kernel_constraint="non_neg"),
+        L.Conv2D(4, 3, activation="relu", kernel_regularizer="l2"),
         L.BatchNormalization(),
         L.DepthwiseConv2D(3, padding="same"),
         L.SpatialDropout2D(0.5),
         L.MaxPooling2D(),
         L.Flatten(),
         L.Dropout(0.5),
-        L.Dense(3, activation="softmax", activity_regularizer="l1"),
+        L.Dense(3, activation="softmax"),
     )
     model.compile("adam", "mse")
     model.optimizer.build(model.trainable_variables)
@@ -422,6 +422,13 @@ def scalar_inputs():
     return keras.Model([user, item], L.Dot(1)(vectors))
 
 
+@entry
+def inputs_that_refuse_fitting():
+    user, features = keras.Input((), dtype="int32"), keras.Input((3,))
+    vector = L.Embedding(5, 3, embeddings_constraint="unit_norm")(user)
+    return keras.Model([user, features], L.Add()([vector, features, features]))
+
+
 @entry(only=2)
 def learnt_activation():
     return chain((3,), L.Dense(2, activation=L.PReLU()), L.Dense(2))
@@ -489,6 +496,13 @@ def new_otherwise():
     x, mask = keras.Input((4, 3)), keras.Input((4,), dtype="bool")
     hard = L.LSTM(2, recurrent_activation="hard_sigmoid", name="hard")(x)
     return keras.Model([x, mask], [hard, L.LSTM(2, name="given")(x, mask=mask)])
+
+
+@entry(only=2, formats=["h5"], refused=["swapped"])
+def directions_out_of_order():
+    model = chain((3, 1), L.Bidirectional(L.SimpleRNN(1), name="swapped"))
+    model.layers[0].forward_layer.trainable = False
+    return model
 
 
 def draw_input(tensor):

@@ -2,7 +2,14 @@
 import type { Call, Rule, Value } from "../call.js";
 import type { WantedWeight } from "../weights.js";
 import { addActivated } from "./activations.js";
-import { ignoreLora, isFixed, product, stepwise, trainingOf } from "./usual-settings.js";
+import {
+  checkLora,
+  isFixed,
+  NO_ACTIVITY,
+  product,
+  stepwise,
+  trainingOf,
+} from "./usual-settings.js";
 
 export const addIdentity = (call: Call): Value => call.add("Activation", { activation: "linear" });
 
@@ -11,7 +18,7 @@ export const biasOf = (hasBias: boolean, size: number | null): WantedWeight[] =>
 
 function dense(call: Call): Value {
   const { settings, shape } = call;
-  ignoreLora(call);
+  checkLora(call);
   const [units, hasBias] = [settings.count("units"), settings.flag("use_bias", true)];
   const config = { units, use_bias: hasBias, ...trainingOf(call, ["kernel", "bias"]) };
   const kernel = { name: "kernel", shape: [shape.at(-1) ?? null, units] };
@@ -27,7 +34,7 @@ function dense(call: Call): Value {
 
 function embedding(call: Call): Value {
   const { settings, input, translation, around } = call;
-  ignoreLora(call);
+  checkLora(call);
   settings.ignore("input_length");
   settings.only("sparse", false);
   const [rows, columns] = [settings.count("input_dim"), settings.count("output_dim")];
@@ -130,11 +137,9 @@ function spatialDropout(call: Call): Value {
   return call.add("Dropout", { rate: call.rateOf("rate"), noise_shape: noiseShape });
 }
 
-/** For a layer that TensorFlow.js lacks, and that changes nothing in a prediction. */
-export function onlyInTraining(call: Call): Value {
-  call.settings.ignore(...call.settings.unread());
-  if (!call.around.isInference)
-    call.warn("it acts only in training, and does nothing in TensorFlow.js");
+function activityRegularization(call: Call): Value {
+  const factors = ["l1", "l2"].map((key) => call.settings.number(key, 0));
+  if (factors.some((factor) => factor !== 0)) call.refuseFit(NO_ACTIVITY);
   return addIdentity(call);
 }
 
@@ -157,5 +162,5 @@ export const BASIC: Record<string, Rule> = {
   SpatialDropout2D: stepwise(spatialDropout),
   SpatialDropout3D: stepwise(spatialDropout),
   GaussianNoise: stepwise((call) => call.add("GaussianNoise", { stddev: call.rateOf("stddev") })),
-  ActivityRegularization: stepwise(onlyInTraining),
+  ActivityRegularization: stepwise(activityRegularization),
 };

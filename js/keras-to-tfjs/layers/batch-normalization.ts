@@ -4,7 +4,14 @@ import type { Call, Value } from "../call.js";
 import type { WantedWeight } from "../weights.js";
 import { addReshape } from "./basic.js";
 import { addRescaling, AxisConstant } from "./rescaling.js";
-import { alongLastAxis, axesOf, isFixed, product, trainingOf } from "./usual-settings.js";
+import {
+  alongLastAxis,
+  axesOf,
+  hasRegularizer,
+  isFixed,
+  product,
+  trainingOf,
+} from "./usual-settings.js";
 
 /** TensorFlow.js normalizes no tensor of a higher rank. */
 export const MAX_NORMALIZED_RANK = 4;
@@ -41,15 +48,18 @@ function asPicture(call: Call, input: Value, add: (picture: Value) => Value): Va
 }
 
 function addWithBatchStatistics(call: Call, { axis, config, weights }: Normalizer): Value {
+  const { input, around, translation } = call;
   if (!config.scale || !config.center)
-    call.warn("TensorFlow.js fails to fit it without scale and center; freeze it in Keras first");
-  if (call.input.mask && call.translation.isKeras3)
-    call.warn("in training, TensorFlow.js counts the masked steps in its statistics");
+    call.refuseFit("TensorFlow.js trains a batch normalization only with scale and center");
+  if (input.mask) call.refuseFit("TensorFlow.js would count masked steps in its statistics");
+  // Keras 3 also takes the steps one by one, if their number is fixed.
+  if (around.steps.length > 0 && !(translation.isKeras3 && isFixed(around.steps)))
+    call.refuseFit("TensorFlow.js would take the statistics of each step apart");
   const momentum = call.settings.number("momentum", 0.99);
   const normalize = (value: Value): Value =>
     call.add("BatchNormalization", { axis: -1, momentum, ...config }, { from: [value], weights });
-  return alongLastAxis(call, axis, (input) =>
-    input.shape.length > MAX_NORMALIZED_RANK ? asPicture(call, input, normalize) : normalize(input),
+  return alongLastAxis(call, axis, (value) =>
+    value.shape.length > MAX_NORMALIZED_RANK ? asPicture(call, value, normalize) : normalize(value),
   );
 }
 
@@ -132,11 +142,17 @@ export function batchNormalization(call: Call): Value {
 
   const normalizer = { axis, config, weights };
   if (layer.isTrainable && !around.isInference) {
-    if (ofRenorm.length > 0) call.warn("renorm is left out, as TensorFlow.js has none");
+    if (ofRenorm.length > 0) call.refuseFit("TensorFlow.js has no renorm");
     return addWithBatchStatistics(call, normalizer);
   }
   const normalized = addStoredStatistics(call, normalizer);
-  if (!around.isTrainable) return normalized;
+  if (!around.isTrainable) {
+    if (hasRegularizer(config))
+      call.refuseFit(
+        "the loss would lack the regularizers of its constants, which are frozen weights",
+      );
+    return normalized;
+  }
   if (config.scale) return addGammaAndBeta(call, normalized, normalizer);
   return config.center ? addBeta(call, normalized, normalizer) : normalized;
 }

@@ -1,13 +1,20 @@
 // What a recurrent layer does at each step, whether its config has a cell or is one.
 import type { Settings } from "../../files/formats/keras/config.js";
 import { keysOf } from "../../files/formats/keras/layers.js";
-import type { Call } from "../call.js";
+import { type Call, mayTrainInside } from "../call.js";
 import type { SettingsReader } from "../settings.js";
 import type { Shape } from "../target.js";
 import type { WantedWeight } from "../weights.js";
 import { innerActivation } from "./activations.js";
 import { biasOf } from "./basic.js";
-import { checkCommon, finishSettings, innerOf, nameIn, trainingOf } from "./usual-settings.js";
+import {
+  checkCommon,
+  finishSettings,
+  hasRegularizer,
+  innerOf,
+  nameIn,
+  trainingOf,
+} from "./usual-settings.js";
 import { configOf, layoutOf, sizesAfter, windowOf } from "./spatial.js";
 
 export interface Cell {
@@ -57,14 +64,18 @@ function cellOf(
   if (className === "GRU")
     settings.only("reset_after", false, "train it with reset_after=False, or use an LSTM");
   const hasBias = settings.flag("use_bias", true);
+  // A cell or a direction can be frozen apart from the layer that has it.
+  const isFrozen = settings.raw("trainable") === false;
   const config: Settings = {
+    trainable: !isFrozen && mayTrainInside(call.around, call.translation),
     ...own,
     use_bias: hasBias,
     activation: innerActivation(call, settings, "activation"),
     dropout: call.rateOf("dropout", settings),
     recurrent_dropout: call.rateOf("recurrent_dropout", settings),
-    ...trainingOf(call, ["kernel", "recurrent", "bias"], settings),
   };
+  if (hasRegularizer(trainingOf(call, ["kernel", "recurrent", "bias"], settings)))
+    call.refuseFit("TensorFlow.js ignores the regularizers of a recurrent layer");
   if (className !== "SimpleRNN")
     config.recurrent_activation = innerActivation(call, settings, "recurrent_activation");
   const width = units * (GATES[className] as number);
@@ -72,7 +83,7 @@ function cellOf(
     { name: "kernel", shape: [...size, features, width] },
     { name: "recurrent_kernel", shape: [...size, units, width] },
     ...biasOf(hasBias, width),
-  ].map((weight) => ({ ...weight, within }));
+  ].map((weight) => ({ ...weight, within, isState: isFrozen }));
   return { className, config, weights, shape, stateCount: className.includes("LSTM") ? 2 : 1 };
 }
 

@@ -3,7 +3,7 @@ import type { Call, Rule, Value } from "../call.js";
 import { addActivated } from "./activations.js";
 import { biasOf } from "./basic.js";
 import { addSequenceMargins } from "./resizing.js";
-import { ignoreLora, trainingOf } from "./usual-settings.js";
+import { checkLora, trainingOf } from "./usual-settings.js";
 import {
   alongRow,
   configOf,
@@ -41,7 +41,7 @@ function refuseDilation({ settings }: Call, { dilation }: Window): void {
 }
 
 function convolution(call: Call, rank: number): Value {
-  ignoreLora(call);
+  checkLora(call);
   const { layout, window, hasBias, config } = convolutionOf(call, rank, rank > 1, ["kernel"]);
   const filters = call.settings.count("filters");
   const kernel = { name: "kernel", shape: [...window.size, layout.channels, filters] };

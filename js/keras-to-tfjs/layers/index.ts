@@ -2,17 +2,27 @@
 import { type Call, isValue, type Rule } from "../call.js";
 import { spelt } from "../settings.js";
 import { ACTIVATIONS } from "./activations.js";
+import { AUGMENTATION } from "./augmentation.js";
 import { BASIC } from "./basic.js";
 import { CONVOLUTIONS } from "./convolutions.js";
 import { ARITHMETIC, MERGING, operatorOf } from "./merging.js";
 import { NORMALIZATION } from "./normalization.js";
+import { POOLING } from "./pooling.js";
 import { RECURRENT } from "./recurrent.js";
 import { RESIZING } from "./resizing.js";
 
 const RULES = new Map(
-  [BASIC, ACTIVATIONS, CONVOLUTIONS, RESIZING, NORMALIZATION, MERGING, RECURRENT].flatMap((rules) =>
-    Object.entries(rules),
-  ),
+  [
+    BASIC,
+    ACTIVATIONS,
+    CONVOLUTIONS,
+    POOLING,
+    RESIZING,
+    NORMALIZATION,
+    MERGING,
+    RECURRENT,
+    AUGMENTATION,
+  ].flatMap((rules) => Object.entries(rules)),
 );
 
 /** If there is no rule, the layer is refused and the result is undefined. */

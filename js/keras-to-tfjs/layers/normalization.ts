@@ -1,23 +1,13 @@
 // Normalization, and the layers that prepare a model's inputs.
 import type { Call, Rule, Value } from "../call.js";
 import type { WantedWeight } from "../weights.js";
-import { addReshape, onlyInTraining } from "./basic.js";
+import { addReshape } from "./basic.js";
 import { batchNormalization, MAX_NORMALIZED_RANK, scalingOf } from "./batch-normalization.js";
 import { addRescaling, AxisConstant, broadcastsTo } from "./rescaling.js";
 import { axesOf, isFixed, product, stepwise } from "./usual-settings.js";
 
 /** Keras's Normalization divides by no less than this. */
 const LEAST_DEVIATION = 1e-7;
-const AUGMENTATIONS = [
-  "Flip",
-  "Rotation",
-  "Zoom",
-  "Translation",
-  "Contrast",
-  "Brightness",
-  "Height",
-  "Width",
-];
 
 function layerNormalization(call: Call): Value {
   const axes = axesOf(call);
@@ -119,5 +109,3 @@ export const NORMALIZATION: Record<string, Rule> = {
   Rescaling: { translate: rescaling, mask: "changes" },
   CategoryEncoding: { translate: categoryEncoding },
 };
-for (const name of AUGMENTATIONS)
-  NORMALIZATION[`Random${name}`] = { translate: onlyInTraining, mask: "changes" };

@@ -121,12 +121,19 @@ function bidirectional(call: Call): Value[] {
   }
   const { cell, loop, name } = forward;
   const described = [forward, backward].map((each) =>
-    JSON.stringify([each.cell.className, each.cell.config, { ...each.loop, go_backwards: null }]),
+    JSON.stringify([
+      each.cell.className,
+      { ...each.cell.config, trainable: null },
+      { ...each.loop, go_backwards: null },
+    ]),
   );
   if (described[0] !== described[1] || loop.go_backwards)
     call.refuse(
       "TensorFlow.js has the same settings for both directions, and the forward one first",
     );
+  const { trainable } = cell.config;
+  if (trainable !== backward.cell.config.trainable)
+    call.refuseFit("TensorFlow.js cannot freeze only one of two directions");
   if (mode === null && (call.around.steps.length > 0 || loop.stateful))
     settings.refuseKey("merge_mode");
 
@@ -135,10 +142,14 @@ function bidirectional(call: Call): Value[] {
   );
   const one = outputShapeOf(cell, call.shape, loop);
   const shape = mode === "concat" ? one.with(-1, 2 * (one.at(-1) as number)) : one;
-  const config = { name, trainable: call.around.isTrainable, ...cell.config, ...loop };
+  const config = { name, ...cell.config, ...loop };
   const layer = { class_name: cell.className, config };
   const from = [call.input, ...initialStateOf(call)];
-  const first = call.add("Bidirectional", { layer, merge_mode: mode }, { from, shape, weights });
+  const first = call.add(
+    "Bidirectional",
+    { layer, trainable, merge_mode: mode },
+    { from, shape, weights },
+  );
   const sequences = mode === null ? [shape, shape] : [shape];
   const states = statesOf(cell, loop);
   const mask = maskAfter(call, cell, loop, loop.return_sequences);

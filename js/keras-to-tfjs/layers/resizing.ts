@@ -1,54 +1,12 @@
-// Pooling, and the other layers that change a picture's size.
+// The layers that pad, crop or enlarge a picture.
 import type { Addition, Call, Rule, Value } from "../call.js";
-import { WITHOUT_MASK } from "../masks.js";
+import { addGradientStop } from "../fitting.js";
 import { isInteger } from "../settings.js";
 import { addIdentity, addReshape } from "./basic.js";
-import { isFixed, product } from "./usual-settings.js";
-import {
-  alongRow,
-  isPadded,
-  type Layout,
-  layoutOf,
-  ones,
-  paddingInTfjs,
-  paddingOf,
-  resized,
-  sizesAfter,
-} from "./spatial.js";
+import { addSwap, alongLastAxis, isFixed, product } from "./usual-settings.js";
+import { alongRow, type Layout, layoutOf, resized } from "./spatial.js";
 
 const MAX_REPEATS = 1024;
-
-function pooling(call: Call, rank: number): Value {
-  const { settings } = call;
-  const layout = layoutOf(call, rank, rank > 1);
-  const size = settings.sizes("pool_size", rank, [2]);
-  const [strides, padding] = [settings.sizes("strides", rank, size), paddingOf(settings)];
-  if (call.layer.className === "MaxPooling3D" && size[1] !== size[2])
-    call.warn(
-      "the CPU backend of TensorFlow.js trains wrongly through a window that is not square",
-    );
-  const window = { size, strides, padding, dilation: ones(rank) };
-  const sizes = sizesAfter(layout.sizes, window);
-  if (call.layer.className.startsWith("Average") && isPadded(layout.sizes, window))
-    call.warn("TensorFlow.js trains wrongly through the edges of an average with padding");
-  const config = {
-    pool_size: size,
-    strides,
-    padding: paddingInTfjs(call, layout.sizes, window),
-    data_format: layout.data_format,
-  };
-  return call.add(call.layer.className, config, { shape: layout.shapeOf(sizes) });
-}
-
-function globalPooling(call: Call, rank: number): Value {
-  const { className } = call.layer;
-  const { data_format, channels, shapeOf } = layoutOf(call, rank, rank > 1);
-  if (call.input.mask && className === "GlobalAveragePooling1D")
-    call.refuse(`TensorFlow.js would average the masked steps too; ${WITHOUT_MASK}`);
-  const output = call.add(className, { data_format }, { shape: [call.shape[0] ?? null, channels] });
-  if (!call.settings.flag("keepdims")) return output;
-  return addReshape(call, output, shapeOf(ones(rank)).slice(1), "keepdims");
-}
 
 /** `margins` has the amounts before and after for each axis. They are added if `sign` is 1. */
 function addMargins(
@@ -90,43 +48,67 @@ function withMargins(call: Call, rank: 1 | 2, sign: 1 | -1): Value {
     : addSequenceMargins(call, amounts, sign);
 }
 
+/** Joins copies of a tensor along its last axis. */
+function addCopies(call: Call, input: Value, count: number): Value {
+  const config = { axis: input.shape.length - 1 + call.around.steps.length };
+  return call.add("Concatenate", config, { from: Array<Value>(count).fill(input), part: "copies" });
+}
+
 /** Repeats each cell along an axis, by joining copies of all that lies within one place of that axis. */
 function addRepeats(call: Call, input: Value, axis: number, count: number): Value {
   if (count === 1) return input;
   const sizes = input.shape.slice(1);
-  const [outer, inner] = [sizes.slice(0, axis), sizes.slice(axis)].map((part) =>
-    isFixed(part) ? product(part) : null,
-  ) as [number | null, number | null];
-  const rows = addReshape(call, input, [outer, inner], "rows");
-  const config = { axis: rows.shape.length - 1 + call.around.steps.length };
-  const joined = call.add("Concatenate", config, {
-    from: Array<Value>(count).fill(rows),
-    part: "copies",
-  });
+  const parts = [sizes.slice(0, axis), sizes.slice(axis)];
+  const flat = parts.map((part) => (isFixed(part) ? product(part) : null));
   return addReshape(
     call,
-    joined,
+    addCopies(call, addReshape(call, input, flat, "rows"), count),
     resized(sizes, (size, at) => (at === axis - 1 ? size * count : size)),
     "repeated",
   );
 }
 
+/** A Reshape works out only one size, so a picture with two open sizes is reshaped row by row. */
+function addRepeatsInRows(call: Call, picture: Value, axis: number, count: number): Value {
+  if (count === 1) return picture;
+  const rows = addSwap(call, picture, [axis, 2], "turned");
+  const config = { name: "row", target_shape: [-1, rows.shape.at(-1)] };
+  const addition = { from: [addCopies(call, rows, count)], part: "repeated" };
+  const repeated = call.add(
+    "TimeDistributed",
+    { layer: { class_name: "Reshape", config } },
+    addition,
+  );
+  return addSwap(call, repeated, [axis, 2], "turned_back");
+}
+
 /** On the CPU, the UpSampling2D of TensorFlow.js has a wrong gradient for all samples but the first. */
 function upSampling(call: Call, rank: 1 | 2): Value {
-  const { data_format, sizes, shapeOf } = layoutOf(call, rank, rank > 1);
+  const { data_format, sizes, channels, shapeOf } = layoutOf(call, rank, rank > 1);
   const size = call.settings.sizes("size", rank, [2]);
   call.settings.only("interpolation", "nearest", "its own samples at other points");
-  if (size.some((count) => count > MAX_REPEATS)) call.settings.refuseKey("size");
-  else if (rank === 1 || isFixed(sizes)) {
-    const first = data_format === "channels_first" ? 2 : 1;
+  if (size.some((count) => count > MAX_REPEATS)) {
+    call.settings.refuseKey("size");
+    return { ...call.input, shape: [] };
+  }
+  const isFirst = data_format === "channels_first";
+  if ([...sizes, channels].filter((length) => length === null).length < 2)
     return size.reduce(
-      (value, count, at) => addRepeats(call, value, first + at, count),
+      (value, count, at) => addRepeats(call, value, (isFirst ? 2 : 1) + at, count),
       call.input,
     );
-  }
-  call.warn("without fixed sizes, the CPU backend of TensorFlow.js trains wrongly through it");
+  call.require(rank > 1, "TensorFlow.js needs a fixed number of steps or of channels");
+  // Where the channels come first, moving them to the end also swaps the height and the width.
+  if (channels !== null)
+    return alongLastAxis(call, isFirst ? 1 : 3, (picture) =>
+      (isFirst ? size.toReversed() : size).reduce(
+        (value, count, at) => addRepeatsInRows(call, value, 1 + at, count),
+        picture,
+      ),
+    );
+  const from = [addGradientStop(call, "TensorFlow.js needs a fixed number of channels for it")];
   const shape = shapeOf(resized(sizes, (length, axis) => length * (size[axis] ?? 1)));
-  return call.add("UpSampling2D", { size, data_format }, { shape });
+  return call.add("UpSampling2D", { size, data_format }, { from, shape });
 }
 
 const targetOf = ({ settings }: Call): number[] => [
@@ -174,9 +156,3 @@ export const RESIZING: Record<string, Rule> = {
   CenterCrop: { translate: centerCrop },
   Resizing: { translate: resizing },
 };
-for (const kind of ["Max", "Average"]) {
-  for (const rank of [1, 2, 3])
-    RESIZING[`${kind}Pooling${rank}D`] = { translate: (call) => pooling(call, rank) };
-  for (const rank of [1, 2])
-    RESIZING[`Global${kind}Pooling${rank}D`] = { translate: (call) => globalPooling(call, rank) };
-}

@@ -3,7 +3,7 @@ import { isRecord, malformed } from "../../files/listing/manifest.js";
 import type { Settings } from "../../files/formats/keras/config.js";
 import { isKerasOwn } from "../../files/formats/keras/layers.js";
 import type { Call, Rule, Value } from "../call.js";
-import { type SettingsReader, shown, spelt } from "../settings.js";
+import { type SettingsReader, shown, spelt, unwrapped } from "../settings.js";
 import type { Output, Shape } from "../target.js";
 
 /** These layers only move values, so they give integers for integers whatever their dtype. */
@@ -40,11 +40,16 @@ function checkDtype(call: Call, policy: unknown): void {
     call.refuse(`${found}, and would keep the fractions; give the layer a float dtype`);
 }
 
+export const NO_ACTIVITY = "TensorFlow.js has no activity regularizers";
+
+export function checkActivity(call: Call, settings: SettingsReader): void {
+  if (settings.raw("activity_regularizer") !== undefined) call.refuseFit(NO_ACTIVITY);
+}
+
 export function checkCommon(call: Call, settings: SettingsReader): void {
   settings.ignore("name", "trainable", "batch_input_shape", "seed");
   checkDtype(call, policyOf(settings.raw("dtype")));
-  if (settings.raw("activity_regularizer") !== undefined)
-    call.warn("the activity regularizer is left out, as TensorFlow.js has none");
+  checkActivity(call, settings);
 }
 
 /** The weights are loaded, so how they started does not matter. Any other key is unknown. */
@@ -69,35 +74,38 @@ export function innerOf(described: unknown): { className: string; settings: Sett
 
 function regularizerOf({ class_name: name, config }: Settings): Settings | null {
   if (!["L1", "L2", "L1L2"].includes(name as string) || !isRecord(config)) return null;
-  const { l1 = 0, l2 = 0 } = config;
-  return { class_name: "L1L2", config: { l1, l2 } };
+  const [l1, l2] = [config.l1, config.l2].map((factor) => unwrapped(factor) ?? 0);
+  return [l1, l2].every(Number.isFinite) ? { class_name: "L1L2", config: { l1, l2 } } : null;
 }
 
 /**
- * The regularizers of the weights that the keys call so. Constraints are left out: TensorFlow.js
- * ignores them in training, and applies them while it loads the weights, which Keras does not.
+ * The regularizers of the weights that the keys call so. No constraint is carried over: TensorFlow.js
+ * ignores its own in training, and applies them while it loads the weights, which Keras does not.
  */
 export function trainingOf(call: Call, weights: string[], settings = call.settings): Settings {
   const { around, translation } = call;
   const config: Settings = {};
   for (const weight of weights) {
     if (settings.raw(`${weight}_constraint`) !== undefined && around.isTrainable)
-      call.warn(
-        `the ${weight}_constraint is left out, as TensorFlow.js trains without constraints`,
-      );
+      call.refuseFit("TensorFlow.js applies no constraints in training");
     const key = `${weight}_regularizer`;
     const given = settings.raw(key);
     // Keras 2 adds the penalty of a frozen weight to the loss, and Keras 3 does not.
     if (given === undefined || (translation.isKeras3 && !around.isTrainable)) continue;
     config[key] = isRecord(given) && isKerasOwn(given) ? regularizerOf(given) : null;
-    if (!config[key]) call.warn(`the ${key} is left out, as TensorFlow.js has none like it`);
+    if (!config[key]) call.refuseFit("TensorFlow.js has no regularizers but L1 and L2");
   }
   return config;
 }
 
+export const hasRegularizer = (config: Settings): boolean =>
+  Object.entries(config).some(([key, value]) => key.endsWith("_regularizer") && value !== null);
+
 /** A saved kernel has its low-rank adaptation merged into it. */
-export function ignoreLora({ settings }: Call): void {
-  settings.ignore("lora_rank", "lora_alpha");
+export function checkLora(call: Call): void {
+  call.settings.ignore("lora_alpha");
+  if (call.settings.raw("lora_rank") && call.around.isTrainable)
+    call.refuseFit("TensorFlow.js would train a whole kernel in place of its low-rank adaptation");
 }
 
 export const isFixed = (shape: Shape): shape is number[] => !shape.includes(null);
@@ -112,6 +120,19 @@ export const fromFirst = (axis: number, shape: Shape): number =>
 export const axesOf = ({ settings, shape }: Call): number[] =>
   settings.integers("axis", [-1]).map((axis) => fromFirst(axis, shape));
 
+/** Swaps two axes, unless they are the same. */
+export function addSwap(
+  call: Call,
+  input: Value,
+  [one, other]: [number, number],
+  part?: string,
+): Value {
+  if (one === other) return input;
+  const order = input.shape.map((_, at) => (at === one ? other : at === other ? one : at));
+  const shape = order.map((at) => input.shape[at] ?? null);
+  return call.add("Permute", { dims: order.slice(1) }, { from: [input], shape, part });
+}
+
 /** For a layer that TensorFlow.js computes right only along the last axis. `add` adds it. */
 export function alongLastAxis(
   call: Call,
@@ -119,12 +140,6 @@ export function alongLastAxis(
   add: (input: Value) => Value,
   input = call.input,
 ): Value {
-  const last = call.shape.length - 1;
-  if (axis === last) return add(input);
-  const order = call.shape.map((_, at) => (at === axis ? last : at === last ? axis : at));
-  const swap = (value: Value, part: string): Value => {
-    const shape = order.map((at) => value.shape[at] ?? null);
-    return call.add("Permute", { dims: order.slice(1) }, { from: [value], shape, part });
-  };
-  return swap(add(swap(input, "swap")), "swap_back");
+  const axes: [number, number] = [axis, call.shape.length - 1];
+  return addSwap(call, add(addSwap(call, input, axes, "swap")), axes, "swap_back");
 }
