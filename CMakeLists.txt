@@ -37,7 +37,10 @@ if(EMSCRIPTEN)
   add_project_library(bridge
     src/bindings/bridge/arguments.cc
     src/bindings/bridge/convert.cc src/bindings/bridge/host.cc src/bindings/bridge/js_value.cc)
-  target_link_libraries(bridge PUBLIC core embind)
+  target_link_libraries(bridge PUBLIC core)
+  # These replace functions of the system's libraries, so they are linked whole, and before those.
+  add_library(replacements OBJECT src/bindings/bridge/embind.cc src/bindings/bridge/memory.cc)
+  use_project_settings(replacements)
   include(cmake/modules.cmake)
 else()
   add_subdirectory(tests/fuzz)

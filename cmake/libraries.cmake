@@ -24,3 +24,8 @@ add_folder_library(formats/tfjs USES listing ops)
 add_folder_library(formats/zip USES listing)
 add_folder_library(formats/tflite USES listing ops)
 add_folder_library(formats/images USES core libjpeg libpng)
+if(EMSCRIPTEN)
+  # Both libraries report a fault by longjmp, whose usual form needs Emscripten's JavaScript.
+  target_compile_options(images PRIVATE -sSUPPORT_LONGJMP=wasm)
+  target_link_options(images INTERFACE -sSUPPORT_LONGJMP=wasm)
+endif()

@@ -1,10 +1,9 @@
 # The one table of WebAssembly modules. A module's bindings are src/bindings/NAME.cc, or the files of
 # src/bindings/NAME/. BRIDGE names the parts of src/bindings/bridge/ that only some modules need.
-add_wasm_module(codec)                                  # decode, encode and their other forms
+add_wasm_module(codec USES serving BRIDGE serving_parts) # All that reads or writes a TensorProto
 add_wasm_module(ops USES ops)                           # tensor, toArray, cast and the operations
 add_wasm_module(info USES ops)                          # TensorInfo, and slices apart from a tensor
-add_wasm_module(analysis USES ops)                      # stats, compare, format and inspect
-add_wasm_module(predict USES serving BRIDGE serving_parts) # Predict's messages, but for their tensors
+add_wasm_module(analysis USES ops)                      # stats, compare and format
 add_wasm_module(metadata USES signatures BRIDGE serving_parts) # GetModelMetadata's messages
 add_wasm_module(rest USES serving)                      # Tensors and lists of numbers as JSON
 add_wasm_module(files USES checkpoint npy onnx protobuf tfjs tfrecord zip

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { runInstalled } from "./dependencies.js";
 import { writeCommonJs } from "./package/commonjs.js";
-import { gatherGlue, separateExports } from "./package/downloads.js";
+import { separateExports } from "./package/downloads.js";
 import { licencesOf } from "./package/licences.js";
 import { choosePublished, inlineLibraries } from "./package/modules.js";
 import { writeWasmFiles } from "./package/wasm.js";
@@ -21,7 +21,6 @@ cpSync(join(root, "js/generated"), join(dist, "generated"), {
   filter: (path) => !/(?<!\.d)\.ts$|\.sha256$/.test(path),
 });
 await inlineLibraries(esbuild);
-gatherGlue();
 separateExports();
 const [bundled] = await Promise.all([writeCommonJs(esbuild), writeWorkerd(esbuild)]);
 

@@ -35,7 +35,7 @@ export function buildWasm(env, { only, keepsNames }) {
   setUp("cmake", ["--build", WASM_BUILD, "--", "--quiet", "-k", "0", ...targets], { env });
   for (const name of only.length > 0 ? only : moduleNames()) {
     const built = join(WASM_BUILD, "modules", name);
-    const module = embed(readFileSync(`${built}.js`, "utf8"), readFileSync(`${built}.wasm`));
+    const module = embed(readFileSync(`${built}.wasm`));
     const sources = readFileSync(`${built}.sources`, "utf8")
       .split(";")
       .map((path) => relative(root, resolve(root, path)));

@@ -6,7 +6,7 @@ import { withImports } from "./imports.js";
 import { projectFiles, root } from "./run.js";
 
 const DIGEST = "js/generated/sources.sha256";
-const SOURCES = ["src", "proto", "cmake", "CMakeLists.txt", "tools/link"];
+const SOURCES = ["src", "proto", "cmake", "CMakeLists.txt", "tools/link.js"];
 /** These count too, so that a build of some modules, or one with function names, spoils the digest. */
 const GENERATED = ["js/generated", "js/messages/generated", "THIRD_PARTY_NOTICES.txt"];
 

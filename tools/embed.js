@@ -24,32 +24,15 @@ function pack(wasm) {
 }
 
 /**
- * The text of a module whose default export makes an instance.
- * @param {string} glue From Emscripten.
+ * The text of a module whose default export compiles the WebAssembly.
  * @param {Uint8Array} wasm
  */
-export function embed(glue, wasm) {
+export function embed(wasm) {
   return [
     'import { embedded } from "../wasm/embedded.js";',
     `const compile = /* @__PURE__ */ embedded(${JSON.stringify(pack(wasm)).slice(1, -1)});`,
-    glue.replace("export default Module;", "").trim(),
-    "export default (settings) => Module({ ...settings, compiled: compile() });\n",
+    "export default compile;\n",
   ].join("\n");
-}
-
-/**
- * Takes Emscripten's JavaScript out of a module. It gives undefined for any other text.
- * @param {string} text From `embed`.
- * @param {string} name The name under which `glue` exports its function.
- * @param {string} from Where `module` then imports that from.
- */
-export function withoutGlue(text, name, from) {
-  const [glue, value] = /^var Module = ([^]*)\n(?=export default)/m.exec(text) ?? [];
-  if (!glue) return undefined;
-  return {
-    module: text.replace(glue, `import { ${name} as Module } from "${from}";\n`),
-    glue: `export const ${name} = /* @__PURE__ */ ${value}`,
-  };
 }
 
 /**

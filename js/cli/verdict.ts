@@ -1,6 +1,7 @@
 // Whether two tensors are the same, and if not, how they differ.
 import { isDeepStrictEqual } from "node:util";
 import { compare, type Comparison, type Tensor, toArray, type Tolerance } from "../entry/index.js";
+import { compareWithNorm, type NormedComparison } from "../ops/values.js";
 import { plural, rounded, shapeText } from "../present/words.js";
 
 export interface Verdict {
@@ -47,7 +48,12 @@ export interface Leniency extends Tolerance {
   anyDType: boolean;
 }
 
-export function judge(a: Tensor, b: Tensor, { anyDType, ...tolerance }: Leniency): Verdict {
+export function judge(
+  a: Tensor,
+  b: Tensor,
+  { anyDType, ...tolerance }: Leniency,
+  measure: (a: Tensor, b: Tensor, tolerance: Tolerance) => Comparison = compare,
+): Verdict {
   const reasons = [];
   const isNumeric = !Array.isArray(a.data) && !Array.isArray(b.data);
   let comparison: Comparison | undefined;
@@ -56,7 +62,7 @@ export function judge(a: Tensor, b: Tensor, { anyDType, ...tolerance }: Leniency
   if (!isDeepStrictEqual(a.shape, b.shape)) {
     reasons.push(`shape ${shapeText(a.shape)} against ${shapeText(b.shape)}`);
   } else if (isNumeric || a.dtype === b.dtype) {
-    comparison = compare(a, b, tolerance);
+    comparison = measure(a, b, tolerance);
     if (comparison.mismatches > 0) reasons.push(valuesReason(comparison, a, b));
   }
   return {
@@ -64,4 +70,13 @@ export function judge(a: Tensor, b: Tensor, { anyDType, ...tolerance }: Leniency
     reason: reasons.join("; ") || undefined,
     comparison,
   };
+}
+
+/** A model's weights are also judged by how far each has moved as a whole. */
+export function judgeWeights(a: Tensor, b: Tensor, leniency: Leniency): Verdict {
+  const verdict = judge(a, b, leniency, compareWithNorm);
+  if (!verdict.comparison) return verdict;
+  const { relativeNorm, ...comparison } = verdict.comparison as NormedComparison;
+  const hasMoved = comparison.mismatches > 0 && !Array.isArray(a.data);
+  return { ...verdict, comparison, relativeNorm: hasMoved ? relativeNorm : undefined };
 }

@@ -1,6 +1,6 @@
 import { checkBytes, checkInteger, checkObject } from "../base/check.js";
 import { checkOptions } from "../base/options.js";
-import { analysis } from "../wasm/analysis-module.js";
+import { codec } from "../wasm/codec-module.js";
 import type { Bytes, DType, Warning } from "../base/types.js";
 
 /** A top-level field, or several occurrences of it in a row. Offsets are in bytes. */
@@ -52,13 +52,13 @@ export interface StoredElement {
 /** Describes a serialized TensorProto without expanding it. It throws what `decode` would. */
 export function inspect(bytes: Bytes): Inspection {
   const input = checkBytes(bytes);
-  return analysis.call((wasm, host) => wasm.inspect(host.hold(input), input.length));
+  return codec.call((wasm) => wasm.inspect(input));
 }
 
 /** The `fields` of `inspect`. On broken input it gives those before the fault. */
 export function listFields(bytes: Bytes): FieldSpan[] {
   const input = checkBytes(bytes);
-  return analysis.call((wasm, host) => wasm.listFields(host.hold(input), input.length));
+  return codec.call((wasm) => wasm.listFields(input));
 }
 
 /**
@@ -74,7 +74,5 @@ export function locate(
   const byIndex = offset === undefined ? checkInteger(index, "index", 0) : -1;
   const byOffset = offset === undefined ? -1 : checkInteger(offset, "offset", 0);
   const input = checkBytes(bytes);
-  return analysis.call((wasm, host) =>
-    wasm.locate(host.hold(input), input.length, byIndex, byOffset),
-  );
+  return codec.call((wasm) => wasm.locate(input, byIndex, byOffset));
 }

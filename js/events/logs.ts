@@ -1,5 +1,5 @@
 // Finds the event files of a log folder, and goes through their records.
-import instantiate from "../generated/events.js";
+import compile from "../generated/events.js";
 import { type SourceFile, inputOf } from "../io/inputs.js";
 import { Inventory, type Item } from "../io/inventory.js";
 import { Session, SOURCE_OPTIONS, type SourceOptions } from "../io/session.js";
@@ -13,7 +13,7 @@ import { Module } from "../wasm/module.js";
 import type { Warn } from "../base/warnings.js";
 import type { OptionNames } from "../base/options.js";
 
-export const events = /* @__PURE__ */ new Module(instantiate);
+export const events = /* @__PURE__ */ new Module(compile);
 
 /** The options of every function that reads a log. */
 export interface LogOptions extends SourceOptions {

@@ -1,4 +1,4 @@
-import instantiate from "../generated/examples.js";
+import compile from "../generated/examples.js";
 import { Module } from "../wasm/module.js";
 
-export const examples = /* @__PURE__ */ new Module(instantiate);
+export const examples = /* @__PURE__ */ new Module(compile);

@@ -76,7 +76,7 @@ function* numberCells(dtype: DType, data: NumericArray, columns: number): Genera
   for (let at = 0; at < data.length; at += CELLS_AT_ONCE) {
     const part = data.subarray(at, at + CELLS_AT_ONCE);
     const flat = checkTensorTypes({ dtype: real, shape: [part.length], data: part });
-    yield analysis.call((wasm, host) => wasm.formatCsv(host.hold(flat), columns, at % columns));
+    yield analysis.call((wasm) => wasm.formatCsv(flat, columns, at % columns));
   }
 }
 

@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   tray(): number;
@@ -12,8 +13,13 @@ export interface Bindings {
   encodedLength(tensor: import("../base/check.js").Checked, storage: number, align: boolean): number;
   encodeDelimited(tensors: import("../base/check.js").Checked[], storage: number, align: boolean): Uint8Array<ArrayBuffer>;
   nextDelimited(bytes: Uint8Array, size: number, offset: number): { offset: number; size: number };
-  decodeRanges(bytes: Uint8Array, ranges: import("../core/tensor-maps.js").NamedRange[], noun: string, copy: boolean, strict: boolean, maxBytes: number): import("../base/types.js").Tensor[];
-  encodeInEnvelope(given: import("../core/tensor-maps.js").Envelope, entries: import("../core/tensor-maps.js").Entries<import("../base/check.js").Checked>, areInputs: boolean, storage: number): Uint8Array<ArrayBuffer>;
+  listFields(bytes: Uint8Array): import("../core/inspect.js").FieldSpan[];
+  inspect(bytes: Uint8Array): import("../core/inspect.js").Inspection;
+  locate(bytes: Uint8Array, index: number, offset: number): import("../core/inspect.js").StoredElement | null;
+  decodePredict(bytes: Uint8Array, size: number, isRequest: boolean, copy: boolean, strict: boolean, maxBytes: number): import("../serving/types.js").PredictRequest | import("../serving/types.js").PredictResponse;
+  encodePredict(spec: import("../serving/types.js").ModelSpec, entries: import("../signatures/stored.js").Entries<import("../base/check.js").Checked>, filter: string[] | undefined, storage: number): Uint8Array<ArrayBuffer>;
+  decodeDefaults(bytes: Uint8Array, ranges: import("../signatures/stored.js").NamedRange[], copy: boolean, strict: boolean, maxBytes: number): import("../base/types.js").Tensor[];
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   failedRow(): number;
@@ -7,4 +8,5 @@ export interface Bindings {
   findSessionStarts(rows: import("../records/rows.js").RecordBytes): { wallTime: number; values: { name: string; value: number | string | boolean }[] }[];
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

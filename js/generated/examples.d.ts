@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   failedRow(): number;
@@ -12,4 +13,5 @@ export interface Bindings {
   encodeSequence(context: import("../examples/values.js").HostValues[], featureLists: { name: Uint8Array; steps: import("../examples/values.js").HostValues[] }[]): Uint8Array<ArrayBuffer>;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   endsTable(bytes: Handle, size: number): boolean;
@@ -62,4 +63,5 @@ export interface Bindings {
   writeZipDirectory(list: import("../io/zip.js").WrittenMember[], offset: number): Uint8Array;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

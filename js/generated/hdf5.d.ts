@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   listObjects(loaded: import("../files/formats/hdf5/stored.js").LoadedPages): import("../files/formats/hdf5/stored.js").Attempt<import("../files/formats/hdf5/stored.js").StoredObject[]>;
@@ -10,4 +11,5 @@ export interface Bindings {
   swapBytes(bytes: Handle, size: number, width: number): Handle;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

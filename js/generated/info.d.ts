@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   decodeSlice(bytes: Handle, size: number): import("../base/types.js").Slice;
@@ -14,4 +15,5 @@ export interface Bindings {
   listMetadata(bytes: Uint8Array, tensors: number): import("../core/variants.js").ListMetadata;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

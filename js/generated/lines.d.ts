@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   surveyLines(lines: Uint8Array, known: import("../examples/line-converter.js").LineFeature[]): import("../examples/line-converter.js").SurveyedLines;
@@ -12,4 +13,5 @@ export interface Bindings {
   rangeOfTensors(column: import("../examples/values.js").HostValues): import("../examples/recognise.js").TensorRange | null;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

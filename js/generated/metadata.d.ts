@@ -1,11 +1,13 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   outline(bytes: Uint8Array): import("../serving/metadata.js").MetadataOutline;
-  encodeMetadata(spec: import("../signatures/model-spec.js").WireSpec, entries: import("../core/tensor-maps.js").Entries<import("../serving/metadata.js").SignatureParts>): Uint8Array<ArrayBuffer>;
-  decodeMetadataRequest(bytes: Uint8Array): import("../signatures/model-spec.js").WireSpec;
-  encodeMetadataRequest(spec: import("../signatures/model-spec.js").WireSpec): Uint8Array<ArrayBuffer>;
+  encodeMetadata(spec: import("../signatures/types.js").ModelSpec, entries: import("../signatures/stored.js").Entries<import("../serving/metadata.js").SignatureParts>): Uint8Array<ArrayBuffer>;
+  decodeMetadataRequest(bytes: Uint8Array): import("../signatures/types.js").ModelSpec;
+  encodeMetadataRequest(spec: import("../signatures/types.js").ModelSpec): Uint8Array<ArrayBuffer>;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

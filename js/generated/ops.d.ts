@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   validate(given: import("../base/check.js").Checked): void;
@@ -18,4 +19,5 @@ export interface Bindings {
   toRgba(picture: import("../base/check.js").Checked, isChannelsFirst: boolean, range: number[] | undefined): import("../base/types.js").Tensor;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   scanRecords(bytes: Handle, size: number, isDelimited: boolean): import("../records/module.js").Scan;
@@ -8,4 +9,5 @@ export interface Bindings {
   sealRecords(file: Handle, sizes: Handle, count: number): void;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

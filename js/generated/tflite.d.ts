@@ -1,5 +1,6 @@
 // @generated from src/ by `npm run build`. Do not edit.
 import type { Handle } from "../wasm/host.js";
+import type { Compile } from "../wasm/instance.js";
 
 export interface Bindings {
   findPages(bytes: Handle, size: number, paging: import("../files/formats/tflite/raw.js").Paging): number[];
@@ -9,4 +10,5 @@ export interface Bindings {
   stringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
 }
 
-export default function instantiate(settings: object): Bindings;
+declare const compile: Compile<Bindings>;
+export default compile;

@@ -5,7 +5,7 @@ import { checkOptions, type OptionNames } from "../base/options.js";
 import type { Bytes, Tensor } from "../base/types.js";
 import { PICTURE_FORMATS } from "../generated/formats/images/decode.js";
 import { DEFAULT_MAX_PICTURE_BYTES } from "../generated/formats/images/picture.js";
-import instantiate from "../generated/images.js";
+import compile from "../generated/images.js";
 import { base64MediaFormatOf, mediaFormatOf } from "../io/magic.js";
 import { Module } from "../wasm/module.js";
 
@@ -38,7 +38,7 @@ const IMAGE_OPTIONS: OptionNames<DecodeImageOptions> = {
 
 const MAX_SIDE = 1_000_000;
 
-const images = /* @__PURE__ */ new Module(instantiate);
+const images = /* @__PURE__ */ new Module(compile);
 
 function checkSize(size: unknown): number[] {
   const sides = checkList(size, "size", (side) => checkInteger(side, "a side", 1, MAX_SIDE));

@@ -1,12 +1,12 @@
 // ONNX's TensorProto, which shares only its name with TensorFlow's.
-import instantiate from "../generated/onnx.js";
+import compile from "../generated/onnx.js";
 import { checkBytes, checkTensorTypes, checkText } from "../base/check.js";
 import { checkOptions } from "../base/options.js";
 import { Module } from "../wasm/module.js";
 import { checkDecodeOptions, type DecodeOptions } from "../core/options.js";
 import type { Bytes, DType, Tensor, TensorLike } from "../base/types.js";
 
-const onnx = /* @__PURE__ */ new Module(instantiate);
+const onnx = /* @__PURE__ */ new Module(compile);
 
 const DECODE_OPTIONS = { dtype: true, copy: true, strict: true, maxBytes: true } as const;
 

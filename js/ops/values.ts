@@ -29,6 +29,14 @@ export interface Comparison {
   maxRelativeError: number;
 }
 
+export interface NormedComparison extends Comparison {
+  /**
+   * The Euclidean norm of `a - b` over that of `a`. It is Infinity if `a` is all zeros, and NaN if a
+   * value that differs is not finite.
+   */
+  relativeNorm: number;
+}
+
 /** `min`, `max`, `mean`, `std` and the histogram are of the finite values: NaN or empty if none. */
 export interface Stats {
   /** The number of elements. */
@@ -87,37 +95,47 @@ export function stats(
 ): Stats {
   const bins = checkInteger(checkOptions(options, { bins: true }).bins ?? 32, "bins", 0, 65536);
   const checked = checkTensorTypes(tensor);
-  return analysis.call((wasm, host) => wasm.stats(host.hold(checked), bins));
+  return analysis.call((wasm) => wasm.stats(checked, bins));
 }
 
 /** Whether a tensor has neither NaN nor an infinity. */
 export function isAllFinite(tensor: TensorLike): boolean {
   const checked = checkTensorTypes(tensor);
-  return analysis.call((wasm, host) => wasm.isFinite(host.hold(checked)));
+  return analysis.call((wasm) => wasm.isFinite(checked));
 }
 
 /** Whether dtype, shape and elements agree. NaN equals NaN, and 0 equals -0. */
 export function equals(a: TensorLike, b: TensorLike, tolerance: Tolerance = {}): boolean {
   const limits = checkTolerance(tolerance);
   const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
-  return analysis.call((wasm, host) => wasm.equals(host.hold(first), host.hold(second), ...limits));
+  return analysis.call((wasm) => wasm.equals(first, second, ...limits));
+}
+
+function measure(
+  a: TensorLike,
+  b: TensorLike,
+  tolerance: Tolerance,
+  wanted?: "norm",
+): NormedComparison {
+  const [rtol, atol] = checkTolerance(tolerance);
+  const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
+  return analysis.call((wasm) => wasm.compare(first, second, rtol, atol, wanted === "norm"));
 }
 
 /** Counts and places the differences between tensors of one shape. Numeric dtypes may differ. */
 export function compare(a: TensorLike, b: TensorLike, tolerance: Tolerance = {}): Comparison {
-  const limits = checkTolerance(tolerance);
-  const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
-  return analysis.call((wasm, host) =>
-    wasm.compare(host.hold(first), host.hold(second), ...limits),
-  );
+  return measure(a, b, tolerance);
+}
+
+/** As `compare`. The norm shows how far a weight has moved, which one large error does not. */
+export function compareWithNorm(a: Tensor, b: Tensor, tolerance: Tolerance): NormedComparison {
+  return measure(a, b, tolerance, "norm");
 }
 
 /** `a - b`, or its magnitude if either is complex. It is 0 wherever `equals` sees no difference. */
 export function difference(a: TensorLike, b: TensorLike): Tensor<"float64"> {
   const [first, second] = [checkTensorTypes(a), checkTensorTypes(b)];
-  return analysis.call((wasm, host) =>
-    wasm.difference(host.hold(first), host.hold(second)),
-  ) as Tensor<"float64">;
+  return analysis.call((wasm) => wasm.difference(first, second)) as Tensor<"float64">;
 }
 
 /** The text of more would be near the longest string that an engine makes. */
@@ -145,13 +163,13 @@ export function format(tensor: TensorLike, options: FormatOptions = {}): string 
   // Past the threshold, no more are printed than it allows or than the last axis has at its edges.
   const atEdges = countOf(checked.shape.map((size) => Math.min(size, 2 * edges)));
   checkPrintable(checked, count <= most ? count : Math.min(atEdges, Math.max(most, 2 * edges)));
-  return analysis.call((wasm, host) => wasm.format(host.hold(checked), most, edges, width));
+  return analysis.call((wasm) => wasm.format(checked, most, edges, width));
 }
 
 /** Each element as `format` prints it, in row-major order. Numbers are exact in their dtype. */
 export function formatElements(tensor: TensorLike): string[] {
   const checked = checkTensorTypes(tensor);
   checkPrintable(checked, countOf(checked.shape));
-  const lines = analysis.call((wasm, host) => wasm.formatElements(host.hold(checked)));
+  const lines = analysis.call((wasm) => wasm.formatElements(checked));
   return lines.split("\n").slice(0, -1);
 }

@@ -6,7 +6,7 @@ export interface WeightChange {
   name: string;
   shape: number[];
   comparison: Comparison;
-  /** As `relativeErrorNorm` gives it. */
+  /** As `compareWithNorm` gives it. */
   relativeNorm: number;
   /** What the figures do not show, such as both values of a scalar. */
   note?: string;

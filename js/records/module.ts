@@ -1,4 +1,4 @@
-import instantiate from "../generated/records.js";
+import compile from "../generated/records.js";
 import type { ErrorCode } from "../generated/tables.js";
 import { Module } from "../wasm/module.js";
 
@@ -13,4 +13,4 @@ export interface Scan {
   damage?: { code: ErrorCode; message: string; offset?: number };
 }
 
-export const records = /* @__PURE__ */ new Module(instantiate);
+export const records = /* @__PURE__ */ new Module(compile);

@@ -2,7 +2,7 @@
 import { type Checked, checkTensorTypes, checkText } from "../base/check.js";
 import { tensor, type TensorValues } from "../core/tensor.js";
 import type { DType, Tensor } from "../base/types.js";
-import type { Entries } from "../core/tensor-maps.js";
+import type { Entries } from "../signatures/stored.js";
 import { checkEntries, inEntry, toMap } from "./parts.js";
 import { inputsToSend, requireFit } from "./signature.js";
 import type { PredictRequestInit, SignatureInit } from "./types.js";

@@ -3,12 +3,11 @@ import { checkBytes, checkObject, checkText } from "../base/check.js";
 import { encodeTensorInfo, type TensorInfo } from "../core/tensor-info.js";
 import type { Bytes, Tensor } from "../base/types.js";
 import { checkDecodeOptions } from "../core/options.js";
-import { decodeTensorMap, type Entries } from "../core/tensor-maps.js";
-import instantiate from "../generated/metadata.js";
+import compile from "../generated/metadata.js";
+import { codec } from "../wasm/codec-module.js";
 import { Module } from "../wasm/module.js";
 import { checkEntries, checkKeys, checkSpec, DECODE_OPTIONS, toRecord } from "./parts.js";
-import { toSpec, type WireSpec } from "../signatures/model-spec.js";
-import { readInfos, type SignatureOutline } from "../signatures/stored.js";
+import { type Entries, readInfos, type SignatureOutline } from "../signatures/stored.js";
 import type {
   ModelMetadata,
   ModelMetadataInit,
@@ -18,7 +17,7 @@ import type {
 } from "./types.js";
 
 export interface MetadataOutline {
-  spec: WireSpec;
+  spec: ModelSpec;
   signatures: SignatureOutline[];
 }
 
@@ -30,7 +29,7 @@ export interface SignatureParts {
   defaults: Entries<Uint8Array>;
 }
 
-const metadataModule = /* @__PURE__ */ new Module(instantiate);
+const metadataModule = /* @__PURE__ */ new Module(compile);
 
 function encodeParts(signature: unknown): SignatureParts {
   const {
@@ -50,11 +49,13 @@ function encodeParts(signature: unknown): SignatureParts {
 
 /** Decodes a GetModelMetadataResponse. The options apply to the signatures' defaults. */
 export function decodeModelMetadata(bytes: Bytes, options?: ServingDecodeOptions): ModelMetadata {
-  const checked = checkDecodeOptions(options, DECODE_OPTIONS);
+  const { copy, strict, maxBytes } = checkDecodeOptions(options, DECODE_OPTIONS);
   const input = checkBytes(bytes);
   const { spec, signatures } = metadataModule.call((wasm) => wasm.outline(input));
   const ranges = signatures.flatMap(({ defaults }) => defaults);
-  const tensors = decodeTensorMap(input, ranges, "default", checked).values();
+  const tensors = codec
+    .call((wasm) => wasm.decodeDefaults(input, ranges, copy, strict, maxBytes))
+    .values();
   const entries = signatures.map((outline) => {
     const defaults = outline.defaults.map(({ name }) => ({
       name,
@@ -65,7 +66,7 @@ export function decodeModelMetadata(bytes: Bytes, options?: ServingDecodeOptions
       value: { ...readInfos(input, outline), defaults: toRecord(defaults) },
     };
   });
-  return { ...toSpec(spec), signatures: toRecord(entries) };
+  return { ...spec, signatures: toRecord(entries) };
 }
 
 /** Encodes a GetModelMetadataResponse. */
@@ -90,5 +91,5 @@ export function encodeModelMetadataRequest(
 /** The model that a GetModelMetadataRequest asks about. */
 export function decodeModelMetadataRequest(bytes: Bytes): ModelSpec {
   const input = checkBytes(bytes);
-  return toSpec(metadataModule.call((wasm) => wasm.decodeMetadataRequest(input)));
+  return metadataModule.call((wasm) => wasm.decodeMetadataRequest(input));
 }

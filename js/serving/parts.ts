@@ -2,8 +2,8 @@
 import { quote, tagOf, TensorProtoError, unexpected, within } from "../base/errors.js";
 import { checkInteger, checkText } from "../base/check.js";
 import { refuseUnknown } from "../base/options.js";
-import type { Entries } from "../core/tensor-maps.js";
-import type { WireSpec } from "../signatures/model-spec.js";
+import type { Entries } from "../signatures/stored.js";
+import type { ModelSpec } from "../signatures/types.js";
 
 /** Runs `use`, and says in a failure which entry it was about. */
 export function inEntry<Result>(noun: string, name: string, use: () => Result): Result {
@@ -44,12 +44,13 @@ export function toMap<Value>(named: unknown, noun: string): Map<string, Value> {
 /** Says which of `decode`'s options the readers of serving messages have. */
 export const DECODE_OPTIONS = { copy: true, strict: true, maxBytes: true } as const;
 
-const namesOf = (keys: string[]): object => Object.fromEntries(keys.map((key) => [key, true]));
-
 /** A misspelt `version` or `signature` would otherwise reach another model in silence. */
-export function checkOnlyKeys(message: object, known: string[]): void {
-  for (const key in message)
-    if (!known.includes(key)) return refuseUnknown(message, namesOf(known), "key");
+export function checkOnlyKeys(message: object, known: string[], more: string[] = []): void {
+  for (const key in message) {
+    if (known.includes(key) || more.includes(key)) continue;
+    const names = Object.fromEntries([...known, ...more].map((name) => [name, true]));
+    return refuseUnknown(message, names, "key");
+  }
 }
 
 const SPEC_KEYS = ["model", "version", "versionLabel", "signature"];
@@ -58,16 +59,19 @@ const STORED_SPEC_KEYS = ["name", "exactVersion", "version", "versionLabel", "si
 /** Allows the keys of a ModelSpec, or of a file's, beside a message's own. */
 export function checkKeys(message: object, ...own: string[]): void {
   const isStored = "name" in message && !("model" in message);
-  checkOnlyKeys(message, [...(isStored ? STORED_SPEC_KEYS : SPEC_KEYS), ...own]);
+  checkOnlyKeys(message, isStored ? STORED_SPEC_KEYS : SPEC_KEYS, own);
 }
 
-export function checkVersion(version: unknown): bigint {
+export function checkVersion(version: unknown): number | bigint {
   const isInt64 = typeof version === "bigint" && BigInt.asUintN(63, version) === version;
-  return isInt64 ? version : BigInt(checkInteger(version, "version", 0));
+  return isInt64 ? version : checkInteger(version, "version", 0);
 }
 
 /** `signature` is the signature's name, if that is not what the spec itself has. */
-export function checkSpec(spec: object, signature = (spec as WireSpec).signature ?? ""): WireSpec {
+export function checkSpec(
+  spec: object,
+  signature = (spec as ModelSpec).signature ?? "",
+): ModelSpec {
   const fields = spec as Record<string, unknown>;
   const { model = fields.name, exactVersion, versionLabel } = fields;
   const isRounded = typeof exactVersion === "bigint" && Number(exactVersion) === fields.version;

@@ -1,17 +1,9 @@
-// PredictRequest and PredictResponse. One module reads and frames them, and the codec does the tensors.
+// PredictRequest and PredictResponse. src/bindings/codec/predict.cc is the other half.
 import { checkBytes, checkList, checkObject, checkTensorTypes, checkText } from "../base/check.js";
 import { quote, TensorProtoError } from "../base/errors.js";
-import type { Bytes, Tensor } from "../base/types.js";
+import type { Bytes } from "../base/types.js";
 import { checkDecodeOptions, checkEncodeOptions, type EncodeOptions } from "../core/options.js";
-import {
-  addEntry,
-  decodeTensorMap,
-  encodeTensorMap,
-  type NamedRange,
-} from "../core/tensor-maps.js";
-import instantiate from "../generated/predict.js";
-import { toSpec, type WireSpec } from "../signatures/model-spec.js";
-import { Module } from "../wasm/module.js";
+import { codec } from "../wasm/codec-module.js";
 import { checkPredictInputs, signatureNameOf } from "./inputs.js";
 import { checkEntries, checkKeys, checkSpec, DECODE_OPTIONS } from "./parts.js";
 import type {
@@ -23,26 +15,14 @@ import type {
   ServingDecodeOptions,
 } from "./types.js";
 
-export interface PredictOutline {
-  spec: WireSpec;
-  tensors: NamedRange[];
-  /** Only a request has this. */
-  outputFilter?: string[];
-}
-
-const predict = /* @__PURE__ */ new Module(instantiate);
-
 const ENCODE_OPTIONS = { storage: true } as const;
 
-function decodePredict(bytes: Bytes, noun: "input" | "output", options: unknown) {
-  const checked = checkDecodeOptions(options, DECODE_OPTIONS);
+function decodePredict(bytes: Bytes, kind: "request" | "response", options: unknown) {
+  const { copy, strict, maxBytes } = checkDecodeOptions(options, DECODE_OPTIONS);
   const input = checkBytes(bytes);
-  const outline = predict.call((wasm) => wasm.outline(input, noun === "input"));
-  const tensors: Record<string, Tensor> = {};
-  decodeTensorMap(input, outline.tensors, noun, checked).forEach((tensor, i) =>
-    addEntry(tensors, (outline.tensors[i] as NamedRange).name, tensor),
+  return codec.call((wasm) =>
+    wasm.decodePredict(input, input.length, kind === "request", copy, strict, maxBytes),
   );
-  return { spec: toSpec(outline.spec), tensors, outputFilter: outline.outputFilter };
 }
 
 /** The server refuses a name that comes twice. */
@@ -68,14 +48,12 @@ export function encodePredictRequest(
   const spec = checkSpec(request, signatureNameOf(signature));
   const filter = outputFilter === undefined ? [] : checkFilter(outputFilter);
   const tensors = checkPredictInputs(inputs, signature, filter);
-  const envelope = predict.call((wasm) => wasm.envelope(true, spec, filter));
-  return encodeTensorMap(envelope, tensors, "input", storage);
+  return codec.call((wasm) => wasm.encodePredict(spec, tensors, filter, storage));
 }
 
 /** Decodes a PredictRequest and its inputs. */
 export function decodePredictRequest(bytes: Bytes, options?: ServingDecodeOptions): PredictRequest {
-  const { spec, tensors, outputFilter = [] } = decodePredict(bytes, "input", options);
-  return Object.assign(spec, { inputs: tensors, outputFilter });
+  return decodePredict(bytes, "request", options) as PredictRequest;
 }
 
 /** Encodes a PredictResponse. */
@@ -87,8 +65,7 @@ export function encodePredictResponse(
   checkKeys(checkObject(response, "a response as { outputs }"), "outputs");
   const spec = checkSpec({ name: "", ...response });
   const tensors = checkEntries(response.outputs, "output", checkTensorTypes);
-  const envelope = predict.call((wasm) => wasm.envelope(false, spec, []));
-  return encodeTensorMap(envelope, tensors, "output", storage);
+  return codec.call((wasm) => wasm.encodePredict(spec, tensors, undefined, storage));
 }
 
 /** Decodes a PredictResponse and its outputs. */
@@ -96,6 +73,5 @@ export function decodePredictResponse(
   bytes: Bytes,
   options?: ServingDecodeOptions,
 ): PredictResponse {
-  const { spec, tensors } = decodePredict(bytes, "output", options);
-  return Object.assign(spec, { outputs: tensors });
+  return decodePredict(bytes, "response", options) as PredictResponse;
 }

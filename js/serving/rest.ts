@@ -14,7 +14,7 @@ import { checkDecodeOptions } from "../core/options.js";
 import type { TensorInfo } from "../core/tensor-info.js";
 import type { Bytes, Tensor } from "../base/types.js";
 import { checkPredictInputs, dtypeOf, isTensor, isWhole, signatureNameOf } from "./inputs.js";
-import type { Entries } from "../core/tensor-maps.js";
+import type { Entries } from "../signatures/stored.js";
 import { checkOnlyKeys, toMap, toRecord } from "./parts.js";
 import { inputsToSend } from "./signature.js";
 import type { InputValues, Named, PredictRequestInit, Signature } from "./types.js";

@@ -15,7 +15,7 @@ import type {
 import { checkBytes } from "../base/check.js";
 import type { Bytes } from "../base/types.js";
 import { checkSpec } from "./parts.js";
-import { toSpec, type WireSpec } from "../signatures/model-spec.js";
+import { toVersion } from "../signatures/model-spec.js";
 import type { ModelSpec } from "./types.js";
 
 export function write<Schema extends DescMessage>(
@@ -44,17 +44,21 @@ export function read<Schema extends DescMessage>(
 export function specToMessage(fields: object): MessageInitShape<typeof ModelSpecSchema> {
   const { model: name, version, versionLabel, signature: signatureName } = checkSpec(fields);
   if (version !== undefined)
-    return { name, signatureName, versionChoice: { case: "version", value: { value: version } } };
+    return {
+      name,
+      signatureName,
+      versionChoice: { case: "version", value: { value: BigInt(version) } },
+    };
   if (versionLabel !== undefined)
     return { name, signatureName, versionChoice: { case: "versionLabel", value: versionLabel } };
   return { name, signatureName };
 }
 
 export function specFromMessage(message: SpecMessage | undefined): ModelSpec {
-  const spec: WireSpec = { model: message?.name ?? "" };
+  const spec: ModelSpec = { model: message?.name ?? "" };
   const choice = message?.versionChoice;
-  if (choice?.case === "version") spec.version = choice.value.value;
+  if (choice?.case === "version") spec.version = toVersion(choice.value.value);
   if (choice?.case === "versionLabel") spec.versionLabel = choice.value;
   if (message?.signatureName) spec.signature = message.signatureName;
-  return toSpec(spec);
+  return spec;
 }

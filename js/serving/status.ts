@@ -37,7 +37,7 @@ export function encodeStatus(status: ModelStatusInit): Uint8Array<ArrayBuffer> {
   const modelVersionStatus = checkList(versions, "versions", (item) => {
     const { version, state, errorCode = "OK", errorMessage = "" } = checkObject(item, "a version");
     return {
-      version: checkVersion(version),
+      version: BigInt(checkVersion(version)),
       state: numberOf<State>(State, state, "state"),
       status: {
         errorCode: numberOf<Code>(Code, errorCode, "errorCode"),

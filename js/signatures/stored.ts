@@ -1,8 +1,17 @@
 // A signature as the C++ outlines it, turned into what serving messages and files hand out.
 import { quote, within } from "../base/errors.js";
 import { decodeTensorInfo, type TensorInfo } from "../core/tensor-info.js";
-import type { NamedRange } from "../core/tensor-maps.js";
 import type { StoredSignature } from "./types.js";
+
+/** This is how a map crosses into a module. */
+export type Entries<Value> = { name: string; value: Value }[];
+
+/** Where the value of a map's entry lies in a message. */
+export interface NamedRange {
+  name: string;
+  offset: number;
+  size: number;
+}
 
 export interface SignatureOutline {
   name: string;

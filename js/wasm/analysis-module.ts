@@ -1,4 +1,4 @@
-import instantiate from "../generated/analysis.js";
+import compile from "../generated/analysis.js";
 import { Module } from "./module.js";
 
-export const analysis = /* @__PURE__ */ new Module(instantiate);
+export const analysis = /* @__PURE__ */ new Module(compile);

@@ -1,4 +1,4 @@
-import instantiate from "../generated/codec.js";
+import compile from "../generated/codec.js";
 import { Module } from "./module.js";
 
-export const codec = /* @__PURE__ */ new Module(instantiate);
+export const codec = /* @__PURE__ */ new Module(compile);

@@ -1,9 +1,9 @@
 // The WebAssembly module that src/formats/ is built into.
-import instantiate, { type Bindings } from "../generated/files.js";
+import compile, { type Bindings } from "../generated/files.js";
 import type { Handle, Host } from "./host.js";
 import { Module } from "./module.js";
 
-export const files = /* @__PURE__ */ new Module(instantiate);
+export const files = /* @__PURE__ */ new Module(compile);
 
 /** An array and its length. */
 type HeldBytes = [bytes: Handle, size: number];

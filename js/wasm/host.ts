@@ -45,6 +45,10 @@ export class Host extends ValueTable {
     this.failure = this.values[error] as Host["failure"];
   }
 
+  outOfMemory(): never {
+    throw new RangeError("the module's memory cannot grow");
+  }
+
   #range(handle: Handle, offset: number, size: number): Uint8Array {
     const array = this.values[handle] as ArrayBufferView;
     return new Uint8Array(array.buffer, array.byteOffset + offset, size);

@@ -1,4 +1,4 @@
-import instantiate from "../generated/info.js";
+import compile from "../generated/info.js";
 import { Module } from "./module.js";
 
-export const infoModule = /* @__PURE__ */ new Module(instantiate);
+export const infoModule = /* @__PURE__ */ new Module(compile);

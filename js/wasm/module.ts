@@ -1,5 +1,6 @@
 import { TensorProtoError } from "../base/errors.js";
-import { Host } from "./host.js";
+import type { Host } from "./host.js";
+import { type Compile, type Instance, instantiate } from "./instance.js";
 
 /** A heap never shrinks, so an instance that has grown past this is dropped after the call. */
 const MAX_KEPT_HEAP = 32 << 20;
@@ -7,9 +8,9 @@ const MAX_KEPT_HEAP = 32 << 20;
 /** What it means when an exception comes out of the C++, which throws none itself. */
 function interruption(cause: unknown): TensorProtoError {
   if (cause instanceof TensorProtoError) return cause;
-  // The C++ aborts only when it cannot allocate. Errors may come from another realm, as under Jest.
+  // Errors may come from another realm, as under Jest.
   const { name, message } = Object(cause) as Partial<Error>;
-  if (name === "RangeError" || message?.startsWith("Aborted")) {
+  if (name === "RangeError") {
     return new TensorProtoError("OUT_OF_MEMORY", "there is not enough memory for this input", {
       cause,
     });
@@ -29,20 +30,16 @@ function interruption(cause: unknown): TensorProtoError {
 
 /** A WebAssembly module that starts on first use and keeps nothing from one call to the next. */
 export class Module<Exports> {
-  readonly #instantiate: (settings: object) => unknown;
-  #instance: { wasm: Exports; host: Host } | undefined;
+  readonly #compile: Compile<Exports>;
+  #instance: Instance<Exports> | undefined;
 
-  constructor(instantiate: ((settings: object) => Exports) | ((settings: object) => object)) {
-    this.#instantiate = instantiate;
+  constructor(compile: Compile<Exports>) {
+    this.#compile = compile;
   }
 
-  #start(): { wasm: Exports; host: Host } {
-    const host = new Host();
-    const silence = (): void => undefined;
+  #start(): Instance<Exports> {
     try {
-      const wasm = this.#instantiate({ host, print: silence, printErr: silence });
-      host.memory = (wasm as { wasmMemory: WebAssembly.Memory }).wasmMemory;
-      return { wasm: wasm as Exports, host };
+      return instantiate(this.#compile);
     } catch (cause) {
       throw new TensorProtoError(
         "UNSUPPORTED",

@@ -1,4 +1,4 @@
-import instantiate from "../generated/ops.js";
+import compile from "../generated/ops.js";
 import { Module } from "./module.js";
 
-export const ops = /* @__PURE__ */ new Module(instantiate);
+export const ops = /* @__PURE__ */ new Module(compile);

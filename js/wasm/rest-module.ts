@@ -1,4 +1,4 @@
-import instantiate from "../generated/rest.js";
+import compile from "../generated/rest.js";
 import { Module } from "./module.js";
 
-export const rest = /* @__PURE__ */ new Module(instantiate);
+export const rest = /* @__PURE__ */ new Module(compile);

@@ -4,11 +4,13 @@ import { ARRAY_TYPES, FLOAT64, INT32, UINT8 } from "../base/arrays.js";
 import type { NumericArray } from "../base/types.js";
 import {
   FALSE_HANDLE,
+  INTEGER_LIMIT,
   NULL_HANDLE,
   TRUE_HANDLE,
   UNDEFINED_HANDLE,
+  ZERO_HANDLE,
 } from "../generated/bindings/bridge/js-value.js";
-import { heapText } from "./recent-text.js";
+import { heapText, writeText } from "./recent-text.js";
 
 /** A handle names a value until the call returns. */
 export type Handle = number;
@@ -17,8 +19,6 @@ export type Handle = number;
 const CONSTANTS = [undefined, null, true, false];
 /** A table that has grown past this is replaced, which is faster than emptying it. */
 const MAX_KEPT_HANDLES = 1024;
-
-const utf8Encoder = /* @__PURE__ */ new TextEncoder();
 
 export class ValueTable {
   memory!: WebAssembly.Memory;
@@ -38,16 +38,30 @@ export class ValueTable {
     return this.#count++;
   }
 
-  /** Holds a value that may be one of the constants, which C++ knows by their handles alone. */
+  /** Holds a value that may be a constant or a small integer, which C++ knows by their handles alone. */
   holdAny(value: unknown): Handle {
     if (value === undefined) return UNDEFINED_HANDLE;
     if (value === null) return NULL_HANDLE;
+    if (typeof value === "number" && Math.abs(value) < INTEGER_LIMIT && Object.is(value | 0, value))
+      return ZERO_HANDLE + value;
     if (typeof value === "boolean") return value ? TRUE_HANDLE : FALSE_HANDLE;
     return this.hold(value);
   }
 
   value(handle: Handle): unknown {
-    return this.values[handle];
+    return handle > ZERO_HANDLE - INTEGER_LIMIT ? handle - ZERO_HANDLE : this.values[handle];
+  }
+
+  lengthOf(array: Handle): number {
+    return (this.values[array] as ArrayLike<unknown>).length;
+  }
+
+  bitsOf(integer: Handle): bigint {
+    return BigInt(this.values[integer] as number | bigint);
+  }
+
+  isString(handle: Handle): boolean {
+    return typeof this.value(handle) === "string";
   }
 
   /** Ends a call. */
@@ -77,7 +91,8 @@ export class ValueTable {
     return this.#heaps[type] as Float64Array;
   }
 
-  #word(address: number): string {
+  /** The text of a C++ Literal. */
+  word(address: number): string {
     let word = this.#words.get(address);
     if (word === undefined) {
       word = heapText(this.heap(), address, this.heap().indexOf(0, address) - address);
@@ -93,8 +108,16 @@ export class ValueTable {
     return numbers;
   }
 
+  makeBigInt(bits: bigint, isSigned: number): Handle {
+    return this.hold(isSigned ? bits : BigInt.asUintN(64, bits));
+  }
+
+  makeArray(): Handle {
+    return this.hold([]);
+  }
+
   makeWord(address: number): Handle {
-    return this.hold(this.#word(address));
+    return this.hold(this.word(address));
   }
 
   makeText(from: number, size: number): Handle {
@@ -110,27 +133,41 @@ export class ValueTable {
     const properties = this.heapOf(INT32);
     const object: Record<string, unknown> = {};
     for (let at = from >> 2, end = at + 2 * count; at < end; at += 2) {
-      const value = this.values[properties[at + 1] as number];
-      if (value !== undefined) object[this.#word(properties[at] as number)] = value;
+      const value = this.value(properties[at + 1] as number);
+      if (value !== undefined) object[this.word(properties[at] as number)] = value;
     }
     return this.hold(object);
   }
 
   set(object: Handle, key: number, value: Handle): void {
-    (this.values[object] as Record<string, unknown>)[this.#word(key)] = this.values[value];
+    (this.values[object] as Record<string, unknown>)[this.word(key)] = this.value(value);
+  }
+
+  setEntry(record: Handle, from: number, size: number, handle: Handle): void {
+    const object = this.values[record] as Record<string, unknown>;
+    const [name, value] = [heapText(this.heap(), from, size), this.value(handle)];
+    // Assignment would take this name for the prototype.
+    if (name !== "__proto__") object[name] = value;
+    else
+      Object.defineProperty(object, name, {
+        value,
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
   }
 
   push(array: Handle, value: Handle): void {
-    (this.values[array] as unknown[]).push(this.values[value]);
+    (this.values[array] as unknown[]).push(this.value(value));
   }
 
   get(object: Handle, key: number): Handle {
-    return this.holdAny((this.values[object] as Record<string, unknown>)[this.#word(key)]);
+    return this.holdAny((this.values[object] as Record<string, unknown>)[this.word(key)]);
   }
 
   /** As `get`, for a typed array of a known type. It also stores the array's size in bytes. */
   getArray(object: Handle, key: number, type: number, sizeAt: number): Handle {
-    const array = (this.values[object] as Record<string, NumericArray>)[this.#word(key)];
+    const array = (this.values[object] as Record<string, NumericArray>)[this.word(key)];
     if (array === undefined) return UNDEFINED_HANDLE;
     this.heapOf(FLOAT64)[sizeAt >> 3] = array.byteLength;
     return this.hold(array, type);
@@ -140,9 +177,8 @@ export class ValueTable {
     return this.holdAny((this.values[array] as unknown[])[index]);
   }
 
-  /** Gives the number of bytes that it wrote. */
+  /** Gives the number of bytes that it wrote, or a larger room if that one may be too small. */
   writeText(text: Handle, to: number, room: number): number {
-    const target = this.heap().subarray(to, to + room);
-    return utf8Encoder.encodeInto(this.values[text] as string, target).written;
+    return writeText(this.values[text] as string, this.heap(), to, room);
   }
 }

@@ -1,7 +1,7 @@
 // What js/serving/metadata.ts calls. A map crosses as a list of { name, value }.
-// @import { Entries } from "js/core/tensor-maps.ts"
+// @import { Entries } from "js/signatures/stored.ts"
 // @import { MetadataOutline, SignatureParts } from "js/serving/metadata.ts"
-// @import { WireSpec } from "js/signatures/model-spec.ts"
+// @import { ModelSpec } from "js/signatures/types.ts"
 #include "signatures/metadata.h"
 
 #include <emscripten/bind.h>
@@ -29,7 +29,7 @@ Js<"MetadataOutline"> OutlineResponse(Js<"Uint8Array"> bytes) {
   return Object({{"spec", ModelSpecToJs(outline.spec)}, {"signatures", signatures}});
 }
 
-Js<"Uint8Array<ArrayBuffer>"> EncodeMetadataResponse(Js<"WireSpec"> spec,
+Js<"Uint8Array<ArrayBuffer>"> EncodeMetadataResponse(Js<"ModelSpec"> spec,
                                                      Js<"Entries<SignatureParts>"> entries) {
   std::vector<NamedBytes> signatures(LengthOf(entries));
   for (size_t i = 0; i < signatures.size(); ++i) {
@@ -42,14 +42,14 @@ Js<"Uint8Array<ArrayBuffer>"> EncodeMetadataResponse(Js<"WireSpec"> spec,
   return Bytes(EncodeMetadata(ModelSpecFromJs(spec), signatures));
 }
 
-Js<"WireSpec"> DecodeRequestForMetadata(Js<"Uint8Array"> bytes) {
+Js<"ModelSpec"> DecodeRequestForMetadata(Js<"Uint8Array"> bytes) {
   Reader reader(HandleOf(bytes), LengthOf(bytes));
   ModelSpec spec;
   return Succeeded(ReadMetadataRequest(reader, {0, reader.size()}, &spec)) ? ModelSpecToJs(spec)
                                                                            : JsValue();
 }
 
-Js<"Uint8Array<ArrayBuffer>"> EncodeRequestForMetadata(Js<"WireSpec"> spec) {
+Js<"Uint8Array<ArrayBuffer>"> EncodeRequestForMetadata(Js<"ModelSpec"> spec) {
   return Bytes(EncodeMetadataRequest(ModelSpecFromJs(spec)));
 }
 

@@ -1,7 +1,7 @@
 // What js/serving/rest.ts and js/messages/json-arrays.ts call.
 // @import { Checked } from "js/base/check.ts"
 // @import { Tensor } from "js/base/types.ts"
-// @import { Entries } from "js/core/tensor-maps.ts"
+// @import { Entries } from "js/signatures/stored.ts"
 #include "formats/serving/rest.h"
 
 #include <emscripten/bind.h>

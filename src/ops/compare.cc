@@ -8,7 +8,6 @@
 #include "core/tensor/strings.h"
 #include "core/wire/output.h"
 #include "ops/float_blocks.h"
-#include "ops/kernels/floats.h"
 #include "ops/numbers.h"
 #include "tensorflow/types.pb.h"
 
@@ -27,17 +26,11 @@ class Differences {
 
   bool Next() {
     if (!a_.Next() || !b_.Next()) return false;
-    Doubles& a = a_.values();
-    Doubles& b = b_.values();
-    const bool is_complex = a_type_.parts() + b_type_.parts() > 2;
-    for (size_t i = 0; i < count(); ++i) {
-      const double b_real = b[i * b_type_.parts()];
-      const double real = Subtract(a[i * a_type_.parts()], b_real);
-      const double a_imaginary = a_type_.parts() == 2 ? a[2 * i + 1] : 0;
-      const double b_imaginary = b_type_.parts() == 2 ? b[2 * i + 1] : 0;
-      a[i] = is_complex ? Magnitude(real, Subtract(a_imaginary, b_imaginary)) : real;
-      b[i] = is_complex ? Magnitude(b_real, b_imaginary) : std::fabs(b_real);
+    if (a_type_.parts() + b_type_.parts() > 2) {
+      SubtractComplex();
+      return true;
     }
+    SubtractDoubles(a().data(), b().data(), count(), differences_.data());
     if (a_type_.is_integer() && b_type_.is_integer() && a_type_.bits + b_type_.bits > 64)
       SubtractExactly();
     return true;
@@ -45,11 +38,26 @@ class Differences {
 
   size_t count() const { return a_.count(); }
   uint64_t first() const { return a_.raw().first(); }
-  const Doubles& differences() { return a_.values(); }
-  // |b|
-  const Doubles& references() { return b_.values(); }
+  // All three have magnitudes if either tensor is complex.
+  const Doubles& differences() { return differences_; }
+  const Doubles& a() { return a_.values(); }
+  const Doubles& b() { return b_.values(); }
 
  private:
+  void SubtractComplex() {
+    Doubles& a = a_.values();
+    Doubles& b = b_.values();
+    for (size_t i = 0; i < count(); ++i) {
+      const double a_real = a[i * a_type_.parts()];
+      const double b_real = b[i * b_type_.parts()];
+      const double a_imaginary = a_type_.parts() == 2 ? a[2 * i + 1] : 0;
+      const double b_imaginary = b_type_.parts() == 2 ? b[2 * i + 1] : 0;
+      differences_[i] = Magnitude(Subtract(a_real, b_real), Subtract(a_imaginary, b_imaginary));
+      a[i] = Magnitude(a_real, a_imaginary);
+      b[i] = Magnitude(b_real, b_imaginary);
+    }
+  }
+
   // Doubles cannot tell large integers apart, but they can their halves.
   void SubtractExactly() {
     Integers a;
@@ -60,8 +68,8 @@ class Differences {
       return dtype.kind == Kind::kSigned ? value >> 32 : value >> 32 & UINT32_MAX;
     };
     for (size_t i = 0; i < count(); ++i) {
-      a_.values()[i] = static_cast<double>(high(a_type_, a[i]) - high(b_type_, b[i])) * 0x1p32 +
-                       static_cast<double>((a[i] & UINT32_MAX) - (b[i] & UINT32_MAX));
+      differences_[i] = static_cast<double>(high(a_type_, a[i]) - high(b_type_, b[i])) * 0x1p32 +
+                        static_cast<double>((a[i] & UINT32_MAX) - (b[i] & UINT32_MAX));
     }
   }
 
@@ -69,17 +77,21 @@ class Differences {
   const DType& b_type_;
   DoubleBlocks a_;
   DoubleBlocks b_;
+  Doubles differences_;
 };
 
 void NoteMismatch(uint64_t index, Comparison* result) {
   if (result->mismatches++ == 0) result->first_mismatch = static_cast<int64_t>(index);
 }
 
-// `reference` is |b|.
-[[gnu::always_inline]] inline void NoteDifference(uint64_t index, double difference,
-                                                  double reference, Tolerance tolerance,
+[[gnu::always_inline]] inline void NoteDifference(uint64_t index, double difference, double a,
+                                                  double b, Tolerance tolerance,
                                                   Comparison* result) {
+  // A pair of the same NaN or infinity counts for nothing.
+  if (std::isfinite(a)) result->squares.firsts += a * a;
   if (difference == 0) return;
+  result->squares.errors += std::isfinite(difference) ? difference * difference : NAN;
+  const double reference = std::fabs(b);
   const double error = std::isnan(difference) ? INFINITY : std::fabs(difference);
   if (std::isinf(error) || !(error <= tolerance.atol + tolerance.rtol * reference)) {
     NoteMismatch(index, result);
@@ -96,8 +108,8 @@ void NoteMismatch(uint64_t index, Comparison* result) {
                                       Comparison* result) {
   for (Differences block(a, b); block.Next();) {
     for (size_t i = 0; i < block.count(); ++i) {
-      NoteDifference(block.first() + i, block.differences()[i], block.references()[i], tolerance,
-                     result);
+      NoteDifference(block.first() + i, block.differences()[i], block.a()[i], block.b()[i],
+                     tolerance, result);
     }
   }
 }
@@ -110,52 +122,31 @@ void NoteMismatch(uint64_t index, Comparison* result) {
     const auto bytes_of = [](FloatBlocks& block) {
       return reinterpret_cast<const uint8_t*>(block.values());
     };
-    if (AreSame(bytes_of(a), bytes_of(b), a.count() * sizeof(float))) continue;
+    if (AreSame(bytes_of(a), bytes_of(b), a.count() * sizeof(float))) {
+      const double squares = result->sums_squares ? SumSquaresAround(b.values(), b.count(), 0) : 0;
+      if (std::isfinite(squares)) {
+        result->squares.firsts += squares;
+        continue;
+      }
+    }
     const size_t paired = a.count() / 2 * 2;
     const FloatErrors errors =
         MeasureErrors(a.values(), b.values(), paired, tolerance.rtol, tolerance.atol);
-    const bool is_counted = std::isfinite(errors.error_sum) && std::isfinite(tolerance.rtol) &&
+    const bool is_counted = std::isfinite(errors.squares.errors) && std::isfinite(tolerance.rtol) &&
                             errors.max_error <= result->max_error &&
                             (errors.mismatches == 0 || result->mismatches != 0);
     if (is_counted) {
+      result->squares.errors += errors.squares.errors;
+      result->squares.firsts += errors.squares.firsts;
       result->mismatches += errors.mismatches;
       result->max_relative_error = std::max(result->max_relative_error, errors.max_relative_error);
     }
     for (size_t i = is_counted ? paired : 0; i < a.count(); ++i) {
-      const double reference = b.values()[i];
-      NoteDifference(a.first() + i, Subtract(a.values()[i], reference), std::fabs(reference),
-                     tolerance, result);
+      const double x = a.values()[i];
+      const double y = b.values()[i];
+      NoteDifference(a.first() + i, Subtract(x, y), x, y, tolerance, result);
     }
   }
-}
-
-// A pair of the same NaN or infinity counts for nothing.
-void AddSquares(double difference, double reference, SquareSums* sums) {
-  sums->errors += std::isfinite(difference) ? difference * difference : NAN;
-  if (std::isfinite(reference)) sums->references += reference * reference;
-}
-
-SquareSums SquaresOfNumbers(const Tensor& a, const Tensor& b) {
-  SquareSums sums;
-  for (Differences block(a, b); block.Next();) {
-    for (size_t i = 0; i < block.count(); ++i)
-      AddSquares(block.differences()[i], block.references()[i], &sums);
-  }
-  return sums;
-}
-
-SquareSums SquaresOfFloats(const Tensor& first, const Tensor& second) {
-  SquareSums sums;
-  FloatBlocks b(second);
-  for (FloatBlocks a(first); a.Next() && b.Next();) {
-    const size_t whole = a.count() / 4 * 4;
-    const SquareSums block = SumErrorSquares(a.values(), b.values(), whole);
-    const bool is_counted = std::isfinite(block.errors);
-    if (is_counted) sums = {sums.errors + block.errors, sums.references + block.references};
-    for (size_t i = is_counted ? whole : 0; i < a.count(); ++i)
-      AddSquares(Subtract(a.values()[i], b.values()[i]), b.values()[i], &sums);
-  }
-  return sums;
 }
 
 bool SameVariant(const Variant& a, const Variant& b, Tolerance tolerance) {
@@ -184,6 +175,10 @@ Status CheckComparable(const Tensor& a, const Tensor& b) {
 
 }  // namespace
 
+double Comparison::relative_norm() const {
+  return squares.errors == 0 ? 0 : std::sqrt(squares.errors / squares.firsts);
+}
+
 Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison* result) {
   TP_TRY(CheckComparable(a, b));
   if (a.dtype->is_numeric()) {
@@ -202,15 +197,6 @@ bool Equals(const Tensor& a, const Tensor& b, Tolerance tolerance) {
   if (a.dtype->is_numeric() && SameBytes(a.data, b.data, a.byte_size())) return true;
   Comparison comparison;
   return Compare(a, b, tolerance, &comparison).ok() && comparison.mismatches == 0;
-}
-
-Status RelativeErrorNorm(const Tensor& a, const Tensor& b, double* norm) {
-  TP_TRY(CheckComparable(a, b));
-  TP_TRY(RequireNumeric(a, "a norm"));
-  const bool are_floats = FloatBlocks::Takes(*a.dtype) && FloatBlocks::Takes(*b.dtype);
-  const SquareSums sums = (are_floats ? SquaresOfFloats : SquaresOfNumbers)(a, b);
-  *norm = sums.errors == 0 ? 0 : std::sqrt(sums.errors / sums.references);
-  return {};
 }
 
 Status Difference(const Tensor& a, const Tensor& b, Tensor* result) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/tensor/tensor.h"
+#include "ops/kernels/floats.h"
 
 namespace tensorproto {
 
@@ -21,6 +22,13 @@ struct Comparison {
   double max_error = 0;
   int64_t max_error_at = kNowhere;
   double max_relative_error = 0;
+  // To have `squares` summed, set this first. It costs time only where the tensors agree.
+  bool sums_squares = false;
+  SquareSums squares;
+
+  // The Euclidean norm of a - b over that of a. It is infinite if a is all zeros, and NaN if a
+  // value that differs is not finite.
+  double relative_norm() const;
 };
 
 // The shapes must agree. Numeric dtypes may differ; the errors of other dtypes stay 0.
@@ -28,10 +36,6 @@ Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison
 
 // Whether dtype, shape and elements agree.
 bool Equals(const Tensor& a, const Tensor& b, Tolerance tolerance);
-
-// The Euclidean norm of a - b over that of b. It is infinite if b is all zeros, and NaN if a value
-// that differs is not finite.
-Status RelativeErrorNorm(const Tensor& a, const Tensor& b, double* norm);
 
 // a - b as float64; its magnitude if either is complex. It is 0 where both are NaN or the same
 // infinity.

@@ -1,7 +1,5 @@
 #include "signatures/entries.h"
 
-#include <array>
-
 #include "core/base/limits.h"
 #include "core/wire/varint.h"
 #include "tensorflow/serving/model.pb.h"
@@ -23,13 +21,19 @@ Status ReadName(Reader& reader, const Fields& field, std::string* name) {
   return {};
 }
 
-// A field's tag, and the varint that follows it.
-std::string TagAnd(uint32_t number, WireType type, uint64_t varint) {
-  std::array<uint8_t, 2 * kMaxVarintBytes> bytes;
-  size_t size = WriteVarint(number << 3 | static_cast<uint32_t>(type), bytes.data());
-  size += WriteVarint(varint, bytes.data() + size);
-  return {reinterpret_cast<const char*>(bytes.data()), size};
+// These write at `to`, and give the end of what they wrote.
+uint8_t* WriteTagAnd(uint32_t number, WireType type, uint64_t varint, uint8_t* to) {
+  to += WriteVarint(number << 3 | static_cast<uint32_t>(type), to);
+  return to + WriteVarint(varint, to);
 }
+
+uint8_t* WriteField(uint32_t number, std::string_view payload, uint8_t* to) {
+  to = WriteTagAnd(number, WireType::kDelimited, payload.size(), to);
+  for (const char byte : payload) *to++ = byte;
+  return to;
+}
+
+uint8_t* BytesIn(std::string& text) { return reinterpret_cast<uint8_t*>(text.data()); }
 
 }  // namespace
 
@@ -82,23 +86,28 @@ Status ReadModelSpec(Reader& reader, const Fields& field, const char* what, Mode
 }
 
 std::string EncodeModelSpec(const ModelSpec& spec) {
-  std::string bytes;
-  if (!spec.name.empty()) bytes += DelimitedField(Spec::kNameFieldNumber, spec.name);
+  constexpr size_t kRoomForTags = 32;
+  const size_t label_size = spec.version_label ? spec.version_label->size() : 0;
+  std::string bytes(spec.name.size() + spec.signature_name.size() + label_size + kRoomForTags, 0);
+  uint8_t* at = BytesIn(bytes);
+  if (!spec.name.empty()) at = WriteField(Spec::kNameFieldNumber, spec.name, at);
   if (spec.version) {
-    const std::string value =
-        *spec.version == 0 ? ""
-                           : TagAnd(Version::kValueFieldNumber, WireType::kVarint, *spec.version);
-    bytes += DelimitedField(Spec::kVersionFieldNumber, value);
+    const size_t size = *spec.version == 0 ? 0 : 1 + VarintSize(*spec.version);
+    at = WriteTagAnd(Spec::kVersionFieldNumber, WireType::kDelimited, size, at);
+    if (size != 0)
+      at = WriteTagAnd(Version::kValueFieldNumber, WireType::kVarint, *spec.version, at);
   }
   if (!spec.signature_name.empty())
-    bytes += DelimitedField(Spec::kSignatureNameFieldNumber, spec.signature_name);
-  if (spec.version_label)
-    bytes += DelimitedField(Spec::kVersionLabelFieldNumber, *spec.version_label);
+    at = WriteField(Spec::kSignatureNameFieldNumber, spec.signature_name, at);
+  if (spec.version_label) at = WriteField(Spec::kVersionLabelFieldNumber, *spec.version_label, at);
+  bytes.erase(at - BytesIn(bytes));
   return bytes;
 }
 
 std::string DelimitedField(uint32_t number, std::string_view payload) {
-  return TagAnd(number, WireType::kDelimited, payload.size()).append(payload);
+  std::string bytes(DelimitedSize(number, payload.size()), 0);
+  WriteField(number, payload, BytesIn(bytes));
+  return bytes;
 }
 
 }  // namespace tensorproto

@@ -11,6 +11,7 @@ import {
   encodeSlice,
   tensor,
 } from "tensorproto";
+import compileCodec from "../../dist/generated/codec.js";
 import { Module } from "../../dist/wasm/module.js";
 import { fromBase64 } from "../support/bytes.js";
 import { readCorpus, UNSAFE_SIZE } from "../support/corpus.js";
@@ -105,17 +106,13 @@ test("nothing is logged, and no code is generated from strings", () => {
 });
 
 test("a trap is reported as our own bug, and the next call has a new instance", () => {
-  let instances = 0;
-  const module = new Module(() => ({
-    wasmMemory: new WebAssembly.Memory({ initial: 1 }),
-    id: ++instances,
-  }));
+  const module = new Module(compileCodec);
+  const instanceNow = () => module.call((wasm) => wasm);
+  const first = instanceNow();
+  assert.equal(instanceNow(), first);
   const trap = () => {
     throw new WebAssembly.RuntimeError("memory access out of bounds");
   };
   assert.throws(() => module.call(trap), failsWith("INTERNAL", /bug.*out of bounds/));
-  assert.equal(
-    module.call(({ id }) => id),
-    2,
-  );
+  assert.notEqual(instanceNow(), first);
 });

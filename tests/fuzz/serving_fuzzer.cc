@@ -23,9 +23,9 @@ bool Rewrite(std::string_view input, Direction direction, std::string* output) {
     // The bindings, not the decoder, pad variants and resources to their full count.
     if (tensor.dtype->kind < Kind::kResource) tensors.push_back({name, std::move(tensor)});
   }
-  const Envelope envelope = PredictEnvelope(outline.spec, outline.output_filter, direction);
+  const PredictMessage message{outline.spec, tensors, outline.output_filter};
   Handle bytes = kNoHandle;
-  FUZZ_CHECK(EncodeInEnvelope(envelope, tensors, "tensor", Storage::kCompact, &bytes).ok());
+  FUZZ_CHECK(EncodePredict(message, direction, Storage::kCompact, &bytes).ok());
   *output = BytesOf(bytes);
   return true;
 }

@@ -17,6 +17,9 @@ const TYPES = {
   Handle: "Handle",
 };
 
+/** js/wasm/instance.ts passes on no more than this. */
+const MAX_PARAMETERS = 8;
+
 const MARKED_BLOCK = /^\/\/ @typescript\nEMSCRIPTEN_BINDINGS\(\w+\) \{([^]*?)\}$/gm;
 const BOUND = /function\(\s*"(\w+)",\s*&?([^)]*)\)/g;
 const IMPORT = /^\/\/ @import \{(.*)\} from "js\/(.*)\.ts"$/gm;
@@ -42,7 +45,7 @@ class Source {
     if (!type.startsWith("Js<")) {
       return (
         TYPES[type] ??
-        fail(`${this.path}: ${type} has no TypeScript form. For a val, use Js<"...">.`)
+        fail(`${this.path}: ${type} has no TypeScript form. For a JsValue, use Js<"...">.`)
       );
     }
     const text = [...type.matchAll(/"([^"]*)"/g)].map(([, piece]) => piece).join("");
@@ -62,6 +65,8 @@ class Source {
     if (found.map(([text]) => text).join("") !== list) {
       fail(`${this.path}: each parameter of ${definedAs} must have a plain type and a name.`);
     }
+    if (found.length > MAX_PARAMETERS)
+      fail(`${this.path}: ${definedAs} has more than ${MAX_PARAMETERS} parameters.`);
     const parameters = found.map(
       ([, type = "", each = ""]) => `${camelCase(each)}: ${this.typeOf(type)}`,
     );
@@ -82,8 +87,9 @@ class Source {
 export function declareModule(sources) {
   const functions = sources.toSorted().flatMap((path) => new Source(path).declarations());
   return (
-    'import type { Handle } from "../wasm/host.js";\n\n' +
+    'import type { Handle } from "../wasm/host.js";\n' +
+    'import type { Compile } from "../wasm/instance.js";\n\n' +
     `export interface Bindings {\n${functions.join("")}}\n\n` +
-    "export default function instantiate(settings: object): Bindings;\n"
+    "declare const compile: Compile<Bindings>;\nexport default compile;\n"
   );
 }

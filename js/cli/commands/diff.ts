@@ -13,8 +13,7 @@ import { compareRest, type Rest } from "../other-parts.js";
 import type { Pair } from "../entry-pairs.js";
 import { doubtJson, positionsJson } from "../positions.js";
 import { oneAhead } from "../read-ahead.js";
-import { judge, type Leniency, type Verdict } from "../verdict.js";
-import { relativeErrorNorm } from "../../models/error-norm.js";
+import { judge, judgeWeights, type Leniency, type Verdict } from "../verdict.js";
 import { shapeInModel } from "../../models/pairing/candidate.js";
 import { DiffReport } from "../diff-report.js";
 import { plural } from "../../present/words.js";
@@ -23,12 +22,6 @@ import { plural } from "../../present/words.js";
 function asInModel(entry: Entry, tensor: Tensor): Tensor {
   const isWhole = String(tensor.shape) === String(entry.shape);
   return isWhole ? { ...tensor, shape: [...shapeInModel(entry)] } : tensor;
-}
-
-function judgeWeights(left: Tensor, right: Tensor, leniency: Leniency): Verdict {
-  const verdict = judge(left, right, leniency);
-  if (!verdict.comparison?.mismatches || Array.isArray(left.data)) return verdict;
-  return { ...verdict, relativeNorm: relativeErrorNorm(left, right) };
 }
 
 async function judgePair(

@@ -1,7 +1,7 @@
 // The shapes in which the C++ of src/formats/ gives and takes things.
 import type { ErrorCode } from "../../generated/tables.js";
 import type { CheckedSlice } from "../../base/check.js";
-import type { WireSpec } from "../../signatures/model-spec.js";
+import type { ModelSpec } from "../../signatures/types.js";
 import type { SignatureOutline } from "../../signatures/stored.js";
 
 /** A slice of an array whose elements have `width` bytes. */
@@ -20,5 +20,5 @@ export interface RawListing {
   unlisted: { what: string; count: number; digest: number }[];
   hasVariables: boolean;
   metaGraphs: { tags: string[]; tensorflowVersion: string; signatures: SignatureOutline[] }[];
-  modelSpec?: WireSpec;
+  modelSpec?: ModelSpec;
 }

@@ -1,12 +1,8 @@
 #include "bindings/bridge/arguments.h"
 
-#include <emscripten/em_js.h>
+#include "bindings/bridge/import.h"
 
-// clang-format off
-// NOLINTBEGIN
-EM_JS(int, js_get_array, (int object, const char* key, int type, double* size), { return Module["host"].getArray(object, key, type, size); })
-// NOLINTEND
-// clang-format on
+TP_FROM_HOST("getArray") int js_get_array(int object, const char* key, int type, double* size);
 
 namespace tensorproto {
 

@@ -4,7 +4,7 @@
 #include "bindings/bridge/js_value.h"
 #include "core/tensor/header.h"
 #include "core/tensor/numpy_slice.h"
-#include "core/tensor/tensor_map.h"
+#include "core/tensor/tensor.h"
 
 namespace tensorproto {
 

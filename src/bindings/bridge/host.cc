@@ -1,32 +1,29 @@
-// This implements core/base/host.h. Each import forwards to js/wasm/host.ts. Offsets cross as
-// doubles, which reach past 4 GiB without a BigInt.
+// This implements core/base/host.h. Offsets cross as doubles, which reach past 4 GiB without a
+// BigInt.
 #include "core/base/host.h"
-
-#include <emscripten/em_js.h>
 
 #include <array>
 
 #include "bindings/bridge/host.h"
+#include "bindings/bridge/import.h"
 
-// clang-format off
-// NOLINTBEGIN
-EM_JS(void, js_read, (int from, double offset, double size, void* to), { Module["host"].read(from, offset, size, to); })
-EM_JS(void, js_write, (const void* from, int to, double offset, double size), { Module["host"].write(from, to, offset, size); })
-EM_JS(void, js_copy, (int from, double offset, double size, int to, double at), { Module["host"].copy(from, offset, size, to, at); })
-EM_JS(int, js_allocate, (int type, double size, int zeroed), { return Module["host"].allocate(type, size, zeroed); })
-EM_JS(int, js_adopt, (int type, const void* from, int size), { return Module["host"].adopt(type, from, size); })
-EM_JS(int, js_clone, (int type, int from, double offset, double size), { return Module["host"].clone(type, from, offset, size); })
-EM_JS(int, js_view, (int type, int from, double offset, double size), { return Module["host"].view(type, from, offset, size); })
-EM_JS(int, js_make_strings, (int bytes, int spans, double count), { return Module["host"].makeStrings(bytes, spans, count); })
-EM_JS(void, js_string_sizes, (int strings, double first, int count, void* to), { Module["host"].stringSizes(strings, first, count, to); })
-EM_JS(void, js_read_strings, (int strings, double first, int count, const void* offsets, void* to), { Module["host"].readStrings(strings, first, count, offsets, to); })
-EM_JS(int, js_string_at, (int strings, double index), { return Module["host"].stringAt(strings, index); })
-EM_JS(void, js_print_number, (double value, void* text), { Module["host"].printNumber(value, text); })
-EM_JS(void, js_fail, (int error), { Module["host"].fail(error); })
-EM_JS(int, js_make_tensor, (int dtype, const double* shape, int rank, int data, double count), { return Module["host"].makeTensor(dtype, shape, rank, data, count); })
-EM_JS(void, js_describe, (int tensor, double* to), { Module["host"].describe(tensor, to); })
-// NOLINTEND
-// clang-format on
+TP_FROM_HOST("read") void js_read(int from, double offset, double size, void* to);
+TP_FROM_HOST("write") void js_write(const void* from, int to, double offset, double size);
+TP_FROM_HOST("copy") void js_copy(int from, double offset, double size, int to, double at);
+TP_FROM_HOST("allocate") int js_allocate(int type, double size, int zeroed);
+TP_FROM_HOST("adopt") int js_adopt(int type, const void* from, int size);
+TP_FROM_HOST("clone") int js_clone(int type, int from, double offset, double size);
+TP_FROM_HOST("view") int js_view(int type, int from, double offset, double size);
+TP_FROM_HOST("makeStrings") int js_make_strings(int bytes, int spans, double count);
+TP_FROM_HOST("stringSizes") void js_string_sizes(int strings, double first, int count, void* to);
+TP_FROM_HOST("readStrings")
+void js_read_strings(int strings, double first, int count, const void* offsets, void* to);
+TP_FROM_HOST("stringAt") int js_string_at(int strings, double index);
+TP_FROM_HOST("printNumber") void js_print_number(double value, void* text);
+TP_FROM_HOST("fail") void js_fail(int error);
+TP_FROM_HOST("makeTensor")
+int js_make_tensor(int dtype, const double* shape, int rank, int data, double count);
+TP_FROM_HOST("describe") void js_describe(int tensor, double* to);
 
 namespace tensorproto::host {
 namespace {

@@ -1,30 +1,28 @@
 #include "bindings/bridge/js_value.h"
 
-#include <emscripten/em_js.h>
-
 #include <array>
-#include <memory>
+#include <bit>
+#include <cmath>
 
-// clang-format off
-// NOLINTBEGIN
-EM_JS(int, js_number, (double number), { return Module["host"].hold(number); })
-EM_JS(int, js_bigint, (int64_t bits, int is_signed), { return Module["host"].hold(is_signed ? bits : BigInt.asUintN(64, bits)); })
-EM_JS(int, js_word, (const char* word), { return Module["host"].makeWord(word); })
-EM_JS(int, js_text, (const char* utf8, int size), { return Module["host"].makeText(utf8, size); })
-EM_JS(int, js_numbers, (const double* numbers, int count), { return Module["host"].makeNumbers(numbers, count); })
-EM_JS(int, js_array, (), { return Module["host"].hold([]); })
-EM_JS(int, js_object, (const void* properties, int count), { return Module["host"].makeObject(properties, count); })
-EM_JS(void, js_set, (int object, const char* key, int value), { Module["host"].set(object, key, value); })
-EM_JS(void, js_push, (int array, int value), { Module["host"].push(array, value); })
-EM_JS(int, js_get, (int object, const char* key), { return Module["host"].get(object, key); })
-EM_JS(int, js_at, (int array, int index), { return Module["host"].at(array, index); })
-EM_JS(double, js_length, (int value), { return Module["host"].value(value).length; })
-EM_JS(int, js_is_string, (int value), { return typeof Module["host"].value(value) == "string"; })
-EM_JS(double, js_number_of, (int value), { return Module["host"].value(value); })
-EM_JS(int64_t, js_bits_of, (int value), { return Module["host"].value(value); })
-EM_JS(int, js_write_text, (int value, char* to, int room), { return Module["host"].writeText(value, to, room); })
-// NOLINTEND
-// clang-format on
+#include "bindings/bridge/import.h"
+
+TP_FROM_HOST("hold") int js_number(double number);
+TP_FROM_HOST("makeBigInt") int js_bigint(int64_t bits, int is_signed);
+TP_FROM_HOST("makeWord") int js_word(const char* word);
+TP_FROM_HOST("makeText") int js_text(const char* utf8, int size);
+TP_FROM_HOST("makeNumbers") int js_numbers(const double* numbers, int count);
+TP_FROM_HOST("makeArray") int js_array();
+TP_FROM_HOST("makeObject") int js_object(const void* properties, int count);
+TP_FROM_HOST("set") void js_set(int object, const char* key, int value);
+TP_FROM_HOST("setEntry") void js_set_entry(int record, const char* name, int size, int value);
+TP_FROM_HOST("push") void js_push(int array, int value);
+TP_FROM_HOST("get") int js_get(int object, const char* key);
+TP_FROM_HOST("at") int js_at(int array, int index);
+TP_FROM_HOST("lengthOf") double js_length(int value);
+TP_FROM_HOST("isString") int js_is_string(int value);
+TP_FROM_HOST("value") double js_number_of(int value);
+TP_FROM_HOST("bitsOf") int64_t js_bits_of(int value);
+TP_FROM_HOST("writeText") int js_write_text(int value, char* to, int room);
 
 namespace tensorproto {
 namespace {
@@ -35,12 +33,21 @@ JsValue Held(Handle handle) {
   return value;
 }
 
+bool IsSmallInteger(JsValue value) { return value.handle > kZeroHandle - kIntegerLimit; }
+
 }  // namespace
 
 JsValue JsValue::array() { return Held(js_array()); }
 bool JsValue::isString() const { return js_is_string(handle) != 0; }
 
-JsValue Number(double number) { return Held(js_number(number)); }
+JsValue Number(double number) {
+  const auto integer = static_cast<Handle>(std::abs(number) < kIntegerLimit ? number : 0);
+  // The bits are compared, since -0 is no integer here.
+  const bool is_small =
+      std::bit_cast<uint64_t>(static_cast<double>(integer)) == std::bit_cast<uint64_t>(number);
+  return Held(is_small ? kZeroHandle + integer : js_number(number));
+}
+
 JsValue BigInt(int64_t number) { return Held(js_bigint(number, 1)); }
 JsValue UnsignedBigInt(uint64_t number) { return Held(js_bigint(static_cast<int64_t>(number), 0)); }
 JsValue Word(Literal word) { return Held(js_word(word.text())); }
@@ -66,6 +73,9 @@ JsValue Object(std::initializer_list<Property> properties) {
 void Set(JsValue object, Literal key, JsValue value) {
   js_set(object.handle, key.text(), value.handle);
 }
+void SetEntry(JsValue record, std::string_view name, JsValue value) {
+  js_set_entry(record.handle, name.data(), static_cast<int>(name.size()), value.handle);
+}
 void Push(JsValue array, JsValue value) { js_push(array.handle, value.handle); }
 
 JsValue Get(JsValue object, Literal key) { return Held(js_get(object.handle, key.text())); }
@@ -73,18 +83,20 @@ JsValue At(JsValue array, size_t index) {
   return Held(js_at(array.handle, static_cast<int>(index)));
 }
 uint64_t LengthOf(JsValue array) { return Size(js_length(array.handle)); }
-double NumberOf(JsValue value) { return js_number_of(value.handle); }
-uint64_t BitsOf(JsValue bigint) { return js_bits_of(bigint.handle); }
+double NumberOf(JsValue value) {
+  return IsSmallInteger(value) ? value.handle - kZeroHandle : js_number_of(value.handle);
+}
+uint64_t BitsOf(JsValue integer) {
+  return IsSmallInteger(integer) ? integer.handle - kZeroHandle : js_bits_of(integer.handle);
+}
 
 std::string TextOf(JsValue value) {
-  // One UTF-16 unit takes at most three bytes. A name fits on the stack.
-  const size_t room = 3 * LengthOf(value);
-  if (room == 0) return {};
-  std::array<char, 512> small;
-  using Buffer = std::unique_ptr<char[]>;  // NOLINT(modernize-avoid-c-arrays)
-  const Buffer large(room > small.size() ? new char[room] : nullptr);
-  char* const text = large ? large.get() : small.data();
-  return {text, static_cast<size_t>(js_write_text(value.handle, text, static_cast<int>(room)))};
+  std::array<char, 512> name;
+  const size_t size = js_write_text(value.handle, name.data(), name.size());
+  if (size <= name.size()) return {name.data(), size};
+  std::string text(size, '\0');
+  text.resize(js_write_text(value.handle, text.data(), static_cast<int>(size)));
+  return text;
 }
 
 }  // namespace tensorproto

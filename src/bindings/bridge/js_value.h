@@ -25,6 +25,12 @@ inline constexpr Handle kNullHandle = 1;
 inline constexpr Handle kTrueHandle = 2;
 inline constexpr Handle kFalseHandle = 3;
 
+// An integer whose magnitude is below kIntegerLimit needs no place in the table, nor a call to the
+// host. Its handle is kZeroHandle plus its value, which stays below 2^30, as engines like best.
+// @typescript
+inline constexpr Handle kIntegerLimit = 134'217'728;
+inline constexpr Handle kZeroHandle = 939'524'096;
+
 struct JsValue {
   JsValue() = default;
   explicit JsValue(std::same_as<bool> auto is_true)
@@ -96,6 +102,8 @@ struct Property {
 // The object lacks the properties that are undefined.
 JsValue Object(std::initializer_list<Property> properties);
 void Set(JsValue object, Literal key, JsValue value);
+// Adds a property whose name comes from the input, and so may even be `__proto__`.
+void SetEntry(JsValue record, std::string_view name, JsValue value);
 void Push(JsValue array, JsValue value);
 
 JsValue Get(JsValue object, Literal key);
@@ -103,16 +111,13 @@ JsValue At(JsValue array, size_t index);
 uint64_t LengthOf(JsValue array);
 double NumberOf(JsValue value);
 inline int64_t IntegerOf(JsValue value) { return static_cast<int64_t>(NumberOf(value)); }
-// The low 64 bits of a bigint.
-uint64_t BitsOf(JsValue bigint);
+// The low 64 bits of a bigint, or of a number that is an integer.
+uint64_t BitsOf(JsValue integer);
 std::string TextOf(JsValue value);
 
 }  // namespace tensorproto
 
-// embind passes a JsValue as it would a val. tools/link/js-values.js has the other half.
-template <>
-struct emscripten::internal::TypeID<tensorproto::JsValue> : TypeID<emscripten::val> {};
-
+// embind passes a JsValue as its handle.
 template <>
 struct emscripten::internal::BindingType<tensorproto::JsValue> {
   using WireType = tensorproto::Handle;

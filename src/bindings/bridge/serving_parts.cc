@@ -1,6 +1,17 @@
 #include "bindings/bridge/serving_parts.h"
 
+#include "core/base/limits.h"
+
 namespace tensorproto {
+namespace {
+
+// A number, unless that would round it.
+JsValue Integer(int64_t value) {
+  return value >= -kMaxSafeInteger && value <= kMaxSafeInteger ? Number(value) : BigInt(value);
+}
+
+}  // namespace
+
 JsValue RangesToJs(const NamedRanges& ranges) {
   JsValue list = JsValue::array();
   for (const auto& [name, range] : ranges.list()) {
@@ -14,7 +25,7 @@ JsValue RangesToJs(const NamedRanges& ranges) {
 JsValue ModelSpecToJs(const ModelSpec& spec) {
   return Object(
       {{"model", Text(spec.name)},
-       {"version", spec.version ? BigInt(*spec.version) : JsValue()},
+       {"version", spec.version ? Integer(*spec.version) : JsValue()},
        {"versionLabel", spec.version_label ? Text(*spec.version_label) : JsValue()},
        {"signature", spec.signature_name.empty() ? JsValue() : Text(spec.signature_name)}});
 }

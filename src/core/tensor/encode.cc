@@ -151,8 +151,7 @@ void TensorWriter::Write(Output& out) const {
       continue;
     }
     const Variant& variant = tensor_->variants[i];
-    if (!variant.type_name.empty()) out.BeginField(kVariantTypeName, variant.type_name.size());
-    out.Append(variant.type_name);
+    if (!variant.type_name.empty()) out.BytesField(kVariantTypeName, variant.type_name);
     if (variant.metadata_size != 0) {
       out.BeginField(kVariantMetadata, variant.metadata_size);
       out.AppendArray(variant.metadata, variant.metadata_size);

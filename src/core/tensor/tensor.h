@@ -39,6 +39,11 @@ struct Variant {
   std::vector<Tensor> tensors;
 };
 
+struct NamedTensor {
+  std::string name;
+  Tensor tensor;
+};
+
 // Sets `count` for a tensor that came from outside, whose data has `length` entries.
 Status CheckLength(Tensor& tensor, uint64_t length);
 

@@ -99,6 +99,11 @@ void Output::VarintField(uint32_t number, uint64_t value) {
   Varint(value);
 }
 
+void Output::BytesField(uint32_t number, std::string_view payload) {
+  BeginField(number, payload.size());
+  Append(payload);
+}
+
 void Output::BeginField(uint32_t number, uint64_t size) {
   Varint(number << 3 | static_cast<uint32_t>(WireType::kDelimited));
   Varint(size);

@@ -50,6 +50,7 @@ class Output {
 
   void Varint(uint64_t value) { Commit(WriteVarint(value, Reserve(kMaxVarintBytes))); }
   void VarintField(uint32_t number, uint64_t value);
+  void BytesField(uint32_t number, std::string_view payload);
   // The tag and length of a field whose payload follows.
   void BeginField(uint32_t number, uint64_t size);
 

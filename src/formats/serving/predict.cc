@@ -1,5 +1,6 @@
 #include "formats/serving/predict.h"
 
+#include "core/wire/map_entry.h"
 #include "tensorflow/serving/predict.pb.h"
 
 namespace tensorproto {
@@ -9,6 +10,9 @@ using Request = tensorflow::serving::PredictRequest;
 using Response = tensorflow::serving::PredictResponse;
 
 constexpr uint32_t kOutputFilter = Request::kOutputFilterFieldNumber;
+
+// A tensor lies in a map entry, which lies in the message.
+constexpr int kTensorDepth = 2;
 
 struct FieldNumbers {
   const char* name;
@@ -26,7 +30,15 @@ FieldNumbers NumbersOf(Direction direction) {
           Response::kModelSpecFieldNumber};
 }
 
+uint64_t EntrySize(const std::string& name, const TensorWriter& writer) {
+  return DelimitedSize(kMapKey, name.size()) + DelimitedSize(kMapValue, writer.size());
+}
+
 }  // namespace
+
+const char* NounOf(Direction direction) {
+  return direction == Direction::kRequest ? "input" : "output";
+}
 
 Status OutlinePredict(Reader& reader, Range message, Direction direction, PredictOutline* outline) {
   const FieldNumbers numbers = NumbersOf(direction);
@@ -47,17 +59,34 @@ Status OutlinePredict(Reader& reader, Range message, Direction direction, Predic
   return field.Finish();
 }
 
-Envelope PredictEnvelope(const ModelSpec& spec, const std::vector<std::string>& output_filter,
-                         Direction direction) {
+Status EncodePredict(const PredictMessage& message, Direction direction, Storage storage,
+                     Handle* bytes) {
   const FieldNumbers numbers = NumbersOf(direction);
-  Envelope envelope{.map_field = numbers.tensors};
+  const std::string spec = EncodeModelSpec(message.spec);
+  uint64_t size = spec.empty() ? 0 : DelimitedSize(numbers.spec, spec.size());
+  std::vector<TensorWriter> writers(message.tensors.size());
+  for (size_t i = 0; i < writers.size(); ++i) {
+    const auto& [name, tensor] = message.tensors[i];
+    TP_TRY(InEntry(NounOf(direction), name, writers[i].Plan(tensor, storage, kTensorDepth)));
+    size += DelimitedSize(numbers.tensors, EntrySize(name, writers[i]));
+  }
+  for (const std::string& name : message.output_filter)
+    size += DelimitedSize(kOutputFilter, name.size());
+  TP_TRY(CheckEncodedSize(size));
+
+  Output out(ArrayType::kUint8, size);
   // Fields go in the order of their numbers.
-  std::string& with_spec = numbers.spec < numbers.tensors ? envelope.before : envelope.after;
-  if (const std::string encoded = EncodeModelSpec(spec); !encoded.empty())
-    with_spec = DelimitedField(numbers.spec, encoded);
-  for (const std::string& name : output_filter)
-    envelope.after += DelimitedField(kOutputFilter, name);
-  return envelope;
+  if (!spec.empty() && numbers.spec < numbers.tensors) out.BytesField(numbers.spec, spec);
+  for (size_t i = 0; i < writers.size(); ++i) {
+    const std::string& name = message.tensors[i].name;
+    out.BeginField(numbers.tensors, EntrySize(name, writers[i]));
+    out.BytesField(kMapKey, name);
+    out.BeginField(kMapValue, writers[i].size());
+    writers[i].Write(out);
+  }
+  if (!spec.empty() && numbers.spec > numbers.tensors) out.BytesField(numbers.spec, spec);
+  for (const std::string& name : message.output_filter) out.BytesField(kOutputFilter, name);
+  return out.Finish(bytes);
 }
 
 }  // namespace tensorproto

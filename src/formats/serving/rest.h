@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/base/limits.h"
-#include "core/tensor/tensor_map.h"
+#include "core/tensor/tensor.h"
 #include "core/wire/named_ranges.h"
 
 namespace tensorproto {

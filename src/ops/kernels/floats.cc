@@ -149,39 +149,39 @@ double SumOf(v128_t pair) { return LanesOf<double>(pair)[0] + LanesOf<double>(pa
   const v128_t magnitude = Lanes64(INT64_MAX);
   const v128_t rtols = wasm_f64x2_splat(rtol);
   const v128_t atols = wasm_f64x2_splat(atol);
-  v128_t sum = Lanes64(0);
-  v128_t largest = sum;
-  v128_t relative = sum;
-  v128_t mismatches = sum;
+  v128_t errors = Lanes64(0);
+  v128_t firsts = errors;
+  v128_t largest = errors;
+  v128_t relative = errors;
+  v128_t mismatches = errors;
   for (size_t at = 0; at < count; at += 2) {
+    const v128_t first = LoadPair(a + at);
     const v128_t second = LoadPair(b + at);
-    const v128_t error = wasm_v128_and(wasm_f64x2_sub(LoadPair(a + at), second), magnitude);
+    const v128_t error = wasm_v128_and(wasm_f64x2_sub(first, second), magnitude);
     const v128_t reference = wasm_v128_and(second, magnitude);
     const v128_t allowed = wasm_f64x2_add(atols, wasm_f64x2_mul(rtols, reference));
-    sum = wasm_f64x2_add(sum, error);
+    errors = wasm_f64x2_add(errors, wasm_f64x2_mul(error, error));
+    firsts = wasm_f64x2_add(firsts, wasm_f64x2_mul(first, first));
     largest = wasm_f64x2_pmax(largest, error);
     // Two zeros give NaN here, which pmax passes over.
     relative = wasm_f64x2_pmax(relative, wasm_f64x2_div(error, reference));
     mismatches = wasm_i64x2_sub(mismatches, wasm_f64x2_gt(error, allowed));
   }
-  return {SumOf(sum), std::ranges::max(LanesOf<double>(largest)),
+  return {{SumOf(errors), SumOf(firsts)},
+          std::ranges::max(LanesOf<double>(largest)),
           std::ranges::max(LanesOf<double>(relative)),
           LanesOf<uint64_t>(mismatches)[0] + LanesOf<uint64_t>(mismatches)[1]};
 }
 
-// Each sum has two vectors, so that an addition need not wait for the one before.
-[[gnu::noinline]] SquareSums SumErrorSquares(const float* a, const float* b, size_t count) {
-  std::array<v128_t, 2> errors{};
-  std::array<v128_t, 2> references{};
-  for (size_t at = 0; at < count; at += 4) {
-    for (size_t i = 0; i < 2; ++i) {
-      const v128_t reference = LoadPair(b + at + 2 * i);
-      const v128_t error = wasm_f64x2_sub(LoadPair(a + at + 2 * i), reference);
-      errors[i] = wasm_f64x2_add(errors[i], wasm_f64x2_mul(error, error));
-      references[i] = wasm_f64x2_add(references[i], wasm_f64x2_mul(reference, reference));
-    }
+[[gnu::noinline]] void SubtractDoubles(const double* a, const double* b, size_t count, double* to) {
+  for (size_t at = 0; at < count; at += 2) {
+    const v128_t first = wasm_v128_load(a + at);
+    const v128_t second = wasm_v128_load(b + at);
+    const v128_t are_nan =
+        wasm_v128_and(wasm_f64x2_ne(first, first), wasm_f64x2_ne(second, second));
+    const v128_t agree = wasm_v128_or(wasm_f64x2_eq(first, second), are_nan);
+    wasm_v128_store(to + at, wasm_v128_andnot(wasm_f64x2_sub(first, second), agree));
   }
-  return {SumOf(errors[0]) + SumOf(errors[1]), SumOf(references[0]) + SumOf(references[1])};
 }
 
 }  // namespace tensorproto

@@ -30,9 +30,15 @@ double SumSquaresAround(const float* values, size_t count, double centre);
 void AddFloatsToBins(const float* values, size_t count, std::span<const double> edges,
                      uint64_t* counts);
 
-// `error_sum` is not finite unless all the values are, and the rest then means nothing.
+// These are the sums of the squares of `a - b`, and of `a`.
+struct SquareSums {
+  double errors = 0;
+  double firsts = 0;
+};
+
+// The squares are not finite unless all the values are, and the rest then means nothing.
 struct FloatErrors {
-  double error_sum;
+  SquareSums squares;
   double max_error;
   double max_relative_error;
   uint64_t mismatches;
@@ -41,13 +47,8 @@ struct FloatErrors {
 // `count` is even.
 FloatErrors MeasureErrors(const float* a, const float* b, size_t count, double rtol, double atol);
 
-// These are the sums of the squares of `a - b`, and of `b`.
-struct SquareSums {
-  double errors = 0;
-  double references = 0;
-};
-
-// `count` is a multiple of 4. The sums are not finite unless all the values are.
-SquareSums SumErrorSquares(const float* a, const float* b, size_t count);
+// Gives `a - b`, which is 0 for two NaNs or the same infinity. `count` is rounded up
+// to an even number.
+void SubtractDoubles(const double* a, const double* b, size_t count, double* to);
 
 }  // namespace tensorproto

@@ -1,12 +1,12 @@
 // Runs the readers of src/formats/hdf5, which ask for the pages that they need.
-import instantiate, { type Bindings } from "../../../generated/hdf5.js";
+import compile, { type Bindings } from "../../../generated/hdf5.js";
 import type { Data } from "../../../io/data.js";
 import { type Attempt, type LoadedPages, pagesFrom, parseByPages } from "../../../io/pages.js";
 import { TensorProtoError } from "../../../base/errors.js";
 import type { Host } from "../../../wasm/host.js";
 import { Module } from "../../../wasm/module.js";
 
-export const hdf5 = /* @__PURE__ */ new Module(instantiate);
+export const hdf5 = /* @__PURE__ */ new Module(compile);
 
 const MAX_LOADED_BYTES = 1 << 30;
 /** A model takes fewer runs. After these, each run loads twice as much around what it missed. */

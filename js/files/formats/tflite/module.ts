@@ -1,4 +1,4 @@
-import instantiate from "../../../generated/tflite.js";
+import compile from "../../../generated/tflite.js";
 import { Module } from "../../../wasm/module.js";
 
-export const tfliteModule = /* @__PURE__ */ new Module(instantiate);
+export const tfliteModule = /* @__PURE__ */ new Module(compile);

@@ -1,6 +1,7 @@
 // What js/ops/values.ts and js/files/csv.ts call.
+// @import { Checked } from "js/base/check.ts"
 // @import { Tensor } from "js/base/types.ts"
-// @import { Comparison, Stats } from "js/ops/values.ts"
+// @import { NormedComparison, Stats } from "js/ops/values.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/convert.h"
@@ -12,30 +13,33 @@
 namespace tensorproto {
 namespace {
 
-bool Load(Handle value, Tensor* tensor) { return Succeeded(TensorFromJs(value, tensor)); }
+bool Load(JsValue value, Tensor* tensor) {
+  return Succeeded(TensorFromJs(HandleOf(value), tensor));
+}
 
-Js<"Stats"> StatsOf(Handle value, int bins) {
+Js<"Stats"> StatsOf(Js<"Checked"> value, int bins) {
   Tensor tensor;
   Stats stats;
   if (!Load(value, &tensor) || !Succeeded(ComputeStats(tensor, bins, &stats))) return {};
   return StatsToJs(tensor.count, stats);
 }
 
-bool HasOnlyFinite(Handle value) {
+bool HasOnlyFinite(Js<"Checked"> value) {
   Tensor tensor;
   return Load(value, &tensor) && IsFinite(tensor);
 }
 
-bool AreEqual(Handle first, Handle second, double rtol, double atol) {
+bool AreEqual(Js<"Checked"> first, Js<"Checked"> second, double rtol, double atol) {
   Tensor a;
   Tensor b;
   return Load(first, &a) && Load(second, &b) && Equals(a, b, {rtol, atol});
 }
 
-Js<"Comparison"> ComparisonOf(Handle first, Handle second, double rtol, double atol) {
+Js<"NormedComparison"> ComparisonOf(Js<"Checked"> first, Js<"Checked"> second, double rtol,
+                                    double atol, bool with_norm) {
   Tensor a;
   Tensor b;
-  Comparison result;
+  Comparison result{.sums_squares = with_norm};
   if (!Load(first, &a) || !Load(second, &b) || !Succeeded(Compare(a, b, {rtol, atol}, &result)))
     return {};
   const auto index = [&](int64_t position) {
@@ -47,18 +51,11 @@ Js<"Comparison"> ComparisonOf(Handle first, Handle second, double rtol, double a
                  {"firstMismatch", index(result.first_mismatch)},
                  {"maxError", Number(result.max_error)},
                  {"maxErrorAt", index(result.max_error_at)},
-                 {"maxRelativeError", Number(result.max_relative_error)}});
+                 {"maxRelativeError", Number(result.max_relative_error)},
+                 {"relativeNorm", with_norm ? Number(result.relative_norm()) : JsValue()}});
 }
 
-double RelativeNormOf(Handle first, Handle second) {
-  Tensor a;
-  Tensor b;
-  double norm = 0;
-  if (Load(first, &a) && Load(second, &b)) Succeeded(RelativeErrorNorm(a, b, &norm));
-  return norm;
-}
-
-Js<"Tensor"> DifferenceOf(Handle first, Handle second) {
+Js<"Tensor"> DifferenceOf(Js<"Checked"> first, Js<"Checked"> second) {
   Tensor a;
   Tensor b;
   Tensor result;
@@ -66,7 +63,7 @@ Js<"Tensor"> DifferenceOf(Handle first, Handle second) {
   return TensorToJs(Difference(a, b, &result), result);
 }
 
-Js<"string"> Print(Handle value, double threshold, int edge_items, int line_width) {
+Js<"string"> Print(Js<"Checked"> value, double threshold, int edge_items, int line_width) {
   Tensor tensor;
   if (!Load(value, &tensor)) return {};
   return Text(
@@ -75,7 +72,7 @@ Js<"string"> Print(Handle value, double threshold, int edge_items, int line_widt
 }
 
 // One element a line: none contains a line feed.
-Js<"string"> PrintElements(Handle value) {
+Js<"string"> PrintElements(Js<"Checked"> value) {
   Tensor tensor;
   if (!Load(value, &tensor)) return {};
   if (tensor.dtype->is_numeric()) return Text(NumberLines(tensor));
@@ -84,7 +81,7 @@ Js<"string"> PrintElements(Handle value) {
   return Text(lines);
 }
 
-Js<"string"> PrintCsv(Handle value, double columns, double first_column) {
+Js<"string"> PrintCsv(Js<"Checked"> value, double columns, double first_column) {
   Tensor tensor;
   if (!Load(value, &tensor)) return {};
   return Text(CsvCells(tensor, Size(columns), Size(first_column)));
@@ -96,7 +93,6 @@ EMSCRIPTEN_BINDINGS(analysis) {
   emscripten::function("isFinite", &HasOnlyFinite);
   emscripten::function("equals", &AreEqual);
   emscripten::function("compare", &ComparisonOf);
-  emscripten::function("relativeErrorNorm", &RelativeNormOf);
   emscripten::function("difference", &DifferenceOf);
   emscripten::function("format", &Print);
   emscripten::function("formatElements", &PrintElements);

@@ -9,8 +9,8 @@
 namespace tensorproto {
 namespace {
 
-Js<"FieldSpan[]"> FieldsOf(Handle bytes, double size) {
-  Reader reader(bytes, Size(size));
+Js<"FieldSpan[]"> FieldsOf(Js<"Uint8Array"> bytes) {
+  Reader reader(HandleOf(bytes), LengthOf(bytes));
   JsValue fields = JsValue::array();
   for (const FieldSpan& field : ListFields(reader, {0, reader.size()})) {
     Push(fields, Object({{"number", Number(field.number)},
@@ -24,8 +24,8 @@ Js<"FieldSpan[]"> FieldsOf(Handle bytes, double size) {
   return fields;
 }
 
-Js<"Inspection"> Inspect(Handle bytes, double size) {
-  Reader reader(bytes, Size(size));
+Js<"Inspection"> Inspect(Js<"Uint8Array"> bytes) {
+  Reader reader(HandleOf(bytes), LengthOf(bytes));
   Header header;
   uint64_t stored = 0;
   Warnings warnings;
@@ -37,11 +37,11 @@ Js<"Inspection"> Inspect(Handle bytes, double size) {
                  {"field", header.source == 0 ? JsValue::null() : Text(InfoOf(header.source).name)},
                  {"storedValues", Number(stored)},
                  {"warnings", WarningsToJs(warnings)},
-                 {"fields", FieldsOf(bytes, size)}});
+                 {"fields", FieldsOf(bytes)}});
 }
 
-Js<"StoredElement | null"> LocateElement(Handle bytes, double size, double index, double offset) {
-  Reader reader(bytes, Size(size));
+Js<"StoredElement | null"> LocateElement(Js<"Uint8Array"> bytes, double index, double offset) {
+  Reader reader(HandleOf(bytes), LengthOf(bytes));
   Header header;
   Warnings warnings;
   if (!Succeeded(ReadHeader(reader, {{0, reader.size()}}, &header, warnings))) return {};
