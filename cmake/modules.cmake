@@ -6,7 +6,7 @@ add_wasm_module(info USES ops)                          # TensorInfo, and slices
 add_wasm_module(analysis USES ops)                      # stats, compare and format
 add_wasm_module(metadata USES signatures BRIDGE serving_parts) # GetModelMetadata's messages
 add_wasm_module(rest USES serving)                      # Tensors and lists of numbers as JSON
-add_wasm_module(files USES checkpoint npy onnx protobuf tfjs tfrecord zip
+add_wasm_module(files USES checkpoint npy onnx protobuf quantization tfjs tfrecord zip
   BRIDGE listing serving_parts)                         # open, and the writers of tensors
 add_wasm_module(records USES tfrecord)                  # The framing and checksums of TFRecords
 add_wasm_module(hdf5 USES hdf5)                         # HDF5 files, Keras's among them

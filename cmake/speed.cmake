@@ -8,7 +8,7 @@ endfunction()
 compile_with("-O2;-fno-unroll-loops"
   src/core/kernels/*.cc
   src/text/decimal.cc src/text/json_arrays.cc src/text/shortest.cc src/text/spelling.cc
-  src/ops/kernels/*.cc src/ops/numbers.cc
+  src/ops/kernels/*.cc src/ops/numbers.cc src/quantization/blocks.cc
   src/checksums/*.cc
   src/listing/names.cc src/listing/window.cc
   src/formats/events/series.cc

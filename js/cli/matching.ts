@@ -164,7 +164,9 @@ export class Matching {
   async #matchKeys(first: Entry[], second: Entry[]): Promise<AsyncIterable<Pair>> {
     const skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
     this.coverage.skipsObjectGraph = skipsObjectGraph;
-    const scales = new Set([...this.weights.keys()].map((entry) => entry.scales));
+    const scales = new Set(
+      [...this.weights.keys()].flatMap((entry) => entry.dequantized?.parts ?? []),
+    );
     const isOpen = (entry: Entry): boolean =>
       !this.weights.has(entry) &&
       !scales.has(entry.name) &&

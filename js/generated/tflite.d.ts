@@ -5,7 +5,6 @@ import type { Compile } from "../wasm/instance.js";
 export interface Bindings {
   findPages(bytes: Handle, size: number, paging: import("../files/formats/tflite/raw.js").Paging): number[];
   list(bytes: Handle, size: number, paging: import("../files/formats/tflite/raw.js").Paging, fileSize: number): import("../files/formats/tflite/raw.js").TfliteModel;
-  dequantize(tensor: Handle, origin: number[], blocks: import("../files/formats/tflite/raw.js").BlockScales): import("../base/types.js").Tensor;
   densify(bytes: Handle, size: number, shape: number[], width: number, sparse: import("../files/formats/tflite/raw.js").SparseLayout): Handle;
   stringsToProto(bytes: Handle, size: number, shape: number[]): Handle;
 }

@@ -113,8 +113,8 @@ export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}
   return optimizer ? weights : weights.filter(({ isOptimizer }) => !isOptimizer);
 }
 
-/** Leaves out the weights that only hold the scales of others, which are to be read dequantized. */
+/** Leaves out the weights that only hold the scales or zero points of others, which are to be read dequantized. */
 export function withoutScales(weights: Weight[]): Weight[] {
-  const scales = new Set(weights.map(({ entry }) => entry.scales));
+  const scales = new Set(weights.flatMap(({ entry }) => entry.dequantized?.parts ?? []));
   return weights.filter(({ entry }) => !scales.has(entry.name));
 }

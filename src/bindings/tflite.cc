@@ -1,7 +1,5 @@
 // What js/files/formats/tflite/ calls.
-// @import { Tensor } from "js/base/types.ts"
-// @import { BlockScales, Paging, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
-// @import { Tensor } from "js/base/types.ts"
+// @import { Paging, SparseLayout, TfliteModel } from "js/files/formats/tflite/raw.ts"
 #include <emscripten/bind.h>
 
 #include "bindings/bridge/listing.h"
@@ -15,15 +13,6 @@ template <typename Number>
 JsValue ArrayToJs(ArrayType type, const std::vector<Number>& numbers) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(numbers.data());
   return ValueOf(host::Adopt(type, bytes, numbers.size() * sizeof(Number)));
-}
-
-template <typename Number>
-std::vector<Number> NumbersIn(const JsValue& bytes) {
-  std::vector<Number> numbers(LengthOf(bytes) / sizeof(Number));
-  if (numbers.empty()) return numbers;
-  host::Read(HandleOf(bytes), {0, numbers.size() * sizeof(Number)},
-             reinterpret_cast<uint8_t*>(numbers.data()));
-  return numbers;
 }
 
 template <typename Item, typename Convert>
@@ -70,6 +59,12 @@ JsValue LayoutToJs(const lite::SparseLayout& layout) {
                  {"blockMap", ArrayToJs(ArrayType::kUint8, layout.block_map)}});
 }
 
+JsValue BiasToJs(const lite::Bias& bias) {
+  return Object({{"filterSize", Number(bias.filter_size)},
+                 {"chain", Number(static_cast<double>(bias.chain))},
+                 {"isOneLayer", JsValue(bias.is_one_layer)}});
+}
+
 JsValue ConstantToJs(const lite::Constant& constant) {
   return Object({{"name", Text(constant.name)},
                  {"aliases", ListToJs(constant.aliases, Text)},
@@ -79,7 +74,9 @@ JsValue ConstantToJs(const lite::Constant& constant) {
                  {"file", constant.file ? Text(*constant.file) : JsValue()},
                  {"bytes", RangeToJs(constant.bytes)},
                  {"isWeight", JsValue(constant.is_weight)},
-                 {"useOrder", Number(static_cast<double>(constant.use_order))},
+                 {"useOrder", constant.use_order ? Number(static_cast<double>(*constant.use_order))
+                                                 : JsValue()},
+                 {"bias", constant.bias ? BiasToJs(*constant.bias) : JsValue()},
                  {"blocks", constant.blocks ? BlocksToJs(*constant.blocks) : JsValue()},
                  {"quantization", constant.scales ? ScalesToJs(*constant.scales) : JsValue()},
                  {"hasOtherQuantization", JsValue(constant.has_other_quantization)},
@@ -132,21 +129,12 @@ Js<"TfliteModel"> List(Handle bytes, double size, Js<"Paging"> paging, double fi
   return Object({{"constants", ListToJs(contents.constants, ConstantToJs)},
                  {"signatures", ListToJs(contents.signatures, SignatureToJs)},
                  {"operations", ListToJs(contents.operations, OperationToJs)},
+                 {"wiring", Number(static_cast<double>(contents.wiring))},
                  {"description", Text(contents.description)},
                  {"metadata", ListToJs(contents.metadata, MetadataToJs)},
                  {"outsideOptions", ListToJs(contents.outside_options, RangeToJs)},
                  {"hasUnknownParts", JsValue(contents.has_unknown_parts)},
                  {"unlisted", Get(ListingToJs({}, contents.rest), "unlisted")}});
-}
-
-Js<"Tensor"> Dequantize(Handle tensor, Js<"number[]"> origin, Js<"BlockScales"> blocks) {
-  Tensor stored;
-  Tensor result;
-  if (!Succeeded(TensorFromJs(tensor, &stored))) return {};
-  const lite::BlockScales scales{
-      ShapeFromJs(Get(blocks, "whole")), ShapeFromJs(Get(blocks, "block")),
-      NumbersIn<float>(Get(blocks, "scales")), NumbersIn<double>(Get(blocks, "zeroPoints"))};
-  return TensorToJs(lite::Dequantize(stored, ShapeFromJs(origin), scales, &result), result);
 }
 
 Handle Densify(Handle bytes, double size, Js<"number[]"> shape, double width,
@@ -170,7 +158,6 @@ Handle StringsToProto(Handle bytes, double size, Js<"number[]"> shape) {
 EMSCRIPTEN_BINDINGS(tflite) {
   emscripten::function("findPages", &FindPages);
   emscripten::function("list", &List);
-  emscripten::function("dequantize", &Dequantize);
   emscripten::function("densify", &Densify);
   emscripten::function("stringsToProto", &StringsToProto);
 }

@@ -151,7 +151,7 @@ test("a weight that would overflow is kept by convert, and refused by update", a
 
 test("a quantized Keras model updates a float one, and takes no floats", () => {
   const [float, int8] = ["float", "int8"].map((name) => aCase(`quantized/${name}.keras`));
-  assert.match(succeed("update", float, int8, "-o", "rounded.keras"), /updated: 13 of 13/);
+  assert.match(succeed("update", float, int8, "-o", "rounded.keras"), /updated: 18 of 18/);
   succeed("diff", "rounded.keras", int8, "--dequantize");
   assertFails(["update", int8, float, "-o", "never.keras", "--any-dtype"], 1, /own scales/);
 });

@@ -79,6 +79,14 @@ describe("quantization", () => {
     assert.equal(run(["diff", rows, columns]).status, 1);
   });
 
+  test("along several axes has its blocks where the scales' shape shows, or is refused", async () => {
+    const path = fixture("tflite/blocks.tflite");
+    const secondRow = (name) => valuesOf(path, name, { dequantize, slice: "[1]" });
+    assert.deepEqual(await secondRow("by_rows"), [0, 1, 2, 3]);
+    assert.deepEqual(await secondRow("by_columns"), [2, 2, 3, 3]);
+    await assert.rejects(secondRow("either"), failsWith("UNSUPPORTED"));
+  });
+
   test("of an unknown kind is not undone, and does not compare as the same", async () => {
     // The one byte that differs between the two files lies in a list of the unknown table.
     const [a, b] = ["multiaxis0", "multiaxis1"].map((name) => {

@@ -4,6 +4,7 @@
 #include "listed.h"
 #include "listing/packed.h"
 #include "native_host.h"
+#include "quantization/blocks.h"
 
 namespace tensorproto::fuzz {
 namespace {
@@ -33,11 +34,10 @@ void ReadConstant(std::string_view input, const lite::Constant& constant) {
   }
   if (!constant.blocks || tensor.count == 0) return;
   uint64_t count = 0;
-  FUZZ_CHECK(CountElements(lite::GridOf(constant.shape, constant.blocks->shape), &count).ok());
-  const lite::BlockScales scales{
-      constant.shape, constant.blocks->shape, std::vector<float>(count), {0}};
+  FUZZ_CHECK(CountElements(GridOf(constant.shape, constant.blocks->shape), &count).ok());
+  const BlockScales scales{constant.shape, constant.blocks->shape, std::vector<float>(count), {0}};
   Tensor floats;
-  FUZZ_CHECK(lite::Dequantize(tensor, Shape(constant.shape.size()), scales, &floats).ok());
+  FUZZ_CHECK(Dequantize(tensor, Shape(constant.shape.size()), scales, &floats).ok());
   FUZZ_CHECK(BytesOf(floats.data).size() == tensor.count * sizeof(float));
 }
 

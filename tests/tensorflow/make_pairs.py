@@ -209,5 +209,6 @@ def write_model(seed, folder):
         json.dump(facts, file)
 
 
-for each in range(int(sys.argv[2])):
-    write_model(each, f"{sys.argv[1]}/{each}")
+if __name__ == "__main__":
+    for each in range(int(sys.argv[2])):
+        write_model(each, f"{sys.argv[1]}/{each}")

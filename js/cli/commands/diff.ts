@@ -14,14 +14,16 @@ import type { Pair } from "../entry-pairs.js";
 import { doubtJson, positionsJson } from "../positions.js";
 import { oneAhead } from "../read-ahead.js";
 import { judge, judgeWeights, type Leniency, type Verdict } from "../verdict.js";
-import { shapeInModel } from "../../models/pairing/candidate.js";
+import { shapeInModel, standsFor } from "../../models/pairing/candidate.js";
 import { DiffReport } from "../diff-report.js";
 import { plural } from "../../present/words.js";
 
-/** A converted model may store a weight with more axes of size 1 than it has in Keras. */
-function asInModel(entry: Entry, tensor: Tensor): Tensor {
-  const isWhole = String(tensor.shape) === String(entry.shape);
-  return isWhole ? { ...tensor, shape: [...shapeInModel(entry)] } : tensor;
+/** A file may store a weight with more axes of size 1 than it has in Keras, or quantized as a matrix. */
+function asInModel(entry: Entry, tensor: Tensor, other: Tensor): Tensor {
+  const has = (shape: number[] | undefined): boolean => String(tensor.shape) === String(shape);
+  if (has(entry.dequantized?.shape) && standsFor(entry, other.shape))
+    return { ...tensor, shape: other.shape };
+  return has(entry.shape) ? { ...tensor, shape: [...shapeInModel(entry)] } : tensor;
 }
 
 async function judgePair(
@@ -35,7 +37,7 @@ async function judgePair(
   const verdict = await a.read(first, (left) =>
     b.read(second, (right) =>
       weights.has(first)
-        ? judgeWeights(asInModel(first, left), asInModel(second, right), leniency)
+        ? judgeWeights(asInModel(first, left, right), asInModel(second, right, left), leniency)
         : judge(left, right, leniency),
     ),
   );

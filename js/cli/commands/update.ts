@@ -18,7 +18,7 @@ import {
 import { dtypeWhenRead } from "../../files/listing/entry.js";
 import { overflowIn } from "../../models/overflow.js";
 import { withoutScales } from "../../models/weights.js";
-import { shapeInModel } from "../../models/pairing/candidate.js";
+import { shapeInModel, standsFor } from "../../models/pairing/candidate.js";
 import { namesText, positionLines } from "../../present/pairing.js";
 import { defineCommand } from "../command.js";
 import { aboutOutput } from "../conversions/conversion.js";
@@ -66,15 +66,18 @@ function widens(from: DType, to: DType): boolean {
   return narrow.kind === "float" && wide.kind === "float" && wide.bits > Math.max(narrow.bits, 16);
 }
 
-const isQuantized = ({ quantization, scales }: Entry): boolean =>
-  (quantization ?? scales) !== undefined;
+const isQuantized = ({ quantization, dequantized }: Entry): boolean =>
+  (quantization ?? dequantized) !== undefined;
 
 const needsDequantizing = (old: Entry, given: Entry): boolean =>
   isQuantized(given) && !isQuantized(old);
 
 /** Why a weight cannot take the given one's values, if it cannot. */
 function misfitOf([{ entry: old }, { entry: given }]: Pair, anyDType: boolean): string | undefined {
-  if (String(shapeInModel(old)) !== String(shapeInModel(given))) {
+  const fits = needsDequantizing(old, given)
+    ? standsFor(given, shapeInModel(old))
+    : String(shapeInModel(old)) === String(shapeInModel(given));
+  if (!fits) {
     return `expected shape ${shapeText(old.shape)}, found ${shapeText(given.shape)}`;
   }
   const [to, from] = [old.dtype, dtypeWhenRead(given, needsDequantizing(old, given))];
@@ -159,7 +162,7 @@ async function report({ model, source }: Update, pairing: WeightPairing): Promis
 async function run(job: Update): Promise<number> {
   const { model, source, byPosition } = job;
   const [own, given] = [await weightsIn(model), await weightsIn(source)];
-  const takesScales = own.some(({ entry }) => entry.scales !== undefined);
+  const takesScales = own.some(({ entry }) => entry.dequantized !== undefined);
   const pairing = pairWeights(own, takesScales ? given : withoutScales(given), { byPosition });
   refuseMisfits(job, pairing.pairs);
   refuseGuesses(model.file.format, source, pairing.byPosition);

@@ -14,7 +14,7 @@ import {
   type Tensor,
   TensorProtoError,
 } from "../../entry/index.js";
-import { dtypeWhenRead } from "../../files/listing/entry.js";
+import { dtypeWhenRead, shapeWhenRead } from "../../files/listing/entry.js";
 import { inOrderOfModel } from "../../models/pairing/index.js";
 import { Failure, Reported } from "../failure.js";
 import type { Input } from "../input.js";
@@ -106,7 +106,8 @@ function writableOf(
     onRead();
     return tensor;
   };
-  const shape = slice === undefined ? entry.shape : sliceShape(slice, entry.shape);
+  const whole = shapeWhenRead(entry, dequantize);
+  const shape = slice === undefined ? whole : sliceShape(slice, whole);
   const isReadable = entry.dtype !== null || dtype !== undefined;
   const error = isReadable ? undefined : entry.error;
   return { dtype: dtype ?? dtypeWhenRead(entry, dequantize), shape, error, read };

@@ -36,13 +36,15 @@ export interface Request {
 
 /** The dtype that `read` gives. */
 export function dtypeWhenRead(
-  { dtype, quantization, scales }: Entry,
+  { dtype, quantization, dequantized }: Entry,
   dequantize = false,
 ): DType | null {
-  return dequantize && (quantization || scales !== undefined || dtype === "float16")
-    ? "float32"
-    : dtype;
+  return dequantize && (quantization || dequantized || dtype === "float16") ? "float32" : dtype;
 }
+
+/** The shape that `read` gives. Keras packs and flattens some of the weights that it quantizes. */
+export const shapeWhenRead = ({ shape, dequantized }: Entry, dequantize = false): number[] =>
+  (dequantize ? dequantized?.shape : undefined) ?? shape;
 
 function emptyTensor(dtype: DType, shape: number[]): Tensor {
   const { arrayType } = dtypeInfo(dtype);
@@ -69,7 +71,7 @@ export abstract class BaseEntry implements Entry {
   declare readonly quantization?: Quantization;
   declare readonly copyOf?: string;
   declare readonly isWeight?: boolean;
-  declare readonly scales?: string;
+  declare readonly dequantized?: Entry["dequantized"];
   declare readonly route?: Entry["route"];
   declare readonly listed?: Entry["listed"];
   declare readonly error?: TensorProtoError;
@@ -95,7 +97,7 @@ export abstract class BaseEntry implements Entry {
     if (from.quantization !== undefined) this.quantization = from.quantization;
     if (from.copyOf !== undefined) this.copyOf = from.copyOf;
     if (from.isWeight !== undefined) this.isWeight = from.isWeight;
-    if (from.scales !== undefined) this.scales = from.scales;
+    if (from.dequantized !== undefined) this.dequantized = from.dequantized;
     if (from.route !== undefined) this.route = from.route;
     if (from.listed !== undefined) this.listed = from.listed;
     if (from.error !== undefined) this.error = from.error;
@@ -122,7 +124,7 @@ export abstract class BaseEntry implements Entry {
       }
       const request = { slice: undefined, maxBytes, strict, reuse, dequantize };
       if (asked === undefined) return (await this.#loadWidened(request)) as Tensor<D>;
-      const { slice, shape } = resolveSlice(asked, this.shape);
+      const { slice, shape } = resolveSlice(asked, shapeWhenRead(this, dequantize));
       if (slice === null) return emptyTensor(dtype, shape) as Tensor<D>;
       return { ...(await this.#loadWidened({ ...request, slice })), shape } as Tensor<D>;
     } catch (error) {

@@ -14,15 +14,17 @@ export const isPacked = (dtype: DType): boolean => [2, 4].includes(dtypeInfo(dty
 export const packedSize = (dtype: DType, shape: readonly number[]): number =>
   Math.ceil(countOf(shape) * (isPacked(dtype) ? dtypeInfo(dtype).bits / 8 : widthOf(dtype)));
 
+export function unpacked(packed: Uint8Array, dtype: DType, shape: number[]): Tensor {
+  const [{ number }, count] = [dtypeInfo(dtype), countOf(shape)];
+  const bytes = convert(packed, (wasm, input) => wasm.unpackElements(...input, number, count));
+  return tensorOf(dtype, shape, bytes);
+}
+
 /** As `plainArray`, for a format that packs its narrow dtypes. */
 export function packedArray(open: () => Promise<Data>, offset: number): Load {
   const unpack = decodedWhole(async (dtype, shape, { maxBytes }) => {
-    const count = countOf(shape);
-    checkSize(count, maxBytes);
-    const packed = await (await open()).read(offset, packedSize(dtype, shape));
-    const { number } = dtypeInfo(dtype);
-    const bytes = convert(packed, (wasm, input) => wasm.unpackElements(...input, number, count));
-    return tensorOf(dtype, shape, bytes);
+    checkSize(countOf(shape), maxBytes);
+    return unpacked(await (await open()).read(offset, packedSize(dtype, shape)), dtype, shape);
   });
   const plain = plainArray(open, offset);
   return (dtype, ...rest) => (isPacked(dtype) ? unpack : plain)(dtype, ...rest);

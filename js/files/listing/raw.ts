@@ -22,3 +22,15 @@ export interface RawListing {
   metaGraphs: { tags: string[]; tensorflowVersion: string; signatures: SignatureOutline[] }[];
   modelSpec?: ModelSpec;
 }
+
+/** src/quantization/blocks.h says what these mean. The bytes are of float32, float64 and int32 values. */
+export interface RawBlocks {
+  whole: readonly number[];
+  block: readonly number[];
+  scales: Uint8Array;
+  zeroPoints: Uint8Array;
+  divides: boolean;
+  groups: Uint8Array;
+  groupAxis: number;
+  groupCount: number;
+}

@@ -10,6 +10,23 @@ export interface RouteStep {
   readonly order?: { readonly list: string; readonly index: number; readonly isSure: boolean };
 }
 
+/** Where a graph of operations uses a weight. */
+export interface Wiring {
+  /** A checksum of the graph's operations, and of where their inputs come from. */
+  readonly graph: number;
+  /** The operations use the weights in the order of this number. */
+  readonly use: number;
+  /** It is there for the bias of a dense or convolutional operation. */
+  readonly bias?: {
+    /** The number of values in the operation's filter. */
+    readonly filterSize: number;
+    /** The operations of one chain each compute from the one before. */
+    readonly chain: number;
+    /** Without this, other layers may have been folded into the operation's weights. */
+    readonly isOneLayer: boolean;
+  };
+}
+
 /** A weight's place in its model, as far as its file records that. `pairWeights` reads it. */
 export interface Route {
   /** The loader that finds a weight by these very keys, if any does. */
@@ -21,6 +38,8 @@ export interface Route {
   readonly shape?: readonly number[];
   /** For a weight that was converted from a Keras file: its key there, and its route as text. */
   readonly origin?: { readonly key: string; readonly place: string };
+  /** For a weight of a TFLite model, which has a graph in place of layers. */
+  readonly wiring?: Wiring;
 }
 
 export const routeText = (route: Route | undefined): string =>

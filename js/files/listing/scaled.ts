@@ -1,29 +1,41 @@
-// Weights that Keras has quantized to int8. Another weight of their layer holds the scales, and a
-// stored integer stands for itself divided by its scale.
+// Reads a weight that Keras has quantized as the floats that its layer computes with.
 import { countOf } from "../../base/arrays.js";
+import { checkBytes } from "../../base/check.js";
 import { TensorProtoError } from "../../base/errors.js";
 import type { Tensor } from "../../base/types.js";
-import { cast } from "../../core/cast.js";
+import { slice, transpose } from "../../ops/select.js";
+import { type Blocks, channelBlock, dequantizeBlocks, fillsBlocks } from "./blocks.js";
 import { checkSize, decodedWhole, widthOf } from "./elements.js";
 import type { Load } from "./entry.js";
+import { unpacked } from "./packed.js";
+import type { ByChannels, ByGroups, Packing, Scaling } from "./scaling.js";
 import type { Entry } from "./types.js";
 
-export interface Scaling {
-  /** The `name` of the entry with the scales. */
-  scales: string;
-  /** How the layer's config says that it is quantized, if there is a config. */
-  mode?: string;
-  /** The axes of the weight along which its scales run, in their order, if the layer's class tells. */
-  axes?: number[];
-}
-
 const MAX_RANK = 6;
-/** Keras scales each channel so that its largest value becomes this. */
+/** Keras scales each channel so that its largest value becomes this in int8. */
 const FULL_SCALE = 127;
+/** In int4 the largest value becomes 7, so no half of a byte is ever this. */
+const LOWEST_INT4 = -8;
+
+type ReadPart = (name: string) => Promise<Tensor>;
 
 function refuse(found: string): never {
-  const message = `expected an int8 weight with a scale for each channel, found ${found}; read it as it is stored`;
+  const message = `expected a quantized weight whose file shows how to scale it, found ${found}; read it as it is stored`;
   throw new TensorProtoError("UNSUPPORTED", message);
+}
+
+/** Gives each value its own element, along the last axis. */
+function halvesOf({ dtype, shape, data }: Tensor): Tensor {
+  const doubled = shape.with(-1, 2 * (shape.at(-1) as number));
+  return unpacked(checkBytes(data), dtype === "int8" ? "int4" : "uint4", doubled);
+}
+
+function unpack(stored: Tensor, { axis, length }: Packing): Tensor {
+  const last = stored.shape.length - 1;
+  const swapped = stored.shape.map((_, at) => (at === axis ? last : at === last ? axis : at));
+  const swap = (tensor: Tensor): Tensor => (axis === last ? tensor : transpose(tensor, swapped));
+  const halves = halvesOf(swap(stored));
+  return swap(halves.shape[last] === length ? halves : slice(halves, `[..., :${length}]`));
 }
 
 /** Each way to lay the sizes of the scales along different axes of the weight. */
@@ -36,67 +48,77 @@ function waysToFit(sizes: number[], shape: number[], taken: number[] = []): numb
   );
 }
 
-/** Goes through a weight by rows, each with the position of its first scale and the step to the next. */
-function eachRow(
-  shape: number[],
-  axes: number[],
-  visit: (start: number, end: number, scale: number, step: number) => void,
-): void {
-  const steps = shape.map((_, axis) =>
-    axes.includes(axis)
-      ? countOf(axes.slice(axes.indexOf(axis) + 1).map((later) => shape[later] as number))
-      : 0,
-  );
-  const [length, count] = [shape.at(-1) as number, countOf(shape)];
-  for (let start = 0; start < count; start += length) {
-    let scale = 0;
-    for (let axis = shape.length - 2, rest = start / length; axis >= 0; axis--) {
-      scale += (rest % (shape[axis] as number)) * (steps[axis] as number);
-      rest = Math.floor(rest / (shape[axis] as number));
-    }
-    visit(start, start + length, scale, steps.at(-1) as number);
-  }
+const ascending = (axes: number[]): number[] => axes.toSorted((a, b) => a - b);
+
+function channelsAlong(axes: number[], whole: number[], scales: Tensor): Blocks {
+  const squeezed = { ...scales, shape: axes.map((axis) => whole[axis] as number) };
+  const order = ascending(axes).map((axis) => axes.indexOf(axis));
+  const block = channelBlock(whole, axes);
+  return { whole, block, scales: transpose(squeezed, order), divides: true };
 }
 
-/** Neither packed int4 nor a wrong choice of axes has the full scale in every channel. */
-function fillsEachChannel(
-  { shape, data }: Tensor<"int8">,
-  axes: number[],
-  channels: number,
-): boolean {
-  const largest = new Uint8Array(channels);
-  eachRow(shape, axes, (start, end, scale, step) => {
-    for (let at = start; at < end; at++, scale += step)
-      largest[scale] = Math.max(largest[scale] as number, Math.abs(data[at] as number));
-  });
-  return largest.every((value) => value === FULL_SCALE || value === 0);
-}
-
-function axesOf(stored: Tensor<"int8">, scales: Tensor, { mode, axes }: Scaling): number[] {
+function byChannels(values: Tensor, scales: Tensor, method: ByChannels): Tensor {
+  const { shape } = values;
+  const { axes, keepsAxes, mayBePacked } = method;
+  if (mayBePacked && !(halvesOf(values).data as Int8Array).includes(LOWEST_INT4))
+    refuse("values that may be int4, which only the config in a .keras file would settle");
   const sizes = scales.shape.filter((size) => size !== 1);
-  const stated = axes?.filter((axis) => stored.shape[axis] !== 1);
-  const [only, another] = waysToFit(sizes, stored.shape)
-    .filter((way) => !stated || String(way) === String(stated))
-    .filter((way) => (mode && stated) || fillsEachChannel(stored, way, scales.data.length));
-  if (only && !another) return only;
-  return refuse(only ? "scales that fit it in several ways" : "another kind of quantization");
+  const stated = axes?.filter((axis) => shape[axis] !== 1);
+  const ways = waysToFit(sizes, shape)
+    .filter((way) => String(way) === String(stated ?? (keepsAxes ? ascending(way) : way)))
+    .map((way) => channelsAlong(way, shape, scales));
+  const isSettled = ways.length === 1 && !mayBePacked;
+  const [only, another] = isSettled
+    ? ways
+    : ways.filter((way) => fillsBlocks(values, way, FULL_SCALE));
+  if (only && !another) return dequantizeBlocks(values, only);
+  return refuse(
+    only ? "scales that fit it in several ways, and no config" : "scales that do not fit it",
+  );
+}
+
+async function byGroups(
+  values: Tensor,
+  scales: Tensor,
+  method: ByGroups,
+  read: ReadPart,
+): Promise<Tensor> {
+  const floats = dequantizeBlocks(values, {
+    whole: values.shape,
+    block: [1, 1],
+    scales,
+    zeroPoints: await read(method.zeroPoints),
+    groups: { axis: method.groupAxis, indices: await read(method.groups) },
+  });
+  const kernel = method.isTransposed ? transpose(floats) : floats;
+  if (method.inputScales === undefined) return kernel;
+  const block = channelBlock(kernel.shape, [0]);
+  const inputScales = await read(method.inputScales);
+  return dequantizeBlocks(kernel, {
+    whole: kernel.shape,
+    block,
+    scales: inputScales,
+    divides: true,
+  });
 }
 
 /** `entries` has the file's entries by the time that one is read. */
 export function dequantizing(load: Load, scaling: Scaling, entries: Map<string, Entry>): Load {
-  const divided = decodedWhole(async (dtype, shape, request) => {
-    const { mode = "int8" } = scaling;
-    if (mode !== "int8" || dtype !== "int8" || shape.length > MAX_RANK)
-      refuse(mode === "int8" ? dtype : mode);
-    checkSize(countOf(shape) * widthOf("float32"), request.maxBytes);
-    const stored = (await load(dtype, shape, { ...request, reuse: undefined })) as Tensor<"int8">;
-    const scales = cast(await (entries.get(scaling.scales) as Entry).read(), "float32");
-    const data = new Float32Array(stored.data.length);
-    eachRow(shape, axesOf(stored, scales, scaling), (start, end, scale, step) => {
-      for (let at = start; at < end; at++, scale += step)
-        data[at] = (stored.data[at] as number) / (scales.data[scale] as number);
-    });
-    return { dtype: "float32", shape: [...shape], data };
+  const read: ReadPart = (name) => (entries.get(name) as Entry).read();
+  const dequantized = decodedWhole(async (dtype, shape, request) => {
+    const { method, dequantized: result } = scaling;
+    if (method.kind === "unknown") refuse(method.found);
+    if (shape.length > MAX_RANK) refuse(`${shape.length} axes`);
+    checkSize(countOf(result.shape) * widthOf("float32"), request.maxBytes);
+    const stored = await load(dtype, shape, { ...request, reuse: undefined });
+    const values = method.packing ? unpack(stored, method.packing) : stored;
+    const scales = await read(scaling.scales);
+    const floats =
+      method.kind === "groups"
+        ? await byGroups(values, scales, method, read)
+        : byChannels(values, scales, method);
+    return { ...floats, shape: [...result.shape] };
   });
-  return (dtype, shape, request) => (request.dequantize ? divided : load)(dtype, shape, request);
+  return (dtype, shape, request) =>
+    (request.dequantize ? dequantized : load)(dtype, shape, request);
 }

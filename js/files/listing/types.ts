@@ -24,7 +24,7 @@ export interface ReadOptions<D extends DType = DType> {
   maxBytes?: number;
   /** Memory that the result may take in place of new memory, if it is large enough. */
   reuse?: ArrayBuffer;
-  /** Give float32 for an entry that has `quantization` or `scales`, or is float16. Other entries stay as stored. */
+  /** Give float32 for an entry that has `quantization` or `dequantized`, or is float16. Other entries stay as stored. */
   dequantize?: boolean;
 }
 
@@ -85,8 +85,11 @@ export interface Entry {
   readonly copyOf?: string;
   /** Whether it is one of a model's weights, where its format settles that. `weightsOf` reads it. */
   readonly isWeight?: boolean;
-  /** For a quantized Keras weight, the `name` of the entry with the scales that it is divided by. */
-  readonly scales?: string;
+  /**
+   * For a weight that Keras has quantized: the `shape` that it has when it is read with `dequantize`,
+   * and in `parts` the names of the entries that hold its scales, zero points and groups.
+   */
+  readonly dequantized?: { readonly shape: number[]; readonly parts: string[] };
   /** Where a weight lies in its model, if its file records more of that than a name. */
   readonly route?: Route;
   /** Where an `.h5` file lists this weight: under which outermost layer, and at which position. */

@@ -1,4 +1,5 @@
 // A weight as the pairing sees it.
+import { countOf } from "../../base/arrays.js";
 import { shortName } from "../../files/listing/names.js";
 import { familyOf, type Route, type RouteStep } from "../../files/listing/route.js";
 import type { Entry } from "../../files/listing/types.js";
@@ -40,6 +41,19 @@ const STACK = /^(stacked_rnn_cells|rnn)(_\d+)?$/;
 /** The shape that an entry has in its model, which a file may store with more axes of size 1. */
 export const shapeInModel = ({ route, shape }: Entry): readonly number[] => route?.shape ?? shape;
 
+/**
+ * Whether a quantized entry has the values of a weight of this shape. Keras stores some kernels of
+ * more axes as a matrix, and reshapes that.
+ */
+export function standsFor(entry: Entry, shape: readonly number[]): boolean {
+  const own = entry.dequantized?.shape ?? shapeInModel(entry);
+  const isInt8 = entry.dtype === "int8" && String(own) === String(entry.shape);
+  const mayBeFlat = entry.dequantized && !isInt8 && own.length === 2;
+  return mayBeFlat && shape.length > 2
+    ? countOf(own) === countOf(shape)
+    : String(own) === String(shape);
+}
+
 function placesOn(steps: readonly RouteStep[], model: ModelPart, shape: string): ModelPart[] {
   let outer = model;
   return steps.map((step) => {
@@ -65,13 +79,18 @@ function pathOf({ name, entry }: Weight): string {
 
 export function candidatesOf(weights: Weight[]): Candidate[] {
   const models = new Map<string | undefined, ModelPart>();
+  const keys = new Set(weights.map(({ entry }) => entry.name));
   return weights.map((weight, position) => {
     const { entry } = weight;
     const scope = pathOf(weight).split("/");
     // Keras 3 has dropped this word from a DepthwiseConv2D's kernel, and the others have not.
     const leaf = (scope.pop() as string).replace(/^depthwise_kernel$/, "kernel");
     const isUnknown = entry.error && entry.shape.length === 0;
-    const shape = isUnknown ? undefined : String(shapeInModel(entry));
+    // A quantized weight that comes without its scales is to be read as floats.
+    const floats = entry.dequantized?.parts.some((part) => keys.has(part))
+      ? undefined
+      : entry.dequantized;
+    const shape = isUnknown ? undefined : String(floats?.shape ?? shapeInModel(entry));
     const model = models.get(entry.file) ?? {
       step: { key: "" },
       outer: undefined,
@@ -97,8 +116,16 @@ export const hasRoute = ({ places }: Candidate): boolean => places.length > 0;
 
 export const fullName = ({ scope, leaf }: Candidate): string => [...scope, leaf].join("/");
 
+const isQuantizedFrom = ({ weight: { entry } }: Candidate, { weight }: Candidate): boolean =>
+  entry.dequantized !== undefined &&
+  standsFor(entry, weight.entry.dequantized?.shape ?? shapeInModel(weight.entry));
+
 export const shapesAgree = (a: Candidate, b: Candidate): boolean =>
-  a.shape === b.shape || a.shape === undefined || b.shape === undefined;
+  a.shape === b.shape ||
+  a.shape === undefined ||
+  b.shape === undefined ||
+  isQuantizedFrom(a, b) ||
+  isQuantizedFrom(b, a);
 
 export const leavesAgree = (a: Candidate, b: Candidate): boolean =>
   a.leaf === b.leaf || !a.hasLeafName || !b.hasLeafName;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "listing/packed.h"
+#include "quantization/blocks.h"
 #include "tensorflow/types.pb.h"
 
 namespace tensorproto::lite {
@@ -66,15 +67,17 @@ bool CanBeQuantized(const DType* dtype) {
          (dtype->is_integer() || (dtype->kind == Kind::kSmallFloat && dtype->bits <= 8));
 }
 
-Shape BlockOf(const BlockwiseQuantization& details, const Shape& shape) {
-  if (SizeOf(details.block_shape()) > 0) return ShapeOf(details.block_shape());
+// These give the shapes that a block may have.
+std::vector<Shape> BlocksFor(const BlockwiseQuantization& details, const Shape& shape) {
+  if (SizeOf(details.block_shape()) > 0) return {ShapeOf(details.block_shape())};
   Shape block(shape.size(), 1);
   if (!block.empty()) block.back() = details.block_size();
-  return block;
+  return {block};
 }
 
-// The shape is empty if the axes are not in order, as the order of the scales is then not known.
-Shape BlockOf(const MultiAxisQuantization& details, const Shape& shape) {
+// The table does not say along which axis its `block_size` counts, so each axis is a candidate.
+// There is none if the axes are not in order, as the order of the scales is then not known.
+std::vector<Shape> BlocksFor(const MultiAxisQuantization& details, const Shape& shape) {
   Shape block = shape;
   int64_t last = -1;
   for (const int32_t axis : CopyOf(details.axes())) {
@@ -82,8 +85,10 @@ Shape BlockOf(const MultiAxisQuantization& details, const Shape& shape) {
     block[axis] = 1;
     last = axis;
   }
-  if (details.block_size() != 0 && !block.empty()) block.back() = details.block_size();
-  return block;
+  if (details.block_size() == 0) return {block};
+  std::vector<Shape> candidates(shape.size(), block);
+  for (size_t axis = 0; axis < shape.size(); ++axis) candidates[axis][axis] = details.block_size();
+  return candidates;
 }
 
 Shape WithoutOnes(Shape shape) {
@@ -99,18 +104,32 @@ bool FitsGrid(const Constant& constant, const Shape& grid) {
   return sizes == WithoutOnes(grid) || sizes == Shape{static_cast<int64_t>(count)};
 }
 
+// Gives the shape of a block, if all the candidates that the scales fit cut the tensor alike.
+std::optional<Shape> OnlyFit(const std::vector<Shape>& candidates, const Shape& shape,
+                             const Constant& scales) {
+  std::optional<Shape> found;
+  for (const Shape& block : candidates) {
+    if (block.size() != shape.size() ||
+        std::ranges::any_of(block, [](int64_t size) { return size < 1; }) ||
+        !FitsGrid(scales, GridOf(shape, block)))
+      continue;
+    if (found && GridOf(shape, *found) != GridOf(shape, block)) return std::nullopt;
+    found = block;
+  }
+  return found;
+}
+
 template <typename Details>
 std::optional<Blocks> BlocksOf(const Details& details, const Shape& shape,
                                const ListedTensors& listed,
                                const std::vector<Constant>& constants) {
-  Blocks blocks{.shape = BlockOf(details, shape)};
   const auto scales = listed.find(details.scales());
-  if (scales == listed.end() || blocks.shape.size() != shape.size() ||
-      std::ranges::any_of(blocks.shape, [](int64_t size) { return size < 1; }))
-    return std::nullopt;
+  if (scales == listed.end()) return std::nullopt;
+  const std::optional<Shape> block =
+      OnlyFit(BlocksFor(details, shape), shape, constants[scales->second]);
+  if (!block) return std::nullopt;
+  Blocks blocks{.shape = *block, .scales = scales->second};
   const Shape grid = GridOf(shape, blocks.shape);
-  blocks.scales = scales->second;
-  if (!FitsGrid(constants[blocks.scales], grid)) return std::nullopt;
   if (details.zero_points() < 0) return blocks;
   const auto zero_points = listed.find(details.zero_points());
   if (zero_points == listed.end()) return std::nullopt;

@@ -7,6 +7,7 @@
 #include "formats/tflite/constant.h"
 #include "formats/tflite/digest.h"
 #include "formats/tflite/names.h"
+#include "formats/tflite/wiring.h"
 
 namespace tensorproto::lite {
 namespace {
@@ -50,6 +51,7 @@ class ModelLister {
     else if (SignaturesLackMainEnds())
       TP_TRY(ListMainEnds(kMainSubgraph));
     TP_TRY(ListMetadata());
+    contents_.wiring = wiring_.masked();
     digester_.Inspect(model_);
     contents_.has_unknown_parts = digester_.has_unknown_fields();
     return {};
@@ -206,6 +208,8 @@ class ModelLister {
       // The weights of a later subgraph come after those of the earlier ones.
       constant.use_order = contents_.constants.size() - weights.size() + uses.rank;
     }
+    for (const auto& [tensor, bias] : TraceWiring(model_, subgraph, weights, wiring_))
+      contents_.constants[listed_at[tensor]].bias = bias;
     LinkBlocks(subgraph, listed_at);
     return {};
   }
@@ -294,6 +298,7 @@ class ModelLister {
   const Model& model_;
   Contents& contents_;
   Digester digester_;
+  Crc32c wiring_;
   std::map<uint32_t, const ExternalBuffer*> external_buffers_;
 };
 

@@ -18,6 +18,15 @@ struct Blocks {
   std::optional<size_t> zero_points;
 };
 
+// The bias of a dense or convolutional operation.
+struct Bias {
+  uint64_t filter_size = 0;  // The number of values in the operation's filter.
+  // The operations of one chain each compute from the one before, so no other order is possible.
+  size_t chain = 0;
+  // The operation is known to be one layer. Otherwise others may be folded into its weights.
+  bool is_one_layer = false;
+};
+
 struct Constant {
   std::string name;
   std::vector<std::string> aliases;
@@ -28,7 +37,8 @@ struct Constant {
   Range bytes;
   bool is_weight = false;
   // A weight with a lower number is used by an earlier operator.
-  size_t use_order = 0;
+  std::optional<size_t> use_order;
+  std::optional<Bias> bias;
   std::optional<Scales> scales;
   std::optional<Blocks> blocks;
   bool has_other_quantization = false;  // It is quantized in a way that cannot be undone here.
@@ -63,6 +73,8 @@ struct Contents {
   std::vector<Constant> constants;
   std::vector<ListedSignature> signatures;
   std::vector<ListedOperation> operations;
+  uint32_t wiring =
+      0;  // A checksum of which operations there are, and where their inputs come from.
   std::string description;
   std::vector<NamedRange> metadata;    // In the file.
   std::vector<Range> outside_options;  // Those of custom operations, after the FlatBuffer.

@@ -8,21 +8,11 @@ namespace {
 // The converter keeps one tensor for all the uses of equal values, which may be thousands.
 constexpr size_t kMaxAliases = 16;
 
-Operation OperationOf(const Model& model, const Operator& op) {
-  const OperatorCode* code = ItemOf(model.operator_codes(), op.code_index());
-  if (code == nullptr) return Operation::Add;
-  return std::max(code->code(), static_cast<Operation>(code->short_code()));
-}
-
 // A filter has its axes in another order than the kernel of Keras, so it must not have that name.
 const char* RoleOf(Operation operation, uint32_t input) {
-  const bool is_transposed =
-      operation == Operation::TransposeConv || operation == Operation::Conv3dTranspose;
-  const bool has_filter = is_transposed || operation == Operation::Conv2d ||
-                          operation == Operation::DepthwiseConv2d ||
-                          operation == Operation::Conv3d || operation == Operation::FullyConnected;
-  if (has_filter && input == 1) return "filter";
-  return has_filter && input == (is_transposed ? 3 : 2) ? "bias" : "operand";
+  const uint32_t bias = BiasInputOf(operation);
+  if (bias != 0 && input == kFilterInput) return "filter";
+  return bias != 0 && input == bias ? "bias" : "operand";
 }
 
 bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
@@ -67,6 +57,20 @@ bool IsBetter(std::string_view stored, std::string_view derived, std::string_vie
 
 }  // namespace
 
+Operation OperationOf(const Model& model, const Operator& op) {
+  const OperatorCode* code = ItemOf(model.operator_codes(), op.code_index());
+  if (code == nullptr) return Operation::Add;
+  return std::max(code->code(), static_cast<Operation>(code->short_code()));
+}
+
+uint32_t BiasInputOf(Operation operation) {
+  if (operation == Operation::TransposeConv || operation == Operation::Conv3dTranspose) return 3;
+  const bool has_filter = operation == Operation::Conv2d ||
+                          operation == Operation::DepthwiseConv2d ||
+                          operation == Operation::Conv3d || operation == Operation::FullyConnected;
+  return has_filter ? 2 : 0;
+}
+
 Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vector<bool>& is_weight,
                    Digester& budget, UsedWeights* weights) {
   std::map<int32_t, int32_t> unpacked_from;
@@ -81,7 +85,7 @@ Status NameWeights(const Model& model, const Subgraph& subgraph, const std::vect
       if (const auto found = unpacked_from.find(tensor); found != unpacked_from.end())
         tensor = found->second;
       if (tensor < 0 || tensor >= std::ssize(is_weight) || !is_weight[tensor]) continue;
-      if (operation == Operation::Dequantize || operation == Operation::Densify) {
+      if (UnpacksWeight(operation)) {
         unpacked_from[output] = tensor;
         continue;
       }

@@ -12,6 +12,18 @@
 
 namespace tensorproto::lite {
 
+Operation OperationOf(const Model& model, const Operator& op);
+
+// These operations only turn a weight as it is stored into floats.
+inline bool UnpacksWeight(Operation operation) {
+  return operation == Operation::Dequantize || operation == Operation::Densify;
+}
+
+inline constexpr uint32_t kFilterInput = 1;
+
+// Which input of an operation is its bias. It is 0 for an operation that has no filter.
+uint32_t BiasInputOf(Operation operation);
+
 // How the operators of a subgraph use one weight.
 struct WeightUses {
   // How many other weights are used before this one.

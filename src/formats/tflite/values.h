@@ -18,23 +18,6 @@ struct Scales {
 
 Status CheckScales(const Scales& scales, const Shape& shape);
 
-// How many blocks of the shape `block` a tensor has along each axis. The last may be cut short.
-Shape GridOf(const Shape& whole, const Shape& block);
-
-// A tensor of the shape `whole` is cut into blocks, which have their scales in row-major order. A
-// scale for each channel is the case of blocks that span all the other axes.
-struct BlockScales {
-  Shape whole;
-  Shape block;
-  std::vector<float> scales;
-  std::vector<double> zero_points;  // One for each scale, or one for all.
-};
-
-// Gives `scale * (value - zero_point)` for each value, as float32. `stored` is the part of the
-// whole tensor that starts at `origin`.
-Status Dequantize(const tensorproto::Tensor& stored, const Shape& origin, const BlockScales& blocks,
-                  tensorproto::Tensor* result);
-
 // One level of the tree that leads to a sparse tensor's values.
 struct SparseLevel {
   int32_t axis = 0;  // From the tensor's rank on, an axis of a block.

@@ -43,23 +43,3 @@ export class Copies {
     else if (!row.aliases && this.hasAny && isLikeSeed(row)) row.isWeight = false;
   }
 }
-
-/** Keras keeps the scales of an int8 `kernel` in the `kernel_scale` of the same layer. */
-export function markScales(rows: Row[]): void {
-  const quantized = rows.filter(({ dtype, route, parts }) => dtype === "int8" && route && !parts);
-  if (quantized.length === 0) return;
-  const placeOf = ({ route, aliases }: Row): string =>
-    JSON.stringify(route?.steps.slice(0, -1).map(({ key }) => key)) + aliases?.[0];
-  const variables = rows.filter(({ route }) => route);
-  const byPlace = new Map(variables.map((row) => [placeOf(row), row]));
-  // An export has no places for layers, but lists the scales right after the kernel and its bias.
-  const byKey = new Map(variables.map((row) => [row.route?.steps.at(-1)?.key, row]));
-  for (const row of quantized) {
-    const index = row.route?.steps.at(-1)?.order?.index ?? NaN;
-    const near = [1, 2].map((step) => byKey.get(`variables/${index + step}`));
-    const scales = [byPlace.get(`${placeOf(row)}_scale`), ...near].find(
-      (other) => other?.aliases?.[0] === `${row.aliases?.[0]}_scale`,
-    );
-    row.scales = scales?.name;
-  }
-}

@@ -25,7 +25,7 @@ const LIST_MEMBER = /^(?:layer_with_weights-)?(\d+)$/;
 const USUAL_WEIGHT = /^_?(kernel|recurrent_kernel|bias|gamma|beta|moving_(mean|variance))$/;
 /** These come right after another weight of the same layer. */
 const LATER_WEIGHT =
-  /^(bias|beta|recurrent_kernel|pointwise_kernel|moving_(mean|variance)|\w+_scale)$/;
+  /^(bias|beta|recurrent_kernel|pointwise_kernel|moving_(mean|variance)|\w+_(scales?|zero)|zero_point|g_idx)$/;
 const SLOT = "/.OPTIMIZER_SLOT/";
 const KEY_ENDING = "/.ATTRIBUTES/VARIABLE_VALUE";
 

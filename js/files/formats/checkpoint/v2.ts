@@ -22,10 +22,11 @@ import type { Entry } from "../../listing/types.js";
 import type { Data } from "../../../io/data.js";
 import { once } from "../../../io/once.js";
 import { split, type Tree } from "../../../io/tree.js";
-import { aliasesOf, Copies, markScales, OBJECT_GRAPH } from "./aliases.js";
+import { aliasesOf, Copies, OBJECT_GRAPH } from "./aliases.js";
 import { joined } from "./joined.js";
 import { INDEX, shardSuffix } from "./paths.js";
 import { type ObjectGraph, routesOf, type VariableUses } from "./routes.js";
+import { scalingsAmong } from "./scalings.js";
 import { bundleStorage, hexKeyOf, slicedStorage, TableEditor } from "./storage.js";
 import { Finder, notInTable, type Table } from "./table.js";
 
@@ -173,17 +174,17 @@ class Bundle {
   }
 
   #entriesOf(rows: Row[]): Entry[] {
-    markScales(rows);
+    const scalings = scalingsAmong(rows);
     const byName = new Map<string, Entry>();
     return rows.map((row) => {
-      const { scales } = row;
+      const scaling = scalings.get(row.name);
       const entry =
-        scales === undefined
+        scaling === undefined
           ? this.#entryOf(row)
           : new LoadedEntry(
               this.index.data.session,
-              row,
-              dequantizing(this.#loadOf(row), { scales }, byName),
+              { ...row, dequantized: scaling.dequantized },
+              dequantizing(this.#loadOf(row), scaling, byName),
             );
       byName.set(row.name, entry);
       return withStorage(entry, this.#storageOf(row));

@@ -9,6 +9,8 @@ export interface Layer {
   kind: string | undefined;
   name: string | undefined;
   settings: Settings;
+  /** The shapes for which it was built, as Keras notes them in `build_config`. */
+  built?: unknown;
   /** Its position in the list that holds it, if one does. */
   position?: number;
 }
@@ -83,12 +85,12 @@ export class DescribedLayers {
   #add(described: unknown, path: string, depth: number, direction = ""): void {
     if (!isRecord(described) || !isRecord(described.config)) return;
     if (depth > MAX_NESTING || this.byPath.size >= MAX_LAYERS) return;
-    const { config: settings, class_name: className } = described;
+    const { config: settings, class_name: className, build_config: built } = described;
     const isOwn = typeof className === "string" && isKerasOwn(described);
     const kind = isOwn ? snakeCase(className) : undefined;
     let name = typeof settings.name === "string" ? settings.name : undefined;
     if (name !== undefined && !name.startsWith(direction)) name = direction + name;
-    this.byPath.set(path, { kind, name, settings });
+    this.byPath.set(path, { kind, name, settings, built });
 
     for (const list of ["layers", "cells"]) {
       const layers: unknown[] = Array.isArray(settings[list]) ? settings[list] : [];
@@ -100,7 +102,7 @@ export class DescribedLayers {
       this.#add(backward ?? forward, `${path}backward_layer/`, depth + 1, "backward_");
     } else if (kind !== undefined) {
       for (const key of ["cell", "layer"]) this.#add(settings[key], `${path}${key}/`, depth + 1);
-      this.#addImplied(kind, settings, path);
+      this.#addImplied({ kind, name, settings, built }, path);
     }
   }
 
@@ -127,7 +129,7 @@ export class DescribedLayers {
   }
 
   /** Some layers make others, which their configs do not mention. */
-  #addImplied(kind: string, settings: Settings, path: string): void {
+  #addImplied({ kind = "", settings, built }: Layer, path: string): void {
     const recurrent = RECURRENT.exec(kind)?.[1];
     if (recurrent !== undefined) {
       const cell = `${recurrent}_cell`;
@@ -135,7 +137,7 @@ export class DescribedLayers {
     }
     if (!ATTENTION.test(kind)) return;
     for (const [key, name] of Object.entries(PROJECTIONS)) {
-      const projection = { kind: "einsum_dense", name, settings };
+      const projection = { kind: "einsum_dense", name, settings, built };
       this.byPath.set(`${path}${key}/`, projection).set(`${path}_${key}/`, projection);
     }
   }

@@ -2,17 +2,19 @@
 // the names come from the layers' own and from what each class is known to hold.
 import type { DType } from "../../../base/types.js";
 import { familyOf, numberOf, type Route } from "../../listing/route.js";
-import type { Scaling } from "../../listing/scaled.js";
+import type { Scaling } from "../../listing/scaling.js";
+import { factsInConfig } from "./layer-facts.js";
 import {
   DescribedLayers,
   impliedByKeys,
   type Layer,
   outerAndKey,
+  PROJECTIONS,
   usualPath,
   withoutNumber,
 } from "./layers.js";
 import { routeOfKey } from "./routes.js";
-import { scalingsIn } from "./scalings.js";
+import { type QuantizedLayer, quantizedLayerOf } from "./scalings.js";
 import { weightNamesOf } from "./weight-names.js";
 
 export interface StoredVariable {
@@ -96,12 +98,22 @@ class Layers {
     return impliedByKeys(layer).kind ?? withoutNumber(byName);
   }
 
-  scalingsOf(layer: string, variables: Variables): [string, Scaling][] {
-    return scalingsIn(
-      [...variables.values()],
-      this.kindOf(layer),
-      this.#describedAs(layer)?.settings,
-    );
+  /** Keras's own attention layers have a projection with this name. */
+  #isInAttention(layer: string): boolean {
+    const [outer] = outerAndKey(layer);
+    const outputs = ["output_dense/", "_output_dense/"].map((key) => this.#stored.get(outer + key));
+    return outputs.includes(PROJECTIONS.output_dense);
+  }
+
+  quantizedAs(layer: string, variables: Variables): QuantizedLayer | undefined {
+    const inOrder = [...variables.keys()].map((_, at) => variables.get(String(at)));
+    if (!inOrder.every((variable) => variable !== undefined)) return undefined;
+    const [kind, described] = [this.kindOf(layer), this.#describedAs(layer)];
+    return quantizedLayerOf(inOrder, kind, (leaf) => ({
+      axes: kind === "dense" ? [1] : undefined,
+      keepsAxes: this.#isInAttention(layer),
+      ...(described && factsInConfig(described, leaf)),
+    }));
   }
 
   /** The names of a layer's weights by their positions, as far as they are certain. */
@@ -112,8 +124,8 @@ class Layers {
     if (OPTIMIZER.test(layer) && isScalar("0") && isOf("0", "int"))
       return ["iteration", isScalar("1") && isOf("1", "float") ? "learning_rate" : undefined];
     const settings = this.#describedAs(layer)?.settings;
-    // Only its settings tell what a quantized layer has.
-    if (!settings && isOf("0", "int")) return [];
+    // These are what a shard has of a quantized layer.
+    if ([...variables.values()].some(({ dtype }) => dtype?.endsWith("int8"))) return [];
     return weightNamesOf({
       kind: this.kindOf(layer) ?? "",
       settings,
@@ -159,12 +171,17 @@ export function namesOf(model: StoredModel, { config, isKeras2 = false }: Descri
   const byLayer = variablesByLayer(model.variables);
   for (const [path, variables] of byLayer) {
     const scope = layers.scopeOf(usualPath(path));
-    const known = layers.namesOf(usualPath(path), variables);
-    for (const scaling of layers.scalingsOf(usualPath(path), variables))
-      names.scalings.set(...scaling);
+    const quantized = layers.quantizedAs(usualPath(path), variables);
+    const known = quantized?.areNamesSure
+      ? quantized.names
+      : layers.namesOf(usualPath(path), variables);
+    for (const scaling of quantized?.scalings ?? []) names.scalings.set(...scaling);
+    // GPTQ and AWQ store the bias first, and the two keep the places that they had before.
+    const moved = known[0] === "bias" && quantized ? ["1", "0"] : [];
     for (const [key, variable] of variables) {
       names.aliases.set(variable.path, [[...scope, known[Number(key)] ?? key].join("/")]);
-      names.routes.set(variable.path, routeOfKey(variable.path, layers));
+      const place = `${path}vars/${moved[Number(key)] ?? key}`;
+      names.routes.set(variable.path, routeOfKey(place, layers));
     }
   }
   markSecondKernels(layers, byLayer, names);

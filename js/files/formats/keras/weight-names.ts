@@ -17,12 +17,8 @@ const FLOAT8_STATE = ["inputs", "kernel", "outputs_grad"].flatMap((of): Known[] 
   [`${of}_amax_history`],
 ]);
 
-/** What a quantized layer has after its usual weights. */
-const quantization = (isOn: IsOn, weight: string): Known[] => [
-  ...when(isOn("int8") || isOn("int4"), [`${weight}_scale`]),
-  ...when(isOn("int4") && isOn("in blocks"), [`${weight}_zero`], ["g_idx"]),
-  ...when(isOn("float8"), ...FLOAT8_STATE),
-];
+/** A float8 layer keeps its kernel as it is. scalings.ts names the weights of the other modes. */
+const float8State = (isOn: IsOn): Known[] => when(isOn("float8"), ...FLOAT8_STATE);
 
 const gammaAndBeta = (isOn: IsOn): Known[] => [
   ...when(isOn("scale", true), ["gamma"]),
@@ -31,10 +27,10 @@ const gammaAndBeta = (isOn: IsOn): Known[] => [
 
 /** By the class's name in snake case. */
 const WEIGHTS: [RegExp, (isOn: IsOn) => Known[]][] = [
-  [/^dense$/, (isOn) => [["kernel"], ...bias(isOn), ...quantization(isOn, "kernel")]],
+  [/^dense$/, (isOn) => [["kernel"], ...bias(isOn), ...float8State(isOn)]],
   [
     /^einsum_dense$/,
-    (isOn) => [["kernel"], ...when(isOn("has bias"), ["bias"]), ...quantization(isOn, "kernel")],
+    (isOn) => [["kernel"], ...when(isOn("has bias"), ["bias"]), ...float8State(isOn)],
   ],
   [/^(conv\dd(_transpose)?|locally_connected\dd)$/, (isOn) => [["kernel"], ...bias(isOn)]],
   [
@@ -69,7 +65,7 @@ const WEIGHTS: [RegExp, (isOn: IsOn) => Known[]][] = [
       ...when(isOn("concat"), ["concat_score_weight", 0]),
     ],
   ],
-  [/^embedding$/, (isOn) => [["embeddings"], ...quantization(isOn, "embeddings")]],
+  [/^embedding$/, () => [["embeddings"]]],
   [
     /^reversible_embedding$/,
     (isOn) => [["embeddings"], ...when(!isOn("tie_weights", true), ["reverse_embeddings"])],
@@ -92,8 +88,8 @@ export function quantizationOf({ dtype }: Settings): string | undefined {
 
 /** Undefined if the settings do not tell. */
 function stateOf(setting: string, usual: boolean, settings?: Settings): boolean | undefined {
-  if (QUANTIZATIONS.includes(setting)) return quantizationOf(settings ?? {}) === setting;
-  if (!settings || setting === "in blocks" || setting === "has bias") return undefined;
+  if (setting === "float8") return quantizationOf(settings ?? {}) === setting;
+  if (!settings || setting === "has bias") return undefined;
   if (setting === "concat") return settings.score_mode === setting;
   if (setting === "imag" || setting === "real") return settings.mode === setting;
   return Boolean(settings[setting] ?? usual);
@@ -131,8 +127,7 @@ export interface StoredLayer {
 export function weightNamesOf(layer: StoredLayer): (string | undefined)[] {
   const { kind, settings, isKeras2, ranks, isPartial } = layer;
   const weightsOf = WEIGHTS.find(([pattern]) => pattern.test(kind))?.[1];
-  const mode = quantizationOf(settings ?? {});
-  if (!weightsOf || mode === "gptq" || mode === "awq") return [];
+  if (!weightsOf) return [];
   const fits = (weights: Known[]): boolean =>
     (isPartial || weights.length === ranks.size) &&
     [...ranks].every(([at, rank]) => weights[at] && (weights[at][1] ?? rank) === rank);

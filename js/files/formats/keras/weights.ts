@@ -48,7 +48,10 @@ function dtypeOf({ stored }: Hdf5Dataset, isWeight: boolean): DType | null {
 }
 
 /** What Keras knows of a dataset. One without `aliases` is no weight. */
-interface Role extends Pick<Description, "aliases" | "copyOf" | "route" | "listed" | "scales"> {
+interface Role extends Pick<
+  Description,
+  "aliases" | "copyOf" | "route" | "listed" | "dequantized"
+> {
   /** Gives a quantized weight's load the option `dequantize`. */
   dequantizing?: (load: Load) => Load;
 }
@@ -104,7 +107,7 @@ export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWei
       const weight = listed.get(dataset.path);
       const scaling = names.scalings.get(dataset.path);
       const role = {
-        scales: scaling?.scales,
+        dequantized: scaling?.dequantized,
         dequantizing: scaling && ((load: Load) => dequantizing(load, scaling, byPath)),
         aliases: names.aliases.get(dataset.path) ?? (weight && [weight.alias]),
         copyOf: names.originals.get(dataset.path),

@@ -1,9 +1,8 @@
 // The constants of a TFLite model, as they are stored or as the floats that they stand for.
-import { cast } from "../../../core/cast.js";
 import { countOf } from "../../../base/arrays.js";
-import { checkBytes, checkTensorTypes } from "../../../base/check.js";
 import { TensorProtoError } from "../../../base/errors.js";
 import type { Data } from "../../../io/data.js";
+import { type Blocks, channelBlock, dequantizeBlocks } from "../../listing/blocks.js";
 import {
   checkSize,
   decodedWhole,
@@ -20,7 +19,7 @@ import type { Description } from "../../listing/rows.js";
 import { fixedStorage, type Storage, withStorage } from "../../listing/storage.js";
 import type { Entry, Quantization } from "../../listing/types.js";
 import { tfliteModule } from "./module.js";
-import type { BlockScales, Constant } from "./raw.js";
+import type { Constant, TfliteModel } from "./raw.js";
 
 const MAX_SCALE_BYTES = 256 << 20;
 
@@ -52,10 +51,13 @@ function loadStored({ open, dtype, bytes: { offset, size }, sparse }: Stored): L
 }
 
 /** A scale for each channel is the case of blocks that span all the other axes. */
-function channelScales({ scales, zeroPoints, axis }: Quantization, whole: number[]): BlockScales {
-  const block = whole.map((size, at) => (at === axis && scales.length > 1 ? 1 : size));
-  const zeros = Float64Array.from(zeroPoints, Number);
-  return { whole, block, scales: checkBytes(scales), zeroPoints: checkBytes(zeros) };
+function channelScales({ scales, zeroPoints, axis }: Quantization, whole: number[]): Blocks {
+  return {
+    whole,
+    block: channelBlock(whole, scales.length > 1 ? [axis] : []),
+    scales: { dtype: "float32", shape: [scales.length], data: scales },
+    zeroPoints: { dtype: "int64", shape: [zeroPoints.length], data: zeroPoints },
+  };
 }
 
 /** `entries` are those of all the model's constants. */
@@ -63,18 +65,15 @@ async function blockScales(
   { shape: whole, blocks }: Constant,
   entries: Entry[],
   { maxBytes }: Request,
-): Promise<BlockScales> {
+): Promise<Blocks> {
   const { shape: block, scales, zeroPoints } = blocks as NonNullable<Constant["blocks"]>;
   // A slice may be far smaller than the scales of the whole tensor.
   const limit = { maxBytes: Math.max(maxBytes, MAX_SCALE_BYTES) };
-  const read = async (position: number, dtype: "float32" | "float64"): Promise<Uint8Array> =>
-    checkBytes(cast(await (entries[position] as Entry).read(limit), dtype).data);
   return {
     whole,
     block,
-    scales: await read(scales, "float32"),
-    zeroPoints:
-      zeroPoints === undefined ? checkBytes(Float64Array.of(0)) : await read(zeroPoints, "float64"),
+    scales: await (entries[scales] as Entry).read(limit),
+    zeroPoints: zeroPoints === undefined ? undefined : await entries[zeroPoints]?.read(limit),
   };
 }
 
@@ -84,7 +83,7 @@ function loadOf(constant: Stored, entries: Entry[]): Load {
   return async (dtype, shape, request) => {
     if (request.dequantize && hasOtherQuantization) {
       const message =
-        "expected scales for the tensor, its channels or its blocks, found a quantization of another kind; read it as it is stored";
+        "expected scales for the tensor, its channels or its blocks, found a quantization of another kind or layout; read it as it is stored";
       throw new TensorProtoError("UNSUPPORTED", message);
     }
     if (!request.dequantize || !(quantization ?? blocks)) return load(dtype, shape, request);
@@ -93,8 +92,7 @@ function loadOf(constant: Stored, entries: Entry[]): Load {
       ? channelScales(quantization, shape)
       : await blockScales(constant, entries, request);
     const origin = shape.map((_, axis) => request.slice?.[axis]?.start ?? 0);
-    const stored = checkTensorTypes(await load(dtype, shape, request));
-    return tfliteModule.call((wasm, host) => wasm.dequantize(host.hold(stored), origin, scales));
+    return dequantizeBlocks(await load(dtype, shape, request), scales, origin);
   };
 }
 
@@ -128,9 +126,9 @@ function quantizationOf(
   };
 }
 
-function descriptionOf(constant: Constant, all: Constant[]): Description {
-  const { name, aliases, subgraph, dtype, shape } = constant;
-  const quantization = quantizationOf(constant, all);
+function descriptionOf(constant: Constant, { constants, wiring: graph }: TfliteModel): Description {
+  const { name, aliases, subgraph, dtype, shape, useOrder: use, bias } = constant;
+  const quantization = quantizationOf(constant, constants);
   const isWeight = constant.isWeight || isFrozenWeight({ source: "const", dtype, shape });
   return {
     name,
@@ -140,6 +138,7 @@ function descriptionOf(constant: Constant, all: Constant[]): Description {
     dtype,
     shape,
     quantization,
+    route: use === undefined ? undefined : { steps: [], wiring: { graph, use, bias } },
     isWeight: isWeight || quantization !== undefined || undefined,
   };
 }
@@ -147,16 +146,17 @@ function descriptionOf(constant: Constant, all: Constant[]): Description {
 /** The converter stores weights in no useful order. Each other constant keeps its position. */
 function inOrderOfUse(constants: Constant[]): number[] {
   const weights = constants
-    .flatMap(({ isWeight, useOrder }, position) => (isWeight ? [{ useOrder, position }] : []))
+    .flatMap(({ isWeight, useOrder = 0 }, position) => (isWeight ? [{ useOrder, position }] : []))
     .sort((a, b) => b.useOrder - a.useOrder);
   return constants.map(({ isWeight }, at) => (isWeight ? weights.pop()?.position : at) as number);
 }
 
 export async function constantEntries(
-  constants: Constant[],
+  listed: TfliteModel,
   model: Data,
   shards: Shards,
 ): Promise<Entry[]> {
+  const { constants } = listed;
   const entries: Entry[] = [];
   for (const constant of constants) {
     const { file, bytes } = constant;
@@ -167,7 +167,7 @@ export async function constantEntries(
     };
     const stored = { ...constant, open };
     const fault = constant.fault ?? (file === undefined ? undefined : await shards.faultOf([file]));
-    const entry = entryOf(model.session, descriptionOf(constant, constants), () => {
+    const entry = entryOf(model.session, descriptionOf(constant, listed), () => {
       if (fault) throw new TensorProtoError(fault.code, fault.message);
       return loadOf(stored, entries);
     });

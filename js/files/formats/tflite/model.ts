@@ -69,7 +69,7 @@ export async function externalFilesOf(tree: Tree, path: string): Promise<Compani
 
 export async function openModel(data: Data, { tree, path }: Context): Promise<Contents> {
   const model = await listModel(data);
-  const entries = await constantEntries(model.constants, data, new Shards(tree, path));
+  const entries = await constantEntries(model, data, new Shards(tree, path));
   const metadata = await readMetadata(data, model);
   const signatures = model.signatures.map(({ name, inputs, outputs }) => ({
     name: name || DEFAULT_SIGNATURE,

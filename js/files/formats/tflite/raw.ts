@@ -3,6 +3,7 @@ import type { ErrorCode } from "../../../generated/tables.js";
 import type { DType } from "../../../base/types.js";
 import type { Range } from "../../../io/data.js";
 import type { RawListing } from "../../listing/raw.js";
+import type { Wiring } from "../../listing/route.js";
 import type { Port } from "../../listing/signature.js";
 import type { Quantization } from "../../listing/types.js";
 
@@ -24,14 +25,6 @@ export interface SparseLayout {
   blockMap: Uint8Array;
 }
 
-/** src/formats/tflite/values.h says what these mean. The bytes are of float32 and float64 values. */
-export interface BlockScales {
-  whole: number[];
-  block: readonly number[];
-  scales: Uint8Array;
-  zeroPoints: Uint8Array;
-}
-
 export interface Constant {
   name: string;
   /** A weight has aliases if its stored name means nothing. */
@@ -43,8 +36,9 @@ export interface Constant {
   file?: string;
   bytes: Range;
   isWeight: boolean;
-  /** A weight with a lower number is used by an earlier operator. */
-  useOrder: number;
+  /** A weight with a lower number is used by an earlier operator. One that none uses has no number. */
+  useOrder?: number;
+  bias?: Wiring["bias"];
   quantization?: Quantization;
   /** The scales and zero points are other constants, at these positions. */
   blocks?: { shape: number[]; scales: number; zeroPoints?: number };
@@ -70,6 +64,7 @@ export interface TfliteModel {
   constants: Constant[];
   /** A model without a signature gets one with an empty name. */
   signatures: { name: string; inputs: StoredPort[]; outputs: StoredPort[] }[];
+  wiring: number;
   description: string;
   metadata: { name: string; bytes: Range }[];
   outsideOptions: Range[];
