@@ -21,4 +21,4 @@ const { values, positionals } = parseArgs({
   options: { names: { type: "boolean", default: false } },
   allowPositionals: true,
 });
-buildWasm(env, { only: positionals, keepsNames: values.names });
+await buildWasm(env, { only: positionals, keepsNames: values.names });

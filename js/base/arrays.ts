@@ -27,6 +27,9 @@ export const ARRAY_TYPES: readonly ArrayType[] = ARRAY_TYPE_NAMES.map(
   (name) => ARRAY_TYPES_BY_NAME[name],
 );
 
+/** The bytes in an entry of each. */
+export const WIDTHS = ARRAY_TYPES.map((Type) => Type.BYTES_PER_ELEMENT);
+
 export { MAX_RANK } from "../generated/core/base/limits.js";
 export const UINT8 = ARRAY_TYPE_NAMES.indexOf("uint8");
 export const UINT32 = ARRAY_TYPE_NAMES.indexOf("uint32");
@@ -56,11 +59,27 @@ export const DTYPE_LIST: readonly DTypeRow[] = Object.entries(DTYPES).map(([name
   type: ARRAY_TYPES.findIndex((type) => type.name === row.array),
 }));
 
+/**
+ * A property that all typed arrays have. Reading it through its getter takes a third of the time once
+ * the code has met several kinds of array, and no subclass can put code of its own in the way.
+ */
+function getterOf<Value>(key: PropertyKey): (this: unknown) => Value {
+  const prototype = Object.getPrototypeOf(Int8Array.prototype) as object;
+  return (Object.getOwnPropertyDescriptor(prototype, key) as { get: () => Value }).get;
+}
+
+const getName = /* @__PURE__ */ getterOf<string | undefined>(Symbol.toStringTag);
+const getLength = /* @__PURE__ */ getterOf<number>("length");
+const getByteLength = /* @__PURE__ */ getterOf<number>("byteLength");
+
+export const lengthOf = (array: NumericArray | unknown[]): number =>
+  Array.isArray(array) ? array.length : getLength.call(array);
+export const byteLengthOf = (array: NumericArray): number => getByteLength.call(array);
+
 /** The class name of a typed array from any realm; otherwise undefined. */
 export function typedArrayName(value: unknown): string | undefined {
-  if (!ArrayBuffer.isView(value)) return undefined;
-  const name = (value as NumericArray)[Symbol.toStringTag] as string;
-  return name === "Uint8ClampedArray" ? "Uint8Array" : name === "DataView" ? undefined : name;
+  const name = getName.call(value);
+  return name === "Uint8ClampedArray" ? "Uint8Array" : name;
 }
 
 /** The number of elements in a shape. */

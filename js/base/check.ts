@@ -7,7 +7,7 @@ import { adviceForBytes, adviceForTensor, respellDType } from "./mistakes.js";
 import { nearestName } from "./options.js";
 import { toStringElements } from "./string-elements.js";
 import type { Bytes, NumericArray, ResourceHandle, Variant } from "./types.js";
-import { DTYPE_LIST, type DTypeRow, MAX_RANK, typedArrayName } from "./arrays.js";
+import { DTYPE_LIST, type DTypeRow, lengthOf, MAX_RANK, typedArrayName } from "./arrays.js";
 
 export interface Checked {
   dtype: DTypeRow;
@@ -33,7 +33,7 @@ export function isBytes(value: unknown): value is Bytes {
 }
 
 export function checkBytes(value: unknown, what = "bytes"): Uint8Array {
-  if (typedArrayName(value) === "Uint8Array" && (value as Uint8Array).length > 0)
+  if (typedArrayName(value) === "Uint8Array" && lengthOf(value as Uint8Array) > 0)
     return value as Uint8Array;
   if (!isBytes(value))
     unexpected(
@@ -225,7 +225,7 @@ export function checkData(dtype: DTypeRow, data: unknown, depth = 0): Checked["d
   if (dtype.array !== null) {
     if (typedArrayName(data) === dtype.array) {
       // An array whose buffer is detached looks empty.
-      if ((data as NumericArray).length === 0) checkBytes(data, "data");
+      if (lengthOf(data as NumericArray) === 0) checkBytes(data, "data");
       return data as NumericArray;
     }
     if (dtype.name === "float16" && typedArrayName(data) === "Float16Array") {

@@ -40,7 +40,7 @@ function checkInto(options: DecodeOptions | undefined, input: Uint8Array): Into 
   return { array, type };
 }
 
-function decodeRange(
+function decodeMessage(
   input: Uint8Array,
   offset: number,
   size: number,
@@ -48,6 +48,11 @@ function decodeRange(
   into: Into | undefined,
 ): Tensor {
   const { dtype, slice, copy, strict, maxBytes } = options;
+  if (size <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined && !into) {
+    const message = size === input.length ? input : input.subarray(offset, offset + size);
+    const plain = decodePlain(message, dtype);
+    if (plain) return plain;
+  }
   const tensor = codec.call((wasm, host) => {
     const target = into && { array: host.hold(into.array, into.type), type: into.type };
     const settings = { dtype, slice, copy, strict, maxBytes, into: target };
@@ -59,22 +64,6 @@ function decodeRange(
     if (length < into.array.length) tensor.data = into.array.subarray(0, length);
   }
   return tensor;
-}
-
-function decodeMessage(
-  input: Uint8Array,
-  offset: number,
-  size: number,
-  options: CheckedDecodeOptions,
-  into: Into | undefined,
-): Tensor {
-  const { dtype, slice, copy, maxBytes } = options;
-  if (size <= Math.min(MAX_PLAIN_BYTES, maxBytes) && copy && slice === undefined && !into) {
-    const message = size === input.length ? input : input.subarray(offset, offset + size);
-    const plain = decodePlain(message, dtype);
-    if (plain) return plain;
-  }
-  return decodeRange(input, offset, size, options, into);
 }
 
 /**

@@ -11,7 +11,15 @@ import {
   TRAY_SHAPE,
 } from "../generated/core/tensor/plain.js";
 import type { Tensor } from "../base/types.js";
-import { DTYPE_LIST, type DTypeRow, UINT32, UINT8 } from "../base/arrays.js";
+import {
+  byteLengthOf,
+  DTYPE_LIST,
+  type DTypeRow,
+  lengthOf,
+  UINT32,
+  UINT8,
+  WIDTHS,
+} from "../base/arrays.js";
 import type { Checked } from "../base/check.js";
 import { codec } from "../wasm/codec-module.js";
 
@@ -39,7 +47,7 @@ export function decodePlain(input: Uint8Array, wanted: number): Tensor | undefin
     for (let axis = 0; axis < shape.length; axis++)
       shape[axis] = words[at + SHAPE + axis] as number;
     const heap = host.heapOf(dtype.type);
-    const first = (tray + TRAY_DATA) / heap.BYTES_PER_ELEMENT;
+    const first = (tray + TRAY_DATA) / (WIDTHS[dtype.type] as number);
     return {
       dtype: dtype.name,
       shape,
@@ -52,19 +60,19 @@ export function encodePlain(
   { dtype, shape, data }: Checked,
   storage: number,
 ): Uint8Array<ArrayBuffer> | undefined {
-  if (Array.isArray(data) || data.byteLength > MAX_PLAIN_BYTES || shape.length > MAX_PLAIN_RANK)
+  if (Array.isArray(data) || byteLengthOf(data) > MAX_PLAIN_BYTES || shape.length > MAX_PLAIN_RANK)
     return undefined;
   return codec.call((wasm, host) => {
     tray ||= wasm.tray();
     const words = host.heapOf(UINT32);
     const at = tray >> 2;
     words[at + DTYPE] = dtype.number;
-    words[at + LENGTH] = data.length;
+    words[at + LENGTH] = lengthOf(data);
     words[at + RANK] = shape.length;
     for (let axis = 0; axis < shape.length; axis++)
       words[at + SHAPE + axis] = Math.min(shape[axis] as number, 2 ** 30);
     const heap = host.heapOf(dtype.type);
-    heap.set(data as ArrayLike<number>, (tray + TRAY_DATA) / heap.BYTES_PER_ELEMENT);
+    heap.set(data as ArrayLike<number>, (tray + TRAY_DATA) / (WIDTHS[dtype.type] as number));
     const size = wasm.encodePlain(storage);
     return size === 0
       ? undefined

@@ -6,12 +6,15 @@ import type { ResourceHandle, Variant } from "../base/types.js";
 import {
   ARRAY_TYPES,
   type ArrayType,
+  byteLengthOf,
   DTYPE_LIST,
   type DTypeRow,
   FLOAT64,
+  lengthOf,
   MAX_RANK,
   UINT32,
   UINT8,
+  WIDTHS,
 } from "../base/arrays.js";
 import type { Checked } from "../base/check.js";
 import { copyShort, MAX_SHORT_COPY } from "./short-copy.js";
@@ -41,13 +44,13 @@ export class Host extends ValueTable {
   /** A call that fails sets this. */
   failure: { code: ErrorCode; message: string; offset?: number } | undefined;
 
-  fail(error: Handle): void {
+  readonly fail = (error: Handle): void => {
     this.failure = this.values[error] as Host["failure"];
-  }
+  };
 
-  outOfMemory(): never {
+  readonly outOfMemory = (): never => {
     throw new RangeError("the module's memory cannot grow");
-  }
+  };
 
   #range(handle: Handle, offset: number, size: number): Uint8Array {
     const array = this.values[handle] as ArrayBufferView;
@@ -62,71 +65,71 @@ export class Host extends ValueTable {
     }
   }
 
-  read(from: Handle, offset: number, size: number, to: number): void {
+  readonly read = (from: Handle, offset: number, size: number, to: number): void => {
     const array = this.values[from] as Float64Array | number[];
     if (Array.isArray(array)) {
       // A plain array of numbers stands for a Float64Array, which need then never be made.
       const heap = this.heapOf(FLOAT64);
-      const [first, start] = [offset / 8, to >> 3];
-      for (let i = 0, count = size / 8; i < count; i++)
-        heap[start + i] = array[first + i] as number;
+      const shift = (to >> 3) - offset / 8;
+      for (let i = offset / 8, end = i + size / 8; i < end; i++)
+        heap[i + shift] = array[i] as number;
       return;
     }
     // Copying a whole array needs no view of it, which for a small one is most of the cost.
     const type = this.types[from] as number;
-    if (size === array.byteLength && (type === UINT8 || (to & 7) === 0)) {
-      const heap = this.heapOf(type);
-      heap.set(array, to / heap.BYTES_PER_ELEMENT);
+    if (size === byteLengthOf(array) && (type === UINT8 || (to & 7) === 0)) {
+      this.heapOf(type).set(array, to / (WIDTHS[type] as number));
     } else {
       this.heap().set(this.#range(from, offset, size), to);
     }
-  }
+  };
 
-  write(from: number, to: Handle, offset: number, size: number): void {
+  readonly write = (from: number, to: Handle, offset: number, size: number): void => {
     this.#range(to, offset, size).set(this.heap().subarray(from, from + size));
-  }
+  };
 
-  copy(from: Handle, offset: number, size: number, to: Handle, at: number): void {
+  readonly copy = (from: Handle, offset: number, size: number, to: Handle, at: number): void => {
     const source = this.values[from] as Float64Array;
-    if (size === source.byteLength && this.types[from] === this.types[to]) {
-      (this.values[to] as Float64Array).set(source, at / source.BYTES_PER_ELEMENT);
+    const type = this.types[from] as number;
+    if (size === byteLengthOf(source) && type === this.types[to]) {
+      (this.values[to] as Float64Array).set(source, at / (WIDTHS[type] as number));
     } else {
       this.#range(to, at, size).set(this.#range(from, offset, size));
     }
-  }
+  };
 
-  allocate(type: number, size: number, zeroed: number): Handle {
+  readonly allocate = (type: number, size: number, zeroed: number): Handle => {
     const node = (globalThis as Partial<typeof globalThis>).Buffer;
     return this.#tryHold(type, (Type) =>
       zeroed || size < WORTH_NOT_ZEROING || !node
         ? new Type(size / Type.BYTES_PER_ELEMENT)
         : new Type(node.allocUnsafeSlow(size).buffer),
     );
-  }
+  };
 
-  adopt(type: number, from: number, size: number): Handle {
+  readonly adopt = (type: number, from: number, size: number): Handle => {
     const heap = this.heapOf(type);
-    const width = heap.BYTES_PER_ELEMENT;
+    const width = WIDTHS[type] as number;
     return this.hold(heap.slice(from / width, (from + size) / width), type);
-  }
+  };
 
-  clone(type: number, from: Handle, offset: number, size: number): Handle {
+  readonly clone = (type: number, from: Handle, offset: number, size: number): Handle => {
     // This constructor, unlike the others, does not zero the memory first.
     return this.#tryHold(
       type,
       (Type) => new Type(new Uint8Array(this.#range(from, offset, size)).buffer),
     );
-  }
+  };
 
-  view(type: number, from: Handle, offset: number, size: number): Handle {
+  readonly view = (type: number, from: Handle, offset: number, size: number): Handle => {
     const { buffer, byteOffset } = this.values[from] as ArrayBufferView;
     const Type = ARRAY_TYPES[type] as ArrayType;
     const start = byteOffset + offset;
     if (start % Type.BYTES_PER_ELEMENT !== 0) return NO_HANDLE;
     return this.hold(new Type(buffer, start, size / Type.BYTES_PER_ELEMENT), type);
-  }
+  };
 
-  makeStrings(bytes: Handle, spanArray: Handle, count: number): Handle {
+  readonly makeStrings = (bytes: Handle, spanArray: Handle, count: number): Handle => {
     const { buffer, byteOffset } = this.values[bytes] as Uint8Array;
     const spans = this.values[spanArray] as Uint32Array;
     return this.#tryHold(UINT8, () => {
@@ -141,14 +144,20 @@ export class Host extends ValueTable {
       }
       return strings.fill(strings[distinct - 1] ?? new Uint8Array(0), distinct);
     });
-  }
+  };
 
-  stringSizes(list: Handle, first: number, count: number, to: number): void {
+  readonly stringSizes = (list: Handle, first: number, count: number, to: number): void => {
     const sizes = this.values[list + 1] as Uint32Array;
     this.heapOf(UINT32).set(sizes.subarray(first, first + count), to >> 2);
-  }
+  };
 
-  readStrings(list: Handle, first: number, count: number, offsetsAt: number, to: number): void {
+  readonly readStrings = (
+    list: Handle,
+    first: number,
+    count: number,
+    offsetsAt: number,
+    to: number,
+  ): void => {
     const strings = this.values[list] as Uint8Array[];
     const sizes = this.values[list + 1] as Uint32Array;
     const heap = this.heap();
@@ -162,25 +171,25 @@ export class Host extends ValueTable {
       if (size <= MAX_SHORT_COPY) copyShort(string, size, view, start);
       else heap.set(string, start);
     }
-  }
+  };
 
-  stringAt(list: Handle, index: number): Handle {
+  readonly stringAt = (list: Handle, index: number): Handle => {
     return this.hold((this.values[list] as Uint8Array[])[index]);
-  }
+  };
 
-  printNumber(value: number, to: number): void {
+  readonly printNumber = (value: number, to: number): void => {
     const text = String(value);
     const heap = this.heap();
     for (let i = 0; i < text.length; i++) heap[to + i] = text.charCodeAt(i);
-  }
+  };
 
-  makeTensor(
+  readonly makeTensor = (
     number: number,
     shapeAt: number,
     rank: number,
     dataHandle: Handle,
     count: number,
-  ): Handle {
+  ): Handle => {
     const shape = this.numbers(shapeAt, rank);
     const dtype = (DTYPE_LIST[number - 1] as DTypeRow).name;
     const data = this.values[dataHandle];
@@ -191,9 +200,9 @@ export class Host extends ValueTable {
         objects.push(dtype === "variant" ? emptyVariant(none) : emptyHandle());
     }
     return this.hold({ dtype, shape, data });
-  }
+  };
 
-  describe(handle: Handle, to: number): void {
+  readonly describe = (handle: Handle, to: number): void => {
     const { dtype, shape, data, sizes } = this.values[handle] as Checked;
     const heap = this.heapOf(FLOAT64);
     const rank = Math.min(shape.length, MAX_RANK + 1);
@@ -201,8 +210,8 @@ export class Host extends ValueTable {
     heap[at++] = dtype.number;
     heap[at++] = this.hold(data, dtype.type);
     if (sizes) this.hold(sizes); // The handle after a list of strings.
-    heap[at++] = data.length;
+    heap[at++] = lengthOf(data);
     heap[at++] = rank;
     for (let axis = 0; axis < rank; axis++) heap[at++] = shape[axis] as number;
-  }
+  };
 }

@@ -46,21 +46,17 @@ function wrap(host: Host, invoke: Invoker, target: number, values: number, kind:
 const NO_SYSTEM = /* @__PURE__ */ new Proxy({}, { get: () => () => 0 });
 
 export function instantiate<Bindings>(compile: Compile<Bindings>): Instance<Bindings> {
-  const module = compile();
   const host = new Host();
   const bindings: [name: string, call: Call][] = [];
-  const imports: Record<string, WebAssembly.ImportValue> = {
-    /** src/bindings/bridge/embind.cc calls this for each bound function. */
-    bind(name: number, invoker: number, target: number, values: number, kind: number): void {
-      const invoke = exports.__indirect_function_table.get(invoker) as Invoker;
-      const call = wrap(host, invoke, target, values, RESULT_KINDS[kind] as ResultKind);
-      bindings.push([host.word(name), call]);
-    },
-  };
-  for (const { name } of WebAssembly.Module.imports(module))
-    if (name in host) imports[name] = (host[name as keyof Host] as Call).bind(host);
-  const instance = new WebAssembly.Instance(module, {
-    host: imports,
+  /** src/bindings/bridge/embind.cc calls this for each bound function. */
+  function bind(name: number, invoker: number, target: number, values: number, kind: number): void {
+    const invoke = exports.__indirect_function_table.get(invoker) as Invoker;
+    const call = wrap(host, invoke, target, values, RESULT_KINDS[kind] as ResultKind);
+    bindings.push([host.word(name), call]);
+  }
+  const instance = new WebAssembly.Instance(compile(), {
+    host: host as unknown as WebAssembly.ModuleImports,
+    loader: { bind },
     wasi_snapshot_preview1: NO_SYSTEM,
   });
   const exports = instance.exports as unknown as Exports;

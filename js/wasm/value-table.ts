@@ -1,6 +1,6 @@
 // The JavaScript half of src/bindings/bridge/js_value.h: the values that C++ names by handle during
-// one call, and the module's memory.
-import { ARRAY_TYPES, FLOAT64, INT32, UINT8 } from "../base/arrays.js";
+// one call, and the module's memory. The members that are arrow functions are the module's imports.
+import { ARRAY_TYPES, byteLengthOf, FLOAT64, INT32, lengthOf, UINT8 } from "../base/arrays.js";
 import type { NumericArray } from "../base/types.js";
 import {
   FALSE_HANDLE,
@@ -19,6 +19,7 @@ export type Handle = number;
 const CONSTANTS = [undefined, null, true, false];
 /** A table that has grown past this is replaced, which is faster than emptying it. */
 const MAX_KEPT_HANDLES = 1024;
+const WORD_SLOTS = 1024;
 
 export class ValueTable {
   memory!: WebAssembly.Memory;
@@ -27,7 +28,8 @@ export class ValueTable {
   /** For each typed array, its index in ARRAY_TYPES. */
   protected types: number[] = CONSTANTS.map(() => UINT8);
   #count = CONSTANTS.length;
-  #words = new Map<number, string>();
+  /** Each Literal that was last read, at a place that follows from its address. */
+  readonly #words = new Array<{ address: number; text: string } | undefined>(WORD_SLOTS);
   #heapBytes: Uint8Array = new Uint8Array(0);
   #heaps: NumericArray[] = [];
 
@@ -52,17 +54,19 @@ export class ValueTable {
     return handle > ZERO_HANDLE - INTEGER_LIMIT ? handle - ZERO_HANDLE : this.values[handle];
   }
 
-  lengthOf(array: Handle): number {
-    return (this.values[array] as ArrayLike<unknown>).length;
-  }
+  readonly lengthOf = (array: Handle): number => {
+    return lengthOf(this.values[array] as unknown[]);
+  };
 
-  bitsOf(integer: Handle): bigint {
+  readonly numberOf = (number: Handle): number => this.values[number] as number;
+
+  readonly bitsOf = (integer: Handle): bigint => {
     return BigInt(this.values[integer] as number | bigint);
-  }
+  };
 
-  isString(handle: Handle): boolean {
+  readonly isString = (handle: Handle): boolean => {
     return typeof this.value(handle) === "string";
-  }
+  };
 
   /** Ends a call. */
   release(): void {
@@ -93,12 +97,11 @@ export class ValueTable {
 
   /** The text of a C++ Literal. */
   word(address: number): string {
-    let word = this.#words.get(address);
-    if (word === undefined) {
-      word = heapText(this.heap(), address, this.heap().indexOf(0, address) - address);
-      this.#words.set(address, word);
-    }
-    return word;
+    const known = this.#words[address % WORD_SLOTS];
+    if (known?.address === address) return known.text;
+    const text = heapText(this.heap(), address, this.heap().indexOf(0, address) - address);
+    this.#words[address % WORD_SLOTS] = { address, text };
+    return text;
   }
 
   protected numbers(from: number, count: number): number[] {
@@ -108,28 +111,30 @@ export class ValueTable {
     return numbers;
   }
 
-  makeBigInt(bits: bigint, isSigned: number): Handle {
+  readonly makeNumber = (number: number): Handle => this.hold(number);
+
+  readonly makeBigInt = (bits: bigint, isSigned: number): Handle => {
     return this.hold(isSigned ? bits : BigInt.asUintN(64, bits));
-  }
+  };
 
-  makeArray(): Handle {
+  readonly makeArray = (): Handle => {
     return this.hold([]);
-  }
+  };
 
-  makeWord(address: number): Handle {
+  readonly makeWord = (address: number): Handle => {
     return this.hold(this.word(address));
-  }
+  };
 
-  makeText(from: number, size: number): Handle {
+  readonly makeText = (from: number, size: number): Handle => {
     return this.hold(heapText(this.heap(), from, size));
-  }
+  };
 
-  makeNumbers(from: number, count: number): Handle {
+  readonly makeNumbers = (from: number, count: number): Handle => {
     return this.hold(this.numbers(from, count));
-  }
+  };
 
   /** Each property is the address of its key, and then the handle of its value. */
-  makeObject(from: number, count: number): Handle {
+  readonly makeObject = (from: number, count: number): Handle => {
     const properties = this.heapOf(INT32);
     const object: Record<string, unknown> = {};
     for (let at = from >> 2, end = at + 2 * count; at < end; at += 2) {
@@ -137,15 +142,16 @@ export class ValueTable {
       if (value !== undefined) object[this.word(properties[at] as number)] = value;
     }
     return this.hold(object);
-  }
+  };
 
-  set(object: Handle, key: number, value: Handle): void {
+  readonly set = (object: Handle, key: number, value: Handle): void => {
     (this.values[object] as Record<string, unknown>)[this.word(key)] = this.value(value);
-  }
+  };
 
-  setEntry(record: Handle, from: number, size: number, handle: Handle): void {
+  readonly setEntry = (record: Handle, from: number, size: number, handle: Handle): void => {
     const object = this.values[record] as Record<string, unknown>;
-    const [name, value] = [heapText(this.heap(), from, size), this.value(handle)];
+    const name = heapText(this.heap(), from, size);
+    const value = this.value(handle);
     // Assignment would take this name for the prototype.
     if (name !== "__proto__") object[name] = value;
     else
@@ -155,30 +161,30 @@ export class ValueTable {
         writable: true,
         configurable: true,
       });
-  }
+  };
 
-  push(array: Handle, value: Handle): void {
+  readonly push = (array: Handle, value: Handle): void => {
     (this.values[array] as unknown[]).push(this.value(value));
-  }
+  };
 
-  get(object: Handle, key: number): Handle {
+  readonly get = (object: Handle, key: number): Handle => {
     return this.holdAny((this.values[object] as Record<string, unknown>)[this.word(key)]);
-  }
+  };
 
   /** As `get`, for a typed array of a known type. It also stores the array's size in bytes. */
-  getArray(object: Handle, key: number, type: number, sizeAt: number): Handle {
+  readonly getArray = (object: Handle, key: number, type: number, sizeAt: number): Handle => {
     const array = (this.values[object] as Record<string, NumericArray>)[this.word(key)];
     if (array === undefined) return UNDEFINED_HANDLE;
-    this.heapOf(FLOAT64)[sizeAt >> 3] = array.byteLength;
+    this.heapOf(FLOAT64)[sizeAt >> 3] = byteLengthOf(array);
     return this.hold(array, type);
-  }
+  };
 
-  at(array: Handle, index: number): Handle {
+  readonly at = (array: Handle, index: number): Handle => {
     return this.holdAny((this.values[array] as unknown[])[index]);
-  }
+  };
 
   /** Gives the number of bytes that it wrote, or a larger room if that one may be too small. */
-  writeText(text: Handle, to: number, room: number): number {
+  readonly writeText = (text: Handle, to: number, room: number): number => {
     return writeText(this.values[text] as string, this.heap(), to, room);
-  }
+  };
 }

@@ -140,7 +140,9 @@ void CheckPlain(std::string_view input) {
   std::ranges::copy(input.substr(0, Tray::kMaxBytes), tray.message.begin());
   if (!DecodePlain(tray, input.size())) return;
   Tensor tensor;
-  FUZZ_CHECK(Decode(input, {.strict = true}, &tensor).ok() && tensor.dtype->number == tray.dtype);
+  // A decode that may view its input never takes the short cut.
+  FUZZ_CHECK(Decode(input, {.copy = false, .strict = true}, &tensor).ok() &&
+             tensor.dtype->number == tray.dtype);
   FUZZ_CHECK(tensor.shape == Shape(tray.shape.begin(), tray.shape.begin() + tray.rank));
   FUZZ_CHECK(BytesOf(tensor.data) == View(tray.data.data(), tensor.byte_size()));
   for (const Storage storage : {Storage::kAuto, Storage::kFields}) {

@@ -2,7 +2,7 @@
 // these, so that an install has each module only twice.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { packedIn, unembed } from "../embed.js";
+import { loadReader, unembed, wasmIn } from "../embed.js";
 import { filesUnder, root } from "../run.js";
 
 /** It lies in the inspector's folder, which has to work when it is copied alone. */
@@ -10,13 +10,11 @@ export const WASM_FOLDER = join(root, "dist/web/wasm");
 
 /** @param {typeof import("esbuild")} esbuild */
 export async function writeWasmFiles(esbuild) {
-  const source = readFileSync(join(root, "js/wasm/embedded.ts"), "utf8");
-  const { code } = await esbuild.transform(source, { loader: "ts" });
-  const { unpack } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const reader = await loadReader(esbuild);
   mkdirSync(WASM_FOLDER, { recursive: true });
   for (const path of filesUnder("js/generated", ".js")) {
     const text = readFileSync(join(root, "js/generated", path), "utf8");
-    writeFileSync(join(WASM_FOLDER, path.replace(/js$/, "wasm")), unpack(...packedIn(text)));
+    writeFileSync(join(WASM_FOLDER, path.replace(/js$/, "wasm")), wasmIn(text, reader));
   }
 }
 

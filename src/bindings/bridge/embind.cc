@@ -3,7 +3,6 @@
 // cross here.
 #include "bindings/bridge/embind.h"
 
-#include "bindings/bridge/import.h"
 #include "bindings/bridge/js_value.h"
 
 namespace emscripten::internal {
@@ -24,7 +23,7 @@ ResultKind KindOf(TYPEID type) {
 // NOLINTBEGIN(bugprone-reserved-identifier, modernize-avoid-c-arrays)
 
 // `values` has a bit for each parameter that is a JsValue.
-TP_FROM_HOST("bind")
+extern "C" [[clang::import_module("loader"), clang::import_name("bind")]]
 void js_bind(const char* name, GenericFunction invoker, GenericFunction function, uint32_t values,
              ResultKind result);
 

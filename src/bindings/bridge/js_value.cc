@@ -6,7 +6,7 @@
 
 #include "bindings/bridge/import.h"
 
-TP_FROM_HOST("hold") int js_number(double number);
+TP_FROM_HOST("makeNumber") int js_number(double number);
 TP_FROM_HOST("makeBigInt") int js_bigint(int64_t bits, int is_signed);
 TP_FROM_HOST("makeWord") int js_word(const char* word);
 TP_FROM_HOST("makeText") int js_text(const char* utf8, int size);
@@ -20,7 +20,7 @@ TP_FROM_HOST("get") int js_get(int object, const char* key);
 TP_FROM_HOST("at") int js_at(int array, int index);
 TP_FROM_HOST("lengthOf") double js_length(int value);
 TP_FROM_HOST("isString") int js_is_string(int value);
-TP_FROM_HOST("value") double js_number_of(int value);
+TP_FROM_HOST("numberOf") double js_number_of(int value);
 TP_FROM_HOST("bitsOf") int64_t js_bits_of(int value);
 TP_FROM_HOST("writeText") int js_write_text(int value, char* to, int room);
 

@@ -40,8 +40,10 @@ size_t PrintableLength(std::string_view bytes) {
 }  // namespace
 
 void Arg::AppendTo(std::string& out) const {
-  if (text_.data() != nullptr) {
-    out += text_;
+  if (kind_ != Kind::kNumber) {
+    out += kind_ == Kind::kView     ? view_
+           : kind_ == Kind::kString ? std::string_view(*string_)
+                                    : characters_;
     return;
   }
   if (number_ < 0) out += '-';

@@ -9,20 +9,29 @@
 
 namespace tensorproto {
 
-// One argument of Format. It borrows its text, so it must not outlive the call.
+// One argument of Format. It borrows its text, so it must not outlive the call. A module makes
+// hundreds of these, so each takes only two stores, and AppendTo does the rest.
 class Arg {
  public:
   template <std::integral T>
-  Arg(T number) : number_(static_cast<int64_t>(number)) {}
-  Arg(const char* text) : text_(text) {}
-  Arg(std::string_view text) : text_(text.empty() ? "" : text) {}
-  Arg(const std::string& text) : text_(text) {}
+  [[gnu::always_inline]] Arg(T number)
+      : kind_(Kind::kNumber), number_(static_cast<int64_t>(number)) {}
+  [[gnu::always_inline]] Arg(const char* text) : kind_(Kind::kCharacters), characters_(text) {}
+  [[gnu::always_inline]] Arg(const std::string& text) : kind_(Kind::kString), string_(&text) {}
+  Arg(std::string_view text) : kind_(Kind::kView), view_(text) {}
 
   void AppendTo(std::string& out) const;
 
  private:
-  std::string_view text_;
-  int64_t number_ = 0;
+  enum class Kind : uint8_t { kNumber, kCharacters, kString, kView };
+
+  Kind kind_;
+  union {
+    int64_t number_;
+    const char* characters_;
+    const std::string* string_;
+    std::string_view view_;
+  };
 };
 
 using Args = std::initializer_list<Arg>;

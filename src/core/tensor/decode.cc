@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/tensor/decode_numbers.h"
 #include "core/tensor/decode_strings.h"
 #include "core/tensor/field_numbers.h"
 #include "core/tensor/numpy_slice.h"
+#include "core/tensor/plain.h"
 #include "core/tensor/runs.h"
 #include "core/wire/output.h"
 
@@ -192,6 +194,27 @@ Status CheckInto(const IntoArray& into, const Tensor& tensor) {
               {dtype.name, ShapeText(tensor.shape), Plural(into.length, "value")});
 }
 
+// Whether the short cut of plain.h gives all that the options ask for.
+bool IsPlain(Reader& reader, Range message, const DecodeOptions& options, PlainLayout* layout) {
+  const bool wants_a_whole_copy = options.copy && options.slice == nullptr &&
+                                  options.numpy_slice.empty() && options.into.array == kNoHandle;
+  if (!wants_a_whole_copy || message.size == 0 || message.size > kMaxEncodedBytes) return false;
+  const auto size = static_cast<size_t>(message.size);
+  return FindPlain(reader.Peek(message.offset, std::min(size, kMaxPlainHead)), size, layout) &&
+         (options.dtype == nullptr || options.dtype == layout->dtype);
+}
+
+[[gnu::noinline]] Status CopyPlain(Reader& reader, Range message, const PlainLayout& layout,
+                                   Tensor* tensor) {
+  tensor->dtype = layout.dtype;
+  tensor->shape = Shape(layout.rank);
+  for (size_t axis = 0; axis < layout.rank; ++axis) tensor->shape[axis] = layout.shape[axis];
+  tensor->count = layout.size / layout.dtype->width();
+  Output out(layout.dtype->array, layout.size);
+  out.Append(reader, {message.offset + layout.offset, layout.size});
+  return out.Finish(&tensor->data);
+}
+
 }  // namespace
 
 Status Budget::Spend(uint64_t count, uint64_t bytes_each) {
@@ -214,6 +237,10 @@ Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options,
 
 Status DecodeTensor(Reader& reader, Range message, const DecodeOptions& options, Budget& budget,
                     Tensor* tensor, Warnings& warnings) {
+  if (PlainLayout plain; IsPlain(reader, message, options, &plain)) {
+    TP_TRY(budget.Spend(1, plain.size));
+    return CopyPlain(reader, message, plain, tensor);
+  }
   Header header;
   TP_TRY(ReadHeader(reader, {message}, &header, warnings));
   if (options.dtype != nullptr && options.dtype != header.type) {

@@ -16,13 +16,15 @@ constexpr uint8_t kShapeTag = TagOf(kTensorShape);
 constexpr uint8_t kDimTag = TagOf(kShapeDim);
 constexpr uint8_t kSizeTag = TagOf(kDimSize, WireType::kVarint);
 
-// The bytes in the tray's tensor; 0 if it is empty or too large, or its values need checking.
-size_t DataSize(const Tray& tray, const DType* dtype) {
+// A length of two bytes holds no more.
+constexpr size_t kMaxShort = (1 << 14) - 1;
+
+// The bytes in a tensor; 0 if it is empty or too large, or its values need checking.
+size_t DataSize(const DType* dtype, const uint32_t* shape, size_t rank) {
   if (dtype == nullptr || !dtype->is_numeric() || dtype->has_spare_bits()) return 0;
   uint64_t size = dtype->width();
-  for (size_t axis = 0; axis < tray.rank && size <= Tray::kMaxBytes; ++axis)
-    size *= tray.shape[axis];
-  return size <= Tray::kMaxBytes ? size : 0;
+  for (size_t axis = 0; axis < rank && size <= kMaxShort; ++axis) size *= shape[axis];
+  return size <= kMaxShort ? size : 0;
 }
 
 bool HasFixedField(const DType& dtype) {
@@ -41,38 +43,49 @@ void Copy(const uint8_t* from, size_t size, uint8_t* to) {
 
 }  // namespace
 
-bool DecodePlain(Tray& tray, size_t size) {
-  // The header is shorter than the tray, so only its end need be compared with `size`.
-  const uint8_t* at = tray.message.data();
-  if (size > Tray::kMaxBytes || at[0] != kDTypeTag || at[2] != kShapeTag || at[3] >= 0x80)
-    return false;
-  tray.dtype = at[1];
+bool FindPlain(const uint8_t* message, size_t size, PlainLayout* layout) {
+  const uint8_t* at = message;
+  if (at[0] != kDTypeTag || at[2] != kShapeTag || at[3] >= 0x80 || 4U + at[3] > size) return false;
+  const DType* dtype = layout->dtype = FindDType(at[1]);
   const uint8_t* shape_end = at + 4 + at[3];
   at += 4;
-  for (tray.rank = 0; at < shape_end; ++tray.rank) {
-    if (tray.rank == Tray::kMaxRank || at[0] != kDimTag || at[2] != kSizeTag) return false;
+  size_t rank = 0;
+  for (; at < shape_end; ++rank) {
+    if (rank == kMaxPlainRank || at[0] != kDimTag || at[2] != kSizeTag) return false;
     const uint8_t* dim_end = at + 2 + at[1];
     at += 3;
-    tray.shape[tray.rank] = TakeShort(at);
+    layout->shape[rank] = TakeShort(at);
     if (at != dim_end) return false;
   }
-  const DType* dtype = FindDType(static_cast<int32_t>(tray.dtype));
-  const size_t bytes = DataSize(tray, dtype);
-  if (at != shape_end || bytes == 0) return false;
+  layout->rank = rank;
+  layout->size = DataSize(dtype, layout->shape.data(), rank);
+  if (at != shape_end || layout->size == 0) return false;
   const uint32_t tag = *at++;
   if (tag != TagOf(kTensorContent) && !(HasFixedField(*dtype) && tag == TagOf(dtype->field)))
     return false;
-  if (TakeShort(at) != bytes || static_cast<size_t>(at - tray.message.data()) + bytes != size)
-    return false;
-  tray.length = bytes / dtype->width() * dtype->parts();
-  Copy(at, bytes, tray.data.data());
+  const uint32_t length = TakeShort(at);
+  layout->offset = at - message;
+  return length == layout->size && layout->offset + length == size;
+}
+
+bool DecodePlain(Tray& tray, size_t size) {
+  PlainLayout layout;
+  if (size > Tray::kMaxBytes || !FindPlain(tray.message.data(), size, &layout)) return false;
+  tray.dtype = layout.dtype->number;
+  tray.length = layout.size / layout.dtype->width() * layout.dtype->parts();
+  tray.rank = layout.rank;
+  tray.shape = layout.shape;
+  Copy(&tray.message[layout.offset], layout.size, tray.data.data());
   return true;
 }
 
 size_t EncodePlain(Tray& tray, Storage storage) {
   const DType* dtype = FindDType(static_cast<int32_t>(tray.dtype));
-  const size_t bytes = tray.rank <= Tray::kMaxRank ? DataSize(tray, dtype) : 0;
-  if (bytes == 0 || tray.length != bytes / dtype->width() * dtype->parts()) return 0;
+  const size_t bytes =
+      tray.rank <= Tray::kMaxRank ? DataSize(dtype, tray.shape.data(), tray.rank) : 0;
+  if (bytes == 0 || bytes > Tray::kMaxBytes ||
+      tray.length != bytes / dtype->width() * dtype->parts())
+    return 0;
   if (storage == Storage::kCompact || (storage == Storage::kFields && !HasFixedField(*dtype)))
     return 0;
   uint8_t* const message = tray.message.data();

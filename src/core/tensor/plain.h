@@ -40,6 +40,20 @@ static_assert(offsetof(Tray, dtype) == kTrayDtype && offsetof(Tray, length) == k
               offsetof(Tray, rank) == kTrayRank && offsetof(Tray, shape) == kTrayShape &&
               offsetof(Tray, data) == kTrayData && offsetof(Tray, message) == kTrayMessage);
 
+// What the head of a plain message says, and where its elements lie.
+struct PlainLayout {
+  const DType* dtype;
+  size_t rank;
+  std::array<uint32_t, kMaxPlainRank> shape;
+  size_t offset;
+  size_t size;
+};
+
+// The longest head that FindPlain looks at. It may read 16 bytes past a message that is shorter.
+inline constexpr size_t kMaxPlainHead = 144;
+
+bool FindPlain(const uint8_t* message, size_t size, PlainLayout* layout);
+
 // Fills in the rest of the tray from the first `size` bytes of its message, if those are plain.
 bool DecodePlain(Tray& tray, size_t size);
 

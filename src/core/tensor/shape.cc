@@ -24,6 +24,7 @@ Status CheckSizes(const Shape& shape, int64_t smallest, uint64_t offset) {
 }  // namespace
 
 uint64_t SaturatingProduct(uint64_t a, uint64_t b) {
+  if (((a | b) >> 32) == 0) return a * b;
   // In halves, since a test for overflow would call a 128-bit multiplication.
   const uint64_t high = (a >> 32) * (b & UINT32_MAX) + (b >> 32) * (a & UINT32_MAX) +
                         ((a & UINT32_MAX) * (b & UINT32_MAX) >> 32);

@@ -117,17 +117,20 @@ bool Fields::ReadField() {
 bool Fields::Next() {
   if (next_ >= end_) return false;
   start_ = next_;
-  // The usual field has a one-byte tag, then a one-byte value or length.
-  if (end_ - next_ < 2) return NextAny();
-  const uint8_t* bytes = reader_.Peek(next_, 2);
+  // The usual field has a one-byte tag, then a value or length of one or two bytes. The window may
+  // be read past the end of the message, which the last test then finds.
+  const uint8_t* bytes =
+      reader_.Peek(next_, static_cast<size_t>(std::min<uint64_t>(end_ - next_, 3)));
   const uint32_t tag = bytes[0];
-  const uint32_t second = bytes[1];
+  const uint32_t is_long = bytes[1] >> 7;
+  const uint32_t value = is_long != 0 ? (bytes[1] & 0x7f) | bytes[2] << 7 : bytes[1];
   const bool delimited = (tag & 2) != 0;
-  const uint64_t next = next_ + 2 + (delimited ? second : 0);
-  if (((tag & 0x85) | (second & 0x80)) != 0 || tag < 8 || next > end_) return NextAny();
+  const uint32_t header = 2 + is_long;
+  const uint64_t next = next_ + (delimited ? header + value : header);
+  if ((tag & 0x85) != 0 || tag < 8 || value >= 1 << 14 || next > end_) return NextAny();
   tag_ = tag;
-  value_ = second;
-  payload_ = next_ + (delimited ? 2 : 1);
+  value_ = value;
+  payload_ = next_ + (delimited ? header : 1);
   next_ = next;
   return true;
 }

@@ -94,10 +94,13 @@ void Output::Seek(uint64_t offset) {
   flushed_ = offset;
 }
 
-void Output::VarintField(uint32_t number, uint64_t value) {
-  Varint(number << 3);
-  Varint(value);
+[[gnu::noinline]] void Output::TagAnd(uint32_t tag, uint64_t varint) {
+  uint8_t* to = Reserve(2 * kMaxVarintBytes);
+  const size_t size = WriteVarint(tag, to);
+  Commit(size + WriteVarint(varint, to + size));
 }
+
+void Output::VarintField(uint32_t number, uint64_t value) { TagAnd(number << 3, value); }
 
 void Output::BytesField(uint32_t number, std::string_view payload) {
   BeginField(number, payload.size());
@@ -105,8 +108,7 @@ void Output::BytesField(uint32_t number, std::string_view payload) {
 }
 
 void Output::BeginField(uint32_t number, uint64_t size) {
-  Varint(number << 3 | static_cast<uint32_t>(WireType::kDelimited));
-  Varint(size);
+  TagAnd(number << 3 | static_cast<uint32_t>(WireType::kDelimited), size);
 }
 
 Status Output::Finish(Handle* array) {

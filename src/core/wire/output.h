@@ -66,6 +66,7 @@ class Output {
   // Makes sure that the array exists and has room for `size` more bytes.
   bool Prepare(uint64_t size);
   void Flush();
+  void TagAnd(uint32_t tag, uint64_t varint);
 
   ArrayType type_;
   uint64_t size_;
