@@ -20,7 +20,8 @@ export function positionsJson(pairs: Pairs): { a: string; b: string }[] | undefi
 }
 
 /** A square kernel would fit even where it is transposed, so between layouts only names count. */
-export function refuseGuesses(format: string, source: Input, [guess]: Pairs): void {
+export function refuseGuesses(format: string, source: Input, guesses: Pairs): void {
+  const guess = guesses.find(([{ entry }]) => entry.shape.length > 1);
   const formats = [format, source.file.format];
   if (!guess || formats[0] === formats[1] || !formats.some((each) => OWN_LAYOUTS.includes(each)))
     return;

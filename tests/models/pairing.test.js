@@ -81,7 +81,7 @@ for (const [first, second, count] of [
   ["blocks.keras", "blocks_reloaded.keras", 14],
   ["blocks.keras", "blocks_export", 14],
   ["blocks_reloaded.keras", "blocks_export", 14],
-  ["mlp.keras", "mlp.tflite", 0],
+  ["mlp.keras", "mlp.tflite", 2],
 ]) {
   test(`${first} and ${second} have ${count} pairs, each of equal weights`, async () => {
     const { pairs } = pairWeights(

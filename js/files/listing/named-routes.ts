@@ -54,10 +54,11 @@ class LayersByName {
     const ways = scope.map(wayTo);
     const layer = ways.findIndex((way) => way && !way.isModel);
     const at = layer >= 0 ? layer : ways.findLastIndex(Boolean);
-    if (at >= 0) return [(ways[at] as Way).steps, scope.slice(at + 1)];
-    if (!outermost) return [[], scope];
-    const steps = wayTo(outermost.name)?.steps ?? [outermost.step];
-    return [steps, scope.slice(scope.indexOf(outermost.name) + 1)];
+    const steps = ways[at]?.steps ?? [];
+    if (!outermost) return [steps, scope.slice(at + 1)];
+    // A config may lack the name of a layer of the user's own, so only the file's list places them all.
+    const inner = scope.slice((at >= 0 ? at : scope.indexOf(outermost.name)) + 1);
+    return [[outermost.step, ...steps.slice(1)], inner];
   }
 }
 

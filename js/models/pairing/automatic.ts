@@ -16,12 +16,21 @@ const KERAS_CLASSES = [
   "((multi_head|grouped_query|additive)_)?attention",
   "sequential|functional|model",
 ];
+const MODEL = /^(sequential|functional|model)$/;
 const KERAS_CLASS = new RegExp(`^(${KERAS_CLASSES.join("|")})$`);
 /** A layer whose name is not stored goes by its position in a list, as in `dense#1`. */
 const POSITION = /#\d+$/;
 
 /** What is left of a layer's name without its number or position. */
 export const stemOf = (layer: string): string => familyOf(layer.replace(POSITION, ""));
+
+export const isPosition = (layer: string): boolean => POSITION.test(layer);
+
+/** Whether a name is one that Keras gives a model that is a list or a graph of layers. */
+export const isModelName = (layer: string): boolean => MODEL.test(stemOf(layer));
+
+export const isKerasClass = (layer: string): boolean =>
+  KERAS_CLASS.test(stemOf(layer)) && !isModelName(layer);
 
 export type IsAutomatic = (layer: string) => boolean;
 
@@ -41,5 +50,5 @@ export function automaticNames(sides: Sides): IsAutomatic {
       layers.some((each) => !inA.has(each)) && layers.some((each) => !inB.has(each));
     if (countsFromNothing || isShifted || KERAS_CLASS.test(stem)) classes.add(stem);
   }
-  return (layer) => POSITION.test(layer) || classes.has(stemOf(layer));
+  return (layer) => isPosition(layer) || classes.has(stemOf(layer));
 }

@@ -1,10 +1,7 @@
 // The weights of a layer stay together: once one of them has a partner, the others have theirs.
 import { groupBy } from "../group-by.js";
-import { type Candidate, leavesAgree, type Pair, shapesAgree } from "./candidate.js";
+import { type Candidate, layerOf, leavesAgree, type Pair, shapesAgree } from "./candidate.js";
 import { groupSides, type Sides, zip } from "./matches.js";
-
-/** It is the same for the weights of one layer. An export may give several layers one name. */
-const layerOf = ({ places, scope }: Candidate): unknown => places.at(-1)?.outer ?? scope.join("/");
 
 export function pairsByLayers(made: Pair[], sides: Sides): Pair[] {
   const [inA, inB] = sides.map((side) => groupBy(side, layerOf)) as [Layers, Layers];

@@ -1,7 +1,7 @@
 // Names as evidence. One that a person chose counts by itself. One that Keras gave counts only where
 // nothing shows that the two models were numbered differently.
 import { groupBy } from "../group-by.js";
-import { type IsAutomatic, stemOf } from "./automatic.js";
+import { type IsAutomatic, isModelName, stemOf } from "./automatic.js";
 import {
   type Candidate,
   fullName,
@@ -12,8 +12,8 @@ import {
   shapesAgree,
   withoutCell,
 } from "./candidate.js";
-import { areEven, groupSides, Matches, sharingKey, type Sides } from "./matches.js";
-import { orderComparer } from "./order.js";
+import { groupSides, Matches, sharingKey, type Sides } from "./matches.js";
+import { modelDepthOf, orderComparer } from "./order.js";
 
 /** No model is nested more deeply, and the work grows with the square of this. */
 const MAX_DEPTH = 16;
@@ -33,12 +33,6 @@ const partsOf: Spellings = (scope) => {
   const last = scope.slice(-MAX_DEPTH);
   return last.flatMap((_, end) => endingsOf(last.slice(0, end + 1)));
 };
-
-/** How many outer names all the weights have in common: 1 for the name of their model, or 0. */
-function modelDepthOf(side: Candidate[]): number {
-  const model = side[0]?.scope[0];
-  return side.every(({ scope }) => scope.length > 1 && scope[0] === model) ? 1 : 0;
-}
 
 function withoutModel(side: Candidate[]): Spellings {
   const depth = modelDepthOf(side);
@@ -81,7 +75,7 @@ function pairsBySpelling(sides: Sides, spell: Spell, shorter: Spellings[]): Pair
  * TFLite's converter fuses operations and numbers their scopes anew, so its `dense_1/bias` may be
  * that of Keras's `dense`. Such a name is only that of the same constant, or of a copy of it.
  */
-const areNamedAlike = ([a, b]: Pair): boolean =>
+export const areNamedAlike = ([a, b]: Pair): boolean =>
   a.isNamedByOperation === b.isNamedByOperation ||
   (!hasRoute(a) && !hasRoute(b) && fullName(a) === fullName(b));
 
@@ -100,8 +94,6 @@ export function pairsByChosenNames(sides: Sides, isAutomatic: IsAutomatic): Pair
 const excessesOf = (pairs: Pair[]): number[] =>
   pairs.map(([a, b]) => withoutCell(a.scope).length - withoutCell(b.scope).length);
 
-const MODEL = /^(sequential|functional|model)$/;
-
 /** A reload leaves out the names of nested models, but a layer does not move into another. */
 function areShortenedAlike(pairs: Pair[]): boolean {
   const excesses = excessesOf(pairs);
@@ -113,9 +105,7 @@ function areShortenedAlike(pairs: Pair[]): boolean {
     return (excess > 0 ? a : b).scope.slice(least, Math.abs(excess));
   });
   // Where both files have routes, the order of the layers has shown that none has moved.
-  return (
-    isOneWay && (pairs.flat().every(hasRoute) || leftOut.every((each) => MODEL.test(stemOf(each))))
-  );
+  return isOneWay && (pairs.flat().every(hasRoute) || leftOut.every(isModelName));
 }
 
 /**
@@ -140,7 +130,7 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
   };
 
   const [depthA, depthB] = models.map(modelDepthOf) as [number, number];
-  const isModelName = (excess: number): boolean => excess <= depthA && -excess <= depthB;
+  const isOfModel = (excess: number): boolean => excess <= depthA && -excess <= depthB;
 
   const agreeing = ([a, b]: Sides): Pair[] | undefined => {
     const inB = new Set(b);
@@ -152,7 +142,7 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
     if (isWhole(a) && isWhole(b)) return areShortenedAlike(pairs) ? pairs : undefined;
     const [part, rest] = isWhole(a) ? models : [models[1], models[0]];
     const isPart = (isWhole(a) || isWhole(b)) && part.length < rest.length && !part.some(hasRoute);
-    return isPart && excessesOf(pairs).every(isModelName) ? pairs : undefined;
+    return isPart && excessesOf(pairs).every(isOfModel) ? pairs : undefined;
   };
   return groupSides(sides, (each) => stemOf(layerName(originals.get(each) ?? each))).flatMap(
     (group) => {
@@ -163,24 +153,4 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
       return [...alike.values()].filter(keepsOrder).flat();
     },
   );
-}
-
-/** In models of the same weights, the only layer of its class and shape is that, whatever its number. */
-export function pairsByClass(sides: Sides, isAutomatic: IsAutomatic): Pair[] {
-  const keyOf = (candidate: Candidate): string => {
-    const { scope, shape, leaf } = candidate;
-    const chosen = scope.slice(1, -1).filter((layer) => !isAutomatic(layer));
-    // A wrapper has no weights of its own, so only its name shows that it is there.
-    const isWrapped = scope.some((layer) => stemOf(layer) === "time_distributed");
-    const name = layerName(candidate);
-    return JSON.stringify([
-      chosen,
-      isWrapped,
-      isAutomatic(name) ? stemOf(name) : name,
-      shape,
-      leaf,
-    ]);
-  };
-  if (!groupSides(sides, keyOf).every(areEven)) return [];
-  return sharingKey(sides, (candidate) => [keyOf(candidate)]).filter(areNamedAlike);
 }

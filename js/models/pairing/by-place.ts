@@ -78,10 +78,32 @@ function byOrder(fork: Fork): Sides[] | undefined {
   return a && b && cutAlike([a, b]);
 }
 
+/** An export's graph has all the layers around a weight, where an `.h5` file leaves some out. */
+function showsNesting({ loader, weight }: Candidate): boolean {
+  const { path, origin } = weight.entry.route ?? {};
+  return loader !== undefined || (path !== undefined && origin === undefined);
+}
+
 /** Keras keeps the order only within a class. What a layer holds in all shows its class. */
 function byContent(fork: Fork): Sides[] | undefined {
-  if (fork.flat().some(isAttribute)) return undefined;
+  const held = fork.filter((side) => side.some(isAttribute));
+  if (held.length > (sidesOf(fork).flat().every(showsNesting) ? 1 : 0)) return undefined;
   const groups = groupFork(fork, ({ place }) => place.shapes.toSorted().join(" "));
+  return groups.every(([a, b]) => a.length === b.length) ? groups.map(sidesOf) : undefined;
+}
+
+/** A layer that has its weights itself is no model of layers. */
+function byNesting(fork: Fork): Sides[] | undefined {
+  if (
+    !sidesOf(fork)
+      .flat()
+      .every(({ loader }) => loader) ||
+    fork.flat().some(isAttribute)
+  )
+    return undefined;
+  const groups = groupFork(fork, ({ place }) =>
+    [...place.inner.values()].some(({ inner }) => inner.size > 0),
+  );
   return groups.every(([a, b]) => a.length === b.length) ? groups.map(sidesOf) : undefined;
 }
 
@@ -94,7 +116,7 @@ class Alignment {
     if (!areEven(sides) || sides[0].length === 0) return;
     if (sides[0].length === 1) return void this.pairs.push(...zip(sides));
     const fork = sides.map(branchesOf) as Fork;
-    const ways = [byAttribute, byOrder, byContent, (each: Fork) => this.#byMaking(each)];
+    const ways = [byAttribute, byOrder, byContent, byNesting, (each: Fork) => this.#byMaking(each)];
     for (const way of ways) {
       const parts = way(fork);
       const isSmaller = ([a, b]: Sides): boolean => a.length + b.length < 2 * sides[0].length;

@@ -84,7 +84,8 @@ export function candidatesOf(weights: Weight[]): Candidate[] {
     const { entry } = weight;
     const scope = pathOf(weight).split("/");
     // Keras 3 has dropped this word from a DepthwiseConv2D's kernel, and the others have not.
-    const leaf = (scope.pop() as string).replace(/^depthwise_kernel$/, "kernel");
+    // Its checkpoints have a kernel under the attribute `_kernel`.
+    const leaf = (scope.pop() as string).replace(/^(depthwise)?_kernel$/, "kernel");
     const isUnknown = entry.error && entry.shape.length === 0;
     // A quantized weight that comes without its scales is to be read as floats.
     const floats = entry.dequantized?.parts.some((part) => keys.has(part))
@@ -142,3 +143,7 @@ export const withoutCell = (scope: string[]): string[] =>
 
 /** The name of the innermost layer around a weight. */
 export const layerName = ({ scope }: Candidate): string => withoutCell(scope).at(-1) ?? "";
+
+/** It is the same for the weights of one layer. An export may give several layers one name. */
+export const layerOf = ({ places, scope }: Candidate): unknown =>
+  places.at(-1)?.outer ?? scope.join("/");

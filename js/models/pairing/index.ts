@@ -6,8 +6,10 @@ import type { Weight } from "../weights.js";
 import { automaticNames, type IsAutomatic } from "./automatic.js";
 import { pairsByKeys } from "./by-key.js";
 import { pairsByLayers } from "./by-layer.js";
-import { pairsByAutomaticNames, pairsByChosenNames, pairsByClass } from "./by-name.js";
+import { pairsByAutomaticNames, pairsByChosenNames, areNamedAlike } from "./by-name.js";
+import { pairsByElimination, pairsByNamesInPlace, pairsByNumbers } from "./by-number.js";
 import { pairsByPlaces } from "./by-place.js";
+import { pairsByWiring } from "./by-wiring.js";
 import { type Candidate, candidatesOf, fullName, leavesAgree, type Pair } from "./candidate.js";
 import { areEven, lookalikes, Matches, sharingKey, type Sides, zip } from "./matches.js";
 import { inLikelyOrder, inModelOrder } from "./order.js";
@@ -37,7 +39,6 @@ export interface WeightPairing {
 }
 
 /** The options of `pairWeights`. */
-/** The options of `pairWeights`. */
 export interface PairingOptions {
   /** Pair in order the weights that would be left as `doubts`. That is a guess, so it is off by default. */
   byPosition?: boolean;
@@ -49,6 +50,7 @@ const REASONS = {
   conflict: "their names and their places in the models disagree",
   converted: "TFLite keeps neither the names nor the places of layers",
   numbered: "only their numbers tell them apart, which change with each build",
+  repeated: "the .h5 file has two layers of one name, and does not say whether they are one",
   unrelated: "they have no name, key or place in common",
 };
 
@@ -68,6 +70,7 @@ class Pairing {
   readonly named: Pair[] = [];
   readonly #isAutomatic: IsAutomatic;
   #conflicts = new Set<Candidate>();
+  #repeated = new Set<Candidate>();
 
   constructor(readonly sides: Sides) {
     this.matches = new Matches(sides);
@@ -85,9 +88,30 @@ class Pairing {
     return isOptimizer ? [] : pairsByPlaces(sides, this.#isAutomatic);
   }
 
+  /**
+   * An `.h5` file has a shared layer once in each model that holds it, and may not say that they are
+   * one. Counted once, such a layer is no obstacle to the pairing of the others.
+   */
+  #besideRepeats(): Pair[] {
+    const namesakes = this.sides.flatMap((side) => [
+      ...groupBy(
+        side.filter(({ weight }) => weight.entry.listed),
+        fullName,
+      ).values(),
+    ]);
+    const repeats = new Set(namesakes.flatMap((each) => inModelOrder(each).slice(1)));
+    const once = this.sides.map((side) => side.filter((each) => !repeats.has(each))) as Sides;
+    if (repeats.size === 0 || !areEven(once)) return [];
+    this.#repeated = new Set(namesakes.filter(({ length }) => length > 1).flat());
+    const pairing = new Pairing(once);
+    pairing.followEvidence();
+    return pairing.matches.made.filter((pair) => !pair.some((each) => this.#repeated.has(each)));
+  }
+
   followEvidence(): void {
     const placed = new Matches(this.sides);
     placed.add(pairsByKeys(this.sides));
+    placed.add(pairsByWiring(this.sides));
     if (placed.rest.every((side) => side.length > 0)) placed.add(this.#byPlaces(this.sides));
     const named = pairsByChosenNames(this.sides, this.#isAutomatic);
     this.#conflicts = conflictsBetween(placed.made, named);
@@ -97,7 +121,9 @@ class Pairing {
     if (this.#conflicts.size === 0) this.#add(this.#byPlaces(this.matches.rest));
     const namesakes = pairsByAutomaticNames(this.matches.rest, this.sides);
     this.#add(namesakes);
-    this.#add(pairsByClass(this.matches.rest, this.#isAutomatic));
+    for (const pairsBy of [pairsByNumbers, pairsByNamesInPlace, pairsByElimination])
+      this.#add(pairsBy(this.matches.rest, this.sides, this.#isAutomatic).filter(areNamedAlike));
+    this.#add(this.#besideRepeats());
     this.named.push(...named, ...namesakes);
   }
 
@@ -120,6 +146,7 @@ class Pairing {
       const all = group.flat();
       const isNumbered = ({ scope }: Candidate): boolean => scope.some(this.#isAutomatic);
       if (all.some((each) => this.#conflicts.has(each))) yield [REASONS.conflict, group];
+      else if (all.some((each) => this.#repeated.has(each))) yield [REASONS.repeated, group];
       else if (new Set(all.map((each) => each.isNamedByOperation)).size > 1)
         yield [REASONS.converted, group];
       else yield [all.every(isNumbered) ? REASONS.numbered : REASONS.unrelated, group];

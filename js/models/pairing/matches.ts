@@ -5,7 +5,7 @@ import type { Candidate, Pair } from "./candidate.js";
 /** Some weights of the one model, and some of the other. */
 export type Sides = [a: Candidate[], b: Candidate[]];
 
-type KeysOf = (candidate: Candidate) => string[];
+export type KeysOf = (candidate: Candidate) => string[];
 
 /** Two models, of which more and more weights have found their partners. */
 export class Matches {

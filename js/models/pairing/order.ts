@@ -1,8 +1,16 @@
 // The order of a model's weights, as far as its file records it.
 import { numberOf } from "../../files/listing/route.js";
 import { inNaturalOrder } from "../../io/tree.js";
-import { type Candidate, hasRoute, layerName, type Pair, type ModelPart } from "./candidate.js";
+import {
+  type Candidate,
+  hasRoute,
+  layerName,
+  layerOf,
+  type Pair,
+  type ModelPart,
+} from "./candidate.js";
 import { groupBy } from "../group-by.js";
+import { type IsAutomatic, isModelName, isPosition, stemOf } from "./automatic.js";
 import type { Sides } from "./matches.js";
 
 /** Each pair is held against so many others, which keeps a model of very many layers quick. */
@@ -33,27 +41,88 @@ const byRoute: Comparison = (one, other) => {
 
 const byPosition: Comparison = (one, other) => one.position - other.position;
 
-/** A file of bare names keeps its model's order, unless its writer has sorted them. */
-function comparisonFor(side: Candidate[]): Comparison {
-  if (side.some(hasRoute)) return byRoute;
-  const names = side.map(({ weight }) => weight.entry.name);
-  const isSorted = [names.toSorted(), inNaturalOrder(names)].some((sorted) =>
+function isSorted(weights: Candidate[]): boolean {
+  const names = weights.map(({ weight }) => weight.entry.name);
+  return [names.toSorted(), inNaturalOrder(names)].some((sorted) =>
     sorted.every((name, at) => name === names[at]),
   );
+}
+
+/** A file of bare names keeps its model's order, unless its writer has sorted them. */
+function keepsOrder(side: Candidate[]): boolean {
   // A graph lists its constants as it happens to need them.
-  const isGraph = side.some(({ weight }) => weight.entry.source === "const");
-  return isSorted || isGraph ? () => 0 : byPosition;
+  if (side.some(({ weight }) => weight.entry.source === "const")) return false;
+  // The library of safetensors sorts within each dtype, and each shard.
+  const ofOneType = (weights: Candidate[]): Candidate[][] => [
+    ...groupBy(weights, ({ weight }) => weight.entry.dtype).values(),
+  ];
+  const named = side.filter(({ leaf }) => !/^\d+$/.test(leaf));
+  const layers = [...groupBy(named, layerOf).values()].flatMap(ofOneType);
+  const telling = layers.filter(({ length }) => length > 1);
+  return !(telling.length > 0 ? telling : ofOneType(side)).every(isSorted);
+}
+
+function comparisonFor(side: Candidate[]): Comparison {
+  if (side.some(hasRoute)) return byRoute;
+  return keepsOrder(side) ? byPosition : () => 0;
+}
+
+/** How many outer names all the weights have in common: 1 for the name of their model, or 0. */
+export function modelDepthOf(side: Candidate[]): number {
+  const model = side[0]?.scope[0];
+  return side.every(({ scope }) => scope.length > 1 && scope[0] === model) ? 1 : 0;
+}
+
+const isListed = ({ scope }: Candidate): boolean => scope.some(isPosition);
+
+/** Names such as `dense#1` come from a file that has the order only within each list. */
+const byListing: Comparison = (one, other) => {
+  const depth = one.scope.findIndex((layer, at) => layer !== other.scope[at]);
+  const [first = "", second = ""] = [one.scope[depth], other.scope[depth]];
+  const isOneList = isPosition(first) && isPosition(second) && stemOf(first) === stemOf(second);
+  return isOneList ? numberIn(first) - numberIn(second) : NaN;
+};
+
+/** Where one weight lies from another. "by code" is for two layers that one class makes. */
+export type Relation = "before" | "after" | "by code" | "unknown";
+
+export function relationsIn(
+  model: Candidate[],
+  isAutomatic: IsAutomatic,
+): (one: Candidate, other: Candidate) => Relation {
+  const compare = comparisonFor(model);
+  const areMadeTogether = (one: Candidate, other: Candidate): boolean => {
+    if (one.loader) return parting(one, other).some((place) => place?.step.isAttribute);
+    const depth = one.scope.findIndex((layer, at) => layer !== other.scope[at]);
+    const maker = one.scope[depth - 1];
+    return maker !== undefined && isAutomatic(maker) && !isModelName(maker);
+  };
+  return (one, other) => {
+    if (areMadeTogether(one, other)) return "by code";
+    const order =
+      hasRoute(one) || !isListed(one) || !isListed(other)
+        ? compare(one, other)
+        : byListing(one, other);
+    return order < 0 ? "before" : order > 0 ? "after" : "unknown";
+  };
 }
 
 /** The number in a layer's name counts the layers of its class that were made before it. */
-const numberInName = (candidate: Candidate): number => numberOf(layerName(candidate));
+const numberIn = (layer: string): number => numberOf(layer.replace("#", "_"));
+
+const numberInName = (candidate: Candidate): number => numberIn(layerName(candidate));
 
 /** The weights at or inside some places that lie side by side, in the order of their model. */
 function inOrderFrom(depth: number, weights: Candidate[]): Candidate[] {
   const branches = [...groupBy(weights, (weight) => weight.places[depth] ?? weight).values()];
   const firsts = branches.map(([first]) => first as Candidate);
   const isKnown = firsts.slice(1).every((other) => byRoute(firsts[0] as Candidate, other));
-  if (isKnown) branches.sort(([one], [other]) => byRoute(one as Candidate, other as Candidate));
+  // A class most often holds its layers in the order in which it makes them.
+  const areHeld = firsts.every(({ places }) => places[depth]?.step.isAttribute);
+  const byMaking: Comparison = (one, other) =>
+    areHeld ? numberInName(one) - numberInName(other) : 0;
+  const compare = isKnown ? byRoute : byMaking;
+  branches.sort(([one], [other]) => compare(one as Candidate, other as Candidate));
   return branches.flatMap((own) => (own.length > 1 ? inOrderFrom(depth + 1, own) : own));
 }
 

@@ -15,11 +15,6 @@ const char* RoleOf(Operation operation, uint32_t input) {
   return bias != 0 && input == bias ? "bias" : "operand";
 }
 
-bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts,
-                             [&](std::string_view start) { return text.starts_with(start); });
-}
-
 // The converter makes these names up, for constants and for the outputs of a model.
 bool IsMadeUp(std::string_view name) {
   return name.empty() || StartsWithAny(name, {"arith.", "std.", "tfl.", "tf.", "Const", "Identity",
@@ -56,6 +51,11 @@ bool IsBetter(std::string_view stored, std::string_view derived, std::string_vie
 }
 
 }  // namespace
+
+bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts,
+                             [&](std::string_view start) { return text.starts_with(start); });
+}
 
 Operation OperationOf(const Model& model, const Operator& op) {
   const OperatorCode* code = ItemOf(model.operator_codes(), op.code_index());

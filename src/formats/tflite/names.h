@@ -12,6 +12,8 @@
 
 namespace tensorproto::lite {
 
+bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view> starts);
+
 Operation OperationOf(const Model& model, const Operator& op);
 
 // These operations only turn a weight as it is stored into floats.

@@ -8,17 +8,32 @@
 namespace tensorproto::lite {
 namespace {
 
+// An activation changes no weight, and nor does reading one. A convolution gets its name into
+// others through a bias of zeros that they all share at first.
+bool IsHarmless(std::string_view operation) {
+  return StartsWithAny(operation,
+                       {"Relu", "ReadVariableOp", "Conv2D", "Conv3D", "convolution", "depthwise"});
+}
+
 // An output is named for all that was fused into it, as in "net/dense/MatMul;net/re_lu/Relu".
 bool IsOneLayer(std::string_view output) {
   std::string_view layer;
   while (!output.empty()) {
     const std::string_view part = output.substr(0, output.find(';'));
     output.remove_prefix(std::min(part.size() + 1, output.size()));
+    // The converter numbers a name that is taken already.
+    if (part.find_first_not_of("0123456789") == std::string_view::npos) continue;
     const size_t slash = part.rfind('/');
     if (slash == std::string_view::npos) return false;
-    if (part.substr(slash + 1).starts_with("Relu")) continue;
-    if (!layer.empty() && layer != part.substr(0, slash)) return false;
-    layer = part.substr(0, slash);
+    if (IsHarmless(part.substr(slash + 1))) continue;
+    std::string_view scope = part.substr(0, slash);
+    if (scope.ends_with("/batchnorm") || part.substr(slash + 1).starts_with("FusedBatchNorm"))
+      return false;
+    // Some operations open a scope of their own inside their layer's.
+    for (const std::string_view inner : {"/einsum", "/Tensordot"})
+      if (scope.ends_with(inner)) scope.remove_suffix(inner.size());
+    if (!layer.empty() && layer != scope) return false;
+    layer = scope;
   }
   return !layer.empty();
 }
@@ -33,13 +48,15 @@ struct Source {
   int32_t weight = -1;      // The tensor with the stored values, if it is a weight.
 };
 
+constexpr int32_t kUnused = -1;
+
 class Tracer {
  public:
   Tracer(const Subgraph& subgraph, const UsedWeights& weights, Crc32c& checksum,
          std::map<int32_t, Bias>& biases)
       : subgraph_(subgraph), checksum_(checksum), biases_(biases) {
     for (uint32_t i = 0; i < SizeOf(subgraph.inputs()); ++i)
-      sources_[subgraph.inputs()->Get(i)] = {Source::Kind::kInput, static_cast<int32_t>(i)};
+      sources_[subgraph.inputs()->Get(i)] = {.kind = Source::Kind::kInput, .number = kUnused};
     for (const auto& [tensor, uses] : weights) {
       sources_[tensor] = {.kind = Source::Kind::kWeight,
                           .number = static_cast<int32_t>(uses.rank),
@@ -71,6 +88,8 @@ class Tracer {
   int32_t AddAll(const flatbuffers::Vector<int32_t>* tensors) {
     int32_t last_filter = 0;
     for (uint32_t i = 0; i < SizeOf(tensors); ++i) {
+      // The converter lists a model's inputs in any order, so they are numbered as they are used.
+      if (SourceOf(tensors->Get(i)).number == kUnused) sources_[tensors->Get(i)].number = inputs_++;
       const Source source = SourceOf(tensors->Get(i));
       const int32_t place[] = {static_cast<int32_t>(source.kind), source.number, source.output};
       checksum_.Add(place, sizeof place);
@@ -98,14 +117,15 @@ class Tracer {
         !CountElements(ShapeOf(filter->shape()), &bias.filter_size).ok())
       return;
     bias.is_one_layer = IsOneLayer(ViewOf(output->name()));
-    if (const auto [known, is_new] = biases_.emplace(tensor, bias); !is_new)
-      known->second.is_one_layer = false;
+    Bias& known = biases_.emplace(tensor, bias).first->second;
+    known.is_one_layer &= bias.is_one_layer && bias.filter_size == known.filter_size;
   }
 
   const Subgraph& subgraph_;
   Crc32c& checksum_;
   std::map<int32_t, Bias>& biases_;
   std::map<int32_t, Source> sources_;
+  int32_t inputs_ = 0;
   int32_t operations_ = 0;
   int32_t filters_ = 0;
   size_t chain_ = 0;

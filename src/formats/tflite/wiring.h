@@ -11,7 +11,7 @@
 namespace tensorproto::lite {
 
 // Adds the wiring of a subgraph to `checksum`, and gives its biases by the positions of their
-// tensors. A bias that several operations use is no one layer's.
+// tensors.
 std::map<int32_t, Bias> TraceWiring(const Model& model, const Subgraph& subgraph,
                                     const UsedWeights& weights, Crc32c& checksum);
 

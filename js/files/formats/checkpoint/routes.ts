@@ -49,12 +49,12 @@ class Objects {
    * Whether an object's attributes come in the order in which Keras has its layers. Keras 3 keeps the
    * order in which lists and dictionaries were filled, and the object graph has sorted a dictionary.
    */
-  keepsOrder(held: Reference[]): boolean {
+  keepsOrder(held: Reference[], isLayer: boolean): boolean {
     if (this.#isKeras2) return true;
     const isList = ({ object }: Reference): boolean => this.heldBy(object)[0]?.name === "0";
     const names = held.map(({ name }) => name);
     const own = held.filter(({ name }) => !name.startsWith("_"));
-    return !own.some(isList) && String(names) !== String(names.toSorted());
+    return !own.some(isList) && (isLayer || String(names) !== String(names.toSorted()));
   }
 
   /** The members of one of the lists that an export has at its root. */
@@ -77,7 +77,9 @@ function addLayerRoutes(objects: Objects, routes: Map<string, Route>): void {
     const isListed = ({ name }: Reference): boolean =>
       LAYER_LIST.test(name) || LIST_MEMBER.test(name);
     const isUsual = held.every((each) => !keys[each.object] || USUAL_WEIGHT.test(each.name));
-    const keepsOrder = objects.keepsOrder(held);
+    const { key: own = "", order } = steps.at(-1) ?? {};
+    const isLayer = LAYER_LIST.test(order?.list ?? "") || (steps.length === 1 && own === "model");
+    const keepsOrder = objects.keepsOrder(held, isLayer);
     const inOrder = [...held.filter(isListed), ...held.filter((each) => !isListed(each))];
     for (const [position, { name, object: inner }] of inOrder.entries()) {
       if (LAYER_LIST.test(name)) {
@@ -86,10 +88,10 @@ function addLayerRoutes(objects: Objects, routes: Map<string, Route>): void {
       }
       const index = LIST_MEMBER.exec(name)?.[1];
       const [siblings, isInOrder] = keys[inner] ? ["weights", isUsual] : ["attributes", keepsOrder];
-      const own = isInOrder ? { order: placeIn(siblings, position) } : {};
+      const place = isInOrder ? { order: placeIn(siblings, position) } : {};
       const step =
         index === undefined
-          ? { ...attributeStep(name), ...own }
+          ? { ...attributeStep(name), ...place }
           : { key: `${list}_${index}`, order: placeIn(list, Number(index)) };
       visit(inner, [...steps, step], "", depth + 1);
     }

@@ -1,5 +1,6 @@
 // An `.h5` file of Keras 1 or 2, or of a whole model. It has a group for each layer, which lists its
 // weights by their whole names.
+import { isRecord } from "../../listing/manifest.js";
 import { routesByNames } from "../../listing/named-routes.js";
 import { placeIn, type Route } from "../../listing/route.js";
 import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";
@@ -11,6 +12,8 @@ export interface ListedWeight {
   position: number | undefined;
   alias: string;
 }
+
+const MAX_NESTING = 100;
 
 /** A long list is split into `weight_names0` and so on. */
 export const LISTS = /^(weight|layer)_names\d*$/;
@@ -63,4 +66,43 @@ export function routesOfListed(
     config,
   );
   return new Map(inOrder.map(({ path }, at) => [path, routes[at] as Route]));
+}
+
+/** Each layer of a config by its name, with the id of the shared layer that it is or lies in. */
+function* sharedIn(layer: unknown, shared?: unknown, depth = 0): Generator<[unknown, unknown]> {
+  if (!isRecord(layer) || !isRecord(layer.config) || depth > MAX_NESTING) return;
+  const { name, layers } = layer.config;
+  const id = shared ?? layer.shared_object_id;
+  if (!Array.isArray(layers)) yield [name, id];
+  else for (const inner of layers) yield* sharedIn(inner, id, depth + 1);
+}
+
+/**
+ * A shared layer is stored once for each outermost layer that holds it, and a config of Keras 2 marks
+ * it. This gives the path of each later copy of a weight, with the path of the first.
+ */
+export function originalsOfListed(
+  weights: Map<string, ListedWeight>,
+  routes: Map<string, Route>,
+  config: unknown,
+): Map<string, string> {
+  const layers = isRecord(config) && isRecord(config.config) ? config.config.layers : undefined;
+  const idsByOutermost = new Map(
+    (Array.isArray(layers) ? layers : [])
+      .filter(isRecord)
+      .map((layer) => [isRecord(layer.config) && layer.config.name, new Map(sharedIn(layer))]),
+  );
+  const firsts = new Map<string, string>();
+  const originals = new Map<string, string>();
+  // The routes are in the order of the layers.
+  for (const path of routes.keys()) {
+    const { layer, alias } = weights.get(path) as ListedWeight;
+    const ids = idsByOutermost.get(layer);
+    const id = ids?.get(alias.split("/").find((name) => ids.has(name)));
+    if (typeof id !== "number") continue;
+    const first = firsts.get(`${id} ${alias}`);
+    if (first === undefined) firsts.set(`${id} ${alias}`, path);
+    else originals.set(path, first);
+  }
+  return originals;
 }

@@ -12,7 +12,7 @@ import type { Entry } from "../../listing/types.js";
 import { type Hdf5Contents, type Hdf5Dataset, listHdf5 } from "../hdf5/structure.js";
 import { loadOf, placeOf, storageOf } from "../hdf5/values.js";
 import { type Besides, besidesOf, isVariables, textOf } from "./besides.js";
-import { findListedWeights, routesOfListed } from "./legacy.js";
+import { findListedWeights, originalsOfListed, routesOfListed } from "./legacy.js";
 import { type Described, namesOf, type StoredModel } from "./names.js";
 
 export interface Hdf5File {
@@ -103,6 +103,7 @@ export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWei
   const entries = files.flatMap(({ data, contents }) => {
     const listed = findListedWeights(contents);
     const routes = routesOfListed(contents, listed, besides[0]?.config);
+    const originals = originalsOfListed(listed, routes, besides[0]?.config);
     return contents.datasets.map((dataset) => {
       const weight = listed.get(dataset.path);
       const scaling = names.scalings.get(dataset.path);
@@ -110,7 +111,7 @@ export function weightsIn(files: Hdf5File[], options: WeightsOptions): StoredWei
         dequantized: scaling?.dequantized,
         dequantizing: scaling && ((load: Load) => dequantizing(load, scaling, byPath)),
         aliases: names.aliases.get(dataset.path) ?? (weight && [weight.alias]),
-        copyOf: names.originals.get(dataset.path),
+        copyOf: names.originals.get(dataset.path) ?? originals.get(dataset.path),
         route: names.routes.get(dataset.path) ?? routes.get(dataset.path),
         listed: weight && { layer: weight.layer, position: weight.position },
       };

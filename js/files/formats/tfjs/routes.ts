@@ -1,19 +1,31 @@
 // The routes of a TensorFlow.js layers model's weights.
 import { isRecord, isSize } from "../../listing/manifest.js";
 import { routesByNames } from "../../listing/named-routes.js";
-import type { Route } from "../../listing/route.js";
+import { placeIn, type Route } from "../../listing/route.js";
 import { routeOfKey } from "../keras/routes.js";
 import type { Manifest } from "./manifest.js";
 
 /** A list's name has no `vars` beside it, and these are the lists that a converted model has. */
 const KERAS_LIST = /(^|\/)(layers|cells)\/$/;
 
+/** A key counts a layer within its class. The noted place has its position among all the layers. */
+function routeInKeras(key: string, place: unknown): Route {
+  const route = routeOfKey(key, { isLayer: (layer) => !KERAS_LIST.test(layer) });
+  const noted = String(place).split("/");
+  const steps = route.steps.map((step, depth) => {
+    const [name, index] = noted[depth]?.split(":") ?? [];
+    const isListed = !step.isAttribute && name === step.key && /^\d+$/.test(index ?? "");
+    return isListed ? { ...step, order: placeIn("", Number(index)) } : step;
+  });
+  return { ...route, steps };
+}
+
 /** `source` is what the conversion from Keras noted of the weight. */
 function withSource(route: Route, source: unknown): Route {
   const { key, place, path, shape } = isRecord(source) ? source : {};
   const isKeyed = typeof key === "string" && /(^|\/)vars\/\d+$/.test(key);
   return {
-    ...(isKeyed ? routeOfKey(key, { isLayer: (layer) => !KERAS_LIST.test(layer) }) : route),
+    ...(isKeyed ? routeInKeras(key, place) : route),
     path: typeof path === "string" ? path : undefined,
     shape: Array.isArray(shape) && shape.every(isSize) ? shape : undefined,
     origin: typeof key === "string" && typeof place === "string" ? { key, place } : undefined,

@@ -1,0 +1,256 @@
+// The numbers in layers' names, as evidence beside the order of the layers. A number only counts the
+// layers that a process had made before, and a file's order may not be its model's. So a pair needs
+// both to lead to the same partner.
+import { numberOf } from "../../files/listing/route.js";
+import { groupBy } from "../group-by.js";
+import { type IsAutomatic, isKerasClass, isModelName, isPosition, stemOf } from "./automatic.js";
+import {
+  type Candidate,
+  hasRoute,
+  layerName,
+  layerOf,
+  leavesAgree,
+  type Pair,
+  withoutCell,
+} from "./candidate.js";
+import {
+  areEven,
+  groupSides,
+  type KeysOf,
+  lookalikes,
+  sharingKey,
+  type Sides,
+  zip,
+} from "./matches.js";
+import { inModelOrder, modelDepthOf, type Relation, relationsIn } from "./order.js";
+
+/** Each weight is held against all its lookalikes, so more than these are not compared. */
+const MAX_LOOKALIKES = 500;
+
+const byShape = (sides: Sides): Sides[] => groupSides(sides, ({ shape }) => shape);
+
+/** A counter, or the running sum of a metric, is no part of a model's layers. */
+const arraysOf = (sides: Sides): Sides =>
+  sides.map((side) => side.filter(({ shape }) => shape !== "")) as Sides;
+
+/** What one model's file shows of the layers around its weights. */
+class Outline {
+  readonly relation: (one: Candidate, other: Candidate) => Relation;
+  readonly #depth: number;
+
+  constructor(
+    model: Candidate[],
+    readonly isAutomatic: IsAutomatic,
+  ) {
+    this.relation = relationsIn(model, isAutomatic);
+    this.#depth = modelDepthOf(model);
+  }
+
+  /** The layers around a weight inside the model, without the numbers that Keras gave them. */
+  classesAround({ scope }: Candidate): string {
+    const layers = withoutCell(scope).slice(this.#depth);
+    return String(layers.map((layer) => (this.isAutomatic(layer) ? stemOf(layer) : layer)));
+  }
+
+  chosenAround({ scope }: Candidate): string[] {
+    return withoutCell(scope)
+      .slice(this.#depth, -1)
+      .filter((layer) => !this.isAutomatic(layer));
+  }
+
+  areNestedAlike(one: Candidate, other: Candidate): boolean {
+    return (
+      one.places.length === other.places.length &&
+      this.classesAround(one) === this.classesAround(other)
+    );
+  }
+}
+
+/** Keeps the pairs that lie before and after the same others in both models. */
+function confirmed(pairs: Pair[], relationOf: (one: Pair, other: Pair) => Relation): Pair[] {
+  const doubted = new Set<Pair>();
+  const mates: [Pair, Pair][] = [];
+  for (const [at, pair] of pairs.entries()) {
+    for (const next of pairs.slice(at + 1)) {
+      const relation = relationOf(pair, next);
+      if (relation === "unknown") doubted.add(pair).add(next);
+      if (relation === "by code") mates.push([pair, next], [next, pair]);
+    }
+  }
+  // The layers that one class makes are in their places only if all of them are.
+  const matesOf = groupBy(mates, ([one]) => one);
+  for (const pair of doubted) for (const [, mate] of matesOf.get(pair) ?? []) doubted.add(mate);
+  return pairs.filter((pair) => !doubted.has(pair));
+}
+
+class Numbering {
+  readonly #outlines: [Outline, Outline];
+
+  constructor(
+    [a, b]: Sides,
+    readonly isAutomatic: IsAutomatic,
+  ) {
+    this.#outlines = [new Outline(a, isAutomatic), new Outline(b, isAutomatic)];
+  }
+
+  /** The innermost layer that Keras has numbered, and the names inside that, such as `query`. */
+  #numberedLayer({ scope }: Candidate): string[] {
+    const layers = withoutCell(scope);
+    const isNumbered = (layer: string): boolean => this.isAutomatic(layer) && !isModelName(layer);
+    return layers.slice(layers.findLastIndex(isNumbered));
+  }
+
+  byClass(sides: Sides): Sides[] {
+    return groupSides(sides, (weight) => {
+      const [layer = "", ...inner] = this.#numberedLayer(weight);
+      // A wrapper has no weights of its own, so only its name shows that it is there.
+      const isWrapped = weight.scope.some((each) => stemOf(each) === "time_distributed");
+      return JSON.stringify([this.isAutomatic(layer) ? stemOf(layer) : layer, inner, isWrapped]);
+    });
+  }
+
+  /** A conversion may leave out whole classes, as TensorFlow.js does with a frozen normalization. */
+  haveSameClasses(sides: Sides): boolean {
+    const uneven = this.byClass(sides).filter((group) => !byShape(group).every(areEven));
+    return [0, 1].some((at) => uneven.every((group) => group[at]?.length === 0));
+  }
+
+  /** Splits lookalikes by the layers around them, as far as both files name those alike. */
+  #byOuterLayers(group: Sides): Sides[] {
+    const inA = new Set(group[0]);
+    const outlineOf = (weight: Candidate): Outline => this.#outlines[inA.has(weight) ? 0 : 1];
+    const ways = [
+      groupSides(group, (weight) => outlineOf(weight).classesAround(weight)),
+      groupSides(group, (weight) => String(outlineOf(weight).chosenAround(weight))),
+    ];
+    return ways.find((parts) => parts.every(areEven)) ?? [group];
+  }
+
+  #haveNumbers(weights: Candidate[]): boolean {
+    return !weights.some((weight) => isPosition(this.#numberedLayer(weight)[0] ?? ""));
+  }
+
+  /** In the order in which the layers were made. A file that stores no names has only their places. */
+  #inOrder(weights: Candidate[]): Candidate[] {
+    if (!this.#haveNumbers(weights)) return inModelOrder(weights);
+    const numberFor = (weight: Candidate): number => numberOf(this.#numberedLayer(weight)[0] ?? "");
+    const areDistinct = groupBy(weights, numberFor).size === weights.length;
+    return areDistinct ? weights.toSorted((a, b) => numberFor(a) - numberFor(b)) : [];
+  }
+
+  /** How two pairs lie in both models. It is unknown where the models disagree. */
+  #relation(pair: Pair, next: Pair): Relation {
+    const [[a, b], [nextA, nextB], [inA, inB]] = [pair, next, this.#outlines];
+    const [ofA, ofB] = [inA.relation(a, nextA), inB.relation(b, nextB)];
+    if (ofA === "by code" || ofB === "by code")
+      return this.#haveNumbers([...pair, ...next]) ? "by code" : "unknown";
+    // Bare names may come from a `.weights.h5` file, which has the order only within each class.
+    const isKept =
+      pair.every(hasRoute) || (inA.areNestedAlike(a, nextA) && inB.areNestedAlike(b, nextB));
+    return isKept && ofA === ofB ? ofA : "unknown";
+  }
+
+  #haveOtherNames([a, b]: Pair): boolean {
+    const [ofA, ofB] = [this.#outlines[0].chosenAround(a), this.#outlines[1].chosenAround(b)];
+    return ofA.some((name) => !ofB.includes(name)) && ofB.some((name) => !ofA.includes(name));
+  }
+
+  pairsIn(group: Sides): Pair[] {
+    const kept = this.#byOuterLayers(group).flatMap(([a, b]) => {
+      const ordered: Sides = [this.#inOrder(a), this.#inOrder(b)];
+      if (!areEven(ordered) || a.length > MAX_LOOKALIKES) return [];
+      return confirmed(zip(ordered), (pair, next) => this.#relation(pair, next));
+    });
+    // Where a file of bare names disagrees once, its order may not be the model's at all.
+    if (kept.length < group[0].length && !group.flat().every(hasRoute)) return [];
+    return kept.filter((pair) => leavesAgree(...pair) && !this.#haveOtherNames(pair));
+  }
+}
+
+/**
+ * Pairs the layers of a class and shape in the order of their numbers, where their places confirm
+ * that. The only layer of its class and shape needs no order. `sides` is what is left of `models`.
+ */
+export function pairsByNumbers(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
+  const numbering = new Numbering(models, isAutomatic);
+  const arrays = arraysOf(sides);
+  if (!numbering.haveSameClasses(arrays) && !byShape(arrays).every(areEven)) return [];
+  // A layer whose class one file does not show could be of any class that has its shape.
+  return byShape(sides)
+    .filter((ofShape) => numbering.haveSameClasses(ofShape))
+    .flatMap((ofShape) => numbering.byClass(ofShape))
+    .flatMap((ofClass) => {
+      const byLeaf = groupSides(ofClass, ({ leaf }) => leaf);
+      return byLeaf.every(areEven) ? byLeaf : lookalikes(ofClass);
+    })
+    .filter(areEven)
+    .flatMap((group) => numbering.pairsIn(group));
+}
+
+/**
+ * Pairs namesakes that have as many weights of their shape before them in both models, and as many
+ * after. That holds also where one file lacks the names of those others.
+ */
+export function pairsByNamesInPlace(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
+  if (!byShape(arraysOf(models)).every(areEven)) return [];
+  const [placeInA, placeInB] = models.map((model) => {
+    const relation = relationsIn(model, isAutomatic);
+    const ofShapes = groupBy(model, ({ shape }) => shape);
+    return (weight: Candidate): number => {
+      const alike = ofShapes.get(weight.shape) ?? [];
+      if (alike.length > MAX_LOOKALIKES) return NaN;
+      const others = alike.filter((other) => layerOf(other) !== layerOf(weight));
+      const relations = others.map((other) => relation(other, weight));
+      const isPlaced = relations.every((each) => each === "before" || each === "after");
+      return isPlaced ? relations.filter((each) => each === "before").length : NaN;
+    };
+  }) as [PlaceOf, PlaceOf];
+  const [keysOfA, keysOfB] = models.map((model) => {
+    const depth = modelDepthOf(model);
+    return ({ scope, leaf, shape }: Candidate): string[] => {
+      const layers = withoutCell(scope)
+        .slice(depth)
+        .filter((layer) => !isModelName(layer));
+      return layers.length === 0 || layers.some(isPosition)
+        ? []
+        : [`${String(layers)} ${leaf} ${shape}`];
+    };
+  }) as [KeysOf, KeysOf];
+  const namesakes = sharingKey(sides, keysOfA, keysOfB);
+  const places = namesakes.map(([a, b]) => [placeInA(a), placeInB(b)] as const);
+  // One name in another place shows that the models were numbered differently.
+  if (places.some(([inA, inB]) => inA < inB || inA > inB)) return [];
+  // If both files have other layers of the class, their names ought to be alike too.
+  const matched = new Set(namesakes.flat());
+  const classOf = (weight: Candidate): string => `${stemOf(layerName(weight))} ${weight.shape}`;
+  const [leftInA, leftInB] = sides.map(
+    (side) =>
+      new Set(
+        side.filter((each) => !matched.has(each) && !isPosition(layerName(each))).map(classOf),
+      ),
+  );
+  return namesakes.filter(
+    ([a], at) =>
+      places[at]?.[0] === places[at]?.[1] &&
+      !(leftInA?.has(classOf(a)) && leftInB?.has(classOf(a))),
+  );
+}
+
+type PlaceOf = (weight: Candidate) => number;
+
+/** In models of the same shapes, the only weight of its role and shape has one possible partner. */
+export function pairsByElimination(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
+  if (![models, sides].every((each) => byShape(arraysOf(each)).every(areEven))) return [];
+  const mayBeOneLayer = (pair: Pair): boolean => {
+    const [a, b] = pair.map(layerName) as [string, string];
+    if (isKerasClass(a) && isKerasClass(b)) return false;
+    // Among bare names, one that a person chose stands for a layer of that name alone.
+    const isChosen = (weight: Candidate): boolean =>
+      !hasRoute(weight) && !/^\d+$/.test(weight.leaf) && !isAutomatic(layerName(weight));
+    return (isAutomatic(a) || isAutomatic(b)) && !pair.some(isChosen);
+  };
+  return lookalikes(arraysOf(sides))
+    .filter((group) => group.every(({ length }) => length === 1))
+    .flatMap(zip)
+    .filter((pair) => leavesAgree(...pair) && mayBeOneLayer(pair));
+}
