@@ -11,6 +11,8 @@ export interface StringElements {
   sizes: Uint32Array;
 }
 
+type ToBytes = (element: unknown) => Uint8Array;
+
 /** A unit takes one to three bytes, and each half of a surrogate pair two. */
 function utf8Length(text: string): number {
   let size = text.length;
@@ -25,36 +27,39 @@ function utf8Length(text: string): number {
  * Encodes the texts that follow one another from `first` on, and gives the place after them. They
  * become views of one buffer, as a call to the encoder for each would take ten times as long.
  */
-function encodeTexts(given: unknown[], first: number, { data, sizes }: StringElements): number {
-  const texts: string[] = [];
-  for (let length = 0, text; length < MAX_JOINED; length += text.length) {
-    text = given[first + texts.length];
-    if (typeof text !== "string" || !text.isWellFormed()) break;
-    texts.push(text);
-  }
+function encodeTexts(
+  given: unknown[],
+  first: number,
+  { data, sizes }: StringElements,
+  toBytes: ToBytes,
+): number {
+  let end = first;
+  for (let length = 0, text; length < MAX_JOINED && typeof (text = given[end]) === "string"; end++)
+    length += text.length;
+  const texts = given.slice(first, end) as string[];
   const joined = texts.join("");
   const { buffer, byteOffset, length } = utf8.encode(joined);
+  const areAscii = length === joined.length;
+  // `toBytes` refuses a lone surrogate.
+  if (!areAscii) for (const text of texts) if (!text.isWellFormed()) toBytes(text);
   for (let i = 0, at = byteOffset; i < texts.length; i++) {
     const text = texts[i] as string;
-    const size = length === joined.length ? text.length : utf8Length(text);
+    const size = areAscii ? text.length : utf8Length(text);
     data[first + i] = new Uint8Array(buffer, at, size);
     at += sizes[first + i] = size;
   }
-  return first + texts.length;
+  return end;
 }
 
 /** `toBytes` gets each element that is neither plain bytes nor well-formed text. */
-export function toStringElements(
-  given: unknown[],
-  toBytes: (element: unknown) => Uint8Array,
-): StringElements {
+export function toStringElements(given: unknown[], toBytes: ToBytes): StringElements {
   // One copy of the whole list is cheaper than a store for each element.
   const data = ([] as Uint8Array[]).concat(given as Uint8Array[]);
   const elements = { data, sizes: new Uint32Array(data.length) };
   for (let i = 0; i < data.length;) {
     let element: unknown = data[i];
-    if (typeof element === "string" && element.isWellFormed()) {
-      i = encodeTexts(data, i, elements);
+    if (typeof element === "string") {
+      i = encodeTexts(data, i, elements, toBytes);
       continue;
     }
     if (!(ArrayBuffer.isView(element) && element instanceof Uint8Array && element.length > 0))

@@ -26,7 +26,6 @@ import {
   fromLeaves,
   fromStrings,
   type HostValues,
-  nameBytes,
   unpack,
 } from "./values.js";
 
@@ -124,7 +123,7 @@ function valuesOf(name: string, rows: Rows, spec?: Spec, rowShape?: number[]): H
   const { size, presences } = rows;
   const isOneRow = size === 1 && !splits && !presences;
   return {
-    name: nameBytes(name),
+    name,
     dtype: flat.dtype.number,
     data: flat.strings ? undefined : flat.data,
     offsets: flat.offsets,
@@ -147,11 +146,11 @@ function flattenAs(value: unknown, spec: Spec | undefined): Flat {
 }
 
 function valuesOfOne(name: string, value: unknown, spec: Spec | undefined): HostValues {
-  if (value === null) return { name: nameBytes(name), dtype: 0 };
+  if (value === null) return { name, dtype: 0 };
   const takesOneString = !spec || (spec.dtype === STRING && countOf(spec.shape) === 1);
   if (typeof value === "string" && takesOneString) {
     // The text is encoded straight into the module, which saves making an array of it.
-    return { name: nameBytes(name), dtype: STRING.number, text: checkText(value, "text") };
+    return { name, dtype: STRING.number, text: checkText(value, "text") };
   }
   const flat = flattenAs(value, spec);
   return valuesOf(name, { flat, size: 1 }, spec, flat.shape);
@@ -223,7 +222,7 @@ export function encodeSequenceExample(
   const specs = specsOf(options);
   const features = featuresOf(context, specs);
   const lists = mapPresent(entriesOf(featureLists, "featureLists"), specs, (name, value, spec) => ({
-    name: nameBytes(name),
+    name,
     steps: stepsOf(value, spec),
   }));
   return examples.call((wasm) => wasm.encodeSequence(features, lists));

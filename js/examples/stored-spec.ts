@@ -4,11 +4,11 @@ import { countOf } from "../base/arrays.js";
 import { checkDType } from "../base/check.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
 import { PICTURE_RANK, type Spec, typeText } from "./features.js";
-import { bytesOf, flatten, nameBytes, stringsOf } from "./values.js";
+import { bytesOf, flatten, stringsOf } from "./values.js";
 
 /** A FeatureSpec of src/formats/example/column.h. */
 export interface HostSpec {
-  name: Uint8Array;
+  name: string;
   dtype: number;
   form: number;
   encoding: number;
@@ -66,7 +66,7 @@ export function hostSpecOf(stored: Spec, isPadded: boolean, mayView: boolean): H
   const fallback = defaultOf(stored, isPadded ? 1 : countOf(shape));
   const canView = dtype.kind === "string" && !isPacked && !isPadded && fallback.length === 0;
   return {
-    name: nameBytes(name),
+    name,
     dtype: dtype.number,
     form: FORMS.indexOf(form),
     encoding: ENCODINGS.findIndex((each) => each === encoding),

@@ -33,7 +33,7 @@ export interface Flat {
 
 /** The values of one feature, as src/bindings/bridge/example_arguments.h reads them. */
 export interface HostValues {
-  name?: Uint8Array;
+  name?: string;
   /** The dtype's number, or 0 for a feature without a list. */
   dtype: number;
   /** Without `offsets`, the data of a string feature is one string. */
@@ -44,17 +44,6 @@ export interface HostValues {
   text?: string;
   /** Without this, the values are one row. Without `splits`, each row has `stride` of them. */
   rows?: { size: number; stride: number; splits?: Int32Array; presences?: Uint8Array };
-}
-
-const MAX_RECENT_NAMES = 4096;
-const recentNames = /* @__PURE__ */ new Map<string, Uint8Array>();
-
-/** Records repeat their names, and encoding one takes longer than encoding a small feature. */
-export function nameBytes(name: string): Uint8Array {
-  if (recentNames.size > MAX_RECENT_NAMES) recentNames.clear();
-  let bytes = recentNames.get(name);
-  if (!bytes) recentNames.set(name, (bytes = checkString(name)));
-  return bytes;
 }
 
 /** The plain dtype of each kind of typed array. */
@@ -238,7 +227,15 @@ export function flatten(value: unknown, wanted: DTypeRow | undefined): Flat {
     if ("offsets" in value) return convert(fromPacked(value), wanted);
   }
   if (typeof value !== "object") return fromLeaves([value], wanted);
-  if (Array.isArray(value) && areNumbers(value)) return fromLeaves(value, wanted);
+  if (Array.isArray(value) && areNumbers(value)) {
+    if (!wanted?.array) return fromLeaves(value, wanted);
+    const count = value.length;
+    return {
+      dtype: wanted,
+      data: converted({ dtype: checkDType("float64"), data: value }, wanted, count),
+      count,
+    };
+  }
   const leaves: unknown[] = [];
   addLeaves(value, wanted, leaves);
   return fromLeaves(leaves, wanted);

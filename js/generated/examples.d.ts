@@ -10,7 +10,7 @@ export interface Bindings {
   gather(rows: import("../records/rows.js").RecordBytes): import("../examples/whole-columns.js").WholeColumn[];
   convert(given: import("../base/check.js").Checked, dtype: number): import("../base/types.js").Tensor;
   encode(columns: import("../examples/values.js").HostValues[], rows: number, ends: Uint32Array | undefined): Uint8Array<ArrayBuffer>;
-  encodeSequence(context: import("../examples/values.js").HostValues[], featureLists: { name: Uint8Array; steps: import("../examples/values.js").HostValues[] }[]): Uint8Array<ArrayBuffer>;
+  encodeSequence(context: import("../examples/values.js").HostValues[], featureLists: { name: string; steps: import("../examples/values.js").HostValues[] }[]): Uint8Array<ArrayBuffer>;
 }
 
 declare const compile: Compile<Bindings>;

@@ -11,8 +11,7 @@ export interface Bindings {
   slice(whole: import("../base/check.js").Checked, slice: import("../base/check.js").CheckedSlice): import("../base/types.js").Tensor;
   transpose(given: import("../base/check.js").Checked, axes: number[]): import("../base/types.js").Tensor;
   gather(flat: import("../base/check.js").Checked, shape: number[], strides: number[], offset: number): import("../base/types.js").Tensor;
-  concat(tensors: import("../base/check.js").Checked[], axis: number): import("../base/types.js").Tensor;
-  stack(tensors: import("../base/check.js").Checked[], axis: number): import("../base/types.js").Tensor;
+  join(tensors: import("../base/check.js").Checked[], firstAlike: Handle, alikeCount: number, axis: number, addsAxis: boolean): import("../base/types.js").Tensor;
   argmax(given: import("../base/check.js").Checked, axis: number): import("../base/types.js").Tensor;
   topK(given: import("../base/check.js").Checked, k: number): { values: import("../base/types.js").Tensor; indices: import("../base/types.js").Tensor };
   fromPixels(pixels: import("../base/check.js").Checked, settings: import("../ops/image.js").PixelSettings): import("../base/types.js").Tensor;

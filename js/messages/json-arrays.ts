@@ -2,6 +2,7 @@
 // Protobuf-ES, which are left with the rest. Each function gives undefined for anything unusual.
 import { rest } from "../wasm/rest-module.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
+import { headOf } from "./head.js";
 import { parseJson } from "./json.js";
 import { MAX_VALUES } from "./limits.js";
 import { type Lifted, NUMBER_LISTS } from "./lists.js";
@@ -42,11 +43,10 @@ export function liftList(text: string): Lifted | undefined {
   const values = rest.call((wasm) => wasm.readNumbers(bytes));
   if (!values || values.length > MAX_VALUES) return undefined;
   // The one value that stays shows that the list was this message's, and not a nested tensor's.
-  const parseRest = () => {
+  const readHead = () => {
     const message = parseJson(TensorProtoSchema, `${text.slice(0, start)}[0]${text.slice(end)}`);
-    const list = message[field.localName as "floatVal"];
-    if (list.pop() === undefined) throw new RangeError("the list is not this message's");
-    return message;
+    const isOwn = message[field.localName as "floatVal"].length > 0;
+    return isOwn ? headOf(message, field.localName) : undefined;
   };
-  return { field, values, parseRest };
+  return { field, values, readHead };
 }

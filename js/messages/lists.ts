@@ -1,7 +1,7 @@
 // The usual message has every element in the list of its dtype, such as float_val. Such a list becomes
 // `data` directly, as Protobuf-ES would take twenty times as long to write it out as bytes. Any other
 // message, and any fault, is left to the way through the binary form, so errors come from one place.
-import { type DescField, isFieldSet } from "@bufbuild/protobuf";
+import type { DescField } from "@bufbuild/protobuf";
 import { ARRAY_TYPES, DTYPE_LIST } from "../base/arrays.js";
 import { checkDType } from "../base/check.js";
 import { TensorProtoError } from "../base/errors.js";
@@ -10,7 +10,8 @@ import { convert, exactly } from "../core/cast.js";
 import { areNumbers, widen } from "../core/leaves.js";
 import { checkDecodeOptions, type DecodeOptions } from "../core/options.js";
 import { dtypeOfArray } from "../core/tensor.js";
-import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
+import { TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
+import type { Head } from "./head.js";
 import { toBigInt } from "./plain.js";
 
 /** The fields that are lists of numbers. */
@@ -26,8 +27,8 @@ export const NUMBER_LISTS = /* @__PURE__ */ (() =>
 export interface Lifted {
   field: DescField;
   values: unknown[] | Float64Array;
-  /** Gives what is left of the message. */
-  parseRest(): TensorProto;
+  /** Gives what is left of the message, if that is only its head. */
+  readHead(): Head | undefined;
 }
 
 /** The values in the plain dtype whose array this is. So `half_val` gives bits. */
@@ -40,16 +41,8 @@ function toData({ field, values }: Lifted, arrayName: string): NumericArray | un
     const integers = values.map((value) => toBigInt(field, value));
     wide = widen(integers, dtype);
   }
-  return convert({ ...wide, shape, sizes: undefined }, dtype, "refuse").data as NumericArray;
-}
-
-function hasMoreThanHead(message: TensorProto): boolean {
-  const { dtype, tensorShape, versionNumber } = TensorProtoSchema.field;
-  const isData = (field: DescField) => ![dtype, tensorShape, versionNumber].includes(field);
-  const hasData = TensorProtoSchema.fields.some(
-    (field) => isData(field) && isFieldSet(message, field),
-  );
-  return hasData || message.$unknown !== undefined;
+  return convert({ dtype: wide.dtype, shape, data: wide.data, sizes: undefined }, dtype, "refuse")
+    .data as NumericArray;
 }
 
 /** Gives the tensor if the list is all of its elements and the options ask for all of them. */
@@ -57,15 +50,13 @@ export function fromList(lifted: Lifted, options: DecodeOptions | undefined): Te
   const { dtype: wanted, slice, maxBytes } = checkDecodeOptions(options);
   if (slice !== undefined || options?.into !== undefined) return undefined;
   try {
-    const message = lifted.parseRest();
-    const dtype = DTYPE_LIST[message.dtype - 1];
-    if (!dtype?.array || dtype.field !== lifted.field.localName || hasMoreThanHead(message))
-      return undefined;
+    const head = lifted.readHead();
+    const dtype = head && DTYPE_LIST[head.dtype - 1];
+    if (!dtype?.array || dtype.field !== lifted.field.localName) return undefined;
     const size = lifted.values.length * (ARRAY_TYPES[dtype.type]?.BYTES_PER_ELEMENT ?? 0);
     if ((wanted || dtype.number) !== dtype.number || size > maxBytes) return undefined;
-    const shape = message.tensorShape?.dim.map((dim) => Number(dim.size)) ?? [];
     const data = toData(lifted, dtype.array);
-    return data && exactly({ dtype: dtype.name, shape, data });
+    return data && exactly({ dtype: dtype.name, shape: head?.shape, data });
   } catch (error) {
     if (error instanceof TensorProtoError && error.code === "OUT_OF_MEMORY") throw error;
     return undefined;

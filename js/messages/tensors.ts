@@ -11,6 +11,7 @@ import type { Bytes, DType, Tensor, TensorLike } from "../base/types.js";
 import { toBase64, toEscaped } from "./content.js";
 import { invalid } from "./errors.js";
 import { type TensorProto, TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
+import { headOf } from "./head.js";
 import { parseJson, parseObject, printJson } from "./json.js";
 import { liftList, parseWithContent } from "./json-arrays.js";
 import { fromList, type Lifted, NUMBER_LISTS } from "./lists.js";
@@ -75,23 +76,23 @@ function printable(tensor: TensorLike, options?: EncodeOptions): [TensorProto, U
   return [{ ...message, tensorContent: new Uint8Array(0) }, content];
 }
 
-/** Takes out the first list of numbers. `parse` makes a message of what is left. */
-function liftFromObject(object: object, parse: (rest: object) => TensorProto): Lifted | undefined {
+/** Takes out the first list of numbers. */
+function liftFromObject(object: object): Lifted | undefined {
   for (const field of NUMBER_LISTS) {
     const key = field.jsonName in object ? field.jsonName : field.name;
     const values = (object as Record<string, unknown>)[key];
     if (Array.isArray(values) && values.length > 0)
-      return { field, values, parseRest: () => parse({ ...object, [key]: [] }) };
+      return { field, values, readHead: () => headOf(object, key) };
   }
   return undefined;
 }
 
 function fromObject<D extends DType>(object: object, options?: DecodeOptions<D>): Tensor<D> {
-  const parse = (value: object): TensorProto =>
-    isMessage(value, TensorProtoSchema) ? value : parseObject(TensorProtoSchema, value);
-  const lifted = liftFromObject(object, parse);
+  const lifted = liftFromObject(object);
   const whole = lifted && (fromList(lifted, options) as Tensor<D> | undefined);
-  return whole ?? decodeMessage(parse(object), options);
+  if (whole) return whole;
+  const isOwn = isMessage(object, TensorProtoSchema);
+  return decodeMessage(isOwn ? object : parseObject(TensorProtoSchema, object), options);
 }
 
 /**

@@ -1,7 +1,8 @@
 // Changes the shape of tensors, and joins them, as NumPy's functions of the same names do.
-import { countOf } from "../base/arrays.js";
+import { countOf, lengthOf, typedArrayName } from "../base/arrays.js";
+import { type Checked, checkTensorObject, checkTensorTypes } from "../base/check.js";
 import { TensorProtoError, unexpected } from "../base/errors.js";
-import type { Tensor, TensorLike } from "../base/types.js";
+import type { NumericArray, Tensor, TensorLike } from "../base/types.js";
 import { exactly } from "../core/cast.js";
 import { rearrange } from "../core/rearrange.js";
 import { fitShape } from "../core/tensor.js";
@@ -29,12 +30,42 @@ export function reshape<T extends TensorLike>(
   );
 }
 
+/** The data of `other`, if that is all in which it differs from a numeric tensor. */
+function dataIfAlike(other: unknown, like: Checked): NumericArray | undefined {
+  const { dtype, shape, data } = checkTensorObject(other);
+  if (dtype !== like.dtype.name || typedArrayName(data) !== like.dtype.array) return undefined;
+  if (!Array.isArray(shape) || shape.length !== like.shape.length) return undefined;
+  for (let axis = 0; axis < shape.length; axis++)
+    if (shape[axis] !== like.shape[axis]) return undefined;
+  const length = lengthOf(data as NumericArray);
+  return length > 0 && length === lengthOf(like.data) ? (data as NumericArray) : undefined;
+}
+
+/** The tensors of a batch are all like the first, and so need not each be described to the C++. */
+function alikeAfterFirst(tensors: unknown[]): NumericArray[] {
+  if (!typedArrayName(checkTensorObject(tensors[0]).data)) return [];
+  const first = checkTensorTypes(tensors[0]);
+  const alike = new Array<NumericArray>(tensors.length - 1);
+  for (let i = 0; i < alike.length; i++) {
+    const data = dataIfAlike(tensors[i + 1], first);
+    if (!data) return [];
+    alike[i] = data;
+  }
+  return alike;
+}
+
 function join(how: "concat" | "stack", tensors: unknown, axis: unknown): Tensor {
   if (!Array.isArray(tensors)) unexpected("tensors as an array", tensors);
   if (tensors.length === 0)
     throw new TensorProtoError("INVALID_ARGUMENT", "expected at least one tensor, found none");
   const along = checkAxis(axis);
-  return rearrange(tensors, (parts) => ops.call((wasm) => wasm[how](parts, along)));
+  const alike = alikeAfterFirst(tensors);
+  return rearrange(alike.length > 0 ? [tensors[0]] : tensors, (parts) =>
+    ops.call((wasm, host) => {
+      const first = host.holdAll(alike, parts[0].dtype.type);
+      return wasm.join(parts, first, alike.length, along, how === "stack");
+    }),
+  );
 }
 
 /**

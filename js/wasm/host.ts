@@ -84,6 +84,20 @@ export class Host extends ValueTable {
     }
   };
 
+  readonly readSpaced = (
+    from: Handle,
+    offset: number,
+    size: number,
+    step: number,
+    count: number,
+    to: number,
+  ): void => {
+    const source = this.#range(from, 0, byteLengthOf(this.values[from] as Uint8Array));
+    const heap = this.heap();
+    for (let left = count; left > 0; left--, offset += step)
+      for (let i = 0; i < size; i++) heap[to++] = source[offset + i] as number;
+  };
+
   readonly write = (from: number, to: Handle, offset: number, size: number): void => {
     this.#range(to, offset, size).set(this.heap().subarray(from, from + size));
   };

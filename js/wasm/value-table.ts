@@ -40,6 +40,13 @@ export class ValueTable {
     return this.#count++;
   }
 
+  /** Gives the first of their handles, which follow one another. */
+  holdAll(arrays: readonly NumericArray[], type: number): Handle {
+    const first = this.#count;
+    for (const array of arrays) this.hold(array, type);
+    return first;
+  }
+
   /** Holds a value that may be a constant or a small integer, which C++ knows by their handles alone. */
   holdAny(value: unknown): Handle {
     if (value === undefined) return UNDEFINED_HANDLE;
@@ -117,8 +124,11 @@ export class ValueTable {
     return this.hold(isSigned ? bits : BigInt.asUintN(64, bits));
   };
 
-  readonly makeArray = (): Handle => {
-    return this.hold([]);
+  readonly makeList = (from: number, count: number): Handle => {
+    const handles = this.heapOf(INT32);
+    const list = new Array<unknown>(count);
+    for (let i = 0; i < count; i++) list[i] = this.value(handles[(from >> 2) + i] as number);
+    return this.hold(list);
   };
 
   readonly makeWord = (address: number): Handle => {

@@ -46,7 +46,7 @@ std::vector<FeatureSpec> SpecsOf(JsValue list) {
   for (size_t i = 0, count = LengthOf(list); i < count; ++i) {
     const JsValue given = At(list, i);
     FeatureSpec& spec = specs.emplace_back();
-    spec.name = BytesOf(Get(given, "name"));
+    spec.name = TextOf(Get(given, "name"));
     spec.dtype = FindDType(static_cast<int32_t>(IntegerOf(Get(given, "dtype"))));
     spec.form = static_cast<Form>(IntegerOf(Get(given, "form")));
     spec.encoding = static_cast<Encoding>(IntegerOf(Get(given, "encoding")));
@@ -122,7 +122,7 @@ std::vector<Values> ColumnsOf(JsValue list) {
   columns.reserve(count);
   for (size_t i = 0; i < count; ++i) {
     const JsValue column = At(list, i);
-    columns.emplace_back(ValuesOf(column)).name = BytesOf(Get(column, "name"));
+    columns.emplace_back(ValuesOf(column)).name = TextOf(Get(column, "name"));
   }
   return columns;
 }
@@ -141,11 +141,11 @@ Js<"Uint8Array<ArrayBuffer>"> Encode(Js<"HostValues[]"> columns, double rows,
 }
 
 Js<"Uint8Array<ArrayBuffer>"> EncodeSequence(
-    Js<"HostValues[]"> context, Js<"{ name: Uint8Array; steps: HostValues[] }[]"> feature_lists) {
+    Js<"HostValues[]"> context, Js<"{ name: string; steps: HostValues[] }[]"> feature_lists) {
   std::vector<Sequence> sequences;
   for (size_t i = 0, count = LengthOf(feature_lists); i < count; ++i) {
     const JsValue list = At(feature_lists, i);
-    sequences.push_back({BytesOf(Get(list, "name")), ColumnsOf(Get(list, "steps"))});
+    sequences.push_back({TextOf(Get(list, "name")), ColumnsOf(Get(list, "steps"))});
   }
   Handle bytes = kNoHandle;
   Succeeded(EncodeSequenceExample(ColumnsOf(context), sequences, &bytes));

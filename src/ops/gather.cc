@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdlib>
 #include <span>
+#include <utility>
 
 #include "core/base/limits.h"
 #include "core/wire/output.h"
@@ -20,11 +21,14 @@ constexpr int64_t kWindow = 1 << 20;
 constexpr int64_t kLongStretch = 8 << 10;
 // From this length on, a row goes from array to array.
 constexpr int64_t kLongRow = 1024;
-// Reading this many unwanted bytes costs less than another call to the host.
-constexpr int64_t kMaxGap = 1024;
 constexpr int64_t kCacheLine = 64;
 // Each axis that is kept has at least two elements, and a tensor has fewer than 2^63.
 constexpr size_t kMaxAxes = 63;
+
+// After a piece of `size` bytes, reading this many unwanted ones costs less than starting another.
+int64_t MaxGapAfter(int64_t size) {
+  return std::cmp_less_equal(size, host::kMaxSpacedPiece) ? 32 * size : 1024;
+}
 
 // All strides here are in bytes.
 struct Axis {
@@ -126,7 +130,7 @@ bool Gatherer::TryTiles(int64_t stretch) {
   for (int64_t i = 0, span = width_; i < static_cast<int64_t>(rank_); ++i) {
     Axis& axis = *by_stride_[i];
     const int64_t step = std::max(std::abs(axis.stride), span);
-    if (step > span + kMaxGap || !take(axis, step)) break;
+    if (step > span + MaxGapAfter(span) || !take(axis, step)) break;
     span = step * axis.size;
   }
   for (size_t i = rank_; i-- > 0;) {
@@ -146,7 +150,7 @@ int64_t Gatherer::PlanWindow() {
   for (; i < rank_; ++i) {
     Axis& axis = *by_stride_[i];
     const int64_t step = std::abs(axis.stride);
-    if (axis.tile > 1 && step > whole_size + kMaxGap) break;
+    if (axis.tile > 1 && step > whole_size + MaxGapAfter(whole_size)) break;
     axis.window_stride = axis.extent > 1 ? axis.stride : 0;
     size += (axis.extent - 1) * step;
     whole_size += (axis.tile - 1) * step;
@@ -188,8 +192,12 @@ int64_t Gatherer::Load(int64_t from) {
       origin -= (axis.extent - 1) * axis.stride;
     }
   }
-  RunLoops({loops_.data(), count}, from - origin, 0, [this](uint64_t piece, size_t to) {
-    host::Read(source_.data, {piece, static_cast<uint64_t>(piece_size_)}, &loaded_[to]);
+  const auto size = static_cast<uint64_t>(piece_size_);
+  const bool are_short = count != 0 && size <= host::kMaxSpacedPiece;
+  const Loop inner = are_short ? loops_[--count] : Loop{};
+  RunLoops({loops_.data(), count}, from - origin, 0, [&](uint64_t piece, size_t to) {
+    if (!are_short) return host::Read(source_.data, {piece, size}, &loaded_[to]);
+    host::ReadSpaced(source_.data, {piece, size}, inner.from_step, inner.count, &loaded_[to]);
   });
   return origin;
 }

@@ -14,19 +14,31 @@
 namespace tensorproto {
 namespace {
 
+struct Source {
+  Handle data;
+  uint64_t row_size;
+};
+
 // The result has its shape already. Each part gives a row in turn, for each index before `axis`.
-Status Interleave(const std::vector<Tensor>& parts, size_t axis, Tensor* result) {
-  result->dtype = parts[0].dtype;
+Status Interleave(const Parts& parts, size_t axis, Tensor* result) {
+  result->dtype = parts.tensors[0].dtype;
   TP_TRY(CountElements(result->shape, &result->count));
   uint64_t rows = result->count == 0 ? 0 : 1;
   for (size_t outer = 0; outer < axis; ++outer) rows *= result->shape[outer];
   Output out(result->dtype->array, result->byte_size());
-  const uint64_t row_size = rows == 0 ? 0 : result->byte_size() / rows;
+  if (rows == 0) return out.Finish(&result->data);
+  const uint64_t row_size = result->byte_size() / rows;
+  std::vector<Source> sources(parts.tensors.size() + parts.alike.size());
+  Source* next = sources.data();
+  for (const Tensor& tensor : parts.tensors) *next++ = {tensor.data, tensor.byte_size() / rows};
+  for (const Handle data : parts.alike) {
+    *next = {data, next[-1].row_size};
+    ++next;
+  }
   if (rows < 2 || row_size > Output::kWindow) {
     for (uint64_t row = 0; row < rows && !out.failed(); ++row) {
-      for (const Tensor& part : parts) {
-        const uint64_t size = part.byte_size() / rows;
-        Reader reader(part.data, (row + 1) * size);
+      for (const auto [data, size] : sources) {
+        Reader reader(data, (row + 1) * size);
         out.Append(reader, {row * size, size});
       }
     }
@@ -37,10 +49,9 @@ Status Interleave(const std::vector<Tensor>& parts, size_t axis, Tensor* result)
   for (uint64_t first = 0, count = 0; first < rows && !out.failed(); first += count) {
     count = std::min(Output::kWindow / row_size, rows - first);
     uint8_t* to = out.Reserve(count * row_size);
-    for (const Tensor& part : parts) {
-      const uint64_t size = part.byte_size() / rows;
+    for (const auto [data, size] : sources) {
       if (size == 0) continue;
-      host::Read(part.data, {first * size, count * size}, loaded.data());
+      host::Read(data, {first * size, count * size}, loaded.data());
       Scatter(loaded.data(), count, size, {to, static_cast<size_t>(row_size)});
       to += size;
     }
@@ -78,7 +89,8 @@ Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
   return {};
 }
 
-Status Concatenate(const std::vector<Tensor>& parts, int64_t axis, Tensor* result) {
+Status Concatenate(const Parts& all, int64_t axis, Tensor* result) {
+  const std::vector<Tensor>& parts = all.tensors;
   if (parts[0].shape.empty()) {
     return Fail(Code::kInvalidShape,
                 "expected a rank of at least 1 (stack joins scalars), found 0");
@@ -95,11 +107,14 @@ Status Concatenate(const std::vector<Tensor>& parts, int64_t axis, Tensor* resul
     }
     length = std::min(length + shape[axis], kMaxSafeInteger + 1);
   }
+  for (size_t i = 0; i < all.alike.size(); ++i)
+    length = std::min(length + shape[axis], kMaxSafeInteger + 1);
   shape[axis] = length;
-  return Interleave(parts, axis, result);
+  return Interleave(all, axis, result);
 }
 
-Status Stack(const std::vector<Tensor>& parts, int64_t axis, Tensor* result) {
+Status Stack(const Parts& all, int64_t axis, Tensor* result) {
+  const std::vector<Tensor>& parts = all.tensors;
   const Shape& each = parts[0].shape;
   for (size_t i = 0; i < parts.size(); ++i) {
     if (parts[i].shape == each) continue;
@@ -107,10 +122,10 @@ Status Stack(const std::vector<Tensor>& parts, int64_t axis, Tensor* result) {
                 {i, ShapeText(each), ShapeText(parts[i].shape)});
   }
   Shape& shape = result->shape = each;
-  shape.push_back(static_cast<int64_t>(parts.size()));
+  shape.push_back(static_cast<int64_t>(parts.size() + all.alike.size()));
   TP_TRY(ResolveAxis(shape, &axis));
   for (size_t i = each.size(); std::cmp_greater(i, axis); --i) std::swap(shape[i], shape[i - 1]);
-  return Interleave(parts, axis, result);
+  return Interleave(all, axis, result);
 }
 
 }  // namespace tensorproto

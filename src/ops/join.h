@@ -12,9 +12,15 @@ namespace tensorproto {
 Status Assemble(const Shape& shape, const std::vector<Slice>& slices,
                 const std::vector<Tensor>& parts, Tensor* result);
 
-// These need at least one part. The first joins along an axis that the parts have, and the second
-// along a new one.
-Status Concatenate(const std::vector<Tensor>& parts, int64_t axis, Tensor* result);
-Status Stack(const std::vector<Tensor>& parts, int64_t axis, Tensor* result);
+// At least one tensor. After the last come more that differ from it only in their data, as in a
+// batch, of which `alike` has just that.
+struct Parts {
+  std::vector<Tensor> tensors;
+  std::vector<Handle> alike;
+};
+
+// The first joins along an axis that the parts have, and the second along a new one.
+Status Concatenate(const Parts& parts, int64_t axis, Tensor* result);
+Status Stack(const Parts& parts, int64_t axis, Tensor* result);
 
 }  // namespace tensorproto

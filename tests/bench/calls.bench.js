@@ -1,4 +1,4 @@
-// Each public function of the core, the messages and serving, beside the plain code that it replaces.
+// Each public function that is synchronous, beside the plain code that it replaces.
 //   --only=TEXT    runs the rows whose name has this text
 //   --chromium     runs them in Chromium
 import { join } from "node:path";
@@ -10,7 +10,9 @@ import { runCalls } from "./calls/contest.js";
 
 const { only = "", chromium } = parseArgs({ strict: false }).values;
 const schema = loadRoot([
-  "serving/predict",
+  "serving/get_model_metadata",
+  "serving/prediction_log",
+  "example",
   "tensor_info",
   "tensor_slice",
   "../onnx/onnx",
@@ -21,6 +23,7 @@ async function inChromium() {
     entryPoints: [join(import.meta.dirname, "calls/contest.js")],
     bundle: true,
     globalName: "contest",
+    external: ["node:*"],
     write: false,
   });
   const browser = await launchChromium();

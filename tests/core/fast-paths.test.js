@@ -53,6 +53,19 @@ test("the direct casts give the bits that a cast through float64 does", () => {
   }
 });
 
+test("a plain message decodes as one does that must take the general path", () => {
+  // A version number changes nothing but the path.
+  const version = varintField(3, 0);
+  for (const dtype of ["uint8", "float32", "int64", "complex128"]) {
+    for (const shape of [[], [1], [2, 127], [128], [1023], [2047, 2], [16_383], [16_384]]) {
+      for (const storage of ["content", "fields"]) {
+        const plain = encode(random.tensor(dtype, shape), { storage });
+        assert.deepEqual(decode(plain), decode(concat([plain, version])), `${dtype} [${shape}]`);
+      }
+    }
+  }
+});
+
 test("equals sees one different byte anywhere", () => {
   const first = random.tensor("uint8", [16384 + 130]);
   for (const at of [0, 15, 16, 47, 63, 16383, 16384, 16384 + 127, 16384 + 129]) {

@@ -116,3 +116,17 @@ test("a trap is reported as our own bug, and the next call has a new instance", 
   assert.throws(() => module.call(trap), failsWith("INTERNAL", /bug.*out of bounds/));
   assert.notEqual(instanceNow(), first);
 });
+
+test("a module whose memory cannot grow says so, and works again", () => {
+  const script = `
+    import { formatElements, tensor } from "tensorproto";
+    const many = tensor(new Float64Array(1 << 21).fill(Math.PI));
+    try { formatElements(many); } catch (error) { console.log(error.code); }
+    console.log(formatElements(tensor([1]))[0]);`;
+  const args = ["--wasm-max-mem-pages=200", "--input-type=module", "-e", script];
+  const { stdout } = spawnSync(process.execPath, args, {
+    encoding: "utf8",
+    cwd: import.meta.dirname,
+  });
+  assert.equal(stdout, "OUT_OF_MEMORY\n1\n");
+});

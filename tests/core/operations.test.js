@@ -131,6 +131,21 @@ test("slice takes steps in both directions", () => {
   }
 });
 
+test("slice takes a few columns of long rows, in either direction", () => {
+  for (const dtype of OF_EACH_WIDTH) {
+    const source = random.tensor(dtype, [5003, 211]);
+    for (const [text, rows, columns] of [
+      ["[:, 7]", range(5003), [7]],
+      ["[::-2, 3:6]", indicesOf(5003, "", "", -2), [3, 4, 5]],
+      ["[:, 5:2:-1]", range(5003), [5, 4, 3]],
+      ["[:, ::200]", range(5003), [0, 200]],
+    ]) {
+      const offsets = [rows.map((row) => 211 * row), columns];
+      assertBytes(slice(source, text), pick(source, offsets), `${dtype} ${text}`);
+    }
+  }
+});
+
 test("an ndarray may repeat and overlap its elements", () => {
   const source = random.tensor("int16", [90_000]);
   const views = [

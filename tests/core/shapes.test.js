@@ -169,6 +169,28 @@ test("tensors that do not fit together are refused by their place", () => {
   assert.throws(() => stack([]), failsWith("INVALID_ARGUMENT", /at least one/));
 });
 
+test("tensors that are all alike are joined and checked as any others are", () => {
+  const rows = [0, 2, 4].map((first) => tensor([[first, first + 1]]));
+  assert.deepEqual(toArray(concat(rows)), [
+    [0, 1],
+    [2, 3],
+    [4, 5],
+  ]);
+  assert.deepEqual(toArray(concat(rows, 1)), [[0, 1, 2, 3, 4, 5]]);
+  assert.deepEqual(toArray(stack(rows, -1)), [
+    [
+      [0, 2, 4],
+      [1, 3, 5],
+    ],
+  ]);
+
+  const flags = (...data) => ({ dtype: "bool", shape: [2], data: Uint8Array.from(data) });
+  assert.throws(() => stack([flags(0, 1), flags(1, 2)]), failsWith("INVALID_VALUE", /found 2/));
+  assert.throws(() => stack([flags(0, 1), flags(1)]), failsWith("SIZE_MISMATCH"));
+  const signed = { ...flags(), data: Int8Array.of(0, 1) };
+  assert.throws(() => stack([flags(0, 1), signed]), failsWith("DTYPE_MISMATCH"));
+});
+
 test("reshape shares the data, and works out one size", () => {
   assert.deepEqual(reshape(CUBE, [-1, 6]), ramp([4, 6]));
   assert.equal(reshape(CUBE, [24]).data, CUBE.data);

@@ -59,6 +59,10 @@ namespace host {
 
 void Read(Handle from, Range range, uint8_t* to) { std::copy_n(At(from, range), range.size, to); }
 
+void ReadSpaced(Handle from, Range first, int64_t step, size_t count, uint8_t* to) {
+  for (; count > 0; --count, first.offset += step, to += first.size) Read(from, first, to);
+}
+
 void Write(const uint8_t* from, Handle to, Range range) {
   std::copy_n(from, range.size, At(to, range));
 }

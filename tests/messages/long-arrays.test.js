@@ -44,6 +44,36 @@ test("a fill, too many values, a second field and the options keep their rules",
   assert.throws(() => fromJson(jsonOf(50, `${list}, "floatVal": [1]`)), failsWith("MALFORMED"));
 });
 
+test("whatever else an object has beside its list keeps its meaning", () => {
+  const shapeOf = (size, rest) => ({ dim: [{ size, ...rest }] });
+  const message = { dtype: 1, tensorShape: shapeOf(2), floatVal: [1, 2] };
+  const alike = [
+    { dtype: "DT_FLOAT", tensorShape: shapeOf("2", { name: "" }), intVal: [], versionNumber: 0 },
+    { tensorShape: shapeOf({ low: 2, high: 0 }), tensorContent: Buffer.alloc(0) },
+    { tensorShape: undefined, tensor_shape: shapeOf(2n, { name: "width" }) },
+  ];
+  for (const rest of alike) assert.deepEqual(fromMessage({ ...message, ...rest }), tensor([1, 2]));
+
+  const tensorContent = new Uint8Array(Float32Array.of(3, 4).buffer);
+  assert.deepEqual(fromMessage({ ...message, tensorContent }).data, Float32Array.of(3, 4));
+  const faults = [
+    { floatVals: [] },
+    { float_val: [] },
+    { intVal: 0 },
+    { dtype: 1.5 },
+    { dtype: "FLOAT" },
+    { tensor_shape: shapeOf(2) },
+    { tensorShape: { dims: [{ size: 2 }] } },
+    { tensorShape: shapeOf(2, { sizes: 1 }) },
+    { tensorShape: shapeOf("2x") },
+    { tensorShape: { dim: [{ size: 2 }, { size: true }] } },
+  ];
+  for (const rest of faults) {
+    const what = JSON.stringify(rest);
+    assert.throws(() => fromMessage({ ...message, ...rest }), { name: "TensorProtoError" }, what);
+  }
+});
+
 test("what is no number of JSON is refused in a long list too", () => {
   for (const last of ["NaN", "01", "1e39", "true", "null", '"1,2"', '" 1"', "1 2", "[1]", "1,"]) {
     const text = jsonOf(50, `"floatVal": [${ones(49)}, ${last}]`);

@@ -122,10 +122,10 @@ std::string BytesOf(JsValue array) {
 }
 
 JsValue ShapeToJs(const Shape& shape) {
-  JsValue array = JsValue::array();
-  for (const int64_t size : shape)
-    Push(array, size == kUnknownSize ? JsValue::null() : Number(size));
-  return array;
+  std::vector<JsValue> sizes(shape.size());
+  for (size_t axis = 0; axis < shape.size(); ++axis)
+    sizes[axis] = shape[axis] == kUnknownSize ? JsValue::null() : Number(shape[axis]);
+  return List(sizes);
 }
 
 Shape ShapeFromJs(JsValue shape) {

@@ -8,6 +8,8 @@
 #include "bindings/bridge/import.h"
 
 TP_FROM_HOST("read") void js_read(int from, double offset, double size, void* to);
+TP_FROM_HOST("readSpaced")
+void js_read_spaced(int from, double offset, int size, double step, int count, void* to);
 TP_FROM_HOST("write") void js_write(const void* from, int to, double offset, double size);
 TP_FROM_HOST("copy") void js_copy(int from, double offset, double size, int to, double at);
 TP_FROM_HOST("allocate") int js_allocate(int type, double size, int zeroed);
@@ -34,6 +36,11 @@ double Number(uint64_t value) { return static_cast<double>(static_cast<int64_t>(
 
 void Read(Handle from, Range range, uint8_t* to) {
   js_read(from, Number(range.offset), Number(range.size), to);
+}
+
+void ReadSpaced(Handle from, Range first, int64_t step, size_t count, uint8_t* to) {
+  js_read_spaced(from, Number(first.offset), static_cast<int>(first.size), Number(step),
+                 static_cast<int>(count), to);
 }
 
 void Write(const uint8_t* from, Handle to, Range range) {

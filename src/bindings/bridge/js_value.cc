@@ -11,7 +11,7 @@ TP_FROM_HOST("makeBigInt") int js_bigint(int64_t bits, int is_signed);
 TP_FROM_HOST("makeWord") int js_word(const char* word);
 TP_FROM_HOST("makeText") int js_text(const char* utf8, int size);
 TP_FROM_HOST("makeNumbers") int js_numbers(const double* numbers, int count);
-TP_FROM_HOST("makeArray") int js_array();
+TP_FROM_HOST("makeList") int js_list(const void* items, int count);
 TP_FROM_HOST("makeObject") int js_object(const void* properties, int count);
 TP_FROM_HOST("set") void js_set(int object, const char* key, int value);
 TP_FROM_HOST("setEntry") void js_set_entry(int record, const char* name, int size, int value);
@@ -37,7 +37,7 @@ bool IsSmallInteger(JsValue value) { return value.handle > kZeroHandle - kIntege
 
 }  // namespace
 
-JsValue JsValue::array() { return Held(js_array()); }
+JsValue JsValue::array() { return List({}); }
 bool JsValue::isString() const { return js_is_string(handle) != 0; }
 
 JsValue Number(double number) {
@@ -59,6 +59,10 @@ JsValue Text(std::string_view utf8) {
 JsValue Bytes(std::string_view bytes) {
   const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
   return Held(host::Adopt(ArrayType::kUint8, first, bytes.size()));
+}
+
+JsValue List(std::span<const JsValue> items) {
+  return Held(js_list(items.data(), static_cast<int>(items.size())));
 }
 
 JsValue NumbersToJs(std::span<const double> numbers) {

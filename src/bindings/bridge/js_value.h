@@ -93,6 +93,7 @@ JsValue UnsignedBigInt(uint64_t number);
 JsValue Word(Literal word);
 JsValue Text(std::string_view utf8);
 JsValue Bytes(std::string_view bytes);
+JsValue List(std::span<const JsValue> items);
 JsValue NumbersToJs(std::span<const double> numbers);
 
 struct Property {

@@ -1,4 +1,7 @@
 // A module's heap: how it grows, what happens when it cannot, and a short way for small blocks.
+#include <malloc.h>
+
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <new>
@@ -21,38 +24,35 @@ extern "C" void emscripten_notify_memory_growth(size_t /*index*/) {
 namespace {
 
 // A small call makes a few shapes and names, and malloc's search for each would be a tenth of its
-// time. So a small block that is deleted waits in a list, one for each size, to be used again.
-struct SpareBlock {
-  SpareBlock* next;
+// time. So some small blocks that were deleted wait to be used again, sorted by their sizes.
+struct SpareBlocks {
+  size_t count;
+  std::array<void*, 63> blocks;
 };
 constexpr size_t kSizeStep = 16;
-std::array<SpareBlock*, 8> spare_blocks;
-
-// A size of 0 wraps around, and so counts as large.
-size_t ListOf(size_t size) { return (size - 1) / kSizeStep; }
+// The blocks at index i have at least i times kSizeStep bytes.
+std::array<SpareBlocks, 9> spares;
 
 }  // namespace
 
 [[gnu::noinline]] void* operator new(size_t size) {
-  if (const size_t list = ListOf(size); list < spare_blocks.size()) {
-    if (SpareBlock* spare = spare_blocks[list]) {
-      spare_blocks[list] = spare->next;
-      return spare;
-    }
-    size = (list + 1) * kSizeStep;
+  if (size <= (spares.size() - 1) * kSizeStep) {
+    const size_t index = (std::max<size_t>(size, 1) + kSizeStep - 1) / kSizeStep;
+    if (spares[index].count != 0) return spares[index].blocks[--spares[index].count];
+    size = index * kSizeStep;
   }
   void* block = std::malloc(size);
   if (block == nullptr) abort();
   return block;
 }
 
-void operator delete(void* block) noexcept { std::free(block); }
-
-[[gnu::noinline]] void operator delete(void* block, size_t size) noexcept {
-  const size_t list = ListOf(size);
-  if (list >= spare_blocks.size() || block == nullptr) {
+[[gnu::noinline]] void operator delete(void* block) noexcept {
+  const size_t index = malloc_usable_size(block) / kSizeStep;
+  if (index == 0 || index >= spares.size() || spares[index].count == spares[index].blocks.size()) {
     std::free(block);
   } else {
-    spare_blocks[list] = new (block) SpareBlock{spare_blocks[list]};
+    spares[index].blocks[spares[index].count++] = block;
   }
 }
+
+void operator delete(void* block, size_t /*size*/) noexcept { operator delete(block); }

@@ -57,17 +57,22 @@ Js<"Tensor"> GatherView(Js<"Checked"> flat, Js<"number[]"> shape, Js<"number[]">
   });
 }
 
-JsValue Join(JsValue tensors, int axis, decltype(Stack)* join) {
-  std::vector<Tensor> parts;
+// The `alike_count` arrays that follow the last tensor have the handles from `first_alike` on.
+Js<"Tensor"> Join(Js<"Checked[]"> tensors, Handle first_alike, uint32_t alike_count, int axis,
+                  bool adds_axis) {
+  Parts parts{.alike = std::vector<Handle>(alike_count)};
+  if (!LoadTensors(tensors, &parts.tensors)) return {};
+  const Tensor& last = parts.tensors.back();
+  for (Handle& data : parts.alike) {
+    data = first_alike++;
+    if (last.dtype->has_spare_bits() &&
+        !Succeeded(CheckSpareBits({.dtype = last.dtype, .count = last.count, .data = data}))) {
+      return {};
+    }
+  }
   Tensor result;
-  if (!LoadTensors(tensors, &parts)) return {};
-  return PlainTensorToJs(join(parts, axis, &result), result);
+  return PlainTensorToJs((adds_axis ? Stack : Concatenate)(parts, axis, &result), result);
 }
-
-Js<"Tensor"> ConcatAll(Js<"Checked[]"> tensors, int axis) {
-  return Join(tensors, axis, Concatenate);
-}
-Js<"Tensor"> StackAll(Js<"Checked[]"> tensors, int axis) { return Join(tensors, axis, Stack); }
 
 Js<"Tensor"> ArgmaxAlong(Js<"Checked"> given, int axis) {
   return Apply(given,
@@ -124,8 +129,7 @@ EMSCRIPTEN_BINDINGS(operations) {
   emscripten::function("slice", &CutOut);
   emscripten::function("transpose", &TransposeAxes);
   emscripten::function("gather", &GatherView);
-  emscripten::function("concat", &ConcatAll);
-  emscripten::function("stack", &StackAll);
+  emscripten::function("join", &Join);
   emscripten::function("argmax", &ArgmaxAlong);
   emscripten::function("topK", &Largest);
   emscripten::function("fromPixels", &FromPixels);

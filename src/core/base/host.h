@@ -38,6 +38,10 @@ inline constexpr Handle kNoHandle = -1;
 namespace host {
 
 void Read(Handle from, Range range, uint8_t* to);
+// Reads `count` pieces of at most kMaxSpacedPiece bytes, which start `step` bytes apart from
+// `first` on, and puts them side by side. It is for pieces too short to be worth a call each.
+inline constexpr size_t kMaxSpacedPiece = 16;
+void ReadSpaced(Handle from, Range first, int64_t step, size_t count, uint8_t* to);
 void Write(const uint8_t* from, Handle to, Range range);
 void Copy(Handle from, Range range, Handle to, uint64_t offset);
 

@@ -9,8 +9,8 @@ namespace tensorproto {
 Status ReadPartialShape(const tensorflow::TensorShapeProto& proto, PartialShape* shape) {
   shape->reset();
   if (proto.unknown_rank()) return {};
-  Shape& sizes = shape->emplace();
-  for (const auto& dim : proto.dim()) sizes.push_back(dim.size());
+  Shape& sizes = shape->emplace(proto.dim_size());
+  for (int axis = 0; axis < proto.dim_size(); ++axis) sizes[axis] = proto.dim(axis).size();
   return CheckPartialSizes(sizes);
 }
 

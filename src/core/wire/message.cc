@@ -15,13 +15,12 @@ Status ParseMessage(Reader& reader, Range range, const char* what, protobuf::Mes
     return FailAt(Code::kLimitExceeded, range.offset, "the {} has {} bytes; the limit is {}",
                   {what, range.size, kMaxSmallMessageBytes});
   }
-  // The generated parser only says yes or no, so a walk comes first, to place the common faults.
+  if (protobuf_internals::Merge(reader.ReadString(range), kMaxNesting - depth, message)) return {};
+  // The generated parser only says yes or no, so a walk places the common faults.
   Fields field(reader, range, depth);
   while (field.Next()) {
   }
   TP_TRY(field.Finish());
-
-  if (protobuf_internals::Merge(reader.ReadString(range), kMaxNesting - depth, message)) return {};
   return FailAt(Code::kMalformed, range.offset,
                 "expected a {}, found one with a name that is not UTF-8, or with a part that is "
                 "broken or nested too deeply",

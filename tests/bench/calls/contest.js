@@ -1,8 +1,12 @@
 // Times every row at each of its sizes. It runs in Node and in a browser.
+import protobuf from "protobufjs";
 import { duration, race, speedup, table } from "../measure.js";
+import { codecRows } from "./codec.js";
+import { exampleRows } from "./examples.js";
 import { messageRows } from "./messages.js";
 import { OPERATION_ROWS } from "./operations.js";
 import { PIXEL_ROWS } from "./pixels.js";
+import { servingRows } from "./serving.js";
 
 /** The number of elements. Three are not round, so that no kernel meets only whole vectors. */
 const SIZES = [10, 1000, 10_007, 150_529, 1_000_003];
@@ -19,9 +23,17 @@ function cell(make, size) {
   return `${speedup(plain, ours)} (${duration(ours)})`;
 }
 
-/** A row is a name, what it is timed beside, and a function that gives both tasks for a size. */
+/** `schema` is what protobufjs makes of proto/, as JSON. */
+export function allRows(schema) {
+  const root = protobuf.Root.fromJSON(schema);
+  const besideProtobuf = [codecRows, messageRows, servingRows, exampleRows].flatMap((rowsOf) =>
+    rowsOf(root),
+  );
+  return [...PIXEL_ROWS, ...OPERATION_ROWS, ...besideProtobuf];
+}
+
 export function runCalls({ title, only, schema }) {
-  const rows = [...PIXEL_ROWS, ...OPERATION_ROWS, ...messageRows(schema)]
+  const rows = allRows(schema)
     .filter(([name]) => name.includes(only))
     .map(([name, beside, make]) => [name, beside, ...SIZES.map((size) => cell(make, size))]);
   const header = ["Call", "Beside", ...SIZES.map((size) => size.toLocaleString("en"))];

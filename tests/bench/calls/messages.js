@@ -1,26 +1,17 @@
 // Messages and JSON, beside protobufjs and the engine's own JSON, with glue that checks nothing.
+import { fromJsonString, toJson } from "@bufbuild/protobuf";
+import { fromText, toText } from "@bufbuild/protobuf/txtpb";
 import protobuf from "protobufjs";
 import * as tp from "tensorproto";
 import * as messages from "tensorproto/messages";
 import * as onnx from "tensorproto/onnx";
 import * as serving from "tensorproto/serving";
-import { doubles, floats, words } from "./inputs.js";
+import { bytesOf, doubles, floats, shapeOf, toFloats, vectorOf, words } from "./inputs.js";
+import { rowsFrom } from "./rows.js";
 
-const SPEC = { model: "resnet", version: 3, signature: "serving_default" };
-const INFO = {
-  dtype: "float32",
-  shape: [null, 224, 224, 3],
-  encoding: { kind: "dense", name: "serving_default_image:0" },
-};
 const encoder = new TextEncoder();
 const toUtf8 = globalThis.Buffer ? (text) => Buffer.from(text) : (text) => encoder.encode(text);
-const shapeOf = (size) => ({ dim: [{ size: 1 }, { size }] });
-const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-const toFloats = (content) => new Float32Array(new Uint8Array(content).buffer);
 const tensOf = (size) => Array.from({ length: size / 10 }, () => tp.tensor(floats(10), [1, 10]));
-
-/** A message of one size is timed in the first column alone. */
-const once = (tasks) => (size) => (size === 10 ? tasks : undefined);
 
 function jsonRows() {
   return [
@@ -118,19 +109,9 @@ function jsonRows() {
 }
 
 function protobufRows(root) {
-  const type = (name) => root.lookupType(`tensorflow.${name}`);
-  const [Tensor, Info, Slice] = ["TensorProto", "TensorInfo", "TensorSliceProto"].map(type);
-  const [Request, Response] = ["serving.PredictRequest", "serving.PredictResponse"].map(type);
-  const Onnx = root.lookupType("onnx.TensorProto");
-  const batch = tp.tensor(floats(224 * 224 * 3), [1, 224, 224, 3]);
-  const modelSpec = {
-    name: SPEC.model,
-    version: { value: SPEC.version },
-    signatureName: SPEC.signature,
-  };
-  const infoBytes = tp.encodeTensorInfo(INFO);
-  const infoMessage = Info.decode(infoBytes);
-  const sliceBytes = tp.encodeSlice("2,10:-");
+  const [Tensor, Onnx] = ["tensorflow", "onnx"].map((name) =>
+    root.lookupType(`${name}.TensorProto`),
+  );
   return [
     [
       "`encode(tensor(strings))`",
@@ -144,47 +125,6 @@ function protobufRows(root) {
             stringVal: texts.map(toUtf8),
           }).finish();
         return { ours: () => tp.encode(tp.tensor(texts)), plain };
-      },
-    ],
-    [
-      "`decodePredictResponse`",
-      "protobufjs",
-      (size) => {
-        const outputs = { scores: tp.tensor(floats(size), [1, size]) };
-        const response = serving.encodePredictResponse({ ...SPEC, outputs }, { storage: "fields" });
-        const given = globalThis.Buffer?.from(response) ?? response;
-        return {
-          ours: () => serving.decodePredictResponse(given),
-          plain: () => new Float32Array(Response.decode(given).outputs.scores.floatVal),
-        };
-      },
-    ],
-    [
-      "`encodePredictRequest`",
-      "protobufjs, with `tensor_content`",
-      (size) => {
-        const x = tp.tensor(floats(size), [1, size]);
-        const plain = () => {
-          const tensorContent = bytesOf(x.data);
-          return Request.encode({
-            modelSpec,
-            inputs: { x: { dtype: 1, tensorShape: shapeOf(size), tensorContent } },
-          }).finish();
-        };
-        const request = { ...SPEC, inputs: { x } };
-        return { ours: () => serving.encodePredictRequest(request), plain };
-      },
-    ],
-    [
-      "`decodePredictRequest`",
-      "protobufjs, with `tensor_content`",
-      (size) => {
-        const inputs = { x: tp.tensor(floats(size), [1, size]) };
-        const request = serving.encodePredictRequest({ ...SPEC, inputs });
-        return {
-          ours: () => serving.decodePredictRequest(request),
-          plain: () => toFloats(Request.decode(request).inputs.x.tensorContent),
-        };
       },
     ],
     [
@@ -240,47 +180,55 @@ function protobufRows(root) {
         };
       },
     ],
-    [
-      "`checkTensor`",
-      "a comparison of dtype and sizes",
-      once({
-        ours: () => tp.checkTensor(batch, INFO),
-        plain: () =>
-          batch.dtype === INFO.dtype &&
-          INFO.shape.every((size, axis) => size === null || size === batch.shape[axis]),
-      }),
-    ],
-    [
-      "`parseSlice`",
-      "`split`",
-      once({
-        ours: () => tp.parseSlice("2,10:-"),
-        plain: () => "2,10:-".split(":").map((extent) => extent.split(",").map(Number)),
-      }),
-    ],
-    [
-      "`decodeTensorInfo`",
-      "protobufjs",
-      once({ ours: () => tp.decodeTensorInfo(infoBytes), plain: () => Info.decode(infoBytes) }),
-    ],
-    [
-      "`encodeTensorInfo`",
-      "protobufjs",
-      once({
-        ours: () => tp.encodeTensorInfo(INFO),
-        plain: () => Info.encode(infoMessage).finish(),
-      }),
-    ],
-    [
-      "`decodeSlice`",
-      "protobufjs",
-      once({ ours: () => tp.decodeSlice(sliceBytes), plain: () => Slice.decode(sliceBytes) }),
-    ],
   ];
 }
 
-/** `schema` is what protobufjs makes of proto/, as JSON. */
-export const messageRows = (schema) => [
-  ...jsonRows(),
-  ...protobufRows(protobuf.Root.fromJSON(schema)),
-];
+/** Protobuf-ES takes seconds over the text of a million values, so the largest size is left out. */
+function textRows() {
+  const { TensorProtoSchema: schema } = messages;
+  const upTo = (inputOf) => (size) => (size < 1e6 ? inputOf(size) : undefined);
+  const messageOf = (size) => messages.toMessage(vectorOf(size), { storage: "fields" });
+  const textOf = (size) => toText(schema, messageOf(size));
+  const jsonOf = (size) => JSON.stringify(toJson(schema, messageOf(size)));
+  const printTheirs = (t) => toText(schema, messages.fromBinary(schema, tp.encode(t)));
+  return rowsFrom([
+    [
+      "`fromText` of `float_val`",
+      "Protobuf-ES",
+      upTo(textOf),
+      messages.fromText,
+      (text) => new Float32Array(fromText(schema, text).floatVal),
+    ],
+    ["`toText`", "Protobuf-ES", upTo(vectorOf), messages.toText, printTheirs],
+    [
+      "`messageFromText`",
+      "Protobuf-ES",
+      upTo(textOf),
+      (text) => messages.messageFromText(schema, text),
+      (text) => fromText(schema, text),
+    ],
+    [
+      "`messageToText`",
+      "Protobuf-ES",
+      upTo(messageOf),
+      (message) => messages.messageToText(schema, message),
+      (message) => toText(schema, message),
+    ],
+    [
+      "`messageFromJson`",
+      "Protobuf-ES",
+      upTo(jsonOf),
+      (text) => messages.messageFromJson(schema, text),
+      (text) => fromJsonString(schema, text),
+    ],
+    [
+      "`messageToJson`",
+      "Protobuf-ES",
+      upTo(messageOf),
+      (message) => messages.messageToJson(schema, message),
+      (message) => toJson(schema, message),
+    ],
+  ]);
+}
+
+export const messageRows = (root) => [...jsonRows(), ...textRows(), ...protobufRows(root)];

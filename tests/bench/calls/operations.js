@@ -1,8 +1,9 @@
 // Making, reading and rearranging tensors, beside a few lines of JavaScript that check nothing.
+import "@tensorflow/tfjs-backend-cpu";
+import * as tf from "@tensorflow/tfjs-core";
 import * as tp from "tensorproto";
-import { bytes, doubles, floats, words } from "./inputs.js";
-
-const vectorOf = (size) => tp.tensor(floats(size));
+import { bytes, doubles, floats, vectorOf, words } from "./inputs.js";
+import { rowsFrom } from "./rows.js";
 
 function matrixOf(size) {
   const rows = Math.round(Math.sqrt(size));
@@ -104,8 +105,7 @@ const transposedOf = (size) => {
 };
 const decoder = new TextDecoder();
 
-/** Each has a name, what it is timed beside, its input for a size, our call and the plain one. */
-const ROWS = [
+export const OPERATION_ROWS = rowsFrom([
   ["`argmax`", "a loop", vectorOf, tp.argmax, indexOfLargest],
   ["`topK` of 5", "a sort", vectorOf, (t) => tp.topK(t, 5), topFive],
   ["`stack` of 200 vectors", "`set` in a loop", vectorsOf, tp.stack, setEach],
@@ -196,13 +196,25 @@ const ROWS = [
     ({ data }) => Array.from(data, String),
   ],
   ["`fromNdarray`, transposed", "a loop", transposedOf, ({ view }) => tp.fromNdarray(view), flip],
-];
-
-export const OPERATION_ROWS = ROWS.map(([name, beside, inputOf, ours, plain]) => [
-  name,
-  beside,
-  (size) => {
-    const input = inputOf(size);
-    return { ours: () => ours(input), plain: () => plain(input) };
-  },
+  [
+    "`toNdarray`",
+    "a new object",
+    matrixOf,
+    tp.toNdarray,
+    ({ shape, data }) => ({ data, shape, stride: [shape[1], 1], offset: 0 }),
+  ],
+  [
+    "`toTfjs`",
+    "`tf.tensor`",
+    matrixOf,
+    (t) => tp.toTfjs(t, tf).dispose(),
+    ({ shape, data }) => tf.tensor(data, shape).dispose(),
+  ],
+  [
+    "`fromTfjs`",
+    "a copy of `dataSync`",
+    (size) => tf.tensor(floats(size)),
+    (t) => tp.fromTfjs(t),
+    (t) => t.dataSync().slice(),
+  ],
 ]);

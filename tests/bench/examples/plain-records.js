@@ -11,14 +11,18 @@ function maskedCrc(bytes, start, end) {
   return (((~crc >>> 15) | (~crc << 17)) + 0xa282ead8) >>> 0;
 }
 
+function writeWord(bytes, at, word) {
+  for (let i = 0; i < 4; i++) bytes[at + i] = word >>> (8 * i);
+}
+
 export function frame(record) {
   const { length } = record;
-  const bytes = Buffer.allocUnsafe(length + 16);
-  bytes.writeUInt32LE(length, 0);
-  bytes.writeUInt32LE(0, 4);
-  bytes.writeUInt32LE(maskedCrc(bytes, 0, 8), 8);
+  const bytes = globalThis.Buffer?.allocUnsafe(length + 16) ?? new Uint8Array(length + 16);
+  writeWord(bytes, 0, length);
+  writeWord(bytes, 4, 0);
+  writeWord(bytes, 8, maskedCrc(bytes, 0, 8));
   bytes.set(record, 12);
-  bytes.writeUInt32LE(maskedCrc(record, 0, length), 12 + length);
+  writeWord(bytes, 12 + length, maskedCrc(record, 0, length));
   return bytes;
 }
 
