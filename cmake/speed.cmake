@@ -12,7 +12,8 @@ compile_with("-O2;-fno-unroll-loops"
   src/checksums/*.cc
   src/listing/names.cc src/listing/window.cc
   src/formats/events/series.cc
-  src/formats/example/compare.cc src/formats/example/gather.cc
+  src/bindings/examples.cc
+  src/formats/example/compare.cc src/formats/example/encode.cc src/formats/example/gather.cc
   src/formats/example/integers.cc src/formats/example/number_tally.cc src/formats/example/parse.cc
   src/formats/example/reader.cc src/formats/example/short_rows.cc src/formats/example/string_tally.cc
   src/formats/hdf5/checksums.cc src/formats/hdf5/filters.cc
@@ -31,5 +32,5 @@ compile_with(-Os
   src/core/tensor/decode_strings.cc src/core/tensor/encode_strings.cc
   src/core/tensor/packed_strings.cc src/core/tensor/plain.cc
   src/ops/cast.cc
-  src/formats/example/column.cc src/formats/example/decode.cc src/formats/example/encode.cc
+  src/formats/example/column.cc src/formats/example/decode.cc
   src/formats/example/parse_lists.cc src/formats/example/survey.cc)

@@ -27,8 +27,12 @@ export const ARRAY_TYPES: readonly ArrayType[] = ARRAY_TYPE_NAMES.map(
   (name) => ARRAY_TYPES_BY_NAME[name],
 );
 
-/** The bytes in an entry of each. */
-export const WIDTHS = ARRAY_TYPES.map((Type) => Type.BYTES_PER_ELEMENT);
+const SHIFTS = /* @__PURE__ */ Uint8Array.from(ARRAY_TYPES, (Type) =>
+  Math.log2(Type.BYTES_PER_ELEMENT),
+);
+
+/** An entry of one of ARRAY_TYPES has 2 to this power of bytes. */
+export const shiftOf = (type: number): number => SHIFTS[type] as number;
 
 export { MAX_RANK } from "../generated/core/base/limits.js";
 export const UINT8 = ARRAY_TYPE_NAMES.indexOf("uint8");

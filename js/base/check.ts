@@ -148,10 +148,12 @@ export function checkSlice(slice: unknown): CheckedSlice {
     Number.isSafeInteger(value)
       ? (value as number)
       : unexpected("an integer in a slice", value, "INVALID_SLICE");
-  return checkList(slice, "a slice as a spec string or", (item) => {
+  const numbers: number[] = [];
+  checkList(slice, "a slice as a spec string or", (item) => {
     const { start = 0, length } = checkObject(item, "an extent as { start, length }");
-    return [number(start), number(length ?? -1)];
-  }).flat();
+    numbers.push(number(start), number(length ?? -1));
+  });
+  return numbers;
 }
 
 export function checkString(value: unknown): Uint8Array {

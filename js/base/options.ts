@@ -6,7 +6,9 @@ import { quote, TensorProtoError, unexpected } from "./errors.js";
 export type OptionNames<Options> = Readonly<Record<keyof Options, true>>;
 
 /** Options whose names are checked, and whose values are not yet. */
-export type GivenOptions<Names> = { readonly [Name in keyof Names]?: unknown };
+export type GivenOptions<Known> = { readonly [Name in keyof Known]?: unknown };
+
+type Names = Readonly<Record<string, true | undefined>>;
 
 const NONE = {};
 
@@ -16,10 +18,10 @@ export function nearestName(name: string, known: readonly string[]): string {
   return known.toSorted((a, b) => away(a) - away(b))[0] ?? "";
 }
 
-/** Refuses a key of `given` that `known` lacks. `noun` is what the message calls a key. */
-export function refuseUnknown(given: object, known: object, noun = "option"): void {
+/** Refuses a key of `given` that is not `true` in `known`. `noun` is what the message calls a key. */
+export function refuseUnknown(given: object, known: Names, noun = "option"): void {
   for (const name in given) {
-    if (Object.hasOwn(known, name) || given[name as keyof object] === undefined) continue;
+    if (known[name] === true || given[name as keyof object] === undefined) continue;
     const nearest = nearestName(name, Object.keys(known));
     const advice = nearest ? `; the nearest is ${quote(nearest)}` : "";
     throw new TensorProtoError("INVALID_ARGUMENT", `there is no ${noun} ${quote(name)}${advice}`);
@@ -27,10 +29,10 @@ export function refuseUnknown(given: object, known: object, noun = "option"): vo
 }
 
 /** A number counts as no options, since that is what `list.map(decode)` passes. */
-export function checkOptions<Names extends object>(
+export function checkOptions<Known extends Names>(
   options: unknown,
-  known: Names,
-): GivenOptions<Names> {
+  known: Known,
+): GivenOptions<Known> {
   if (options === undefined || typeof options === "number") return NONE;
   if (typeof options !== "object" || options === null || Symbol.iterator in options)
     unexpected("options as an object", options);

@@ -53,8 +53,9 @@ function encodeTexts(
 
 /** `toBytes` gets each element that is neither plain bytes nor well-formed text. */
 export function toStringElements(given: unknown[], toBytes: ToBytes): StringElements {
-  // One copy of the whole list is cheaper than a store for each element.
-  const data = ([] as Uint8Array[]).concat(given as Uint8Array[]);
+  // One copy of the whole list is cheaper than a store for each element. `concat` would take ten
+  // times as long in a program that has loaded Apache Arrow, which uses Symbol.isConcatSpreadable.
+  const data = [...given] as Uint8Array[];
   const elements = { data, sizes: new Uint32Array(data.length) };
   for (let i = 0; i < data.length;) {
     let element: unknown = data[i];

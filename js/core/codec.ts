@@ -1,6 +1,6 @@
 // The codec: TensorProto bytes to a tensor, and back. src/bindings/codec/codec.cc is its other half.
 import { MAX_PLAIN_BYTES } from "../generated/core/tensor/plain.js";
-import { ARRAY_TYPES, countOf, typedArrayName } from "../base/arrays.js";
+import { ARRAY_TYPES, countOf, lengthOf, typedArrayName } from "../base/arrays.js";
 import { unexpected } from "../base/errors.js";
 import { checkBytes, checkDType, checkTensorTypes } from "../base/check.js";
 import { codec } from "../wasm/codec-module.js";
@@ -137,9 +137,14 @@ export function decodeDelimited<D extends DType = DType>(
   const end = input.length;
   return (function* () {
     for (let at = 0; at < end;) {
-      const { offset, size } = codec.call((wasm) => wasm.nextDelimited(input, end, at));
-      yield decodeMessage(input, offset, size, checked, into) as Tensor<D>;
-      at = offset + size;
+      const ranges = codec.call((wasm) => wasm.nextDelimited(input, end, at));
+      for (let i = 0; i < ranges.length; i += 2) {
+        const [offset, size] = [ranges[i] as number, ranges[i + 1] as number];
+        // The caller may have detached or shrunk the input since the last tensor.
+        if (lengthOf(input) < end) unexpected("an input that is not detached or resized", input);
+        yield decodeMessage(input, offset, size, checked, into) as Tensor<D>;
+        at = offset + size;
+      }
     }
   })();
 }

@@ -11,25 +11,15 @@ import {
   TRAY_SHAPE,
 } from "../generated/core/tensor/plain.js";
 import type { Tensor } from "../base/types.js";
-import {
-  byteLengthOf,
-  DTYPE_LIST,
-  type DTypeRow,
-  lengthOf,
-  UINT32,
-  UINT8,
-  WIDTHS,
-} from "../base/arrays.js";
+import { DTYPE_LIST, type DTypeRow, lengthOf, shiftOf, UINT32 } from "../base/arrays.js";
 import type { Checked } from "../base/check.js";
 import { codec } from "../wasm/codec-module.js";
 
 // These members are words.
-const [DTYPE, LENGTH, RANK, SHAPE] = [
-  TRAY_DTYPE / 4,
-  TRAY_LENGTH / 4,
-  TRAY_RANK / 4,
-  TRAY_SHAPE / 4,
-];
+const DTYPE = TRAY_DTYPE >> 2;
+const LENGTH = TRAY_LENGTH >> 2;
+const RANK = TRAY_RANK >> 2;
+const SHAPE = TRAY_SHAPE >> 2;
 
 /** The tray is static, so every instance has it at the same address. */
 let tray = 0;
@@ -37,7 +27,7 @@ let tray = 0;
 export function decodePlain(input: Uint8Array, wanted: number): Tensor | undefined {
   return codec.call((wasm, host) => {
     tray ||= wasm.tray();
-    host.heapOf(UINT8).set(input, tray + TRAY_MESSAGE);
+    host.heap().set(input, tray + TRAY_MESSAGE);
     if (!wasm.decodePlain(input.length)) return undefined;
     const words = host.heapOf(UINT32);
     const at = tray >> 2;
@@ -47,7 +37,7 @@ export function decodePlain(input: Uint8Array, wanted: number): Tensor | undefin
     for (let axis = 0; axis < shape.length; axis++)
       shape[axis] = words[at + SHAPE + axis] as number;
     const heap = host.heapOf(dtype.type);
-    const first = (tray + TRAY_DATA) / (WIDTHS[dtype.type] as number);
+    const first = (tray + TRAY_DATA) >> shiftOf(dtype.type);
     return {
       dtype: dtype.name,
       shape,
@@ -60,27 +50,24 @@ export function encodePlain(
   { dtype, shape, data }: Checked,
   storage: number,
 ): Uint8Array<ArrayBuffer> | undefined {
-  if (Array.isArray(data) || byteLengthOf(data) > MAX_PLAIN_BYTES || shape.length > MAX_PLAIN_RANK)
-    return undefined;
+  if (dtype.array === null || shape.length > MAX_PLAIN_RANK) return undefined;
+  const length = lengthOf(data);
+  if (length > MAX_PLAIN_BYTES >> shiftOf(dtype.type)) return undefined;
   return codec.call((wasm, host) => {
     tray ||= wasm.tray();
     const words = host.heapOf(UINT32);
     const at = tray >> 2;
     words[at + DTYPE] = dtype.number;
-    words[at + LENGTH] = lengthOf(data);
+    words[at + LENGTH] = length;
     words[at + RANK] = shape.length;
-    for (let axis = 0; axis < shape.length; axis++)
-      words[at + SHAPE + axis] = Math.min(shape[axis] as number, 2 ** 30);
-    const heap = host.heapOf(dtype.type);
-    heap.set(data as ArrayLike<number>, (tray + TRAY_DATA) / (WIDTHS[dtype.type] as number));
+    for (let axis = 0; axis < shape.length; axis++) {
+      const size = shape[axis] as number;
+      if (size > MAX_PLAIN_BYTES) return undefined;
+      words[at + SHAPE + axis] = size;
+    }
+    host.heapOf(dtype.type).set(data as Float64Array, (tray + TRAY_DATA) >> shiftOf(dtype.type));
     const size = wasm.encodePlain(storage);
-    return size === 0
-      ? undefined
-      : (host
-          .heapOf(UINT8)
-          .slice(
-            tray + TRAY_MESSAGE,
-            tray + TRAY_MESSAGE + size,
-          ) as unknown as Uint8Array<ArrayBuffer>);
+    const start = tray + TRAY_MESSAGE;
+    return size === 0 ? undefined : host.heap().slice(start, start + size);
   });
 }

@@ -1,5 +1,6 @@
 // Turns tensors into ordinary JavaScript values.
 import { cast, exactly } from "./cast.js";
+import { stringReader } from "./string-reader.js";
 import { countOf, type DTypeRow } from "../base/arrays.js";
 import { checkDType, checkInteger } from "../base/check.js";
 import { HeapBudget, WORDS } from "../base/heap-budget.js";
@@ -40,28 +41,6 @@ export type ElementOf<D extends DType> = D extends "int64" | "uint64"
           : D extends "variant"
             ? unknown
             : number;
-
-const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
-function textOrBytes(bytes: Uint8Array): string | Uint8Array {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    return bytes;
-  }
-}
-
-/** Decodes a string once for each run of it, since a fill may repeat a long one millions of times. */
-function stringReader(strings: Uint8Array[]): (position: number) => unknown {
-  let last: Uint8Array | undefined;
-  let text: unknown;
-  return (i) => {
-    const bytes = strings[i] as Uint8Array;
-    if (bytes !== last) text = textOrBytes(bytes);
-    last = bytes;
-    return text;
-  };
-}
 
 function groupRows(values: unknown[], splits: number[]): unknown[] {
   return splits.slice(1).map((end, row) => values.slice(splits[row], end));

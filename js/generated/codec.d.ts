@@ -12,7 +12,7 @@ export interface Bindings {
   encodeStrings(shape: number[], bytes: Handle, size: number, offsets: Handle, count: number): Uint8Array<ArrayBuffer>;
   encodedLength(tensor: import("../base/check.js").Checked, storage: number, align: boolean): number;
   encodeDelimited(tensors: import("../base/check.js").Checked[], storage: number, align: boolean): Uint8Array<ArrayBuffer>;
-  nextDelimited(bytes: Uint8Array, size: number, offset: number): { offset: number; size: number };
+  nextDelimited(bytes: Uint8Array, size: number, offset: number): number[];
   listFields(bytes: Uint8Array): import("../core/inspect.js").FieldSpan[];
   inspect(bytes: Uint8Array): import("../core/inspect.js").Inspection;
   locate(bytes: Uint8Array, index: number, offset: number): import("../core/inspect.js").StoredElement | null;

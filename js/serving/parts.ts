@@ -48,7 +48,7 @@ export const DECODE_OPTIONS = { copy: true, strict: true, maxBytes: true } as co
 export function checkOnlyKeys(message: object, known: string[], more: string[] = []): void {
   for (const key in message) {
     if (known.includes(key) || more.includes(key)) continue;
-    const names = Object.fromEntries([...known, ...more].map((name) => [name, true]));
+    const names = Object.fromEntries([...known, ...more].map((name) => [name, true] as const));
     return refuseUnknown(message, names, "key");
   }
 }

@@ -12,9 +12,9 @@ import {
   FLOAT64,
   lengthOf,
   MAX_RANK,
+  shiftOf,
   UINT32,
   UINT8,
-  WIDTHS,
 } from "../base/arrays.js";
 import type { Checked } from "../base/check.js";
 import { copyShort, MAX_SHORT_COPY } from "./short-copy.js";
@@ -78,7 +78,7 @@ export class Host extends ValueTable {
     // Copying a whole array needs no view of it, which for a small one is most of the cost.
     const type = this.types[from] as number;
     if (size === byteLengthOf(array) && (type === UINT8 || (to & 7) === 0)) {
-      this.heapOf(type).set(array, to / (WIDTHS[type] as number));
+      this.heapOf(type).set(array, to >> shiftOf(type));
     } else {
       this.heap().set(this.#range(from, offset, size), to);
     }
@@ -99,14 +99,14 @@ export class Host extends ValueTable {
   };
 
   readonly write = (from: number, to: Handle, offset: number, size: number): void => {
-    this.#range(to, offset, size).set(this.heap().subarray(from, from + size));
+    this.#range(to, offset, size).set(this.heapRange(from, size));
   };
 
   readonly copy = (from: Handle, offset: number, size: number, to: Handle, at: number): void => {
     const source = this.values[from] as Float64Array;
     const type = this.types[from] as number;
     if (size === byteLengthOf(source) && type === this.types[to]) {
-      (this.values[to] as Float64Array).set(source, at / (WIDTHS[type] as number));
+      (this.values[to] as Float64Array).set(source, at / (1 << shiftOf(type)));
     } else {
       this.#range(to, at, size).set(this.#range(from, offset, size));
     }
@@ -123,8 +123,8 @@ export class Host extends ValueTable {
 
   readonly adopt = (type: number, from: number, size: number): Handle => {
     const heap = this.heapOf(type);
-    const width = WIDTHS[type] as number;
-    return this.hold(heap.slice(from / width, (from + size) / width), type);
+    const shift = shiftOf(type);
+    return this.hold(heap.slice(from >> shift, (from + size) >> shift), type);
   };
 
   readonly clone = (type: number, from: Handle, offset: number, size: number): Handle => {

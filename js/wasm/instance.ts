@@ -21,6 +21,7 @@ type Invoker = (target: number, ...args: unknown[]) => number;
 
 /** `values` has a bit for each argument that crosses by its handle. */
 function wrap(host: Host, invoke: Invoker, target: number, values: number, kind: ResultKind): Call {
+  if (values === 0 && kind === "number") return invoke.bind(undefined, target);
   const pass = (bit: number, value: unknown): unknown =>
     values & bit ? host.holdAny(value) : value;
   // A list of arguments would double the cost, and WebAssembly ignores those that it has no use for.

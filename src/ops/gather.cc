@@ -18,7 +18,7 @@ namespace {
 
 constexpr int64_t kWindow = 1 << 20;
 // A longer stretch would gain nothing, and would crowd the processor's cache.
-constexpr int64_t kLongStretch = 8 << 10;
+constexpr int64_t kLongStretch = 16 << 10;
 // From this length on, a row goes from array to array.
 constexpr int64_t kLongRow = 1024;
 constexpr int64_t kCacheLine = 64;

@@ -5,6 +5,15 @@ import { fromBase64, utf8 } from "../support/bytes.js";
 import { readCorpus } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
 
+test("toArray gives each of many strings as text or as bytes, whatever its neighbours are", () => {
+  const [half, other] = [Uint8Array.of(0xc3), Uint8Array.of(0xa9)];
+  for (const odd of [["é"], [""], ["a\0b"], ["\ufeffx"], ["long ".repeat(9000)], [half, other]]) {
+    const words = Array.from({ length: 600 }, (_, i) => `word ${i}`.repeat(i % 4));
+    const values = words.toSpliced(300, 0, ...odd);
+    assert.deepEqual(toArray(tensor(values)), values);
+  }
+});
+
 test("tensor infers dtype and shape", () => {
   const cases = [
     [2, "float32", [], Float32Array.of(2)],

@@ -4,7 +4,7 @@
 // @import { DecodeSettings } from "js/core/codec.ts"
 #include <emscripten/bind.h>
 
-#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "bindings/bridge/convert.h"
@@ -135,12 +135,21 @@ Js<"Uint8Array<ArrayBuffer>"> EncodeDelimited(Js<"Checked[]"> tensors, int stora
   return Finish(out);
 }
 
-Js<"{ offset: number; size: number }"> NextDelimited(Js<"Uint8Array"> bytes, double size,
-                                                     double offset) {
-  Reader reader(HandleOf(bytes), std::min(Size(size), Size(offset) + kMaxVarint32Bytes));
-  Range message;
-  Succeeded(ReadDelimited(reader, {Size(offset), Size(size) - Size(offset)}, &message));
-  return Object({{"offset", Number(message.offset)}, {"size", Number(message.size)}});
+// Gives the offset and size of each of the next few messages. A fault ends the list, and is
+// reported only if it is in the first.
+Js<"number[]"> NextDelimited(Js<"Uint8Array"> bytes, double size, double offset) {
+  Reader reader(HandleOf(bytes), Size(size));
+  std::array<double, 256> numbers;
+  size_t count = 0;
+  Range message{Size(offset), 0};
+  do {
+    const uint64_t at = message.end();
+    const Status status = ReadDelimited(reader, {at, reader.size() - at}, &message);
+    if (count == 0 ? !Succeeded(status) : !status.ok()) break;
+    numbers[count++] = static_cast<double>(message.offset);
+    numbers[count++] = static_cast<double>(message.size);
+  } while (count < numbers.size() && reader.LoadedFrom(message.end()) != 0);
+  return NumbersToJs({numbers.data(), count});
 }
 
 // @typescript
