@@ -60,7 +60,7 @@ Js<"Tensor"> DifferenceOf(Js<"Checked"> first, Js<"Checked"> second) {
   Tensor b;
   Tensor result;
   if (!Load(first, &a) || !Load(second, &b)) return {};
-  return TensorToJs(Difference(a, b, &result), result);
+  return PlainTensorToJs(Difference(a, b, &result), result);
 }
 
 Js<"string"> Print(Js<"Checked"> value, double threshold, int edge_items, int line_width) {

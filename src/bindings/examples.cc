@@ -113,7 +113,7 @@ Js<"Tensor"> Convert(Js<"Checked"> given, int dtype) {
   Tensor tensor;
   Tensor result;
   if (!LoadTensor(given, &tensor)) return {};
-  return TensorToJs(Cast(tensor, *FindDType(dtype), Overflow::kRefuse, &result), result);
+  return PlainTensorToJs(Cast(tensor, *FindDType(dtype), Overflow::kRefuse, &result), result);
 }
 
 std::vector<Values> ColumnsOf(JsValue list) {

@@ -182,6 +182,8 @@ double Comparison::relative_norm() const {
 Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison* result) {
   TP_TRY(CheckComparable(a, b));
   if (a.dtype->is_numeric()) {
+    if (result->sums_squares && a.dtype == b.dtype && SameBytes(a.data, b.data, a.byte_size()))
+      return {};
     const bool are_floats = FloatBlocks::Takes(*a.dtype) && FloatBlocks::Takes(*b.dtype);
     (are_floats ? CompareFloats : CompareNumbers)(a, b, tolerance, result);
     return {};

@@ -22,7 +22,7 @@ struct Comparison {
   double max_error = 0;
   int64_t max_error_at = kNowhere;
   double max_relative_error = 0;
-  // To have `squares` summed, set this first. It costs time only where the tensors agree.
+  // To have `squares` summed, set this first. It costs time only where parts agree.
   bool sums_squares = false;
   SquareSums squares;
 
