@@ -7,6 +7,7 @@ import {
   toBinary,
 } from "@bufbuild/protobuf";
 import { encode } from "../core/codec.js";
+import { NewFolders } from "../io/new-folders.js";
 import { absolutePath, requireNode } from "../io/node.js";
 import { writeError } from "../io/output.js";
 import {
@@ -122,10 +123,8 @@ class EventFileWriter implements SummaryWriter {
     const writer = [milliseconds, node.pid, threadId, filesStarted++].join(".");
     const place = absolutePath(folder);
     this.path = `${place}/events.out.tfevents.${seconds}.${host}.${writer}`;
-    this.#descriptor = this.#guarded(() => {
-      this.#fs.mkdirSync(place, { recursive: true });
-      return this.#fs.openSync(this.path, "wx");
-    });
+    new NewFolders().makeFor(this.path);
+    this.#descriptor = this.#guarded(() => this.#fs.openSync(this.path, "wx"));
     this.#append({ what: { case: "fileVersion", value: "brain.Event:2" } });
   }
 

@@ -3,7 +3,7 @@ import { sideFileGuard } from "../files/side-files.js";
 import { absolutePath } from "../io/node.js";
 import { commitAll, createSink, type Sink } from "../io/output.js";
 import { split } from "../io/tree.js";
-import { NewFolders } from "../models/patch/targets.js";
+import { NewFolders } from "../io/new-folders.js";
 import { tfjsFilesOf } from "./files.js";
 import type { Converted } from "./index.js";
 

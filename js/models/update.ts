@@ -5,6 +5,7 @@ import { openFile } from "../files/detect.js";
 import { OpenFile } from "../files/file.js";
 import { groupsIn, locate } from "../files/groups.js";
 import { sideFileGuard } from "../files/side-files.js";
+import { NewFolders } from "../io/new-folders.js";
 import type { Data } from "../io/data.js";
 import { someOf } from "../io/faults.js";
 import { Inventory } from "../io/inventory.js";
@@ -20,14 +21,7 @@ import { groupBy } from "./group-by.js";
 import { patchArchive } from "./patch/archive.js";
 import { putAside } from "./patch/aside.js";
 import { checkChanges, editsFor, type WeightChanges } from "./patch/changes.js";
-import {
-  checkTarget,
-  hasContent,
-  isSameFile,
-  type Model,
-  NewFolders,
-  targetsOf,
-} from "./patch/targets.js";
+import { checkTarget, hasContent, isSameFile, type Model, targetsOf } from "./patch/targets.js";
 
 type Covered = Splice & { cover?: Cover };
 

@@ -1,7 +1,8 @@
 // What the ways of `convert` share.
-import { existsSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
+import { relative, sep } from "node:path";
 import type { Entry } from "../../entry/files.js";
+import { NewFolders } from "../../io/new-folders.js";
+import { absolutePath } from "../../io/node.js";
 import { isWriteError, writeWhole } from "../../io/output.js";
 import { passedOver } from "../../io/inventory.js";
 import { distinguishing } from "../entries.js";
@@ -71,20 +72,12 @@ export function aboutOutput(output: string, error: unknown): unknown {
 
 /** Makes the folders above OUT. Those that a failure leaves empty are removed again. */
 function makeFolderOf(output: string): void {
-  const missing: string[] = [];
-  for (let folder = dirname(resolve(output)); !existsSync(folder); folder = dirname(folder)) {
-    if (missing.at(-1) === folder) break;
-    missing.push(folder);
-  }
-  process.once("exit", () => {
-    for (const folder of missing) {
-      if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
-    }
-  });
+  const folders = new NewFolders();
+  process.once("exit", () => folders.remove());
   try {
-    if (missing[0] !== undefined) mkdirSync(missing[0], { recursive: true });
+    folders.makeFor(absolutePath(output));
   } catch (error) {
-    throw about(`cannot write ${output}`, error);
+    throw aboutOutput(output, error);
   }
 }
 

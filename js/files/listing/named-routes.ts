@@ -84,6 +84,12 @@ function unsureLists(found: [RouteStep[], string[]][]): Set<string> {
 
 const listOf = (inner: string[]): string => familyOf(inner.at(-1) ?? "");
 
+/** A Bidirectional puts the direction before the names of its two layers. */
+function directionOf([layer = ""]: string[]): RouteStep[] {
+  const index = ["forward_", "backward_"].findIndex((start) => layer.startsWith(start));
+  return index < 0 ? [] : [{ key: layer, order: placeIn("directions", index) }];
+}
+
 /** `weights` are in the order in which the file lists them. */
 export function routesByNames(weights: NamedWeight[], config: unknown): Route[] {
   const layers = new LayersByName(config);
@@ -100,6 +106,6 @@ export function routesByNames(weights: NamedWeight[], config: unknown): Route[] 
       order: placeIn(list, index, !unsure.has(`${outer} ${list}`)),
     };
     innerSteps.set(`${outer} ${key}`, step);
-    return { steps: [...steps, step, own] };
+    return { steps: [...steps, ...directionOf(inner), step, own] };
   });
 }

@@ -2,7 +2,6 @@
 import { REGISTRY } from "../../files/formats/index.js";
 import type { Data } from "../../io/data.js";
 import { absolutePath, requireNode } from "../../io/node.js";
-import { writeError } from "../../io/output.js";
 import type { Place } from "../../io/sources.js";
 import { asFolder, split, type Tree, walk } from "../../io/tree.js";
 import { quote, TensorProtoError, unexpected } from "../../base/errors.js";
@@ -145,28 +144,4 @@ export async function hasContent(target: string, data: Data): Promise<boolean> {
     at += piece.length;
   }
   return true;
-}
-
-/** The folders that are made for a copy. */
-export class NewFolders {
-  readonly #made: string[] = [];
-
-  makeFor(path: string): void {
-    const folder = split(path)[0].slice(0, -1);
-    if (folder === "" || fileSystem().existsSync(folder)) return;
-    this.makeFor(folder);
-    try {
-      fileSystem().mkdirSync(folder, { recursive: true });
-    } catch (cause) {
-      throw writeError(quote(folder), cause);
-    }
-    this.#made.unshift(folder);
-  }
-
-  /** A folder stays if someone else has put a file in it. */
-  remove(): void {
-    for (const folder of this.#made) {
-      if (fileSystem().readdirSync(folder).length === 0) fileSystem().rmdirSync(folder);
-    }
-  }
 }
