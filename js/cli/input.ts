@@ -12,6 +12,7 @@ import {
   weightsOf,
 } from "../entry/files.js";
 import { parseSlice, type Tensor, TensorProtoError } from "../entry/index.js";
+import type { StoredEntry } from "../files/listing/storage.js";
 import { withoutScales } from "../models/weights.js";
 import type { OpenFile } from "../files/file.js";
 import { openWith } from "../files/open.js";
@@ -97,6 +98,8 @@ type OwnOptions = Pick<ReadOptions, "dtype" | "reuse" | "dequantize">;
 interface Opening {
   isWhole?: boolean;
   isReadAgain?: boolean;
+  /** A slice is only to be shown, which is not worth a pass over all of a checkpoint's variable. */
+  isGlance?: boolean;
   screen?: Screen;
 }
 
@@ -105,6 +108,7 @@ interface Settings {
   slice: string | undefined;
   maxBytes: number | undefined;
   dequantize: boolean;
+  checksSlices: boolean;
   onlyWeights: boolean;
   hasOptimizer: boolean;
 }
@@ -145,6 +149,7 @@ export class Input {
     {
       isWhole = false,
       isReadAgain = false,
+      isGlance = false,
       screen = { cleared: 0, files: new Map() },
     }: Opening = {},
   ): Promise<Result> {
@@ -156,6 +161,7 @@ export class Input {
       slice: sliceOption(options),
       maxBytes: sizeOption(options, "max-bytes"),
       dequantize: options.dequantize ?? false,
+      checksSlices: !isGlance,
       onlyWeights: options.weights ?? false,
       hasOptimizer: !options["no-optimizer"],
     };
@@ -321,7 +327,8 @@ export class Input {
 
   async #load(entry: Entry, options?: OwnOptions): Promise<Tensor> {
     const { slice, maxBytes, dequantize } = this.settings;
-    if (slice !== undefined) await this.file.verify();
+    const isChecked = this.settings.checksSlices || this.file.format === "keras";
+    if (slice !== undefined && isChecked) await (entry as StoredEntry).verify?.();
     return entry.read({ dequantize, ...options, slice, maxBytes });
   }
 

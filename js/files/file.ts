@@ -87,11 +87,6 @@ export class OpenFile implements TensorFile {
     return this.#summary;
   }
 
-  /** Checks a checksum that covers all the file's tensors at once, if it has one. */
-  async verify(): Promise<void> {
-    await this.#contents.verify?.();
-  }
-
   close(): Promise<void> {
     return this.#session.close();
   }

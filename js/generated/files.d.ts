@@ -40,6 +40,7 @@ export interface Bindings {
   startsFrame(bytes: Handle, size: number): boolean;
   startsTensorStream(bytes: Handle, size: number): boolean;
   checksum(bytes: Handle, size: number): number;
+  checksumAfter(bytes: Handle, size: number, before: number): number;
   identifyMessage(bytes: Handle, size: number): number;
   listMessage(bytes: Handle, size: number, kind: number): import("../files/listing/raw.js").RawListing;
   findVariableUses(bytes: Handle, size: number): { object: number; operation: string }[];

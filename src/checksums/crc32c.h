@@ -11,6 +11,13 @@ namespace tensorproto {
 
 class Crc32c {
  public:
+  // Goes on after bytes that have this masked checksum.
+  static Crc32c After(uint32_t masked) {
+    Crc32c crc;
+    crc.state_ = Canceller(masked);
+    return crc;
+  }
+
   Crc32c& Add(const void* bytes, size_t size);
   Crc32c& Add(Reader& reader, Range range);
 

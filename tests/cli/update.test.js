@@ -1,6 +1,6 @@
 // An update takes effect, and touches only its target.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { cast, tensor } from "tensorproto";
@@ -133,6 +133,29 @@ test("a .keras file's checksum is checked, whatever is left out", () => {
   assert.ok(
     !["flipped.npz", "flipped.keras", "flipped/model.json"].some((name) => existsSync(at(name))),
   );
+});
+
+test("a slice is converted or compared only after its whole tensor has passed its checksum", async () => {
+  const values = new Float32Array(1 << 20).fill(3);
+  for (const [name, stored] of [
+    ["sliced.npz", "sliced.npz"],
+    ["sliced.ckpt", "sliced.ckpt.data-00000-of-00001"],
+  ]) {
+    await writeTensors(at(name), { w: tensor(values) });
+    succeed("convert", name, "w", "intact.npy", "--slice", "[:2]");
+    const bytes = readFileSync(at(stored));
+    bytes[bytes.length >> 1] ^= 1;
+    writeFileSync(at(stored), bytes);
+    assertFails(["convert", name, "w", "damaged.npy", "--slice", "[:2]"], 1, /checksum/);
+    assert.equal(run(["diff", name, name, "--slice", "[:2]"]).status, 2);
+    assert.ok(!existsSync(at("damaged.npy")));
+  }
+});
+
+test("a folder that cannot be made is reported", { skip: !existsSync("/proc/self") }, () => {
+  const model = aCase("pairs/mlp.keras");
+  assertFails(["convert", model, "/proc/new/model.safetensors"], 1, /cannot write/);
+  assertFails(["update", model, model, "-o", "/proc/new/model.keras"], 1, /cannot write/);
 });
 
 test("a weight that would overflow is kept by convert, and refused by update", async () => {

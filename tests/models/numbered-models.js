@@ -23,7 +23,10 @@ async function asSafetensors(source) {
   const entries = [];
   const file = await open(source);
   for await (const entry of file) entries.push(entry);
-  const named = inOrderOfModel(weightsOf(entries)).map(({ name, entry }) => [name, entry]);
+  const named = inOrderOfModel(weightsOf(entries, { optimizer: false })).map(({ name, entry }) => [
+    name,
+    entry,
+  ]);
   const pieces = [];
   const stream = new WritableStream({ write: (piece) => void pieces.push(piece) });
   await writeTensors(stream, named, { format: "safetensors" });

@@ -67,6 +67,37 @@ test("in files of bare names, layers with other numbers pair only if the caller 
   ]);
 });
 
+/** Dense layers of one shape, with each kernel before its bias, which shows that no writer has sorted them. */
+const layers = (...names) =>
+  Object.fromEntries(
+    names.flatMap((name) => [
+      [`${name}/kernel`, [2, 2]],
+      [`${name}/bias`, [2]],
+    ]),
+  );
+
+const kernelPairs = (a, b) => describePairs(a, b).filter((pair) => pair.endsWith("kernel"));
+
+test("renumbered layers pair where their numbers and their order agree", () => {
+  const a = layers("dense", "dense_1");
+  assert.deepEqual(kernelPairs(a, layers("dense_9", "dense_10")), [
+    "dense/kernel~dense_9/kernel",
+    "dense_1/kernel~dense_10/kernel",
+  ]);
+  assert.deepEqual(kernelPairs(a, layers("dense_3", "dense_2")), []);
+  assert.deepEqual(kernelPairs(a, layers("dense_2", "sequential/dense_3")), []);
+  const sorted = Object.fromEntries(Object.entries(layers("dense_2", "dense_3")).sort());
+  assert.deepEqual(kernelPairs(a, sorted), []);
+});
+
+test("the only weight of its role and shape needs no name, but a chosen one must agree", () => {
+  const a = { "block/encoder/0": [2, 3], "block/encoder/1": [3] };
+  const b = { "block/dense/kernel": [2, 3], "block/dense/bias": [3] };
+  assert.equal(describePairs(a, b).length, 2);
+  assert.deepEqual(describePairs({ "head/kernel": [2, 3], "head/bias": [3] }, b), []);
+  assert.deepEqual(describePairs({ "conv1d/kernel": [3] }, { "einsum_dense/kernel": [3] }), []);
+});
+
 test("a name that a person chose counts, also if it ends with a number", () => {
   const a = { "layer_1/w": [2], "layer_2/w": [2], "layer_3/w": [2] };
   assert.deepEqual(describePairs(a, { "layer_3/w": [2], "layer_1/w": [2] }), [

@@ -125,7 +125,7 @@ MODELS += [autoencoder, siamese, transformer, Classifier, transfer]
 def trained(make):
     model = make()
     shapes = [(6, 6, 1)] if make is Classifier else [each.shape[1:] for each in model.inputs]
-    inputs = tf.nest.map_structure(np.float32, [np.ones((1, *shape)) for shape in shapes])
+    inputs = [np.ones((1, *shape), "float32") for shape in shapes]
     given = inputs if len(inputs) > 1 else inputs[0]
     model.compile("adam", keras.losses.MeanSquaredError())
     model.fit(given, tf.nest.map_structure(np.zeros_like, model(given)), verbose=0)

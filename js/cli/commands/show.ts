@@ -150,8 +150,13 @@ export const show = defineCommand({
   options: SHOWING,
   help: "  --full             print every value, not only the edges",
   run: ([path = "", name], options) =>
-    Input.use(path, options, async (input) => {
-      await showTensors(input, name, options);
-      return input.exitStatus;
-    }),
+    Input.use(
+      path,
+      options,
+      async (input) => {
+        await showTensors(input, name, options);
+        return input.exitStatus;
+      },
+      { isGlance: true },
+    ),
 });

@@ -8,6 +8,7 @@ import { type Contents, type Context, type Format, SURE } from "../listing/forma
 import { brokenEntry } from "../listing/manifest.js";
 import { hasMagic } from "../../io/magic.js";
 import { HEAD_BYTES, type Probe } from "../listing/probe.js";
+import { withChecksum } from "../listing/storage.js";
 import type { Entry } from "../listing/types.js";
 import { unlistedMember } from "../listing/unlisted.js";
 import { eachTensor, refuseName, type Writer } from "../listing/writer.js";
@@ -35,7 +36,8 @@ function throughChecksum(member: ZipMember, name: string, entry: Entry, field: n
     });
     return ((await listNpy(data, name))[field] as Entry).read(options);
   };
-  return Object.defineProperty(entry, "read", { value: read });
+  const verify = (): Promise<void> => member.verify();
+  return Object.defineProperty(withChecksum(entry, verify), "read", { value: read });
 }
 
 async function listMember(archive: Data, member: ZipMember): Promise<Entry[]> {

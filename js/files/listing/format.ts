@@ -41,8 +41,6 @@ export interface Contents extends Partial<Omit<FileFacts, "warnings">> {
   format: string;
   /** The file may have too many entries to keep. */
   isStreamed?: boolean;
-  /** Checks a checksum that covers all the tensors at once, which reading a slice does not. */
-  verify?: () => Promise<void>;
   /** Lists the entries from the start, in batches. */
   list(findings: Findings): AsyncIterable<Entry[]> | Iterable<Entry[]>;
 }

@@ -31,11 +31,16 @@ export interface Storage {
 /** An entry whose values can be replaced. */
 export interface StoredEntry extends Entry {
   readonly storage?: Storage;
+  /** Checks the checksum that covers its bytes, which reading only a slice does not. */
+  readonly verify?: () => Promise<void>;
 }
 
 /** Like `read`, the storage belongs to the open file, so printing or cloning an entry leaves it out. */
 export const withStorage = (entry: Entry, storage: Storage): StoredEntry =>
   Object.defineProperty(entry, "storage", { value: storage });
+
+export const withChecksum = (entry: Entry, verify: StoredEntry["verify"]): StoredEntry =>
+  Object.defineProperty(entry, "verify", { value: verify });
 
 /** `reason` says how the values are stored, as in "its values are compressed". */
 export function unpatchable(reason: string): TensorProtoError {

@@ -246,7 +246,7 @@ export function pairsByElimination(sides: Sides, models: Sides, isAutomatic: IsA
     if (isKerasClass(a) && isKerasClass(b)) return false;
     // Among bare names, one that a person chose stands for a layer of that name alone.
     const isChosen = (weight: Candidate): boolean =>
-      !hasRoute(weight) && !/^\d+$/.test(weight.leaf) && !isAutomatic(layerName(weight));
+      !hasRoute(weight) && weight.hasLeafName && !isAutomatic(layerName(weight));
     return (isAutomatic(a) || isAutomatic(b)) && !pair.some(isChosen);
   };
   return lookalikes(arraysOf(sides))

@@ -28,7 +28,10 @@ function kernelSizesIn(model: Candidate[]): Map<Candidate, number> {
   return sizes;
 }
 
-/** Operations that each compute from the one before lie in that order in the model's list too. */
+/**
+ * Operations that each compute from the one before lie in that order in the model's list too. Those
+ * of parallel branches do not, since the converter may order them by their names.
+ */
 function pairsInChain([converted, biases]: Sides, model: Candidate[]): Pair[] {
   const isAutomatic = automaticNames([model, model]);
   const relation = relationsIn(model, isAutomatic);
@@ -93,4 +96,11 @@ export function pairsByWiring(sides: Sides): Pair[] {
     return wiring ? [`${wiring.graph} ${wiring.use} ${weight.shape}`] : [];
   });
   return pairs.length === a.filter(wiringOf).length ? pairs : [];
+}
+
+/** A bias with other layers folded into it is no weight of Keras's, even if it has the name of one. */
+export function foldedBiases(sides: Sides): Candidate[] {
+  const all = sides.flat();
+  const hasKernels = all.some((weight) => weight.leaf === "kernel" && !wiringOf(weight));
+  return hasKernels ? all.filter((weight) => wiringOf(weight)?.bias?.isOneLayer === false) : [];
 }

@@ -35,6 +35,7 @@ export interface Candidate {
 
 export type Pair = [a: Candidate, b: Candidate];
 
+const UNNAMED = /^(\d+|variable)$/i;
 const CELL = /^(lstm|gru|simple_rnn|conv_lstm)_cell(_\d+)?$/;
 const STACK = /^(stacked_rnn_cells|rnn)(_\d+)?$/;
 
@@ -86,6 +87,7 @@ export function candidatesOf(weights: Weight[]): Candidate[] {
     // Keras 3 has dropped this word from a DepthwiseConv2D's kernel, and the others have not.
     // Its checkpoints have a kernel under the attribute `_kernel`.
     const leaf = (scope.pop() as string).replace(/^(depthwise)?_kernel$/, "kernel");
+    const isAtPosition = scope.length > 0 && /^\d+$/.test(leaf);
     const isUnknown = entry.error && entry.shape.length === 0;
     // A quantized weight that comes without its scales is to be read as floats.
     const floats = entry.dequantized?.parts.some((part) => keys.has(part))
@@ -103,7 +105,7 @@ export function candidatesOf(weights: Weight[]): Candidate[] {
       weight,
       scope,
       leaf,
-      hasLeafName: !entry.route || !/^(\d+|variable)$/i.test(familyOf(leaf)),
+      hasLeafName: !(entry.route ? UNNAMED.test(familyOf(leaf)) : isAtPosition),
       shape,
       places: placesOn(entry.route?.steps ?? [], model, shape ?? "?"),
       loader: entry.route?.loader,
@@ -133,7 +135,7 @@ export const leavesAgree = (a: Candidate, b: Candidate): boolean =>
 
 /** The very same name is no guess, so such a pair is made even if its shapes differ. */
 export const haveSameName = (a: Candidate, b: Candidate): boolean =>
-  a.hasLeafName && fullName(a) === fullName(b);
+  (a.hasLeafName || !a.weight.entry.route) && fullName(a) === fullName(b);
 
 /** Formats differ in whether they name the one cell of a recurrent layer. A stack's cells have to be. */
 export const withoutCell = (scope: string[]): string[] =>

@@ -9,7 +9,7 @@ import { pairsByLayers } from "./by-layer.js";
 import { pairsByAutomaticNames, pairsByChosenNames, areNamedAlike } from "./by-name.js";
 import { pairsByElimination, pairsByNamesInPlace, pairsByNumbers } from "./by-number.js";
 import { pairsByPlaces } from "./by-place.js";
-import { pairsByWiring } from "./by-wiring.js";
+import { foldedBiases, pairsByWiring } from "./by-wiring.js";
 import { type Candidate, candidatesOf, fullName, leavesAgree, type Pair } from "./candidate.js";
 import { areEven, lookalikes, Matches, sharingKey, type Sides, zip } from "./matches.js";
 import { inLikelyOrder, inModelOrder } from "./order.js";
@@ -115,7 +115,7 @@ class Pairing {
     if (placed.rest.every((side) => side.length > 0)) placed.add(this.#byPlaces(this.sides));
     const named = pairsByChosenNames(this.sides, this.#isAutomatic);
     this.#conflicts = conflictsBetween(placed.made, named);
-    this.matches.setAside(this.#conflicts);
+    this.matches.setAside([...this.#conflicts, ...foldedBiases(this.sides)]);
     this.#add([...named, ...placed.made]);
     // With those out of the way, the others may have become the only ones of their kind.
     if (this.#conflicts.size === 0) this.#add(this.#byPlaces(this.matches.rest));

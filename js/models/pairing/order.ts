@@ -56,7 +56,7 @@ function keepsOrder(side: Candidate[]): boolean {
   const ofOneType = (weights: Candidate[]): Candidate[][] => [
     ...groupBy(weights, ({ weight }) => weight.entry.dtype).values(),
   ];
-  const named = side.filter(({ leaf }) => !/^\d+$/.test(leaf));
+  const named = side.filter(({ hasLeafName }) => hasLeafName);
   const layers = [...groupBy(named, layerOf).values()].flatMap(ofOneType);
   const telling = layers.filter(({ length }) => length > 1);
   return !(telling.length > 0 ? telling : ofOneType(side)).every(isSorted);

@@ -39,6 +39,11 @@ double Checksum(Handle bytes, double size) {
   return Crc32c().Add(reader, {0, reader.size()}).masked();
 }
 
+double ChecksumAfter(Handle bytes, double size, double before) {
+  Reader reader(bytes, Size(size));
+  return Crc32c::After(Size(before)).Add(reader, {0, reader.size()}).masked();
+}
+
 int FindMessageKind(Handle bytes, double size) {
   Reader reader(bytes, Size(size));
   MessageKind kind = MessageKind::kUnknown;
@@ -106,6 +111,7 @@ EMSCRIPTEN_BINDINGS(messages) {
   emscripten::function("startsFrame", &IsFrame);
   emscripten::function("startsTensorStream", &IsTensorStream);
   emscripten::function("checksum", &Checksum);
+  emscripten::function("checksumAfter", &ChecksumAfter);
   emscripten::function("identifyMessage", &FindMessageKind);
   emscripten::function("listMessage", &List);
   emscripten::function("findVariableUses", &Uses);

@@ -1,11 +1,12 @@
 // Where a checkpoint's variables lie, and the checksums in its table that change with them.
 import { dtypeInfo } from "../../../core/dtype-info.js";
 import { checkBytes, checkTensorTypes } from "../../../base/check.js";
+import { TensorProtoError } from "../../../base/errors.js";
 import { files, parse } from "../../../wasm/files-module.js";
 import type { Slice } from "../../../base/types.js";
 import { slice as cut } from "../../../ops/select.js";
 import { type Data, part, type Range } from "../../../io/data.js";
-import { spliced, uint32Bytes } from "../../../io/spliced.js";
+import { piecesOf, spliced, uint32Bytes } from "../../../io/spliced.js";
 import type { Row } from "../../listing/rows.js";
 import { type Cover, type Edit, type Storage, unpatchable } from "../../listing/storage.js";
 import { Finder, notInTable, type Table } from "./table.js";
@@ -108,4 +109,14 @@ export function slicedStorage(parts: { slice: Slice; storage: Storage }[]): Stor
       return edits;
     },
   };
+}
+
+/** Checks the checksum of a variable of numbers, however large it is. */
+export async function verifyInPieces(shard: Data, { offset, size, checksum }: Row): Promise<void> {
+  let found = parse(new Uint8Array(), (wasm, input) => wasm.checksum(...input));
+  for await (const piece of piecesOf(shard.part(shard.name, offset, size)))
+    found = parse(piece, (wasm, input) => wasm.checksumAfter(...input, found));
+  if (found === checksum) return;
+  const message = "its bytes fail their checksum: copy the checkpoint again";
+  throw new TensorProtoError("CHECKSUM_MISMATCH", message);
 }

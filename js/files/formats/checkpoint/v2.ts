@@ -17,7 +17,7 @@ import { faultOfPointer } from "../../listing/probe.js";
 import type { RawListing } from "../../listing/raw.js";
 import { placeOf, type Row, rowsOf } from "../../listing/rows.js";
 import { dequantizing } from "../../listing/scaled.js";
-import { type Storage, withStorage } from "../../listing/storage.js";
+import { type Storage, withChecksum, withStorage } from "../../listing/storage.js";
 import type { Entry } from "../../listing/types.js";
 import type { Data } from "../../../io/data.js";
 import { once } from "../../../io/once.js";
@@ -27,7 +27,7 @@ import { joined } from "./joined.js";
 import { INDEX, shardSuffix } from "./paths.js";
 import { type ObjectGraph, routesOf, type VariableUses } from "./routes.js";
 import { scalingsAmong } from "./scalings.js";
-import { bundleStorage, hexKeyOf, slicedStorage, TableEditor } from "./storage.js";
+import { bundleStorage, hexKeyOf, verifyInPieces, slicedStorage, TableEditor } from "./storage.js";
 import { Finder, notInTable, type Table } from "./table.js";
 
 const MAX_OBJECT_GRAPH_BYTES = 256 << 20;
@@ -141,6 +141,16 @@ class Bundle {
     };
   }
 
+  /** Strings are always read whole, and so are checked then. */
+  async #verify(row: Row): Promise<void> {
+    if (row.error || !row.dtype || dtypeInfo(row.dtype).bytesPerElement === null) return;
+    for (const { key } of row.parts ?? []) {
+      const part = (await this.#slices.find(key))?.row;
+      if (part && !part.parts) await this.#verify(part);
+    }
+    if (!row.parts) await verifyInPieces(await this.shards.holding(row), row);
+  }
+
   #storageOf(row: Row): Storage {
     const storageAt = (key: string, find: () => Promise<Row | undefined>): Storage =>
       bundleStorage(this.#editor, key, async () => {
@@ -187,7 +197,10 @@ class Bundle {
               dequantizing(this.#loadOf(row), scaling, byName),
             );
       byName.set(row.name, entry);
-      return withStorage(entry, this.#storageOf(row));
+      return withStorage(
+        withChecksum(entry, () => this.#verify(row)),
+        this.#storageOf(row),
+      );
     });
   }
 

@@ -131,11 +131,10 @@ export async function openArchive(archive: Data, warn: Warn): Promise<Contents> 
   const verify = verifierOf(
     files.filter((each) => each.name !== CONFIG && (each !== weights || each.isStored)),
   );
-  const model = await openModel(parts, warn, async (options) => {
+  return openModel(parts, warn, async (options) => {
     const data = await (weights.isStored ? weights.open() : weights.load());
     return weightsInFile(data, weights.name, { ...options, verify });
   });
-  return { ...model, verify };
 }
 
 /** `path` is that of the model's config. */

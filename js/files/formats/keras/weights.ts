@@ -7,7 +7,7 @@ import type { Load } from "../../listing/entry.js";
 import { dequantizing } from "../../listing/scaled.js";
 import { checkApart, entryOf } from "../../listing/manifest.js";
 import type { Description } from "../../listing/rows.js";
-import { withStorage } from "../../listing/storage.js";
+import { withChecksum, withStorage } from "../../listing/storage.js";
 import type { Entry } from "../../listing/types.js";
 import { type Hdf5Contents, type Hdf5Dataset, listHdf5 } from "../hdf5/structure.js";
 import { loadOf, placeOf, storageOf } from "../hdf5/values.js";
@@ -79,7 +79,7 @@ function datasetEntry(
       return load(stated, shape, request);
     });
   });
-  return withStorage(entry, storageOf(data, dataset));
+  return withStorage(withChecksum(entry, verify), storageOf(data, dataset));
 }
 
 /** A layer's name is stored only in the shard in which its weights start. */
