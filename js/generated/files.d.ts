@@ -43,7 +43,7 @@ export interface Bindings {
   checksumAfter(bytes: Handle, size: number, before: number): number;
   identifyMessage(bytes: Handle, size: number): number;
   listMessage(bytes: Handle, size: number, kind: number): import("../files/listing/raw.js").RawListing;
-  findVariableUses(bytes: Handle, size: number): { object: number; operation: string }[];
+  findVariableUses(bytes: Handle, size: number): { object: number; operation: string; rank: number }[];
   rowToProto(bytes: Handle, size: number, form: number): Handle;
   readFrame(bytes: Handle, size: number, offset: number): import("../io/data.js").Range & { isCompressed: boolean; isTrailer: boolean };
   restateLengths(bytes: Handle, size: number, list: (import("../io/data.js").Range & { newSize: number })[]): (import("../io/data.js").Range & { bytes: Uint8Array })[];

@@ -109,6 +109,8 @@ test("a name that a person chose counts, also if it ends with a number", () => {
 for (const [first, second, count] of [
   ["towers.keras", "towers.weights.h5", 8],
   ["attributes.weights.h5", "attributes_reordered.weights.h5", 4],
+  ["attributes_export", "attributes_export", 4],
+  ["attributes_export", "attributes_reordered_export", 0],
   ["blocks.keras", "blocks_reloaded.keras", 14],
   ["blocks.keras", "blocks_export", 14],
   ["blocks_reloaded.keras", "blocks_export", 14],

@@ -38,6 +38,8 @@ export interface Route {
   readonly shape?: readonly number[];
   /** For a weight that was converted from a Keras file: its key there, and its route as text. */
   readonly origin?: { readonly key: string; readonly place: string };
+  /** In an export, the graph reads the weights in the order of this number. */
+  readonly readAt?: number;
   /** For a weight of a TFLite model, which has a graph in place of layers. */
   readonly wiring?: Wiring;
 }

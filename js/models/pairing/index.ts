@@ -12,7 +12,7 @@ import { pairsByPlaces } from "./by-place.js";
 import { foldedBiases, pairsByWiring } from "./by-wiring.js";
 import { type Candidate, candidatesOf, fullName, leavesAgree, type Pair } from "./candidate.js";
 import { areEven, lookalikes, Matches, sharingKey, type Sides, zip } from "./matches.js";
-import { inLikelyOrder, inModelOrder } from "./order.js";
+import { inLikelyOrder, inModelOrder, readInOtherOrders } from "./order.js";
 
 /** Weights that may have partners, and were left without. */
 export interface PairingDoubt {
@@ -114,7 +114,11 @@ class Pairing {
     placed.add(pairsByWiring(this.sides));
     if (placed.rest.every((side) => side.length > 0)) placed.add(this.#byPlaces(this.sides));
     const named = pairsByChosenNames(this.sides, this.#isAutomatic);
-    this.#conflicts = conflictsBetween(placed.made, named);
+    const hasName = new Set(named.flat());
+    this.#conflicts = new Set([
+      ...conflictsBetween(placed.made, named),
+      ...readInOtherOrders(placed.made.filter(([a]) => !hasName.has(a))),
+    ]);
     this.matches.setAside([...this.#conflicts, ...foldedBiases(this.sides)]);
     this.#add([...named, ...placed.made]);
     // With those out of the way, the others may have become the only ones of their kind.

@@ -146,3 +146,18 @@ export function orderComparer(models: Sides): (pairs: Pair[]) => "agree" | "disa
     return signs.some(Number.isNaN) ? "unknown" : "agree";
   };
 }
+
+/**
+ * An export keeps no attribute names, so its list hides that two lines of an `__init__` were swapped.
+ * Its graph does not. This gives the lookalikes that the two graphs read in different orders.
+ */
+export function readInOtherOrders(pairs: Pair[]): Candidate[] {
+  const readAt = ({ weight }: Candidate): number => weight.entry.route?.readAt ?? NaN;
+  const read = pairs.filter((pair) => !pair.map(readAt).some(Number.isNaN));
+  return [...groupBy(read, ([{ shape, leaf }]) => `${shape} ${leaf}`).values()].flatMap((alike) => {
+    const [inA, inB] = ([0, 1] as const).map((side) =>
+      alike.toSorted((one, other) => readAt(one[side]) - readAt(other[side])),
+    );
+    return (inA ?? []).filter((pair, at) => pair !== inB?.[at]).flat();
+  });
+}

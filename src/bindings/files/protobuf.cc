@@ -58,13 +58,16 @@ Js<"RawListing"> List(Handle bytes, double size, int kind) {
   return ListingToJs(ListMessage(static_cast<MessageKind>(kind), message, {}, listing), listing);
 }
 
-Js<"{ object: number; operation: string }[]"> Uses(Handle bytes, double size) {
+Js<"{ object: number; operation: string; rank: number }[]"> Uses(Handle bytes, double size) {
   Reader model(bytes, Size(size));
   VariableUses uses;
   if (!Succeeded(FindVariableUses(MessageView(model), &uses))) return {};
   JsValue list = JsValue::array();
-  for (const auto& [object, operation] : uses)
-    Push(list, Object({{"object", Number(object)}, {"operation", Text(operation)}}));
+  for (const auto& [object, use] : uses) {
+    Push(list, Object({{"object", Number(object)},
+                       {"operation", Text(use.operation)},
+                       {"rank", Number(static_cast<double>(use.rank))}}));
+  }
   return list;
 }
 

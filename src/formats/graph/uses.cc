@@ -60,7 +60,7 @@ Status AddUsesIn(MessageView function, const Bindings& bindings, VariableUses* u
       std::string input;
       TP_TRY(stored.AsText(&input));
       if (const auto found = objects.find(input); found != objects.end())
-        uses->emplace(found->second, name);
+        uses->emplace(found->second, VariableUse{name, uses->size()});
       return {};
     });
   });

@@ -9,8 +9,14 @@
 
 namespace tensorproto {
 
-// For a variable's position in the object graph, the name of the first operation that reads it.
-using VariableUses = std::map<int32_t, std::string>;
+// The first operation that reads a variable.
+struct VariableUse {
+  std::string operation;
+  size_t rank = 0;  // How many other variables are read before this one.
+};
+
+// The key is a variable's position in the object graph.
+using VariableUses = std::map<int32_t, VariableUse>;
 
 Status FindVariableUses(MessageView saved_model, VariableUses* uses);
 

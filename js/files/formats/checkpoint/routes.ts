@@ -9,8 +9,8 @@ export interface ObjectGraph {
   references: { holder: number; object: number; name: string }[];
 }
 
-/** For a variable's position in the object graph, the name of an operation that reads it. */
-export type VariableUses = Map<number, string>;
+/** For a variable's position in the object graph, the first operation that reads it, as src/formats/graph/uses.h has it. */
+export type VariableUses = Map<number, { operation: string; rank: number }>;
 
 type Reference = ObjectGraph["references"][number];
 
@@ -129,7 +129,8 @@ function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<strin
     if (!key || routes.has(key)) continue;
     const stated = (names.get(key) ?? "").split("/");
     const leaf = stated.pop() as string;
-    const around = layersAround(uses.get(object) ?? "", stated, isKeras3);
+    const use = uses.get(object);
+    const around = layersAround(use?.operation ?? "", stated, isKeras3);
     const scope = (around.length > 0 ? around : stated).slice(0, MAX_DEPTH);
     // In a layer of the user's own, Keras 2 lists all that is not trained last.
     const mayBeMoved = !isKeras3 && untrained.has(object);
@@ -151,7 +152,11 @@ function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<strin
         ? [{ key: `${layerStart}`, order: placeIn("", layerStart) }]
         : [];
     const own = { key: `variables/${index}`, order: placeIn("", index) };
-    routes.set(key, { steps: [...steps, ...layer, own], path: [...scope, leaf].join("/") });
+    routes.set(key, {
+      steps: [...steps, ...layer, own],
+      path: [...scope, leaf].join("/"),
+      readAt: use?.rank,
+    });
   }
 }
 

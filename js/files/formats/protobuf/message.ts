@@ -71,7 +71,7 @@ export interface Message extends Contents {
 function usesIn(model: Uint8Array): VariableUses {
   try {
     const uses = parse(model, (wasm, input) => wasm.findVariableUses(...input));
-    return new Map(uses.map(({ object, operation }) => [object, operation]));
+    return new Map(uses.map(({ object, ...use }) => [object, use]));
   } catch (error) {
     if (error instanceof TensorProtoError) return new Map();
     throw error;
