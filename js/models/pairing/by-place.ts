@@ -11,7 +11,7 @@ import {
   type ModelPart,
   withoutCell,
 } from "./candidate.js";
-import { areEven, groupSides, lookalikes, type Sides, zip } from "./matches.js";
+import { areEven, arraysOf, groupSides, lookalikes, type Sides, zip } from "./matches.js";
 
 /** The weights whose routes go on through one place. */
 interface Branch {
@@ -189,8 +189,7 @@ function attributesAgree(pair: Pair): boolean {
 /** Places count only between models with as many weights. A counter is no part of that number. */
 export function pairsByPlaces(sides: Sides, isAutomatic: IsAutomatic): Pair[] {
   const placed = sides.map((side) => side.filter(hasRoute)) as Sides;
-  const arrays = placed.map((side) => side.filter(({ shape }) => shape !== "")) as Sides;
-  if (!areEven(arrays)) return [];
+  if (!areEven(arraysOf(placed))) return [];
   const alignment = new Alignment(isAutomatic);
   for (const group of lookalikes(placed)) alignment.align(group);
   return alignment.pairs.filter((pair) => leavesAgree(...pair) && attributesAgree(pair));

@@ -49,6 +49,15 @@ export function groupSides([a, b]: Sides, keyOf: (candidate: Candidate) => unkno
 
 export const areEven = ([a, b]: Sides): boolean => a.length === b.length;
 
+/** Each weight is held against all its lookalikes, so more than these are not compared. */
+export const MAX_LOOKALIKES = 500;
+
+export const byShape = (sides: Sides): Sides[] => groupSides(sides, ({ shape }) => shape);
+
+/** A counter, or the running sum of a metric, is no part of a model's layers. */
+export const arraysOf = (sides: Sides): Sides =>
+  sides.map((side) => side.filter(({ shape }) => shape !== "")) as Sides;
+
 export const zip = ([a, b]: Sides): Pair[] => a.map((one, at) => [one, b[at] as Candidate]);
 
 /**
@@ -56,7 +65,7 @@ export const zip = ([a, b]: Sides): Pair[] => a.map((one, at) => [one, b[at] as 
  * their layers. Where one file lacks such names, all the rest of that shape are one group.
  */
 export function lookalikes(sides: Sides): Sides[] {
-  return groupSides(sides, ({ shape }) => shape).flatMap((ofShape) => {
+  return byShape(sides).flatMap((ofShape) => {
     if (ofShape.flat().every(({ hasLeafName }) => hasLeafName))
       return groupSides(ofShape, ({ leaf }) => leaf);
     const named = groupSides(ofShape, ({ leaf, hasLeafName }) => hasLeafName && leaf).filter(

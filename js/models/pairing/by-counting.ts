@@ -1,0 +1,93 @@
+// Counting as evidence, between models whose weights have the same shapes. It still works where one
+// file lacks the names or the classes of some layers.
+import { groupBy } from "../group-by.js";
+import { type IsAutomatic, isKerasClass, isModelName, isPosition, stemOf } from "./automatic.js";
+import {
+  type Candidate,
+  hasRoute,
+  layerName,
+  layerOf,
+  leavesAgree,
+  type Pair,
+  withoutCell,
+} from "./candidate.js";
+import {
+  areEven,
+  arraysOf,
+  byShape,
+  type KeysOf,
+  lookalikes,
+  MAX_LOOKALIKES,
+  sharingKey,
+  type Sides,
+  zip,
+} from "./matches.js";
+import { modelDepthOf, relationsIn } from "./order.js";
+
+type PlaceOf = (weight: Candidate) => number;
+
+/**
+ * Pairs namesakes that have as many weights of their shape before them in both models, and as many
+ * after. That holds also where one file lacks the names of those others.
+ */
+export function pairsByNamesInPlace(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
+  if (!byShape(arraysOf(models)).every(areEven)) return [];
+  const [placeInA, placeInB] = models.map((model) => {
+    const relation = relationsIn(model, isAutomatic);
+    const ofShapes = groupBy(model, ({ shape }) => shape);
+    return (weight: Candidate): number => {
+      const alike = ofShapes.get(weight.shape) ?? [];
+      if (alike.length > MAX_LOOKALIKES) return NaN;
+      const others = alike.filter((other) => layerOf(other) !== layerOf(weight));
+      const relations = others.map((other) => relation(other, weight));
+      const isPlaced = relations.every((each) => each === "before" || each === "after");
+      return isPlaced ? relations.filter((each) => each === "before").length : NaN;
+    };
+  }) as [PlaceOf, PlaceOf];
+  const [keysOfA, keysOfB] = models.map((model) => {
+    const depth = modelDepthOf(model);
+    return ({ scope, leaf, shape }: Candidate): string[] => {
+      const layers = withoutCell(scope)
+        .slice(depth)
+        .filter((layer) => !isModelName(layer));
+      return layers.length === 0 || layers.some(isPosition)
+        ? []
+        : [`${String(layers)} ${leaf} ${shape}`];
+    };
+  }) as [KeysOf, KeysOf];
+  const namesakes = sharingKey(sides, keysOfA, keysOfB);
+  const places = namesakes.map(([a, b]) => [placeInA(a), placeInB(b)] as const);
+  // One name in another place shows that the models were numbered differently.
+  if (places.some(([inA, inB]) => inA < inB || inA > inB)) return [];
+  // If both files have other layers of the class, their names ought to be alike too.
+  const matched = new Set(namesakes.flat());
+  const classOf = (weight: Candidate): string => `${stemOf(layerName(weight))} ${weight.shape}`;
+  const [leftInA, leftInB] = sides.map(
+    (side) =>
+      new Set(
+        side.filter((each) => !matched.has(each) && !isPosition(layerName(each))).map(classOf),
+      ),
+  );
+  return namesakes.filter(
+    ([a], at) =>
+      places[at]?.[0] === places[at]?.[1] &&
+      !(leftInA?.has(classOf(a)) && leftInB?.has(classOf(a))),
+  );
+}
+
+/** In models of the same shapes, the only weight of its role and shape has one possible partner. */
+export function pairsByElimination(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
+  if (![models, sides].every((each) => byShape(arraysOf(each)).every(areEven))) return [];
+  const mayBeOneLayer = (pair: Pair): boolean => {
+    const [a, b] = pair.map(layerName) as [string, string];
+    if (isKerasClass(a) && isKerasClass(b)) return false;
+    // Among bare names, one that a person chose stands for a layer of that name alone.
+    const isChosen = (weight: Candidate): boolean =>
+      !hasRoute(weight) && weight.hasLeafName && !isAutomatic(layerName(weight));
+    return (isAutomatic(a) || isAutomatic(b)) && !pair.some(isChosen);
+  };
+  return lookalikes(arraysOf(sides))
+    .filter((group) => group.every(({ length }) => length === 1))
+    .flatMap(zip)
+    .filter((pair) => leavesAgree(...pair) && mayBeOneLayer(pair));
+}
