@@ -43,8 +43,9 @@ function wrap(host: Host, invoke: Invoker, target: number, values: number, kind:
   };
 }
 
-/** The C library links in files and an environment, of which a module has none. */
-const NO_SYSTEM = /* @__PURE__ */ new Proxy({}, { get: () => () => 0 });
+/** The C library links in calls for files and an environment. Each fails, as a module has neither. */
+const ENOSYS = 52;
+const NO_SYSTEM = /* @__PURE__ */ new Proxy({}, { get: () => () => ENOSYS });
 
 export function instantiate<Bindings>(compile: Compile<Bindings>): Instance<Bindings> {
   const host = new Host();

@@ -3,7 +3,7 @@
 
 /** Engines make an array of up to this many bytes cheaply. */
 const MAX_REMEMBERED = 64;
-const SLOTS = 1024;
+const SLOTS = 4096;
 
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = /* @__PURE__ */ new TextEncoder();
@@ -17,14 +17,9 @@ export function heapText(heap: Uint8Array, offset: number, size: number): string
 }
 
 export function nameAt(bytes: Uint8Array, offset: number, size: number): string {
-  // Names differ mostly at their ends, and two that share a slot only cost time.
-  const end = offset + size;
-  const hash =
-    size * 97 +
-    (bytes[offset] ?? 0) * 53 +
-    (bytes[offset + (size >> 1)] ?? 0) * 29 +
-    (bytes[end - 2] ?? 0) * 10 +
-    (bytes[end - 1] ?? 0);
+  let hash = 0;
+  for (let at = offset, end = offset + size; at < end; at++)
+    hash = ((hash << 5) - hash + (bytes[at] as number)) | 0;
   const known = decoded[hash & (SLOTS - 1)];
   if (known?.bytes.length === size) {
     let differs = 0;

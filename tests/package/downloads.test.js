@@ -12,22 +12,22 @@ const CODEC = "decode, encode, tensor, toArray";
 /** Each page has its imports, and its limit in kB, which is a tenth above what it takes. */
 const PAGES = {
   "decode and encode": [{ "": "decode, encode" }, 55],
-  "the README's first example": [{ "": "decode, encode, toArray, topK" }, 92],
+  "the README's first example": [{ "": "decode, encode, toArray, topK" }, 87],
   "the codec and the operations": [
     { "": `${CODEC}, cast, slice, at, transpose, argmax, topK, fromImage, toImage` },
-    95,
+    90,
   ],
-  "the REST client": [{ "": "tensor, toArray", "/serving": "createRestClient" }, 110],
+  "the REST client": [{ "": "tensor, toArray", "/serving": "createRestClient" }, 95],
   "the codec and Predict": [
     { "": CODEC, "/serving": "encodePredictRequest, decodePredictResponse" },
-    114,
+    92,
   ],
-  "all of tensorproto": [{ "": "*" }, 197],
-  readExamples: [{ "/examples": "readExamples" }, 123],
-  decodeImage: [{ "/images": "decodeImage" }, 83],
-  readScalars: [{ "/events": "readScalars" }, 82],
-  "open and writeTensors": [{ "/files": "open, writeTensors" }, 432],
-  open: [{ "/files": "open" }, 430],
+  "all of tensorproto": [{ "": "*" }, 165],
+  readExamples: [{ "/examples": "readExamples" }, 111],
+  decodeImage: [{ "/images": "decodeImage" }, 75],
+  readScalars: [{ "/events": "readScalars" }, 74],
+  "open and writeTensors": [{ "/files": "open, writeTensors" }, 378],
+  open: [{ "/files": "open" }, 375],
 };
 
 const { app } = installPacked();
