@@ -1,6 +1,7 @@
 #include "formats/tflite/wiring.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/limits.h"
 #include "formats/tflite/constant.h"
@@ -40,7 +41,7 @@ bool IsOneLayer(std::string_view output) {
 
 // Where a tensor comes from. It does not depend on the order in which the file lists its tensors.
 struct Source {
-  enum class Kind : int32_t { kOther, kInput, kWeight, kOperation };
+  enum class Kind : uint8_t { kOther, kInput, kWeight, kOperation };
   Kind kind = Kind::kOther;
   int32_t number = 0;  // Among those of its kind.
   int32_t output = 0;
@@ -91,8 +92,8 @@ class Tracer {
       // The converter lists a model's inputs in any order, so they are numbered as they are used.
       if (SourceOf(tensors->Get(i)).number == kUnused) sources_[tensors->Get(i)].number = inputs_++;
       const Source source = SourceOf(tensors->Get(i));
-      const int32_t place[] = {static_cast<int32_t>(source.kind), source.number, source.output};
-      checksum_.Add(place, sizeof place);
+      const std::array place{static_cast<int32_t>(source.kind), source.number, source.output};
+      checksum_.Add(place.data(), sizeof place);
       last_filter = std::max(last_filter, source.last_filter);
     }
     return last_filter;
