@@ -21,6 +21,7 @@ import { inModelOrder, modelDepthOf, type Relation, relationsIn } from "./order.
 class Outline {
   readonly relation: (one: Candidate, other: Candidate) => Relation;
   readonly #depth: number;
+  readonly #classes = new Map<Candidate, string>();
 
   constructor(
     model: Candidate[],
@@ -31,9 +32,13 @@ class Outline {
   }
 
   /** The layers around a weight inside the model, without the numbers that Keras gave them. */
-  classesAround({ scope }: Candidate): string {
-    const layers = withoutCell(scope).slice(this.#depth);
-    return String(layers.map((layer) => (this.isAutomatic(layer) ? stemOf(layer) : layer)));
+  classesAround(weight: Candidate): string {
+    const known = this.#classes.get(weight);
+    if (known !== undefined) return known;
+    const layers = withoutCell(weight.scope).slice(this.#depth);
+    const classes = String(layers.map((each) => (this.isAutomatic(each) ? stemOf(each) : each)));
+    this.#classes.set(weight, classes);
+    return classes;
   }
 
   chosenAround({ scope }: Candidate): string[] {
