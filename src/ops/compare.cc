@@ -93,7 +93,7 @@ void NoteMismatch(uint64_t index, Comparison* result) {
   result->squares.errors += std::isfinite(difference) ? difference * difference : NAN;
   const double reference = std::fabs(b);
   const double error = std::isnan(difference) ? INFINITY : std::fabs(difference);
-  if (std::isinf(error) || !(error <= tolerance.atol + tolerance.rtol * reference)) {
+  if (std::isinf(error) || !(error <= tolerance.Allowed(reference))) {
     NoteMismatch(index, result);
   }
   if (error > result->max_error) {
@@ -114,7 +114,31 @@ void NoteMismatch(uint64_t index, Comparison* result) {
   }
 }
 
-// The kernel counts, and only a block that holds a place worth reporting goes value by value.
+[[gnu::always_inline]] inline double Distance(double a, double b) { return std::fabs(a - b); }
+
+// Adds what the kernel found in a block of finite values, and looks up the places worth reporting.
+void NoteErrors(const FloatErrors& errors, FloatBlocks& a, FloatBlocks& b, Tolerance tolerance,
+                Comparison* result) {
+  const float* first = a.values();
+  const float* second = b.values();
+  if (errors.mismatches != 0 && result->mismatches == 0) {
+    size_t i = 0;
+    while (Distance(first[i], second[i]) <= tolerance.Allowed(std::fabs(second[i]))) ++i;
+    result->first_mismatch = static_cast<int64_t>(a.first() + i);
+  }
+  if (errors.max_error > result->max_error) {
+    size_t i = 0;
+    while (Distance(first[i], second[i]) != errors.max_error) ++i;
+    result->max_error = errors.max_error;
+    result->max_error_at = static_cast<int64_t>(a.first() + i);
+  }
+  result->mismatches += errors.mismatches;
+  result->max_relative_error = std::max(result->max_relative_error, errors.max_relative_error);
+  result->squares.errors += errors.squares.errors;
+  result->squares.firsts += errors.squares.firsts;
+}
+
+// The kernel counts, and only a block with NaN or an infinity goes value by value.
 [[gnu::noinline]] void CompareFloats(const Tensor& first, const Tensor& second, Tolerance tolerance,
                                      Comparison* result) {
   FloatBlocks b(second);
@@ -132,15 +156,8 @@ void NoteMismatch(uint64_t index, Comparison* result) {
     const size_t paired = a.count() / 2 * 2;
     const FloatErrors errors =
         MeasureErrors(a.values(), b.values(), paired, tolerance.rtol, tolerance.atol);
-    const bool is_counted = std::isfinite(errors.squares.errors) && std::isfinite(tolerance.rtol) &&
-                            errors.max_error <= result->max_error &&
-                            (errors.mismatches == 0 || result->mismatches != 0);
-    if (is_counted) {
-      result->squares.errors += errors.squares.errors;
-      result->squares.firsts += errors.squares.firsts;
-      result->mismatches += errors.mismatches;
-      result->max_relative_error = std::max(result->max_relative_error, errors.max_relative_error);
-    }
+    const bool is_counted = std::isfinite(errors.squares.errors) && std::isfinite(tolerance.rtol);
+    if (is_counted) NoteErrors(errors, a, b, tolerance, result);
     for (size_t i = is_counted ? paired : 0; i < a.count(); ++i) {
       const double x = a.values()[i];
       const double y = b.values()[i];

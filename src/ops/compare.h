@@ -11,6 +11,8 @@ namespace tensorproto {
 struct Tolerance {
   double rtol = 0;
   double atol = 0;
+
+  double Allowed(double magnitude) const { return atol + rtol * magnitude; }
 };
 
 struct Comparison {

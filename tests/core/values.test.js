@@ -203,8 +203,8 @@ test("stats and compare of narrow floats equal those of the same values as float
         `${dtype} ${kind}`,
       );
       assert.deepEqual(stats(a, { bins: 0 }), { ...found, histogram: { edges: [], counts: [] } });
-      const tolerance = { rtol: 0.1, atol: 0.01 };
-      assert.deepEqual(compare(a, b, tolerance), compare(wideA, wideB, tolerance), kind);
+      for (const tolerance of [{}, { atol: 1.9 }, { rtol: 0.1, atol: 0.01 }])
+        assert.deepEqual(compare(a, b, tolerance), compare(wideA, wideB, tolerance), kind);
     }
   }
 });

@@ -1,6 +1,7 @@
 #include "formats/example/gather.h"
 
 #include <memory>
+#include <numeric>
 #include <ranges>
 #include <utility>
 
@@ -16,6 +17,28 @@ struct Gathering {
   std::vector<int32_t> records;
   std::vector<ShortRange> waiting;
   size_t last_row = SIZE_MAX;
+  // Most features are in every record, so the last of `records` are kept as a run of numbers.
+  size_t run_start = SIZE_MAX;
+  size_t run_end = SIZE_MAX;
+
+  [[gnu::always_inline]] void Wait(size_t row, ShortRange feature) {
+    waiting.push_back(feature);
+    run_end = row + 1;
+  }
+
+  // Undoes Wait, if that was last called for `row`.
+  void TakeBack(size_t row) {
+    if (run_end != row + 1) return;
+    waiting.pop_back();
+    run_end = row;
+  }
+
+  void EndRun() {
+    const auto known = static_cast<ptrdiff_t>(records.size());
+    records.resize(known + (run_end - run_start));
+    std::iota(records.begin() + known, records.end(), static_cast<int32_t>(run_start));
+    run_start = run_end = SIZE_MAX;
+  }
 };
 
 class Gatherer {
@@ -45,8 +68,35 @@ class Gatherer {
   }
 
  private:
+  // Takes the entries of the usual record, which has one map of names that are known. It gives
+  // false at the first that is unusual, and Walk then takes the record again.
+  [[gnu::noinline]] bool WalkUsual() {
+    const size_t row = *row_;
+    const uint8_t* bytes = records_.window().bytes();
+    ShortRange rest{OffsetOfRecord(), records_.SizeOf(row)};
+    ShortRange map;
+    if (!TakeField(bytes, rest, DelimitedTag(FieldOf(MapField::kFeatures)), &map) || rest.size != 0)
+      return false;
+    const Names::Finder finder(names_);
+    for (ShortRange key, value; TakeEntry(bytes, map, &key, &value);) {
+      const int32_t index =
+          finder.Find({reinterpret_cast<const char*>(bytes + key.offset), key.size});
+      if (index == Names::kAbsent || value.size == 0) return false;
+      Gathering& feature = *features_[index];
+      if (feature.run_end != row) [[unlikely]] {
+        if (feature.run_end == row + 1 || !feature.column) return false;
+        StartRun(feature);
+      }
+      feature.Wait(row, value);
+    }
+    return map.size == 0;
+  }
+
   [[gnu::noinline]] Status Walk() {
-    records_.Select(*row_);
+    const size_t row = *row_;
+    records_.Select(row);
+    const bool is_in_heap = records_.bytes() != nullptr;
+    if (is_in_heap && WalkUsual()) return {};
     TP_TRY(records_.ReadMap(MapField::kFeatures));
     TP_TRY(records_.CheckNothingElse(MapField::kFeatures));
     // A name's last value wins.
@@ -55,17 +105,24 @@ class Gatherer {
       int32_t index = names_.Find(name);
       if (index == Names::kAbsent) TP_TRY(AddName(name, &index));
       Gathering& feature = *features_[index];
-      if (std::exchange(feature.last_row, *row_) == *row_ || entry.value.range.size == 0) continue;
-      if (feature.column && records_.bytes() != nullptr && !entry.value.is_in_parts) {
-        if (feature.waiting.empty()) touched_.push_back(&feature);
-        feature.waiting.push_back(
-            {OffsetOfRecord() + entry.value.range.offset, entry.value.range.size});
-        feature.records.push_back(static_cast<int32_t>(*row_));
+      if (std::exchange(feature.last_row, row) == row) continue;
+      feature.TakeBack(row);
+      const auto [range, is_in_parts] = entry.value;
+      if (range.size == 0) continue;
+      if (feature.column && is_in_heap && !is_in_parts) {
+        if (feature.run_end != row) StartRun(feature);
+        feature.Wait(row, {OffsetOfRecord() + range.offset, range.size});
       } else {
         TP_TRY(InFeature(feature.spec.name, AddAtOnce(feature, entry.value)));
       }
     }
     return {};
+  }
+
+  [[gnu::noinline]] void StartRun(Gathering& feature) {
+    if (feature.waiting.empty()) touched_.push_back(&feature);
+    feature.EndRun();
+    feature.run_start = *row_;
   }
 
   [[gnu::noinline]] Status AddName(std::string_view name, int32_t* index) {
@@ -96,6 +153,7 @@ class Gatherer {
   }
 
   [[gnu::noinline]] Status AddWaiting(Gathering& feature) {
+    feature.EndRun();
     const std::vector<ShortRange>& cells = feature.waiting;
     for (size_t done = 0; done < cells.size(); ++done) {
       done += feature.column->AddShortRows(records_.window().bytes(), &cells[done], 1,

@@ -68,6 +68,7 @@ template <ListKind kKind>
   uint64_t fallback = 0;
   if (has_default) std::memcpy(&fallback, spec_.fallback[0].data(), width);
 
+  int32_t steps = row_splits_.back();
   size_t row = 0;
   for (; row < rows; ++row, features += stride) {
     const uint8_t* feature = bytes + features->offset;
@@ -99,7 +100,7 @@ template <ListKind kKind>
       to += size;
       if (kIsText) offsets_.push_back(static_cast<int32_t>(bytes_before + (to - start)));
     }
-    if (wanted == 0) row_splits_.push_back(static_cast<int32_t>(row_splits_.back() + count));
+    if (wanted == 0) row_splits_.push_back(steps += static_cast<int32_t>(count));
   }
   pile_.Commit(to - start);
   return row;

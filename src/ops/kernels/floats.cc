@@ -159,7 +159,9 @@ double SumOf(v128_t pair) { return LanesOf<double>(pair)[0] + LanesOf<double>(pa
     const v128_t second = LoadPair(b + at);
     const v128_t error = wasm_v128_and(wasm_f64x2_sub(first, second), magnitude);
     const v128_t reference = wasm_v128_and(second, magnitude);
-    const v128_t allowed = wasm_f64x2_add(atols, wasm_f64x2_mul(rtols, reference));
+    // The compiler makes a shorter loop for the usual tolerance.
+    const v128_t allowed =
+        rtol == 0 ? atols : wasm_f64x2_add(atols, wasm_f64x2_mul(rtols, reference));
     errors = wasm_f64x2_add(errors, wasm_f64x2_mul(error, error));
     firsts = wasm_f64x2_add(firsts, wasm_f64x2_mul(first, first));
     largest = wasm_f64x2_pmax(largest, error);

@@ -5,6 +5,9 @@ import * as tp from "tensorproto";
 import { bytes, doubles, floats, vectorOf, words } from "./inputs.js";
 import { rowsFrom } from "./rows.js";
 
+// Otherwise TensorFlow.js prints advice into the table.
+tf.enableProdMode();
+
 function matrixOf(size) {
   const rows = Math.round(Math.sqrt(size));
   const columns = Math.round(size / rows);
