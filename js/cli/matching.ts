@@ -8,6 +8,7 @@ import {
   type Weight,
   type WeightPairing,
 } from "../entry/files.js";
+import { scaleNamesOf } from "../models/weights.js";
 import { inTraceOrder, isUnordered, type Pair, pairs } from "./entry-pairs.js";
 import { passOverEqualRecords } from "./equal-records.js";
 import type { Input } from "./input.js";
@@ -164,9 +165,7 @@ export class Matching {
   async #matchKeys(first: Entry[], second: Entry[]): Promise<AsyncIterable<Pair>> {
     const skipsObjectGraph = [first, second].every((entries) => entries.some(isUnordered));
     this.coverage.skipsObjectGraph = skipsObjectGraph;
-    const scales = new Set(
-      [...this.weights.keys()].flatMap((entry) => entry.dequantized?.parts ?? []),
-    );
+    const scales = scaleNamesOf([...this.weights.keys()]);
     const isOpen = (entry: Entry): boolean =>
       !this.weights.has(entry) &&
       !scales.has(entry.name) &&

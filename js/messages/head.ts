@@ -4,7 +4,7 @@ import { type DescField, ScalarType } from "@bufbuild/protobuf";
 import { TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
 import { TensorShapeProto_DimSchema } from "./generated/tensorflow/tensor_shape_pb.js";
 import { DataTypeSchema } from "./generated/tensorflow/types_pb.js";
-import { toBigInt } from "./plain.js";
+import { isObject, toBigInt } from "./plain.js";
 
 export interface Head {
   /** This is the number of the DataType. */
@@ -24,9 +24,6 @@ const FIELDS = /* @__PURE__ */ (() =>
         ] as const,
     ),
   ))();
-
-const isObject = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Whether an object has no key but those that `isKnown` accepts. */
 const hasOnly = (object: Fields, isKnown: (key: string, value: unknown) => boolean): boolean =>

@@ -13,7 +13,7 @@ function refuse(field: DescField, expected: string, found: unknown): never {
   throw new TensorProtoError("INVALID_VALUE", message);
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 function integer64(field: DescField, value: unknown, isUnsignedField: boolean): unknown {

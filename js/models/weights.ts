@@ -113,8 +113,12 @@ export function weightsOf(entries: Iterable<Entry>, options: WeightsOptions = {}
   return optimizer ? weights : weights.filter(({ isOptimizer }) => !isOptimizer);
 }
 
+/** The names of the entries that hold the scales, zero points and groups of these. */
+export const scaleNamesOf = (entries: Entry[]): Set<string> =>
+  new Set(entries.flatMap(({ dequantized }) => dequantized?.parts ?? []));
+
 /** Leaves out the weights that only hold the scales or zero points of others, which are to be read dequantized. */
 export function withoutScales(weights: Weight[]): Weight[] {
-  const scales = new Set(weights.flatMap(({ entry }) => entry.dequantized?.parts ?? []));
+  const scales = scaleNamesOf(weights.map(({ entry }) => entry));
   return weights.filter(({ entry }) => !scales.has(entry.name));
 }

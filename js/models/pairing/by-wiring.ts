@@ -6,7 +6,7 @@ import { groupBy } from "../group-by.js";
 import { automaticNames, isModelName } from "./automatic.js";
 import { type Candidate, layerName, layerOf, type Pair, shapeInModel } from "./candidate.js";
 import { areEven, groupSides, sharingKey, type Sides, zip } from "./matches.js";
-import { inModelOrder, relationsIn } from "./order.js";
+import { inModelOrder, type Relation, relationsIn } from "./order.js";
 
 const wiringOf = ({ weight }: Candidate): Wiring | undefined => weight.entry.route?.wiring;
 
@@ -32,9 +32,10 @@ function kernelSizesIn(model: Candidate[]): Map<Candidate, number> {
  * Operations that each compute from the one before lie in that order in the model's list too. Those
  * of parallel branches do not, since the converter may order them by their names.
  */
-function pairsInChain([converted, biases]: Sides, model: Candidate[]): Pair[] {
-  const isAutomatic = automaticNames([model, model]);
-  const relation = relationsIn(model, isAutomatic);
+function pairsInChain(
+  [converted, biases]: Sides,
+  relation: (one: Candidate, other: Candidate) => Relation,
+): Pair[] {
   const inOrder = inModelOrder(biases).sort((a, b) => (relation(a, b) === "before" ? -1 : 0));
   const chains = new Set(converted.map((each) => wiringOf(each)?.bias?.chain));
   const isKnown = inOrder
@@ -66,6 +67,7 @@ function biasPairs(converted: Candidate[], model: Candidate[]): Pair[] {
   const groups = groupSides(biases, (bias) => `${bias.shape} ${sizeOf(bias)}`);
   if (groups.some(([own, others]) => own.some(isOneLayer) && others.length === 0)) return [];
   const isAutomatic = automaticNames([model, model]);
+  const relation = relationsIn(model, isAutomatic);
   const byClass = (group: Sides): Sides[] => {
     const classes = groupSides(group, (bias) => layerName(bias).replace(/([_#]\d+)+$/, ""));
     return classes.every(areEven) ? classes : [group];
@@ -77,7 +79,7 @@ function biasPairs(converted: Candidate[], model: Candidate[]): Pair[] {
       (bias) => [layerName(bias)].filter((name) => !isAutomatic(name)),
     );
     if (!areEven(group)) return byName;
-    const inOrder = group[0].length === 1 ? zip(group) : pairsInChain(group, model);
+    const inOrder = group[0].length === 1 ? zip(group) : pairsInChain(group, relation);
     const partners = new Map(inOrder);
     if (inOrder.length === 0) return byName;
     return byName.every(([a, b]) => partners.get(a) === b) ? inOrder : [];

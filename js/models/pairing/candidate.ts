@@ -42,12 +42,15 @@ const STACK = /^(stacked_rnn_cells|rnn)(_\d+)?$/;
 /** The shape that an entry has in its model, which a file may store with more axes of size 1. */
 export const shapeInModel = ({ route, shape }: Entry): readonly number[] => route?.shape ?? shape;
 
+const shapeAsFloats = (entry: Entry): readonly number[] =>
+  entry.dequantized?.shape ?? shapeInModel(entry);
+
 /**
  * Whether a quantized entry has the values of a weight of this shape. Keras stores some kernels of
  * more axes as a matrix, and reshapes that.
  */
 export function standsFor(entry: Entry, shape: readonly number[]): boolean {
-  const own = entry.dequantized?.shape ?? shapeInModel(entry);
+  const own = shapeAsFloats(entry);
   const isInt8 = entry.dtype === "int8" && String(own) === String(entry.shape);
   const mayBeFlat = entry.dequantized && !isInt8 && own.length === 2;
   return mayBeFlat && shape.length > 2
@@ -120,8 +123,7 @@ export const hasRoute = ({ places }: Candidate): boolean => places.length > 0;
 export const fullName = ({ scope, leaf }: Candidate): string => [...scope, leaf].join("/");
 
 const isQuantizedFrom = ({ weight: { entry } }: Candidate, { weight }: Candidate): boolean =>
-  entry.dequantized !== undefined &&
-  standsFor(entry, weight.entry.dequantized?.shape ?? shapeInModel(weight.entry));
+  entry.dequantized !== undefined && standsFor(entry, shapeAsFloats(weight.entry));
 
 export const shapesAgree = (a: Candidate, b: Candidate): boolean =>
   a.shape === b.shape ||
