@@ -8,12 +8,15 @@ import type { Ends, Output, Target, TargetLayer } from "./target.js";
 /** No float32 of any use is below this. */
 const LOWEST_FLOAT = -3.4e38;
 
+/** It names no layer, because TensorFlow.js respells a text that has an underscore. */
+const WAY_OUT = "To train it all the same, set the rate of the Dropout after each input to 0";
+
 /**
  * Makes `fit` throw before it has changed anything. A Dropout reads its noise shape only in training,
  * and its error then quotes that shape, so the reasons stand in its place.
  */
 export function stopFitting(inputs: Output[], target: Target, reasons: string[]): void {
-  const message = `this model would not train as in Keras, because ${reasons.join("; and ")}`;
+  const message = `this model would not train as in Keras, because ${reasons.join("; and ")}. ${WAY_OUT}`;
   for (const input of inputs) {
     // A Dropout would complain of integers first. An Embedding casts its input back.
     input.call.layer.config.dtype = "float32";

@@ -222,8 +222,8 @@ def shared_across_ranks():
 
 
 @case(fails="augmentation")
-def always_augmented():
-    return chain((3, 3, 1), L.RandomRotation((0.1, 0.2)), L.Dense(1))
+def augmented():
+    return chain((3, 3, 1), L.RandomFlip(), L.RandomRotation(0.1), L.Dense(1))
 
 
 def save(name, build, fails, extension):

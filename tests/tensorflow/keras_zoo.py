@@ -64,7 +64,6 @@ def classifier():
     model = chain(
         (8, 8, 3),
         L.Rescaling(0.5, offset=-1),
-        L.RandomFlip(),
         L.Conv2D(4, 3, activation="relu", kernel_regularizer="l2"),
         L.BatchNormalization(),
         L.DepthwiseConv2D(3, padding="same"),
@@ -170,7 +169,7 @@ def two_dimensions():
         L.SeparableConv2D(3, 2, padding="same", dilation_rate=2),
         *[L.CenterCrop(4, 5), L.Resizing(7, 8), L.Rescaling([2.0, 3.0], [1.0, -1.0])],
         *[L.RandomRotation(0.2), L.RandomZoom(0.2), L.RandomTranslation(0.2, 0.2)],
-        *[L.RandomContrast(0.2), L.RandomBrightness(0.2)],
+        *[L.RandomFlip(), L.RandomContrast(0.2), L.RandomBrightness(0.2)],
     )
 
 
