@@ -46,6 +46,14 @@ async function asTfjs(source) {
   ]);
 }
 
+/** Python's `safetensors` sorts the names that it writes. */
+const sorted = (weights) => weights.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+
+/** Sorted names keep no order, so nothing in them shows that the layers were made in another one. */
+const hidesRebuild = (a, b) =>
+  [a, b].some(({ format }) => format === "sorted") &&
+  (a.build === "again") !== (b.build === "again");
+
 const CONVERSIONS = { safetensors: asSafetensors, tfjs: asTfjs };
 
 /** The files of one model, such as `first.keras` and `again.export`, with their weights. */
@@ -55,6 +63,10 @@ export async function filesOf(folder) {
   for (const name of names) {
     const [, build, format] = /^(\w+)\.(.*?)(?:\.index)?$/.exec(name);
     files.push({ name, build, format, weights: await numberedWeights(join(folder, name)) });
+    if (format === "npz") {
+      const weights = sorted(files.at(-1).weights);
+      files.push({ name: `${build}.sorted`, build, format: "sorted", weights });
+    }
     for (const [converted, convert] of format === "keras" ? Object.entries(CONVERSIONS) : []) {
       const weights = await convert(join(folder, name));
       if (weights) files.push({ name: `${build}.${converted}`, build, format: converted, weights });
@@ -79,7 +91,7 @@ export async function tallyPairings(folder) {
   for (const model of readdirSync(folder)) {
     const files = await filesOf(join(folder, model));
     for (const [at, a] of files.entries()) {
-      for (const b of files.slice(at + 1)) {
+      for (const b of files.slice(at + 1).filter((other) => !hidesRebuild(a, other))) {
         const formats = [a.format, b.format].sort().join(" ");
         const tally = tallies.get(formats) ?? { weights: 0, unpaired: 0, wrong: [] };
         const { right, wrong } = judgePairing(a.weights, b.weights);

@@ -98,6 +98,48 @@ test("the only weight of its role and shape needs no name, but a chosen one must
   assert.deepEqual(describePairs({ "conv1d/kernel": [3] }, { "einsum_dense/kernel": [3] }), []);
 });
 
+test("a weight's partner lies in the same block, whatever the order of the blocks", () => {
+  const a = {
+    "dense#0/kernel": [2, 2],
+    "block#0/encoder/0": [2, 2],
+    "block#0/norm/0": [2],
+  };
+  const b = {
+    "block_3/dense_4/kernel": [2, 2],
+    "block_3/rms_normalization/scale": [2],
+    "dense_5/kernel": [2, 2],
+  };
+  assert.deepEqual(describePairs(a, b), [
+    "dense#0/kernel~dense_5/kernel",
+    "block#0/encoder/0~block_3/dense_4/kernel",
+    "block#0/norm/0~block_3/rms_normalization/scale",
+  ]);
+});
+
+test("names that leave out a block still pair, if both files have them in one order", () => {
+  const a = layers("dense", "block/dense_1", "block_1/dense_2");
+  const b = layers("dense", "dense_1", "dense_2");
+  assert.equal(kernelPairs(a, b).length, 3);
+  assert.deepEqual(kernelPairs(a, Object.fromEntries(Object.entries(b).sort())), []);
+});
+
+test("one name on two different layers shows that the models were numbered differently", () => {
+  const blocks = (first, second) => ({ [`${first}/tail/0`]: [2], [`${second}/tail/0`]: [2, 2] });
+  assert.deepEqual(describePairs(blocks("block", "block_1"), blocks("block_1", "block")), [
+    "block/tail/0~block_1/tail/0",
+    "block_1/tail/0~block/tail/0",
+  ]);
+  const sorted = (inner, outer) => ({
+    "dense/kernel": [2, 2],
+    "dense_1/kernel": [2, 2],
+    [`${outer}/alpha`]: [3],
+    [`sequential/${inner}/alpha`]: [3],
+  });
+  const [a, b] = [sorted("p_re_lu", "p_re_lu_1"), sorted("p_re_lu_1", "p_re_lu")];
+  assert.equal(kernelPairs(a, a).length, 2);
+  assert.deepEqual(kernelPairs(a, b), []);
+});
+
 test("a name that a person chose counts, also if it ends with a number", () => {
   const a = { "layer_1/w": [2], "layer_2/w": [2], "layer_3/w": [2] };
   assert.deepEqual(describePairs(a, { "layer_3/w": [2], "layer_1/w": [2] }), [

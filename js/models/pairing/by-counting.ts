@@ -12,9 +12,8 @@ import {
   withoutCell,
 } from "./candidate.js";
 import {
-  areEven,
   arraysOf,
-  byShape,
+  haveSameShapes,
   type KeysOf,
   lookalikes,
   MAX_LOOKALIKES,
@@ -22,7 +21,7 @@ import {
   type Sides,
   zip,
 } from "./matches.js";
-import { modelDepthOf, relationsIn } from "./order.js";
+import { inModelOrder, modelDepthOf, relationsIn } from "./order.js";
 
 type PlaceOf = (weight: Candidate) => number;
 
@@ -31,15 +30,18 @@ type PlaceOf = (weight: Candidate) => number;
  * after. That holds also where one file lacks the names of those others.
  */
 export function pairsByNamesInPlace(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
-  if (!byShape(arraysOf(models)).every(areEven)) return [];
+  if (!haveSameShapes(models)) return [];
   const [placeInA, placeInB] = models.map((model) => {
     const relation = relationsIn(model, isAutomatic);
+    // An `.h5` file lists a layer's untrained weights after those of the next layers.
+    const layers = groupBy(inModelOrder(model), layerOf);
+    const firstOf = (weight: Candidate): Candidate => layers.get(layerOf(weight))?.[0] ?? weight;
     const ofShapes = groupBy(model, ({ shape }) => shape);
     return (weight: Candidate): number => {
       const alike = ofShapes.get(weight.shape) ?? [];
       if (alike.length > MAX_LOOKALIKES) return NaN;
       const others = alike.filter((other) => layerOf(other) !== layerOf(weight));
-      const relations = others.map((other) => relation(other, weight));
+      const relations = others.map((other) => relation(firstOf(other), firstOf(weight)));
       const isPlaced = relations.every((each) => each === "before" || each === "after");
       return isPlaced ? relations.filter((each) => each === "before").length : NaN;
     };
@@ -75,18 +77,23 @@ export function pairsByNamesInPlace(sides: Sides, models: Sides, isAutomatic: Is
   );
 }
 
-/** In models of the same shapes, the only weight of its role and shape has one possible partner. */
-export function pairsByElimination(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
-  if (![models, sides].every((each) => byShape(arraysOf(each)).every(areEven))) return [];
+/** In models of the same shapes, the only weight of its role and shape in a part has one possible partner. */
+export function pairsByElimination(
+  parts: Sides[],
+  models: Sides,
+  isAutomatic: IsAutomatic,
+): Pair[] {
+  if (![models, ...parts].every(haveSameShapes)) return [];
   const mayBeOneLayer = (pair: Pair): boolean => {
     const [a, b] = pair.map(layerName) as [string, string];
-    if (isKerasClass(a) && isKerasClass(b)) return false;
+    if (isKerasClass(a) && isKerasClass(b)) return stemOf(a) === stemOf(b);
     // Among bare names, one that a person chose stands for a layer of that name alone.
     const isChosen = (weight: Candidate): boolean =>
       !hasRoute(weight) && weight.hasLeafName && !isAutomatic(layerName(weight));
     return (isAutomatic(a) || isAutomatic(b)) && !pair.some(isChosen);
   };
-  return lookalikes(arraysOf(sides))
+  return parts
+    .flatMap((part) => lookalikes(arraysOf(part)))
     .filter((group) => group.every(({ length }) => length === 1))
     .flatMap(zip)
     .filter((pair) => leavesAgree(...pair) && mayBeOneLayer(pair));

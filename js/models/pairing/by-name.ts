@@ -12,8 +12,8 @@ import {
   shapesAgree,
   withoutCell,
 } from "./candidate.js";
-import { groupSides, Matches, sharingKey, type Sides } from "./matches.js";
-import { modelDepthOf, orderComparer } from "./order.js";
+import { groupSides, haveSameShapes, Matches, sharingKey, type Sides } from "./matches.js";
+import { hasOrder, modelDepthOf, orderComparer } from "./order.js";
 
 /** No model is nested more deeply, and the work grows with the square of this. */
 const MAX_DEPTH = 16;
@@ -94,25 +94,38 @@ export function pairsByChosenNames(sides: Sides, isAutomatic: IsAutomatic): Pair
 const excessesOf = (pairs: Pair[]): number[] =>
   pairs.map(([a, b]) => withoutCell(a.scope).length - withoutCell(b.scope).length);
 
+/**
+ * One name on two different layers shows that the models were numbered differently. It has other shapes
+ * in models whose shapes are the same, or it is nested more deeply in the file that shortens other names.
+ */
+function showRenumbering(namesakes: Pair[], models: Sides): boolean {
+  const excesses = excessesOf(namesakes);
+  if (excesses.some((each) => each > 0) && excesses.some((each) => each < 0)) return true;
+  return !namesakes.every((pair) => shapesAgree(...pair)) && haveSameShapes(models);
+}
+
 /** A reload leaves out the names of nested models, but a layer does not move into another. */
-function areShortenedAlike(pairs: Pair[]): boolean {
+function areShortenedAlike(pairs: Pair[], areOrdered: boolean): boolean {
   const excesses = excessesOf(pairs);
   if (new Set(excesses).size === 1) return true;
-  const isOneWay = excesses.every((each) => each >= 0) || excesses.every((each) => each <= 0);
   const least = Math.min(...new Set(excesses.map(Math.abs)));
   const leftOut = pairs.flatMap(([a, b], at) => {
     const excess = excesses[at] as number;
     return (excess > 0 ? a : b).scope.slice(least, Math.abs(excess));
   });
-  // Where both files have routes, the order of the layers has shown that none has moved.
-  return isOneWay && (pairs.flat().every(hasRoute) || leftOut.every(isModelName));
+  // Where both files keep the order of the layers, that shows whether one has moved.
+  return areOrdered || leftOut.every(isModelName);
 }
 
 /**
  * Pairs layers such as `dense_1` with their namesakes, if all the layers of that class have one and
  * lie in the same order. A file that has only names may also hold just some of them.
  */
-export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
+export function pairsByAutomaticNames(
+  sides: Sides,
+  models: Sides,
+  isAutomatic: IsAutomatic,
+): Pair[] {
   const namesakes = new Matches(sides);
   // A weight that was written under its key, for want of a real name, goes back to that key.
   const written = sharingKey(sides, ({ weight }) => [weight.name]);
@@ -121,12 +134,14 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
   namesakes.add(pairsBySpelling(namesakes.rest, spell, [endingsOf]));
   const partners = new Map(namesakes.made);
   const originals = new Map(namesakes.made.map(([a, b]) => [b, a]));
-  const compareOrders = orderComparer(models);
+  if (showRenumbering(namesakes.made, models)) return [];
+  const compareOrders = orderComparer(models, isAutomatic);
+  const areOrdered = models.every(hasOrder);
   const keepsOrder = (pairs: Pair[]): boolean => {
     const orders = compareOrders(pairs);
     if (orders !== "unknown") return orders === "agree";
-    // In a file of bare names, a whole name is the key that it is loaded by.
-    return !pairs[0]?.every(hasRoute) && new Set(excessesOf(pairs)).size === 1;
+    // In a file that keeps no order, a whole name is the key that it is loaded by.
+    return !areOrdered && new Set(excessesOf(pairs)).size === 1;
   };
 
   const [depthA, depthB] = models.map(modelDepthOf) as [number, number];
@@ -139,7 +154,7 @@ export function pairsByAutomaticNames(sides: Sides, models: Sides): Pair[] {
       return other && inB.has(other) ? [[one, other]] : [];
     });
     const isWhole = (side: Candidate[]): boolean => side.length === pairs.length;
-    if (isWhole(a) && isWhole(b)) return areShortenedAlike(pairs) ? pairs : undefined;
+    if (isWhole(a) && isWhole(b)) return areShortenedAlike(pairs, areOrdered) ? pairs : undefined;
     const [part, rest] = isWhole(a) ? models : [models[1], models[0]];
     const isPart = (isWhole(a) || isWhole(b)) && part.length < rest.length && !part.some(hasRoute);
     return isPart && excessesOf(pairs).every(isOfModel) ? pairs : undefined;

@@ -10,6 +10,7 @@ import {
   arraysOf,
   byShape,
   groupSides,
+  haveSameShapes,
   lookalikes,
   MAX_LOOKALIKES,
   type Sides,
@@ -162,8 +163,7 @@ class Numbering {
  */
 export function pairsByNumbers(sides: Sides, models: Sides, isAutomatic: IsAutomatic): Pair[] {
   const numbering = new Numbering(models, isAutomatic);
-  const arrays = arraysOf(sides);
-  if (!numbering.haveSameClasses(arrays) && !byShape(arrays).every(areEven)) return [];
+  if (!numbering.haveSameClasses(arraysOf(sides)) && !haveSameShapes(sides)) return [];
   // A layer whose class one file does not show could be of any class that has its shape.
   return byShape(sides)
     .filter((ofShape) => numbering.haveSameClasses(ofShape))

@@ -84,23 +84,22 @@ function showsNesting({ loader, weight }: Candidate): boolean {
   return loader !== undefined || (path !== undefined && origin === undefined);
 }
 
+/** Where names leave out some nesting, only an outermost layer is sure to show all that it holds. */
+const isWhole = ({ place, weights }: Branch): boolean =>
+  place.outer?.outer === undefined || weights.every(showsNesting);
+
 /** Keras keeps the order only within a class. What a layer holds in all shows its class. */
 function byContent(fork: Fork): Sides[] | undefined {
   const held = fork.filter((side) => side.some(isAttribute));
   if (held.length > (sidesOf(fork).flat().every(showsNesting) ? 1 : 0)) return undefined;
+  if (!fork.flat().every(isWhole)) return undefined;
   const groups = groupFork(fork, ({ place }) => place.shapes.toSorted().join(" "));
   return groups.every(([a, b]) => a.length === b.length) ? groups.map(sidesOf) : undefined;
 }
 
 /** A layer that has its weights itself is no model of layers. */
 function byNesting(fork: Fork): Sides[] | undefined {
-  if (
-    !sidesOf(fork)
-      .flat()
-      .every(({ loader }) => loader) ||
-    fork.flat().some(isAttribute)
-  )
-    return undefined;
+  if (!sidesOf(fork).flat().every(showsNesting) || fork.flat().some(isAttribute)) return undefined;
   const groups = groupFork(fork, ({ place }) =>
     [...place.inner.values()].some(({ inner }) => inner.size > 0),
   );

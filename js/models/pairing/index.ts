@@ -14,6 +14,7 @@ import { foldedBiases, pairsByWiring } from "./by-wiring.js";
 import { type Candidate, candidatesOf, fullName, leavesAgree, type Pair } from "./candidate.js";
 import { areEven, lookalikes, Matches, sharingKey, type Sides, zip } from "./matches.js";
 import { inLikelyOrder, inModelOrder, readInOtherOrders } from "./order.js";
+import { byParts } from "./parts.js";
 
 /** Weights that may have partners, and were left without. */
 export interface PairingDoubt {
@@ -104,9 +105,14 @@ class Pairing {
     const once = this.sides.map((side) => side.filter((each) => !repeats.has(each))) as Sides;
     if (repeats.size === 0 || !areEven(once)) return [];
     this.#repeated = new Set(namesakes.filter(({ length }) => length > 1).flat());
-    const pairing = new Pairing(once);
+    // The places around the others must not count the repeats either.
+    const pairing = new Pairing(
+      once.map((side) => candidatesOf(side.map(({ weight }) => weight))) as Sides,
+    );
     pairing.followEvidence();
-    return pairing.matches.made.filter((pair) => !pair.some((each) => this.#repeated.has(each)));
+    return pairing.matches.made
+      .map((pair) => pair.map(({ position }, side) => once[side]?.[position]) as Pair)
+      .filter((pair) => !pair.some((each) => this.#repeated.has(each)));
   }
 
   followEvidence(): void {
@@ -124,10 +130,12 @@ class Pairing {
     this.#add([...named, ...placed.made]);
     // With those out of the way, the others may have become the only ones of their kind.
     if (this.#conflicts.size === 0) this.#add(this.#byPlaces(this.matches.rest));
-    const namesakes = pairsByAutomaticNames(this.matches.rest, this.sides);
+    const namesakes = pairsByAutomaticNames(this.matches.rest, this.sides, this.#isAutomatic);
     this.#add(namesakes);
-    for (const pairsBy of [pairsByNumbers, pairsByNamesInPlace, pairsByElimination])
+    for (const pairsBy of [pairsByNumbers, pairsByNamesInPlace])
       this.#add(pairsBy(this.matches.rest, this.sides, this.#isAutomatic).filter(areNamedAlike));
+    const parts = byParts(this.matches.rest, this.sides, this.matches.made, this.#isAutomatic);
+    this.#add(pairsByElimination(parts, this.sides, this.#isAutomatic).filter(areNamedAlike));
     this.#add(this.#besideRepeats());
     this.named.push(...named, ...namesakes);
   }

@@ -58,6 +58,8 @@ export const byShape = (sides: Sides): Sides[] => groupSides(sides, ({ shape }) 
 export const arraysOf = (sides: Sides): Sides =>
   sides.map((side) => side.filter(({ shape }) => shape !== "")) as Sides;
 
+export const haveSameShapes = (sides: Sides): boolean => byShape(arraysOf(sides)).every(areEven);
+
 export const zip = ([a, b]: Sides): Pair[] => a.map((one, at) => [one, b[at] as Candidate]);
 
 /**

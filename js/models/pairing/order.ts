@@ -62,6 +62,8 @@ function keepsOrder(side: Candidate[]): boolean {
   return !(telling.length > 0 ? telling : ofOneType(side)).every(isSorted);
 }
 
+export const hasOrder = (side: Candidate[]): boolean => side.some(hasRoute) || keepsOrder(side);
+
 function comparisonFor(side: Candidate[]): Comparison {
   if (side.some(hasRoute)) return byRoute;
   return keepsOrder(side) ? byPosition : () => 0;
@@ -112,16 +114,24 @@ const numberIn = (layer: string): number => numberOf(layer.replace("#", "_"));
 
 const numberInName = (candidate: Candidate): number => numberIn(layerName(candidate));
 
+const byMaking: Comparison = (one, other) => numberInName(one) - numberInName(other);
+
+/** Each item with each of those that follow it within reach. */
+const withNeighbours = <Item>(items: Item[]): [Item, Item][] =>
+  items.flatMap((item, at) =>
+    items.slice(at + 1, at + MAX_REACH).map((next): [Item, Item] => [item, next]),
+  );
+
 /** The weights at or inside some places that lie side by side, in the order of their model. */
 function inOrderFrom(depth: number, weights: Candidate[]): Candidate[] {
   const branches = [...groupBy(weights, (weight) => weight.places[depth] ?? weight).values()];
   const firsts = branches.map(([first]) => first as Candidate);
   const isKnown = firsts.slice(1).every((other) => byRoute(firsts[0] as Candidate, other));
   // A class most often holds its layers in the order in which it makes them.
-  const areHeld = firsts.every(({ places }) => places[depth]?.step.isAttribute);
-  const byMaking: Comparison = (one, other) =>
-    areHeld ? numberInName(one) - numberInName(other) : 0;
-  const compare = isKnown ? byRoute : byMaking;
+  const isByMaking =
+    firsts.some(({ places }) => places[depth]?.step.isAttribute) &&
+    !withNeighbours(firsts.toSorted(byMaking)).some((both) => byRoute(...both) > 0);
+  const compare = isKnown ? byRoute : isByMaking ? byMaking : () => 0;
   branches.sort(([one], [other]) => compare(one as Candidate, other as Candidate));
   return branches.flatMap((own) => (own.length > 1 ? inOrderFrom(depth + 1, own) : own));
 }
@@ -132,16 +142,22 @@ export const inModelOrder = (weights: Candidate[]): Candidate[] => inOrderFrom(0
 /** The same, but where the file does not record the order, the numbers in the names decide. */
 export function inLikelyOrder(weights: Candidate[], model: Candidate[]): Candidate[] {
   if (comparisonFor(model) === byPosition) return weights;
-  return inModelOrder(weights.toSorted((one, other) => numberInName(one) - numberInName(other)));
+  return inModelOrder(weights.toSorted(byMaking));
 }
 
 /** Gives a function that says whether some pairs lie in the same order in both models. */
-export function orderComparer(models: Sides): (pairs: Pair[]) => "agree" | "disagree" | "unknown" {
-  const [inA, inB] = models.map(comparisonFor) as [Comparison, Comparison];
+export function orderComparer(
+  models: Sides,
+  isAutomatic: IsAutomatic,
+): (pairs: Pair[]) => "agree" | "disagree" | "unknown" {
+  const [inA, inB] = models.map((model): Comparison => {
+    const [compare, relation] = [comparisonFor(model), relationsIn(model, isAutomatic)];
+    if (model.some(hasRoute)) return compare;
+    // Bare names may come from a file that lists a class's layers by their attributes.
+    return (one, other) => (relation(one, other) === "by code" ? 0 : compare(one, other));
+  }) as [Comparison, Comparison];
   return (pairs) => {
-    const signs = pairs.flatMap(([a, b], at) =>
-      pairs.slice(at + 1, at + MAX_REACH).map((next) => inA(a, next[0]) * inB(b, next[1])),
-    );
+    const signs = withNeighbours(pairs).map(([[a, b], next]) => inA(a, next[0]) * inB(b, next[1]));
     if (signs.some((sign) => sign < 0)) return "disagree";
     return signs.some(Number.isNaN) ? "unknown" : "agree";
   };
