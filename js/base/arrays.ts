@@ -91,3 +91,6 @@ export function countOf(shape: readonly number[]): number {
   // The other sizes of an empty shape may multiply to infinity.
   return shape.includes(0) ? 0 : shape.reduce((count, size) => count * size, 1);
 }
+
+export const isSameShape = (a: readonly number[], b: readonly number[]): boolean =>
+  a.length === b.length && a.every((size, axis) => size === b[axis]);

@@ -1,4 +1,5 @@
 // TensorFlow's slices, in their written forms and as parts of a larger tensor.
+import { isSameShape } from "../base/arrays.js";
 import { unexpected } from "../base/errors.js";
 import {
   checkBytes,
@@ -77,7 +78,7 @@ function withPlainSlice(part: Part, whole: number[]): Part {
   if (typeof slice !== "string" || !slice.includes("[")) return part;
   const resolved = resolveSlice(slice, whole);
   if (resolved.slice === null) unexpected("a part that is not empty", slice, "INVALID_SLICE");
-  const fits = String(tensor.shape) === String(resolved.shape);
+  const fits = isSameShape(tensor.shape, resolved.shape);
   const shape = fits ? sliceShape(resolved.slice, whole) : tensor.shape;
   return { slice: resolved.slice, tensor: { dtype: tensor.dtype, shape, data: tensor.data } };
 }

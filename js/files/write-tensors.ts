@@ -1,3 +1,4 @@
+import { isSameShape } from "../base/arrays.js";
 import { exactly } from "../core/cast.js";
 import { checkDType, checkObject, checkShape, checkText } from "../base/check.js";
 import { quote, tagOf, TensorProtoError, unexpected, within } from "../base/errors.js";
@@ -94,7 +95,7 @@ function itemOf(name: string, value: WritableTensor, isKept: boolean): Item {
   const shape = checkShape(given.shape);
   const load: Item["load"] = async (borrow) => {
     const tensor = exactly(await value.read({ reuse: borrow?.() }));
-    if (tensor.dtype === dtype && String(tensor.shape) === String(shape)) return tensor;
+    if (tensor.dtype === dtype && isSameShape(tensor.shape, shape)) return tensor;
     throw new TensorProtoError(
       "SIZE_MISMATCH",
       `${quote(name)}: expected ${dtype} [${shape.join(", ")}], but read ${tensor.dtype} [${tensor.shape.join(", ")}]`,

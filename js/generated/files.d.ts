@@ -47,8 +47,8 @@ export interface Bindings {
   rowToProto(bytes: Handle, size: number, form: number): Handle;
   readFrame(bytes: Handle, size: number, offset: number): import("../io/data.js").Range & { isCompressed: boolean; isTrailer: boolean };
   restateLengths(bytes: Handle, size: number, list: (import("../io/data.js").Range & { newSize: number })[]): (import("../io/data.js").Range & { bytes: Uint8Array })[];
-  dequantizeBlocks(tensor: Handle, origin: number[], blocks: import("../files/listing/raw.js").RawBlocks): import("../base/types.js").Tensor;
-  fillsBlocks(tensor: Handle, blocks: import("../files/listing/raw.js").RawBlocks, full: number): boolean;
+  dequantizeBlocks(tensor: import("../base/check.js").Checked, origin: number[], blocks: import("../files/listing/raw.js").RawBlocks): import("../base/types.js").Tensor;
+  fillsBlocks(tensor: import("../base/check.js").Checked, blocks: import("../files/listing/raw.js").RawBlocks, full: number): boolean;
   dequantize(tensor: Handle, scale: number, min: number, dtype: number): import("../base/types.js").Tensor;
   passTfjsStrings(bytes: Handle, size: number, count: number): { size: number; left: number };
   tfjsStringsToProto(bytes: Handle, size: number, shape: number[]): Handle;

@@ -1,6 +1,6 @@
 // Keeps TensorFlow.js from training a model otherwise than Keras. None of this changes a prediction.
+import { isRecord } from "../base/collections.js";
 import type { Settings } from "../files/formats/keras/config.js";
-import { isRecord } from "../files/listing/manifest.js";
 import type { Call, Translation, Value } from "./call.js";
 import type { SourceLayer } from "./source.js";
 import type { Ends, Output, Target, TargetLayer } from "./target.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "../files/listing/manifest.js";
+import { isRecord } from "../base/collections.js";
 import { open } from "../files/open.js";
 import type { TensorFile } from "../files/types.js";
 import { joinBytes } from "../io/data.js";

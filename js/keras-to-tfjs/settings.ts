@@ -1,5 +1,6 @@
 // Reads a layer's config so that every key is accounted for: translated, harmless, or refused.
-import { isRecord, malformed } from "../files/listing/manifest.js";
+import { isRecord } from "../base/collections.js";
+import { malformed } from "../files/listing/manifest.js";
 import type { Settings } from "../files/formats/keras/config.js";
 
 const MAX_SHOWN_LENGTH = 40;

@@ -1,5 +1,6 @@
 // A Keras config of any release, as graphs of layers and their calls.
-import { isRecord, malformed } from "../files/listing/manifest.js";
+import { isRecord } from "../base/collections.js";
+import { malformed } from "../files/listing/manifest.js";
 import type { Settings } from "../files/formats/keras/config.js";
 import { isKerasOwn, keysOf } from "../files/formats/keras/layers.js";
 import { quote, TensorProtoError } from "../base/errors.js";

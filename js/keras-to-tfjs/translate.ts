@@ -1,5 +1,5 @@
 // Goes through a Keras model's calls, and has each class's rule add the same to a TensorFlow.js model.
-import { isRecord } from "../files/listing/manifest.js";
+import { isRecord } from "../base/collections.js";
 import type { Settings } from "../files/formats/keras/config.js";
 import { TensorProtoError } from "../base/errors.js";
 import {

@@ -1,10 +1,10 @@
 // Finds the stored weight for each that the TensorFlow.js model wants, by position as Keras does.
+import { groupBy } from "../base/collections.js";
 import { cast } from "../core/cast.js";
 import { dtypeInfo } from "../core/dtype-info.js";
 import type { Entry } from "../files/listing/types.js";
 import { usualPath } from "../files/formats/keras/layers.js";
 import { split } from "../io/tree.js";
-import { groupBy } from "../models/group-by.js";
 import { hasRegularizer } from "./layers/usual-settings.js";
 import type { Report } from "./report.js";
 import type { SourceLayer } from "./source.js";

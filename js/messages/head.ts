@@ -1,10 +1,11 @@
 // Reads the dtype and the shape straight from a TensorProto of any library, if that is all that it has
 // beside one list. Anything else gives undefined, and is left to Protobuf-ES.
 import { type DescField, ScalarType } from "@bufbuild/protobuf";
+import { isRecord } from "../base/collections.js";
 import { TensorProtoSchema } from "./generated/tensorflow/tensor_pb.js";
 import { TensorShapeProto_DimSchema } from "./generated/tensorflow/tensor_shape_pb.js";
 import { DataTypeSchema } from "./generated/tensorflow/types_pb.js";
-import { isObject, toBigInt } from "./plain.js";
+import { toBigInt } from "./plain.js";
 
 export interface Head {
   /** This is the number of the DataType. */
@@ -32,7 +33,7 @@ const hasOnly = (object: Fields, isKnown: (key: string, value: unknown) => boole
 function sizeOf(dim: unknown): number {
   const isKnown = (key: string, value: unknown) =>
     key === "size" || (key === "name" && value === "");
-  if (!isObject(dim) || !hasOnly(dim, isKnown)) return NaN;
+  if (!isRecord(dim) || !hasOnly(dim, isKnown)) return NaN;
   const { size = 0 } = dim;
   return Number(
     typeof size === "number" ? size : toBigInt(TensorShapeProto_DimSchema.field.size, size),
@@ -42,7 +43,7 @@ function sizeOf(dim: unknown): number {
 function shapeOf(shape: unknown): number[] | undefined {
   const isKnown = (key: string, value: unknown) =>
     key === "dim" || ((key === "unknownRank" || key === "unknown_rank") && value === false);
-  if (!isObject(shape) || !hasOnly(shape, isKnown)) return undefined;
+  if (!isRecord(shape) || !hasOnly(shape, isKnown)) return undefined;
   const { dim = [] } = shape;
   return Array.isArray(dim) ? Array.from(dim, sizeOf) : undefined;
 }

@@ -1,6 +1,7 @@
 // Brings the objects of other protobuf libraries to the form that Protobuf-ES's JSON reader takes.
 // That reader checks keys, types and ranges; this adds only what it would get wrong in silence.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { isRecord } from "../base/collections.js";
 import { describe, TensorProtoError } from "../base/errors.js";
 import { typedArrayName } from "../base/arrays.js";
 import { checkBytes, checkDepth } from "../base/check.js";
@@ -13,16 +14,13 @@ function refuse(field: DescField, expected: string, found: unknown): never {
   throw new TensorProtoError("INVALID_VALUE", message);
 }
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 function integer64(field: DescField, value: unknown, isUnsignedField: boolean): unknown {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     refuse(field, "a string, bigint or Long for an integer that a number may have rounded", value);
   }
   if (typeof value === "string" && !DECIMAL.test(value)) refuse(field, "an integer", value);
   if (typeof value === "bigint") return String(value);
-  if (!isObject(value)) return value;
+  if (!isRecord(value)) return value;
   const { low, high, unsigned = isUnsignedField } = value;
   if (!Number.isInteger(low) || !Number.isInteger(high)) refuse(field, "an integer", value);
   const bits = (BigInt(high as number) << 32n) | BigInt.asUintN(32, BigInt(low as number));
@@ -43,7 +41,7 @@ function bytes(field: DescField, value: unknown): unknown {
     return digits === undefined || digits.length % 4 === 1 ? refuse(field, "base64", value) : value;
   }
   // This is how JSON.stringify writes a Buffer.
-  const list = isObject(value) && value.type === "Buffer" ? value.data : value;
+  const list = isRecord(value) && value.type === "Buffer" ? value.data : value;
   if (!Array.isArray(list)) {
     const { buffer, byteOffset, length } = checkBytes(value, field.name);
     return new Uint8Array(buffer, byteOffset, length);
@@ -80,14 +78,14 @@ function fieldValue(field: DescField, value: unknown, depth: number): unknown {
     return isList ? Array.from(value as ArrayLike<unknown>, convert) : value;
   }
   if (field.fieldKind !== "map") return convert(value);
-  if (!isObject(value)) return value;
+  if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, convert(item)]));
 }
 
 /** What it does not recognise is passed on as it is, for the JSON reader to refuse. */
 export function toProtoJson(schema: DescMessage, value: unknown, depth = 0): unknown {
   checkDepth(depth);
-  if (!isObject(value) || ArrayBuffer.isView(value)) return value;
+  if (!isRecord(value) || ArrayBuffer.isView(value)) return value;
   const entries = Object.entries(value).flatMap(([key, item]): [string, unknown][] => {
     // Libraries keep their own notes, such as $typeName, under names that no field can have.
     if (item === undefined || key.startsWith("$")) return [];

@@ -1,4 +1,5 @@
 // A copy of a model in which only the changed weights' bytes, and what covers them, differ.
+import { groupBy } from "../base/collections.js";
 import type { Located } from "../files/listing/format.js";
 import type { Cover, Edit } from "../files/listing/storage.js";
 import { openFile } from "../files/detect.js";
@@ -17,7 +18,6 @@ import { inOrder, piecesOf, type Splice, spliced } from "../io/spliced.js";
 import { split } from "../io/tree.js";
 import { type MemberData, type ZipMember } from "../io/zip.js";
 import { quote, TensorProtoError } from "../base/errors.js";
-import { groupBy } from "./group-by.js";
 import { patchArchive } from "./patch/archive.js";
 import { putAside } from "./patch/aside.js";
 import { checkChanges, editsFor, type WeightChanges } from "./patch/changes.js";

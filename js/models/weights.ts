@@ -1,4 +1,5 @@
 // Picks a model's weights out of its entries.
+import { groupBy } from "../base/collections.js";
 import { shortName } from "../files/listing/names.js";
 import { isFrozenWeight } from "../files/listing/roles.js";
 import type { Entry } from "../files/listing/types.js";
@@ -6,7 +7,6 @@ import { warnerOf, type WarningOptions } from "../base/warnings.js";
 import { unexpected } from "../base/errors.js";
 import type { OptionNames } from "../base/options.js";
 import { checkObject, checkText } from "../base/check.js";
-import { groupBy } from "./group-by.js";
 import { optimizerStateAmong } from "./optimizer.js";
 
 /** One weight of a model, as `weightsOf` gives it. */

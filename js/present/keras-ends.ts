@@ -1,5 +1,5 @@
 // The inputs and outputs of a Keras model, as far as its config states them. It has no output shapes.
-import { isRecord } from "../files/listing/manifest.js";
+import { isRecord } from "../base/collections.js";
 import { shapeText } from "./words.js";
 
 type Json = Record<string, unknown>;

@@ -1,7 +1,7 @@
 // Says how the parts of two files that are not tensors differ: `hidden.activation: relu → relu6`.
+import { groupBy } from "../base/collections.js";
 import type { FilePart } from "../files/listing/types.js";
 import { split } from "../io/tree.js";
-import { groupBy } from "../models/group-by.js";
 
 export interface PartChange {
   /** A part's name, and after a dot the setting of it that differs. */

@@ -1,8 +1,8 @@
 // Which results of a log belong to which hyperparameters.
+import { groupBy } from "../base/collections.js";
 import type { Hparams, SessionStart } from "../events/hparams.js";
 import type { Series } from "../events/scalars.js";
 import { inNaturalOrder } from "../io/tree.js";
-import { groupBy } from "../models/group-by.js";
 
 /** One training with one set of hyperparameters. */
 export interface Trial {

@@ -39,8 +39,9 @@ Js<"NormedComparison"> ComparisonOf(Js<"Checked"> first, Js<"Checked"> second, d
                                     double atol, bool with_norm) {
   Tensor a;
   Tensor b;
-  Comparison result{.sums_squares = with_norm};
-  if (!Load(first, &a) || !Load(second, &b) || !Succeeded(Compare(a, b, {rtol, atol}, &result)))
+  Comparison result;
+  if (!Load(first, &a) || !Load(second, &b) ||
+      !Succeeded(Compare(a, b, {rtol, atol}, &result, with_norm)))
     return {};
   const auto index = [&](int64_t position) {
     return position == Comparison::kNowhere ? JsValue::null()

@@ -140,14 +140,14 @@ void NoteErrors(const FloatErrors& errors, FloatBlocks& a, FloatBlocks& b, Toler
 
 // The kernel counts, and only a block with NaN or an infinity goes value by value.
 [[gnu::noinline]] void CompareFloats(const Tensor& first, const Tensor& second, Tolerance tolerance,
-                                     Comparison* result) {
+                                     Comparison* result, bool with_norm) {
   FloatBlocks b(second);
   for (FloatBlocks a(first); a.Next() && b.Next();) {
     const auto bytes_of = [](FloatBlocks& block) {
       return reinterpret_cast<const uint8_t*>(block.values());
     };
     if (AreSame(bytes_of(a), bytes_of(b), a.count() * sizeof(float))) {
-      const double squares = result->sums_squares ? SumSquaresAround(b.values(), b.count(), 0) : 0;
+      const double squares = with_norm ? SumSquaresAround(b.values(), b.count(), 0) : 0;
       if (std::isfinite(squares)) {
         result->squares.firsts += squares;
         continue;
@@ -196,13 +196,16 @@ double Comparison::relative_norm() const {
   return squares.errors == 0 ? 0 : std::sqrt(squares.errors / squares.firsts);
 }
 
-Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison* result) {
+Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison* result,
+               bool with_norm) {
   TP_TRY(CheckComparable(a, b));
   if (a.dtype->is_numeric()) {
-    if (result->sums_squares && a.dtype == b.dtype && SameBytes(a.data, b.data, a.byte_size()))
-      return {};
-    const bool are_floats = FloatBlocks::Takes(*a.dtype) && FloatBlocks::Takes(*b.dtype);
-    (are_floats ? CompareFloats : CompareNumbers)(a, b, tolerance, result);
+    if (with_norm && a.dtype == b.dtype && SameBytes(a.data, b.data, a.byte_size())) return {};
+    if (FloatBlocks::Takes(*a.dtype) && FloatBlocks::Takes(*b.dtype)) {
+      CompareFloats(a, b, tolerance, result, with_norm);
+    } else {
+      CompareNumbers(a, b, tolerance, result);
+    }
     return {};
   }
   for (size_t i = 0; i < a.count; ++i) {

@@ -24,8 +24,6 @@ struct Comparison {
   double max_error = 0;
   int64_t max_error_at = kNowhere;
   double max_relative_error = 0;
-  // To have `squares` summed, set this first. It costs time only where parts agree.
-  bool sums_squares = false;
   SquareSums squares;
 
   // The Euclidean norm of a - b over that of a. It is infinite if a is all zeros, and NaN if a
@@ -34,7 +32,9 @@ struct Comparison {
 };
 
 // The shapes must agree. Numeric dtypes may differ; the errors of other dtypes stay 0.
-Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison* result);
+// `relative_norm` needs `with_norm`, which costs time only where parts agree.
+Status Compare(const Tensor& a, const Tensor& b, Tolerance tolerance, Comparison* result,
+               bool with_norm = false);
 
 // Whether dtype, shape and elements agree.
 bool Equals(const Tensor& a, const Tensor& b, Tolerance tolerance);

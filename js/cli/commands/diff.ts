@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { isSameShape } from "../../base/arrays.js";
 import type { Entry } from "../../entry/files.js";
 import { type Tensor, TensorProtoError } from "../../entry/index.js";
 import { defineCommand } from "../command.js";
@@ -20,7 +21,8 @@ import { plural } from "../../present/words.js";
 
 /** A file may store a weight with more axes of size 1 than it has in Keras, or quantized as a matrix. */
 function asInModel(entry: Entry, tensor: Tensor, other: Tensor): Tensor {
-  const has = (shape: number[] | undefined): boolean => String(tensor.shape) === String(shape);
+  const has = (shape: number[] | undefined): boolean =>
+    shape !== undefined && isSameShape(tensor.shape, shape);
   if (has(entry.dequantized?.shape) && standsFor(entry, other.shape))
     return { ...tensor, shape: other.shape };
   return has(entry.shape) ? { ...tensor, shape: [...shapeInModel(entry)] } : tensor;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isSameShape } from "../../base/arrays.js";
 import {
   type Entry,
   pairWeights,
@@ -76,7 +77,7 @@ const needsDequantizing = (old: Entry, given: Entry): boolean =>
 function misfitOf([{ entry: old }, { entry: given }]: Pair, anyDType: boolean): string | undefined {
   const fits = needsDequantizing(old, given)
     ? standsFor(given, shapeInModel(old))
-    : String(shapeInModel(old)) === String(shapeInModel(given));
+    : isSameShape(shapeInModel(old), shapeInModel(given));
   if (!fits) {
     return `expected shape ${shapeText(old.shape)}, found ${shapeText(given.shape)}`;
   }

@@ -1,4 +1,5 @@
 // What `--to tfjs` does besides writing tensors: it writes weights only, for a topology to load.
+import { isSameShape } from "../../base/arrays.js";
 import {
   open,
   pairWeights,
@@ -59,7 +60,7 @@ async function underListedNames(input: Input, given: Weight[], output: string): 
     );
   }
   for (const [{ name, entry }, { entry: found }] of pairs) {
-    if (String(shapeInModel(entry)) === String(shapeInModel(found))) continue;
+    if (isSameShape(shapeInModel(entry), shapeInModel(found))) continue;
     throw refusal(`${name} as ${shapeText(entry.shape)}, found ${shapeText(found.shape)}`);
   }
   refuseGuesses("tfjs", input, byPosition);

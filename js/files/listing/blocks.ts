@@ -44,11 +44,11 @@ export function dequantizeBlocks(
   origin = blocks.whole.map(() => 0),
 ): Tensor {
   const [checked, raw] = [checkTensorTypes(stored), rawOf(blocks)];
-  return files.call((wasm, host) => wasm.dequantizeBlocks(host.hold(checked), origin, raw));
+  return files.call((wasm) => wasm.dequantizeBlocks(checked, origin, raw));
 }
 
 /** Whether the largest magnitude in each block is `full` or zero. */
 export function fillsBlocks(stored: Tensor, blocks: Blocks, full: number): boolean {
   const [checked, raw] = [checkTensorTypes(stored), rawOf(blocks)];
-  return files.call((wasm, host) => wasm.fillsBlocks(host.hold(checked), raw, full));
+  return files.call((wasm) => wasm.fillsBlocks(checked, raw, full));
 }

@@ -14,9 +14,6 @@ import type { Entry } from "./types.js";
 /** The limit of safetensors' own reader. */
 const MAX_JSON_BYTES = 100_000_000;
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 export const isSize = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
 

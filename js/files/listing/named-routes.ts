@@ -1,6 +1,6 @@
 // The routes of weights that a file lists in order under their names, as an `.h5` file and a
 // TensorFlow.js model do. A config, if there is one, gives the order of the layers.
-import { isRecord } from "./manifest.js";
+import { isRecord } from "../../base/collections.js";
 import { familyOf, numberOf, placeIn, type Route, type RouteStep } from "./route.js";
 
 const MAX_NESTING = 100;

@@ -1,11 +1,11 @@
 // Describes the parts of a file that are not tensors, for `Findings.addUnlisted`.
+import { isRecord } from "../../base/collections.js";
 import { TensorProtoError } from "../../base/errors.js";
 import { parse } from "../../wasm/files-module.js";
 import type { Data } from "../../io/data.js";
 import { once } from "../../io/once.js";
 import { crc32Of, type ZipMember } from "../../io/zip.js";
 import type { UnlistedSum } from "./findings.js";
-import { isRecord } from "./manifest.js";
 import type { FilePart, Unlisted } from "./types.js";
 
 /** Spells a value so that the order of an object's keys does not count. */

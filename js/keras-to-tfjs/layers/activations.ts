@@ -1,6 +1,6 @@
 // Activations, as layers and as a setting of other layers.
+import { isRecord } from "../../base/collections.js";
 import type { Settings } from "../../files/formats/keras/config.js";
-import { isRecord } from "../../files/listing/manifest.js";
 import { type Addition, Call, type Rule, type Value } from "../call.js";
 import { WITHOUT_MASK } from "../masks.js";
 import type { SettingsReader } from "../settings.js";

@@ -1,4 +1,5 @@
 // Scaling and shifting by constants. The Rescaling of TensorFlow.js takes arrays, and broadcasts them.
+import { isSameShape } from "../../base/arrays.js";
 import type { Addition, Call, Value } from "../call.js";
 import type { Shape } from "../target.js";
 
@@ -23,7 +24,7 @@ export const mapConstant = (constant: Constant, change: (value: number) => numbe
 function shapeOfConstant(value: unknown): number[] | undefined {
   if (!Array.isArray(value)) return Number.isFinite(value) ? [] : undefined;
   const [first, ...others] = value.map(shapeOfConstant);
-  const isRegular = first && others.every((shape) => shape && String(shape) === String(first));
+  const isRegular = first && others.every((shape) => shape && isSameShape(shape, first));
   return isRegular ? [value.length, ...first] : undefined;
 }
 

@@ -1,5 +1,6 @@
 // The settings that many classes of layer have.
-import { isRecord, malformed } from "../../files/listing/manifest.js";
+import { isRecord } from "../../base/collections.js";
+import { malformed } from "../../files/listing/manifest.js";
 import type { Settings } from "../../files/formats/keras/config.js";
 import { isKerasOwn } from "../../files/formats/keras/layers.js";
 import type { Call, Rule, Value } from "../call.js";

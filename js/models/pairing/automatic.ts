@@ -1,7 +1,7 @@
 // Tells the names that Keras gave from those that a person chose. Keras calls a layer after its
 // class, and adds a number from a counter that runs on for as long as the program does.
+import { groupBy } from "../../base/collections.js";
 import { familyOf } from "../../files/listing/route.js";
-import { groupBy } from "../group-by.js";
 import type { Candidate } from "./candidate.js";
 import type { Sides } from "./matches.js";
 

@@ -1,6 +1,6 @@
 // Counting as evidence, between models whose weights have the same shapes. It still works where one
 // file lacks the names or the classes of some layers.
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../../base/collections.js";
 import { type IsAutomatic, isKerasClass, isModelName, isPosition, stemOf } from "./automatic.js";
 import {
   type Candidate,

@@ -1,6 +1,6 @@
 // Stored keys as evidence: Keras and TensorFlow load a weight from the key that it has in the model.
+import { groupBy } from "../../base/collections.js";
 import { familyOf, routeText } from "../../files/listing/route.js";
-import { groupBy } from "../group-by.js";
 import {
   type Candidate,
   fullName,

@@ -1,5 +1,5 @@
 // The weights of a layer stay together: once one of them has a partner, the others have theirs.
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../../base/collections.js";
 import { type Candidate, layerOf, leavesAgree, type Pair, shapesAgree } from "./candidate.js";
 import { groupSides, type Sides, zip } from "./matches.js";
 

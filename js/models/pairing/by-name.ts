@@ -1,6 +1,6 @@
 // Names as evidence. One that a person chose counts by itself. One that Keras gave counts only where
 // nothing shows that the two models were numbered differently.
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../../base/collections.js";
 import { type IsAutomatic, isModelName, stemOf } from "./automatic.js";
 import {
   type Candidate,

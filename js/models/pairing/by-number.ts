@@ -1,8 +1,8 @@
 // The numbers in layers' names, as evidence beside the order of the layers. A number only counts the
 // layers that a process had made before, and a file's order may not be its model's. So a pair needs
 // both to lead to the same partner.
+import { groupBy } from "../../base/collections.js";
 import { numberOf } from "../../files/listing/route.js";
-import { groupBy } from "../group-by.js";
 import { type IsAutomatic, isModelName, isPosition, stemOf } from "./automatic.js";
 import { type Candidate, hasRoute, leavesAgree, type Pair, withoutCell } from "./candidate.js";
 import {

@@ -1,7 +1,7 @@
 // Places as evidence, between files that spell them differently. The weights that look alike are
 // told apart step by step: by the attributes that hold them, and by their order in a list.
+import { groupBy } from "../../base/collections.js";
 import { familyOf, numberOf } from "../../files/listing/route.js";
-import { groupBy } from "../group-by.js";
 import { type IsAutomatic, stemOf } from "./automatic.js";
 import {
   type Candidate,

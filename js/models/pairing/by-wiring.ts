@@ -1,8 +1,8 @@
 // A TFLite model's wiring as evidence. Its converter renames weights, reorders the axes of kernels
 // and folds layers together, so of another format's weights only some biases are still the same.
+import { groupBy } from "../../base/collections.js";
 import { countOf } from "../../base/arrays.js";
 import { numberOf, type Wiring } from "../../files/listing/route.js";
-import { groupBy } from "../group-by.js";
 import { automaticNames, isModelName } from "./automatic.js";
 import { type Candidate, layerName, layerOf, type Pair, shapeInModel } from "./candidate.js";
 import { areEven, groupSides, sharingKey, type Sides, zip } from "./matches.js";

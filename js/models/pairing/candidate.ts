@@ -1,5 +1,5 @@
 // A weight as the pairing sees it.
-import { countOf } from "../../base/arrays.js";
+import { countOf, isSameShape } from "../../base/arrays.js";
 import { shortName } from "../../files/listing/names.js";
 import { familyOf, type Route, type RouteStep } from "../../files/listing/route.js";
 import type { Entry } from "../../files/listing/types.js";
@@ -51,11 +51,9 @@ const shapeAsFloats = (entry: Entry): readonly number[] =>
  */
 export function standsFor(entry: Entry, shape: readonly number[]): boolean {
   const own = shapeAsFloats(entry);
-  const isInt8 = entry.dtype === "int8" && String(own) === String(entry.shape);
+  const isInt8 = entry.dtype === "int8" && isSameShape(own, entry.shape);
   const mayBeFlat = entry.dequantized && !isInt8 && own.length === 2;
-  return mayBeFlat && shape.length > 2
-    ? countOf(own) === countOf(shape)
-    : String(own) === String(shape);
+  return mayBeFlat && shape.length > 2 ? countOf(own) === countOf(shape) : isSameShape(own, shape);
 }
 
 function placesOn(steps: readonly RouteStep[], model: ModelPart, shape: string): ModelPart[] {

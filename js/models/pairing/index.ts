@@ -1,7 +1,7 @@
 // Which weight here is which weight there? `diff`, `update` and the inspector all ask this.
+import { groupBy } from "../../base/collections.js";
 import { unexpected } from "../../base/errors.js";
 import { checkOptions, type OptionNames } from "../../base/options.js";
-import { groupBy } from "../group-by.js";
 import type { Weight } from "../weights.js";
 import { automaticNames, type IsAutomatic } from "./automatic.js";
 import { pairsByElimination, pairsByNamesInPlace } from "./by-counting.js";

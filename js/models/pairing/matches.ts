@@ -1,5 +1,5 @@
 // The pairs that have been made so far, and the ways of grouping weights that all evidence uses.
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../../base/collections.js";
 import type { Candidate, Pair } from "./candidate.js";
 
 /** Some weights of the one model, and some of the other. */

@@ -1,4 +1,5 @@
 // The order of a model's weights, as far as its file records it.
+import { groupBy } from "../../base/collections.js";
 import { numberOf } from "../../files/listing/route.js";
 import { inNaturalOrder } from "../../io/tree.js";
 import {
@@ -9,7 +10,6 @@ import {
   type Pair,
   type ModelPart,
 } from "./candidate.js";
-import { groupBy } from "../group-by.js";
 import { type IsAutomatic, isModelName, isPosition, stemOf } from "./automatic.js";
 import type { Sides } from "./matches.js";
 

@@ -1,6 +1,6 @@
 // The parts of a model, such as its blocks and nested models. A weight's partner lies in the same
 // parts, which tells apart some lookalikes whose order one of the files has lost.
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../../base/collections.js";
 import { type IsAutomatic, isModelName, stemOf } from "./automatic.js";
 import type { Candidate, Pair } from "./candidate.js";
 import { groupSides, type Sides } from "./matches.js";

@@ -1,4 +1,5 @@
 // Matches what a caller wants changed to a model's weights, and turns it into edits.
+import { groupBy } from "../../base/collections.js";
 import { exactly } from "../../core/cast.js";
 import { isCopyOf } from "../../files/listing/names.js";
 import { type Edit, type StoredEntry, unpatchable } from "../../files/listing/storage.js";
@@ -7,12 +8,11 @@ import type { TensorFile } from "../../files/types.js";
 import type { WritableTensor } from "../../files/write-tensors.js";
 import { someOf } from "../../io/faults.js";
 import { crc32 } from "../../io/zip.js";
-import { countOf } from "../../base/arrays.js";
+import { countOf, isSameShape } from "../../base/arrays.js";
 import { checkObject, checkText } from "../../base/check.js";
 import { quote, tagOf, TensorProtoError, unexpected, within } from "../../base/errors.js";
 import type { Tensor } from "../../base/types.js";
 import { compare } from "../../ops/values.js";
-import { groupBy } from "../group-by.js";
 import { type Weight, weightsOf } from "../weights.js";
 import { CapturedStatistics } from "./statistics.js";
 
@@ -78,7 +78,7 @@ async function tensorFor({ entry }: Weight, value: WritableTensor): Promise<Tens
     const message = `expected dtype ${entry.dtype}, found ${tensor.dtype}; cast it first`;
     throw new TensorProtoError("DTYPE_MISMATCH", message);
   }
-  if (String(tensor.shape) === String(entry.shape)) return tensor;
+  if (isSameShape(tensor.shape, entry.shape)) return tensor;
   const message = `expected shape [${entry.shape.join(", ")}], found [${tensor.shape.join(", ")}]`;
   throw new TensorProtoError("SIZE_MISMATCH", message);
 }

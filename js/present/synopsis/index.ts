@@ -1,4 +1,5 @@
 // Chooses the synopsis that suits an open file.
+import { groupBy } from "../../base/collections.js";
 import { TensorProtoError } from "../../base/errors.js";
 import type { FileFormat } from "../../files/formats/index.js";
 import { type FileGroup, groupFiles } from "../../files/groups.js";
@@ -8,7 +9,6 @@ import type { TensorFile } from "../../files/types.js";
 import { inFile } from "../../io/faults.js";
 import { isCompanion, isLogFile } from "../../io/names.js";
 import type { FileSource } from "../../io/sources.js";
-import { groupBy } from "../../models/group-by.js";
 import { weightsOf } from "../../models/weights.js";
 import { elementCount, placeText, realName, sizeText } from "../entries.js";
 import { formatTitle } from "../formats.js";

@@ -1,7 +1,7 @@
 // A model: its inputs and outputs, its parameters without the optimizer's, and its largest weights.
+import { groupBy } from "../../base/collections.js";
 import type { Entry } from "../../files/listing/types.js";
 import type { TensorFile } from "../../files/types.js";
-import { groupBy } from "../../models/group-by.js";
 import type { Weight } from "../../models/weights.js";
 import { byteCount, elementCount, sizeText } from "../entries.js";
 import { formatTitle } from "../formats.js";

@@ -1,4 +1,5 @@
 // What js/files/listing/blocks.ts calls.
+// @import { Checked } from "js/base/check.ts"
 // @import { Tensor } from "js/base/types.ts"
 // @import { RawBlocks } from "js/files/listing/raw.ts"
 #include <emscripten/bind.h>
@@ -20,17 +21,17 @@ BlockScales BlocksFromJs(const JsValue& blocks) {
           .group_count = IntegerOf(Get(blocks, "groupCount"))};
 }
 
-Js<"Tensor"> DequantizeBlocks(Handle tensor, Js<"number[]"> origin, Js<"RawBlocks"> blocks) {
+Js<"Tensor"> DequantizeBlocks(Js<"Checked"> tensor, Js<"number[]"> origin, Js<"RawBlocks"> blocks) {
   Tensor stored;
   Tensor result;
-  if (!Succeeded(TensorFromJs(tensor, &stored))) return {};
+  if (!Succeeded(TensorFromJs(HandleOf(tensor), &stored))) return {};
   return TensorToJs(Dequantize(stored, ShapeFromJs(origin), BlocksFromJs(blocks), &result), result);
 }
 
-bool FillsBlocks(Handle tensor, Js<"RawBlocks"> blocks, double full) {
+bool FillsBlocks(Js<"Checked"> tensor, Js<"RawBlocks"> blocks, double full) {
   Tensor stored;
   bool fills = false;
-  return Succeeded(TensorFromJs(tensor, &stored)) &&
+  return Succeeded(TensorFromJs(HandleOf(tensor), &stored)) &&
          Succeeded(FillsEachBlock(stored, BlocksFromJs(blocks), full, &fills)) && fills;
 }
 

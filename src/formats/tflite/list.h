@@ -73,8 +73,8 @@ struct Contents {
   std::vector<Constant> constants;
   std::vector<ListedSignature> signatures;
   std::vector<ListedOperation> operations;
-  uint32_t wiring =
-      0;  // A checksum of which operations there are, and where their inputs come from.
+  // A checksum of which operations there are, and where their inputs come from.
+  uint32_t wiring = 0;
   std::string description;
   std::vector<NamedRange> metadata;    // In the file.
   std::vector<Range> outside_options;  // Those of custom operations, after the FlatBuffer.

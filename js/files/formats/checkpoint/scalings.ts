@@ -1,4 +1,5 @@
 // The quantized weights of a Keras model in a checkpoint or an export.
+import { groupBy } from "../../../base/collections.js";
 import { split } from "../../../io/tree.js";
 import type { Row } from "../../listing/rows.js";
 import { type Scaling, scalingOf } from "../../listing/scaling.js";
@@ -22,12 +23,9 @@ function layersOfExport(rows: Row[]): Row[][] {
 }
 
 function layersOfCheckpoint(rows: Row[]): Row[][] {
-  const layers = new Map<string, Row[]>();
-  for (const row of rows) {
-    const place = JSON.stringify(row.route?.steps.slice(0, -1).map(({ key }) => key));
-    if (!layers.get(place)?.push(row)) layers.set(place, [row]);
-  }
-  return [...layers.values()];
+  const placeOf = ({ route }: Row): string =>
+    JSON.stringify(route?.steps.slice(0, -1).map(({ key }) => key));
+  return [...groupBy(rows, placeOf).values()];
 }
 
 /** The names of the layers around a weight, as far as the file has them. */

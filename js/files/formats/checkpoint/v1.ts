@@ -1,4 +1,5 @@
 // Checkpoint V1: each shard lists the slices that it holds.
+import { isSameShape } from "../../../base/arrays.js";
 import { decodeAsAsked } from "../../listing/elements.js";
 import { dtypeInfo } from "../../../core/dtype-info.js";
 import { MAX_SLICES } from "../../../generated/listing/limits.js";
@@ -55,7 +56,7 @@ export async function openSavedSlices(first: Table, tree: Tree, path: string): P
     const variable = variables.get(row.name) ?? { row, stored: [] };
     variables.set(row.name, variable);
     variable.row.error ??= row.error;
-    if (row.dtype !== variable.row.dtype || String(row.shape) !== String(variable.row.shape)) {
+    if (row.dtype !== variable.row.dtype || !isSameShape(row.shape, variable.row.shape)) {
       const message = `${quote(row.name)}: the shards disagree about its dtype or shape; they belong to different checkpoints`;
       variable.row.error ??= new TensorProtoError("SIZE_MISMATCH", message);
     }

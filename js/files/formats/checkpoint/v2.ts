@@ -1,4 +1,5 @@
 // Checkpoint V2: listing reads the index and the object graph, and reading only the wanted bytes.
+import { isSameShape } from "../../../base/arrays.js";
 import { dtypeInfo } from "../../../core/dtype-info.js";
 import { quote, TensorProtoError, within } from "../../../base/errors.js";
 import type { Slice } from "../../../base/types.js";
@@ -131,7 +132,7 @@ class Bundle {
       const { row } = (await this.#slices.find(key)) ?? {};
       if (!row) throw notInTable(`the slice "${formatSlice(slice)}"`);
       if (row.error) throw row.error;
-      if (row.dtype !== dtype || String(row.shape) !== String(shape) || row.parts) {
+      if (row.dtype !== dtype || !isSameShape(row.shape, shape) || row.parts) {
         throw new TensorProtoError(
           "SIZE_MISMATCH",
           `expected ${dtype} [${shape.join(", ")}] in the slice "${formatSlice(slice)}", found ${row.dtype} [${row.shape.join(", ")}]`,

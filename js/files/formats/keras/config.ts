@@ -1,9 +1,10 @@
 // A Keras model's config, as Python's json module wrote it.
+import { isRecord } from "../../../base/collections.js";
 import type { Data } from "../../../io/data.js";
 import { readPasted } from "../../../messages/pasted.js";
 import { quote, TensorProtoError } from "../../../base/errors.js";
 import type { Warn } from "../../../base/warnings.js";
-import { checkJsonSize, isRecord } from "../../listing/manifest.js";
+import { checkJsonSize } from "../../listing/manifest.js";
 import type { Unlisted } from "../../listing/types.js";
 import { digestOf, unlistedValue } from "../../listing/unlisted.js";
 import { layerParts } from "./layer-parts.js";

@@ -1,5 +1,6 @@
 // What a config says of a layer's weight that a quantized file no longer shows, such as its shape.
-import { isRecord, isSize } from "../../listing/manifest.js";
+import { isRecord } from "../../../base/collections.js";
+import { isSize } from "../../listing/manifest.js";
 import type { LayerFacts } from "../../listing/scaling.js";
 import type { Layer } from "./layers.js";
 import { quantizationOf } from "./weight-names.js";

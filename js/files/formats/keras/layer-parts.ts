@@ -1,5 +1,5 @@
 // The layers of a config as parts, by which `diff` names the setting that has changed.
-import { isRecord } from "../../listing/manifest.js";
+import { isRecord } from "../../../base/collections.js";
 import { familyOf } from "../../listing/route.js";
 import type { FilePart } from "../../listing/types.js";
 import { jsonOf, settingsOf } from "../../listing/unlisted.js";

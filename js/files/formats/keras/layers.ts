@@ -1,7 +1,7 @@
 // Which layer of a config has its weights where. Keras 3, and Keras 2 in a .keras file, store a layer
 // under the attribute that holds it or, in a list, under its class.
+import { isRecord } from "../../../base/collections.js";
 import { split } from "../../../io/tree.js";
-import { isRecord } from "../../listing/manifest.js";
 import type { Settings } from "./config.js";
 
 export interface Layer {

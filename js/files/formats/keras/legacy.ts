@@ -1,6 +1,6 @@
 // An `.h5` file of Keras 1 or 2, or of a whole model. It has a group for each layer, which lists its
 // weights by their whole names.
-import { isRecord } from "../../listing/manifest.js";
+import { isRecord } from "../../../base/collections.js";
 import { routesByNames } from "../../listing/named-routes.js";
 import { placeIn, type Route } from "../../listing/route.js";
 import type { Hdf5Contents, Hdf5Object } from "../hdf5/structure.js";

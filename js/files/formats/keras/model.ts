@@ -1,4 +1,5 @@
 // A whole Keras model: the same few files, in a `.keras` archive or, with zipped=False, in a folder.
+import { isRecord } from "../../../base/collections.js";
 import type { Data } from "../../../io/data.js";
 import { once } from "../../../io/once.js";
 import { split, walk } from "../../../io/tree.js";
@@ -6,7 +7,7 @@ import { listZip, type ZipMember } from "../../../io/zip.js";
 import { TensorProtoError } from "../../../base/errors.js";
 import type { Warn } from "../../../base/warnings.js";
 import type { Contents, Context } from "../../listing/format.js";
-import { checkJsonSize, isRecord } from "../../listing/manifest.js";
+import { checkJsonSize } from "../../listing/manifest.js";
 import { notOurs } from "../../listing/probe.js";
 import type { Unlisted } from "../../listing/types.js";
 import { unlistedFile, unlistedMember, unlistedMetadata } from "../../listing/unlisted.js";

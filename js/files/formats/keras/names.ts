@@ -1,5 +1,6 @@
 // The names that weights had in Keras. Keras 3 stores them by position, as `layers/dense/vars/0`, so
 // the names come from the layers' own and from what each class is known to hold.
+import { isSameShape } from "../../../base/arrays.js";
 import type { DType } from "../../../base/types.js";
 import { familyOf, numberOf, type Route } from "../../listing/route.js";
 import type { Scaling } from "../../listing/scaling.js";
@@ -153,7 +154,7 @@ function markSecondKernels(layers: Layers, byLayer: Map<string, Variables>, name
   for (const [layer, copy] of firstOf) {
     const original = firstOf.get(`${layer}layer/`);
     if (!copy || !original || layers.kindOf(layer) !== "spectral_normalization") continue;
-    if (String(copy.shape) !== String(original.shape)) continue;
+    if (!isSameShape(copy.shape, original.shape)) continue;
     names.originals.set(copy.path, original.path);
     names.aliases.get(copy.path)?.splice(0, 1, names.aliases.get(original.path)?.[0] as string);
   }

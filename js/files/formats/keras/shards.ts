@@ -1,8 +1,9 @@
 // `save_weights(max_shard_size=...)` writes HDF5 files, and a `.weights.json` that names them.
+import { isRecord } from "../../../base/collections.js";
 import type { Data } from "../../../io/data.js";
 import { inNaturalOrder, type Tree } from "../../../io/tree.js";
 import { quote, within } from "../../../base/errors.js";
-import { brokenEntry, isRecord, malformed, readJson, Shards } from "../../listing/manifest.js";
+import { brokenEntry, malformed, readJson, Shards } from "../../listing/manifest.js";
 import type { Entry } from "../../listing/types.js";
 import type { Hdf5File, StoredWeights, WeightsOptions } from "./weights.js";
 

@@ -1,5 +1,5 @@
 // What Keras's own layers call their weights, in the order in which they store them.
-import { isRecord } from "../../listing/manifest.js";
+import { isRecord } from "../../../base/collections.js";
 import type { Settings } from "./config.js";
 
 /** A weight's name, and its rank where users often have a class of the same name. */

@@ -1,4 +1,5 @@
 // A safetensors file: the length of a header of JSON, that header, and the tensors' bytes.
+import { isRecord } from "../../../base/collections.js";
 import { quote, TensorProtoError, within } from "../../../base/errors.js";
 import type { DType } from "../../../base/types.js";
 import { packedArray, packedSize } from "../../listing/packed.js";
@@ -8,7 +9,6 @@ import {
   checkJsonSize,
   checkStoredShape,
   entryOf,
-  isRecord,
   isSize,
   malformed,
   readJson,

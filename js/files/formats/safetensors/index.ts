@@ -1,4 +1,5 @@
 // safetensors: one file, or shards with an index that says which of them has each tensor.
+import { isRecord } from "../../../base/collections.js";
 import { quote, TensorProtoError, within } from "../../../base/errors.js";
 import {
   type Companions,
@@ -11,7 +12,6 @@ import {
 import {
   brokenEntry,
   hasJsonKey,
-  isRecord,
   malformed,
   pathsBeside,
   readJson,

@@ -1,7 +1,8 @@
 // The list of weights in a model.json: groups of tensors, each of which lies across its shards.
+import { isRecord } from "../../../base/collections.js";
 import { quote, within } from "../../../base/errors.js";
 import type { DType } from "../../../base/types.js";
-import { checkStoredShape, isRecord, malformed, readJson } from "../../listing/manifest.js";
+import { checkStoredShape, malformed, readJson } from "../../listing/manifest.js";
 import type { Data } from "../../../io/data.js";
 
 export const DTYPES: readonly DType[] = ["float32", "int32", "bool", "complex64", "string"];

@@ -1,5 +1,6 @@
 // The routes of a TensorFlow.js layers model's weights.
-import { isRecord, isSize } from "../../listing/manifest.js";
+import { isRecord } from "../../../base/collections.js";
+import { isSize } from "../../listing/manifest.js";
 import { routesByNames } from "../../listing/named-routes.js";
 import { placeIn, type Route } from "../../listing/route.js";
 import { routeOfKey } from "../keras/routes.js";

@@ -1,7 +1,7 @@
 // Writes one shard, then the JSON that lists its weights.
+import { isRecord } from "../../../base/collections.js";
 import { checkBytes, checkTensorTypes } from "../../../base/check.js";
 import type { Tensor } from "../../../base/types.js";
-import { isRecord } from "../../listing/manifest.js";
 import { files } from "../../../wasm/files-module.js";
 import { eachTensor, type Writer } from "../../listing/writer.js";
 import { requireNode } from "../../../io/node.js";

@@ -10,3 +10,7 @@ export function groupBy<Item, Key>(
   }
   return groups;
 }
+
+/** Whether a value is an object with keys, as opposed to null or an array. */
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
