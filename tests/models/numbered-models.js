@@ -35,13 +35,13 @@ async function asSafetensors(source) {
 }
 
 /** Undefined for a model with a layer that TensorFlow.js lacks. */
-async function asTfjs(source) {
+async function asTfjs(source, others) {
   const model = await toTfjsModel(source, { onWarning() {} }).catch(() => undefined);
   if (!model) return undefined;
   const { weightSpecs, weightData, ...rest } = model;
   const weightsManifest = [{ paths: ["weights.bin"], weights: weightSpecs }];
   return numberedWeights([
-    new File([JSON.stringify({ ...rest, weightsManifest })], "model.json"),
+    new File([JSON.stringify({ ...rest, ...others, weightsManifest })], "model.json"),
     new File([weightData].flat(), "weights.bin"),
   ]);
 }
@@ -49,12 +49,19 @@ async function asTfjs(source) {
 /** Python's `safetensors` sorts the names that it writes. */
 const sorted = (weights) => weights.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 
-/** Sorted names keep no order, so nothing in them shows that the layers were made in another one. */
+/** These keep no order, so nothing in them shows that the layers were made in another one. */
 const hidesRebuild = (a, b) =>
-  [a, b].some(({ format }) => format === "sorted") &&
+  [a, b].some(({ format }) => ["sorted", "tfjs without its record"].includes(format)) &&
   (a.build === "again") !== (b.build === "again");
 
-const CONVERSIONS = { safetensors: asSafetensors, tfjs: asTfjs };
+const CONVERSIONS = {
+  keras: {
+    safetensors: asSafetensors,
+    tfjs: asTfjs,
+    "tfjs without its record": (source) => asTfjs(source, { userDefinedMetadata: undefined }),
+  },
+  h5: { "tfjs from h5": asTfjs },
+};
 
 /** The files of one model, such as `first.keras` and `again.export`, with their weights. */
 export async function filesOf(folder) {
@@ -67,7 +74,7 @@ export async function filesOf(folder) {
       const weights = sorted(files.at(-1).weights);
       files.push({ name: `${build}.sorted`, build, format: "sorted", weights });
     }
-    for (const [converted, convert] of format === "keras" ? Object.entries(CONVERSIONS) : []) {
+    for (const [converted, convert] of Object.entries(CONVERSIONS[format] ?? {})) {
       const weights = await convert(join(folder, name));
       if (weights) files.push({ name: `${build}.${converted}`, build, format: converted, weights });
     }

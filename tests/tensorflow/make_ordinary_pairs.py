@@ -118,8 +118,24 @@ def transfer():
     return keras.Model(x, L.Dense(3)(L.Dropout(0.2)(L.Dense(12, "relu")(y))))
 
 
+def inception():
+    """As in keras.applications.InceptionV3, the frozen base has unnamed layers side by side."""
+    x = y = keras.Input((6, 6, 4))
+    for _ in range(2):
+        branches = []
+        for depth in (1, 3, 2):
+            branch = y
+            for _ in range(depth):
+                branch = L.BatchNormalization()(L.Conv2D(4, 1, use_bias=False)(branch))
+            branches.append(branch)
+        y = L.Add()(branches)
+    base = keras.Model(x, y, name="base")
+    base.trainable = False
+    return keras.Sequential([keras.Input((6, 6, 4)), base, L.GlobalAveragePooling2D(), L.Dense(3)])
+
+
 MODELS = [mlp, even_mlp, named_mlp, cnn, normalized_cnn, lstm, bidirectional, functional]
-MODELS += [autoencoder, siamese, transformer, Classifier, transfer]
+MODELS += [autoencoder, siamese, transformer, Classifier, transfer, inception]
 
 
 def trained(make):

@@ -2,9 +2,11 @@
 
 It runs under Keras 2 and Keras 3. All layers have the same shape, so a shape shows nothing, and
 each weight is filled with a number of its own, so a wrong pair shows at once. Each model is saved
-as it was first built, as it was built again with its layers made in another order, and reloaded.
+as it was first built, as it was built again with its layers made in another order or with others
+frozen, and reloaded.
 """
 
+import glob
 import json
 import os
 import random
@@ -13,15 +15,17 @@ import sys
 import keras
 import numpy as np
 import tensorflow as tf
+from keras import layers as L
 
 IS_KERAS_2 = keras.__version__.startswith("2.")
 WIDTH = 4
+SHAPE = (2, WIDTH)
 ATTRIBUTES = ["decoder", "encoder", "head", "norm1", "norm2", "query", "tail"]
 register = keras.saving.register_keras_serializable()
 
 
 @register
-class Gate(keras.layers.Layer):
+class Gate(L.Layer):
     """Keras stores this layer's weights by their positions alone."""
 
     def build(self, _):
@@ -32,10 +36,27 @@ class Gate(keras.layers.Layer):
         return x * self.gain + self.shift
 
 
+KINDS = {
+    "Dense": lambda name: L.Dense(WIDTH, name=name),
+    "LayerNormalization": lambda name: L.LayerNormalization(name=name),
+    "BatchNormalization": lambda name: L.BatchNormalization(name=name),
+    "Gate": lambda name: Gate(name=name),
+    "SimpleRNN": lambda name: L.SimpleRNN(WIDTH, return_sequences=True, unroll=True, name=name),
+    "Bidirectional": lambda name: L.Bidirectional(leaf("SimpleRNN"), "sum", name=name),
+    "TimeDistributed": lambda name: L.TimeDistributed(leaf("Dense"), name=name),
+}
+CHANCES = [12, 2, 2, 2, 1, 1, 1]
+# These are the ways in which an attribute holds several layers.
+HOLDERS = {
+    "model": keras.Sequential,
+    "list": list,
+    "dict": lambda layers: dict(zip(["late", "early"], layers)),
+}
+
+
 def leaf(kind, name=None):
-    if kind == "Gate":
-        return Gate(name=name)
-    return getattr(keras.layers, kind)(*([WIDTH] if kind == "Dense" else []), name=name)
+    """`kind` is a key of KINDS, or the plan of a Block."""
+    return KINDS[kind](name) if kind in KINDS else Block(kind, name)
 
 
 class WithAttributes:
@@ -46,12 +67,17 @@ class WithAttributes:
         made = {}
         for at in creation:
             layers = [leaf(kind) for kind in parts[at][1]]
-            made[at] = layers[0] if len(layers) == 1 else keras.Sequential(layers)
-        for at, (attribute, _) in enumerate(parts):
+            made[at] = layers[0] if len(layers) == 1 else HOLDERS[parts[at][2]](layers)
+        for at, (attribute, *_) in enumerate(parts):
             setattr(self, attribute, made[at])
 
     def parts(self):
-        return [getattr(self, attribute) for attribute, _ in json.loads(self.plan)[0]]
+        for attribute, kinds, holder in json.loads(self.plan)[0]:
+            part = getattr(self, attribute)
+            if len(kinds) == 1 or holder == "model":
+                yield part
+            else:
+                yield from [part["late"], part["early"]] if holder == "dict" else part
 
     def call(self, x):
         for part in self.parts():
@@ -63,7 +89,7 @@ class WithAttributes:
 
 
 @register
-class Block(WithAttributes, keras.layers.Layer):
+class Block(WithAttributes, L.Layer):
     def __init__(self, plan, name=None):
         super().__init__(name=name)
         self.make(*json.loads(plan))
@@ -83,22 +109,31 @@ class Design:
         self.rng = random.Random(seed)
         self.units = []
         self.naming = self.rng.choice([0, 0, 0.4, 1])
+        self.is_frozen_in_part = self.rng.random() < 0.4
         self.is_subclass = seed % 6 == 5
         self.tree = self.unit("Subclass") if self.is_subclass else self.group(0)
 
     def kind(self):
-        return self.rng.choice(["Dense"] * 5 + ["LayerNormalization", "BatchNormalization", "Gate"])
+        return self.rng.choices(list(KINDS), CHANCES)[0]
+
+    def plan(self, *, may_nest):
+        rng = self.rng
+
+        def member():
+            return self.plan(may_nest=False) if may_nest and rng.random() < 0.1 else self.kind()
+
+        parts = [
+            [name, [member() for _ in range(rng.choice([1, 1, 2]))], rng.choice(list(HOLDERS))]
+            for name in rng.sample(ATTRIBUTES, rng.randint(2, 3))
+        ]
+        creation = list(range(len(parts)))
+        if rng.random() < 0.3:
+            rng.shuffle(creation)
+        return json.dumps([parts, creation])
 
     def unit(self, kind):
-        rng, plan = self.rng, None
-        if kind in ("Block", "Subclass"):
-            names = rng.sample(ATTRIBUTES, rng.randint(2, 3))
-            parts = [[name, [self.kind() for _ in range(rng.choice([1, 1, 2]))]] for name in names]
-            creation = list(range(len(parts)))
-            if rng.random() < 0.3:
-                rng.shuffle(creation)
-            plan = json.dumps([parts, creation])
-        name = f"my{len(self.units)}th" if rng.random() < self.naming else None
+        plan = self.plan(may_nest=True) if kind in ("Block", "Subclass") else None
+        name = f"my{len(self.units)}th" if self.rng.random() < self.naming else None
         self.units.append({"kind": kind, "plan": plan, "name": name})
         return len(self.units) - 1
 
@@ -127,26 +162,36 @@ def assemble(tree, units):
         return units[tree]
     form, members = tree
     layers = [assemble(member, units) for member in members]
-    x = keras.Input((WIDTH,))
+    x = keras.Input(SHAPE)
     if form == "chain":
         return keras.Sequential([x, *layers])
-    return keras.Model(x, keras.layers.Add()([layer(x) for layer in layers]))
+    return keras.Model(x, L.Add()([layer(x) for layer in layers]))
 
 
 def weights_of(unit):
     """The order is the design's, whatever the order in which the layers were made."""
     if isinstance(unit, WithAttributes):
-        return [weight for part in unit.parts() for weight in part.weights]
+        return [weight for part in unit.parts() for weight in weights_of(part)]
     return unit.weights
+
+
+def freeze_some(layer, rng):
+    if rng.random() < 0.15:
+        layer.trainable = False
+    elif isinstance(layer, WithAttributes):
+        for part in layer.parts():
+            freeze_some(part, rng)
 
 
 def build(design, order):
     units = {at: make_unit(design.units[at]) for at in order}
     model = assemble(design.tree, units)
-    model(np.zeros((1, WIDTH), "float32"))
+    model(np.zeros((1, *SHAPE), "float32"))
     weights = [weight for at in sorted(units) for weight in weights_of(units[at])]
     for number, weight in enumerate(weights, 1):
         weight.assign(np.full(weight.shape, number, "float32"))
+    for unit in units.values() if design.is_frozen_in_part else []:
+        freeze_some(unit, design.rng)
     return model, len(weights)
 
 
@@ -154,6 +199,15 @@ def save_arrays(model, path):
     named = {getattr(weight, "path", weight.name): weight.numpy() for weight in model.weights}
     if len(named) == len(model.weights):
         np.savez(path, **named)
+
+
+def save_checkpoint(model, path):
+    """Keras 3 leaves the layers in a layer's lists and dictionaries out of a checkpoint."""
+    tf.train.Checkpoint(model=model).write(path)
+    if len(tf.train.list_variables(path)) <= len({id(weight) for weight in model.weights}):
+        for file in glob.glob(path + ".*"):
+            os.remove(file)
+        raise ValueError("the checkpoint lacks weights")
 
 
 def save_tflite(model, path):
@@ -166,7 +220,7 @@ QUICK = {
     ".keras": lambda model, path: model.save(path),
     ".weights.h5": lambda model, path: model.save_weights(path),
     ".h5": lambda model, path: model.save(path),
-    ".ckpt": lambda model, path: tf.train.Checkpoint(model=model).write(path),
+    ".ckpt": save_checkpoint,
     ".npz": save_arrays,
 }
 SLOW = {".export": lambda model, path: model.export(path)}
@@ -193,7 +247,9 @@ def write_model(seed, folder):
         # Without this, the numbers in the names run on.
         if title == "first" or seed % 2 == 0:
             keras.backend.clear_session()
-        design.rng.shuffle(order)
+        # An .h5 file lists frozen layers last, which could hide that they were made in another order.
+        if title == "first" or not design.is_frozen_in_part:
+            design.rng.shuffle(order)
         models[title], count = build(design, order)
         save(models[title], f"{folder}/{title}", QUICK, refused)
     try:

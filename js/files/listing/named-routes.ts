@@ -1,7 +1,7 @@
 // The routes of weights that a file lists in order under their names, as an `.h5` file and a
 // TensorFlow.js model do. A config, if there is one, gives the order of the layers.
 import { isRecord } from "../../base/collections.js";
-import { familyOf, numberOf, placeIn, type Route, type RouteStep } from "./route.js";
+import { familyOf, kindOf, placeIn, type Route, type RouteStep } from "./route.js";
 
 const MAX_NESTING = 100;
 
@@ -16,6 +16,19 @@ interface Way {
   steps: RouteStep[];
   /** The layer is a model, whose own layers the config lists too. */
   isModel: boolean;
+  /** The name is that of a layer inside a wrapper, and the steps lead to the wrapper. */
+  isWrapped?: boolean;
+}
+
+const nameOf = (layer: unknown): unknown =>
+  isRecord(layer) && isRecord(layer.config) && layer.config.name;
+
+/** The names of the layers inside a TimeDistributed or a Bidirectional. */
+function wrappedBy(layer: unknown): string[] {
+  const config = isRecord(layer) && isRecord(layer.config) ? layer.config : {};
+  return [config.layer, config.backward_layer]
+    .map(nameOf)
+    .filter((name) => typeof name === "string");
 }
 
 function layersOf(model: unknown): unknown[] | undefined {
@@ -23,6 +36,22 @@ function layersOf(model: unknown): unknown[] | undefined {
   // The first Sequentials had their layers as their whole config.
   const layers = isRecord(config) ? config.layers : config;
   return Array.isArray(layers) ? layers : undefined;
+}
+
+/** Whether each layer of a model computes from the one before it, so that no other order is possible. */
+export function hasOneOrder(model: unknown, depth = 0): boolean {
+  const layers = (layersOf(model) ?? [])
+    .filter(isRecord)
+    .filter((layer) => layer.class_name !== "InputLayer");
+  // The layers of a Sequential state no inputs.
+  const follows = ({ inbound_nodes: inputs }: Record<string, unknown>, at: number): boolean =>
+    at === 0 ||
+    inputs === undefined ||
+    JSON.stringify(inputs).includes(JSON.stringify(nameOf(layers[at - 1])));
+  return (
+    depth < MAX_NESTING &&
+    layers.every((layer, at) => follows(layer, at) && hasOneOrder(layer, depth + 1))
+  );
 }
 
 /** The way to each layer of a config. A shared layer lies where it first comes. */
@@ -33,16 +62,22 @@ class LayersByName {
     this.#addInner(model, []);
   }
 
+  /** An `.h5` file has a shared layer once in each outermost layer, and its names only within that. */
+  #add(name: string, way: Way): void {
+    for (const key of [name, `${way.steps[0]?.key}\n${name}`]) {
+      if (!this.#ways.has(key)) this.#ways.set(key, way);
+    }
+  }
+
   #addInner(model: unknown, outer: RouteStep[]): void {
     for (const [index, layer] of (layersOf(model) ?? []).entries()) {
-      const name = isRecord(layer) && isRecord(layer.config) ? layer.config.name : undefined;
+      const name = nameOf(layer);
       if (typeof name !== "string") continue;
-      const steps = [...outer, { key: name, order: placeIn("", index) }];
-      const way = { steps, isModel: layersOf(layer) !== undefined };
-      // An `.h5` file has a shared layer once in each outermost layer, and its names only within that.
-      for (const key of [name, `${steps[0]?.key}\n${name}`]) {
-        if (!this.#ways.has(key)) this.#ways.set(key, way);
-      }
+      const kind = kindOf(String((layer as Record<string, unknown>).class_name));
+      const steps = [...outer, { key: name, kind, order: placeIn("", index) }];
+      this.#add(name, { steps, isModel: layersOf(layer) !== undefined });
+      for (const inner of wrappedBy(layer))
+        this.#add(inner, { steps, isModel: false, isWrapped: true });
       if (steps.length < MAX_NESTING) this.#addInner(layer, steps);
     }
   }
@@ -55,34 +90,14 @@ class LayersByName {
     const layer = ways.findIndex((way) => way && !way.isModel);
     const at = layer >= 0 ? layer : ways.findLastIndex(Boolean);
     const steps = ways[at]?.steps ?? [];
-    if (!outermost) return [steps, scope.slice(at + 1)];
+    const start = ways[at]?.isWrapped ? at : at + 1;
+    if (!outermost) return [steps, scope.slice(start)];
     // A config may lack the name of a layer of the user's own, so only the file's list places them all.
-    const inner = scope.slice((at >= 0 ? at : scope.indexOf(outermost.name)) + 1);
-    return [[outermost.step, ...steps.slice(1)], inner];
+    const inner = scope.slice(at >= 0 ? start : scope.indexOf(outermost.name) + 1);
+    const kind = wayTo(outermost.name)?.steps[0]?.kind;
+    return [[{ ...outermost.step, kind }, ...steps.slice(1)], inner];
   }
 }
-
-/**
- * Keras lists a layer's trainable weights before the others, so a frozen inner layer is out of its
- * place. Inner layers of one class are in their order for sure only if their numbers agree with it.
- */
-function unsureLists(found: [RouteStep[], string[]][]): Set<string> {
-  const unsure = new Set<string>();
-  const seen = new Set<string>();
-  const highest = new Map<string, number>();
-  for (const [steps, inner] of found) {
-    const outer = String(steps.map(({ key }) => key));
-    if (seen.has(`${outer} ${String(inner)}`)) continue;
-    seen.add(`${outer} ${String(inner)}`);
-    const list = `${outer} ${listOf(inner)}`;
-    const number = numberOf(inner.findLast((name) => numberOf(name) > 0) ?? "");
-    if (number <= (highest.get(list) ?? -1)) unsure.add(list);
-    highest.set(list, number);
-  }
-  return unsure;
-}
-
-const listOf = (inner: string[]): string => familyOf(inner.at(-1) ?? "");
 
 /** A Bidirectional puts the direction before the names of its two layers. */
 function directionOf([layer = ""]: string[]): RouteStep[] {
@@ -93,18 +108,16 @@ function directionOf([layer = ""]: string[]): RouteStep[] {
 /** `weights` are in the order in which the file lists them. */
 export function routesByNames(weights: NamedWeight[], config: unknown): Route[] {
   const layers = new LayersByName(config);
-  const found = weights.map((weight) => layers.find(weight));
-  const unsure = unsureLists(found);
   const innerSteps = new Map<string, RouteStep>();
-  return found.map(([steps, inner], index) => {
+  return weights.map((weight, index) => {
+    const [steps, inner] = layers.find(weight);
     const own = { key: `#${index}`, order: placeIn("weights", index) };
     if (inner.length === 0) return { steps: [...steps, own] };
     const outer = String(steps.map(({ key }) => key));
-    const [key, list] = [inner.join("/"), listOf(inner)];
-    const step = innerSteps.get(`${outer} ${key}`) ?? {
-      key,
-      order: placeIn(list, index, !unsure.has(`${outer} ${list}`)),
-    };
+    const key = inner.join("/");
+    // Keras lists a layer's trainable weights first, so a frozen inner layer is out of its place.
+    const order = placeIn(familyOf(inner.at(-1) ?? ""), index, false);
+    const step = innerSteps.get(`${outer} ${key}`) ?? { key, order };
     innerSteps.set(`${outer} ${key}`, step);
     return { steps: [...steps, ...directionOf(inner), step, own] };
   });

@@ -6,6 +6,8 @@ export interface RouteStep {
   readonly key: string;
   /** Whether `key` is the name of an attribute in the model's code, and no position. */
   readonly isAttribute?: boolean;
+  /** The class of the layer that the step leads to, as `kindOf` spells it, if the file states that. */
+  readonly kind?: string;
   /** Steps from one place that have the same `list` come in the order of their `index`. */
   readonly order?: { readonly list: string; readonly index: number; readonly isSure: boolean };
 }
@@ -31,6 +33,7 @@ export interface Wiring {
 export interface Route {
   /** The loader that finds a weight by these very keys, if any does. */
   readonly loader?: "keras" | "tensorflow";
+  /** There are none if the file lists its layers in another order than their model has them. */
   readonly steps: readonly RouteStep[];
   /** The weight's path in Keras, if the file stores more of it than the real name shows. */
   readonly path?: string;
@@ -66,3 +69,6 @@ const COUNTER = /_(?:[A-Z][A-Za-z\d]{0,40}?)??(\d{1,9})$/;
 export const familyOf = (name: string): string => name.replace(COUNTER, "");
 
 export const numberOf = (name: string): number => Number(COUNTER.exec(name)?.[1] ?? 0);
+
+/** A config has `TimeDistributed` or `Package>Block`, and a key has `time_distributed` or `block`. */
+export const kindOf = (className: string): string => className.replace(/^.*>|_/g, "").toLowerCase();

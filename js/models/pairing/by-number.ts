@@ -16,7 +16,13 @@ import {
   type Sides,
   zip,
 } from "./matches.js";
-import { inModelOrder, modelDepthOf, type Relation, relationsIn } from "./order.js";
+import {
+  areSurelyPlaced,
+  inModelOrder,
+  modelDepthOf,
+  type Relation,
+  relationsIn,
+} from "./order.js";
 
 /** What one model's file shows of the layers around its weights. */
 class Outline {
@@ -136,7 +142,8 @@ class Numbering {
       return this.#haveNumbers([...pair, ...next]) ? "by code" : "unknown";
     // Bare names may come from a `.weights.h5` file, which has the order only within each class.
     const isKept =
-      pair.every(hasRoute) || (inA.areNestedAlike(a, nextA) && inB.areNestedAlike(b, nextB));
+      (areSurelyPlaced(a, nextA) && areSurelyPlaced(b, nextB)) ||
+      (inA.areNestedAlike(a, nextA) && inB.areNestedAlike(b, nextB));
     return isKept && ofA === ofB ? ofA : "unknown";
   }
 

@@ -73,9 +73,36 @@ function cutAlike(fork: Fork): Sides[] {
   return ends.map((end, at) => [a.slice(ends[at - 1], end), b.slice(ends[at - 1], end)]);
 }
 
+/** Whether no branch has a layer that was made before one of its class in the branch before. */
+function areMadeInOrder(branches: Branch[]): boolean {
+  const scopes = branches.map(({ weights }) => weights[0]?.scope ?? []);
+  const isEarlier = (layer: string, other: string): boolean =>
+    familyOf(layer) === familyOf(other) && numberOf(layer) < numberOf(other);
+  return scopes.every(
+    (scope, at) => !scopes[at - 1]?.some((other) => scope.some((layer) => isEarlier(layer, other))),
+  );
+}
+
+/** A `.keras` file stores a dictionary as a list, in the order of its filling. Other files of Keras 2 sort it. */
+const mayBeInDictionary = ({ place, weights }: Branch): boolean =>
+  weights[0]?.loader === "keras" &&
+  place.outer?.step.isAttribute === true &&
+  !place.step.isAttribute;
+
 function byOrder(fork: Fork): Sides[] | undefined {
   const [a, b] = fork.map(inOrder);
-  return a && b && cutAlike([a, b]);
+  if (!a || !b) return undefined;
+  const isSure = !fork.flat().some(mayBeInDictionary) || [a, b].every(areMadeInOrder);
+  return isSure ? cutAlike([a, b]) : undefined;
+}
+
+/** Keras keeps the order only within a class. */
+function byClass(fork: Fork): Sides[] | undefined {
+  const groups = groupFork(fork, ({ place }) => place.step.kind);
+  const areKnown = fork.flat().every(({ place }) => place.step.kind);
+  return areKnown && groups.every(([a, b]) => a.length === b.length)
+    ? groups.map(sidesOf)
+    : undefined;
 }
 
 /** An export's graph has all the layers around a weight, where an `.h5` file leaves some out. */
@@ -88,7 +115,7 @@ function showsNesting({ loader, weight }: Candidate): boolean {
 const isWhole = ({ place, weights }: Branch): boolean =>
   place.outer?.outer === undefined || weights.every(showsNesting);
 
-/** Keras keeps the order only within a class. What a layer holds in all shows its class. */
+/** Where a file states no classes, what a layer holds in all shows its class. */
 function byContent(fork: Fork): Sides[] | undefined {
   const held = fork.filter((side) => side.some(isAttribute));
   if (held.length > (sidesOf(fork).flat().every(showsNesting) ? 1 : 0)) return undefined;
@@ -115,7 +142,14 @@ class Alignment {
     if (!areEven(sides) || sides[0].length === 0) return;
     if (sides[0].length === 1) return void this.pairs.push(...zip(sides));
     const fork = sides.map(branchesOf) as Fork;
-    const ways = [byAttribute, byOrder, byContent, byNesting, (each: Fork) => this.#byMaking(each)];
+    const ways = [
+      byAttribute,
+      byOrder,
+      byClass,
+      byContent,
+      byNesting,
+      (each: Fork) => this.#byMaking(each),
+    ];
     for (const way of ways) {
       const parts = way(fork);
       const isSmaller = ([a, b]: Sides): boolean => a.length + b.length < 2 * sides[0].length;
@@ -163,7 +197,9 @@ class Alignment {
       const before = sorted[at] as Branch;
       return familyOf(keyOf(branch)) === familyOf(keyOf(before)) && madeAt(before) < madeAt(branch);
     });
-    const others = inOrder(listed);
+    // Layers that have names of their own were not paired by those, so their order settles nothing.
+    const hasNames = groupBy(weightsOf(listed), (weight) => this.#layerOf(weight)).size > 1;
+    const others = hasNames ? undefined : inOrder(listed);
     return isList && others ? cutAlike([sorted, others]) : undefined;
   }
 }

@@ -22,6 +22,10 @@ function parting(one: Candidate, other: Candidate): (ModelPart | undefined)[] {
   return [one.places[depth], other.places[depth]];
 }
 
+/** Whether a file has the two weights in the order of their model, whichever layers are frozen. */
+export const areSurelyPlaced = (one: Candidate, other: Candidate): boolean =>
+  hasRoute(one) && parting(one, other).every((place) => place?.step.order?.isSure !== false);
+
 /**
  * Negative if `one` comes first, and positive if `other` does. It is 0 where the model's code fixes
  * the order or the file keeps none at all, and NaN where the file has lost the order of a list.
@@ -50,8 +54,8 @@ function isSorted(weights: Candidate[]): boolean {
 
 /** A file of bare names keeps its model's order, unless its writer has sorted them. */
 function keepsOrder(side: Candidate[]): boolean {
-  // A graph lists its constants as it happens to need them.
-  if (side.some(({ weight }) => weight.entry.source === "const")) return false;
+  // A graph lists its constants, or its layers, as it happens to need them.
+  if (side.some(({ weight: { entry } }) => entry.source === "const" || entry.route)) return false;
   // The library of safetensors sorts within each dtype, and each shard.
   const ofOneType = (weights: Candidate[]): Candidate[][] => [
     ...groupBy(weights, ({ weight }) => weight.entry.dtype).values(),
@@ -59,7 +63,8 @@ function keepsOrder(side: Candidate[]): boolean {
   const named = side.filter(({ hasLeafName }) => hasLeafName);
   const layers = [...groupBy(named, layerOf).values()].flatMap(ofOneType);
   const telling = layers.filter(({ length }) => length > 1);
-  return !(telling.length > 0 ? telling : ofOneType(side)).every(isSorted);
+  const mayHaveShards = side.some(({ weight }) => weight.entry.source !== "array");
+  return !(mayHaveShards && telling.length > 0 ? telling : ofOneType(side)).every(isSorted);
 }
 
 export const hasOrder = (side: Candidate[]): boolean => side.some(hasRoute) || keepsOrder(side);

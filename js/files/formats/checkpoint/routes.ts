@@ -1,5 +1,6 @@
 // The routes of a checkpoint's variables. A key is only the shortest way to a variable, which may
 // lead through an optimizer or a list of all variables, so the routes come from the object graph.
+import { groupBy } from "../../../base/collections.js";
 import { attributeStep, placeIn, type Route, type RouteStep } from "../../listing/route.js";
 
 /** As src/formats/checkpoint/names.h has it. */
@@ -30,15 +31,12 @@ const SLOT = "/.OPTIMIZER_SLOT/";
 const KEY_ENDING = "/.ATTRIBUTES/VARIABLE_VALUE";
 
 class Objects {
-  readonly #held = new Map<number, Reference[]>();
+  readonly #held: Map<number, Reference[]>;
   readonly #isKeras2: boolean;
 
   constructor(readonly graph: ObjectGraph) {
     this.#isKeras2 = graph.references.some(({ name }) => name === "kernel");
-    for (const reference of graph.references) {
-      const { holder } = reference;
-      if (!this.#held.get(holder)?.push(reference)) this.#held.set(holder, [reference]);
-    }
+    this.#held = groupBy(graph.references, ({ holder }) => holder);
   }
 
   heldBy(object: number): Reference[] {
@@ -46,15 +44,17 @@ class Objects {
   }
 
   /**
-   * Whether an object's attributes come in the order in which Keras has its layers. Keras 3 keeps the
-   * order in which lists and dictionaries were filled, and the object graph has sorted a dictionary.
+   * Whether an object's attributes come in the order in which Keras has its layers. The object may be a
+   * dictionary, which Keras 2 sorts and its object graph does not. In Keras 3 it is the other way round,
+   * and Keras also keeps the order in which lists were filled.
    */
   keepsOrder(held: Reference[], isLayer: boolean): boolean {
-    if (this.#isKeras2) return true;
-    const isList = ({ object }: Reference): boolean => this.heldBy(object)[0]?.name === "0";
     const names = held.map(({ name }) => name);
+    const isSorted = String(names) === String(names.toSorted());
+    if (this.#isKeras2) return isLayer || isSorted;
+    const isList = ({ object }: Reference): boolean => this.heldBy(object)[0]?.name === "0";
     const own = held.filter(({ name }) => !name.startsWith("_"));
-    return !own.some(isList) && (isLayer || String(names) !== String(names.toSorted()));
+    return !own.some(isList) && (isLayer || !isSorted);
   }
 
   /** The members of one of the lists that an export has at its root. */
@@ -68,7 +68,13 @@ class Objects {
 function addLayerRoutes(objects: Objects, routes: Map<string, Route>): void {
   const { keys } = objects.graph;
   const visited = new Set<number>();
-  const visit = (object: number, steps: RouteStep[], list: string, depth: number): void => {
+  const visit = (
+    object: number,
+    steps: RouteStep[],
+    list: string,
+    depth: number,
+    isLayer: boolean,
+  ): void => {
     if (visited.has(object) || depth > MAX_DEPTH) return;
     visited.add(object);
     const key = keys[object];
@@ -77,13 +83,11 @@ function addLayerRoutes(objects: Objects, routes: Map<string, Route>): void {
     const isListed = ({ name }: Reference): boolean =>
       LAYER_LIST.test(name) || LIST_MEMBER.test(name);
     const isUsual = held.every((each) => !keys[each.object] || USUAL_WEIGHT.test(each.name));
-    const { key: own = "", order } = steps.at(-1) ?? {};
-    const isLayer = LAYER_LIST.test(order?.list ?? "") || (steps.length === 1 && own === "model");
     const keepsOrder = objects.keepsOrder(held, isLayer);
     const inOrder = [...held.filter(isListed), ...held.filter((each) => !isListed(each))];
     for (const [position, { name, object: inner }] of inOrder.entries()) {
       if (LAYER_LIST.test(name)) {
-        visit(inner, steps, name, depth + 1);
+        visit(inner, steps, name, depth + 1, isLayer);
         continue;
       }
       const index = LIST_MEMBER.exec(name)?.[1];
@@ -93,16 +97,24 @@ function addLayerRoutes(objects: Objects, routes: Map<string, Route>): void {
         index === undefined
           ? { ...attributeStep(name), ...place }
           : { key: `${list}_${index}`, order: placeIn(list, Number(index)) };
-      visit(inner, [...steps, step], "", depth + 1);
+      const isOfLayers = list !== "" ? index !== undefined : name.startsWith("layer_with_weights");
+      visit(
+        inner,
+        [...steps, step],
+        "",
+        depth + 1,
+        isOfLayers || (depth === 0 && name === "model"),
+      );
     }
   };
-  visit(0, [], "", 0);
+  visit(0, [], "", 0, true);
 }
 
 /** The layers around an operation. `stated` are those in the name of the variable that it reads. */
 function layersAround(operation: string, stated: string[], isKeras3: boolean): string[] {
-  const scopes = operation.split("/").slice(0, operation.endsWith("/ReadVariableOp") ? -2 : -1);
-  if (!isKeras3) return scopes.slice(0, scopes.lastIndexOf(stated.at(-1) ?? "") + 1);
+  const names = operation.split("/");
+  if (!isKeras3) return names.slice(0, names.lastIndexOf(stated.at(-1) ?? "", -2) + 1);
+  const scopes = names.slice(0, operation.endsWith("/ReadVariableOp") ? -2 : -1);
   // Keras 3 opens each layer's scope twice, which adds a number to it.
   const end = scopes.findIndex((scope) => !/_\d+$/.test(scope));
   const layers = scopes
@@ -121,8 +133,9 @@ function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<strin
   const known = new Set(variables);
   const isKeras3 = objects.listed("_all_variables").some((object) => !known.has(object));
   const untrained = new Set(objects.listed("non_trainable_variables"));
-  const stepsByScope = new Map<string, RouteStep[]>();
-  let last: { scope: string[]; steps: RouteStep[] } = { scope: [], steps: [] };
+  const latestSteps = new Map<string, RouteStep>();
+  // A variable that the graph never reads, such as a seed, has only a part of its scope.
+  let [last, lastRead]: [string[], string[]] = [[], []];
   let layerStart = 0;
   for (const [index, object] of variables.entries()) {
     const key = keys[object];
@@ -134,17 +147,18 @@ function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<strin
     const scope = (around.length > 0 ? around : stated).slice(0, MAX_DEPTH);
     // In a layer of the user's own, Keras 2 lists all that is not trained last.
     const mayBeMoved = !isKeras3 && untrained.has(object);
-    let steps = mayBeMoved ? stepsByScope.get(String(scope)) : undefined;
-    if (!steps) {
-      const parting = scope.findIndex((layer, depth) => layer !== last.scope[depth]);
-      steps = scope.map((_, depth) =>
-        parting < 0 || depth < parting
-          ? (last.steps[depth] as RouteStep)
-          : { key: String(index), order: placeIn("", index, !mayBeMoved || depth < 2) },
-      );
-      last = { scope, steps };
-      stepsByScope.set(String(scope), steps);
-    }
+    const steps = scope.map((_, depth) => {
+      const startOf = (layers: string[]): string => String(layers.slice(0, depth + 1));
+      const goesOn = mayBeMoved || [last, lastRead].map(startOf).includes(startOf(scope));
+      const known = goesOn ? latestSteps.get(startOf(scope)) : undefined;
+      const step = known ?? {
+        key: String(index),
+        order: placeIn("", index, !mayBeMoved || depth < 2),
+      };
+      latestSteps.set(startOf(scope), step);
+      return step;
+    });
+    [last, lastRead] = [scope, use ? scope : lastRead];
     // Without the graph, the layers inside one of the user's own all go by the name of that.
     if (!LATER_WEIGHT.test(leaf)) layerStart = index;
     const layer =

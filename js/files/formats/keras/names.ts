@@ -77,17 +77,26 @@ class Layers {
     return fits ? described : undefined;
   }
 
-  /** The names of a layer and of those around it, up to a functional model, which adds none. */
+  /** The names of a layer and of those around it. A functional model adds none to those of Keras. */
   scopeOf(layer: string): string[] {
     const described = this.described.get(layer);
-    if (this.#stored.has(`${layer}layers/input_layer/`) || described?.settings.input_layers)
-      return [];
-    const [outer, key] = outerAndKey(layer);
-    // A key such as `dense_1` counts the layers of a list, and must not pass for a layer's name.
-    const unnamed = this.isLayer(outer) ? key : `${familyOf(key)}#${numberOf(key)}`;
-    const name = this.#stored.get(layer) ?? described?.name ?? impliedByKeys(layer).name ?? unnamed;
+    const known = this.#stored.get(layer) ?? described?.name ?? impliedByKeys(layer).name;
+    const isFunctional =
+      this.#stored.has(`${layer}layers/input_layer/`) || described?.settings.input_layers;
+    if (isFunctional && known !== undefined) return [];
+    const [outer] = outerAndKey(layer);
     const scope = layer === "" || OPTIMIZER.test(layer) ? [] : this.scopeOf(outer);
-    return this.isLayer(layer) && name !== "" ? [...scope, name] : scope;
+    const own = known === undefined ? this.#placeOf(layer) : [known];
+    return this.isLayer(layer) ? [...scope, ...own.filter(Boolean)] : scope;
+  }
+
+  /** What a layer goes by if its name is not stored: its attribute, or its list and its position there. */
+  #placeOf(layer: string): string[] {
+    const [outer, key] = outerAndKey(layer);
+    if (this.isLayer(outer)) return [key];
+    const [, list] = outerAndKey(outer);
+    // A key such as `dense_1` counts the layers of a list, and must not pass for a layer's name.
+    return [list === "layers" ? "" : list, `${familyOf(key)}#${numberOf(key)}`];
   }
 
   /** In a list, a layer lies under its class. Elsewhere only a default name tells that. */

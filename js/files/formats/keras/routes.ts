@@ -3,6 +3,7 @@
 import {
   attributeStep,
   familyOf,
+  kindOf,
   numberOf,
   placeIn,
   type Route,
@@ -30,7 +31,7 @@ function memberStep(path: string, key: string, { described }: KnownLayers): Rout
   const position = described?.get(path)?.position;
   const order =
     position === undefined ? placeIn(familyOf(key), numberOf(key)) : placeIn("", position);
-  return { key, order };
+  return { key, kind: kindOf(familyOf(key)), order };
 }
 
 export function routeOfKey(stored: string, layers: KnownLayers): Route {

@@ -1,7 +1,7 @@
 // The routes of a TensorFlow.js layers model's weights.
 import { isRecord } from "../../../base/collections.js";
 import { isSize } from "../../listing/manifest.js";
-import { routesByNames } from "../../listing/named-routes.js";
+import { hasOneOrder, routesByNames } from "../../listing/named-routes.js";
 import { placeIn, type Route } from "../../listing/route.js";
 import { routeOfKey } from "../keras/routes.js";
 import type { Manifest } from "./manifest.js";
@@ -10,9 +10,9 @@ import type { Manifest } from "./manifest.js";
 const KERAS_LIST = /(^|\/)(layers|cells)\/$/;
 
 /** A key counts a layer within its class. The noted place has its position among all the layers. */
-function routeInKeras(key: string, place: unknown): Route {
+function routeInKeras(key: string, place: string): Route {
   const route = routeOfKey(key, { isLayer: (layer) => !KERAS_LIST.test(layer) });
-  const noted = String(place).split("/");
+  const noted = place.split("/");
   const steps = route.steps.map((step, depth) => {
     const [name, index] = noted[depth]?.split(":") ?? [];
     const isListed = !step.isAttribute && name === step.key && /^\d+$/.test(index ?? "");
@@ -21,15 +21,23 @@ function routeInKeras(key: string, place: unknown): Route {
   return { ...route, steps };
 }
 
-/** `source` is what the conversion from Keras noted of the weight. */
-function withSource(route: Route, source: unknown): Route {
-  const { key, place, path, shape } = isRecord(source) ? source : {};
-  const isKeyed = typeof key === "string" && /(^|\/)vars\/\d+$/.test(key);
+/** In an `.h5` file, the noted place has the position of each layer on the way. */
+function routeInList(place: string): Route {
+  const noted = [...place.matchAll(/([^/:]+):(\d+)/g)];
   return {
-    ...(isKeyed ? routeInKeras(key, place) : route),
+    steps: noted.map(([, key = "", index]) => ({ key, order: placeIn("", Number(index)) })),
+  };
+}
+
+/** `source` is what the conversion from Keras noted of the weight. */
+function routeInSource(source: unknown): Route | undefined {
+  const { key, place, path, shape } = isRecord(source) ? source : {};
+  if (typeof key !== "string" || typeof place !== "string") return undefined;
+  return {
+    ...(/(^|\/)vars\/\d+$/.test(key) ? routeInKeras(key, place) : routeInList(place)),
     path: typeof path === "string" ? path : undefined,
     shape: Array.isArray(shape) && shape.every(isSize) ? shape : undefined,
-    origin: typeof key === "string" && typeof place === "string" ? { key, place } : undefined,
+    origin: { key, place },
   };
 }
 
@@ -41,15 +49,18 @@ export function layersConfigOf(topology: unknown): object | undefined {
 
 /** Gives the routes by the weights' names. */
 export function routesOf({ groups, others }: Manifest): Map<string, Route> {
-  const { modelTopology: topology, userDefinedMetadata: metadata } = others;
+  const { modelTopology: topology, userDefinedMetadata: metadata, convertedBy } = others;
   const config = layersConfigOf(topology);
   if (!config) return new Map();
   const sources =
     isRecord(metadata) && isRecord(metadata.kerasWeights) ? metadata.kerasWeights : {};
   const names = groups.flatMap(({ weights }) => weights.map(({ name }) => name));
-  const routes = routesByNames(
-    names.map((name) => ({ scope: name.split("/").slice(0, -1) })),
-    config,
+  // Only Python's converter lists parallel layers in the order that they have in Keras.
+  const isInOrder =
+    String(convertedBy).startsWith("TensorFlow.js Converter") || hasOneOrder(config);
+  const scopes = names.map((name) => ({ scope: name.split("/").slice(0, -1) }));
+  const routes = isInOrder ? routesByNames(scopes, config) : [];
+  return new Map(
+    names.map((name, at) => [name, routeInSource(sources[name]) ?? routes[at] ?? { steps: [] }]),
   );
-  return new Map(names.map((name, at) => [name, withSource(routes[at] as Route, sources[name])]));
 }
