@@ -3,7 +3,9 @@ import { test } from "node:test";
 import { compare } from "tensorproto";
 import { pairWeights, weightsOf } from "tensorproto/files";
 import { aCase, list, sample } from "../files/support.js";
+import { fixture } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
+import { numberedWeights, tallyPairings } from "./numbered-models.js";
 
 const weightsIn = async (path, options) => weightsOf(await list(aCase(`names/${path}`)), options);
 
@@ -166,6 +168,30 @@ for (const [first, second, count] of [
     assert.deepEqual([pairs.length, await largestDifference(pairs)], [count, 0]);
   });
 }
+
+test("files that list a model's layers in different orders give no wrong pair", async () => {
+  const tallies = await tallyPairings(fixture("pairs"));
+  for (const [formats, { wrong, unpaired }] of tallies) {
+    assert.deepEqual(wrong, [], formats);
+    // Inside a layer of the user's own, a .keras file has only attributes and positions.
+    if (!/keras|safetensors/.test(formats) || /tfjs/.test(formats))
+      assert.equal(unpaired, 0, formats);
+  }
+  assert.ok(tallies.has("keras tfjs without its record") && tallies.has("ckpt export"));
+});
+
+test("the layers after a shared one keep their names in a .keras file of Keras 2", async () => {
+  const weights = await numberedWeights(fixture("pairs/shared/first.keras"));
+  const kernels = weights.filter(({ name }) => name.endsWith("/kernel"));
+  assert.deepEqual(
+    kernels.map(({ name, number }) => [name.split("/").at(-2), number]),
+    [
+      ["both", 1],
+      ["left", 3],
+      ["right", 5],
+    ],
+  );
+});
 
 test("a layer whose name is not stored goes by its position, and by no name", async () => {
   const weights = await weightsIn("../pairs/towers.weights.h5");

@@ -134,8 +134,42 @@ def inception():
     return keras.Sequential([keras.Input((6, 6, 4)), base, L.GlobalAveragePooling2D(), L.Dense(3)])
 
 
+def unet():
+    def block(x):
+        y = x
+        for _ in range(2):
+            y = L.BatchNormalization()(L.Conv2D(4, 3, padding="same")(y))
+        return L.Add()([y, L.Conv2D(4, 1)(x)])
+
+    x = keras.Input((4, 4, 4))
+    skip = block(x)
+    y = L.Conv2DTranspose(4, 3, 2, "same")(block(L.MaxPooling2D()(skip)))
+    return keras.Model(x, block(L.Add()([y, skip])))
+
+
+def seq2seq():
+    source, target = keras.Input((3, 4)), keras.Input((3, 4))
+    decoder = L.LSTM(4, return_sequences=True)
+    encoded = L.RNN([L.LSTMCell(4), L.LSTMCell(4)], return_sequences=True)(source)
+    y = decoder(target, initial_state=L.LSTM(4, return_state=True)(encoded)[1:])
+    for _ in range(2):
+        y = L.TimeDistributed(L.Dense(4))(y)
+    return keras.Model([source, target], y)
+
+
+def two_towers():
+    def tower():
+        layers = [L.Embedding(5, 4), L.Flatten(), L.Dense(8), L.Dropout(0.1), L.Dense(8)]
+        return keras.Sequential([keras.Input((2,)), *layers])
+
+    items, users = tower(), tower()
+    user, item = keras.Input((2,)), keras.Input((2,))
+    return keras.Model([user, item], L.Dense(8)(L.Multiply()([users(user), items(item)])))
+
+
 MODELS = [mlp, even_mlp, named_mlp, cnn, normalized_cnn, lstm, bidirectional, functional]
 MODELS += [autoencoder, siamese, transformer, Classifier, transfer, inception]
+MODELS += [unet, seq2seq, two_towers]
 
 
 def trained(make):

@@ -21,7 +21,7 @@ interface Way {
 }
 
 const nameOf = (layer: unknown): unknown =>
-  isRecord(layer) && isRecord(layer.config) && layer.config.name;
+  isRecord(layer) && isRecord(layer.config) && (layer.config.name ?? layer.name);
 
 /** The names of the layers inside a TimeDistributed or a Bidirectional. */
 function wrappedBy(layer: unknown): string[] {

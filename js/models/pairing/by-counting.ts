@@ -87,6 +87,8 @@ export function pairsByElimination(
   const mayBeOneLayer = (pair: Pair): boolean => {
     const [a, b] = pair.map(layerName) as [string, string];
     if (isKerasClass(a) && isKerasClass(b)) return stemOf(a) === stemOf(b);
+    // A position says nothing against any name.
+    if (isPosition(a) || isPosition(b)) return true;
     // Among bare names, one that a person chose stands for a layer of that name alone.
     const isChosen = (weight: Candidate): boolean =>
       !hasRoute(weight) && weight.hasLeafName && !isAutomatic(layerName(weight));

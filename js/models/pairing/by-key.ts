@@ -4,6 +4,7 @@ import { familyOf, routeText } from "../../files/listing/route.js";
 import {
   type Candidate,
   fullName,
+  hasOrigin,
   hasRoute,
   haveSameName,
   type Pair,
@@ -65,7 +66,6 @@ const isCopiedByName = (sides: Sides): boolean =>
  * But if every weight that it notes is in the other file just as noted, that file is its source.
  */
 function pairsWithSource(sides: Sides): Pair[] | undefined {
-  const hasOrigin = ({ weight }: Candidate): boolean => weight.entry.route?.origin !== undefined;
   const [converted, another] = sides.filter((side) => side.length > 0 && side.every(hasOrigin));
   if (!converted || another) return undefined;
   const pairs = sharingKey(sides, (candidate) => {
@@ -76,10 +76,20 @@ function pairsWithSource(sides: Sides): Pair[] | undefined {
   return pairs.length === converted.length ? pairs : undefined;
 }
 
+/** Keras loads an `.h5` file by its lists, so two that list the same names there hold one model. */
+function pairsByLists(sides: Sides): Pair[] | undefined {
+  const pairs = sharingKey(sides, ({ weight: { entry }, shape }) =>
+    entry.listed
+      ? [JSON.stringify([entry.listed, entry.aliases, entry.route?.steps[0]?.order, shape])]
+      : [],
+  );
+  return sides.every(({ length }) => length === pairs.length) ? pairs : undefined;
+}
+
 export function pairsByKeys(sides: Sides): Pair[] {
   if (areListedAlike(sides) || isCopiedByName(sides)) return zip(sides);
-  const withSource = pairsWithSource(sides);
-  if (withSource) return withSource;
+  const whole = pairsWithSource(sides) ?? pairsByLists(sides);
+  if (whole) return whole;
   const spell = stepSpeller();
   const keysOf = ({ loader, places, leaf, hasLeafName }: Candidate): string[] => {
     if (loader === undefined) return [];

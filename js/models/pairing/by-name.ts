@@ -5,6 +5,7 @@ import { type IsAutomatic, isModelName, stemOf } from "./automatic.js";
 import {
   type Candidate,
   fullName,
+  hasOrigin,
   hasRoute,
   haveSameName,
   layerName,
@@ -90,9 +91,15 @@ export function pairsByChosenNames(sides: Sides, isAutomatic: IsAutomatic): Pair
   return pairsBySpelling(sides, spell, [endingsOf, partsOf]);
 }
 
+/** Formats also differ in whether they name the one layer inside a TimeDistributed. */
+function unwrapped(scope: string[]): string[] {
+  const layers = withoutCell(scope);
+  return stemOf(layers.at(-2) ?? "") === "time_distributed" ? layers.slice(0, -1) : layers;
+}
+
 /** For each pair, how many more layers the one name has than the other. */
 const excessesOf = (pairs: Pair[]): number[] =>
-  pairs.map(([a, b]) => withoutCell(a.scope).length - withoutCell(b.scope).length);
+  pairs.map(([a, b]) => unwrapped(a.scope).length - unwrapped(b.scope).length);
 
 /**
  * One name on two different layers shows that the models were numbered differently. It has other shapes
@@ -117,9 +124,12 @@ function areShortenedAlike(pairs: Pair[], areOrdered: boolean): boolean {
   return areOrdered || leftOut.every(isModelName);
 }
 
+/** A converted model lacks the layers that became constants, and a file of names may lack any. */
+const mayLackLayers = (weight: Candidate): boolean => !hasRoute(weight) || hasOrigin(weight);
+
 /**
  * Pairs layers such as `dense_1` with their namesakes, if all the layers of that class have one and
- * lie in the same order. A file that has only names may also hold just some of them.
+ * lie in the same order. One of the files may also hold just some of them.
  */
 export function pairsByAutomaticNames(
   sides: Sides,
@@ -130,8 +140,10 @@ export function pairsByAutomaticNames(
   // A weight that was written under its key, for want of a real name, goes back to that key.
   const written = sharingKey(sides, ({ weight }) => [weight.name]);
   namesakes.add(written.filter((pair) => !pair.every(hasRoute) && areNamedAlike(pair)));
-  const spell: Spell = (scope) => withoutCell(scope).join("/") || undefined;
-  namesakes.add(pairsBySpelling(namesakes.rest, spell, [endingsOf]));
+  for (const shorten of [withoutCell, unwrapped]) {
+    const spell: Spell = (scope) => shorten(scope).join("/") || undefined;
+    namesakes.add(pairsBySpelling(namesakes.rest, spell, [endingsOf]));
+  }
   const partners = new Map(namesakes.made);
   const originals = new Map(namesakes.made.map(([a, b]) => [b, a]));
   if (showRenumbering(namesakes.made, models)) return [];
@@ -139,9 +151,8 @@ export function pairsByAutomaticNames(
   const areOrdered = models.every(hasOrder);
   const keepsOrder = (pairs: Pair[]): boolean => {
     const orders = compareOrders(pairs);
-    if (orders !== "unknown") return orders === "agree";
-    // In a file that keeps no order, a whole name is the key that it is loaded by.
-    return !areOrdered && new Set(excessesOf(pairs)).size === 1;
+    // In a file that keeps no order, a name is the key that it is loaded by.
+    return orders === "agree" || (orders === "unknown" && !areOrdered);
   };
 
   const [depthA, depthB] = models.map(modelDepthOf) as [number, number];
@@ -156,8 +167,10 @@ export function pairsByAutomaticNames(
     const isWhole = (side: Candidate[]): boolean => side.length === pairs.length;
     if (isWhole(a) && isWhole(b)) return areShortenedAlike(pairs, areOrdered) ? pairs : undefined;
     const [part, rest] = isWhole(a) ? models : [models[1], models[0]];
-    const isPart = (isWhole(a) || isWhole(b)) && part.length < rest.length && !part.some(hasRoute);
-    return isPart && excessesOf(pairs).every(isOfModel) ? pairs : undefined;
+    const isPart =
+      (isWhole(a) || isWhole(b)) && part.length < rest.length && part.every(mayLackLayers);
+    const isPlaced = pairs.flat().every(hasRoute) || excessesOf(pairs).every(isOfModel);
+    return isPart && isPlaced ? pairs : undefined;
   };
   return groupSides(sides, (each) => stemOf(layerName(originals.get(each) ?? each))).flatMap(
     (group) => {

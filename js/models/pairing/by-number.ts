@@ -122,6 +122,10 @@ class Numbering {
     return ways.find((parts) => parts.every(areEven)) ?? [group];
   }
 
+  #numberOf(weight: Candidate): number {
+    return numberOf(this.#numberedLayer(weight)[0] ?? "");
+  }
+
   #haveNumbers(weights: Candidate[]): boolean {
     return !weights.some((weight) => isPosition(this.#numberedLayer(weight)[0] ?? ""));
   }
@@ -129,9 +133,15 @@ class Numbering {
   /** In the order in which the layers were made. A file that stores no names has only their places. */
   #inOrder(weights: Candidate[]): Candidate[] {
     if (!this.#haveNumbers(weights)) return inModelOrder(weights);
-    const numberFor = (weight: Candidate): number => numberOf(this.#numberedLayer(weight)[0] ?? "");
-    const areDistinct = groupBy(weights, numberFor).size === weights.length;
-    return areDistinct ? weights.toSorted((a, b) => numberFor(a) - numberFor(b)) : [];
+    const areDistinct =
+      groupBy(weights, (weight) => this.#numberOf(weight)).size === weights.length;
+    return areDistinct ? weights.toSorted((a, b) => this.#numberOf(a) - this.#numberOf(b)) : [];
+  }
+
+  /** The same code numbers its layers from wherever the counter is, but with the same gaps. */
+  #areShiftedAlike(pair: Pair, next: Pair): boolean {
+    const shiftOf = ([a, b]: Pair): number => this.#numberOf(a) - this.#numberOf(b);
+    return !this.#haveNumbers([...pair, ...next]) || shiftOf(pair) === shiftOf(next);
   }
 
   /** How two pairs lie in both models. It is unknown where the models disagree. */
@@ -140,10 +150,13 @@ class Numbering {
     const [ofA, ofB] = [inA.relation(a, nextA), inB.relation(b, nextB)];
     if (ofA === "by code" || ofB === "by code")
       return this.#haveNumbers([...pair, ...next]) ? "by code" : "unknown";
-    // Bare names may come from a `.weights.h5` file, which has the order only within each class.
+    // Bare names may come from a `.weights.h5` file, which has the order only within each class, and
+    // an `.h5` file lists frozen layers last.
     const isKept =
       (areSurelyPlaced(a, nextA) && areSurelyPlaced(b, nextB)) ||
-      (inA.areNestedAlike(a, nextA) && inB.areNestedAlike(b, nextB));
+      (inA.areNestedAlike(a, nextA) &&
+        inB.areNestedAlike(b, nextB) &&
+        this.#areShiftedAlike(pair, next));
     return isKept && ofA === ofB ? ofA : "unknown";
   }
 

@@ -15,13 +15,13 @@ const isOneLayer = (bias: Candidate): boolean => wiringOf(bias)?.bias?.isOneLaye
 /** Keras 3 adds a number to each layer's name in a graph, and Keras 2 does not. */
 const SPELLINGS = [(name: string) => name, (name: string) => name.replace(/_\d+$/, "")];
 
-/** The biases of the layers that have just a kernel and a bias, with the sizes of those kernels. */
+/** The biases of the layers that have just kernels and a bias, with the size of the first kernel. */
 function kernelSizesIn(model: Candidate[]): Map<Candidate, number> {
   const sizes = new Map<Candidate, number>();
   const shapeOf = ({ weight }: Candidate): readonly number[] => shapeInModel(weight.entry);
   for (const layer of groupBy(model, layerOf).values()) {
-    const [bias, kernel, another] = layer.toSorted((a, b) => shapeOf(a).length - shapeOf(b).length);
-    if (!bias || !kernel || another || shapeOf(bias).length !== 1) continue;
+    const [bias, kernel] = layer.toSorted((a, b) => shapeOf(a).length - shapeOf(b).length);
+    if (!bias || !kernel || shapeOf(bias).length !== 1) continue;
     if (shapeOf(kernel).length > 1 && (bias.leaf === "bias" || !bias.hasLeafName))
       sizes.set(bias, countOf(shapeOf(kernel)));
   }

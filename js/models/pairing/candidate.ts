@@ -118,6 +118,9 @@ export function candidatesOf(weights: Weight[]): Candidate[] {
 
 export const hasRoute = ({ places }: Candidate): boolean => places.length > 0;
 
+export const hasOrigin = ({ weight }: Candidate): boolean =>
+  weight.entry.route?.origin !== undefined;
+
 export const fullName = ({ scope, leaf }: Candidate): string => [...scope, leaf].join("/");
 
 const isQuantizedFrom = ({ weight: { entry } }: Candidate, { weight }: Candidate): boolean =>

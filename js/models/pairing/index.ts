@@ -174,9 +174,15 @@ function checkWeights(weights: Weight[]): void {
     unexpected("weights as weightsOf gives them", weights);
 }
 
+/** A model's own weights, or its optimizer's state. */
+const halfOf = (weights: Weight[], ofOptimizer: boolean): Candidate[] =>
+  candidatesOf(weights.filter(({ isOptimizer = false }) => isOptimizer === ofOptimizer));
+
 /** Orders weights as their model has them. A file of bare names can keep no more of their places. */
 export const inOrderOfModel = (weights: Weight[]): Weight[] =>
-  inModelOrder(candidatesOf(weights)).map(({ weight }) => weight);
+  [false, true]
+    .flatMap((ofOptimizer) => inModelOrder(halfOf(weights, ofOptimizer)))
+    .map(({ weight }) => weight);
 
 /** One format may show that a weight is an optimizer's where another does not. */
 function pairsAcross(own: Pairing, state: Pairing): Pair[] {
@@ -208,9 +214,7 @@ export function pairWeights(a: Weight[], b: Weight[], options?: PairingOptions):
   if (typeof byPosition !== "boolean") unexpected("byPosition as true or false", byPosition);
   // A slot's name may end with its weight's, so an optimizer's state is paired apart.
   const halves = [false, true].map((ofOptimizer) => {
-    const pick = (weights: Weight[]): Candidate[] =>
-      candidatesOf(weights.filter(({ isOptimizer = false }) => isOptimizer === ofOptimizer));
-    const half = new Pairing([pick(a), pick(b)]);
+    const half = new Pairing([halfOf(a, ofOptimizer), halfOf(b, ofOptimizer)]);
     half.followEvidence();
     if (byPosition) half.guessByPosition();
     return half;

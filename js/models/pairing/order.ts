@@ -127,18 +127,26 @@ const withNeighbours = <Item>(items: Item[]): [Item, Item][] =>
     items.slice(at + 1, at + MAX_REACH).map((next): [Item, Item] => [item, next]),
   );
 
+/** Orders places that lie side by side, each of which is given by one of its weights. */
+function placesInOrder(depth: number, firsts: Candidate[]): Candidate[] {
+  if (firsts.slice(1).every((other) => byRoute(firsts[0] as Candidate, other)))
+    return firsts.toSorted(byRoute);
+  // A class most often holds its layers in the order in which it makes them.
+  const made = firsts.toSorted(byMaking);
+  const isClass = firsts.some(({ places }) => places[depth]?.step.isAttribute);
+  if (isClass && !withNeighbours(made).some((both) => byRoute(...both) > 0)) return made;
+  const lists = groupBy(firsts, ({ places }) => places[depth]?.step.order?.list);
+  return [...lists.values()].flatMap((list) => list.toSorted(byRoute));
+}
+
 /** The weights at or inside some places that lie side by side, in the order of their model. */
 function inOrderFrom(depth: number, weights: Candidate[]): Candidate[] {
-  const branches = [...groupBy(weights, (weight) => weight.places[depth] ?? weight).values()];
-  const firsts = branches.map(([first]) => first as Candidate);
-  const isKnown = firsts.slice(1).every((other) => byRoute(firsts[0] as Candidate, other));
-  // A class most often holds its layers in the order in which it makes them.
-  const isByMaking =
-    firsts.some(({ places }) => places[depth]?.step.isAttribute) &&
-    !withNeighbours(firsts.toSorted(byMaking)).some((both) => byRoute(...both) > 0);
-  const compare = isKnown ? byRoute : isByMaking ? byMaking : () => 0;
-  branches.sort(([one], [other]) => compare(one as Candidate, other as Candidate));
-  return branches.flatMap((own) => (own.length > 1 ? inOrderFrom(depth + 1, own) : own));
+  const branches = groupBy(weights, (weight) => weight.places[depth] ?? weight).values();
+  const byFirst = new Map([...branches].map((own) => [own[0] as Candidate, own]));
+  return placesInOrder(depth, [...byFirst.keys()]).flatMap((first) => {
+    const own = byFirst.get(first) as Candidate[];
+    return own.length > 1 ? inOrderFrom(depth + 1, own) : own;
+  });
 }
 
 /** In the order of their model, as far as the file records that, and otherwise as they are. */

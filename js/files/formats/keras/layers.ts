@@ -71,7 +71,7 @@ export class DescribedLayers {
   /** A layer's path is empty or ends with a slash. */
   readonly byPath = new Map<string, Layer>();
 
-  /** The `shared_object_id` of each shared layer so far. */
+  /** The layers so far, by their classes and names, and by their `shared_object_id`. */
   readonly #seen = new Set<unknown>();
 
   constructor(
@@ -88,7 +88,8 @@ export class DescribedLayers {
     const { config: settings, class_name: className, build_config: built } = described;
     const isOwn = typeof className === "string" && isKerasOwn(described);
     const kind = isOwn ? snakeCase(className) : undefined;
-    let name = typeof settings.name === "string" ? settings.name : undefined;
+    // A functional model also names a layer beside its config, which a class of the user's own may leave empty.
+    let name = [settings.name, described.name].find((each) => typeof each === "string");
     if (name !== undefined && !name.startsWith(direction)) name = direction + name;
     this.byPath.set(path, { kind, name, settings, built });
 
@@ -115,10 +116,15 @@ export class DescribedLayers {
       if (kind === undefined) continue;
       const { config, shared_object_id: id } = layer as Settings;
       const name = isRecord(config) ? config.name : undefined;
-      if ((name !== undefined && names.has(name)) || (this.isKeras2 && this.#seen.has(id)))
-        continue;
+      // Where a shared layer first comes, it may lack the id.
+      const marks = [id, name === undefined ? undefined : JSON.stringify([kind, name])].filter(
+        (mark) => mark !== undefined,
+      );
+      const isStored =
+        this.isKeras2 && id !== undefined && marks.some((mark) => this.#seen.has(mark));
+      if (isStored || (name !== undefined && names.has(name))) continue;
       names.add(name);
-      if (id !== undefined) this.#seen.add(id);
+      for (const mark of marks) this.#seen.add(mark);
       const count = counts.get(kind) ?? 0;
       counts.set(kind, count + 1);
       const own = `${path}${count === 0 ? kind : `${kind}_${count}`}/`;
