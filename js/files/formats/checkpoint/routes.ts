@@ -21,6 +21,8 @@ const SHORTCUT =
   /^(_?(non_)?trainable_variables|variables|_all_variables|keras_api|signatures|layer-\d+)$/;
 /** Keras 3 keeps a model's layers behind these. */
 const LAYER_LIST = /^(_functional|_operations|_layers)$/;
+const OF_KERAS_3 = /^(_functional|_operations|_layers|_kernel|seed_generator)$/;
+const OF_KERAS_2 = /^(layer_with_weights-0|kernel)$/;
 const LIST_MEMBER = /^(?:layer_with_weights-)?(\d+)$/;
 /** Keras's own layers make their weights in the order in which every format stores them. */
 const USUAL_WEIGHT = /^_?(kernel|recurrent_kernel|bias|gamma|beta|moving_(mean|variance))$/;
@@ -32,10 +34,12 @@ const KEY_ENDING = "/.ATTRIBUTES/VARIABLE_VALUE";
 
 class Objects {
   readonly #held: Map<number, Reference[]>;
-  readonly #isKeras2: boolean;
+  /** The major version of Keras that wrote it, if the graph shows that. */
+  readonly #keras: 2 | 3 | undefined;
 
   constructor(readonly graph: ObjectGraph) {
-    this.#isKeras2 = graph.references.some(({ name }) => name === "kernel");
+    const has = (names: RegExp): boolean => graph.references.some(({ name }) => names.test(name));
+    this.#keras = has(OF_KERAS_3) ? 3 : has(OF_KERAS_2) ? 2 : undefined;
     this.#held = groupBy(graph.references, ({ holder }) => holder);
   }
 
@@ -51,10 +55,10 @@ class Objects {
   keepsOrder(held: Reference[], isLayer: boolean): boolean {
     const names = held.map(({ name }) => name);
     const isSorted = String(names) === String(names.toSorted());
-    if (this.#isKeras2) return isLayer || isSorted;
+    if (this.#keras === 2) return isLayer || isSorted;
     const isList = ({ object }: Reference): boolean => this.heldBy(object)[0]?.name === "0";
     const own = held.filter(({ name }) => !name.startsWith("_"));
-    return !own.some(isList) && (isLayer || !isSorted);
+    return !own.some(isList) && (isLayer || (this.#keras === 3 && !isSorted));
   }
 
   /** The members of one of the lists that an export has at its root. */
