@@ -4,11 +4,13 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import * as tf from "@tensorflow/tfjs-core";
+import * as tfl from "@tensorflow/tfjs-layers";
 import { toTfjsModel } from "tensorproto/files";
 import { assertFails, run, scratch } from "../cli/support.js";
 import { aCase, filesOf } from "../files/support.js";
 import { fixture } from "../support/corpus.js";
 import { failsWith } from "../support/errors.js";
+import { judgePairing, numberedWeights } from "./numbered-models.js";
 import {
   assertConverts,
   assertPredicts,
@@ -18,6 +20,7 @@ import {
   load,
   loadFrom,
   quietly,
+  saveIn,
 } from "./tfjs.js";
 
 const zooOf = (version) => JSON.parse(readFileSync(fixture(`${version}/zoo.json`), "utf8"));
@@ -80,6 +83,21 @@ test("a model that refuses to train does so until its no_fit layer is turned off
   const { values } = expected.outputs[0];
   const plainLoss = values.reduce((sum, value) => sum + value ** 2, 0) / values.length;
   assert.ok(Math.abs(history.loss[0] - plainLoss) < 1e-5, String(history.loss));
+});
+
+test("two builds of a model in TensorFlow.js pair by their places, also in parallel branches", async () => {
+  async function build(folder) {
+    const dense = (value) =>
+      tfl.layers.dense({ units: 1, useBias: false, weights: [tf.fill([1, 1], value)] });
+    const [x, left, right] = [tfl.input({ shape: [1] }), dense(1), dense(2)];
+    const outputs = tfl.layers.add().apply([left.apply(x), right.apply(x)]);
+    await saveIn(join(scratch, folder), tfl.model({ inputs: x, outputs }));
+    return numberedWeights(join(scratch, folder));
+  }
+  assert.deepEqual(judgePairing(await build("native"), await build("rebuilt")), {
+    right: 2,
+    wrong: [],
+  });
 });
 
 const convertCase = (name) => toTfjsModel(aCase(`tfjs/${name}`), quietly);

@@ -45,12 +45,11 @@ function aroundPairs([inA, inB]: [Part[], Part[]], made: Pair[]): Part[][] {
   const parts = [...inA, ...inB];
   const holders = holdersIn(parts.map(({ weights }) => weights));
   const around = (weight: Candidate): Part[] => holders(weight).map((at) => parts[at] as Part);
-  const same = made.flatMap(([a, b]) =>
-    around(a).map(
-      (part) => [part, around(b).find(({ content }) => content === part.content)] as const,
-    ),
-  );
-  return [...new Map(same)].flatMap(([part, other]) => (other ? [[part, other]] : []));
+  const partners = new Map(made.flatMap(([a, b]) => around(a).map((part) => [part, b] as const)));
+  return [...partners].flatMap(([part, partner]) => {
+    const other = around(partner).find(({ content }) => content === part.content);
+    return other ? [[part, other]] : [];
+  });
 }
 
 /**
@@ -69,12 +68,20 @@ function ofOneClass(sides: [Part[], Part[]], isAutomatic: IsAutomatic): Part[][]
     if (contentsOf(own) !== contentsOf(others)) return [];
     return [...groupBy([...own, ...others], ({ content }) => content)];
   });
-  const byContent = sides.map((parts) => groupBy(parts, ({ content }) => content));
-  const countIn = (parts: Part[] = []): number =>
-    new Set(parts.flatMap(({ weights }) => weights)).size;
+  const countIn = (parts: Part[]): number => new Set(parts.flatMap(({ weights }) => weights)).size;
+  const counts = sides.map(
+    (parts) =>
+      new Map(
+        [...groupBy(parts, ({ content }) => content)].map(([content, all]) => [
+          content,
+          countIn(all),
+        ]),
+      ),
+  );
+  // The parts are those of both files, so they hold each weight twice.
   return alike
     .filter(([content, parts]) =>
-      byContent.some((all) => 2 * countIn(all.get(content)) === countIn(parts)),
+      counts.some((inFile) => inFile.get(content) === countIn(parts) / 2),
     )
     .map(([, parts]) => parts);
 }

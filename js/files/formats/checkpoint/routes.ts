@@ -101,14 +101,9 @@ function addLayerRoutes(objects: Objects, routes: Map<string, Route>): void {
         index === undefined
           ? { ...attributeStep(name), ...place }
           : { key: `${list}_${index}`, order: placeIn(list, Number(index)) };
-      const isOfLayers = list !== "" ? index !== undefined : name.startsWith("layer_with_weights");
-      visit(
-        inner,
-        [...steps, step],
-        "",
-        depth + 1,
-        isOfLayers || (depth === 0 && name === "model"),
-      );
+      const isOfModel = list === "" ? name.startsWith("layer_with_weights") : index !== undefined;
+      const isModel = depth === 0 && name === "model";
+      visit(inner, [...steps, step], "", depth + 1, isOfModel || isModel);
     }
   };
   visit(0, [], "", 0, true);

@@ -9,6 +9,13 @@ import type { Manifest } from "./manifest.js";
 /** A list's name has no `vars` beside it, and these are the lists that a converted model has. */
 const KERAS_LIST = /(^|\/)(layers|cells)\/$/;
 
+const PYTHON_CONVERTER = "TensorFlow.js Converter";
+
+/** TensorFlow.js calls a layer `dense_Dense1`, where Keras calls it `dense_1`. */
+const isNative = (names: string[]): boolean =>
+  names.some((name) => /_[A-Z][A-Za-z\d]{0,40}\d\//.test(name)) &&
+  !names.some((name) => /_\d+\//.test(name));
+
 /** A key counts a layer within its class. The noted place has its position among all the layers. */
 function routeInKeras(key: string, place: string): Route {
   const route = routeOfKey(key, { isLayer: (layer) => !KERAS_LIST.test(layer) });
@@ -55,9 +62,9 @@ export function routesOf({ groups, others }: Manifest): Map<string, Route> {
   const sources =
     isRecord(metadata) && isRecord(metadata.kerasWeights) ? metadata.kerasWeights : {};
   const names = groups.flatMap(({ weights }) => weights.map(({ name }) => name));
-  // Only Python's converter lists parallel layers in the order that they have in Keras.
+  // A conversion without Python lists parallel layers in another order than Keras has them in.
   const isInOrder =
-    String(convertedBy).startsWith("TensorFlow.js Converter") || hasOneOrder(config);
+    String(convertedBy).startsWith(PYTHON_CONVERTER) || isNative(names) || hasOneOrder(config);
   const scopes = names.map((name) => ({ scope: name.split("/").slice(0, -1) }));
   const routes = isInOrder ? routesByNames(scopes, config) : [];
   return new Map(
