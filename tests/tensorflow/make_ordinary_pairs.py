@@ -149,9 +149,9 @@ def unet():
 
 def seq2seq():
     source, target = keras.Input((3, 4)), keras.Input((3, 4))
-    decoder = L.LSTM(4, return_sequences=True)
-    encoded = L.RNN([L.LSTMCell(4), L.LSTMCell(4)], return_sequences=True)(source)
-    y = decoder(target, initial_state=L.LSTM(4, return_state=True)(encoded)[1:])
+    decoder = L.LSTM(4, return_sequences=True, unroll=True)
+    encoded = L.RNN([L.LSTMCell(4), L.LSTMCell(4)], return_sequences=True, unroll=True)(source)
+    y = decoder(target, initial_state=L.LSTM(4, return_state=True, unroll=True)(encoded)[1:])
     for _ in range(2):
         y = L.TimeDistributed(L.Dense(4))(y)
     return keras.Model([source, target], y)
