@@ -19,7 +19,6 @@ from keras import layers as L
 
 IS_KERAS_2 = keras.__version__.startswith("2.")
 WIDTH = 4
-SHAPE = (2, WIDTH)
 ATTRIBUTES = ["decoder", "encoder", "head", "norm1", "norm2", "query", "tail"]
 register = keras.saving.register_keras_serializable()
 
@@ -46,6 +45,7 @@ KINDS = {
     "TimeDistributed": lambda name: L.TimeDistributed(leaf("Dense"), name=name),
 }
 CHANCES = [12, 2, 2, 2, 1, 1, 1]
+CHANCES_WITHOUT_STEPS = [12, 2, 2, 2, 0, 0, 0]
 # These are the ways in which an attribute holds several layers.
 HOLDERS = {
     "model": keras.Sequential,
@@ -110,11 +110,15 @@ class Design:
         self.units = []
         self.naming = self.rng.choice([0, 0, 0.4, 1])
         self.is_frozen_in_part = self.rng.random() < 0.4
+        # TFLite keeps a bias with its kernel only if the input has no steps.
+        self.is_for_tflite = seed % 20 == 0
+        self.shape = (WIDTH,) if self.is_for_tflite else (2, WIDTH)
         self.is_subclass = seed % 6 == 5
         self.tree = self.unit("Subclass") if self.is_subclass else self.group(0)
 
     def kind(self):
-        return self.rng.choices(list(KINDS), CHANCES)[0]
+        chances = CHANCES_WITHOUT_STEPS if self.is_for_tflite else CHANCES
+        return self.rng.choices(list(KINDS), chances)[0]
 
     def plan(self, *, may_nest):
         rng = self.rng
@@ -157,12 +161,12 @@ def make_unit(unit):
     return {"Block": Block, "Subclass": Subclass}[unit["kind"]](unit["plan"], unit["name"])
 
 
-def assemble(tree, units):
+def assemble(tree, units, shape):
     if isinstance(tree, int):
         return units[tree]
     form, members = tree
-    layers = [assemble(member, units) for member in members]
-    x = keras.Input(SHAPE)
+    layers = [assemble(member, units, shape) for member in members]
+    x = keras.Input(shape)
     if form == "chain":
         return keras.Sequential([x, *layers])
     return keras.Model(x, L.Add()([layer(x) for layer in layers]))
@@ -185,8 +189,8 @@ def freeze_some(layer, rng):
 
 def build(design, order):
     units = {at: make_unit(design.units[at]) for at in order}
-    model = assemble(design.tree, units)
-    model(np.zeros((1, *SHAPE), "float32"))
+    model = assemble(design.tree, units, design.shape)
+    model(np.zeros((1, *design.shape), "float32"))
     weights = [weight for at in sorted(units) for weight in weights_of(units[at])]
     for number, weight in enumerate(weights, 1):
         weight.assign(np.full(weight.shape, number, "float32"))
@@ -258,7 +262,7 @@ def write_model(seed, folder):
     except (ValueError, KeyError):
         refused.append("reloaded")
     title = design.rng.choice(sorted(models))
-    slow = {**SLOW, ".tflite": save_tflite} if seed % 20 == 0 else SLOW
+    slow = {**SLOW, ".tflite": save_tflite} if design.is_for_tflite else SLOW
     save(models[title], f"{folder}/{title}", slow, refused)
     with open(f"{folder}/design.json", "w") as file:
         facts = {"weights": count, "refused": refused, "tree": design.tree, "units": design.units}

@@ -146,13 +146,15 @@ function addExportRoutes(objects: Objects, uses: VariableUses, routes: Map<strin
     const scope = (around.length > 0 ? around : stated).slice(0, MAX_DEPTH);
     // In a layer of the user's own, Keras 2 lists all that is not trained last.
     const mayBeMoved = !isKeras3 && untrained.has(object);
+    // A model keeps its own layers in their places, unless it is a subclass, which puts its name on them.
+    const unmovedDepth = stated[0] === scope[0] ? 1 : 2;
     const steps = scope.map((_, depth) => {
       const startOf = (layers: string[]): string => String(layers.slice(0, depth + 1));
       const goesOn = mayBeMoved || [last, lastRead].map(startOf).includes(startOf(scope));
       const known = goesOn ? latestSteps.get(startOf(scope)) : undefined;
       const step = known ?? {
         key: String(index),
-        order: placeIn("", index, !mayBeMoved || depth < 2),
+        order: placeIn("", index, !mayBeMoved || depth < unmovedDepth),
       };
       latestSteps.set(startOf(scope), step);
       return step;
