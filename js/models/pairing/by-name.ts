@@ -166,6 +166,8 @@ export function pairsByAutomaticNames(
     });
     const isWhole = (side: Candidate[]): boolean => side.length === pairs.length;
     if (isWhole(a) && isWhole(b)) return areShortenedAlike(pairs, areOrdered) ? pairs : undefined;
+    // A layer that is stored twice has two places, and so its order confirms nothing.
+    if ([a, b].some((side) => groupBy(side, fullName).size < side.length)) return undefined;
     const [part, rest] = isWhole(a) ? models : [models[1], models[0]];
     const isPart =
       (isWhole(a) || isWhole(b)) && part.length < rest.length && part.every(mayLackLayers);
