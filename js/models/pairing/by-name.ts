@@ -144,9 +144,9 @@ export function pairsByAutomaticNames(
     const spell: Spell = (scope) => shorten(scope).join("/") || undefined;
     namesakes.add(pairsBySpelling(namesakes.rest, spell, [endingsOf]));
   }
+  if (showRenumbering(namesakes.made, models)) return [];
   const partners = new Map(namesakes.made);
   const originals = new Map(namesakes.made.map(([a, b]) => [b, a]));
-  if (showRenumbering(namesakes.made, models)) return [];
   const compareOrders = orderComparer(models, isAutomatic);
   const areOrdered = models.every(hasOrder);
   const keepsOrder = (pairs: Pair[]): boolean => {

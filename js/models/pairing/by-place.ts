@@ -42,6 +42,12 @@ function groupFork([a, b]: Fork, keyOf: (branch: Branch) => unknown): Fork[] {
   return [...keys].map((key) => [inA.get(key) ?? [], inB.get(key) ?? []]);
 }
 
+/** Groups the branches by a trait, if each group then has as many of them on both sides. */
+function splitEvenly(fork: Fork, traitOf: (branch: Branch) => unknown): Sides[] | undefined {
+  const groups = groupFork(fork, traitOf);
+  return groups.every(([a, b]) => a.length === b.length) ? groups.map(sidesOf) : undefined;
+}
+
 const isAttribute = ({ place }: Branch): boolean => place.step.isAttribute === true;
 
 /** Sets apart each attribute that both sides have. */
@@ -98,11 +104,8 @@ function byOrder(fork: Fork): Sides[] | undefined {
 
 /** Keras keeps the order only within a class. */
 function byClass(fork: Fork): Sides[] | undefined {
-  const groups = groupFork(fork, ({ place }) => place.step.kind);
   const areKnown = fork.flat().every(({ place }) => place.step.kind);
-  return areKnown && groups.every(([a, b]) => a.length === b.length)
-    ? groups.map(sidesOf)
-    : undefined;
+  return areKnown ? splitEvenly(fork, ({ place }) => place.step.kind) : undefined;
 }
 
 /** An export's graph has all the layers around a weight, where an `.h5` file leaves some out. */
@@ -120,17 +123,15 @@ function byContent(fork: Fork): Sides[] | undefined {
   const held = fork.filter((side) => side.some(isAttribute));
   if (held.length > (sidesOf(fork).flat().every(showsNesting) ? 1 : 0)) return undefined;
   if (!fork.flat().every(isWhole)) return undefined;
-  const groups = groupFork(fork, ({ place }) => place.shapes.toSorted().join(" "));
-  return groups.every(([a, b]) => a.length === b.length) ? groups.map(sidesOf) : undefined;
+  return splitEvenly(fork, ({ place }) => place.shapes.toSorted().join(" "));
 }
 
 /** A layer that has its weights itself is no model of layers. */
 function byNesting(fork: Fork): Sides[] | undefined {
   if (!sidesOf(fork).flat().every(showsNesting) || fork.flat().some(isAttribute)) return undefined;
-  const groups = groupFork(fork, ({ place }) =>
+  return splitEvenly(fork, ({ place }) =>
     [...place.inner.values()].some(({ inner }) => inner.size > 0),
   );
-  return groups.every(([a, b]) => a.length === b.length) ? groups.map(sidesOf) : undefined;
 }
 
 class Alignment {
